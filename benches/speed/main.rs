@@ -1,0 +1,58 @@
+//! Speed beside the peers. Arguments choose the sections and sizes: `-- churn lease 10000`.
+
+mod chart;
+mod keyed;
+mod race;
+mod recyclers;
+mod scaling;
+mod stores;
+mod table;
+
+use std::path::Path;
+
+use table::Tables;
+
+const SIZES: [usize; 4] = [1000, 10_000, 100_000, 1_000_000];
+const TARGET_SIZE: usize = 10_000;
+
+type Section = fn(&mut Tables, &[usize]);
+
+const SECTIONS: [(&str, Section); 10] = [
+    ("frame", stores::frames),
+    ("churn", stores::churn),
+    ("lookup", stores::look_ups),
+    ("iterate", stores::iteration),
+    ("lifetime", stores::lifetimes),
+    ("registry", keyed::registries),
+    ("lease", recyclers::leases),
+    ("hitches", stores::hitches),
+    ("growth", scaling::growth),
+    ("cores", scaling::cores),
+];
+
+fn main() {
+    let arguments = std::env::args().skip(1).filter(|argument| argument != "--bench");
+    let (sizes, names): (Vec<_>, Vec<_>) = arguments.partition(|it| it.parse::<usize>().is_ok());
+    let sizes: Vec<usize> = sizes.iter().flat_map(|size| size.parse()).collect();
+    let known = SECTIONS.map(|(name, _)| name);
+    if names.iter().any(|name| !known.contains(&name.as_str()))
+        || sizes.iter().any(|&size| size < 100)
+    {
+        eprintln!("give sizes of 100 or more, and any of these sections: {}", known.join(" "));
+        std::process::exit(2);
+    }
+
+    println!("A figure is the peer's time divided by ours: above 1, pool-core is faster.");
+    let mut tables = Tables::default();
+    for (index, (name, run)) in SECTIONS.into_iter().enumerate() {
+        if names.is_empty() || names.iter().any(|wanted| wanted == name) {
+            eprintln!("[{}/{}] {name}", index + 1, SECTIONS.len());
+            run(&mut tables, if sizes.is_empty() { &SIZES } else { &sizes });
+        }
+    }
+    tables.print_targets();
+
+    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("speed.svg");
+    std::fs::write(&path, chart::draw(&tables.headlines)).expect("the chart can be written");
+    eprintln!("chart: {}", path.display());
+}

@@ -1,0 +1,180 @@
+//! A pool against the stores.
+
+use std::time::Instant;
+
+use pool_benches::for_each_store;
+use pool_benches::objects::{Object, Owning, Plain};
+use pool_benches::scripts::{Frame, Game, Picker, Player, visit};
+use pool_benches::stores::{Store, Timed};
+use pool_core::Pool;
+
+use crate::TARGET_SIZE;
+use crate::race::{Contestant, percentile, race};
+use crate::table::{Tables, heading, time};
+
+/// How often a round repeats its work, so that it outlasts the refilling of the caches.
+fn repeats(live: usize) -> usize {
+    (200_000 / live).max(1)
+}
+
+/// A contestant that has played the `opening` frames, and goes on from there.
+fn gamer<O: Object, S: Store<O> + 'static>(
+    live: usize,
+    opening: &[Frame],
+) -> Contestant<'static, Vec<Frame>> {
+    let mut player = Player::<O, S>::empty(live);
+    opening.iter().for_each(|frame| _ = player.frame(frame));
+    (S::NAME, Box::new(move |frames| frames.iter().map(|frame| player.frame(frame)).sum()))
+}
+
+const OPENING: usize = 120;
+
+pub(crate) fn frames(tables: &mut Tables, sizes: &[usize]) {
+    fn rows<O: Object>(tables: &mut Tables, sizes: &[usize], target: f64) {
+        for &live in sizes {
+            let mut game = Game::new(live, Game::MIXED_LIVES);
+            let (opening, frames) = (game.frames(OPENING), Game::WAVE as usize * repeats(live));
+            let times =
+                race(frames, || game.frames(frames), for_each_store!(gamer::<O>(live, &opening)));
+            tables.row(&format!("Frame, {}", O::NAME), Some(live), &times, &[(None, target)]);
+        }
+    }
+    tables.section("A frame");
+    rows::<Owning>(tables, sizes, 1.8);
+    rows::<Plain>(tables, sizes, 1.0);
+}
+
+pub(crate) fn lifetimes(tables: &mut Tables, sizes: &[usize]) {
+    fn rows<O: Object>(tables: &mut Tables, sizes: &[usize]) {
+        for &live in sizes {
+            let mut game = Game::new(live, Timed::<O>::FRAMES..=Timed::<O>::FRAMES);
+            let (opening, frames) = (game.frames(OPENING), Game::WAVE as usize * repeats(live));
+            let by_hand = ("countdown in retain", gamer::<O, Pool<O>>(live, &opening).1);
+            let times = race(
+                frames,
+                || game.frames(frames),
+                vec![gamer::<O, Timed<O>>(live, &opening), by_hand],
+            );
+            tables.row(
+                &format!("Frame with lifetime, {}", O::NAME),
+                Some(live),
+                &times,
+                &[(None, 0.8)],
+            );
+        }
+    }
+    tables.section("A frame with `lifetime` and `tick`");
+    rows::<Owning>(tables, sizes);
+    rows::<Plain>(tables, sizes);
+}
+
+pub(crate) fn hitches(tables: &mut Tables, _: &[usize]) {
+    fn rows<O: Object>() {
+        let mut game = Game::new(TARGET_SIZE, Game::MIXED_LIVES);
+        let opening = game.frames(OPENING);
+        let mut gamers = for_each_store!(gamer::<O>(TARGET_SIZE, &opening));
+        let mut laps = vec![Vec::new(); gamers.len()];
+        for _second in 0..60 {
+            let frames: Vec<_> = (0..60).map(|_| game.frames(1)).collect();
+            let mut agreed = None;
+            for ((_, play), laps) in gamers.iter_mut().zip(&mut laps) {
+                let mut checksum = 0;
+                for frame in &frames {
+                    let began = Instant::now();
+                    checksum += play(frame);
+                    laps.push(began.elapsed().as_nanos() as f64);
+                }
+                assert_eq!(checksum, *agreed.get_or_insert(checksum));
+            }
+        }
+        for ((name, _), laps) in gamers.iter().zip(laps) {
+            let cells = [0.5, 0.99, 1.0].map(|fraction| time(percentile(laps.clone(), fraction)));
+            println!("| {name}, {} | {} |", O::NAME, cells.join(" | "));
+        }
+    }
+    tables.section("Single frames: 3,600 of them, with 10,000 live");
+    heading(&["Store", "Median", "99th percentile", "Worst"]);
+    rows::<Owning>();
+    rows::<Plain>();
+}
+
+pub(crate) fn churn(tables: &mut Tables, sizes: &[usize]) {
+    fn churner<O: Object, S: Store<O> + 'static>(
+        live: usize,
+    ) -> Contestant<'static, Vec<Vec<u32>>> {
+        let mut player = Player::<O, S>::full(live);
+        (S::NAME, Box::new(move |batches| batches.iter().map(|ids| player.churn(ids)).sum()))
+    }
+    fn rows<O: Object>(tables: &mut Tables, sizes: &[usize], target: f64) {
+        for &live in sizes {
+            let (mut picker, batches) = (Picker::new(live), 4 * repeats(live));
+            let script = || (0..batches).map(|_| picker.distinct(live / 16)).collect();
+            let times = race(batches * (live / 16), script, for_each_store!(churner::<O>(live)));
+            tables.row(&format!("Churn, {}", O::NAME), Some(live), &times, &[(None, target)]);
+        }
+    }
+    tables.section("Churn: one release and one spawn");
+    rows::<Owning>(tables, sizes, 2.2);
+    rows::<Plain>(tables, sizes, 0.7);
+}
+
+pub(crate) fn look_ups(tables: &mut Tables, sizes: &[usize]) {
+    fn seeker<O: Object, S: Store<O> + 'static>(live: usize) -> Contestant<'static, Vec<u32>> {
+        let mut player = Player::<O, S>::full(live);
+        (S::NAME, Box::new(move |ids| player.look_up(ids)))
+    }
+    fn rows<O: Object>(tables: &mut Tables, sizes: &[usize]) {
+        const LOOK_UPS: usize = 200_000;
+        let mut random = fastrand::Rng::with_seed(3);
+        for &live in sizes {
+            let script = || (0..LOOK_UPS).map(|_| random.u32(..live as u32)).collect();
+            let times = race(LOOK_UPS, script, for_each_store!(seeker::<O>(live)));
+            tables.row(&format!("Look-up, {}", O::NAME), Some(live), &times, &[(None, 0.85)]);
+        }
+    }
+    tables.section("One random look-up");
+    rows::<Owning>(tables, sizes);
+    rows::<Plain>(tables, sizes);
+}
+
+pub(crate) fn iteration(tables: &mut Tables, sizes: &[usize]) {
+    fn walker<O: Object, S: Store<O> + 'static>(
+        peak: usize,
+        gone: &[u32],
+    ) -> Contestant<'static, usize> {
+        let mut player = Player::<O, S>::full(peak);
+        player.release(gone);
+        (S::NAME, Box::new(move |&passes| (0..passes).map(|_| player.iterate()).sum()))
+    }
+    fn bare_vec<O: Object>(ids: &[u32]) -> Contestant<'static, usize> {
+        #[inline(never)]
+        fn iterate<O: Object>(objects: &mut [O]) -> u64 {
+            objects.iter_mut().map(visit).sum()
+        }
+        let mut objects: Vec<_> = ids.iter().map(|&id| O::new(id, 0)).collect();
+        ("Vec", Box::new(move |&passes| (0..passes).map(|_| iterate(&mut objects)).sum()))
+    }
+    fn rows<O: Object>(tables: &mut Tables, sizes: &[usize]) {
+        for percent in [100, 50, 10] {
+            for &peak in sizes {
+                let ids = Picker::new(peak).distinct(peak);
+                let (live, gone) = ids.split_at(peak * percent / 100);
+                let mut contestants = for_each_store!(walker::<O>(peak, gone));
+                contestants.insert(1, bare_vec::<O>(live));
+                let passes = 2 * repeats(peak);
+                let times = race(passes * live.len(), || passes, contestants);
+                let targets = [(Some("Vec"), 0.95), (Some("SlotMap"), 3.0)];
+                let targets = &targets[..if percent == 50 { 2 } else { 1 }];
+                tables.row(
+                    &format!("Iterate at {percent}%, {}", O::NAME),
+                    Some(peak),
+                    &times,
+                    targets,
+                );
+            }
+        }
+    }
+    tables.section("Iteration: one live object, at a share of the peak");
+    rows::<Owning>(tables, sizes);
+    rows::<Plain>(tables, sizes);
+}

@@ -1,0 +1,95 @@
+//! The two objects.
+
+use pool_core::{Fresh, Poolable};
+
+pub trait Object: Poolable + Fresh + Send + Sync {
+    const NAME: &str;
+
+    /// A new object, as a store without recycling makes it.
+    fn new(id: u32, frames: u32) -> Self;
+    /// The same life, in a recycled object.
+    fn fill(&mut self, id: u32, frames: u32);
+    fn body(&mut self) -> &mut Plain;
+    fn digest(&self) -> u64;
+}
+
+/// 32 bytes.
+#[derive(Poolable, Default)]
+pub struct Plain {
+    pub position: [f32; 3],
+    pub velocity: [f32; 3],
+    pub id: u32,
+    pub frames_left: u32,
+}
+
+impl Plain {
+    /// Moves for one frame, and says whether any are left.
+    #[inline]
+    pub fn step(&mut self) -> bool {
+        for axis in 0..3 {
+            self.position[axis] += self.velocity[axis] / 64.0;
+        }
+        self.frames_left = self.frames_left.wrapping_sub(1);
+        self.frames_left > 0
+    }
+}
+
+impl Object for Plain {
+    const NAME: &str = "plain";
+
+    #[inline]
+    fn new(id: u32, frames: u32) -> Self {
+        Self { position: [id as f32, 0.0, 0.0], velocity: [1.0, 2.0, 3.0], id, frames_left: frames }
+    }
+
+    #[inline]
+    fn fill(&mut self, id: u32, frames: u32) {
+        *self = Self::new(id, frames);
+    }
+
+    #[inline]
+    fn body(&mut self) -> &mut Plain {
+        self
+    }
+
+    #[inline]
+    fn digest(&self) -> u64 {
+        u64::from(self.id) + u64::from(self.position[1].to_bits())
+    }
+}
+
+/// A plain object, and two buffers that each life fills.
+#[derive(Poolable, Default)]
+pub struct Owning {
+    pub plain: Plain,
+    pub trail: Vec<u32>,
+    pub name: String,
+}
+
+const NAME: &str = "armour-piercing";
+
+impl Object for Owning {
+    const NAME: &str = "owning";
+
+    #[inline]
+    fn new(id: u32, frames: u32) -> Self {
+        Self { plain: Plain::new(id, frames), trail: Vec::from([id; 8]), name: NAME.to_owned() }
+    }
+
+    #[inline]
+    fn fill(&mut self, id: u32, frames: u32) {
+        self.plain.fill(id, frames);
+        self.trail.extend_from_slice(&[id; 8]);
+        self.name.push_str(NAME);
+    }
+
+    #[inline]
+    fn body(&mut self) -> &mut Plain {
+        &mut self.plain
+    }
+
+    #[inline]
+    fn digest(&self) -> u64 {
+        self.plain.digest() + (self.trail.len() + self.name.len()) as u64
+    }
+}

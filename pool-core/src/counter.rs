@@ -1,0 +1,25 @@
+//! Process-wide serial numbers.
+
+use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+pub(crate) struct Counter(AtomicUsize);
+
+impl Counter {
+    pub(crate) const fn new() -> Self {
+        Self(AtomicUsize::new(0))
+    }
+
+    pub(crate) fn next(&self) -> usize {
+        #[cfg(target_has_atomic = "ptr")]
+        let serial = self.0.fetch_add(1, Relaxed);
+
+        // Small processors have no atomic add. A race there can repeat a number, which only
+        // weakens the check for foreign handles.
+        #[cfg(not(target_has_atomic = "ptr"))]
+        let serial = self.0.load(Relaxed);
+        #[cfg(not(target_has_atomic = "ptr"))]
+        self.0.store(serial.wrapping_add(1), Relaxed);
+
+        serial
+    }
+}

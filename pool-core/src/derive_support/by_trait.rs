@@ -1,0 +1,152 @@
+//! "`Reset`, else assign" and "`Fresh`, else `Default`", chosen by what a field's type implements.
+//!
+//! An inherent method whose bounds hold wins over a trait's method of the same name. Each choice
+//! here is such a pair. It works only where the type is concrete, which is why a field that
+//! mentions a parameter gets a bound instead.
+//!
+//! Building and resetting both end in the same `finish`, so that a type with neither trait gives
+//! the same error twice, which rustc shows once.
+
+use core::marker::PhantomData;
+
+use crate::{Fresh, Reset};
+
+/// The first choice: whether a field of type `T` can be reset in place.
+pub struct Field<T>(PhantomData<T>);
+
+impl<T: Reset> Field<T> {
+    #[inline]
+    pub fn build() -> NeedsValue<T, ResetIfDefault> {
+        NeedsValue(ResetIfDefault, PhantomData)
+    }
+
+    #[inline]
+    pub fn reset(field: &mut T) -> Done {
+        field.reset();
+        Done
+    }
+}
+
+impl<T> Field<T> {
+    /// For `keep` and `with`, which never call `Reset`.
+    #[inline]
+    pub fn build_untouched() -> NeedsValue<T, Untouched> {
+        NeedsValue(Untouched, PhantomData)
+    }
+}
+
+pub trait ElseAssign<T> {
+    #[inline]
+    fn build() -> NeedsValue<T, Untouched> {
+        Field::build_untouched()
+    }
+
+    #[inline]
+    fn reset(field: &mut T) -> NeedsValue<T, &mut T> {
+        NeedsValue(field, PhantomData)
+    }
+}
+
+impl<T> ElseAssign<T> for Field<T> {}
+
+pub struct Done;
+
+impl Done {
+    #[inline]
+    pub fn finish(self) {}
+}
+
+/// The second choice: where the starting value for `U` comes from.
+pub struct NeedsValue<T, U>(U, PhantomData<T>);
+
+impl<T: Fresh, U: Use<T>> NeedsValue<T, U> {
+    #[inline]
+    pub fn finish(self) -> U::Output {
+        self.0.fresh(T::fresh())
+    }
+}
+
+pub trait ElseDefault<T, U: Use<T>> {
+    fn finish(self) -> U::Output
+    where
+        T: HasStartingValue;
+}
+
+impl<T, U: Use<T>> ElseDefault<T, U> for NeedsValue<T, U> {
+    #[inline]
+    fn finish(self) -> U::Output
+    where
+        T: HasStartingValue,
+    {
+        self.0.defaulted(T::starting_value())
+    }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "this field needs a starting value, and `{Self}` has none",
+    label = "it is neither `Fresh` nor `Default`",
+    note = "give it a value with `#[reset(VALUE)]`, or with `#[reset(keep = VALUE)]` to keep it from life to life",
+    note = "or put `#[derive(Reset)]` or `#[derive(Default)]` on its type",
+    note = "if it comes from outside, as a texture does, mark it `#[reset(keep)]` and its owner `#[pool(factory)]`"
+)]
+pub trait HasStartingValue {
+    fn starting_value() -> Self;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Default> HasStartingValue for T {
+    #[inline]
+    fn starting_value() -> Self {
+        T::default()
+    }
+}
+
+/// What is done with a starting value.
+pub trait Use<T>: Sized {
+    type Output;
+
+    fn fresh(self, value: T) -> Self::Output;
+
+    #[inline]
+    fn defaulted(self, value: T) -> Self::Output {
+        self.fresh(value)
+    }
+}
+
+pub struct Untouched;
+
+impl<T> Use<T> for Untouched {
+    type Output = T;
+
+    #[inline]
+    fn fresh(self, value: T) -> T {
+        value
+    }
+}
+
+/// A first life must start like the later ones, whatever `Default` returns.
+pub struct ResetIfDefault;
+
+impl<T: Reset> Use<T> for ResetIfDefault {
+    type Output = T;
+
+    #[inline]
+    fn fresh(self, value: T) -> T {
+        value
+    }
+
+    #[inline]
+    fn defaulted(self, mut value: T) -> T {
+        value.reset();
+        value
+    }
+}
+
+impl<T> Use<T> for &mut T {
+    type Output = ();
+
+    #[inline]
+    fn fresh(self, value: T) {
+        *self = value;
+    }
+}

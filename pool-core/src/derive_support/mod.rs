@@ -1,0 +1,30 @@
+//! All that generated code calls, so that the derive holds no logic and assumes no prelude.
+
+#![allow(missing_docs, missing_debug_implementations, reason = "hidden from users")]
+
+mod by_trait;
+mod values;
+
+pub use core::assert;
+pub use core::clone::Clone;
+pub use core::option::Option::Some;
+pub use core::time::Duration;
+
+#[cfg(feature = "discover")]
+pub use linkme;
+
+pub use self::by_trait::*;
+pub use self::values::*;
+#[cfg(not(feature = "discover"))]
+pub use crate::__pool_core_ignore as discoverable;
+pub use crate::parts::settings::Settings;
+pub use crate::registry::bounds::Registrable;
+#[cfg(feature = "discover")]
+pub use crate::registry::discover::{Discovered, POOL_CORE_TYPES, Probe, Skip, discoverable};
+pub use crate::{Fresh, FromTemplate, Handle, Poolable, Reset, WhenFull};
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __pool_core_ignore {
+    ($type:ty) => {};
+}

@@ -1,0 +1,171 @@
+//! What can go wrong, and how to mend it.
+
+use alloc::string::String;
+use core::error::Error;
+use core::fmt;
+
+/// Why a spawn was rejected. The pool is as it was, apart from [`Stats::rejected`](crate::Stats).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum SpawnError {
+    /// The pool or the prefab is at its `max_live`, or the pool cannot grow any more.
+    Full,
+    /// The pool has no idle object, and no factory to build one.
+    Empty,
+    /// The prefab belongs to another pool.
+    UnknownPrefab,
+}
+
+impl fmt::Display for SpawnError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Full => "the pool or prefab is full; release an object or raise `max_live`",
+            Self::Empty => {
+                "the pool has no idle object and no factory; stock it with `add_idle`, or spawn \
+                 from a prefab"
+            }
+            Self::UnknownPrefab => {
+                "the prefab belongs to another pool; use an id from this pool's `add_prefab` or \
+                 `find_prefab`"
+            }
+        })
+    }
+}
+
+impl Error for SpawnError {}
+
+/// Why a handle does not resolve.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum HandleError {
+    /// Its object has been released, or it is the default handle, which never had one.
+    Stale,
+    /// It comes from a pool with another tag.
+    Foreign,
+}
+
+impl fmt::Display for HandleError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Stale => "the handle is stale: its object was released, or it never had one",
+            Self::Foreign => "the handle is foreign: it comes from another pool",
+        })
+    }
+}
+
+impl Error for HandleError {}
+
+/// Settings that contradict each other, in a pool or a prefab.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ConfigError {
+    /// More objects would be built than can ever be in use.
+    #[non_exhaustive]
+    PrewarmAboveMaxLive {
+        /// The objects asked for.
+        prewarm: usize,
+        /// The limit, of the pool or the prefab.
+        max_live: usize,
+    },
+    /// More objects would be built than the pool keeps.
+    #[non_exhaustive]
+    PrewarmAboveMaxIdle {
+        /// The objects asked for, by the pool and its prefabs together.
+        prewarm: usize,
+        /// The limit.
+        max_idle: usize,
+    },
+    /// `prewarm` was set on a pool that cannot build objects.
+    PrewarmWithoutFactory,
+    /// `RecycleOldest` was set on a pool that is never full.
+    RecycleWithoutMaxLive,
+    /// The pool already has a prefab of this name.
+    #[non_exhaustive]
+    RepeatedPrefabName {
+        /// The name.
+        name: String,
+    },
+}
+
+impl fmt::Display for ConfigError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::PrewarmAboveMaxLive { prewarm, max_live } => write!(
+                f,
+                "`prewarm` ({prewarm}) is above `max_live` ({max_live}); lower `prewarm` or raise \
+                 `max_live`"
+            ),
+            Self::PrewarmAboveMaxIdle { prewarm, max_idle } => write!(
+                f,
+                "`prewarm` ({prewarm} in all) is above `max_idle` ({max_idle}); lower `prewarm` or \
+                 raise `max_idle`"
+            ),
+            Self::PrewarmWithoutFactory => f.write_str(
+                "`prewarm` needs a factory, but the pool is `without_factory`; use `with_factory`, \
+                 or stock the pool with `add_idle`",
+            ),
+            Self::RecycleWithoutMaxLive => f.write_str(
+                "`when_full` is `RecycleOldest`, but a pool with no `max_live` is never full; set \
+                 `max_live`",
+            ),
+            Self::RepeatedPrefabName { name } => {
+                write!(f, "the pool already has a prefab named {name:?}; choose another name")
+            }
+        }
+    }
+}
+
+impl Error for ConfigError {}
+
+/// Why a snapshot does not fit a pool. The pool is as it was.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum RestoreError {
+    /// The snapshot has more live objects than the pool, or one of its prefabs, allows.
+    #[non_exhaustive]
+    TooManyLive {
+        /// The live objects in the snapshot.
+        live: usize,
+        /// The limit.
+        max_live: usize,
+        /// Whose limit it is: a prefab, counted from 0 in the order added, or else the pool.
+        prefab: Option<usize>,
+    },
+    /// A saved object comes from a prefab that the pool lacks, or has under another name.
+    #[non_exhaustive]
+    MissingPrefab {
+        /// The prefab, counted from 0 in the order added.
+        prefab: usize,
+        /// Its name in the snapshot.
+        name: Option<String>,
+    },
+    /// The pool recycles its oldest object, but the snapshot's pool kept no spawn order.
+    NoSpawnOrder,
+}
+
+impl fmt::Display for RestoreError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::TooManyLive { live, max_live, prefab } => {
+                write!(f, "the snapshot has {live} live objects")?;
+                if let Some(prefab) = prefab {
+                    write!(f, " of prefab {prefab}")?;
+                }
+                write!(f, ", but `max_live` is {max_live}; raise `max_live`")
+            }
+            Self::MissingPrefab { prefab, name } => {
+                write!(f, "the snapshot uses prefab {prefab}")?;
+                if let Some(name) = name {
+                    write!(f, " ({name:?})")?;
+                }
+                f.write_str(", which the pool lacks; add the same prefabs, in the same order")
+            }
+            Self::NoSpawnOrder => f.write_str(
+                "the pool has `when_full = recycle_oldest`, but the snapshot has no spawn order; \
+                 restore it into a pool with `when_full = reject`",
+            ),
+        }
+    }
+}
+
+impl Error for RestoreError {}

@@ -1,0 +1,66 @@
+//! A locked pool of the singleton.
+
+use core::fmt;
+use core::ops::{Deref, DerefMut};
+use core::panic::Location;
+
+use super::FitsSingleton;
+use super::pool_lock::Locked;
+use super::world::World;
+use crate::Pool;
+use crate::registry::Registrable;
+use crate::registry::bounds::{Prewarm, needs_inserting};
+
+const FILLED: &str = "a guard is made only for a lock that has a pool";
+
+/// A type's process-wide [`Pool`], locked until this drops. It derefs to the pool.
+///
+/// It comes from [`Poolable::pool`](crate::Poolable::pool) or
+/// [`global::pools`](crate::global::pools), and stays on its thread.
+#[must_use = "the pool is unlocked when the guard drops"]
+pub struct PoolGuard<T: 'static>(Locked<T>);
+
+impl<T: Registrable + FitsSingleton> PoolGuard<T> {
+    #[inline]
+    #[track_caller]
+    pub(crate) fn acquire() -> Self {
+        let world = World::current();
+        Self::new(world, world.lock_of().lock(Location::caller()), Prewarm::Now)
+    }
+
+    #[inline]
+    #[track_caller]
+    pub(super) fn new(world: &World, locked: Locked<T>, prewarm: Prewarm) -> Self {
+        if locked.pool.is_some() { Self(locked) } else { Self::create(world, locked, prewarm) }
+    }
+
+    #[cold]
+    #[track_caller]
+    fn create(world: &World, mut locked: Locked<T>, prewarm: Prewarm) -> Self {
+        let Some(pool) = prewarm.create() else { needs_inserting::<T>("global::insert") };
+        world.install(&mut locked, pool);
+        Self(locked)
+    }
+}
+
+impl<T> Deref for PoolGuard<T> {
+    type Target = Pool<T>;
+
+    #[inline]
+    fn deref(&self) -> &Pool<T> {
+        self.0.pool.as_ref().expect(FILLED)
+    }
+}
+
+impl<T> DerefMut for PoolGuard<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Pool<T> {
+        self.0.pool.as_mut().expect(FILLED)
+    }
+}
+
+impl<T: fmt::Debug> fmt::Debug for PoolGuard<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Pool::fmt(self, f)
+    }
+}

@@ -1,0 +1,177 @@
+//! A handle's bits: from the top, 28 of generation, 12 of tag and 24 of slot.
+//!
+//! Saved games hold these bits, so the layout is fixed.
+
+use core::cmp::Ordering;
+use core::fmt;
+use core::hash::{Hash, Hasher};
+use core::marker::PhantomData;
+use core::num::NonZeroU64;
+
+use crate::counter::Counter;
+use crate::type_name::ShortName;
+
+const SLOT_BITS: u32 = 24;
+const TAG_BITS: u32 = 12;
+const ONE_GENERATION: NonZeroU64 = NonZeroU64::new(1 << (SLOT_BITS + TAG_BITS)).unwrap();
+
+/// How many slots a pool can have. The slot with this number is left for the dangling handle.
+pub(crate) const MAX_SLOTS: usize = (1 << SLOT_BITS) - 1;
+
+/// Tells one pool's handles from another's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
+pub(crate) struct Tag(u16);
+
+impl Tag {
+    const COUNT: usize = 1 << TAG_BITS;
+    const FIXED: usize = 1 << u8::BITS;
+
+    pub(crate) fn fixed(tag: u8) -> Self {
+        Self(tag.into())
+    }
+
+    pub(crate) fn automatic() -> Self {
+        static POOLS: Counter = Counter::new();
+        Self((Self::FIXED + POOLS.next() % (Self::COUNT - Self::FIXED)) as u16)
+    }
+
+    #[cfg(feature = "serde")]
+    pub(crate) fn is_valid(self) -> bool {
+        usize::from(self.0) < Self::COUNT
+    }
+}
+
+/// Names one life of one object in a [`Pool`](crate::Pool).
+///
+/// A handle is 8 bytes, as is an `Option` of one, and it borrows nothing. Once its object is
+/// released it never resolves again, however often the object is reused. The default handle
+/// dangles: no pool resolves it.
+///
+/// It also carries its pool's tag, so another pool refuses it. Tags 0 to 255 are yours to fix with
+/// the `tag` setting. Other pools take theirs from a process-wide counter of 3,840 values, which
+/// then wraps: two pools made that far apart cannot tell each other's handles from their own.
+///
+/// ```
+/// # use pool_core::{Handle, HandleError, Pool, Poolable};
+/// #[derive(Poolable)]
+/// struct Enemy;
+///
+/// let mut enemies = Pool::<Enemy>::new();
+/// let first: Handle<Enemy> = enemies.spawn(|_| {});
+/// enemies.release(first);
+/// let second = enemies.spawn(|_| {}); // the same object, in a new life
+///
+/// assert_eq!(enemies.check(first), Err(HandleError::Stale));
+/// assert_eq!(Pool::new().check(second), Err(HandleError::Foreign));
+/// ```
+pub struct Handle<T> {
+    bits: NonZeroU64,
+    // Holds no `T`, so it is `Send` and `Sync` whatever `T` is.
+    pooled: PhantomData<fn() -> T>,
+}
+
+impl<T> Handle<T> {
+    /// The handle as a number, for a script, a physics engine's user data or a packet.
+    #[inline]
+    #[must_use]
+    pub const fn to_bits(self) -> u64 {
+        self.bits.get()
+    }
+
+    /// The handle that [`to_bits`](Self::to_bits) turned into `bits`, or `None` if no handle has them.
+    #[inline]
+    #[must_use]
+    pub const fn from_bits(bits: u64) -> Option<Self> {
+        match NonZeroU64::new(bits) {
+            Some(bits) if bits.get() >= ONE_GENERATION.get() => Some(Self::new(bits)),
+            _ => None,
+        }
+    }
+
+    const fn new(bits: NonZeroU64) -> Self {
+        Self { bits, pooled: PhantomData }
+    }
+
+    pub(crate) fn first_life(slot: usize, tag: Tag) -> Self {
+        Self::new(ONE_GENERATION | (u64::from(tag.0) << SLOT_BITS) | slot as u64)
+    }
+
+    /// The next handle of the same slot, unless its generations have run out.
+    #[inline]
+    pub(crate) fn next_life(self) -> Option<Self> {
+        self.bits.checked_add(ONE_GENERATION.get()).map(Self::new)
+    }
+
+    #[inline]
+    pub(crate) fn slot(self) -> usize {
+        self.to_bits() as usize & MAX_SLOTS
+    }
+
+    pub(crate) fn tag(self) -> Tag {
+        Tag(((self.to_bits() >> SLOT_BITS) % Tag::COUNT as u64) as u16)
+    }
+
+    pub(crate) fn dangles(self) -> bool {
+        self.slot() == MAX_SLOTS
+    }
+}
+
+impl<T> Default for Handle<T> {
+    #[inline]
+    fn default() -> Self {
+        Self::new(NonZeroU64::MAX)
+    }
+}
+
+// These are written out because a derive would ask the same of `T`.
+
+impl<T> Clone for Handle<T> {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Handle<T> {}
+
+impl<T> PartialEq for Handle<T> {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.bits == other.bits
+    }
+}
+
+impl<T> Eq for Handle<T> {}
+
+impl<T> PartialOrd for Handle<T> {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl<T> Ord for Handle<T> {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.bits.cmp(&other.bits)
+    }
+}
+
+impl<T> Hash for Handle<T> {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.bits.hash(state);
+    }
+}
+
+impl<T> fmt::Debug for Handle<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = ShortName::of::<T>();
+        if self.dangles() {
+            return write!(f, "Handle<{name}>(dangling)");
+        }
+        let (slot, life, tag) = (self.slot(), self.to_bits() / ONE_GENERATION, self.tag().0);
+        write!(f, "Handle<{name}>(slot {slot}, generation {life}, tag {tag})")
+    }
+}

@@ -1,0 +1,80 @@
+//! The two leases. They differ only in how they hold on to their recycler.
+
+use alloc::boxed::Box;
+use alloc::sync::Arc;
+use core::fmt;
+use core::ops::{Deref, DerefMut};
+
+use super::Recycler;
+use super::depot::Depot;
+use crate::Reset;
+
+const HELD: &str = "a lease holds its object until it is dropped or detached";
+
+/// A borrowed object, from [`lease`](super::lease) or [`Recycler::lease`]. It derefs to `T`.
+///
+/// On drop the object is reset and goes back, unless the thread is panicking: then it is discarded.
+#[must_use = "the object goes back when the lease drops"]
+pub struct Lease<'a, T: Reset + Send + 'static> {
+    object: Option<Box<T>>,
+    home: &'a Depot,
+}
+
+/// Like a [`Lease`], with no lifetime. It comes from [`Recycler::lease_owned`].
+#[must_use = "the object goes back when the lease drops"]
+pub struct OwnedLease<T: Reset + Send + 'static> {
+    object: Option<Box<T>>,
+    home: Arc<Recycler<T>>,
+}
+
+macro_rules! lease {
+    ($name:ident $(<$life:lifetime>)?, |$home:ident: $home_type:ty| $depot:expr) => {
+        impl<$($life,)? T: Reset + Send + 'static> $name<$($life,)? T> {
+            #[inline]
+            pub(super) fn new(object: Box<T>, home: $home_type) -> Self {
+                Self { object: Some(object), home }
+            }
+
+            /// Keeps the object for good, as it is. It is not a method, so as not to hide one of `T`'s.
+            #[must_use]
+            pub fn detach(mut lease: Self) -> T {
+                *lease.object.take().expect(HELD)
+            }
+        }
+
+        impl<$($life,)? T: Reset + Send + 'static> Drop for $name<$($life,)? T> {
+            #[inline]
+            fn drop(&mut self) {
+                if let Some(object) = self.object.take() {
+                    let $home = &self.home;
+                    $depot.give_back(object);
+                }
+            }
+        }
+
+        impl<$($life,)? T: Reset + Send + 'static> Deref for $name<$($life,)? T> {
+            type Target = T;
+
+            #[inline]
+            fn deref(&self) -> &T {
+                self.object.as_ref().expect(HELD)
+            }
+        }
+
+        impl<$($life,)? T: Reset + Send + 'static> DerefMut for $name<$($life,)? T> {
+            #[inline]
+            fn deref_mut(&mut self) -> &mut T {
+                self.object.as_mut().expect(HELD)
+            }
+        }
+
+        impl<$($life,)? T: Reset + Send + fmt::Debug + 'static> fmt::Debug for $name<$($life,)? T> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                T::fmt(self, f)
+            }
+        }
+    };
+}
+
+lease!(Lease<'a>, |depot: &'a Depot| depot);
+lease!(OwnedLease, |recycler: Arc<Recycler<T>>| recycler.depot);

@@ -1,0 +1,34 @@
+//! Scratch objects that one scope owns.
+
+mod cache;
+mod depot;
+mod guard;
+mod recycler;
+mod store;
+
+use core::any::TypeId;
+
+use self::depot::Depot;
+pub use self::guard::{Lease, OwnedLease};
+pub use self::recycler::Recycler;
+use crate::type_map::SharedTypeMap;
+use crate::{Fresh, Reset};
+
+/// Borrows a fresh `T` from a process-wide [`Recycler`] with the default `max_idle`. It goes back,
+/// with its buffers, when the lease drops. O(1), and once warm it neither locks nor allocates.
+///
+/// ```
+/// for frame in 0..3 {
+///     let mut hits = pool_core::lease::<Vec<u32>>();
+///     assert!(hits.is_empty());
+///     assert_eq!(hits.capacity() >= 100, frame > 0);
+///     hits.extend(0..100);
+/// }
+/// ```
+#[inline]
+pub fn lease<T: Reset + Fresh + Send + 'static>() -> Lease<'static, T> {
+    static DEPOTS: SharedTypeMap<Depot> = SharedTypeMap::new();
+
+    let depot = DEPOTS.get_or_insert_with(TypeId::of::<T>(), Depot::new);
+    Lease::new(depot.take_or(T::fresh), depot)
+}

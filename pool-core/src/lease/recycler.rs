@@ -1,0 +1,116 @@
+//! A source of leases with its own factory and limit.
+
+use alloc::boxed::Box;
+use alloc::sync::Arc;
+use core::fmt;
+
+use super::depot::Depot;
+use super::{Lease, OwnedLease};
+use crate::{Fresh, Reset};
+
+/// Lends out objects and takes them back, from any thread, through `&self`.
+///
+/// Each thread keeps up to 8 idle objects to itself, and reaches them without a lock. Behind those
+/// a shared store keeps up to [`max_idle`](Self::max_idle) more, so objects leased on one thread
+/// and dropped on another flow back. Factories, resets and drops run outside any lock, and all of
+/// it works inside thread-local destructors.
+///
+/// ```
+/// use pool_core::Recycler;
+///
+/// let packets = Recycler::with_factory(|| Vec::<u8>::with_capacity(1500)).max_idle(64);
+/// let mut packet = packets.lease();
+/// packet.extend(b"hello");
+/// std::thread::scope(|scope| {
+///     scope.spawn(move || assert_eq!(packet.len(), 5));
+/// });
+/// assert!(packets.lease().is_empty());
+/// ```
+///
+/// Dropping a recycler drops its idle objects, except those that other threads keep. These go when
+/// the thread ends, or sooner if a later recycler takes their place.
+pub struct Recycler<T> {
+    pub(super) depot: Depot,
+    /// Its objects are ready to use.
+    factory: Box<dyn Fn() -> T + Send + Sync>,
+}
+
+impl<T: Reset + Send + 'static> Recycler<T> {
+    /// A recycler that builds [`Fresh`] objects.
+    #[must_use]
+    pub fn new() -> Self
+    where
+        T: Fresh,
+    {
+        Self { depot: Depot::new(), factory: Box::new(T::fresh) }
+    }
+
+    /// A recycler whose objects come from `factory`. Each is reset before its first use, so only
+    /// its `keep` fields and its capacity survive.
+    #[must_use]
+    pub fn with_factory(factory: impl Fn() -> T + Send + Sync + 'static) -> Self {
+        let build = move || {
+            let mut object = factory();
+            object.reset();
+            object
+        };
+        Self { depot: Depot::new(), factory: Box::new(build) }
+    }
+
+    /// How many idle objects the shared store keeps: 256 unless you say. Each thread keeps up to 8
+    /// more, or up to `objects` more if that is fewer.
+    #[must_use]
+    pub fn max_idle(mut self, objects: usize) -> Self {
+        self.depot.set_max_idle(objects);
+        self
+    }
+
+    /// Builds objects until `objects` are idle for this thread, or the store is at `max_idle`.
+    pub fn prewarm_to(&self, objects: usize) {
+        let store = &self.depot.store;
+        let room = store.limit().saturating_sub(store.len());
+        for _ in 0..objects.saturating_sub(self.depot.idle()).min(room) {
+            if !store.put(Box::new((self.factory)())) {
+                break;
+            }
+        }
+    }
+
+    /// Resets `object` and keeps it for a later lease, or drops it if the store is at `max_idle`.
+    pub fn add_idle(&self, mut object: T) {
+        object.reset();
+        self.depot.store.put(Box::new(object));
+    }
+
+    /// Lends out an idle object, or a new one, until the lease drops. O(1).
+    #[inline]
+    pub fn lease(&self) -> Lease<'_, T> {
+        Lease::new(self.take(), &self.depot)
+    }
+
+    /// Like [`lease`](Self::lease), but the lease keeps the recycler alive instead of borrowing it.
+    #[inline]
+    pub fn lease_owned(self: &Arc<Self>) -> OwnedLease<T> {
+        OwnedLease::new(self.take(), Arc::clone(self))
+    }
+
+    #[inline]
+    fn take(&self) -> Box<T> {
+        self.depot.take_or(&self.factory)
+    }
+}
+
+impl<T: Reset + Fresh + Send + 'static> Default for Recycler<T> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<T> fmt::Debug for Recycler<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Recycler")
+            .field("idle", &self.depot.idle())
+            .field("max_idle", &self.depot.store.limit())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,57 @@
+//! The idle objects that all threads share.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use core::any::Any;
+use std::sync::Mutex;
+
+use crate::sync::lock;
+
+/// Boxed, so that a lease moves a pointer. Untyped, because a thread-local cannot be generic.
+pub(super) type Idle = Box<dyn Any + Send>;
+
+/// A bounded stack. No object is dropped while it is locked.
+pub(super) struct Store(Mutex<Stack>);
+
+struct Stack {
+    objects: Vec<Idle>,
+    limit: usize,
+}
+
+impl Store {
+    pub(super) fn new(limit: usize) -> Self {
+        Self(Mutex::new(Stack { objects: Vec::new(), limit }))
+    }
+
+    pub(super) fn len(&self) -> usize {
+        lock(&self.0).objects.len()
+    }
+
+    pub(super) fn limit(&self) -> usize {
+        lock(&self.0).limit
+    }
+
+    pub(super) fn set_limit(&self, limit: usize) {
+        let mut stack = lock(&self.0);
+        stack.limit = limit;
+        let kept = limit.min(stack.objects.len());
+        let surplus = stack.objects.split_off(kept);
+        drop(stack);
+        drop(surplus);
+    }
+
+    pub(super) fn take(&self) -> Option<Idle> {
+        lock(&self.0).objects.pop()
+    }
+
+    /// Keeps the object, or drops it if the store is full or cannot grow. Returns which.
+    pub(super) fn put(&self, object: Idle) -> bool {
+        let mut stack = lock(&self.0);
+        let has_room = stack.objects.len() < stack.limit && stack.objects.try_reserve(1).is_ok();
+        if has_room {
+            stack.objects.push(object);
+        }
+        // A local drops before a parameter, so a refused object outlives the lock.
+        has_room
+    }
+}

@@ -1,0 +1,98 @@
+//! Object pools for games. `#[derive(Poolable)]` writes the reset logic; a [`Pool`] reuses objects
+//! with their buffers, and names them by [`Handle`]s that stay dead once released.
+//!
+//! ```
+//! use pool_core::{Poolable, Registry};
+//! use std::time::Duration;
+//!
+//! #[derive(Poolable)]
+//! #[pool(prewarm = 256, max_live = 4096, when_full = recycle_oldest, lifetime = 3.0)]
+//! struct Bullet {
+//!     position: [f32; 2],
+//!     #[reset = 0.0]
+//!     travelled: f32,
+//!     #[reset(-9.81)]
+//!     gravity: f32,
+//!     trail: Vec<[f32; 2]>, // emptied; its buffer is kept
+//! }
+//!
+//! let mut pools = Registry::new();
+//! let shot: BulletHandle = pools.spawn::<Bullet>(|b| b.position = [1.0, 2.0]);
+//! pools[shot].travelled += 1.0;
+//! pools.tick(Duration::from_secs(3));
+//! assert!(pools.get(shot).is_none());
+//!
+//! Bullet::pool().spawn(|b| b.gravity = 0.0); // the singleton, from anywhere
+//! ```
+//!
+//! | You want | Use |
+//! |---|---|
+//! | Reset logic and settings from attributes | [`#[derive(Poolable)]`](macro@Poolable) |
+//! | Objects of one type, with handles, timers and iteration | [`Pool`] |
+//! | One pool for each type, ticked together | [`Registry`], [`LocalRegistry`] |
+//! | The same, from anywhere | [`Poolable::with_pool`], [`global`] |
+//! | Variants of one type | [`Prefab`] |
+//! | Rollback and saved games | [`Snapshot`] |
+//! | A scratch `Vec` or map for one scope | [`lease`], [`Recycler`] |
+//!
+//! # Features
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `std` (default) | [`global`], leases and the `std`-only collections. Without it, `alloc` is enough. |
+//! | `derive` (default) | The two derives. |
+//! | `serde` | Saving and loading of [`Handle`] and [`Snapshot`]. |
+//! | `discover` | `Registry::discover` and `global::discover`, which register every derived type. |
+
+#![no_std]
+#![warn(missing_debug_implementations)]
+
+extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
+
+mod counter;
+mod derive_support;
+mod disjoint;
+mod error;
+#[cfg(feature = "std")]
+pub mod global;
+mod handle;
+#[cfg(feature = "std")]
+mod lease;
+mod parts;
+mod pool;
+mod poolable;
+mod prefab;
+mod registry;
+mod reset;
+mod snapshot;
+#[cfg(feature = "std")]
+mod sync;
+mod type_map;
+mod type_name;
+mod unwind;
+
+#[cfg(feature = "derive")]
+pub use pool_derive::{Poolable, Reset};
+
+pub use crate::error::{ConfigError, HandleError, RestoreError, SpawnError};
+#[cfg(feature = "std")]
+pub use crate::global::guard::PoolGuard;
+pub use crate::handle::Handle;
+#[cfg(feature = "std")]
+pub use crate::lease::{Lease, OwnedLease, Recycler, lease};
+pub use crate::parts::settings::WhenFull;
+pub use crate::parts::stats::{Progress, Stats};
+pub use crate::pool::{Entry, Iter, IterMut, Pool, PoolBuilder};
+pub use crate::poolable::{FromTemplate, Poolable};
+pub use crate::prefab::{Prefab, PrefabId};
+pub use crate::registry::{LocalRegistry, PoolSet, Registry, RegistryOf, Report, ReportRow};
+pub use crate::reset::{Fresh, Reset};
+pub use crate::snapshot::Snapshot;
+
+/// For generated code only. It may change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::derive_support::*;
+}

@@ -1,0 +1,69 @@
+//! What a pool counts.
+
+/// A pool's counts at one moment.
+///
+/// `created == live + idle + dropped` and `spawned == live + released`, always.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Stats {
+    /// Objects in use.
+    pub live: usize,
+    /// Objects waiting to be used, those of prefabs included.
+    pub idle: usize,
+    /// The most objects that have been live at once.
+    pub peak_live: usize,
+    /// Objects that the pool has built or been given.
+    pub created: u64,
+    /// Objects that the pool has dropped, or given up to `detach`.
+    pub dropped: u64,
+    /// Lives begun.
+    pub spawned: u64,
+    /// Lives ended, in any way.
+    pub released: u64,
+    /// Spawns that had to build an object. A higher `prewarm` avoids them.
+    pub misses: u64,
+    /// Spawns that failed with a [`SpawnError`](crate::SpawnError).
+    pub rejected: u64,
+}
+
+/// The counts that do not follow from the others.
+#[derive(Default)]
+pub(crate) struct Counts {
+    pub(crate) peak_live: usize,
+    pub(crate) dropped: u64,
+    pub(crate) released: u64,
+    pub(crate) misses: u64,
+    pub(crate) rejected: u64,
+}
+
+impl Counts {
+    pub(crate) fn stats(&self, live: usize, idle: usize) -> Stats {
+        let Self { peak_live, dropped, released, misses, rejected } = *self;
+        let created = (live + idle) as u64 + dropped;
+        let spawned = live as u64 + released;
+        Stats { live, idle, peak_live, created, dropped, spawned, released, misses, rejected }
+    }
+}
+
+/// How far loading has come, counted in objects to prewarm.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Progress {
+    /// Objects that are built, or that a limit rules out.
+    pub done: usize,
+    /// Objects that the `prewarm` settings ask for.
+    pub total: usize,
+}
+
+impl Progress {
+    /// Whether nothing is left to build.
+    #[must_use]
+    pub fn is_done(self) -> bool {
+        self.done >= self.total
+    }
+
+    /// How much of a loading bar to fill: from 0.0 to 1.0, and 1.0 if there was nothing to build.
+    #[must_use]
+    pub fn fraction(self) -> f32 {
+        if self.is_done() { 1.0 } else { self.done as f32 / self.total as f32 }
+    }
+}

@@ -1,0 +1,176 @@
+//! Reaching live objects.
+
+use core::ops::{Index, IndexMut};
+
+use super::{Iter, IterMut, Pool};
+use crate::type_name::ShortName;
+use crate::{Handle, HandleError, Stats, disjoint};
+
+/// # Reaching objects
+impl<T> Pool<T> {
+    /// The object, if it is live. O(1).
+    #[inline]
+    #[must_use]
+    pub fn get(&self, handle: Handle<T>) -> Option<&T> {
+        self.as_slice().get(self.slots.unchecked_position(handle)?)
+    }
+
+    /// The object, if it is live. O(1).
+    #[inline]
+    #[must_use]
+    pub fn get_mut(&mut self, handle: Handle<T>) -> Option<&mut T> {
+        let live = &mut self.objects[..self.slots.live()];
+        live.get_mut(self.slots.unchecked_position(handle)?)
+    }
+
+    /// Several objects at once, if all are live and no handle is repeated.
+    ///
+    /// ```
+    /// # use pool_core::{Pool, Poolable};
+    /// # #[derive(Poolable)]
+    /// # struct Ball { speed: f32 }
+    /// # let mut balls = Pool::<Ball>::new();
+    /// let (cue, red) = (balls.spawn(|ball| ball.speed = 3.0), balls.spawn(|_| {}));
+    /// if let Some([cue, red]) = balls.get_disjoint_mut([cue, red]) {
+    ///     std::mem::swap(&mut cue.speed, &mut red.speed);
+    /// }
+    /// assert_eq!(balls[red].speed, 3.0);
+    /// ```
+    #[inline]
+    #[must_use]
+    pub fn get_disjoint_mut<const N: usize>(
+        &mut self,
+        handles: [Handle<T>; N],
+    ) -> Option<[&mut T; N]> {
+        let positions = handles.map(|handle| self.slots.position(handle).unwrap_or(usize::MAX));
+        disjoint::get_mut(self.as_mut_slice(), positions)
+    }
+
+    /// Whether the object is live. O(1).
+    #[inline]
+    #[must_use]
+    pub fn contains(&self, handle: Handle<T>) -> bool {
+        self.slots.position(handle).is_some()
+    }
+
+    /// Like [`contains`](Self::contains), with the reason.
+    ///
+    /// # Errors
+    ///
+    /// If the handle is stale, or comes from another pool.
+    pub fn check(&self, handle: Handle<T>) -> Result<(), HandleError> {
+        if self.contains(handle) { Ok(()) } else { Err(self.fault_of(handle)) }
+    }
+
+    fn fault_of(&self, dead: Handle<T>) -> HandleError {
+        if dead.dangles() || dead.tag() == self.slots.tag() {
+            HandleError::Stale
+        } else {
+            HandleError::Foreign
+        }
+    }
+
+    /// How many objects are live.
+    #[inline]
+    #[must_use]
+    pub fn len(&self) -> usize {
+        self.slots.live()
+    }
+
+    /// Whether no object is live.
+    #[inline]
+    #[must_use]
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The live objects with their handles, in the order of [`as_slice`](Self::as_slice).
+    #[inline]
+    pub fn iter(&self) -> Iter<'_, T> {
+        Iter::new(self.handles(), self.as_slice())
+    }
+
+    /// The live objects with their handles, in the order of [`as_slice`](Self::as_slice).
+    #[inline]
+    pub fn iter_mut(&mut self) -> IterMut<'_, T> {
+        IterMut::new(self.slots.live_handles(), &mut self.objects[..self.slots.live()])
+    }
+
+    /// The live objects, packed. A spawn appends; a release moves the last object into the gap.
+    #[inline]
+    #[must_use]
+    pub fn as_slice(&self) -> &[T] {
+        &self.objects[..self.len()]
+    }
+
+    /// The live objects, packed: for tight loops, SIMD and `rayon`.
+    ///
+    /// Handles, timers and prefab ids belong to positions, so swapping or sorting this slice gives
+    /// them to other objects. To reorder a pool, use [`sort_by_key`](Self::sort_by_key).
+    #[inline]
+    #[must_use]
+    pub fn as_mut_slice(&mut self) -> &mut [T] {
+        &mut self.objects[..self.slots.live()]
+    }
+
+    /// The live handles: `handles()[i]` names `as_slice()[i]`.
+    #[inline]
+    #[must_use]
+    pub fn handles(&self) -> &[Handle<T>] {
+        self.slots.live_handles()
+    }
+
+    /// Sorts the live objects, for drawing in order. Every handle still names its object.
+    ///
+    /// The sort is stable and does not allocate. It calls `key` O(n log n) times, or O(n) if the
+    /// pool is sorted already. If `key` panics, the order is unchanged.
+    pub fn sort_by_key<K: Ord>(&mut self, key: impl FnMut(&T) -> K) {
+        self.slots.sort(&mut self.objects, key);
+    }
+
+    /// The pool's counts. O(1).
+    #[must_use]
+    pub fn stats(&self) -> Stats {
+        self.counts.stats(self.len(), self.idle())
+    }
+
+    pub(super) fn idle(&self) -> usize {
+        self.objects.len() - self.len() + self.prefabs.idle()
+    }
+}
+
+impl<T> Index<Handle<T>> for Pool<T> {
+    type Output = T;
+
+    /// # Panics
+    ///
+    /// If the object is not live. [`Pool::get`] returns `None` instead.
+    #[inline]
+    #[track_caller]
+    fn index(&self, handle: Handle<T>) -> &T {
+        match self.get(handle) {
+            Some(object) => object,
+            None => not_live(handle, self.fault_of(handle)),
+        }
+    }
+}
+
+impl<T> IndexMut<Handle<T>> for Pool<T> {
+    #[inline]
+    #[track_caller]
+    fn index_mut(&mut self, handle: Handle<T>) -> &mut T {
+        match self.slots.position(handle) {
+            Some(position) => &mut self.objects[position],
+            None => not_live(handle, self.fault_of(handle)),
+        }
+    }
+}
+
+#[cold]
+#[track_caller]
+fn not_live<T>(handle: Handle<T>, fault: HandleError) -> ! {
+    panic!(
+        "no live `{}` for {handle:?}: {fault}; use `get` or `get_mut` where it may be gone",
+        ShortName::of::<T>()
+    )
+}

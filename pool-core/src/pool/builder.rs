@@ -1,0 +1,174 @@
+//! Setting a pool up.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use core::fmt;
+use core::time::Duration;
+
+use super::{Factory, Hook, Pool};
+use crate::handle::Tag;
+use crate::parts::prefabs::{Prefabs, Source};
+use crate::parts::settings::Settings;
+use crate::parts::slot_queue::SlotQueue;
+use crate::parts::slots::Slots;
+use crate::parts::stats::Counts;
+use crate::parts::timers::Timers;
+use crate::{ConfigError, Poolable, WhenFull};
+
+/// Sets up a [`Pool`]. It starts from the type's `#[pool(..)]`, and each call overrides that.
+///
+/// ```
+/// # use pool_core::{Pool, Poolable, WhenFull};
+/// #[derive(Poolable)]
+/// #[pool(prewarm = 1000)]
+/// struct Decal;
+///
+/// let decals = Pool::<Decal>::builder().max_live(64).when_full(WhenFull::RecycleOldest).build()?;
+/// assert_eq!(decals.stats().idle, 64); // the type's `prewarm` gives way to the limit
+/// # Ok::<(), pool_core::ConfigError>(())
+/// ```
+#[must_use = "a builder does nothing until `build` is called"]
+pub struct PoolBuilder<T> {
+    settings: Settings,
+    /// A `prewarm` set here must fit the limits; the type's own is clamped to them.
+    prewarm_is_inherited: bool,
+    factory: Factory<T>,
+    on_spawn: Option<Hook<T>>,
+    on_release: Option<Hook<T>>,
+    lazy: bool,
+}
+
+impl<T: Poolable> PoolBuilder<T> {
+    pub(super) fn new(factory: Factory<T>) -> Self {
+        Self {
+            settings: T::__settings(),
+            prewarm_is_inherited: true,
+            factory,
+            on_spawn: None,
+            on_release: None,
+            lazy: false,
+        }
+    }
+
+    /// How many objects are built ahead of use, and kept by [`Pool::trim`].
+    pub fn prewarm(mut self, objects: usize) -> Self {
+        self.settings.prewarm = objects;
+        self.prewarm_is_inherited = false;
+        self
+    }
+
+    /// How many idle objects are kept. A release beyond that drops the object.
+    pub fn max_idle(mut self, objects: usize) -> Self {
+        self.settings.max_idle = Some(objects);
+        self
+    }
+
+    /// How many objects can be in use at once. Zero rejects every spawn.
+    pub fn max_live(mut self, objects: usize) -> Self {
+        self.settings.max_live = Some(objects);
+        self
+    }
+
+    /// What a spawn does at `max_live`.
+    pub fn when_full(mut self, policy: WhenFull) -> Self {
+        self.settings.when_full = policy;
+        self
+    }
+
+    /// Releases each object this long after its spawn, as counted by [`Pool::tick`].
+    pub fn lifetime(mut self, lifetime: Duration) -> Self {
+        self.settings.lifetime = Some(lifetime);
+        self
+    }
+
+    /// Makes a registry's `tick` and `release_all` pass this pool by.
+    pub fn manual(mut self) -> Self {
+        self.settings.manual = true;
+        self
+    }
+
+    /// Fixes the tag in the pool's handles, for peers that must agree on their bits.
+    pub fn tag(mut self, tag: u8) -> Self {
+        self.settings.tag = Some(tag);
+        self
+    }
+
+    /// Runs `hook` at every spawn: after the initialiser, the type's hook and any added earlier.
+    pub fn on_spawn(mut self, hook: impl FnMut(&mut T) + Send + Sync + 'static) -> Self {
+        self.on_spawn = Some(chain(self.on_spawn, hook));
+        self
+    }
+
+    /// Runs `hook` at every release: after the type's hook and any added earlier, before the reset.
+    pub fn on_release(mut self, hook: impl FnMut(&mut T) + Send + Sync + 'static) -> Self {
+        self.on_release = Some(chain(self.on_release, hook));
+        self
+    }
+
+    /// Leaves all prewarming, that of prefabs too, to a registry's `prewarm` and `prewarm_some`.
+    pub fn lazy(mut self) -> Self {
+        self.lazy = true;
+        self
+    }
+
+    /// Builds the pool, and prewarms it unless it is [`lazy`](Self::lazy).
+    ///
+    /// # Errors
+    ///
+    /// If the settings contradict each other.
+    pub fn build(mut self) -> Result<Pool<T>, ConfigError> {
+        let settings = &mut self.settings;
+        if self.prewarm_is_inherited {
+            settings.prewarm =
+                settings.prewarm.min(settings.live_limit()).min(settings.idle_limit());
+        } else if settings.prewarm > 0 && !self.factory.exists() {
+            return Err(ConfigError::PrewarmWithoutFactory);
+        }
+        settings.check()?;
+        Ok(self.assemble())
+    }
+
+    /// Builds without checking: for settings that the compiler has checked already.
+    pub(crate) fn assemble(self) -> Pool<T> {
+        let Self { settings, factory, on_spawn, on_release, lazy, .. } = self;
+        let mut pool = Pool {
+            objects: Vec::new(),
+            slots: Slots::new(settings.tag.map_or_else(Tag::automatic, Tag::fixed)),
+            counts: Counts::default(),
+            has_extras: false,
+            timers: Timers::new(),
+            uses_timers: settings.lifetime.is_some(),
+            spawn_order: SlotQueue::new(),
+            prefabs: Prefabs::new(),
+            on_spawn,
+            on_release,
+            settings,
+            factory,
+            lazy,
+            room: 0,
+        };
+        pool.refresh_extras();
+        pool.prewarm_unless_lazy(Source::Plain);
+        pool
+    }
+}
+
+fn chain<T: 'static>(
+    first: Option<Hook<T>>,
+    mut second: impl FnMut(&mut T) + Send + Sync + 'static,
+) -> Hook<T> {
+    let Some(mut first) = first else { return Box::new(second) };
+    Box::new(move |object| {
+        first(object);
+        second(object);
+    })
+}
+
+impl<T> fmt::Debug for PoolBuilder<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("PoolBuilder")
+            .field("settings", &self.settings)
+            .field("lazy", &self.lazy)
+            .finish_non_exhaustive()
+    }
+}

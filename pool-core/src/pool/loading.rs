@@ -1,0 +1,71 @@
+//! Meeting the `prewarm` settings, at once or a few objects at a time.
+
+use super::Pool;
+use crate::parts::prefabs::Source;
+use crate::parts::settings::Settings;
+use crate::{Poolable, Progress};
+
+/// One step of loading, over any number of pools.
+pub(crate) struct Loading {
+    budget: usize,
+    pub(crate) progress: Progress,
+}
+
+impl Loading {
+    pub(crate) fn of(max_objects: usize) -> Self {
+        Self { budget: max_objects, progress: Progress::default() }
+    }
+}
+
+impl<T: Poolable> Pool<T> {
+    pub(crate) fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    pub(crate) fn load(&mut self, loading: &mut Loading) {
+        for source in self.prefabs.sources() {
+            self.load_source(source, loading);
+        }
+    }
+
+    pub(super) fn prewarm_unless_lazy(&mut self, source: Source) {
+        if !self.lazy {
+            self.load_source(source, &mut Loading::of(usize::MAX));
+        }
+    }
+
+    fn load_source(&mut self, source: Source, loading: &mut Loading) {
+        let total = self.planned_for(source);
+        let missing = total.saturating_sub(self.live_of(source) + self.idle_of(source));
+        let built = self.build_some(source, missing, loading.budget);
+        loading.budget -= built;
+
+        // With budget to spare, whatever is still missing cannot be built: do not wait for it.
+        let left = if loading.budget == 0 { missing - built } else { 0 };
+        loading.progress.total += total;
+        loading.progress.done += total - left;
+    }
+
+    /// How many objects of `source` loading builds.
+    pub(super) fn planned_for(&self, source: Source) -> usize {
+        if self.can_build(source) {
+            self.prewarm_of(source).min(self.settings.live_limit())
+        } else {
+            0
+        }
+    }
+
+    pub(super) fn prewarm_of(&self, source: Source) -> usize {
+        match source {
+            Source::Plain => self.settings.prewarm,
+            Source::Prefab(index) => self.prefabs.shelves()[index].prefab.prewarm,
+        }
+    }
+
+    fn live_of(&self, source: Source) -> usize {
+        match source {
+            Source::Plain => self.len() - self.prefabs.live(),
+            Source::Prefab(index) => self.prefabs.shelves()[index].live(),
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! Adding prefabs and spawning from them.
+
+use super::Pool;
+use super::spawn::Eviction;
+use crate::parts::prefabs::Source;
+use crate::parts::settings::{check_max_idle, check_max_live};
+use crate::{ConfigError, FromTemplate, Handle, Poolable, Prefab, PrefabId, SpawnError};
+
+/// # Prefabs
+///
+/// See [`Prefab`] for an example.
+impl<T: Poolable> Pool<T> {
+    /// Adds a variant of the type, and prewarms it unless the pool is lazy.
+    ///
+    /// # Errors
+    ///
+    /// If its name is taken, if its `prewarm` is above its own or the pool's `max_live`, or if the
+    /// pool and its prefabs together would prewarm more than `max_idle`. The pool is unchanged.
+    pub fn add_prefab(&mut self, prefab: Prefab<T>) -> Result<PrefabId<T>, ConfigError>
+    where
+        T: FromTemplate,
+    {
+        if let Some(name) = prefab.name.as_deref().filter(|name| self.find_prefab(name).is_some()) {
+            return Err(ConfigError::RepeatedPrefabName { name: name.into() });
+        }
+        check_max_live(prefab.prewarm, prefab.max_live)?;
+        check_max_live(prefab.prewarm, self.settings.max_live)?;
+        let planned = self.prefabs.sources().map(|source| self.planned_for(source));
+        check_max_idle(
+            planned.fold(prefab.prewarm, usize::saturating_add),
+            self.settings.max_idle,
+        )?;
+
+        let id = self.prefabs.add(prefab);
+        self.refresh_extras();
+        self.fit_columns();
+        self.prewarm_unless_lazy(Source::Prefab(id.index));
+        Ok(id)
+    }
+
+    /// The prefab with this name. O(prefabs), so keep the id.
+    #[must_use]
+    pub fn find_prefab(&self, name: &str) -> Option<PrefabId<T>> {
+        self.prefabs.find(name).map(|index| self.prefabs.id(index))
+    }
+
+    /// The prefab that the object was spawned from, or `None` if it is plain or not live. O(1).
+    #[must_use]
+    pub fn prefab_of(&self, handle: Handle<T>) -> Option<PrefabId<T>> {
+        let index = self.prefabs.prefab_of(handle.slot()).filter(|_| self.contains(handle))?;
+        Some(self.prefabs.id(index))
+    }
+
+    /// Spawns an object with the values of the prefab's template, and lets `init` set it up.
+    ///
+    /// # Panics
+    ///
+    /// Where [`try_spawn_from`](Self::try_spawn_from) fails.
+    #[track_caller]
+    pub fn spawn_from(&mut self, prefab: PrefabId<T>, init: impl FnOnce(&mut T)) -> Handle<T> {
+        match self.try_spawn_from(prefab, init) {
+            Ok(handle) => handle,
+            Err(error) => self.cannot_spawn(error, Source::Prefab(prefab.index), "try_spawn_from"),
+        }
+    }
+
+    /// Like [`spawn_from`](Self::spawn_from), for a pool or a prefab that may be full.
+    ///
+    /// # Errors
+    ///
+    /// If the prefab belongs to another pool, if it is at its own `max_live`, or if the pool is at
+    /// `max_live` and does not recycle. Then `init` does not run, and nothing is evicted.
+    pub fn try_spawn_from(
+        &mut self,
+        prefab: PrefabId<T>,
+        init: impl FnOnce(&mut T),
+    ) -> Result<Handle<T>, SpawnError> {
+        let source = self.source_for(prefab)?;
+        self.enter(source, Eviction::Allowed, |_, object| init(object))
+    }
+
+    /// The source for a spawn from `prefab`. An unknown one counts as a rejection.
+    pub(super) fn source_for(&mut self, prefab: PrefabId<T>) -> Result<Source, SpawnError> {
+        self.prefabs.index_of(prefab).map(Source::Prefab).ok_or_else(|| {
+            self.counts.rejected += 1;
+            SpawnError::UnknownPrefab
+        })
+    }
+}

@@ -1,0 +1,144 @@
+//! Taking snapshots, and going back to them.
+
+use alloc::vec;
+
+use super::Pool;
+use super::release::Exit;
+use crate::parts::prefabs::Source;
+use crate::snapshot::{SavedObject, SavedTimer, State};
+use crate::unwind::guarded;
+use crate::{Poolable, RestoreError, Snapshot};
+
+/// # Snapshots
+///
+/// See [`Snapshot`] for an example.
+impl<T: Poolable + Clone> Pool<T> {
+    /// Copies the live objects, and all that decides the pool's future. O(slots + timers · log n).
+    #[must_use]
+    pub fn snapshot(&self) -> Snapshot<T> {
+        let position_of = |slot| self.slots.position_of_slot(slot) as u32;
+        let live = self.iter().map(|(handle, object)| SavedObject {
+            handle,
+            prefab: self.prefabs.prefab_of(handle.slot()).map(|index| index as u32),
+            object: object.clone(),
+        });
+        let timers = self.timers.in_firing_order();
+        let timers = timers.map(|(slot, left)| SavedTimer { position: position_of(slot), left });
+        Snapshot(State {
+            version: Default::default(),
+            tag: self.slots.tag(),
+            live: live.collect(),
+            future_handles: self.slots.future_handles().to_vec(),
+            retired_slots: self.slots.retired().map(|slot| slot as u32).collect(),
+            timers: timers.collect(),
+            recycles: self.settings.recycles(),
+            spawn_order: self.spawn_order.iter().map(position_of).collect(),
+            prefabs: self.prefabs.shelves().iter().map(|it| it.prefab.name.clone()).collect(),
+        })
+    }
+
+    /// Puts the pool back as it was at the snapshot. O(slots).
+    ///
+    /// In a pool with the same settings and prefabs, the same calls now give the same handles,
+    /// order, expiries and evictions as they did then. The pool adopts the snapshot's tag, so
+    /// handles stored in objects still work, and handles from the abandoned future may resolve
+    /// again. Its [`PrefabId`](crate::PrefabId)s stay valid.
+    ///
+    /// No hooks run. The pool's objects are reset and then overwritten by `clone_from`, `keep`
+    /// fields too; any that it lacks are cloned. If a clone panics, the pool is left empty.
+    ///
+    /// # Errors
+    ///
+    /// If the snapshot does not fit the pool's limits, prefabs or `when_full`. Nothing changes.
+    pub fn restore(&mut self, snapshot: &Snapshot<T>) -> Result<(), RestoreError> {
+        let saved = &snapshot.0;
+        self.check_fit(saved)?;
+
+        let drop_surplus = |pool: &mut Self| pool.drop_idle_above(pool.settings.idle_limit());
+        guarded(self, |pool| pool.replace_live(saved), drop_surplus);
+        drop_surplus(self);
+        Ok(())
+    }
+
+    fn check_fit(&self, saved: &State<T>) -> Result<(), RestoreError> {
+        let check_limit = |live, max_live: Option<usize>, prefab| match max_live {
+            Some(max_live) if live > max_live => {
+                Err(RestoreError::TooManyLive { live, max_live, prefab })
+            }
+            _ => Ok(()),
+        };
+        check_limit(saved.live.len(), self.settings.max_live, None)?;
+        if self.settings.recycles() && !saved.recycles {
+            return Err(RestoreError::NoSpawnOrder);
+        }
+
+        let mut live_of = vec![0; saved.prefabs.len()];
+        for index in saved.live.iter().filter_map(|object| object.prefab) {
+            live_of[index as usize] += 1;
+        }
+        for (index, live) in live_of.into_iter().enumerate().filter(|&(_, live)| live > 0) {
+            let name = &saved.prefabs[index];
+            let shelf = self.prefabs.shelves().get(index).filter(|it| it.prefab.name == *name);
+            let missing = || RestoreError::MissingPrefab { prefab: index, name: name.clone() };
+            check_limit(live, shelf.ok_or_else(missing)?.prefab.max_live, Some(index))?;
+        }
+        Ok(())
+    }
+
+    fn replace_live(&mut self, saved: &State<T>) {
+        let was_live = self.len();
+        for position in (0..was_live).rev() {
+            self.leave_with_extras(self.handles()[position], position, Exit::Silent);
+        }
+
+        // The copies are idle until all are made, and no idle object may keep a life's values.
+        guarded(
+            &mut (&mut *self, 0),
+            |(pool, dirty)| saved.live.iter().for_each(|object| pool.copy_in(object, dirty)),
+            |(pool, dirty)| {
+                pool.counts.dropped += *dirty as u64;
+                pool.objects.drain(..*dirty);
+            },
+        );
+
+        self.adopt_bookkeeping(saved);
+        // Only the change in the number of live objects counts as spawns or releases.
+        self.counts.released -= was_live.min(self.len()) as u64;
+        self.counts.peak_live = self.counts.peak_live.max(self.len());
+    }
+
+    /// Copies a saved object to the position after the `dirty` ones, and counts it among them.
+    fn copy_in(&mut self, saved: &SavedObject<T>, dirty: &mut usize) {
+        let position = *dirty;
+        let source = saved.prefab.map_or(Source::Plain, |index| Source::Prefab(index as usize));
+        if self.move_idle_to(position, source) {
+            *dirty += 1;
+            self.objects[position].clone_from(&saved.object);
+        } else {
+            let _ = self.make_room(Source::Plain, 1);
+            self.insert_at(position, saved.object.clone());
+            *dirty += 1;
+        }
+    }
+
+    /// Makes the copies live. No user code runs here.
+    fn adopt_bookkeeping(&mut self, saved: &State<T>) {
+        let slot_at = |position: u32| saved.live[position as usize].handle.slot();
+        self.slots.restore(saved.tag, saved.handles(), saved.live.len(), saved.retired_slots.len());
+        self.fit_columns();
+
+        for timer in &saved.timers {
+            self.enable_timers();
+            self.timers.start(slot_at(timer.position), timer.left);
+        }
+        if self.settings.recycles() {
+            saved.spawn_order.iter().for_each(|&position| self.spawn_order.push(slot_at(position)));
+        }
+        for object in &saved.live {
+            if let Some(index) = object.prefab {
+                self.prefabs.track(object.handle.slot(), index as usize);
+                let _ = self.prefabs.reserve_shelf(index as usize, 0);
+            }
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! Building and dropping idle objects.
+
+use super::{Factory, Pool};
+use crate::Poolable;
+use crate::parts::prefabs::Source;
+use crate::unwind::guarded;
+
+/// # Stock
+impl<T: Poolable> Pool<T> {
+    /// Builds idle objects until the pool has `objects` in all, live and idle.
+    ///
+    /// It stops early at `max_live`, at `max_idle`, or when there is no memory for the pool to grow.
+    /// A pool with no factory builds none.
+    pub fn prewarm_to(&mut self, objects: usize) {
+        let missing = objects.min(self.settings.live_limit()).saturating_sub(self.owned());
+        self.build_some(Source::Plain, missing, usize::MAX);
+    }
+
+    /// Makes room for `objects` more, within `max_live` and if memory allows. It builds none.
+    pub fn reserve(&mut self, objects: usize) {
+        let usable = self.settings.live_limit().saturating_sub(self.owned());
+        let _ = self.make_room(Source::Plain, objects.min(usable));
+    }
+
+    /// Resets `object` and keeps it for a later spawn, or drops it if the pool is at `max_idle`.
+    pub fn add_idle(&mut self, object: T) {
+        if self.idle() < self.settings.idle_limit() {
+            // Out of memory, the push that follows fails as any `Vec` does.
+            let _ = self.make_room(Source::Plain, 1);
+            self.reset_and_keep(Source::Plain, object);
+        } else {
+            self.counts.dropped += 1;
+        }
+    }
+
+    /// Drops idle objects until at most `idle` are left, and frees their memory. Plain objects go
+    /// first, then those of each prefab in the order added. Dead handles stay dead.
+    pub fn trim_to(&mut self, idle: usize) {
+        self.drop_idle_above(idle);
+        self.shrink();
+    }
+
+    /// Drops idle objects down to the pool's `prewarm`, and each prefab's down to its own, and
+    /// frees their memory.
+    pub fn trim(&mut self) {
+        for source in self.prefabs.sources() {
+            self.drop_idle(source, self.idle_of(source).saturating_sub(self.prewarm_of(source)));
+        }
+        self.shrink();
+    }
+
+    pub(super) fn idle_of(&self, source: Source) -> usize {
+        match source {
+            Source::Plain => self.objects.len() - self.len(),
+            Source::Prefab(index) => self.prefabs.shelves()[index].idle(),
+        }
+    }
+
+    pub(super) fn can_build(&self, source: Source) -> bool {
+        source != Source::Plain || self.factory.exists()
+    }
+
+    /// Builds up to `budget` of the `missing` objects. Returns how many it built: fewer than both
+    /// only if no more can be built.
+    pub(super) fn build_some(&mut self, source: Source, missing: usize, budget: usize) -> usize {
+        if !self.can_build(source) {
+            return 0;
+        }
+        let missing = missing.min(self.settings.idle_limit().saturating_sub(self.idle()));
+        // One allocation if there is memory for it. If not, grow by steps as far as it lasts.
+        let _ = self.make_room(source, missing);
+        let mut built = 0;
+        while built < missing.min(budget) && self.make_room(source, 1).is_ok() {
+            self.build_idle(source);
+            built += 1;
+        }
+        built
+    }
+
+    pub(super) fn build_idle(&mut self, source: Source) {
+        let object = match (source, &mut self.factory) {
+            (Source::Plain, Factory::None) => return,
+            (Source::Plain, Factory::Fresh(fresh)) => return self.objects.push(fresh()),
+            (Source::Plain, Factory::Custom(factory)) => factory(),
+            (Source::Prefab(index), _) => self.prefabs.shelves()[index].clone_template(),
+        };
+        self.reset_and_keep(source, object);
+    }
+
+    fn reset_and_keep(&mut self, source: Source, mut object: T) {
+        guarded(&mut self.counts, |_| object.reset(), |counts| counts.dropped += 1);
+        match source {
+            Source::Plain => self.objects.push(object),
+            Source::Prefab(index) => self.prefabs.push_idle(index, object),
+        }
+    }
+
+    /// Has an idle object of `source` at `position`, where the plain idle objects begin. Returns
+    /// `false` if there is none.
+    pub(super) fn move_idle_to(&mut self, position: usize, source: Source) -> bool {
+        if let Source::Prefab(index) = source {
+            let Some(object) = self.prefabs.pop_idle(index) else { return false };
+            self.insert_at(position, object);
+        }
+        position < self.objects.len()
+    }
+
+    /// Puts `object` at `position`, and the idle object that was there at the end.
+    pub(super) fn insert_at(&mut self, position: usize, object: T) {
+        let end = self.objects.len();
+        self.objects.push(object);
+        self.objects.swap(position, end);
+    }
+
+    pub(super) fn drop_idle_above(&mut self, idle: usize) {
+        for source in self.prefabs.sources() {
+            self.drop_idle(source, self.idle().saturating_sub(idle).min(self.idle_of(source)));
+        }
+    }
+
+    fn drop_idle(&mut self, source: Source, objects: usize) {
+        for _ in 0..objects {
+            self.counts.dropped += 1;
+            drop(match source {
+                Source::Plain => self.objects.pop(),
+                Source::Prefab(index) => self.prefabs.pop_idle(index),
+            });
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! Releasing objects when their time is up.
+
+use core::time::Duration;
+
+use super::Pool;
+use crate::{Handle, Poolable};
+
+/// # Timers
+///
+/// The pool reads no clock: time passes when you call [`tick`](Self::tick), in whole nanoseconds.
+impl<T: Poolable> Pool<T> {
+    /// Releases the object `delay` from now, in place of any earlier deadline. O(log n).
+    ///
+    /// Zero fires at the next tick, and [`Duration::MAX`] never. Returns whether the object is
+    /// live. The first timer allocates, unless the pool has a `lifetime`.
+    pub fn release_after(&mut self, handle: Handle<T>, delay: Duration) -> bool {
+        let is_live = self.cancel_timer(handle);
+        if is_live {
+            self.enable_timers();
+            self.timers.start(handle.slot(), delay);
+        }
+        is_live
+    }
+
+    /// Lets the object live until it is released. Returns whether it is live. O(log n).
+    pub fn cancel_timer(&mut self, handle: Handle<T>) -> bool {
+        let is_live = self.contains(handle);
+        if is_live {
+            self.timers.cancel(handle.slot());
+        }
+        is_live
+    }
+
+    /// The time until the object is due, or `None` if it has no timer or is not live. O(1).
+    #[must_use]
+    pub fn time_left(&self, handle: Handle<T>) -> Option<Duration> {
+        if self.contains(handle) { self.timers.time_left(handle.slot()) } else { None }
+    }
+
+    /// Sets the lifetime of later spawns. Live objects keep their deadlines.
+    pub fn set_lifetime(&mut self, lifetime: Option<Duration>) {
+        self.settings.lifetime = lifetime;
+        if lifetime.is_some() {
+            self.enable_timers();
+        }
+    }
+
+    /// Advances time by `dt`, releases what is due, and returns how many that was.
+    ///
+    /// They leave earliest first, and ties in the order the timers were set. O(1 + due · log n),
+    /// or O(1 + due) if all share one lifetime.
+    ///
+    /// A step of `Duration::from_secs(1) / 60` rounds down, so three seconds take 181 of them.
+    pub fn tick(&mut self, dt: Duration) -> usize {
+        self.tick_with(dt, |_, _| {})
+    }
+
+    /// Like [`tick`](Self::tick), but `visit` sees each object just before it goes.
+    ///
+    /// If `visit` panics, time stays advanced, and what is overdue leaves at the next tick.
+    ///
+    /// ```
+    /// # use pool_core::{Pool, Poolable};
+    /// # use std::time::Duration;
+    /// #[derive(Poolable)]
+    /// #[pool(lifetime = 2.0)]
+    /// struct Grenade { at: [f32; 2] }
+    /// #[derive(Poolable)]
+    /// struct Blast { at: [f32; 2] }
+    ///
+    /// let (mut grenades, mut blasts) = (Pool::<Grenade>::new(), Pool::<Blast>::new());
+    /// grenades.spawn(|grenade| grenade.at = [4.0, 2.0]);
+    /// grenades.tick_with(Duration::from_secs(2), |_, grenade| {
+    ///     blasts.spawn(|blast| blast.at = grenade.at);
+    /// });
+    /// assert_eq!((grenades.len(), blasts.len()), (0, 1));
+    /// ```
+    pub fn tick_with(&mut self, dt: Duration, mut visit: impl FnMut(Handle<T>, &mut T)) -> usize {
+        self.timers.advance(dt);
+        let before = self.len();
+        while let Some(slot) = self.timers.first_due() {
+            let position = self.slots.position_of_slot(slot);
+            let handle = self.handles()[position];
+            visit(handle, &mut self.objects[position]);
+            self.leave(handle, position);
+        }
+        before - self.len()
+    }
+
+    pub(super) fn enable_timers(&mut self) {
+        if !self.uses_timers {
+            self.uses_timers = true;
+            self.refresh_extras();
+            self.fit_columns();
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! Walking the live objects while some of them leave and others arrive.
+
+use core::fmt;
+use core::ops::{Deref, DerefMut, Range};
+use core::time::Duration;
+
+use super::Pool;
+use super::spawn::Eviction;
+use crate::parts::prefabs::Source;
+use crate::{Handle, Poolable, PrefabId, SpawnError};
+
+/// # Updating every object
+impl<T: Poolable> Pool<T> {
+    /// Visits each live object once, and releases those for which `keep` returns `false`. O(n).
+    ///
+    /// It goes in slice order, but a release brings the last object forward to be visited next.
+    ///
+    /// ```
+    /// # use pool_core::{Pool, Poolable};
+    /// # #[derive(Poolable)]
+    /// # struct Drop { height: f32 }
+    /// # let mut rain = Pool::<Drop>::new();
+    /// rain.spawn(|drop| drop.height = 0.5);
+    /// rain.spawn(|drop| drop.height = 9.0);
+    /// rain.retain(|_, drop| {
+    ///     drop.height -= 1.0;
+    ///     drop.height > 0.0
+    /// });
+    /// assert_eq!(rain.len(), 1);
+    /// ```
+    #[inline]
+    pub fn retain(&mut self, mut keep: impl FnMut(Handle<T>, &mut T) -> bool) {
+        let mut position = 0;
+        loop {
+            // Scanning slices for the next release keeps bounds checks out of the inner loop.
+            let handles = &self.slots.live_handles()[position..];
+            let objects = &mut self.objects[position..][..handles.len()];
+            let mut unvisited = handles.iter().zip(objects);
+            let Some(kept) = unvisited.position(|(&handle, object)| !keep(handle, object)) else {
+                return;
+            };
+            position += kept;
+            self.leave(handles[kept], position);
+        }
+    }
+
+    /// Visits each live object once, as an [`Entry`] that can release it, time it, or spawn
+    /// others. What it spawns is not visited. O(n), in the order of [`retain`](Self::retain).
+    ///
+    /// ```
+    /// # use pool_core::{Pool, Poolable};
+    /// # #[derive(Poolable)]
+    /// # struct Rock { size: u32, hit: bool }
+    /// # let mut rocks = Pool::<Rock>::new();
+    /// rocks.spawn(|rock| (rock.size, rock.hit) = (8, true));
+    /// rocks.update(|mut rock| {
+    ///     if rock.hit {
+    ///         for _ in 0..2 {
+    ///             rock.try_spawn(|whole, half| half.size = whole.size / 2).expect("no limit");
+    ///         }
+    ///         rock.release();
+    ///     }
+    /// });
+    /// assert!(rocks.as_slice().iter().map(|rock| rock.size).eq([4, 4]));
+    /// ```
+    #[inline]
+    pub fn update(&mut self, mut visit: impl FnMut(Entry<'_, T>)) {
+        let mut unvisited = 0..self.len();
+        while let Some(position) = unvisited.next() {
+            visit(Entry { pool: self, position, unvisited: &mut unvisited });
+        }
+    }
+}
+
+/// One live object during [`Pool::update`]. It derefs to the object.
+pub struct Entry<'a, T> {
+    pool: &'a mut Pool<T>,
+    position: usize,
+    /// Visited objects lie before this range, and newly spawned ones behind it.
+    unvisited: &'a mut Range<usize>,
+}
+
+impl<T: Poolable> Entry<'_, T> {
+    /// The object's handle.
+    #[inline]
+    #[must_use]
+    pub fn handle(&self) -> Handle<T> {
+        self.pool.handles()[self.position]
+    }
+
+    /// The prefab that the object was spawned from, if any.
+    #[must_use]
+    pub fn prefab(&self) -> Option<PrefabId<T>> {
+        self.pool.prefab_of(self.handle())
+    }
+
+    /// See [`Pool::time_left`].
+    #[must_use]
+    pub fn time_left(&self) -> Option<Duration> {
+        self.pool.time_left(self.handle())
+    }
+
+    /// See [`Pool::release_after`].
+    pub fn release_after(&mut self, delay: Duration) {
+        self.pool.release_after(self.handle(), delay);
+    }
+
+    /// See [`Pool::cancel_timer`].
+    pub fn cancel_timer(&mut self) {
+        self.pool.cancel_timer(self.handle());
+    }
+
+    /// Releases the object now.
+    #[inline]
+    pub fn release(self) {
+        let handle = self.handle();
+        let last_unvisited = self.unvisited.end - 1;
+        *self.unvisited = self.position..last_unvisited;
+
+        let mut position = self.position;
+        if last_unvisited + 1 < self.pool.len() {
+            // The last object is a new one, and must not fill a gap that will be visited.
+            self.pool.slots.swap(position, last_unvisited);
+            self.pool.objects.swap(position, last_unvisited);
+            position = last_unvisited;
+        }
+        self.pool.leave(handle, position);
+    }
+
+    /// Spawns another object in the same pool. `init` gets this one, then the new one.
+    ///
+    /// # Errors
+    ///
+    /// As [`Pool::try_spawn`], except that it never evicts: a full pool is always an error.
+    #[inline]
+    pub fn try_spawn(&mut self, init: impl FnOnce(&T, &mut T)) -> Result<Handle<T>, SpawnError> {
+        self.spawn_child(Source::Plain, init)
+    }
+
+    /// Like [`try_spawn`](Self::try_spawn), from a prefab.
+    ///
+    /// # Errors
+    ///
+    /// As [`Pool::try_spawn_from`], except that it never evicts.
+    pub fn try_spawn_from(
+        &mut self,
+        prefab: PrefabId<T>,
+        init: impl FnOnce(&T, &mut T),
+    ) -> Result<Handle<T>, SpawnError> {
+        let source = self.pool.source_for(prefab)?;
+        self.spawn_child(source, init)
+    }
+
+    #[inline]
+    fn spawn_child(
+        &mut self,
+        source: Source,
+        init: impl FnOnce(&T, &mut T),
+    ) -> Result<Handle<T>, SpawnError> {
+        let parent = self.position;
+        self.pool.enter(source, Eviction::Forbidden, |live, child| init(&live[parent], child))
+    }
+}
+
+impl<T> Deref for Entry<'_, T> {
+    type Target = T;
+
+    #[inline]
+    fn deref(&self) -> &T {
+        &self.pool.objects[self.position]
+    }
+}
+
+impl<T> DerefMut for Entry<'_, T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut T {
+        &mut self.pool.objects[self.position]
+    }
+}
+
+impl<T: fmt::Debug> fmt::Debug for Entry<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        T::fmt(self, f)
+    }
+}

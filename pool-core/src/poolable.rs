@@ -1,0 +1,91 @@
+//! The traits that `#[derive(Poolable)]` adds to `Reset` and `Fresh`.
+
+use crate::parts::settings::Settings;
+use crate::{Handle, Reset};
+#[cfg(feature = "std")]
+use crate::{Pool, PoolGuard, global::FitsSingleton, registry::Registrable};
+
+/// A type that a [`Pool`](crate::Pool) can hold.
+///
+/// Derive it, or write `impl Poolable for X {}` beside [`Reset`] and [`Fresh`](crate::Fresh). A
+/// hand-written type takes its settings and hooks from a [`PoolBuilder`](crate::PoolBuilder).
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be kept in a pool",
+    note = "put `#[derive(Poolable)]` on it"
+)]
+pub trait Poolable: Reset + Sized + 'static {
+    /// Runs `work` on this type's process-wide pool, which is locked meanwhile.
+    ///
+    /// The first use creates and prewarms the pool. The type must be `Send`. See [`global`](crate::global).
+    ///
+    /// ```
+    /// # use pool_core::Poolable;
+    /// #[derive(Poolable)]
+    /// struct Spark {
+    ///     heat: f32,
+    /// }
+    ///
+    /// let spark = Spark::with_pool(|sparks| sparks.spawn(|spark| spark.heat = 900.0));
+    /// assert_eq!(Spark::with_pool(|sparks| sparks[spark].heat), 900.0);
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// As [`pool`](Self::pool) does.
+    #[cfg(feature = "std")]
+    #[inline]
+    #[track_caller]
+    fn with_pool<R>(work: impl FnOnce(&mut Pool<Self>) -> R) -> R
+    where
+        Self: Registrable + FitsSingleton,
+    {
+        work(&mut PoolGuard::acquire())
+    }
+
+    /// Locks this type's process-wide pool until the guard drops.
+    ///
+    /// A temporary guard lasts to the end of its statement, so ask once in a statement, or use
+    /// [`with_pool`](Self::with_pool).
+    ///
+    /// # Panics
+    ///
+    /// If this thread already holds the pool, if waiting for it would deadlock, or if this is a
+    /// `factory` type whose pool has not been [inserted](crate::global::insert).
+    #[cfg(feature = "std")]
+    #[inline]
+    #[track_caller]
+    fn pool() -> PoolGuard<Self>
+    where
+        Self: Registrable + FitsSingleton,
+    {
+        PoolGuard::acquire()
+    }
+
+    #[doc(hidden)]
+    fn __settings() -> Settings {
+        Settings::DEFAULT
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    fn __set_handle(&mut self, _handle: Handle<Self>) {}
+
+    #[doc(hidden)]
+    #[inline]
+    fn __on_spawn(&mut self) {}
+
+    #[doc(hidden)]
+    #[inline]
+    fn __on_release(&mut self) {}
+}
+
+/// A type whose pool can have [`Prefab`](crate::Prefab)s. `#[pool(prefab)]` implements it.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be spawned from a prefab",
+    note = "put `#[pool(prefab)]` and `#[derive(Clone)]` on it"
+)]
+pub trait FromTemplate: Poolable + Clone {
+    /// Takes the template's value in every field but the `keep` ones.
+    #[doc(hidden)]
+    fn __copy_template(&mut self, template: &Self);
+}

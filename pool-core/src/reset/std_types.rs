@@ -1,0 +1,166 @@
+//! [`Reset`] and [`Fresh`] for the standard library's types.
+
+use alloc::borrow::{Cow, ToOwned};
+use alloc::boxed::Box;
+use alloc::collections::{BTreeMap, BTreeSet, BinaryHeap, LinkedList, VecDeque};
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::cell::{Cell, RefCell};
+use core::marker::PhantomData;
+use core::time::Duration;
+
+use crate::{Fresh, Handle, Reset};
+
+/// Types that start from `Default`, all reset by the one expression given first.
+macro_rules! start_from_default {
+    (|$value:ident| $reset:expr; $($(<$($param:ident $(: $bound:path)?),*>)? for $type:ty),* $(,)?) => {$(
+        impl $(<$($param $(: $bound)?),*>)? Reset for $type {
+            #[inline]
+            fn reset(&mut self) {
+                let $value = self;
+                $reset;
+            }
+        }
+
+        impl $(<$($param $(: $bound)?),*>)? Fresh for $type {
+            #[inline]
+            fn fresh() -> Self {
+                Self::default()
+            }
+        }
+    )*};
+}
+
+start_from_default! {
+    |value| *value = Self::default();
+    for u8, for u16, for u32, for u64, for u128, for usize,
+    for i8, for i16, for i32, for i64, for i128, for isize,
+    for f32, for f64, for bool, for char, for (), for Duration,
+    for &str, for Box<str>, <T> for &[T], <T> for Box<[T]>,
+    <T> for Option<T>, <T> for Handle<T>,
+}
+
+start_from_default! {
+    |collection| collection.clear();
+    for String, <T> for Vec<T>, <T> for VecDeque<T>, <T> for LinkedList<T>,
+    <T: Ord> for BinaryHeap<T>, <T> for BTreeSet<T>, <K, V> for BTreeMap<K, V>,
+}
+
+#[cfg(feature = "std")]
+start_from_default! {
+    |collection| collection.clear();
+    for std::path::PathBuf, for std::ffi::OsString,
+}
+
+/// A hasher outlives a reset, so only a new collection needs a default one.
+#[cfg(feature = "std")]
+macro_rules! hash_collections {
+    ($($name:ident<$($param:ident),*>),*) => {$(
+        impl<$($param,)* S> Reset for std::collections::$name<$($param,)* S> {
+            #[inline]
+            fn reset(&mut self) {
+                self.clear();
+            }
+        }
+
+        impl<$($param,)* S: Default> Fresh for std::collections::$name<$($param,)* S> {
+            #[inline]
+            fn fresh() -> Self {
+                Self::default()
+            }
+        }
+    )*};
+}
+
+#[cfg(feature = "std")]
+hash_collections!(HashMap<K, V>, HashSet<T>);
+
+/// Wrappers that pass both calls on to the value inside.
+macro_rules! wrappers {
+    ($($name:ident::$inner:ident),*) => {$(
+        impl<T: Reset + ?Sized> Reset for $name<T> {
+            #[inline]
+            fn reset(&mut self) {
+                T::reset(self.$inner());
+            }
+        }
+
+        impl<T: Fresh> Fresh for $name<T> {
+            #[inline]
+            fn fresh() -> Self {
+                Self::new(T::fresh())
+            }
+        }
+    )*};
+}
+
+wrappers!(Box::as_mut, Cell::get_mut, RefCell::get_mut);
+
+/// Implements both traits for the tuple of all these parameters, and for each shorter one.
+macro_rules! tuples {
+    () => {};
+    ($first:ident $first_value:ident $(, $param:ident $value:ident)*) => {
+        impl<$first: Reset, $($param: Reset),*> Reset for ($first, $($param,)*) {
+            #[inline]
+            fn reset(&mut self) {
+                let ($first_value, $($value,)*) = self;
+                $first_value.reset();
+                $($value.reset();)*
+            }
+        }
+
+        impl<$first: Fresh, $($param: Fresh),*> Fresh for ($first, $($param,)*) {
+            #[inline]
+            fn fresh() -> Self {
+                ($first::fresh(), $($param::fresh(),)*)
+            }
+        }
+
+        tuples!($($param $value),*);
+    };
+}
+
+tuples!(A a, B b, C c, D d, E e, F f, G g, H h, I i, J j, K k, L l);
+
+impl<T: Reset, const N: usize> Reset for [T; N] {
+    #[inline]
+    fn reset(&mut self) {
+        self.iter_mut().for_each(T::reset);
+    }
+}
+
+impl<T: Fresh, const N: usize> Fresh for [T; N] {
+    #[inline]
+    fn fresh() -> Self {
+        core::array::from_fn(|_| T::fresh())
+    }
+}
+
+impl<T: ?Sized> Reset for PhantomData<T> {
+    #[inline]
+    fn reset(&mut self) {}
+}
+
+impl<T: ?Sized> Fresh for PhantomData<T> {
+    #[inline]
+    fn fresh() -> Self {
+        Self
+    }
+}
+
+impl<B: ToOwned<Owned: Reset + Fresh> + ?Sized> Reset for Cow<'_, B> {
+    #[inline]
+    fn reset(&mut self) {
+        match self {
+            Cow::Owned(buffer) => buffer.reset(),
+            Cow::Borrowed(_) => *self = Self::fresh(),
+        }
+    }
+}
+
+impl<B: ToOwned<Owned: Fresh> + ?Sized> Fresh for Cow<'_, B> {
+    #[inline]
+    fn fresh() -> Self {
+        Cow::Owned(Fresh::fresh())
+    }
+}

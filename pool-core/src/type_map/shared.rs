@@ -1,0 +1,46 @@
+//! A map keyed by type that only grows, and is read without a lock.
+
+use alloc::boxed::Box;
+use core::any::TypeId;
+use std::sync::OnceLock;
+
+use super::hash_of;
+
+const BUCKETS: usize = 128;
+
+type Link<V> = OnceLock<Box<Node<V>>>;
+
+struct Node<V> {
+    id: TypeId,
+    value: V,
+    next: Link<V>,
+}
+
+pub(crate) struct SharedTypeMap<V>([Link<V>; BUCKETS]);
+
+impl<V> SharedTypeMap<V> {
+    pub(crate) const fn new() -> Self {
+        Self([const { OnceLock::new() }; BUCKETS])
+    }
+
+    /// The value for `id`. `make` must not use this map.
+    #[inline]
+    pub(crate) fn get_or_insert_with(&self, id: TypeId, make: fn() -> V) -> &V {
+        let first = &self.0[hash_of(id) % BUCKETS];
+        match first.get() {
+            Some(node) if node.id == id => &node.value,
+            _ => Self::search(first, id, make),
+        }
+    }
+
+    #[cold]
+    fn search(mut link: &Link<V>, id: TypeId, make: fn() -> V) -> &V {
+        loop {
+            let node = link.get_or_init(|| Box::new(Node { id, value: make(), next: Link::new() }));
+            if node.id == id {
+                return &node.value;
+            }
+            link = &node.next;
+        }
+    }
+}

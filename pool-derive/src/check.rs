@@ -1,0 +1,116 @@
+//! The rules that span more than one attribute, a function each. A rule that fails also marks the
+//! model, where expanding it as written would add errors.
+
+use proc_macro2::TokenTree;
+use syn::{Expr, Lit, Meta};
+
+use crate::errors::Errors;
+use crate::model::{Derive, Model, Plan, Shape, WhenFull, value_of};
+use crate::tokens::as_literal;
+
+pub(crate) fn model(model: &mut Model<'_>, errors: &mut Errors) {
+    pooled_types_borrow_nothing(model, errors);
+    fields_are_aligned(model, errors);
+    prewarm_fits_the_limits(model, errors);
+    recycling_has_a_limit(model, errors);
+    own_handle_is_single_and_pooled(model, errors);
+    factory_supplies_kept_fields(model, errors);
+}
+
+fn pooled_types_borrow_nothing(model: &Model<'_>, errors: &mut Errors) {
+    if model.derive == Derive::Poolable {
+        for param in model.input.generics.lifetimes() {
+            errors.at(
+                &param.lifetime,
+                "a pooled object outlives any borrow; own the data (`String`, `Arc`, a `Handle`), \
+                 or derive only `Reset`",
+            );
+        }
+    }
+}
+
+fn fields_are_aligned(model: &mut Model<'_>, errors: &mut Errors) {
+    let reprs = model.input.attrs.iter().filter_map(|attribute| match &attribute.meta {
+        Meta::List(list) if list.path.is_ident("repr") => Some(list.tokens.clone()),
+        _ => None,
+    });
+    let is_packed = |token: &TokenTree| matches!(token, TokenTree::Ident(word) if word == "packed");
+    if let Some(packed) = reprs.flatten().find(is_packed) {
+        errors.at(
+            packed,
+            "the fields of a packed struct cannot be borrowed, so not reset in place; remove \
+             `packed`, or give it `Default` and make it a field of the pooled type",
+        );
+        model.shape = Shape::Broken;
+        model.fields.clear();
+    }
+}
+
+/// Compares literals. For other constants, the expansion has the compiler do it.
+fn prewarm_fits_the_limits(model: &Model<'_>, errors: &mut Errors) {
+    for (prewarm, name, limit) in model.settings.prewarm_and_limits() {
+        match (literal_count(prewarm), literal_count(limit)) {
+            (Some(count), Some(limit)) if count > limit => errors.at(
+                prewarm,
+                format!(
+                    "`prewarm = {count}` is above `{name} = {limit}`; lower `prewarm` or raise \
+                     `{name}`"
+                ),
+            ),
+            _ => {}
+        }
+    }
+}
+
+pub(crate) fn literal_count(expr: &Expr) -> Option<u64> {
+    match as_literal(expr)? {
+        Lit::Int(count) => count.base10_parse().ok(),
+        _ => None,
+    }
+}
+
+fn recycling_has_a_limit(model: &Model<'_>, errors: &mut Errors) {
+    let settings = &model.settings;
+    if value_of(&settings.when_full) == Some(&WhenFull::RecycleOldest)
+        && settings.max_live.is_none()
+    {
+        errors.at(
+            settings.when_full.as_ref().map(|setting| &setting.name),
+            "`when_full = recycle_oldest` needs `max_live`, or the pool is never full; add \
+             `max_live = N`",
+        );
+    }
+}
+
+fn own_handle_is_single_and_pooled(model: &mut Model<'_>, errors: &mut Errors) {
+    let marked = model.fields.iter_mut().filter(|field| matches!(field.plan, Plan::OwnHandle));
+    for (earlier, field) in marked.enumerate() {
+        let message = match model.derive {
+            Derive::Reset => {
+                "only a pooled object has a handle; derive `Poolable` instead of `Reset`, or \
+                 remove this"
+            }
+            Derive::Poolable if earlier > 0 => {
+                "another field holds the object's own handle already; remove this"
+            }
+            Derive::Poolable => continue,
+        };
+        errors.at(field.attribute, message);
+        field.plan = Plan::Broken;
+    }
+}
+
+fn factory_supplies_kept_fields(model: &Model<'_>, errors: &mut Errors) {
+    if model.settings.factory.is_none() || model.shape.can_change_variant() {
+        return;
+    }
+    for field in &model.fields {
+        if let Plan::Keep(Some(value)) = &field.plan {
+            errors.at(
+                value,
+                "this value is never used, since a `factory` type gets its kept fields from the \
+                 factory; write `#[reset(keep)]`",
+            );
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! The code for one field: each [`Plan`]'s bound, starting value and reset.
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{quote, quote_spanned};
+use syn::ext::IdentExt;
+use syn::{Expr, Lit, LitStr, Member};
+
+use super::{call, local};
+use crate::model::{Field, Model, Plan};
+use crate::tokens::{as_literal, generated_at, mentions_parameter};
+
+pub(super) struct FieldCode<'a> {
+    field: &'a Field<'a>,
+    /// Traits cannot be probed on a generic type, so it gets bounds instead.
+    is_generic: bool,
+    /// Puts type errors on the field's type.
+    span: Span,
+}
+
+impl<'a> FieldCode<'a> {
+    pub(super) fn new(field: &'a Field<'a>, model: &Model<'_>) -> Self {
+        let is_generic = mentions_parameter(field.ty, &model.input.generics);
+        Self { field, is_generic, span: generated_at(field.ty) }
+    }
+
+    pub(super) fn member(&self) -> Member {
+        let mut member = self.field.member.clone();
+        match &mut member {
+            Member::Named(name) => name.set_span(generated_at(&*name)),
+            Member::Unnamed(index) => index.span = self.span,
+        }
+        member
+    }
+
+    pub(super) fn place_in(&self, owner: TokenStream) -> TokenStream {
+        let member = self.member();
+        quote_spanned!(self.span=> #owner.#member)
+    }
+
+    pub(super) fn binding(&self, role: &str) -> Ident {
+        match &self.field.member {
+            Member::Named(name) => local(&format!("{role}_{}", name.unraw())),
+            Member::Unnamed(index) => local(&format!("{role}_{}", index.index)),
+        }
+    }
+
+    pub(super) fn place_behind(&self, reference: &Ident) -> TokenStream {
+        quote_spanned!(self.span=> (*#reference))
+    }
+
+    /// What a generic field's plan asks of its type.
+    pub(super) fn bound(&self, is_ever_built: bool) -> Option<TokenStream> {
+        let traits = match (&self.field.plan, is_ever_built) {
+            _ if !self.is_generic => return None,
+            (Plan::ByTrait, true) => quote!(__pool::Reset + __pool::Fresh),
+            (Plan::ByTrait, false) => quote!(__pool::Reset),
+            (Plan::With(_) | Plan::Keep(None), true) => quote!(__pool::Fresh),
+            (Plan::Default, _) | (Plan::Clear { .. }, true) => quote!(__pool::StartsFromDefault),
+            (Plan::Text(_), _) => quote!(__pool::TakesText),
+            _ => return None,
+        };
+        let ty = self.field.ty;
+        Some(quote!(#ty: #traits))
+    }
+
+    /// An expression for the field's value in a fresh object.
+    pub(super) fn fresh(&self) -> TokenStream {
+        let (ty, span) = (self.field.ty, self.span);
+        let untouched = || self.start(quote_spanned!(span=> build_untouched));
+        match &self.field.plan {
+            Plan::ByTrait => self.start(quote_spanned!(span=> build)),
+            Plan::Keep(None) => untouched(),
+            Plan::Keep(Some(value)) => self.kept_value(value),
+            Plan::Value(value) => quote!(#value),
+            Plan::Text(text) => self.text(text),
+            Plan::Default => self.default(),
+            Plan::Clear { .. } => self.reset_once(&self.default()),
+            Plan::With(_) => self.reset_once(&untouched()),
+            Plan::OwnHandle => self.own_handle(&quote!(__pool::dangling())),
+            Plan::Broken => quote!(__pool::after_error::<#ty>()),
+        }
+    }
+
+    /// The statements that reset the field at `place`, if it needs any.
+    pub(super) fn reset(&self, place: TokenStream) -> Option<TokenStream> {
+        let (ty, span) = (self.field.ty, self.span);
+        let borrowed = quote_spanned!(span=> &mut #place);
+        Some(match &self.field.plan {
+            Plan::Keep(_) | Plan::Broken => return None,
+            Plan::ByTrait if self.is_generic => quote!(__pool::Reset::reset(#borrowed);),
+            Plan::ByTrait => {
+                quote_spanned!(span=> __pool::Field::<#ty>::reset(#borrowed).finish();)
+            }
+            Plan::Text(text) => {
+                quote_spanned!(span=> (__pool::text::<#ty>().write)(#borrowed, #text);)
+            }
+            Plan::With(function) => call(function, &borrowed),
+            Plan::Clear { shrink_to } => {
+                let shrink = shrink_to.iter();
+                quote_spanned!(span=> #place.clear(); #(#place.shrink_to(#shrink);)*)
+            }
+            Plan::Value(_) | Plan::Default | Plan::OwnHandle => {
+                let value = self.fresh();
+                quote!(#place = #value;)
+            }
+        })
+    }
+
+    pub(super) fn set_handle(&self, place: TokenStream, handle: &Ident) -> Option<TokenStream> {
+        let value = self.own_handle(&quote!(#handle));
+        matches!(self.field.plan, Plan::OwnHandle).then(|| quote!(#place = #value;))
+    }
+
+    fn follows_template(&self) -> bool {
+        !matches!(self.field.plan, Plan::Keep(_) | Plan::OwnHandle | Plan::Broken)
+    }
+
+    pub(super) fn copy_template(
+        &self,
+        place: TokenStream,
+        from: TokenStream,
+    ) -> Option<TokenStream> {
+        let copy = quote_spanned!(self.span=> __pool::Clone::clone_from(&mut #place, &#from););
+        self.follows_template().then_some(copy)
+    }
+
+    pub(super) fn template_bound(&self) -> Option<TokenStream> {
+        let ty = self.field.ty;
+        (self.is_generic && self.follows_template()).then(|| quote!(#ty: __pool::Clone))
+    }
+
+    /// `Fresh`, else `Default`.
+    fn start(&self, build: TokenStream) -> TokenStream {
+        let ty = self.field.ty;
+        if self.is_generic {
+            quote!(<#ty as __pool::Fresh>::fresh())
+        } else {
+            quote_spanned!(self.span=> __pool::Field::<#ty>::#build().finish())
+        }
+    }
+
+    fn default(&self) -> TokenStream {
+        let ty = self.field.ty;
+        quote_spanned!(self.span=> <#ty as __pool::StartsFromDefault>::value())
+    }
+
+    fn text(&self, text: &LitStr) -> TokenStream {
+        let ty = self.field.ty;
+        quote_spanned!(self.span=> (__pool::text::<#ty>().build)(#text))
+    }
+
+    fn kept_value(&self, value: &Expr) -> TokenStream {
+        match as_literal(value) {
+            Some(Lit::Str(text)) => self.text(text),
+            _ => quote!(#value),
+        }
+    }
+
+    fn own_handle(&self, handle: &TokenStream) -> TokenStream {
+        let ty = self.field.ty;
+        quote_spanned!(self.span=> <#ty as __pool::OwnHandle<Self>>::from_handle(#handle))
+    }
+
+    /// `start`, after one reset: so that a first life begins as the later ones do.
+    fn reset_once(&self, start: &TokenStream) -> TokenStream {
+        let mut value = local("value");
+        value.set_span(value.span().located_at(self.span));
+        let reset = self.reset(quote!(#value));
+        quote!({ let mut #value = #start; #reset #value })
+    }
+}

@@ -1,0 +1,107 @@
+//! From a [`Model`] to code. It reaches `pool-core` through one name, `__pool`.
+
+mod alias;
+mod field;
+mod poolable;
+mod reset;
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{quote, quote_spanned};
+use syn::Expr;
+
+use self::field::FieldCode;
+use crate::model::{Derive, Model, Shape, value_of};
+use crate::tokens::{generated_at, ungrouped};
+
+pub(crate) fn model(model: &Model<'_>) -> TokenStream {
+    let krate = value_of(&model.settings.krate).map_or(quote!(::pool_core), |path| quote!(#path));
+    let expander = Expander::new(model);
+    let mut impls = expander.reset_and_fresh();
+    let mut alias = TokenStream::new();
+    if model.derive == Derive::Poolable {
+        impls.extend(expander.poolable());
+        alias = alias::handle_alias(model, &krate);
+    }
+    quote! {
+        #alias
+        const _: () = {
+            use #krate::__private::{self as __pool, ElseAssign as _, ElseDefault as _};
+            #impls
+        };
+    }
+}
+
+struct Expander<'a> {
+    model: &'a Model<'a>,
+    fields: Vec<FieldCode<'a>>,
+    /// What the fields ask of the type's parameters.
+    bounds: Vec<TokenStream>,
+}
+
+impl<'a> Expander<'a> {
+    fn new(model: &'a Model<'a>) -> Self {
+        let fields: Vec<_> = model.fields.iter().map(|it| FieldCode::new(it, model)).collect();
+        let is_ever_built = model.settings.factory.is_none() || model.shape.can_change_variant();
+        let bounds = fields.iter().filter_map(|field| field.bound(is_ever_built)).collect();
+        Self { model, fields, bounds }
+    }
+
+    /// `impl Trait for Type`, with the type's own bounds, the fields', and `extra` ones.
+    fn impl_header(&self, name: TokenStream, extra: &[TokenStream]) -> TokenStream {
+        let span = generated_at(&name);
+        let mut ident = self.model.input.ident.clone();
+        ident.set_span(span);
+        let (params, arguments, clause) = self.model.input.generics.split_for_impl();
+        let own = clause.into_iter().flat_map(|clause| &clause.predicates);
+        let bounds = self.bounds.iter().chain(extra);
+        quote_spanned! {span=>
+            #[automatically_derived]
+            impl #params __pool::#name for #ident #arguments where #(#own,)* #(#bounds,)*
+        }
+    }
+
+    /// Runs `each` on every field of `self`, given as a place. An enum in another variant runs
+    /// `otherwise` instead.
+    fn for_each_field(
+        &self,
+        each: impl Fn(&FieldCode<'_>, TokenStream) -> Option<TokenStream>,
+        otherwise: TokenStream,
+    ) -> TokenStream {
+        let Shape::Enum { fresh, has_others } = self.model.shape else {
+            return self
+                .fields
+                .iter()
+                .filter_map(|it| each(it, it.place_in(quote!(self))))
+                .collect();
+        };
+        let (mut bindings, mut statements) = (Vec::new(), Vec::new());
+        for field in &self.fields {
+            let (member, binding) = (field.member(), field.binding("field"));
+            if let Some(statement) = each(field, field.place_behind(&binding)) {
+                bindings.push(quote!(#member: #binding));
+                statements.push(statement);
+            }
+        }
+        let pattern = quote!(Self::#fresh { #(#bindings,)* .. });
+        if has_others {
+            quote!(if let #pattern = self { #(#statements)* } else { #otherwise })
+        } else {
+            quote!(let #pattern = self; #(#statements)*)
+        }
+    }
+}
+
+/// A local variable that the user's expressions cannot see.
+fn local(name: &str) -> Ident {
+    Ident::new(&format!("__{name}"), Span::mixed_site())
+}
+
+/// A statement that calls the user's `function`. A path is called as it stands, so that its
+/// argument can be coerced.
+fn call(function: &Expr, argument: &TokenStream) -> TokenStream {
+    let span = generated_at(function);
+    match ungrouped(function) {
+        Expr::Path(_) => quote_spanned!(span=> #function(#argument);),
+        _ => quote_spanned!(span=> __pool::call(#argument, #function);),
+    }
+}

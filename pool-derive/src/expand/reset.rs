@@ -1,0 +1,45 @@
+//! The impls of `Reset` and `Fresh`.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::Expander;
+use crate::model::Shape;
+
+impl Expander<'_> {
+    pub(super) fn reset_and_fresh(&self) -> TokenStream {
+        let is_fresh = self.model.settings.factory.is_none();
+        let fresh = if is_fresh { quote!(__pool::Fresh::fresh()) } else { self.fresh_object() };
+        let reset = self.for_each_field(|field, place| field.reset(place), quote!(*self = #fresh;));
+        let header = self.impl_header(quote!(Reset), &[]);
+        let mut impls = quote! {
+            #header {
+                #[inline]
+                fn reset(&mut self) { #reset }
+            }
+        };
+
+        if is_fresh {
+            let (header, object) = (self.impl_header(quote!(Fresh), &[]), self.fresh_object());
+            impls.extend(quote! {
+                #header {
+                    #[inline]
+                    fn fresh() -> Self { #object }
+                }
+            });
+        }
+        impls
+    }
+
+    /// Braces serve every shape: `Self { 0: x }` builds a tuple struct, and `Self {}` a unit one.
+    fn fresh_object(&self) -> TokenStream {
+        let path = match self.model.shape {
+            Shape::Struct => quote!(Self),
+            Shape::Enum { fresh, .. } => quote!(Self::#fresh),
+            Shape::Broken => return quote!(__pool::after_error()),
+        };
+        let members = self.fields.iter().map(|field| field.member());
+        let values = self.fields.iter().map(|field| field.fresh());
+        quote!(#path { #(#members: #values,)* })
+    }
+}

@@ -1,0 +1,80 @@
+//! The derives of `pool-core`. Depend on that crate, which re-exports them.
+//!
+//! The input is parsed into a model, checked, and expanded. Parsing and checking collect their
+//! errors and always leave a model behind, so one compile shows every mistake and none cascades.
+
+mod check;
+mod errors;
+mod expand;
+mod model;
+mod parse;
+#[cfg(test)]
+mod tests;
+mod tokens;
+
+use proc_macro2::TokenStream;
+
+use crate::errors::Errors;
+use crate::model::Derive;
+
+/// Implements `Poolable`, `Reset` and `Fresh`, and declares `type NameHandle = Handle<Name>`.
+///
+/// It takes structs of every shape, and enums, where `#[reset]` marks the fresh variant.
+///
+/// | On a field | Starts as | On release |
+/// |---|---|---|
+/// | nothing | `Fresh`, else `Default` | `Reset` in place, else the starting value is assigned |
+/// | `#[reset = 0.0]`, `#[reset = "text"]` | the literal | it is assigned; a `String` keeps its buffer |
+/// | `#[reset(-1.0)]`, `#[reset(Vec3::Y)]` | any expression | it is assigned |
+/// | `#[reset(default)]` | `Default` | `Default` is assigned |
+/// | `#[reset(clear)]` | `Default`, cleared | `.clear()` |
+/// | `#[reset(shrink_to = 1024)]` | `Default`, cleared | `.clear()`, then `.shrink_to(1024)` |
+/// | `#[reset(with = path)]` | `Fresh`, else `Default`; then the function | `path(&mut field)` |
+/// | `#[reset(keep)]` | `Fresh`, else `Default` | untouched |
+/// | `#[reset(keep = EXPR)]` | the expression | untouched |
+/// | `#[pool(handle)]` on a `Handle<Self>` | the object's own handle, set before the initialiser | dangles |
+///
+/// | On the type, in `#[pool(..)]` | Meaning | Default |
+/// |---|---|---|
+/// | `prewarm = N` | objects built ahead of use | 0 |
+/// | `max_idle = N` | idle objects kept; a release beyond it drops the object | no limit |
+/// | `max_live = N` | objects in use at once | no limit |
+/// | `when_full = reject` or `recycle_oldest` | what a spawn does at `max_live` | `reject` |
+/// | `lifetime = 3.0`, or a `Duration` | seconds from a spawn to its release | none |
+/// | `on_spawn = path`, `on_release = path` | a `fn(&mut Self)`: after the initialiser; before the reset | none |
+/// | `manual` | a registry's `tick` and `release_all` pass this pool by | |
+/// | `tag = N` | a fixed tag (`u8`), for peers that must agree on handle bits | automatic |
+/// | `alias = false` | omits the handle alias | emitted |
+/// | `factory` | no `Fresh`: objects come from outside, so `keep` fields need no value | |
+/// | `prefab` | allows prefabs; the type must be `Clone` | |
+/// | `crate = path` | where `pool-core` is, if renamed or re-exported | `::pool_core` |
+///
+/// `N` is any constant expression. An unmarked field whose type mentions a type or const parameter
+/// must be `Reset + Fresh`. The type's own `Default` is neither implemented nor read.
+#[proc_macro_derive(Poolable, attributes(reset, pool))]
+pub fn derive_poolable(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    run(Derive::Poolable, input.into()).into()
+}
+
+/// Implements `Reset` and `Fresh`: for the parts of a poolable type, and for leased types.
+///
+/// It takes the same `#[reset]` attributes as [`Poolable`], and of the `#[pool(..)]` settings only
+/// `factory` and `crate`. The type may have lifetime parameters.
+#[proc_macro_derive(Reset, attributes(reset, pool))]
+pub fn derive_reset(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    run(Derive::Reset, input.into()).into()
+}
+
+fn run(derive: Derive, input: TokenStream) -> TokenStream {
+    let input = match syn::parse2(tokens::keep_precedence(input)) {
+        Ok(input) => input,
+        Err(error) => return error.into_compile_error(),
+    };
+    let mut errors = Errors::default();
+    let mut model = parse::model(derive, &input, &mut errors);
+    check::model(&mut model, &mut errors);
+
+    let mut output = errors.into_compile_errors();
+    output.extend(expand::model(&model));
+    output
+}

@@ -1,0 +1,110 @@
+//! What the user asked for, free of attribute syntax.
+
+use std::time::Duration;
+
+use syn::{Attribute, DeriveInput, Expr, Ident, LitStr, Member, Path, Type};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Derive {
+    Poolable,
+    Reset,
+}
+
+pub(crate) struct Model<'a> {
+    pub(crate) derive: Derive,
+    pub(crate) input: &'a DeriveInput,
+    pub(crate) settings: Settings,
+    pub(crate) shape: Shape<'a>,
+    /// Those of the struct, or of the fresh variant.
+    pub(crate) fields: Vec<Field<'a>>,
+}
+
+pub(crate) enum Shape<'a> {
+    Struct,
+    Enum {
+        fresh: &'a Ident,
+        has_others: bool,
+    },
+    /// An error has been reported, and the impls are stubs.
+    Broken,
+}
+
+impl Shape<'_> {
+    /// Whether a reset may find another variant, and so have to build every field.
+    pub(crate) fn can_change_variant(&self) -> bool {
+        matches!(self, Self::Enum { has_others: true, .. })
+    }
+}
+
+pub(crate) struct Field<'a> {
+    pub(crate) member: Member,
+    pub(crate) ty: &'a Type,
+    pub(crate) plan: Plan,
+    /// The attribute that chose the plan.
+    pub(crate) attribute: Option<&'a Attribute>,
+}
+
+/// How a field starts, and how it is reset.
+pub(crate) enum Plan {
+    ByTrait,
+    Value(Expr),
+    Text(LitStr),
+    Default,
+    Clear {
+        shrink_to: Option<Expr>,
+    },
+    With(Expr),
+    Keep(Option<Expr>),
+    OwnHandle,
+    /// An error has been reported, and the field is left alone.
+    Broken,
+}
+
+/// A setting, with the name that it was written under.
+pub(crate) struct Setting<T> {
+    pub(crate) name: Ident,
+    /// `None` if an error has been reported for it.
+    pub(crate) value: Option<T>,
+}
+
+#[derive(Default)]
+pub(crate) struct Settings {
+    pub(crate) prewarm: Option<Setting<Expr>>,
+    pub(crate) max_idle: Option<Setting<Expr>>,
+    pub(crate) max_live: Option<Setting<Expr>>,
+    pub(crate) when_full: Option<Setting<WhenFull>>,
+    pub(crate) lifetime: Option<Setting<Lifetime>>,
+    pub(crate) on_spawn: Option<Setting<Expr>>,
+    pub(crate) on_release: Option<Setting<Expr>>,
+    pub(crate) manual: Option<Setting<()>>,
+    pub(crate) tag: Option<Setting<Expr>>,
+    pub(crate) alias: Option<Setting<bool>>,
+    pub(crate) factory: Option<Setting<()>>,
+    pub(crate) prefab: Option<Setting<()>>,
+    pub(crate) krate: Option<Setting<Path>>,
+}
+
+impl Settings {
+    /// `prewarm`'s value beside each limit that it must not exceed, and that limit's name.
+    pub(crate) fn prewarm_and_limits(&self) -> impl Iterator<Item = (&Expr, &Ident, &Expr)> {
+        [&self.max_live, &self.max_idle].into_iter().flatten().filter_map(|limit| {
+            Some((value_of(&self.prewarm)?, &limit.name, limit.value.as_ref()?))
+        })
+    }
+}
+
+/// The value of a setting that was written, and written well.
+pub(crate) fn value_of<T>(setting: &Option<Setting<T>>) -> Option<&T> {
+    setting.as_ref()?.value.as_ref()
+}
+
+#[derive(PartialEq)]
+pub(crate) enum WhenFull {
+    Reject,
+    RecycleOldest,
+}
+
+pub(crate) enum Lifetime {
+    Seconds(Duration),
+    Expr(Expr),
+}

@@ -1,0 +1,93 @@
+//! From the user's item to a [`Model`].
+
+mod field;
+mod item;
+mod settings;
+mod value;
+
+use syn::punctuated::Punctuated;
+use syn::{Attribute, Data, DeriveInput, GenericParam, Meta, Token, Variant};
+
+use crate::errors::Errors;
+use crate::model::{Derive, Field, Model, Shape};
+
+pub(crate) fn model<'a>(derive: Derive, input: &'a DeriveInput, errors: &mut Errors) -> Model<'a> {
+    let settings = settings::parse(derive, &input.attrs, errors);
+    for attribute in named("reset", &input.attrs) {
+        errors.at(
+            attribute,
+            "`#[reset]` goes on a field or a variant; a type's settings go in `#[pool(..)]`",
+        );
+    }
+    for attribute in input.generics.params.iter().flat_map(|param| ours(attributes_of(param))) {
+        errors.at(attribute, "this does nothing on a parameter; move it to a field or the type");
+    }
+
+    let (shape, fields) = match &input.data {
+        Data::Struct(data) => (Shape::Struct, field::parse_all(&data.fields, errors)),
+        Data::Enum(data) => fresh_variant(input, &data.variants, errors),
+        Data::Union(data) => {
+            errors.at(
+                data.union_token,
+                "a union cannot be reset field by field; use a struct or an enum, or implement \
+                 `Reset` and `Fresh` by hand",
+            );
+            (Shape::Broken, Vec::new())
+        }
+    };
+    Model { derive, input, settings, shape, fields }
+}
+
+fn fresh_variant<'a>(
+    input: &DeriveInput,
+    variants: &'a Punctuated<Variant, Token![,]>,
+    errors: &mut Errors,
+) -> (Shape<'a>, Vec<Field<'a>>) {
+    let mut fresh: Option<&Variant> = None;
+    for variant in variants {
+        for attribute in named("pool", &variant.attrs) {
+            errors.at(attribute, "`#[pool(..)]` does nothing on a variant; move it to the enum");
+        }
+        for mark in named("reset", &variant.attrs) {
+            if let Some(first) = fresh {
+                let first = &first.ident;
+                errors
+                    .at(mark, format!("`{first}` is the fresh variant already; remove this mark"));
+            } else if !matches!(mark.meta, Meta::Path(_)) {
+                errors.at(mark, "on a variant, write a bare `#[reset]`; values go on its fields");
+            }
+            fresh.get_or_insert(variant);
+        }
+    }
+
+    let Some(fresh) = fresh else {
+        errors.at(
+            &input.ident,
+            "an enum needs a fresh variant; put `#[reset]` on the one that every life starts in",
+        );
+        return (Shape::Broken, Vec::new());
+    };
+    let unmarked = variants.iter().filter(|it| named("reset", &it.attrs).next().is_none());
+    for attribute in unmarked.flat_map(|it| &it.fields).flat_map(|field| ours(&field.attrs)) {
+        let fresh = &fresh.ident;
+        errors.at(attribute, format!("a reset replaces this variant with `{fresh}`; remove this"));
+    }
+    let shape = Shape::Enum { fresh: &fresh.ident, has_others: variants.len() > 1 };
+    (shape, field::parse_all(&fresh.fields, errors))
+}
+
+fn attributes_of(param: &GenericParam) -> &[Attribute] {
+    match param {
+        GenericParam::Lifetime(param) => &param.attrs,
+        GenericParam::Type(param) => &param.attrs,
+        GenericParam::Const(param) => &param.attrs,
+    }
+}
+
+fn named<'a>(name: &str, attributes: &'a [Attribute]) -> impl Iterator<Item = &'a Attribute> {
+    attributes.iter().filter(move |attribute| attribute.path().is_ident(name))
+}
+
+fn ours(attributes: &[Attribute]) -> impl Iterator<Item = &Attribute> {
+    attributes.iter().filter(|it| it.path().is_ident("reset") || it.path().is_ident("pool"))
+}

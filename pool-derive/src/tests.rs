@@ -1,0 +1,22 @@
+//! The expansion that the manual shows. After a change, run with `UPDATE_EXPECT=1` and read it.
+
+use quote::quote;
+
+use crate::model::Derive;
+
+#[test]
+fn expansion_is_as_the_manual_shows() {
+    let input = quote! {
+        #[pool(prewarm = 256, max_live = 4096, when_full = recycle_oldest, lifetime = 3.0)]
+        struct Bullet {
+            position: [f32; 2],
+            #[reset = 0.0]
+            travelled: f32,
+            #[reset(-9.81)]
+            gravity: f32,
+            trail: Vec<[f32; 2]>,
+        }
+    };
+    let file = syn::parse2(crate::run(Derive::Poolable, input)).expect("valid Rust");
+    expect_test::expect_file!["bullet.expanded"].assert_eq(&prettyplease::unparse(&file));
+}

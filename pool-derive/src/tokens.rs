@@ -1,0 +1,111 @@
+//! Small questions about tokens.
+
+use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
+use quote::ToTokens;
+use syn::{Expr, Generics, Ident, Lit};
+
+/// Puts real parentheses around each operation that came in as a `macro_rules!` fragment.
+///
+/// rustc ignores the invisible ones in a derive's output, so `$a * 2` would mean `1 - 3 * 2`.
+pub(crate) fn keep_precedence(tokens: TokenStream) -> TokenStream {
+    let tokens: Vec<_> = tokens.into_iter().collect();
+    let is_one_of = |index: usize, marks: &str| matches!(tokens.get(index), Some(TokenTree::Punct(mark)) if marks.contains(mark.as_char()));
+    let rewrite = |(index, token): (usize, &TokenTree)| {
+        let TokenTree::Group(old) = token else { return token.clone() };
+        let is_generic_argument =
+            is_one_of(index.wrapping_sub(1), "<,") && is_one_of(index + 1, ">,");
+        let (delimiter, span) = match old.delimiter() {
+            Delimiter::None if !is_generic_argument && is_operation(old.stream()) => {
+                (Delimiter::Parenthesis, generated_at(old))
+            }
+            visible => (visible, old.span()),
+        };
+        let mut group = Group::new(delimiter, keep_precedence(old.stream()));
+        group.set_span(span);
+        group.into()
+    };
+    tokens.iter().enumerate().map(rewrite).collect()
+}
+
+fn is_operation(tokens: TokenStream) -> bool {
+    use Expr::{Binary, Cast, Closure, Range, Reference, Unary};
+    matches!(
+        syn::parse2(tokens),
+        Ok(Binary(_) | Cast(_) | Closure(_) | Range(_) | Reference(_) | Unary(_))
+    )
+}
+
+/// The expression inside any parentheses, visible or not.
+pub(crate) fn ungrouped(expr: &Expr) -> &Expr {
+    match expr {
+        Expr::Group(group) => ungrouped(&group.expr),
+        Expr::Paren(group) => ungrouped(&group.expr),
+        bare => bare,
+    }
+}
+
+pub(crate) fn as_literal(expr: &Expr) -> Option<&Lit> {
+    match ungrouped(expr) {
+        Expr::Lit(literal) => Some(&literal.lit),
+        _ => None,
+    }
+}
+
+pub(crate) fn as_word(expr: &Expr) -> Option<&Ident> {
+    match ungrouped(expr) {
+        Expr::Path(path) if path.qself.is_none() => path.path.get_ident(),
+        _ => None,
+    }
+}
+
+/// The tokens as the user wrote them, near enough, for a message.
+pub(crate) fn written(tokens: impl ToTokens) -> String {
+    let text = tokens.to_token_stream().to_string();
+    let tight = [(" :: ", "::"), (" !", "!"), ("! (", "!("), (" (", "(")];
+    let text = tight.iter().fold(text, |text, (loose, tight)| text.replace(loose, tight));
+    text.strip_prefix("- ").map_or_else(|| text.clone(), |number| format!("-{number}"))
+}
+
+/// Whether the tokens depend on a type or const parameter, directly or through `Self`.
+pub(crate) fn mentions_parameter(tokens: impl ToTokens, generics: &Generics) -> bool {
+    let types = generics.type_params().map(|param| &param.ident);
+    let names: Vec<_> = types.chain(generics.const_params().map(|param| &param.ident)).collect();
+    !names.is_empty() && mentions(tokens, &|word| word == "Self" || names.contains(&word))
+}
+
+/// Whether a path in the tokens starts with such a word.
+pub(crate) fn mentions(tokens: impl ToTokens, is_wanted: &dyn Fn(&Ident) -> bool) -> bool {
+    let mut colons = 0;
+    tokens.into_token_stream().into_iter().any(|token| {
+        let continues_path = colons == 2;
+        colons = if matches!(&token, TokenTree::Punct(it) if it.as_char() == ':') {
+            colons + 1
+        } else {
+            0
+        };
+        match token {
+            TokenTree::Ident(word) => !continues_path && is_wanted(&word),
+            TokenTree::Group(group) => mentions(group.stream(), is_wanted),
+            _ => false,
+        }
+    })
+}
+
+/// Rewrites every token but the brackets, at every depth.
+pub(crate) fn map_leaves(tokens: TokenStream, map: &dyn Fn(TokenTree) -> TokenTree) -> TokenStream {
+    let rewrite = |token| match token {
+        TokenTree::Group(old) => {
+            let mut group = Group::new(old.delimiter(), map_leaves(old.stream(), map));
+            group.set_span(old.span());
+            TokenTree::Group(group)
+        }
+        leaf => map(leaf),
+    };
+    tokens.into_iter().map(rewrite).collect()
+}
+
+/// A span for generated code: errors point at the user's `tokens`, but lints know it is not theirs.
+pub(crate) fn generated_at(tokens: impl ToTokens) -> Span {
+    let first = tokens.into_token_stream().into_iter().next();
+    first.map_or_else(Span::call_site, |token| Span::call_site().located_at(token.span()))
+}

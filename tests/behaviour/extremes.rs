@@ -1,0 +1,130 @@
+//! The ends of every range. The ignored tests need `--release`, and `.ci/run` runs them.
+
+use std::process::Command;
+use std::time::Duration;
+
+use pool_core::{HandleError, Pool, Poolable, SpawnError, WhenFull};
+
+use crate::support::{Item, assert_panics, secs};
+
+#[derive(Poolable, Clone)]
+struct Unit;
+
+const MOST_LIVE: usize = (1 << 24) - 1;
+
+#[test]
+fn zero_sized_objects_have_handles_timers_and_snapshots() {
+    let mut pool = Pool::<Unit>::builder().prewarm(2).build().unwrap();
+    let [a, b, c] = [(); 3].map(|()| pool.spawn(|_| {}));
+    pool.release_after(b, secs(1));
+    let saved = pool.snapshot();
+    pool.release(a);
+    assert!(pool.get_disjoint_mut([b, c]).is_some() && pool.get_disjoint_mut([b, b]).is_none());
+    pool.restore(&saved).unwrap();
+    assert_eq!((pool.tick(secs(1)), pool.handles()), (1, &[a, c][..]));
+    pool.trim_to(0);
+    assert_eq!((pool.stats().created, pool.stats().dropped), (3, 1));
+}
+
+#[test]
+fn zero_and_huge_limits() {
+    let recycling = || Pool::<Item>::builder().when_full(WhenFull::RecycleOldest);
+    let mut none = recycling().max_live(0).build().unwrap();
+    none.prewarm_to(usize::MAX);
+    none.reserve(usize::MAX);
+    assert_eq!((none.try_spawn(|_| {}), none.stats().created), (Err(SpawnError::Full), 0));
+
+    let mut keeps_none = recycling().max_live(1).max_idle(0).build().unwrap();
+    (0..5).for_each(|_| _ = keeps_none.spawn(|_| {}));
+    assert_eq!(keeps_none.stats().created, 1, "an evicted object is reused, not dropped");
+
+    let mut huge = recycling().max_live(usize::MAX).max_idle(usize::MAX).build().unwrap();
+    huge.spawn(|_| {});
+    huge.trim_to(usize::MAX);
+    assert_eq!((huge.len(), huge.would_recycle()), (1, None));
+}
+
+#[test]
+fn zero_and_huge_durations() {
+    let nanosecond = Duration::from_nanos(1);
+    let mut pool = Pool::<Item>::new();
+    let never = pool.spawn(|_| {});
+    pool.release_after(never, Duration::MAX);
+    for _ in 0..1000 {
+        let [now, nearly_never] = [(); 2].map(|()| pool.spawn(|_| {}));
+        pool.release_after(nearly_never, Duration::MAX - nanosecond);
+        pool.release_after(now, Duration::ZERO);
+        assert_eq!((pool.len(), pool.tick(Duration::ZERO)), (3, 1));
+        assert_eq!(pool.tick(Duration::MAX - 2 * nanosecond), 0);
+        assert_eq!(pool.time_left(nearly_never), Some(nanosecond));
+        assert_eq!(pool.tick(Duration::MAX), 1);
+    }
+    assert_eq!(pool.time_left(never), Some(Duration::MAX));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn prewarming_stops_when_memory_runs_out() {
+    const CAPPED: &str = "POOL_TESTS_MEMORY_IS_CAPPED";
+    #[derive(Poolable)]
+    struct Page(#[reset([0; 4096])] [u8; 4096]);
+
+    if std::env::var_os(CAPPED).is_some() {
+        let mut pool = Pool::<Page>::new();
+        pool.reserve(usize::MAX);
+        pool.prewarm_to(usize::MAX);
+        let built = pool.stats().idle;
+        assert!((1000..100_000).contains(&built), "{built}");
+        (0..built).for_each(|_| _ = pool.spawn(|_| {}));
+        return assert_panics(&["`Page`", "out of memory"], || pool.spawn(|_| {}));
+    }
+    let child = Command::new("sh")
+        .args(["-c", r#"ulimit -v 400000 && exec "$0" prewarming_stops_when_memory_runs_out"#])
+        .arg(std::env::current_exe().unwrap())
+        .env(CAPPED, "1")
+        .output()
+        .unwrap();
+    assert!(String::from_utf8_lossy(&child.stdout).contains("ok. 1 passed"), "{child:?}");
+}
+
+#[test]
+#[ignore = "2^28 spawns"]
+fn a_slot_is_retired_when_its_generations_run_out() {
+    let mut pool = Pool::<Unit>::builder().max_live(1).build().unwrap();
+    let first = pool.spawn(|_| {});
+    let mut last = first;
+    for _ in 1..(1 << 28) - 1 {
+        pool.release(last);
+        last = pool.spawn(|_| {});
+    }
+    assert_eq!((last.to_bits() >> 36, last.to_bits() as u16), ((1 << 28) - 1, 0));
+
+    pool.release(last);
+    let next = pool.spawn(|_| {});
+    assert_eq!(next.to_bits(), first.to_bits() + 1, "the first life of a new slot");
+    assert_eq!([first, last].map(|dead| pool.check(dead)), [Err(HandleError::Stale); 2]);
+    assert_eq!(pool.stats().created, 1);
+}
+
+#[test]
+#[ignore = "2^24 objects"]
+fn a_pool_holds_its_full_count_and_then_is_full() {
+    #[derive(Poolable)]
+    struct Counter(u32);
+
+    let mut pool = Pool::<Counter>::new();
+    let handles: Vec<_> = (0..MOST_LIVE as u32).map(|n| pool.spawn(|it| it.0 = n)).collect();
+    assert_eq!(pool.try_spawn(|_| {}), Err(SpawnError::Full));
+    assert_panics(&["`Counter`", "16777215 slots"], || pool.spawn(|_| {}));
+    assert!(handles.iter().zip(0..).all(|(&handle, n)| pool[handle].0 == n));
+    assert!(!pool.contains(Default::default()));
+
+    pool.release(handles[0]);
+    assert!(pool.try_spawn(|_| {}).is_ok());
+}
+
+#[test]
+#[ignore = "100 million spawns"]
+fn memory_stays_flat_over_a_hundred_million_spawns() {
+    crate::allocations::assert_memory_stays_flat(100_000_000);
+}

@@ -1,0 +1,151 @@
+//! Each operation on a real pool.
+
+use pool_core::{Handle, Pool, Prefab, PrefabId, Snapshot, WhenFull};
+
+use super::reference::{TAG, template_value};
+use super::script::{Action, Config, Factory, Op};
+use super::subject::{PROBE, Site, Subject, call, unobserved};
+use super::{Seen, Target};
+
+pub(super) struct Actual {
+    pub(super) pool: Pool<Subject>,
+    pub(super) prefabs: Vec<PrefabId<Subject>>,
+    foreign_prefab: PrefabId<Subject>,
+    saved: Option<Snapshot<Subject>>,
+}
+
+impl Actual {
+    pub(super) fn new(config: Config) -> Self {
+        let mut builder = match config.factory {
+            Factory::Fresh => Pool::builder(),
+            Factory::Custom => Pool::with_factory(|| Subject::new(None, 77)),
+            Factory::None => Pool::without_factory(),
+        };
+        builder = builder.tag(TAG).prewarm(config.prewarm);
+        if let Some(objects) = config.max_live {
+            builder = builder.max_live(objects);
+        }
+        if let Some(objects) = config.max_idle {
+            builder = builder.max_idle(objects);
+        }
+        if let Some(lifetime) = config.lifetime {
+            builder = builder.lifetime(lifetime);
+        }
+        if config.recycles {
+            builder = builder.when_full(WhenFull::RecycleOldest);
+        }
+        if config.on_spawn {
+            builder = builder.on_spawn(|_| call(Site::PoolOnSpawn));
+        }
+        if config.on_release {
+            builder = builder.on_release(|_| call(Site::PoolOnRelease));
+        }
+        let foreign_prefab =
+            unobserved(|| Pool::new().add_prefab(Prefab::new(Subject::new(None, 0))).unwrap());
+        Self { pool: builder.build().unwrap(), prefabs: Vec::new(), foreign_prefab, saved: None }
+    }
+
+    /// Applies `op`, and notes in `seen` all that a caller sees.
+    pub(super) fn apply(&mut self, op: &Op, target: Target<'_>, seen: &mut Seen) {
+        let target = |pick| Handle::from_bits(target(pick)).unwrap();
+        let pool = &mut self.pool;
+        let mut visit = |handle: Handle<Subject>, subject: &mut Subject| {
+            seen.note((handle.to_bits(), subject.value.0));
+            call(Site::Visit);
+        };
+        match *op {
+            Op::Spawn { prefab, value } => {
+                let init = |subject: &mut Subject| add(subject, value);
+                let spawned = match prefab.map(|index| self.prefabs.get(index)) {
+                    Some(id) => pool.try_spawn_from(*id.unwrap_or(&self.foreign_prefab), init),
+                    None => pool.try_spawn(init),
+                };
+                seen.note(spawned.map(Handle::to_bits));
+            }
+            Op::Release(pick) => seen.note(pool.release(target(pick))),
+            Op::Detach(pick) => seen.note(pool.detach(target(pick)).map(|subject| subject.value.0)),
+            Op::ReleaseAll => pool.release_all_with(visit),
+            Op::Retain { modulus } => pool.retain(|handle, subject| {
+                visit(handle, subject);
+                subject.value.0 % modulus != 0
+            }),
+            Op::Update(ref actions) => self.update(actions, seen),
+            Op::Write(a, b) => {
+                if let Some([a, b]) = pool.get_disjoint_mut([target(a), target(b)]) {
+                    a.value.0 = b.value.0 + 1;
+                }
+            }
+            Op::Sort { modulus } => pool.sort_by_key(|subject| {
+                call(Site::SortKey);
+                subject.value.0 % modulus
+            }),
+            Op::SetTimer(pick, Some(time)) => seen.note(pool.release_after(target(pick), time)),
+            Op::SetTimer(pick, None) => seen.note(pool.cancel_timer(target(pick))),
+            Op::SetLifetime(lifetime) => pool.set_lifetime(lifetime),
+            Op::Tick(time) => {
+                let released = pool.tick_with(time, visit);
+                seen.note(released);
+            }
+            Op::AddIdle => pool.add_idle(Subject::new(None, 55)),
+            Op::PrewarmTo(objects) => pool.prewarm_to(objects),
+            Op::Reserve(objects) => pool.reserve(objects),
+            Op::TrimTo(objects) => pool.trim_to(objects),
+            Op::Trim => pool.trim(),
+            Op::AddPrefab { prewarm, max_live } => seen.note(self.add_prefab(prewarm, max_live)),
+            Op::Snapshot => {
+                let old = self.saved.replace(pool.snapshot());
+                unobserved(|| drop(old));
+            }
+            Op::Restore => self.saved.iter().for_each(|saved| pool.restore(saved).unwrap()),
+        }
+    }
+
+    fn update(&mut self, actions: &[Action], seen: &mut Seen) {
+        let mut actions = actions.iter().cycle();
+        self.pool.update(|mut entry| {
+            let action = actions.next().unwrap();
+            let prefab = self.prefabs.iter().position(|&id| Some(id) == entry.prefab());
+            seen.note((entry.time_left(), prefab));
+            seen.note((entry.handle().to_bits(), entry.value.0));
+            call(Site::Visit);
+            if let Some(prefab) = action.spawn {
+                let init = |parent: &Subject, child: &mut Subject| add(child, parent.value.0 % 100);
+                let spawned = match prefab.map(|index| self.prefabs.get(index)) {
+                    Some(id) => entry.try_spawn_from(*id.unwrap_or(&self.foreign_prefab), init),
+                    None => entry.try_spawn(init),
+                };
+                seen.note(spawned.map(Handle::to_bits));
+            }
+            match action.timer {
+                Some(Some(time)) => entry.release_after(time),
+                Some(None) => entry.cancel_timer(),
+                None => {}
+            }
+            if action.release {
+                entry.release();
+            }
+        });
+    }
+
+    fn add_prefab(&mut self, prewarm: usize, max_live: Option<usize>) -> bool {
+        let index = self.prefabs.len();
+        let template = unobserved(|| Subject::new(Some(index), template_value(Some(index))));
+        let prefab = Prefab::new(template).named(index.to_string()).prewarm(prewarm);
+        let prefab = max_live.into_iter().fold(prefab, Prefab::max_live);
+        let is_added = self.pool.add_prefab(prefab).is_ok();
+        if !is_added {
+            // The refused template was dropped, but it was never the pool's.
+            PROBE.with_borrow_mut(|probe| (probe.dropped -= 1, probe.calls.log.clear()));
+        }
+        is_added
+    }
+
+    /// Finds a new prefab by name, since a panic while prewarming it loses the returned id.
+    pub(super) fn note_new_prefab(&mut self) {
+        self.prefabs.extend(self.pool.find_prefab(&self.prefabs.len().to_string()));
+    }
+}
+
+fn add(subject: &mut Subject, value: u32) {
+    subject.value.set_at(Site::Init, subject.value.0 + value);
+}

@@ -1,0 +1,124 @@
+//! Each operation on the reference.
+
+use super::reference::{Reference, Stock, Timeline};
+use super::script::{Action, Factory, Op};
+use super::subject::{Blown, Site};
+use super::{Seen, Target};
+
+impl Reference {
+    /// Applies `op`, and notes in `seen` all that a caller would see.
+    pub(super) fn apply(
+        &mut self,
+        op: &Op,
+        target: Target<'_>,
+        saved: &mut Option<Timeline>,
+        seen: &mut Seen,
+    ) -> Result<(), Blown> {
+        match *op {
+            Op::Spawn { prefab, value } => seen.note(self.spawn(prefab, value, true)?),
+            Op::Release(pick) => seen.note(self.release(target(pick))?),
+            Op::Detach(pick) => seen.note(self.detach(target(pick))?),
+            Op::ReleaseAll => {
+                while let Some(life) = self.now.live.last().copied() {
+                    self.visit(life.handle, seen)?;
+                    self.release(life.handle)?;
+                }
+            }
+            Op::Retain { modulus } => {
+                let mut position = 0;
+                while let Some(life) = self.now.live.get(position).copied() {
+                    self.visit(life.handle, seen)?;
+                    if life.value % modulus == 0 {
+                        self.release(life.handle)?;
+                    } else {
+                        position += 1;
+                    }
+                }
+            }
+            Op::Update(ref actions) => self.update(actions, seen)?,
+            Op::Write(a, b) => {
+                let pair = self.position(target(a)).zip(self.position(target(b)));
+                if let Some((a, b)) = pair.filter(|(a, b)| a != b) {
+                    self.now.live[a].value = self.now.live[b].value + 1;
+                }
+            }
+            Op::Sort { modulus } => self.now.live.sort_by_key(|life| life.value % modulus),
+            Op::SetTimer(pick, time) => seen.note(self.set_timer(target(pick), time)),
+            Op::SetLifetime(lifetime) => self.config.lifetime = lifetime,
+            Op::Tick(time) => {
+                let before = self.now.live.len();
+                self.advance(time);
+                while let Some(handle) = self.first_due() {
+                    self.visit(handle, seen)?;
+                    self.release(handle)?;
+                }
+                seen.note(before - self.now.live.len());
+            }
+            Op::AddIdle => self.add_idle()?,
+            Op::PrewarmTo(objects) => {
+                let objects = objects.min(self.config.max_live.unwrap_or(usize::MAX));
+                while self.config.factory != Factory::None
+                    && self.now.live.len() + self.idle() < objects
+                    && self.has_idle_room()
+                {
+                    self.build(None)?;
+                }
+            }
+            Op::Reserve(_) => {}
+            Op::TrimTo(most) => self.trim(|_, idle| idle > most)?,
+            Op::Trim => self.trim(|stock, _| stock.idle > stock.prewarm)?,
+            Op::AddPrefab { prewarm, max_live } => seen.note(self.add_prefab(prewarm, max_live)?),
+            Op::Snapshot => {
+                self.now.live.iter().try_for_each(|_| self.calls.call(Site::Clone))?;
+                *saved = Some(self.now.clone());
+            }
+            Op::Restore => saved.iter().try_for_each(|saved| self.restore(saved))?,
+        }
+        Ok(())
+    }
+
+    fn visit(&mut self, handle: u64, seen: &mut Seen) -> Result<(), Blown> {
+        seen.note((handle, self.now.live[self.position(handle).unwrap()].value));
+        self.calls.call(Site::Visit)
+    }
+
+    fn update(&mut self, actions: &[Action], seen: &mut Seen) -> Result<(), Blown> {
+        let (mut position, mut end) = (0, self.now.live.len());
+        for action in actions.iter().cycle().take(end) {
+            let life = self.now.live[position];
+            seen.note((life.time_left(), life.prefab));
+            self.visit(life.handle, seen)?;
+            if let Some(prefab) = action.spawn {
+                seen.note(self.spawn(prefab, life.value % 100, false)?);
+            }
+            if let Some(time) = action.timer {
+                self.set_timer(life.handle, time);
+            }
+            if action.release {
+                end -= 1;
+                self.now.live.swap(position, end);
+                self.release(life.handle)?;
+            } else {
+                position += 1;
+            }
+        }
+        Ok(())
+    }
+
+    fn add_prefab(&mut self, prewarm: usize, max_live: Option<usize>) -> Result<bool, Blown> {
+        let in_all = prewarm + self.stocks.iter().map(|stock| stock.prewarm).sum::<usize>();
+        let limits =
+            [(prewarm, max_live), (prewarm, self.config.max_live), (in_all, self.config.max_idle)];
+        if limits.iter().any(|&(wanted, limit)| limit.is_some_and(|limit| wanted > limit)) {
+            return Ok(false);
+        }
+        let prefab = Some(self.stocks.len() - 1);
+        self.stocks.push(Stock { idle: 0, prewarm, max_live });
+        for _ in 0..prewarm {
+            if self.has_idle_room() {
+                self.build(prefab)?;
+            }
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,198 @@
+//! Random operations on a pool and on a naive reference, with panics injected into user code. After
+//! every step the two must agree on all that can be seen, down to the order of calls into user code.
+//!
+//! A script has 200 steps, so `PROPTEST_CASES=50000` runs ten million.
+
+mod actual;
+mod expected;
+mod reference;
+mod script;
+mod subject;
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Debug;
+
+use pool_core::{Handle, HandleError};
+use proptest::test_runner::{self, RngAlgorithm, TestRng, TestRunner};
+
+use self::actual::Actual;
+use self::reference::{Reference, Tally, Timeline};
+use self::script::{Config, Op, Pick, Step};
+use self::subject::{BLOWN, Calls, PROBE, Site};
+use crate::support::catch;
+
+type Target<'a> = &'a dyn Fn(Pick) -> u64;
+
+/// The sites that have panicked, for each kind of operation.
+type Coverage = BTreeMap<String, BTreeSet<Site>>;
+
+#[derive(Debug, Default, PartialEq)]
+struct Seen(Vec<String>);
+
+impl Seen {
+    fn note(&mut self, value: impl Debug) {
+        self.0.push(format!("{value:?}"));
+    }
+}
+
+#[test]
+fn a_pool_matches_the_reference_through_every_call_and_panic() {
+    let config = test_runner::Config { failure_persistence: None, ..Default::default() };
+    let cases = if std::env::var_os("PROPTEST_CASES").is_some() { config.cases } else { 400 };
+    let config = test_runner::Config { cases, max_shrink_iters: 200, ..config };
+    let coverage = RefCell::default();
+    TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::XorShift))
+        .run(&script::script(), |(config, steps)| {
+            Run::new(config).play(steps, &mut coverage.borrow_mut());
+            Ok(())
+        })
+        .unwrap();
+    assert_every_site_panicked(&coverage.into_inner());
+}
+
+fn assert_every_site_panicked(coverage: &Coverage) {
+    use Site::*;
+    let release = [TypeOnRelease, PoolOnRelease, Reset, Drop];
+    let spawn = [Factory, Clone, CloneFrom, Init, TypeOnSpawn, PoolOnSpawn];
+    let reachable: [(&str, &[&[Site]]); 15] = [
+        ("Spawn", &[&spawn, &release]),
+        ("Release", &[&release]),
+        ("Detach", &[&[Drop]]),
+        ("ReleaseAll", &[&[Visit], &release]),
+        ("Retain", &[&[Visit], &release]),
+        ("Update", &[&[Visit], &spawn, &release]),
+        ("Sort", &[&[SortKey]]),
+        ("Tick", &[&[Visit], &release]),
+        ("AddIdle", &[&[Factory, Reset, Drop]]),
+        ("PrewarmTo", &[&[Factory, Reset]]),
+        ("TrimTo", &[&[Drop]]),
+        ("Trim", &[&[Drop]]),
+        ("AddPrefab", &[&[Clone, Reset]]),
+        ("Snapshot", &[&[Clone]]),
+        ("Restore", &[&[Reset, Clone, CloneFrom, Drop]]),
+    ];
+    for (op, sites) in reachable {
+        assert_eq!(coverage.get(op), Some(&sites.concat().into_iter().collect()), "{op}");
+    }
+}
+
+struct Run {
+    actual: Actual,
+    reference: Reference,
+    saved: Option<Timeline>,
+    /// Recent handles, live and dead, newest last.
+    known: Vec<u64>,
+}
+
+impl Run {
+    fn new(config: Config) -> Self {
+        PROBE.take();
+        let known = vec![Handle::<()>::default().to_bits()];
+        Self { actual: Actual::new(config), reference: Reference::new(config), saved: None, known }
+    }
+
+    fn play(mut self, steps: Vec<Step>, coverage: &mut Coverage) {
+        for (op, fuse) in steps {
+            let Some(op) = self.within_config(op) else { continue };
+            // A refused prefab drops its template, which is not the pool's work.
+            let fuse =
+                fuse.filter(|fuse| !matches!((&op, fuse), (Op::AddPrefab { .. }, (Site::Drop, _))));
+            if self.step(&op, fuse) {
+                let kind =
+                    format!("{op:?}").chars().take_while(char::is_ascii_alphabetic).collect();
+                coverage.entry(kind).or_default().insert(fuse.unwrap().0);
+            }
+            self.compare();
+        }
+    }
+
+    fn within_config(&self, mut op: Op) -> Option<Op> {
+        let Config { uses_timers, uses_prefabs, .. } = self.reference.config;
+        match &mut op {
+            Op::SetTimer(..) | Op::SetLifetime(_) if !uses_timers => return None,
+            Op::AddPrefab { .. } if !uses_prefabs => return None,
+            Op::Update(actions) if !uses_timers => {
+                actions.iter_mut().for_each(|it| it.timer = None)
+            }
+            _ => {}
+        }
+        Some(op)
+    }
+
+    /// Returns whether the fuse blew.
+    fn step(&mut self, op: &Op, fuse: Option<(Site, usize)>) -> bool {
+        let target = |pick: Pick| *self.known.iter().rev().cycle().nth(pick).unwrap();
+        let (mut seen, mut expected) = (Seen::default(), Seen::default());
+
+        let (created, dropped) = PROBE.with_borrow_mut(|probe| {
+            probe.calls = Calls { log: Vec::new(), fuse };
+            (probe.created, probe.dropped)
+        });
+        let panic = catch(|| self.actual.apply(op, &target, &mut seen)).err();
+        let calls = PROBE.with_borrow_mut(|probe| std::mem::take(&mut probe.calls));
+        assert_eq!(panic.as_ref().map_or(BLOWN, |panic| &panic.message), BLOWN);
+        self.actual.note_new_prefab();
+
+        // How often a sort asks for keys is its own business; after a panic, nothing has moved.
+        if panic.is_some() && matches!(op, Op::Sort { .. }) {
+            return true;
+        }
+        self.reference.calls = Calls { log: Vec::new(), fuse };
+        let outcome = self.reference.apply(op, &target, &mut self.saved, &mut expected);
+        assert_eq!((panic.is_some(), seen), (outcome.is_err(), expected), "{op:?}");
+        match op {
+            Op::Sort { .. } => {}
+            // A snapshot's clones are not the pool's objects.
+            Op::Snapshot => {
+                PROBE.with_borrow_mut(|it| (it.created, it.dropped) = (created, dropped))
+            }
+            _ => assert_eq!(calls.log, self.reference.calls.log, "{op:?}"),
+        }
+        panic.is_some()
+    }
+
+    fn compare(&mut self) {
+        let (pool, reference) = (&self.actual.pool, &self.reference);
+        assert_eq!(pool.len(), reference.now.live.len());
+        assert_eq!(pool.is_empty(), reference.now.live.is_empty());
+        for ((handle, subject), life) in pool.iter().zip(&reference.now.live) {
+            assert_eq!((handle.to_bits(), subject.own), (life.handle, handle));
+            assert_eq!((subject.value.0, subject.body.0), (life.value, life.prefab));
+            if !self.known.contains(&life.handle) {
+                self.known.push(life.handle);
+            }
+        }
+        self.known.drain(..self.known.len().saturating_sub(48));
+
+        for &bits in &self.known {
+            let handle = Handle::from_bits(bits).unwrap();
+            let life = reference.position(bits).map(|position| reference.now.live[position]);
+            assert_eq!(pool.get(handle).map(|it| it.value.0), life.map(|it| it.value));
+            assert_eq!(pool.check(handle), life.map(drop).ok_or(HandleError::Stale));
+            assert_eq!(pool.time_left(handle), life.and_then(|it| it.time_left()));
+            let prefab = life.and_then(|it| it.prefab).map(|index| self.actual.prefabs[index]);
+            assert_eq!(pool.prefab_of(handle), prefab);
+        }
+        let oldest = reference.oldest().map(|life| life.handle);
+        assert_eq!(pool.would_recycle().map(Handle::to_bits), oldest);
+
+        let stats = pool.stats();
+        let pool_core::Stats {
+            peak_live,
+            created,
+            dropped,
+            spawned,
+            released,
+            misses,
+            rejected,
+            ..
+        } = stats;
+        let tally = Tally { peak_live, created, dropped, spawned, released, misses, rejected };
+        assert_eq!(
+            (stats.live, stats.idle, &tally),
+            (pool.len(), reference.idle(), &reference.tally)
+        );
+        assert_eq!(PROBE.with_borrow(|probe| (probe.created, probe.dropped)), (created, dropped));
+    }
+}

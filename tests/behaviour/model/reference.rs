@@ -1,0 +1,284 @@
+//! The pool as the manual describes it, with lists and linear searches.
+
+use std::time::Duration;
+
+use pool_core::SpawnError;
+
+use super::script::{Config, Factory};
+use super::subject::{Blown, Calls, Site};
+
+pub(super) const TAG: u8 = 5;
+const FIRST_GENERATION: u64 = 1 << 36;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Life {
+    pub(super) handle: u64,
+    pub(super) prefab: Option<usize>,
+    pub(super) value: u32,
+    /// The nanoseconds left (`None` for never), and when the timer was set.
+    timer: Option<(Option<i128>, u64)>,
+    born: u64,
+}
+
+impl Life {
+    pub(super) fn time_left(&self) -> Option<Duration> {
+        let left = self.timer?.0.map(|nanos| Duration::from_nanos_u128(nanos.max(0) as u128));
+        Some(left.unwrap_or(Duration::MAX))
+    }
+}
+
+/// What a snapshot holds.
+#[derive(Clone, Default)]
+pub(super) struct Timeline {
+    pub(super) live: Vec<Life>,
+    /// Given out from the end.
+    free_handles: Vec<u64>,
+    slots: u64,
+}
+
+/// The plain objects, or one prefab's.
+#[derive(Clone, Copy)]
+pub(super) struct Stock {
+    pub(super) idle: usize,
+    pub(super) prewarm: usize,
+    pub(super) max_live: Option<usize>,
+}
+
+#[derive(Default, Debug, PartialEq)]
+pub(super) struct Tally {
+    pub(super) peak_live: usize,
+    pub(super) created: u64,
+    pub(super) dropped: u64,
+    pub(super) spawned: u64,
+    pub(super) released: u64,
+    pub(super) misses: u64,
+    pub(super) rejected: u64,
+}
+
+pub(super) struct Reference {
+    pub(super) config: Config,
+    pub(super) now: Timeline,
+    /// The plain stock, then each prefab's.
+    pub(super) stocks: Vec<Stock>,
+    pub(super) tally: Tally,
+    pub(super) calls: Calls,
+    events: u64,
+}
+
+pub(super) fn template_value(prefab: Option<usize>) -> u32 {
+    prefab.map_or(0, |index| 1000 * (index as u32 + 1))
+}
+
+impl Reference {
+    pub(super) fn new(config: Config) -> Self {
+        let stocks = vec![Stock { idle: config.prewarm, prewarm: config.prewarm, max_live: None }];
+        let tally = Tally { created: config.prewarm as u64, ..Tally::default() };
+        Self { config, now: Timeline::default(), stocks, tally, calls: Calls::default(), events: 0 }
+    }
+
+    pub(super) fn position(&self, handle: u64) -> Option<usize> {
+        self.now.live.iter().position(|life| life.handle == handle)
+    }
+
+    pub(super) fn idle(&self) -> usize {
+        self.stocks.iter().map(|stock| stock.idle).sum()
+    }
+
+    fn stock(&mut self, prefab: Option<usize>) -> &mut Stock {
+        &mut self.stocks[prefab.map_or(0, |index| index + 1)]
+    }
+
+    fn is_full(&self) -> bool {
+        self.config.max_live.is_some_and(|max| self.now.live.len() >= max)
+    }
+
+    pub(super) fn has_idle_room(&self) -> bool {
+        self.config.max_idle.is_none_or(|max| self.idle() < max)
+    }
+
+    pub(super) fn oldest(&self) -> Option<Life> {
+        let oldest = self.now.live.iter().min_by_key(|life| life.born);
+        oldest.copied().filter(|_| self.config.recycles && self.is_full())
+    }
+
+    fn event(&mut self) -> u64 {
+        self.events += 1;
+        self.events
+    }
+
+    fn drop_object(&mut self) -> Result<(), Blown> {
+        self.tally.dropped += 1;
+        self.calls.call(Site::Drop)
+    }
+
+    /// Runs user code on an object that is dropped if any of it panics.
+    fn work_on(&mut self, sites: &[(Site, bool)]) -> Result<(), Blown> {
+        let mut sites = sites.iter().filter(|(_, applies)| *applies);
+        let outcome = sites.try_for_each(|&(site, _)| self.calls.call(site));
+        outcome.or_else(|blown| self.drop_object().and(Err(blown)))
+    }
+
+    pub(super) fn build(&mut self, prefab: Option<usize>) -> Result<(), Blown> {
+        self.calls.call(if prefab.is_some() { Site::Clone } else { Site::Factory })?;
+        self.tally.created += 1;
+        self.work_on(&[(Site::Reset, prefab.is_some() || self.config.factory == Factory::Custom)])?;
+        self.stock(prefab).idle += 1;
+        Ok(())
+    }
+
+    pub(super) fn add_idle(&mut self) -> Result<(), Blown> {
+        self.calls.call(Site::Factory)?;
+        self.tally.created += 1;
+        if !self.has_idle_room() {
+            return self.drop_object();
+        }
+        self.work_on(&[(Site::Reset, true)])?;
+        self.stock(None).idle += 1;
+        Ok(())
+    }
+
+    pub(super) fn spawn(
+        &mut self,
+        prefab: Option<usize>,
+        added: u32,
+        may_evict: bool,
+    ) -> Result<Result<u64, SpawnError>, Blown> {
+        let victim = self.oldest().filter(|_| may_evict);
+        if let Some(error) = self.rejection(prefab, victim) {
+            self.tally.rejected += 1;
+            return Ok(Err(error));
+        }
+        if let Some(victim) = victim {
+            let takes_idle = victim.prefab == prefab || self.stock(prefab).idle > 0;
+            self.release_with(victim.handle, true, takes_idle)?;
+        }
+        if self.now.free_handles.is_empty() {
+            self.now.free_handles.push(FIRST_GENERATION + (u64::from(TAG) << 24) + self.now.slots);
+            self.now.slots += 1;
+        }
+        if self.stock(prefab).idle == 0 {
+            self.build(prefab)?;
+            self.tally.misses += 1;
+        }
+
+        self.stock(prefab).idle -= 1;
+        let handle = self.now.free_handles.pop().unwrap();
+        self.work_on(&[
+            (Site::CloneFrom, prefab.is_some()),
+            (Site::Init, true),
+            (Site::TypeOnSpawn, true),
+            (Site::PoolOnSpawn, self.config.on_spawn),
+        ])
+        .inspect_err(|_| self.now.free_handles.push(handle + FIRST_GENERATION))?;
+
+        let (value, born) = (template_value(prefab) + added, self.event());
+        self.now.live.push(Life { handle, prefab, value, timer: None, born });
+        self.set_timer(handle, self.config.lifetime);
+        self.tally.spawned += 1;
+        self.tally.peak_live = self.tally.peak_live.max(self.now.live.len());
+        Ok(Ok(handle))
+    }
+
+    fn rejection(&mut self, prefab: Option<usize>, victim: Option<Life>) -> Option<SpawnError> {
+        if prefab.is_some_and(|index| index + 1 >= self.stocks.len()) {
+            return Some(SpawnError::UnknownPrefab);
+        }
+        let stock = *self.stock(prefab);
+        let kin = self.now.live.iter().filter(|life| life.prefab == prefab).count();
+        if stock.max_live.is_some_and(|max| kin >= max) || (self.is_full() && victim.is_none()) {
+            return Some(SpawnError::Full);
+        }
+        let has_object = stock.idle > 0 || victim.is_some_and(|life| life.prefab == prefab);
+        let can_build = prefab.is_some() || self.config.factory != Factory::None;
+        (!has_object && !can_build).then_some(SpawnError::Empty)
+    }
+
+    fn end_life(&mut self, handle: u64) -> Option<Life> {
+        let life = self.now.live.swap_remove(self.position(handle)?);
+        self.now.free_handles.push(handle + FIRST_GENERATION);
+        self.tally.released += 1;
+        Some(life)
+    }
+
+    pub(super) fn release(&mut self, handle: u64) -> Result<bool, Blown> {
+        self.release_with(handle, true, false)
+    }
+
+    fn release_with(&mut self, handle: u64, hooks: bool, always_keep: bool) -> Result<bool, Blown> {
+        let Some(life) = self.end_life(handle) else { return Ok(false) };
+        self.work_on(&[
+            (Site::TypeOnRelease, hooks),
+            (Site::PoolOnRelease, hooks && self.config.on_release),
+            (Site::Reset, true),
+        ])?;
+        if always_keep || self.has_idle_room() {
+            self.stock(life.prefab).idle += 1;
+        } else {
+            self.drop_object()?;
+        }
+        Ok(true)
+    }
+
+    pub(super) fn detach(&mut self, handle: u64) -> Result<Option<u32>, Blown> {
+        let Some(life) = self.end_life(handle) else { return Ok(None) };
+        self.drop_object().map(|()| Some(life.value))
+    }
+
+    pub(super) fn set_timer(&mut self, handle: u64, time: Option<Duration>) -> bool {
+        let (Some(position), set) = (self.position(handle), self.event()) else { return false };
+        let nanos = |time: Duration| (time != Duration::MAX).then_some(time.as_nanos() as i128);
+        self.now.live[position].timer = time.map(|time| (nanos(time), set));
+        true
+    }
+
+    pub(super) fn advance(&mut self, time: Duration) {
+        let timers = self.now.live.iter_mut().filter_map(|life| life.timer.as_mut()?.0.as_mut());
+        timers.for_each(|left| *left -= time.as_nanos() as i128);
+    }
+
+    pub(super) fn first_due(&self) -> Option<u64> {
+        let timers = self.now.live.iter().filter_map(|life| {
+            let (left, set) = life.timer?;
+            Some((left?, set, life.handle))
+        });
+        timers.min().filter(|&(left, ..)| left <= 0).map(|(.., handle)| handle)
+    }
+
+    /// Drops idle objects, stock by stock, while `is_surplus` says so of that stock.
+    pub(super) fn trim(&mut self, is_surplus: impl Fn(Stock, usize) -> bool) -> Result<(), Blown> {
+        for index in 0..self.stocks.len() {
+            while self.stocks[index].idle > 0 && is_surplus(self.stocks[index], self.idle()) {
+                self.stocks[index].idle -= 1;
+                self.drop_object()?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn restore(&mut self, saved: &Timeline) -> Result<(), Blown> {
+        let outcome = self.replace_live(saved);
+        let max_idle = self.config.max_idle.unwrap_or(usize::MAX);
+        self.trim(|_, idle| idle > max_idle).and(outcome)
+    }
+
+    fn replace_live(&mut self, saved: &Timeline) -> Result<(), Blown> {
+        let was_live = self.now.live.len();
+        while let Some(life) = self.now.live.last() {
+            self.release_with(life.handle, false, true)?;
+        }
+        for (copied, life) in saved.live.iter().enumerate() {
+            let reuses = self.stock(life.prefab).idle > 0;
+            self.stock(life.prefab).idle -= usize::from(reuses);
+            if self.calls.call(if reuses { Site::CloneFrom } else { Site::Clone }).is_err() {
+                return (0..copied + usize::from(reuses))
+                    .try_for_each(|_| self.drop_object())
+                    .and(Err(Blown));
+            }
+            self.tally.created += u64::from(!reuses);
+        }
+        self.now = saved.clone();
+        self.tally.released -= was_live.min(saved.live.len()) as u64;
+        self.tally.spawned += saved.live.len().saturating_sub(was_live) as u64;
+        Ok(())
+    }
+}

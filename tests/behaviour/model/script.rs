@@ -1,0 +1,142 @@
+//! Random settings and operations.
+
+use std::time::Duration;
+
+use proptest::collection::vec;
+use proptest::option::{of, weighted};
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use super::subject::{SITES, Site};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Factory {
+    Fresh,
+    Custom,
+    None,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Config {
+    pub(super) factory: Factory,
+    pub(super) prewarm: usize,
+    pub(super) max_live: Option<usize>,
+    pub(super) max_idle: Option<usize>,
+    pub(super) recycles: bool,
+    pub(super) lifetime: Option<Duration>,
+    pub(super) on_spawn: bool,
+    pub(super) on_release: bool,
+    /// Without them, and with no other extras, the pool stays on its fast path.
+    pub(super) uses_timers: bool,
+    pub(super) uses_prefabs: bool,
+}
+
+/// Picks one of the handles given out so far, live or not.
+pub(super) type Pick = usize;
+
+/// What `update` does with one entry.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Action {
+    pub(super) spawn: Option<Option<usize>>,
+    pub(super) timer: Option<Option<Duration>>,
+    pub(super) release: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Op {
+    Spawn { prefab: Option<usize>, value: u32 },
+    Release(Pick),
+    Detach(Pick),
+    ReleaseAll,
+    Retain { modulus: u32 },
+    Update(Vec<Action>),
+    Write(Pick, Pick),
+    Sort { modulus: u32 },
+    SetTimer(Pick, Option<Duration>),
+    SetLifetime(Option<Duration>),
+    Tick(Duration),
+    AddIdle,
+    PrewarmTo(usize),
+    Reserve(usize),
+    TrimTo(usize),
+    Trim,
+    AddPrefab { prewarm: usize, max_live: Option<usize> },
+    Snapshot,
+    Restore,
+}
+
+pub(super) type Step = (Op, Option<(Site, usize)>);
+
+pub(super) fn script() -> impl Strategy<Value = (Config, Vec<Step>)> {
+    let fuse = weighted(0.6, (select(&SITES[..]), select(&[1, 1, 2, 3][..])));
+    (prop_oneof![4 => config(), 1 => config().prop_map(crowded)], vec((op(), fuse), 200))
+}
+
+fn config() -> impl Strategy<Value = Config> {
+    let factory = select(&[Factory::Fresh, Factory::Custom, Factory::None][..]);
+    let limits = (0..6usize, of(prop_oneof![0..6usize, 0..24usize]), weighted(0.4, 0..8usize));
+    let rarely = || prop::bool::weighted(0.25);
+    let flags = (any::<bool>(), rarely(), rarely(), any::<bool>(), any::<bool>());
+    (factory, limits, weighted(0.3, time()), flags).prop_map(
+        |(factory, limits, lifetime, flags)| {
+            let (prewarm, max_live, max_idle) = limits;
+            let (recycles, on_spawn, on_release, uses_timers, uses_prefabs) = flags;
+            let most = [max_live, max_idle, (factory == Factory::None).then_some(0)];
+            Config {
+                factory,
+                prewarm: most.into_iter().flatten().fold(prewarm, usize::min),
+                max_live,
+                max_idle,
+                recycles: recycles && max_live.is_some(),
+                lifetime,
+                on_spawn,
+                on_release,
+                uses_timers,
+                uses_prefabs,
+            }
+        },
+    )
+}
+
+/// So tight that spawns evict each other's prefabs, and drop them.
+fn crowded(config: Config) -> Config {
+    let (max_live, max_idle) = (Some(3), Some(config.prewarm % 3));
+    Config { prewarm: 0, max_live, max_idle, recycles: true, uses_prefabs: true, ..config }
+}
+
+fn time() -> impl Strategy<Value = Duration> {
+    prop_oneof![
+        30 => (0..12u64).prop_map(|steps| Duration::from_millis(400 * steps)),
+        1 => Just(Duration::MAX),
+        1 => Just(Duration::MAX - Duration::from_nanos(1)),
+    ]
+}
+
+fn op() -> impl Strategy<Value = Op> {
+    let pick = || 0..16usize;
+    let prefab = || weighted(0.4, 0..4usize);
+    let action =
+        (weighted(0.3, prefab()), weighted(0.3, weighted(0.8, time())), prop::bool::weighted(0.3))
+            .prop_map(|(spawn, timer, release)| Action { spawn, timer, release });
+    prop_oneof![
+        40 => (prefab(), 1..100u32).prop_map(|(prefab, value)| Op::Spawn { prefab, value }),
+        8 => pick().prop_map(Op::Release),
+        2 => pick().prop_map(Op::Detach),
+        1 => Just(Op::ReleaseAll),
+        2 => (2..9u32).prop_map(|modulus| Op::Retain { modulus }),
+        4 => vec(action, 1..6).prop_map(Op::Update),
+        2 => (pick(), pick()).prop_map(|(a, b)| Op::Write(a, b)),
+        3 => (2..9u32).prop_map(|modulus| Op::Sort { modulus }),
+        14 => (pick(), weighted(0.9, time())).prop_map(|(pick, time)| Op::SetTimer(pick, time)),
+        1 => of(time()).prop_map(Op::SetLifetime),
+        6 => time().prop_map(|time| Op::Tick(if time.as_secs() < 9 { time / 4 } else { time })),
+        6 => Just(Op::AddIdle),
+        1 => (0..30usize).prop_map(Op::PrewarmTo),
+        1 => (0..30usize).prop_map(Op::Reserve),
+        1 => (0..6usize).prop_map(Op::TrimTo),
+        1 => Just(Op::Trim),
+        3 => (0..4usize, of(0..5usize)).prop_map(|(prewarm, max_live)| Op::AddPrefab { prewarm, max_live }),
+        2 => Just(Op::Snapshot),
+        2 => Just(Op::Restore),
+    ]
+}

@@ -1,0 +1,167 @@
+//! A pooled type that logs every call into user code, and can panic in any of them.
+
+use std::cell::RefCell;
+
+use pool_core::{Fresh, Handle, Poolable, Reset};
+
+/// A place where a pool runs user code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Site {
+    Factory,
+    Clone,
+    CloneFrom,
+    Init,
+    TypeOnSpawn,
+    PoolOnSpawn,
+    Visit,
+    TypeOnRelease,
+    PoolOnRelease,
+    Reset,
+    Drop,
+    SortKey,
+}
+
+pub(super) const SITES: [Site; 12] = {
+    use Site::*;
+    [
+        Factory,
+        Clone,
+        CloneFrom,
+        Init,
+        TypeOnSpawn,
+        PoolOnSpawn,
+        Visit,
+        TypeOnRelease,
+        PoolOnRelease,
+        Reset,
+        Drop,
+        SortKey,
+    ]
+};
+
+pub(super) struct Blown;
+
+/// The calls of one operation, and the one among them that is to panic.
+#[derive(Default)]
+pub(super) struct Calls {
+    pub(super) log: Vec<Site>,
+    /// The site, and which call of it, from 1.
+    pub(super) fuse: Option<(Site, usize)>,
+}
+
+impl Calls {
+    pub(super) fn call(&mut self, site: Site) -> Result<(), Blown> {
+        self.log.push(site);
+        let nth = self.log.iter().filter(|&&logged| logged == site).count();
+        if self.fuse == Some((site, nth)) { Err(Blown) } else { Ok(()) }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Probe {
+    pub(super) calls: Calls,
+    pub(super) created: u64,
+    pub(super) dropped: u64,
+}
+
+thread_local! {
+    pub(super) static PROBE: RefCell<Probe> = RefCell::default();
+}
+
+pub(super) const BLOWN: &str = "the fuse blew";
+
+pub(super) fn call(site: Site) {
+    if PROBE.with_borrow_mut(|probe| probe.calls.call(site)).is_err() {
+        std::panic::panic_any(BLOWN);
+    }
+}
+
+/// Runs `work` unseen: for objects that are not the pool's, such as templates.
+pub(super) fn unobserved<R>(work: impl FnOnce() -> R) -> R {
+    let probe = PROBE.take();
+    let outcome = work();
+    PROBE.set(probe);
+    outcome
+}
+
+#[derive(Poolable)]
+#[pool(prefab, on_spawn = |_| call(Site::TypeOnSpawn), on_release = |_| call(Site::TypeOnRelease))]
+pub(super) struct Subject {
+    #[pool(handle)]
+    pub(super) own: Handle<Self>,
+    /// The prefab that this object was cloned from.
+    #[reset(keep = Body::built_at(Site::Factory, None))]
+    pub(super) body: Body,
+    pub(super) value: Value,
+}
+
+impl Subject {
+    pub(super) fn new(prefab: Option<usize>, value: u32) -> Self {
+        let body = Body::built_at(Site::Factory, prefab);
+        Self { own: Handle::default(), body, value: Value(value) }
+    }
+}
+
+impl Clone for Subject {
+    fn clone(&self) -> Self {
+        let body = Body::built_at(Site::Clone, self.body.0);
+        Self { own: self.own, body, value: self.value.clone() }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        (self.own, self.body.0) = (source.own, source.body.0);
+        self.value.clone_from(&source.value);
+    }
+}
+
+pub(super) struct Body(pub(super) Option<usize>);
+
+impl Body {
+    fn built_at(site: Site, prefab: Option<usize>) -> Self {
+        call(site);
+        PROBE.with_borrow_mut(|probe| probe.created += 1);
+        Self(prefab)
+    }
+}
+
+impl Drop for Body {
+    fn drop(&mut self) {
+        PROBE.with_borrow_mut(|probe| probe.dropped += 1);
+        call(Site::Drop);
+    }
+}
+
+/// It panics halfway, holding [`HALF_DONE`], which must never be seen again.
+pub(super) struct Value(pub(super) u32);
+
+const HALF_DONE: u32 = 1_000_000;
+
+impl Value {
+    pub(super) fn set_at(&mut self, site: Site, value: u32) {
+        self.0 = HALF_DONE;
+        call(site);
+        self.0 = value;
+    }
+}
+
+impl Fresh for Value {
+    fn fresh() -> Self {
+        Self(0)
+    }
+}
+
+impl Reset for Value {
+    fn reset(&mut self) {
+        self.set_at(Site::Reset, 0);
+    }
+}
+
+impl Clone for Value {
+    fn clone(&self) -> Self {
+        Self(self.0)
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.set_at(Site::CloneFrom, source.0);
+    }
+}

@@ -1,0 +1,115 @@
+//! The singleton and the leases under contention. Each test has types of its own.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Barrier, mpsc};
+use std::thread;
+
+use pool_core::{Poolable, global, lease};
+
+use crate::support::{assert_says, catch, secs, without_hanging};
+
+#[test]
+fn hammering_with_hooks_across_pools_keeps_exact_counts() {
+    const WORKERS: u64 = 4;
+    const ROUNDS: u64 = 3000;
+    static BURSTS: AtomicU64 = AtomicU64::new(0);
+
+    #[derive(Poolable)]
+    #[pool(lifetime = 1, on_release = Self::burst)]
+    struct Rocket;
+    #[derive(Poolable)]
+    #[pool(lifetime = 1, on_release = |_| _ = BURSTS.fetch_add(1, Relaxed))]
+    struct Burst;
+    impl Rocket {
+        fn burst(&mut self) {
+            lease::<Vec<u64>>().push(1);
+            Burst::pool().spawn(|_| {});
+        }
+    }
+
+    fn work() {
+        for round in 0..ROUNDS {
+            let mut scratch = lease::<Vec<u64>>();
+            assert!(scratch.is_empty());
+            scratch.push(round);
+            let rocket = match round % 3 {
+                0 => Rocket::pool().spawn(|_| {}),
+                1 => global::pools::<(Rocket, Burst)>().0.spawn(|_| {}),
+                _ => global::pools::<(Burst, Rocket)>().1.spawn(|_| {}),
+            };
+            if round % 2 == 0 {
+                Rocket::pool().release(rocket);
+            }
+        }
+    }
+
+    without_hanging(|| {
+        let done = AtomicBool::new(false);
+        thread::scope(|scope| {
+            scope.spawn(|| {
+                while !done.load(Relaxed) {
+                    global::tick(secs(1));
+                }
+            });
+            let workers = [(); WORKERS as usize].map(|()| scope.spawn(work));
+            let outcomes = workers.map(|worker| worker.join());
+            done.store(true, Relaxed);
+            assert!(outcomes.iter().all(Result::is_ok));
+        });
+        global::tick(secs(1));
+        global::tick(secs(1));
+
+        let (rockets, bursts) = global::pools::<(Rocket, Burst)>();
+        let (rockets, bursts) = (rockets.stats(), bursts.stats());
+        let counts = [rockets.spawned, rockets.released, bursts.spawned, BURSTS.load(Relaxed)];
+        assert_eq!(counts, [WORKERS * ROUNDS; 4]);
+    });
+}
+
+#[test]
+fn a_ring_of_waiting_threads_panics_in_one_and_frees_the_rest() {
+    #[derive(Poolable)]
+    struct Fork<const N: usize>;
+    fn dine<const LEFT: usize, const RIGHT: usize>(table: &Barrier) -> Option<String> {
+        let _left = Fork::<LEFT>::pool();
+        table.wait();
+        catch(|| Fork::<RIGHT>::pool().len()).err().map(|panic| panic.message)
+    }
+
+    without_hanging(|| {
+        for _meal in 0..20 {
+            let table = &Barrier::new(3);
+            let panics: Vec<_> = thread::scope(|scope| {
+                let diners = [dine::<0, 1>, dine::<1, 2>, dine::<2, 0>];
+                let diners = diners.map(|dine| scope.spawn(move || dine(table)));
+                diners.into_iter().filter_map(|diner| diner.join().unwrap()).collect()
+            });
+            assert_eq!(panics.len(), 1);
+            assert_says(&panics[0], &["deadlock", "`Fork<", "global::pools", file!()]);
+        }
+    });
+}
+
+#[test]
+fn waiting_for_a_set_holds_none_of_it() {
+    #[derive(Poolable)]
+    struct Gate<const N: usize>;
+    fn hold_one_then_take_the_other<const HELD: usize, const NEXT: usize>() {
+        let held = Gate::<HELD>::pool();
+        let (started, has_started) = mpsc::channel();
+        let both = thread::spawn(move || {
+            started.send(()).unwrap();
+            global::pools::<(Gate<0>, Gate<1>)>().0.len()
+        });
+        has_started.recv().unwrap();
+        for _ in 0..2000 {
+            thread::yield_now();
+            assert!(Gate::<NEXT>::pool().is_empty());
+        }
+        drop(held);
+        assert_eq!(both.join().unwrap(), 0);
+    }
+
+    without_hanging(hold_one_then_take_the_other::<0, 1>);
+    without_hanging(hold_one_then_take_the_other::<1, 0>);
+}

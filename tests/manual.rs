@@ -1,0 +1,1 @@
+//! Compiles and runs every Rust snippet in the README and the manual.
