@@ -13,13 +13,16 @@ use crate::stores::Store;
 /// A store, and the key that it gave each id.
 pub struct Player<O: Object, S: Store<O>> {
     store: S,
-    keys: Vec<Option<S::Key>>,
+    keys: Vec<S::Key>,
     object: PhantomData<O>,
 }
 
 impl<O: Object, S: Store<O>> Player<O, S> {
     pub fn empty(objects: usize) -> Self {
-        Self { store: S::with_capacity(objects), keys: vec![None; objects], object: PhantomData }
+        let mut store = S::with_capacity(objects);
+        let dead = store.spawn(0, 0);
+        store.release(dead);
+        Self { store, keys: vec![dead; objects], object: PhantomData }
     }
 
     /// Full, and shuffled by some churn.
@@ -31,9 +34,9 @@ impl<O: Object, S: Store<O>> Player<O, S> {
         player
     }
 
-    #[inline]
+    #[inline(always)]
     fn spawn(&mut self, id: u32, frames: u32) {
-        self.keys[id as usize] = Some(self.store.spawn(id, frames));
+        self.keys[id as usize] = self.store.spawn(id, frames);
     }
 
     #[inline(never)]
@@ -57,14 +60,14 @@ impl<O: Object, S: Store<O>> Player<O, S> {
     #[inline]
     pub fn release(&mut self, ids: &[u32]) {
         for &id in ids {
-            self.store.release(self.keys[id as usize].unwrap());
+            self.store.release(self.keys[id as usize]);
         }
     }
 
     #[inline(never)]
     pub fn look_up(&mut self, ids: &[u32]) -> u64 {
         let Self { store, keys, .. } = self;
-        ids.iter().map(|&id| store.get(keys[id as usize].unwrap()).unwrap().digest()).sum()
+        ids.iter().map(|&id| store.get(keys[id as usize]).unwrap().digest()).sum()
     }
 
     #[inline(never)]

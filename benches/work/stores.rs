@@ -1,4 +1,5 @@
-//! Each store behind one trait, used as its own docs teach.
+//! Each store behind one trait, used as its own docs teach. The trait's methods are always inlined,
+//! so that each call costs what it would in a game's own loop.
 
 use std::time::Duration;
 
@@ -28,29 +29,29 @@ impl<O: Object> Store<O> for Pool<O> {
         Pool::builder().prewarm(objects).build().unwrap()
     }
 
-    #[inline]
+    #[inline(always)]
     fn spawn(&mut self, id: u32, frames: u32) -> Handle<O> {
         Pool::spawn(self, |object| object.fill(id, frames))
     }
 
-    #[inline]
+    #[inline(always)]
     fn release(&mut self, key: Handle<O>) {
         Pool::release(self, key);
     }
 
-    #[inline]
+    #[inline(always)]
     fn get(&mut self, key: Handle<O>) -> Option<&O> {
         Pool::get(self, key)
     }
 
-    #[inline]
+    #[inline(always)]
     fn for_each(&mut self, mut visit: impl FnMut(&mut O)) {
         for (_, object) in self {
             visit(object);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn step_all(&mut self) {
         self.retain(|_, object| object.body().step());
     }
@@ -67,29 +68,29 @@ macro_rules! arena {
                 <$type>::with_capacity(objects)
             }
 
-            #[inline]
+            #[inline(always)]
             fn spawn(&mut self, id: u32, frames: u32) -> $key {
                 self.insert(O::new(id, frames))
             }
 
-            #[inline]
+            #[inline(always)]
             fn release(&mut self, key: $key) {
                 self.$remove(key);
             }
 
-            #[inline]
+            #[inline(always)]
             fn get(&mut self, key: $key) -> Option<&O> {
                 <$type>::get(self, key)
             }
 
-            #[inline]
+            #[inline(always)]
             fn for_each(&mut self, mut visit: impl FnMut(&mut O)) {
                 for (_, object) in self {
                     visit(object);
                 }
             }
 
-            #[inline]
+            #[inline(always)]
             fn step_all(&mut self) {
                 self.retain(|_, object| object.body().step());
             }
@@ -117,27 +118,27 @@ impl<O: Object> Store<O> for Hecs {
         Self { world, dead: Vec::with_capacity(objects) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn spawn(&mut self, id: u32, frames: u32) -> hecs::Entity {
         self.world.spawn((O::new(id, frames),))
     }
 
-    #[inline]
+    #[inline(always)]
     fn release(&mut self, key: hecs::Entity) {
         self.world.despawn(key).unwrap();
     }
 
-    #[inline]
+    #[inline(always)]
     fn get(&mut self, key: hecs::Entity) -> Option<&O> {
         self.world.query_one_mut::<&O>(key).ok()
     }
 
-    #[inline]
+    #[inline(always)]
     fn for_each(&mut self, visit: impl FnMut(&mut O)) {
         self.world.query_mut::<&mut O>().into_iter().for_each(visit);
     }
 
-    #[inline]
+    #[inline(always)]
     fn step_all(&mut self) {
         for (entity, object) in self.world.query_mut::<(hecs::Entity, &mut O)>() {
             if !object.body().step() {
@@ -166,7 +167,7 @@ impl<O: Object> Store<O> for Timed<O> {
         Self(Pool::builder().prewarm(objects).lifetime(Self::FRAME * Self::FRAMES).build().unwrap())
     }
 
-    #[inline]
+    #[inline(always)]
     fn spawn(&mut self, id: u32, frames: u32) -> Handle<O> {
         Store::spawn(&mut self.0, id, frames)
     }
@@ -175,17 +176,17 @@ impl<O: Object> Store<O> for Timed<O> {
         self.0.release(key);
     }
 
-    #[inline]
+    #[inline(always)]
     fn get(&mut self, key: Handle<O>) -> Option<&O> {
         self.0.get(key)
     }
 
-    #[inline]
+    #[inline(always)]
     fn for_each(&mut self, visit: impl FnMut(&mut O)) {
         self.0.for_each(visit);
     }
 
-    #[inline]
+    #[inline(always)]
     fn step_all(&mut self) {
         self.for_each(|object| _ = object.body().step());
         self.0.tick(Self::FRAME);

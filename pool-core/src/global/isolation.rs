@@ -9,7 +9,7 @@ use std::thread::{self, ThreadId};
 
 use super::world::{ISOLATED, World};
 use crate::sync::lock;
-use crate::unwind::guarded;
+use crate::unwind::OnUnwind;
 
 /// A `PoolGuard` borrows its world for ever, so worlds are leaked, and emptied ones are reused.
 static SPARE: Mutex<Vec<&'static World>> = Mutex::new(Vec::new());
@@ -51,16 +51,6 @@ pub struct Isolation {
 }
 
 impl Isolation {
-    /// Empties the world from inside, so that no `Drop` reaches the pools outside it.
-    fn recycle_world(&mut self) {
-        ISOLATED.set(Some(self.world));
-        let is_empty = (0..CLEARING_ROUNDS).any(|_| self.world.clear());
-        self.end();
-        if is_empty {
-            lock(&SPARE).push(self.world);
-        }
-    }
-
     fn end(&mut self) {
         let mut in_force = lock(&IN_FORCE);
         in_force.retain(|&(_, world)| !ptr::eq(world, self.world));
@@ -71,7 +61,16 @@ impl Isolation {
 
 impl Drop for Isolation {
     fn drop(&mut self) {
-        guarded(self, Self::recycle_world, Self::end);
+        // The world is emptied from inside, so that no `Drop` reaches the pools outside it.
+        ISOLATED.set(Some(self.world));
+        let guard = OnUnwind::new(self, Self::end);
+        let is_empty = (0..CLEARING_ROUNDS).any(|_| guard.world.clear());
+        guard.disarm();
+
+        self.end();
+        if is_empty {
+            lock(&SPARE).push(self.world);
+        }
     }
 }
 

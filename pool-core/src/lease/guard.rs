@@ -43,7 +43,7 @@ macro_rules! lease {
         }
 
         impl<$($life,)? T: Reset + Send + 'static> Drop for $name<$($life,)? T> {
-            #[inline]
+            #[inline(always)]
             fn drop(&mut self) {
                 if let Some(object) = self.object.take() {
                     let $home = &self.home;

@@ -1,7 +1,9 @@
 //! Scratch objects that one scope owns.
 
+mod address;
 mod cache;
 mod depot;
+mod front;
 mod guard;
 mod recycler;
 mod store;

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use super::reserve_total;
 use crate::handle::{Handle, MAX_SLOTS, Tag};
-use crate::unwind::guarded;
+use crate::unwind::OnUnwind;
 
 /// No handle has generation 0, so none matches this entry.
 const RETIRED: u64 = 0;
@@ -91,28 +91,31 @@ impl<T> Slots<T> {
         self.upcoming()
     }
 
-    /// Makes the upcoming handle live.
+    /// Makes the upcoming handle live. `position` is [`Self::live`], passed in to spare a load.
     #[inline]
-    pub(crate) fn occupy(&mut self) {
-        self.live += 1;
+    pub(crate) fn occupy(&mut self, position: usize) {
+        self.live = position + 1;
     }
 
     /// Kills the live `handle` at `position`, and moves the last live handle there.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn vacate(&mut self, handle: Handle<T>, position: usize) {
-        let last = self.live - 1;
+        // Slices first: through `self`, every store would make the next one reload its pointer.
+        let (table, live) = (&mut self.table[..], &mut self.handles[..self.live]);
+        let last = live.len() - 1;
         self.live = last;
-        self.place(self.handles[last], position);
-        self.renew(handle, last);
+        place(table, live, live[last], position);
+        match handle.next_life() {
+            Some(next) => place(table, live, next, last),
+            None => self.retire(handle.slot(), last),
+        }
     }
 
-    /// Puts the successor of `handle` at `position`, which is not live.
-    #[inline]
-    pub(crate) fn renew(&mut self, handle: Handle<T>, position: usize) {
-        match handle.next_life() {
-            Some(next) => self.place(next, position),
-            None => self.retire(handle.slot(), position),
-        }
+    /// Kills the upcoming handle without its ever being live.
+    pub(crate) fn skip_upcoming(&mut self) {
+        let position = self.live;
+        self.occupy(position);
+        self.vacate(self.handles[position], position);
     }
 
     #[cold]
@@ -124,10 +127,8 @@ impl<T> Slots<T> {
         }
     }
 
-    #[inline]
     fn place(&mut self, handle: Handle<T>, position: usize) {
-        self.handles[position] = handle;
-        self.table[handle.slot()] = entry(handle, position);
+        place(&mut self.table, &mut self.handles, handle, position);
     }
 
     pub(crate) fn swap(&mut self, a: usize, b: usize) {
@@ -140,16 +141,13 @@ impl<T> Slots<T> {
     pub(crate) fn sort<K: Ord>(&mut self, objects: &mut [T], mut key: impl FnMut(&T) -> K) {
         // Only the handles move while user code runs. The table still says where each one was,
         // which finds its object, breaks ties, and undoes the sort after a panic.
-        guarded(
-            self,
-            |Self { table, handles, live, .. }| {
-                handles[..*live].sort_unstable_by_key(|handle| {
-                    let was = (table[handle.slot()] ^ handle.to_bits()) as usize;
-                    (key(&objects[was]), was)
-                });
-            },
-            Self::move_handles_back,
-        );
+        let mut guard = OnUnwind::new(self, Self::move_handles_back);
+        let Self { table, handles, live, .. } = &mut *guard;
+        handles[..*live].sort_unstable_by_key(|handle| {
+            let was = (table[handle.slot()] ^ handle.to_bits()) as usize;
+            (key(&objects[was]), was)
+        });
+        guard.disarm();
 
         // Each cycle of the permutation is walked once; a finished position points to itself.
         for start in 0..self.live {
@@ -201,6 +199,12 @@ impl<T> Slots<T> {
         reserve_total(&mut self.table, slots)?;
         reserve_total(&mut self.handles, slots)
     }
+}
+
+#[inline(always)]
+fn place<T>(table: &mut [u64], handles: &mut [Handle<T>], handle: Handle<T>, position: usize) {
+    handles[position] = handle;
+    table[handle.slot()] = entry(handle, position);
 }
 
 #[inline]

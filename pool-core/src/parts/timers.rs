@@ -74,7 +74,7 @@ impl Timers {
     }
 
     /// Starts a timer for a slot that has none.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn start(&mut self, slot: usize, time: Duration) {
         let deadline = self.now.plus(time);
         let is_latest = |last: usize| deadline.since(self.of_slot[last].deadline) >= 0;

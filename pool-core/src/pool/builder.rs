@@ -136,6 +136,7 @@ impl<T: Poolable> PoolBuilder<T> {
             slots: Slots::new(settings.tag.map_or_else(Tag::automatic, Tag::fixed)),
             counts: Counts::default(),
             has_extras: false,
+            routine_below: 0,
             timers: Timers::new(),
             uses_timers: settings.lifetime.is_some(),
             spawn_order: SlotQueue::new(),

@@ -89,6 +89,9 @@ pub struct Pool<T> {
     counts: Counts,
     /// Whether spawns and releases have more to do than that. See [`Self::refresh_extras`].
     has_extras: bool,
+    /// A spawn is routine while fewer objects than this are live: none if the pool has extras, and
+    /// otherwise its peak, below which it is within its limit and sets no record.
+    routine_below: usize,
 
     timers: Timers,
     uses_timers: bool,
@@ -163,6 +166,13 @@ impl<T: Poolable> Pool<T> {
             || !self.prefabs.shelves().is_empty()
             || self.on_spawn.is_some()
             || self.on_release.is_some();
+        self.note_peak(self.len());
+    }
+
+    #[inline]
+    fn note_peak(&mut self, live: usize) {
+        self.counts.peak_live = self.counts.peak_live.max(live);
+        self.routine_below = if self.has_extras { 0 } else { self.counts.peak_live };
     }
 }
 

@@ -1,8 +1,10 @@
 //! The one way out: every life ends in [`Pool::vacate`].
 
+use core::mem;
+
 use super::Pool;
 use crate::parts::prefabs::Source;
-use crate::unwind::guarded;
+use crate::unwind::OnUnwind;
 use crate::{Handle, Poolable};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -22,7 +24,7 @@ impl<T: Poolable> Pool<T> {
     /// Ends the object's life. O(1), or O(log n) if it has a timer.
     ///
     /// Returns `false`, and changes nothing, if it was not live.
-    #[inline]
+    #[inline(always)]
     pub fn release(&mut self, handle: Handle<T>) -> bool {
         let Some(position) = self.slots.position(handle) else { return false };
         self.leave(handle, position);
@@ -54,41 +56,35 @@ impl<T: Poolable> Pool<T> {
     }
 
     /// Releases the live `handle`, which is at `position`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn leave(&mut self, handle: Handle<T>, position: usize) {
-        if self.has_extras {
+        // Sending a slot's last life out of line too keeps every call out of the code below.
+        if self.has_extras || handle.next_life().is_none() {
             return self.leave_with_extras(handle, position, Exit::Release);
         }
-        let vacated = self.vacate(handle, position);
-        guarded(
-            self,
-            |pool| {
-                let object = &mut pool.objects[vacated];
-                object.__on_release();
-                object.reset();
-            },
-            Self::drop_first_idle,
-        );
+        let mut guard = OnUnwind::new(self, Self::drop_first_idle);
+        let object = guard.vacate(handle, position);
+        object.__on_release();
+        object.reset();
+        guard.disarm();
     }
 
     #[inline(never)]
     pub(super) fn leave_with_extras(&mut self, handle: Handle<T>, position: usize, exit: Exit) {
         let source = self.untrack(handle);
-        let vacated = self.vacate(handle, position);
-        guarded(
-            self,
-            |pool| {
-                let object = &mut pool.objects[vacated];
-                if exit != Exit::Silent {
-                    object.__on_release();
-                    if let Some(hook) = &mut pool.on_release {
-                        hook(object);
-                    }
-                }
-                object.reset();
-            },
-            Self::drop_first_idle,
-        );
+        self.vacate(handle, position);
+        let vacated = self.len();
+        let mut guard = OnUnwind::new(self, Self::drop_first_idle);
+        let Self { objects, on_release, .. } = &mut *guard;
+        let object = &mut objects[vacated];
+        if exit != Exit::Silent {
+            object.__on_release();
+            if let Some(hook) = on_release {
+                hook(object);
+            }
+        }
+        object.reset();
+        guard.disarm();
 
         if exit == Exit::Release && self.idle() > self.settings.idle_limit() {
             self.drop_first_idle();
@@ -107,14 +103,13 @@ impl<T: Poolable> Pool<T> {
         self.prefabs.untrack(handle.slot())
     }
 
-    /// Kills the handle, and moves its object right behind the live ones. Returns that position.
-    #[inline]
-    fn vacate(&mut self, handle: Handle<T>, position: usize) -> usize {
-        let last = self.len() - 1;
-        self.slots.vacate(handle, position);
+    /// Kills the handle, and moves its object right behind the live ones.
+    #[inline(always)]
+    fn vacate(&mut self, handle: Handle<T>, position: usize) -> &mut T {
+        let live = &mut self.objects[..self.slots.live()];
         self.counts.released += 1;
-        self.objects.swap(position, last);
-        last
+        self.slots.vacate(handle, position);
+        swap_to_end(live, position)
     }
 
     /// Drops the object right behind the live ones.
@@ -123,4 +118,20 @@ impl<T: Poolable> Pool<T> {
         self.counts.dropped += 1;
         drop(self.objects.swap_remove(self.len()));
     }
+}
+
+/// Two ways to do one thing, each the faster for its kind of object.
+#[inline(always)]
+fn swap_to_end<T>(objects: &mut [T], position: usize) -> &mut T {
+    let last = objects.len() - 1;
+    if !mem::needs_drop::<T>() {
+        // With no branch before the reset, the compiler sees that it overwrites half of this swap,
+        // and only copies the last object into the gap.
+        objects.swap(position, last);
+    } else if position != last {
+        // These two are known to be apart, so they are swapped without a copy on the stack.
+        let (others, end) = objects.split_at_mut(last);
+        mem::swap(&mut others[position], &mut end[0]);
+    }
+    &mut objects[last]
 }

@@ -1,12 +1,13 @@
 //! Taking snapshots, and going back to them.
 
 use alloc::vec;
+use core::cell::Cell;
 
 use super::Pool;
 use super::release::Exit;
 use crate::parts::prefabs::Source;
 use crate::snapshot::{SavedObject, SavedTimer, State};
-use crate::unwind::guarded;
+use crate::unwind::OnUnwind;
 use crate::{Poolable, RestoreError, Snapshot};
 
 /// # Snapshots
@@ -55,7 +56,9 @@ impl<T: Poolable + Clone> Pool<T> {
         self.check_fit(saved)?;
 
         let drop_surplus = |pool: &mut Self| pool.drop_idle_above(pool.settings.idle_limit());
-        guarded(self, |pool| pool.replace_live(saved), drop_surplus);
+        let mut guard = OnUnwind::new(self, drop_surplus);
+        guard.replace_live(saved);
+        guard.disarm();
         drop_surplus(self);
         Ok(())
     }
@@ -92,32 +95,31 @@ impl<T: Poolable + Clone> Pool<T> {
         }
 
         // The copies are idle until all are made, and no idle object may keep a life's values.
-        guarded(
-            &mut (&mut *self, 0),
-            |(pool, dirty)| saved.live.iter().for_each(|object| pool.copy_in(object, dirty)),
-            |(pool, dirty)| {
-                pool.counts.dropped += *dirty as u64;
-                pool.objects.drain(..*dirty);
-            },
-        );
+        let dirty = Cell::new(0);
+        let mut guard = OnUnwind::new(self, |pool| {
+            pool.counts.dropped += dirty.get() as u64;
+            pool.objects.drain(..dirty.get());
+        });
+        saved.live.iter().for_each(|object| guard.copy_in(object, &dirty));
+        guard.disarm();
 
         self.adopt_bookkeeping(saved);
         // Only the change in the number of live objects counts as spawns or releases.
         self.counts.released -= was_live.min(self.len()) as u64;
-        self.counts.peak_live = self.counts.peak_live.max(self.len());
+        self.note_peak(self.len());
     }
 
     /// Copies a saved object to the position after the `dirty` ones, and counts it among them.
-    fn copy_in(&mut self, saved: &SavedObject<T>, dirty: &mut usize) {
-        let position = *dirty;
+    fn copy_in(&mut self, saved: &SavedObject<T>, dirty: &Cell<usize>) {
+        let position = dirty.get();
         let source = saved.prefab.map_or(Source::Plain, |index| Source::Prefab(index as usize));
         if self.move_idle_to(position, source) {
-            *dirty += 1;
+            dirty.set(position + 1);
             self.objects[position].clone_from(&saved.object);
         } else {
             let _ = self.make_room(Source::Plain, 1);
             self.insert_at(position, saved.object.clone());
-            *dirty += 1;
+            dirty.set(position + 1);
         }
     }
 

@@ -8,7 +8,7 @@ use super::release::Exit;
 use crate::handle::MAX_SLOTS;
 use crate::parts::prefabs::Source;
 use crate::type_name::ShortName;
-use crate::unwind::guarded;
+use crate::unwind::OnUnwind;
 use crate::{Handle, Poolable, SpawnError};
 
 /// Whether a spawn may recycle the oldest object.
@@ -25,7 +25,7 @@ impl<T: Poolable> Pool<T> {
     /// # Panics
     ///
     /// Where [`try_spawn`](Self::try_spawn) fails.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub fn spawn(&mut self, init: impl FnOnce(&mut T)) -> Handle<T> {
         match self.try_spawn(init) {
@@ -40,7 +40,7 @@ impl<T: Poolable> Pool<T> {
     ///
     /// If the pool is at `max_live` and does not recycle, or has neither an idle object nor a
     /// factory. Then `init` does not run, and nothing is evicted.
-    #[inline]
+    #[inline(always)]
     pub fn try_spawn(&mut self, init: impl FnOnce(&mut T)) -> Result<Handle<T>, SpawnError> {
         self.enter(Source::Plain, Eviction::Allowed, |_, object| init(object))
     }
@@ -60,50 +60,71 @@ impl<T: Poolable> Pool<T> {
     }
 
     /// Begins a life. `init` sees the live objects and the new one.
-    #[inline]
+    #[inline(always)]
     pub(super) fn enter(
         &mut self,
         source: Source,
         eviction: Eviction,
         init: impl FnOnce(&[T], &mut T),
     ) -> Result<Handle<T>, SpawnError> {
-        // Below its peak a pool is within its limit, and sets no new record.
-        let is_routine = source == Source::Plain
-            && self.len() < self.counts.peak_live
-            && self.len() < self.objects.len();
-        let (handle, has_more_to_do) = match self.slots.upcoming() {
-            Some(handle) if is_routine => (handle, self.has_extras),
-            _ => (self.stage(source, eviction)?, true),
-        };
+        let is_routine = source == Source::Plain && self.len() < self.routine_below;
+        match self.slots.upcoming() {
+            Some(handle) if is_routine && self.len() < self.objects.len() => {
+                self.begin_life(handle, init, |_| {});
+                Ok(handle)
+            }
+            _ => self.enter_with_extras(source, eviction, init),
+        }
+    }
 
-        guarded(
-            self,
-            |pool| {
-                let (live, idle) = pool.objects.split_at_mut(pool.slots.live());
-                let object = &mut idle[0];
-                if let Source::Prefab(index) = source {
-                    pool.prefabs.shelves()[index].copy_template(object);
-                }
-                object.__set_handle(handle);
-                init(live, object);
-                object.__on_spawn();
-                if has_more_to_do {
-                    pool.finish_entering(handle, source);
-                }
-            },
-            |pool| pool.abandon_spawn(handle),
-        );
-        self.slots.occupy();
+    #[inline(never)]
+    fn enter_with_extras(
+        &mut self,
+        source: Source,
+        eviction: Eviction,
+        init: impl FnOnce(&[T], &mut T),
+    ) -> Result<Handle<T>, SpawnError> {
+        let is_ready = source == Source::Plain && !self.is_full() && self.idle_of(source) > 0;
+        let handle = match self.slots.upcoming() {
+            Some(handle) if is_ready => handle,
+            _ => self.stage(source, eviction).inspect_err(|_| self.counts.rejected += 1)?,
+        };
+        if let Source::Prefab(index) = source {
+            self.copy_template(index);
+        }
+        self.begin_life(handle, init, |pool| pool.finish_entering(handle, source));
         Ok(handle)
     }
 
-    /// Puts an idle object of `source` right behind the live ones, and finds its handle.
-    #[inline(never)]
-    fn stage(&mut self, source: Source, eviction: Eviction) -> Result<Handle<T>, SpawnError> {
-        self.try_stage(source, eviction).inspect_err(|_| self.counts.rejected += 1)
+    /// Initialises the object right behind the live ones, runs `finish`, and makes it live.
+    #[inline(always)]
+    fn begin_life(
+        &mut self,
+        handle: Handle<T>,
+        init: impl FnOnce(&[T], &mut T),
+        finish: impl FnOnce(&mut Self),
+    ) {
+        let position = self.len();
+        let mut guard = OnUnwind::new(self, Self::abandon_spawn);
+        let (live, idle) = guard.objects.split_at_mut(position);
+        let object = &mut idle[0];
+        object.__set_handle(handle);
+        init(live, object);
+        object.__on_spawn();
+        finish(&mut guard);
+        guard.disarm();
+        self.slots.occupy(position);
     }
 
-    fn try_stage(&mut self, source: Source, eviction: Eviction) -> Result<Handle<T>, SpawnError> {
+    fn copy_template(&mut self, index: usize) {
+        let mut guard = OnUnwind::new(self, Self::abandon_spawn);
+        let Self { objects, slots, prefabs, .. } = &mut *guard;
+        prefabs.shelves()[index].copy_template(&mut objects[slots.live()]);
+        guard.disarm();
+    }
+
+    /// Puts an idle object of `source` right behind the live ones, and finds its handle.
+    fn stage(&mut self, source: Source, eviction: Eviction) -> Result<Handle<T>, SpawnError> {
         if matches!(source, Source::Prefab(index) if self.prefabs.shelves()[index].is_full()) {
             return Err(SpawnError::Full);
         }
@@ -134,7 +155,7 @@ impl<T: Poolable> Pool<T> {
         Ok(handle)
     }
 
-    #[inline(never)]
+    #[inline]
     fn finish_entering(&mut self, handle: Handle<T>, source: Source) {
         let position = self.len();
         if let Some(hook) = &mut self.on_spawn {
@@ -142,7 +163,7 @@ impl<T: Poolable> Pool<T> {
         }
 
         // No user code runs from here on.
-        self.counts.peak_live = self.counts.peak_live.max(position + 1);
+        self.note_peak(position + 1);
         if let Some(lifetime) = self.settings.lifetime {
             self.timers.start(handle.slot(), lifetime);
         }
@@ -155,9 +176,9 @@ impl<T: Poolable> Pool<T> {
     }
 
     #[cold]
-    fn abandon_spawn(&mut self, handle: Handle<T>) {
+    fn abandon_spawn(&mut self) {
         // The initialiser may have copied the handle somewhere, so no later object may have it.
-        self.slots.renew(handle, self.len());
+        self.slots.skip_upcoming();
         self.drop_first_idle();
     }
 

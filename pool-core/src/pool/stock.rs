@@ -3,7 +3,7 @@
 use super::{Factory, Pool};
 use crate::Poolable;
 use crate::parts::prefabs::Source;
-use crate::unwind::guarded;
+use crate::unwind::OnUnwind;
 
 /// # Stock
 impl<T: Poolable> Pool<T> {
@@ -88,7 +88,9 @@ impl<T: Poolable> Pool<T> {
     }
 
     fn reset_and_keep(&mut self, source: Source, mut object: T) {
-        guarded(&mut self.counts, |_| object.reset(), |counts| counts.dropped += 1);
+        let guard = OnUnwind::new(&mut self.counts, |counts| counts.dropped += 1);
+        object.reset();
+        guard.disarm();
         match source {
             Source::Plain => self.objects.push(object),
             Source::Prefab(index) => self.prefabs.push_idle(index, object),

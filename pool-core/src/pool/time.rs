@@ -3,6 +3,7 @@
 use core::time::Duration;
 
 use super::Pool;
+use super::release::Exit;
 use crate::{Handle, Poolable};
 
 /// # Timers
@@ -82,7 +83,7 @@ impl<T: Poolable> Pool<T> {
             let position = self.slots.position_of_slot(slot);
             let handle = self.handles()[position];
             visit(handle, &mut self.objects[position]);
-            self.leave(handle, position);
+            self.leave_with_extras(handle, position, Exit::Release);
         }
         before - self.len()
     }

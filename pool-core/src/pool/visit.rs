@@ -33,14 +33,13 @@ impl<T: Poolable> Pool<T> {
         let mut position = 0;
         loop {
             // Scanning slices for the next release keeps bounds checks out of the inner loop.
-            let handles = &self.slots.live_handles()[position..];
-            let objects = &mut self.objects[position..][..handles.len()];
-            let mut unvisited = handles.iter().zip(objects);
-            let Some(kept) = unvisited.position(|(&handle, object)| !keep(handle, object)) else {
-                return;
-            };
-            position += kept;
-            self.leave(handles[kept], position);
+            let handles = self.slots.live_handles();
+            let objects = &mut self.objects[..handles.len()];
+            while position < handles.len() && keep(handles[position], &mut objects[position]) {
+                position += 1;
+            }
+            let Some(&handle) = handles.get(position) else { return };
+            self.leave(handle, position);
         }
     }
 
