@@ -62,9 +62,7 @@ pub trait Poolable: Reset + Sized + 'static {
     }
 
     #[doc(hidden)]
-    fn __settings() -> Settings {
-        Settings::DEFAULT
-    }
+    fn __settings(_settings: &mut Settings) {}
 
     #[doc(hidden)]
     #[inline]

@@ -66,11 +66,12 @@ pub fn derive_reset(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
 }
 
 fn run(derive: Derive, input: TokenStream) -> TokenStream {
-    let input = match syn::parse2(tokens::keep_precedence(input)) {
+    let mut input: syn::DeriveInput = match syn::parse2(tokens::keep_precedence(input)) {
         Ok(input) => input,
         Err(error) => return error.into_compile_error(),
     };
     let mut errors = Errors::default();
+    parse::clean_parameters(&mut input.generics, &mut errors);
     let mut model = parse::model(derive, &input, &mut errors);
     check::model(&mut model, &mut errors);
 

@@ -20,3 +20,20 @@ fn expansion_is_as_the_manual_shows() {
     let file = syn::parse2(crate::run(Derive::Poolable, input)).expect("valid Rust");
     expect_test::expect_file!["bullet.expanded"].assert_eq(&prettyplease::unparse(&file));
 }
+
+/// Every short run of these tokens, wherever an attribute can take them.
+#[test]
+fn no_attribute_makes_the_derive_panic_or_emit_bad_syntax() {
+    let words = [
+        "", ",", "=", "-", "1", "1e999", "'a", "\"é\"", "keep", "with", "r#keep", "é", "crate",
+        "lifetime", "Self", "()", "||",
+    ];
+    for a in words {
+        for (b, c) in words.iter().flat_map(|b| words.map(|c| (b, c))) {
+            let list = format!("({a} {b} {c})");
+            let input = format!("#[pool{list}] struct S<T>(#[reset{list}] T, #[pool{list}] u8);");
+            let output = crate::run(Derive::Poolable, input.parse().expect("valid tokens"));
+            assert!(syn::parse2::<syn::File>(output).is_ok(), "{input}");
+        }
+    }
+}

@@ -5,6 +5,7 @@ mod derive;
 mod extremes;
 mod handles;
 mod leases;
+mod manual;
 mod model;
 mod pool;
 mod prefabs;

@@ -8,6 +8,7 @@ mod values;
 pub use core::assert;
 pub use core::clone::Clone;
 pub use core::option::Option::Some;
+pub use core::primitive::{u8, usize};
 pub use core::time::Duration;
 
 #[cfg(feature = "discover")]

@@ -126,7 +126,7 @@ pub fn after_error<T>() -> T {
     unreachable!("the derive has reported an error")
 }
 
-/// A function, so that both sides are `usize` and no lint sees a comparison of constants.
+/// A function, so that no lint sees a comparison of constants.
 pub const fn fits(prewarm: usize, limit: usize) -> bool {
     prewarm <= limit
 }

@@ -18,7 +18,7 @@ pub enum WhenFull {
 
 /// What `#[pool(..)]` and the builder set.
 #[doc(hidden)]
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Settings {
     pub prewarm: usize,
     pub max_idle: Option<usize>,
@@ -30,16 +30,6 @@ pub struct Settings {
 }
 
 impl Settings {
-    pub const DEFAULT: Self = Self {
-        prewarm: 0,
-        max_idle: None,
-        max_live: None,
-        when_full: WhenFull::Reject,
-        lifetime: None,
-        manual: false,
-        tag: None,
-    };
-
     #[inline]
     pub(crate) fn live_limit(&self) -> usize {
         self.max_live.map_or(MAX_SLOTS, |max_live| max_live.min(MAX_SLOTS))

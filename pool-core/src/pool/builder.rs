@@ -40,8 +40,10 @@ pub struct PoolBuilder<T> {
 
 impl<T: Poolable> PoolBuilder<T> {
     pub(super) fn new(factory: Factory<T>) -> Self {
+        let mut settings = Settings::default();
+        T::__settings(&mut settings);
         Self {
-            settings: T::__settings(),
+            settings,
             prewarm_is_inherited: true,
             factory,
             on_spawn: None,

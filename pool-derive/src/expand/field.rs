@@ -5,7 +5,7 @@ use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::{Expr, Lit, LitStr, Member};
 
-use super::{call, local};
+use super::{call, local, typed};
 use crate::model::{Field, Model, Plan};
 use crate::tokens::{as_literal, generated_at, mentions_parameter};
 
@@ -26,14 +26,14 @@ impl<'a> FieldCode<'a> {
     pub(super) fn member(&self) -> Member {
         let mut member = self.field.member.clone();
         match &mut member {
-            Member::Named(name) => name.set_span(generated_at(&*name)),
+            Member::Named(name) => name.set_span(self.span),
             Member::Unnamed(index) => index.span = self.span,
         }
         member
     }
 
-    pub(super) fn place_in(&self, owner: TokenStream) -> TokenStream {
-        let member = self.member();
+    pub(super) fn place_in(&self, owner: &Ident) -> TokenStream {
+        let (owner, member) = (self.located(owner.clone()), self.member());
         quote_spanned!(self.span=> #owner.#member)
     }
 
@@ -45,7 +45,15 @@ impl<'a> FieldCode<'a> {
     }
 
     pub(super) fn place_behind(&self, reference: &Ident) -> TokenStream {
+        let reference = self.located(reference.clone());
         quote_spanned!(self.span=> (*#reference))
+    }
+
+    /// The same variable, but errors about it point at this field. A mistake then reads the same
+    /// in `fresh` and in `reset`, and rustc shows it once.
+    fn located(&self, mut variable: Ident) -> Ident {
+        variable.set_span(variable.span().located_at(self.span));
+        variable
     }
 
     /// What a generic field's plan asks of its type.
@@ -70,8 +78,7 @@ impl<'a> FieldCode<'a> {
         match &self.field.plan {
             Plan::ByTrait => self.start(quote_spanned!(span=> build)),
             Plan::Keep(None) => untouched(),
-            Plan::Keep(Some(value)) => self.kept_value(value),
-            Plan::Value(value) => quote!(#value),
+            Plan::Keep(Some(value)) | Plan::Value(value) => self.value(value),
             Plan::Text(text) => self.text(text),
             Plan::Default => self.default(),
             Plan::Clear { .. } => self.reset_once(&self.default()),
@@ -149,10 +156,10 @@ impl<'a> FieldCode<'a> {
         quote_spanned!(self.span=> (__pool::text::<#ty>().build)(#text))
     }
 
-    fn kept_value(&self, value: &Expr) -> TokenStream {
-        match as_literal(value) {
+    fn value(&self, given: &Expr) -> TokenStream {
+        match as_literal(given) {
             Some(Lit::Str(text)) => self.text(text),
-            _ => quote!(#value),
+            _ => typed(self.field.ty, given),
         }
     }
 
@@ -163,8 +170,7 @@ impl<'a> FieldCode<'a> {
 
     /// `start`, after one reset: so that a first life begins as the later ones do.
     fn reset_once(&self, start: &TokenStream) -> TokenStream {
-        let mut value = local("value");
-        value.set_span(value.span().located_at(self.span));
+        let value = self.located(local("value"));
         let reset = self.reset(quote!(#value));
         quote!({ let mut #value = #start; #reset #value })
     }

@@ -6,7 +6,7 @@ mod poolable;
 mod reset;
 
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{quote, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::Expr;
 
 use self::field::FieldCode;
@@ -68,11 +68,8 @@ impl<'a> Expander<'a> {
         otherwise: TokenStream,
     ) -> TokenStream {
         let Shape::Enum { fresh, has_others } = self.model.shape else {
-            return self
-                .fields
-                .iter()
-                .filter_map(|it| each(it, it.place_in(quote!(self))))
-                .collect();
+            let this = Ident::new("self", Span::call_site());
+            return self.fields.iter().filter_map(|it| each(it, it.place_in(&this))).collect();
         };
         let (mut bindings, mut statements) = (Vec::new(), Vec::new());
         for field in &self.fields {
@@ -96,12 +93,19 @@ fn local(name: &str) -> Ident {
     Ident::new(&format!("__{name}"), Span::mixed_site())
 }
 
+/// The user's expression with its type spelled out. A mismatch then reads the same wherever the
+/// expression is used, and rustc shows it once.
+fn typed(ty: impl ToTokens, expression: &Expr) -> TokenStream {
+    let value = local("value");
+    quote!({ let #value: #ty = #expression; #value })
+}
+
 /// A statement that calls the user's `function`. A path is called as it stands, so that its
 /// argument can be coerced.
 fn call(function: &Expr, argument: &TokenStream) -> TokenStream {
     let span = generated_at(function);
     match ungrouped(function) {
-        Expr::Path(_) => quote_spanned!(span=> #function(#argument);),
+        Expr::Path(_) => quote_spanned!(span=> (#function)(#argument);),
         _ => quote_spanned!(span=> __pool::call(#argument, #function);),
     }
 }

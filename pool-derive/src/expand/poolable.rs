@@ -1,10 +1,10 @@
 //! What `Poolable` adds to `Reset`: settings, hooks, prefabs and registration.
 
-use proc_macro2::{Literal, TokenStream, TokenTree};
-use quote::{ToTokens, quote, quote_spanned};
+use proc_macro2::{Ident, Literal, TokenStream, TokenTree};
+use quote::{quote, quote_spanned};
 use syn::Expr;
 
-use super::{Expander, call, local};
+use super::{Expander, FieldCode, call, local, typed};
 use crate::check::literal_count;
 use crate::model::{Lifetime, Setting, Shape, WhenFull, value_of};
 use crate::tokens::{generated_at, map_leaves, mentions_parameter};
@@ -39,31 +39,29 @@ impl Expander<'_> {
 
     fn settings(&self, checks: &TokenStream) -> Option<TokenStream> {
         let settings = &self.model.settings;
-        let limit = |setting| value_of(setting).map(constant).map(|it| quote!(__pool::Some(#it)));
+        let count = |setting| value_of(setting).map(|it| constant("usize", it));
+        let some = |value| quote!(__pool::Some(#value));
         let when_full = value_of(&settings.when_full).map(|policy| match policy {
             WhenFull::Reject => quote!(__pool::WhenFull::Reject),
             WhenFull::RecycleOldest => quote!(__pool::WhenFull::RecycleOldest),
         });
-        let lifetime = value_of(&settings.lifetime).map(duration);
-        let written: Vec<_> = [
-            (quote!(prewarm), value_of(&settings.prewarm).map(constant)),
-            (quote!(max_idle), limit(&settings.max_idle)),
-            (quote!(max_live), limit(&settings.max_live)),
+        let all = local("settings");
+        let assignments: TokenStream = [
+            (quote!(prewarm), count(&settings.prewarm)),
+            (quote!(max_idle), count(&settings.max_idle).map(some)),
+            (quote!(max_live), count(&settings.max_live).map(some)),
             (quote!(when_full), when_full),
-            (quote!(lifetime), lifetime.map(|it| quote!(__pool::Some(#it)))),
+            (quote!(lifetime), value_of(&settings.lifetime).map(duration).map(some)),
             (quote!(manual), value_of(&settings.manual).map(|()| quote!(true))),
-            (quote!(tag), limit(&settings.tag)),
+            (quote!(tag), value_of(&settings.tag).map(|it| some(constant("u8", it)))),
         ]
         .into_iter()
-        .filter_map(|(name, value)| value.map(|value| quote!(#name: #value)))
+        .filter_map(|(name, value)| value.map(|value| quote!(#all.#name = #value;)))
         .collect();
 
-        (!written.is_empty()).then(|| {
+        (!assignments.is_empty()).then(|| {
             quote! {
-                fn __settings() -> __pool::Settings {
-                    #checks
-                    __pool::Settings { #(#written,)* ..__pool::Settings::DEFAULT }
-                }
+                fn __settings(#all: &mut __pool::Settings) { #checks #assignments }
             }
         })
     }
@@ -78,8 +76,9 @@ impl Expander<'_> {
             }
             let span = generated_at(prewarm);
             let message = format!("`prewarm` is above `{name}`; lower `prewarm` or raise `{name}`");
-            let check =
-                quote_spanned!(span=> __pool::assert!(__pool::fits(#prewarm, #limit), #message));
+            let (prewarm, limit) = (setting_of("usize", prewarm), setting_of("usize", limit));
+            let fits = quote_spanned!(span=> __pool::fits(#prewarm, #limit));
+            let check = quote_spanned!(span=> __pool::assert!(#fits, #message));
             if mentions_parameter(&check, &self.model.input.generics) {
                 at_instantiation.extend(quote_spanned!(span=> const { #check };));
             } else {
@@ -115,7 +114,7 @@ impl Expander<'_> {
         let header = self.impl_header(quote_spanned!(span=> FromTemplate), &bounds);
 
         let template = local("template");
-        let body = self.copy_template(&template.to_token_stream());
+        let body = self.copy_template(&template);
         Some(quote! {
             #header {
                 #[inline]
@@ -124,16 +123,15 @@ impl Expander<'_> {
         })
     }
 
-    fn copy_template(&self, template: &TokenStream) -> TokenStream {
+    fn copy_template(&self, template: &Ident) -> TokenStream {
         let Shape::Enum { fresh, has_others } = self.model.shape else {
-            let copy = |field: &super::FieldCode<'_>, place| {
-                field.copy_template(place, field.place_in(template.clone()))
-            };
+            let copy =
+                |field: &FieldCode<'_>, place| field.copy_template(place, field.place_in(template));
             return self.for_each_field(copy, quote!());
         };
         // Field by field if both are the fresh variant; any other variant has no plans to follow.
         let whole = quote!(__pool::Clone::clone_from(self, #template););
-        let copy = |field: &super::FieldCode<'_>, place| {
+        let copy = |field: &FieldCode<'_>, place| {
             field.copy_template(place, field.place_behind(&field.binding("template")))
         };
         let bindings =
@@ -163,23 +161,28 @@ impl Expander<'_> {
 }
 
 fn hook(method: TokenStream, function: &Option<Setting<Expr>>) -> Option<TokenStream> {
-    let call = call(value_of(function)?, &quote!(self));
+    let function = value_of(function)?;
+    let call = call(function, &quote_spanned!(generated_at(function)=> self));
     Some(quote! {
         #[inline]
         fn #method(&mut self) { #call }
     })
 }
 
-fn constant(value: &Expr) -> TokenStream {
-    match literal_count(value) {
-        Some(_) => quote!(#value),
-        None => quote_spanned!(generated_at(value)=> const { #value }),
-    }
+fn constant(ty: &str, value: &Expr) -> TokenStream {
+    let typed = setting_of(ty, value);
+    if literal_count(value).is_some() { quote!(#value) } else { quote!(const #typed) }
+}
+
+fn setting_of(ty: &str, value: &Expr) -> TokenStream {
+    let span = generated_at(value);
+    let ty = Ident::new(ty, span);
+    typed(quote_spanned!(span=> __pool::#ty), value)
 }
 
 fn duration(lifetime: &Lifetime) -> TokenStream {
     match lifetime {
-        Lifetime::Expr(duration) => quote!(#duration),
+        Lifetime::Expr(duration) => setting_of("Duration", duration),
         Lifetime::Seconds(duration) => {
             let seconds = Literal::u64_unsuffixed(duration.as_secs());
             let nanos = Literal::u32_unsuffixed(duration.subsec_nanos());

@@ -6,7 +6,7 @@ mod settings;
 mod value;
 
 use syn::punctuated::Punctuated;
-use syn::{Attribute, Data, DeriveInput, GenericParam, Meta, Token, Variant};
+use syn::{Attribute, Data, DeriveInput, GenericParam, Generics, Meta, Token, Variant};
 
 use crate::errors::Errors;
 use crate::model::{Derive, Field, Model, Shape};
@@ -18,9 +18,6 @@ pub(crate) fn model<'a>(derive: Derive, input: &'a DeriveInput, errors: &mut Err
             attribute,
             "`#[reset]` goes on a field or a variant; a type's settings go in `#[pool(..)]`",
         );
-    }
-    for attribute in input.generics.params.iter().flat_map(|param| ours(attributes_of(param))) {
-        errors.at(attribute, "this does nothing on a parameter; move it to a field or the type");
     }
 
     let (shape, fields) = match &input.data {
@@ -76,11 +73,19 @@ fn fresh_variant<'a>(
     (shape, field::parse_all(&fresh.fields, errors))
 }
 
-fn attributes_of(param: &GenericParam) -> &[Attribute] {
-    match param {
-        GenericParam::Lifetime(param) => &param.attrs,
-        GenericParam::Type(param) => &param.attrs,
-        GenericParam::Const(param) => &param.attrs,
+/// Reports our attributes on generic parameters, and removes them so that no impl repeats them.
+pub(crate) fn clean_parameters(generics: &mut Generics, errors: &mut Errors) {
+    for param in &mut generics.params {
+        let attributes = match param {
+            GenericParam::Lifetime(param) => &mut param.attrs,
+            GenericParam::Type(param) => &mut param.attrs,
+            GenericParam::Const(param) => &mut param.attrs,
+        };
+        for attribute in ours(attributes) {
+            errors
+                .at(attribute, "this does nothing on a parameter; move it to a field or the type");
+        }
+        attributes.retain(|attribute| !is_ours(attribute));
     }
 }
 
@@ -89,5 +94,9 @@ fn named<'a>(name: &str, attributes: &'a [Attribute]) -> impl Iterator<Item = &'
 }
 
 fn ours(attributes: &[Attribute]) -> impl Iterator<Item = &Attribute> {
-    attributes.iter().filter(|it| it.path().is_ident("reset") || it.path().is_ident("pool"))
+    attributes.iter().filter(|attribute| is_ours(attribute))
+}
+
+fn is_ours(attribute: &Attribute) -> bool {
+    attribute.path().is_ident("reset") || attribute.path().is_ident("pool")
 }

@@ -3,12 +3,13 @@
 use std::time::Duration;
 
 use quote::ToTokens;
+use syn::parse::Parser;
 use syn::{Expr, Lit, Path, UnOp};
 
 use super::item::Named;
 use crate::errors::{Errors, suggest};
 use crate::model::{Lifetime, WhenFull};
-use crate::tokens::{as_literal, as_word, ungrouped, written};
+use crate::tokens::{as_literal, as_word, mentions, ungrouped, written};
 
 /// A constant count of objects.
 pub(super) fn count(option: &Named, errors: &mut Errors) -> Option<Expr> {
@@ -115,8 +116,10 @@ pub(super) fn crate_path(option: &Named, errors: &mut Errors) -> Option<Path> {
         errors.at(value, format!("remove the quotes: `crate = {}`", quoted.value()));
         return quoted.parse().ok();
     }
-    syn::parse2(ungrouped(value).to_token_stream())
+    Path::parse_mod_style
+        .parse2(ungrouped(value).to_token_stream())
         .ok()
+        .filter(|path| !mentions(path, &|word| word == "Self"))
         .or_else(|| errors.refuse(value, "`crate` is a path, as in `crate = my_engine::pools`"))
 }
 

@@ -1,0 +1,3 @@
+//! The strict crate, in edition 2024.
+
+pub mod strict;
