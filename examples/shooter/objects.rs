@@ -1,0 +1,58 @@
+//! Everything that is pooled. The attributes are all the pooling code there is.
+
+use std::collections::VecDeque;
+
+use glam::Vec2;
+use pool_core::Poolable;
+
+/// Fires rings of bullets, and splits in two when shot down.
+#[derive(Poolable)]
+#[pool(prewarm = 96, max_live = 96)]
+pub(crate) struct Enemy {
+    pub(crate) position: Vec2,
+    pub(crate) velocity: Vec2,
+    #[reset = 32.0]
+    pub(crate) radius: f32,
+    #[reset = 8]
+    pub(crate) health: i32,
+    pub(crate) age: u32,
+}
+
+/// An enemy's bullet. It bursts into sparks when its time is up.
+#[derive(Poolable)]
+#[pool(prewarm = 16_384, max_live = 16_384, when_full = recycle_oldest, lifetime = 2.5, manual)]
+pub(crate) struct Bullet {
+    pub(crate) position: Vec2,
+    pub(crate) velocity: Vec2,
+}
+
+/// Only for show, so in a crowd the oldest makes way.
+#[derive(Poolable)]
+#[pool(prewarm = 4096, max_live = 4096, when_full = recycle_oldest, lifetime = 0.3)]
+pub(crate) struct Spark {
+    pub(crate) position: Vec2,
+    pub(crate) velocity: Vec2,
+    #[reset = 1.0]
+    pub(crate) brightness: f32,
+}
+
+/// The player's shot.
+#[derive(Poolable)]
+#[pool(prewarm = 64, lifetime = 1.0)]
+pub(crate) struct Shot {
+    pub(crate) position: Vec2,
+    #[reset(Vec2::new(0.0, -800.0))]
+    pub(crate) velocity: Vec2,
+}
+
+/// The player's homing missile.
+#[derive(Poolable)]
+#[pool(prewarm = 32, lifetime = 4.0)]
+pub(crate) struct Missile {
+    pub(crate) position: Vec2,
+    pub(crate) velocity: Vec2,
+    /// The enemy may die first. Then this stops resolving, even once that enemy is reused.
+    pub(crate) target: EnemyHandle,
+    /// Emptied between lives; its buffer is kept.
+    pub(crate) trail: VecDeque<Vec2>,
+}
