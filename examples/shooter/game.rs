@@ -21,7 +21,7 @@ const MISSILE_SPEED: f32 = 420.0;
 const TRAIL_LENGTH: usize = 24;
 const LEAST_ENEMIES: usize = 36;
 const SMALLEST_TO_SPLIT: f32 = 16.0;
-const BULLETS_PER_RING: u32 = 64;
+const BULLETS_PER_RING: u32 = 44;
 
 pub(crate) struct Game {
     pub(crate) pools: Registry,
