@@ -58,7 +58,6 @@ impl Game {
     pub(crate) fn step(&mut self, steering: Vec2) {
         if self.frame.is_multiple_of(FRAMES_PER_LEVEL) {
             self.pools.release_all();
-            self.pools.pool::<Bullet>().release_all(); // `manual`, so the registry passed it by
             self.score.level += 1;
         }
         self.frame += 1;
@@ -196,10 +195,10 @@ impl Game {
     }
 
     fn run_timers(&mut self) {
-        // `Bullet` is `manual`: the registry leaves its clock to us, so we can see each one go.
+        // Bullets are ticked apart, so that we see each one go.
+        self.pools.tick_except::<(Bullet,)>(FRAME);
         let (bullets, sparks) = self.pools.pools::<(Bullet, Spark)>();
         bullets.tick_with(FRAME, |_, bullet| burst(sparks, bullet.position, 2, &mut self.random));
-        self.pools.tick(FRAME);
     }
 }
 

@@ -131,10 +131,10 @@ pub enum RestoreError {
         /// Whose limit it is: a prefab, counted from 0 in the order added, or else the pool.
         prefab: Option<usize>,
     },
-    /// A saved object comes from a prefab that the pool lacks, or has under another name.
+    /// A saved object comes from a prefab that the pool lacks.
     #[non_exhaustive]
     MissingPrefab {
-        /// The prefab, counted from 0 in the order added.
+        /// The prefab, counted from 0 in the order that the saved pool had them.
         prefab: usize,
         /// Its name in the snapshot.
         name: Option<String>,
@@ -153,13 +153,15 @@ impl fmt::Display for RestoreError {
                 }
                 write!(f, ", but `max_live` is {max_live}; raise `max_live`")
             }
-            Self::MissingPrefab { prefab, name } => {
-                write!(f, "the snapshot uses prefab {prefab}")?;
-                if let Some(name) = name {
-                    write!(f, " ({name:?})")?;
-                }
-                f.write_str(", which the pool lacks; add the same prefabs, in the same order")
-            }
+            Self::MissingPrefab { name: Some(name), .. } => write!(
+                f,
+                "the snapshot uses the prefab {name:?}, which the pool lacks; add it first"
+            ),
+            Self::MissingPrefab { prefab, name: None } => write!(
+                f,
+                "the snapshot uses prefab {prefab}, which has no name and which the pool lacks; \
+                 add the same unnamed prefabs, in the same order"
+            ),
             Self::NoSpawnOrder => f.write_str(
                 "the pool has `when_full = recycle_oldest`, but the snapshot has no spawn order; \
                  restore it into a pool with `when_full = reject`",

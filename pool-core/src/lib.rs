@@ -51,6 +51,7 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
+pub mod bounds;
 mod counter;
 mod derive_support;
 mod disjoint;
@@ -87,7 +88,7 @@ pub use crate::parts::stats::{Progress, Stats};
 pub use crate::pool::{Entry, Iter, IterMut, Pool, PoolBuilder};
 pub use crate::poolable::{FromTemplate, Poolable};
 pub use crate::prefab::{Prefab, PrefabId};
-pub use crate::registry::{LocalRegistry, PoolSet, Registry, RegistryOf, Report, ReportRow};
+pub use crate::registry::{LocalRegistry, Registry, RegistryOf, Report, ReportRow};
 pub use crate::reset::{Fresh, Reset};
 pub use crate::snapshot::Snapshot;
 

@@ -3,7 +3,10 @@
 use crate::parts::settings::Settings;
 use crate::{Handle, Reset};
 #[cfg(feature = "std")]
-use crate::{Pool, PoolGuard, global::FitsSingleton, registry::Registrable};
+use crate::{
+    Pool, PoolGuard,
+    bounds::{FitsSingleton, Registrable},
+};
 
 /// A type that a [`Pool`](crate::Pool) can hold.
 ///

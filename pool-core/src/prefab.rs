@@ -13,6 +13,9 @@ use crate::type_name::ShortName;
 /// objects. Those are cloned from the template once, `keep` fields included. At every spawn the
 /// other fields take the template's values again, by `clone_from` into their buffers.
 ///
+/// A derived `Clone` replaces the whole value in `clone_from`. So a field that is a struct of your
+/// own is cloned afresh, its `keep` fields too, unless you write its `clone_from` by hand.
+///
 /// ```
 /// # use pool_core::{Pool, Poolable, Prefab};
 /// #[derive(Poolable, Clone)]
@@ -69,7 +72,8 @@ impl<T> Prefab<T> {
 
 /// Names a [`Prefab`] in the one pool that it was added to.
 ///
-/// It means nothing in another pool or another run. Save the prefab's name instead.
+/// It means nothing in another pool or another run. Save [its name](crate::Pool::prefab_name)
+/// instead. It has no default, so a pooled type holds an `Option` of one.
 pub struct PrefabId<T> {
     pub(crate) owner: usize,
     pub(crate) index: usize,

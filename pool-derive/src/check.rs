@@ -15,6 +15,7 @@ pub(crate) fn model(model: &mut Model<'_>, errors: &mut Errors) {
     recycling_has_a_limit(model, errors);
     own_handle_is_single_and_pooled(model, errors);
     factory_supplies_kept_fields(model, errors);
+    prefabs_never_lose_kept_fields(model, errors);
 }
 
 fn pooled_types_borrow_nothing(model: &Model<'_>, errors: &mut Errors) {
@@ -112,5 +113,18 @@ fn factory_supplies_kept_fields(model: &Model<'_>, errors: &mut Errors) {
                  factory; write `#[reset(keep)]`",
             );
         }
+    }
+}
+
+fn prefabs_never_lose_kept_fields(model: &Model<'_>, errors: &mut Errors) {
+    if model.settings.prefab.is_none() || !model.shape.can_change_variant() {
+        return;
+    }
+    for field in model.fields.iter().filter(|field| matches!(field.plan, Plan::Keep(_))) {
+        errors.at(
+            field.attribute,
+            "an object that ends a life in another variant would lose its prefab's value for good; \
+             remove `keep`, or pool a struct that holds this field beside the enum",
+        );
     }
 }

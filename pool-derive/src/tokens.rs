@@ -2,7 +2,7 @@
 
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use quote::ToTokens;
-use syn::{Expr, Generics, Ident, Lit};
+use syn::{Expr, Generics, Ident, Lit, Type};
 
 /// Puts real parentheses around each operation that came in as a `macro_rules!` fragment.
 ///
@@ -12,10 +12,12 @@ pub(crate) fn keep_precedence(tokens: TokenStream) -> TokenStream {
     let is_one_of = |index: usize, marks: &str| matches!(tokens.get(index), Some(TokenTree::Punct(mark)) if marks.contains(mark.as_char()));
     let rewrite = |(index, token): (usize, &TokenTree)| {
         let TokenTree::Group(old) = token else { return token.clone() };
-        let is_generic_argument =
-            is_one_of(index.wrapping_sub(1), "<,") && is_one_of(index + 1, ">,");
+        let before = index.wrapping_sub(1);
+        let is_assigned = is_one_of(before, "=") && !is_one_of(before.wrapping_sub(1), "=!<>");
+        // Generic arguments and defaults take no parentheses, and need none.
+        let stands_alone = (is_one_of(before, "<,") || is_assigned) && is_one_of(index + 1, ">,");
         let (delimiter, span) = match old.delimiter() {
-            Delimiter::None if !is_generic_argument && is_operation(old.stream()) => {
+            Delimiter::None if !stands_alone && is_operation(old.stream()) => {
                 (Delimiter::Parenthesis, generated_at(old))
             }
             visible => (visible, old.span()),
@@ -29,10 +31,12 @@ pub(crate) fn keep_precedence(tokens: TokenStream) -> TokenStream {
 
 fn is_operation(tokens: TokenStream) -> bool {
     use Expr::{Binary, Cast, Closure, Range, Reference, Unary};
-    matches!(
-        syn::parse2(tokens),
-        Ok(Binary(_) | Cast(_) | Closure(_) | Range(_) | Reference(_) | Unary(_))
-    )
+    match syn::parse2(tokens.clone()) {
+        Ok(expr) => {
+            matches!(expr, Binary(_) | Cast(_) | Closure(_) | Range(_) | Reference(_) | Unary(_))
+        }
+        Err(_) => matches!(syn::parse2(tokens), Ok(Type::TraitObject(_))),
+    }
 }
 
 /// The expression inside any parentheses, visible or not.
@@ -108,4 +112,12 @@ pub(crate) fn map_leaves(tokens: TokenStream, map: &dyn Fn(TokenTree) -> TokenTr
 pub(crate) fn generated_at(tokens: impl ToTokens) -> Span {
     let first = tokens.into_token_stream().into_iter().next();
     first.map_or_else(Span::call_site, |token| Span::call_site().located_at(token.span()))
+}
+
+/// The user's name for something, as generated code at `span`.
+pub(crate) fn respanned(name: &Ident, span: Span) -> Ident {
+    // The span brings this crate's edition with it, where `gen` is a keyword.
+    let mut name = if name == "gen" { Ident::new_raw("gen", span) } else { name.clone() };
+    name.set_span(span);
+    name
 }

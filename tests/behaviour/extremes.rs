@@ -70,7 +70,7 @@ fn prewarming_stops_when_memory_runs_out() {
     struct Page(#[reset([0; 4096])] [u8; 4096]);
 
     if std::env::var_os(CAPPED).is_some() {
-        let mut pool = Pool::<Page>::new();
+        let mut pool = Pool::<Page>::builder().max_live(1_000_000).build().unwrap();
         pool.reserve(usize::MAX);
         pool.prewarm_to(usize::MAX);
         let built = pool.stats().idle;

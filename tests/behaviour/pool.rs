@@ -95,6 +95,8 @@ fn a_failed_spawn_names_the_type_the_cause_and_the_mend() {
     let mut full = Pool::<Item>::builder().max_live(1).build().unwrap();
     full.spawn(|_| {});
     assert_panics(&["`Item`", "max_live = 1", "`try_spawn`"], || full.spawn(|_| {}));
+    let mut closed = Pool::<Item>::builder().max_live(0).build().unwrap();
+    assert_panics(&["`max_live` is 0"], || closed.spawn(|_| {}));
     assert_says(SpawnError::Full, &["full", "max_live"]);
 
     let mut empty = Pool::<Item>::without_factory().build().unwrap();
@@ -204,6 +206,7 @@ fn a_pool_is_as_thread_safe_as_its_type() {
     let handle = local.spawn(|it| it.0.set(3));
     thread_safe(&handle);
     thread_safe(&Pool::<Item>::new());
+    thread_safe(&pool_core::Recycler::<Cell<u8>>::new());
     assert_eq!(local[handle].0.get(), 3);
 }
 
@@ -213,10 +216,11 @@ fn debug_output_shows_what_matters() {
     assert_says(format!("{builder:?}"), &["max_live: Some(7)"]);
     let mut pool = builder.build().unwrap();
     pool.spawn(|it| it.value = 4);
-    let shown = "Item { value: 4, buffer: [] }";
-    assert_eq!(
+    assert_says(
         format!("{pool:?}"),
-        format!("{{Handle<Item>(slot 0, generation 1, tag 3): {shown}}}")
+        &["Pool<Item> { stats: Stats { live: 1,", "max_live: Some(7)"],
     );
+    assert_eq!(format!("{:?}", pool.handles()), "[Handle<Item>(slot 0, generation 1, tag 3)]");
+    let shown = "Item { value: 4, buffer: [] }";
     pool.update(|entry| assert_eq!(format!("{entry:?}"), shown));
 }

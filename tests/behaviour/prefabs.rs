@@ -42,7 +42,7 @@ fn an_enum_takes_its_templates_variant() {
     #[pool(prefab)]
     enum Pickup {
         #[reset]
-        Coins(u32, #[reset(keep)] u8),
+        Coins(u32, #[reset = 1] u8),
         Key(String),
     }
 
@@ -84,6 +84,8 @@ fn an_id_belongs_to_one_pool_even_if_tags_are_shared() {
         (pool, id)
     });
     assert_ne!(own, foreign);
+    let boss = ours.add_prefab(Prefab::new(item(3)).named("boss")).unwrap();
+    assert_eq!([boss, own, foreign].map(|id| ours.prefab_name(id)), [Some("boss"), None, None]);
     assert_eq!(ours.try_spawn_from(foreign, |_| {}), Err(SpawnError::UnknownPrefab));
     assert_panics(&["`Item`", "another pool", "`try_spawn_from`"], || {
         ours.spawn_from(foreign, |_| {})
@@ -92,7 +94,7 @@ fn an_id_belongs_to_one_pool_even_if_tags_are_shared() {
     let second = ours.add_prefab(Prefab::new(item(2))).unwrap();
     let hasher = RandomState::new();
     assert_ne!(hasher.hash_one(own), hasher.hash_one(second));
-    assert_eq!(format!("{second:?}"), "PrefabId<Item>(1)");
+    assert_eq!(format!("{second:?}"), "PrefabId<Item>(2)");
 }
 
 #[test]

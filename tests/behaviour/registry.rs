@@ -41,7 +41,8 @@ fn objects_are_reached_by_handle() {
     let mut pools = Registry::new();
     let first = pools.spawn::<Item>(|it| it.value = 1);
     let second = pools.try_spawn::<Item>(|it| it.value = 2).unwrap();
-    pools[first].value += 10;
+    pools[first].value += 4;
+    pools.iter_mut::<Item>().take(1).for_each(|(_, item)| item.value += 6);
     pools.get_mut(first).unwrap().value += 100;
     assert_eq!((pools[first].value, pools.get(second)), (111, Some(&item(2))));
     assert_eq!(pools.iter::<Item>().len(), 2);
@@ -107,6 +108,7 @@ fn calls_over_all_pools_pass_manual_ones_by() {
     {}
     let timed = pools.spawn::<Item>(|_| {});
     pools.release_after(timed, secs(1));
+    assert_eq!(pools.tick_except::<(Item, Shell)>(secs(1)), 0);
     assert_eq!(pools.tick(secs(1)), 6);
 
     let item = pools.spawn::<Item>(|_| {});
@@ -255,6 +257,19 @@ fn the_report_is_a_table_with_a_usable_suggestion() {
 
     pools.pools::<(Music, other::Music)>();
     assert_says(pools.report(), &["registry::Music", "other::Music"]);
+}
+
+#[test]
+fn the_suggested_prewarm_leaves_out_prefabs() {
+    let mut pools = Registry::new();
+    let pool = pools.pool::<Item>();
+    let prefab = pool.add_prefab(Prefab::new(item(1))).unwrap();
+    for _life in 0..2 {
+        (0..5).for_each(|_| _ = pool.spawn_from(prefab, |_| {}));
+        (0..2).for_each(|_| _ = pool.spawn(|_| {}));
+        pool.release_all();
+    }
+    assert_eq!(pools.report().rows()[0].suggested_prewarm, 2);
 }
 
 #[test]

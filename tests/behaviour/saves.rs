@@ -119,6 +119,7 @@ fn every_kind_of_damage_is_named() {
         ("/timers/0/left/secs", json!(99), "not in firing order"),
         ("/spawn_order", json!([0, 1, 1, 2]), "`spawn_order`, position 1 is listed twice"),
         ("/spawn_order", json!([0]), "lists 1 objects instead of 4"),
+        ("/prefabs/1", json!("hall"), "two prefabs are named \"hall\""),
         ("/recycles", json!(false), "lists 4 objects instead of 0"),
     ];
     for (pointer, value, cause) in cases {
@@ -186,14 +187,15 @@ fn a_snapshot_that_does_not_fit_changes_nothing() {
     let cases = [
         (with_prefabs(recycling().max_live(3)), &v1, "4 live objects, but `max_live` is 3"),
         (with_hall(hall().max_live(0)), &v1, "1 live objects of prefab 0, but `max_live` is 0"),
-        (with_hall(hall().named("vault")), &v1, "uses prefab 0 (\"hall\"), which the pool lacks"),
-        (with_hall(hall()), &v1, "uses prefab 1, which the pool lacks"),
+        (with_hall(hall().named("vault")), &v1, "uses the prefab \"hall\", which the pool lacks"),
+        (with_hall(hall()), &v1, "uses prefab 1, which has no name"),
         (with_hall(hall()), &no_order, "no spawn order"),
     ];
     for (mut pool, snapshot, cause) in cases {
         pool.spawn(|it| it.value = 1);
         let before = (pool.snapshot(), pool.stats());
         let error: RestoreError = pool.restore(snapshot).unwrap_err();
+        assert_eq!(pool.can_restore(snapshot), Err(error.clone()));
         assert_says(error, &[cause]);
         assert_eq!((pool.snapshot(), pool.stats()), before);
     }
@@ -211,6 +213,31 @@ fn a_snapshot_fits_a_pool_that_lacks_only_what_it_does_not_use() {
         plain.snapshot()
             == serde_json::from_value(serde_json::to_value(plain.snapshot()).unwrap()).unwrap()
     );
+}
+
+#[test]
+fn a_save_still_opens_after_prefabs_are_added_and_reordered() {
+    let mut pool = recycling().build().unwrap();
+    let [_, unnamed, hall] = [Some("boss"), None, Some("hall")].map(|name| {
+        pool.add_prefab(name.into_iter().fold(Prefab::new(item(0)), Prefab::named)).unwrap()
+    });
+    pool.restore(&load(&v1()).unwrap()).unwrap();
+    let prefabs: Vec<_> = pool.handles().iter().map(|&handle| pool.prefab_of(handle)).collect();
+    assert_eq!(prefabs, [None, Some(hall), Some(unnamed), None]);
+}
+
+#[test]
+fn spare_slots_in_a_snapshot_do_not_raise_a_limit() {
+    let mut roomy = Pool::<Item>::builder().prewarm(9).build().unwrap();
+    (0..9).for_each(|_| _ = roomy.spawn(|_| {}));
+    roomy.release_all();
+
+    let mut tight = Pool::<Item>::builder().max_live(2).build().unwrap();
+    (0..9).for_each(|_| tight.add_idle(item(0)));
+    tight.restore(&roomy.snapshot()).unwrap();
+    assert_eq!(tight.stats().peak_live, 0);
+    assert_eq!([(); 3].map(|()| tight.try_spawn(|_| {}).is_ok()), [true, true, false]);
+    assert_eq!(tight.stats().peak_live, 2);
 }
 
 #[test]

@@ -22,13 +22,13 @@ fn calls_over_all_pools_mirror_the_registry() {
     (0..5).for_each(|_| _ = Shell::pool().spawn(|_| {}));
     let item = Item::pool().spawn(|_| {});
     Item::pool().release_after(item, secs(1));
-    assert_eq!(global::tick(secs(1)), 6);
+    assert_eq!((global::tick_except::<(Shell,)>(secs(1)), global::tick(secs(1))), (1, 5));
     Item::pool().spawn(|_| {});
     global::release_all();
     global::trim();
     assert!(Music::pool().contains(music));
     assert_eq!((Shell::pool().stats().idle, Item::pool().stats().dropped), (4, 1));
-    assert_eq!(format!("{:?}", Item::pool()), "{}");
+    assert_says(format!("{:?}", Item::pool()), &["Pool<Item>"]);
 }
 
 #[test]

@@ -27,4 +27,12 @@ enum Marked {
     Third(#[reset(keep)] u8),
 }
 
+#[derive(Poolable, Clone)]
+#[pool(prefab)]
+enum Crate {
+    #[reset]
+    Whole(#[reset(keep)] Vec<u8>),
+    Broken,
+}
+
 fn main() {}

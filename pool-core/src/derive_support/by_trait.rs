@@ -86,7 +86,7 @@ impl<T, U: Use<T>> ElseDefault<T, U> for NeedsValue<T, U> {
     message = "this field needs a starting value, and `{Self}` has none",
     label = "it is neither `Fresh` nor `Default`",
     note = "give it a value with `#[reset(VALUE)]`, or with `#[reset(keep = VALUE)]` to keep it from life to life",
-    note = "or put `#[derive(Reset)]` or `#[derive(Default)]` on its type",
+    note = "or put `#[derive(Reset)]` or `#[derive(Default)]` on its type, or wrap it in an `Option`",
     note = "if it comes from outside, as a texture does, mark it `#[reset(keep)]` and its owner `#[pool(factory)]`"
 )]
 pub trait HasStartingValue {

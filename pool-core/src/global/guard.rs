@@ -4,12 +4,11 @@ use core::fmt;
 use core::ops::{Deref, DerefMut};
 use core::panic::Location;
 
-use super::FitsSingleton;
 use super::pool_lock::Locked;
 use super::world::World;
 use crate::Pool;
-use crate::registry::Registrable;
-use crate::registry::bounds::{Prewarm, needs_inserting};
+use crate::bounds::{FitsSingleton, Registrable};
+use crate::registry::creation::{Prewarm, needs_inserting};
 
 const FILLED: &str = "a guard is made only for a lock that has a pool";
 
@@ -59,7 +58,7 @@ impl<T> DerefMut for PoolGuard<T> {
     }
 }
 
-impl<T: fmt::Debug> fmt::Debug for PoolGuard<T> {
+impl<T> fmt::Debug for PoolGuard<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         Pool::fmt(self, f)
     }

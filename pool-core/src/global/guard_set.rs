@@ -3,16 +3,15 @@
 use core::panic::Location;
 use core::ptr;
 
-use super::FitsSingleton;
 use super::holder::Site;
 use super::pool_lock::{Locked, PoolLock};
 use super::world::World;
 use crate::PoolGuard;
-use crate::registry::Registrable;
-use crate::registry::bounds::Prewarm;
+use crate::bounds::{FitsSingleton, Registrable};
+use crate::registry::creation::Prewarm;
 use crate::registry::pool_set::{Sealed, for_each_set, forbid_repeats, member};
 
-/// A tuple of one to eight poolable types, for [`global::pools`](super::pools). It is sealed.
+/// A tuple of one to eight poolable types, for [`global::pools`](crate::global::pools). It is sealed.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a set of pools",
     note = "write a tuple of one to eight poolable types, as in `pools::<(Bullet, Enemy)>()`"

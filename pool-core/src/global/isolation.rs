@@ -42,7 +42,9 @@ pub fn isolate() -> Isolation {
     Isolation { world, thread, not_send: PhantomData }
 }
 
-/// Keeps its thread [isolated](isolate). Dropping it drops that thread's pools. Isolations nest.
+/// Keeps its thread [isolated](isolate). Isolations nest.
+///
+/// Dropping it drops that thread's pools. A pool whose guard is still held then is leaked instead.
 #[must_use = "isolation ends when this drops: write `let _pools = global::isolate();`"]
 pub struct Isolation {
     world: &'static World,

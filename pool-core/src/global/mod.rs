@@ -1,7 +1,8 @@
 //! The singleton: one process-wide pool for each type, reachable from anywhere.
 //!
-//! Reach one pool with [`Poolable::with_pool`] or [`Poolable::pool`], several with [`pools`], and
-//! all of them with the other functions here, which mirror a [`Registry`](crate::RegistryOf).
+//! Reach one pool with [`with_pool`](crate::Poolable::with_pool) or
+//! [`pool`](crate::Poolable::pool), several with [`pools`], and all of them
+//! with the other functions here, which mirror a [`Registry`](crate::RegistryOf).
 //!
 //! ```
 //! use pool_core::{Poolable, global};
@@ -32,35 +33,23 @@
 //! A call that would create the pool of a `#[pool(factory)]` type panics too: [`insert`] it first.
 
 pub(crate) mod guard;
-mod guard_set;
+pub(crate) mod guard_set;
 mod holder;
 mod isolation;
 mod pool_lock;
 mod world;
 
 use alloc::vec::Vec;
+use core::any::TypeId;
 use core::panic::Location;
 use core::time::Duration;
 
-pub use self::guard_set::GuardSet;
 pub use self::isolation::{Isolation, isolate};
 use self::world::World;
+use crate::bounds::{FitsSingleton, GuardSet, Registrable, TypeSet};
 use crate::pool::Loading;
-use crate::registry::Registrable;
-use crate::registry::bounds::Prewarm;
-use crate::{Pool, PoolGuard, Poolable, Progress, Report};
-
-/// A poolable type that is `Send`. Users never name this trait; they read its error.
-#[doc(hidden)]
-#[diagnostic::on_unimplemented(
-    message = "the singleton cannot hold `{Self}`",
-    label = "this must be `Poolable` and `Send`, since any thread can reach its pool",
-    note = "if it has a field such as an `Rc`, keep it in a `LocalRegistry` or a `Pool` of its own"
-)]
-pub trait FitsSingleton: Poolable + Send {}
-
-#[diagnostic::do_not_recommend]
-impl<T: Poolable + Send> FitsSingleton for T {}
+use crate::registry::creation::Prewarm;
+use crate::{Pool, PoolGuard, Progress, Report};
 
 /// Locks up to eight pools at once: `let (mut a, mut b) = global::pools::<(A, B)>();`.
 ///
@@ -113,8 +102,19 @@ pub fn remove<T: FitsSingleton>() -> Option<Pool<T>> {
 /// [Ticks](Pool::tick) every pool but the `manual` ones. Returns how many objects left.
 #[track_caller]
 pub fn tick(dt: Duration) -> usize {
+    tick_skipping(dt, |_| false)
+}
+
+/// Like [`tick`], but passes by the pools that you tick yourself: `tick_except::<(Grenade,)>(dt)`.
+#[track_caller]
+pub fn tick_except<S: TypeSet>(dt: Duration) -> usize {
+    tick_skipping(dt, S::contains)
+}
+
+#[track_caller]
+fn tick_skipping(dt: Duration, skips: fn(TypeId) -> bool) -> usize {
     let mut released = 0;
-    World::current().for_each_pool(&mut |pool| released += pool.tick_unless_manual(dt));
+    World::current().for_each_pool(&mut |pool| released += pool.tick_unless(skips, dt));
     released
 }
 

@@ -8,10 +8,10 @@ use core::panic::Location;
 use core::ptr;
 use std::sync::Mutex;
 
-use super::FitsSingleton;
 use super::holder::{Holder, Site};
 use super::pool_lock::{Locked, PoolLock};
 use crate::Pool;
+use crate::bounds::FitsSingleton;
 use crate::registry::AnyPool;
 use crate::sync::lock;
 use crate::type_map::SharedTypeMap;

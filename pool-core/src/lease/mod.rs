@@ -19,6 +19,8 @@ use crate::{Fresh, Reset};
 /// Borrows a fresh `T` from a process-wide [`Recycler`] with the default `max_idle`. It goes back,
 /// with its buffers, when the lease drops. O(1), and once warm it neither locks nor allocates.
 ///
+/// The object outlives your scope, so it cannot hold a borrow: lease indices or handles instead.
+///
 /// ```
 /// for frame in 0..3 {
 ///     let mut hits = pool_core::lease::<Vec<u32>>();

@@ -3,6 +3,7 @@
 use alloc::boxed::Box;
 use alloc::sync::Arc;
 use core::fmt;
+use core::panic::{RefUnwindSafe, UnwindSafe};
 
 use super::depot::Depot;
 use super::{Lease, OwnedLease};
@@ -105,6 +106,11 @@ impl<T: Reset + Fresh + Send + 'static> Default for Recycler<T> {
         Self::new()
     }
 }
+
+// An object that a panic may have broken is never lent again.
+impl<T> UnwindSafe for Recycler<T> {}
+
+impl<T> RefUnwindSafe for Recycler<T> {}
 
 impl<T> fmt::Debug for Recycler<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

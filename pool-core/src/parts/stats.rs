@@ -30,6 +30,8 @@ pub struct Stats {
 #[derive(Default)]
 pub(crate) struct Counts {
     pub(crate) peak_live: usize,
+    /// The peak without the objects of prefabs, which the pool's `prewarm` does not build.
+    pub(crate) peak_plain: usize,
     pub(crate) dropped: u64,
     pub(crate) released: u64,
     pub(crate) misses: u64,
@@ -38,7 +40,7 @@ pub(crate) struct Counts {
 
 impl Counts {
     pub(crate) fn stats(&self, live: usize, idle: usize) -> Stats {
-        let Self { peak_live, dropped, released, misses, rejected } = *self;
+        let Self { peak_live, dropped, released, misses, rejected, .. } = *self;
         let created = (live + idle) as u64 + dropped;
         let spawned = live as u64 + released;
         Stats { live, idle, peak_live, created, dropped, spawned, released, misses, rejected }

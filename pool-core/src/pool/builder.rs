@@ -17,6 +17,8 @@ use crate::{ConfigError, Poolable, WhenFull};
 
 /// Sets up a [`Pool`]. It starts from the type's `#[pool(..)]`, and each call overrides that.
 ///
+/// To drop the type's `lifetime`, call [`Pool::set_lifetime`] with `None` afterwards.
+///
 /// ```
 /// # use pool_core::{Pool, Poolable, WhenFull};
 /// #[derive(Poolable)]

@@ -22,6 +22,10 @@ impl<T: Poolable> Pool<T> {
         &self.settings
     }
 
+    pub(crate) fn suggested_prewarm(&self) -> usize {
+        self.counts.peak_plain.min(self.settings.idle_limit())
+    }
+
     pub(crate) fn load(&mut self, loading: &mut Loading) {
         for source in self.prefabs.sources() {
             self.load_source(source, loading);

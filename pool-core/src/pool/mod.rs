@@ -17,6 +17,7 @@ mod room;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::fmt;
+use core::panic::{RefUnwindSafe, UnwindSafe};
 
 pub use self::builder::PoolBuilder;
 pub use self::iter::{Iter, IterMut};
@@ -28,6 +29,7 @@ use crate::parts::slot_queue::SlotQueue;
 use crate::parts::slots::Slots;
 use crate::parts::stats::Counts;
 use crate::parts::timers::Timers;
+use crate::type_name::ShortName;
 use crate::{Fresh, Poolable};
 
 type Hook<T> = Box<dyn FnMut(&mut T) + Send + Sync>;
@@ -172,6 +174,7 @@ impl<T: Poolable> Pool<T> {
     #[inline]
     fn note_peak(&mut self, live: usize) {
         self.counts.peak_live = self.counts.peak_live.max(live);
+        self.counts.peak_plain = self.counts.peak_plain.max(live - self.prefabs.live());
         self.routine_below = if self.has_extras { 0 } else { self.counts.peak_live };
     }
 }
@@ -182,9 +185,18 @@ impl<T: Poolable + Fresh> Default for Pool<T> {
     }
 }
 
-/// Shows the live objects, by handle.
-impl<T: fmt::Debug> fmt::Debug for Pool<T> {
+/// Shows the counts and settings, and asks nothing of `T`. To see the objects, show
+/// [`as_slice`](Pool::as_slice).
+impl<T> fmt::Debug for Pool<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_map().entries(self).finish()
+        write!(f, "Pool<{}>", ShortName::of::<T>())?;
+        f.debug_struct("")
+            .field("stats", &self.stats())
+            .field("settings", &self.settings)
+            .finish_non_exhaustive()
     }
 }
+
+impl<T: UnwindSafe> UnwindSafe for Pool<T> {}
+
+impl<T: RefUnwindSafe> RefUnwindSafe for Pool<T> {}

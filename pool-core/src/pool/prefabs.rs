@@ -44,6 +44,12 @@ impl<T: Poolable> Pool<T> {
         self.prefabs.find(name).map(|index| self.prefabs.id(index))
     }
 
+    /// The prefab's name, if it has one and belongs to this pool.
+    #[must_use]
+    pub fn prefab_name(&self, prefab: PrefabId<T>) -> Option<&str> {
+        self.prefabs.shelves()[self.prefabs.index_of(prefab)?].prefab.name.as_deref()
+    }
+
     /// The prefab that the object was spawned from, or `None` if it is plain or not live. O(1).
     #[must_use]
     pub fn prefab_of(&self, handle: Handle<T>) -> Option<PrefabId<T>> {

@@ -1,6 +1,7 @@
 //! Taking snapshots, and going back to them.
 
 use alloc::vec;
+use alloc::vec::Vec;
 use core::cell::Cell;
 
 use super::Pool;
@@ -9,6 +10,15 @@ use crate::parts::prefabs::Source;
 use crate::snapshot::{SavedObject, SavedTimer, State};
 use crate::unwind::OnUnwind;
 use crate::{Poolable, RestoreError, Snapshot};
+
+/// This pool's counterpart of each prefab in a snapshot.
+struct Sources(Vec<Source>);
+
+impl Sources {
+    fn of<T>(&self, object: &SavedObject<T>) -> Source {
+        object.prefab.map_or(Source::Plain, |index| self.0[index as usize])
+    }
+}
 
 /// # Snapshots
 ///
@@ -45,25 +55,36 @@ impl<T: Poolable + Clone> Pool<T> {
     /// handles stored in objects still work, and handles from the abandoned future may resolve
     /// again. Its [`PrefabId`](crate::PrefabId)s stay valid.
     ///
-    /// No hooks run. The pool's objects are reset and then overwritten by `clone_from`, `keep`
-    /// fields too; any that it lacks are cloned. If a clone panics, the pool is left empty.
+    /// No hooks run. The pool's objects are reset and then overwritten by `clone_from`, and any that
+    /// it lacks are cloned. That copies `keep` fields too, so one that must be unique, such as an
+    /// entity, can end up in two objects. After a panic in your code, restore again.
     ///
     /// # Errors
     ///
-    /// If the snapshot does not fit the pool's limits, prefabs or `when_full`. Nothing changes.
+    /// Where [`can_restore`](Self::can_restore) does. Nothing changes.
     pub fn restore(&mut self, snapshot: &Snapshot<T>) -> Result<(), RestoreError> {
-        let saved = &snapshot.0;
-        self.check_fit(saved)?;
+        let sources = self.fit(&snapshot.0)?;
 
         let drop_surplus = |pool: &mut Self| pool.drop_idle_above(pool.settings.idle_limit());
         let mut guard = OnUnwind::new(self, drop_surplus);
-        guard.replace_live(saved);
+        guard.replace_live(&snapshot.0, &sources);
         guard.disarm();
         drop_surplus(self);
         Ok(())
     }
 
-    fn check_fit(&self, saved: &State<T>) -> Result<(), RestoreError> {
+    /// Checks that [`restore`](Self::restore) would succeed: for loading several pools, or none.
+    ///
+    /// Prefabs are matched by name, and those without one by their order among themselves.
+    ///
+    /// # Errors
+    ///
+    /// If the snapshot does not fit the pool's limits, prefabs or `when_full`.
+    pub fn can_restore(&self, snapshot: &Snapshot<T>) -> Result<(), RestoreError> {
+        self.fit(&snapshot.0).map(drop)
+    }
+
+    fn fit(&self, saved: &State<T>) -> Result<Sources, RestoreError> {
         let check_limit = |live, max_live: Option<usize>, prefab| match max_live {
             Some(max_live) if live > max_live => {
                 Err(RestoreError::TooManyLive { live, max_live, prefab })
@@ -79,16 +100,22 @@ impl<T: Poolable + Clone> Pool<T> {
         for index in saved.live.iter().filter_map(|object| object.prefab) {
             live_of[index as usize] += 1;
         }
-        for (index, live) in live_of.into_iter().enumerate().filter(|&(_, live)| live > 0) {
-            let name = &saved.prefabs[index];
-            let shelf = self.prefabs.shelves().get(index).filter(|it| it.prefab.name == *name);
-            let missing = || RestoreError::MissingPrefab { prefab: index, name: name.clone() };
-            check_limit(live, shelf.ok_or_else(missing)?.prefab.max_live, Some(index))?;
+        let shelves = self.prefabs.shelves();
+        let mut unnamed = (0..shelves.len()).filter(|&own| shelves[own].prefab.name.is_none());
+        let mut sources = Vec::new();
+        for (prefab, (name, live)) in saved.prefabs.iter().zip(live_of).enumerate() {
+            let own = name.as_ref().map_or_else(|| unnamed.next(), |name| self.prefabs.find(name));
+            match own {
+                Some(own) => check_limit(live, shelves[own].prefab.max_live, Some(own))?,
+                None if live == 0 => {}
+                None => return Err(RestoreError::MissingPrefab { prefab, name: name.clone() }),
+            }
+            sources.push(own.map_or(Source::Plain, Source::Prefab));
         }
-        Ok(())
+        Ok(Sources(sources))
     }
 
-    fn replace_live(&mut self, saved: &State<T>) {
+    fn replace_live(&mut self, saved: &State<T>, sources: &Sources) {
         let was_live = self.len();
         for position in (0..was_live).rev() {
             self.leave_with_extras(self.handles()[position], position, Exit::Silent);
@@ -100,31 +127,33 @@ impl<T: Poolable + Clone> Pool<T> {
             pool.counts.dropped += dirty.get() as u64;
             pool.objects.drain(..dirty.get());
         });
-        saved.live.iter().for_each(|object| guard.copy_in(object, &dirty));
+        saved
+            .live
+            .iter()
+            .for_each(|object| guard.copy_in(&object.object, sources.of(object), &dirty));
         guard.disarm();
 
-        self.adopt_bookkeeping(saved);
+        self.adopt_bookkeeping(saved, sources);
         // Only the change in the number of live objects counts as spawns or releases.
         self.counts.released -= was_live.min(self.len()) as u64;
         self.note_peak(self.len());
     }
 
     /// Copies a saved object to the position after the `dirty` ones, and counts it among them.
-    fn copy_in(&mut self, saved: &SavedObject<T>, dirty: &Cell<usize>) {
+    fn copy_in(&mut self, saved: &T, source: Source, dirty: &Cell<usize>) {
         let position = dirty.get();
-        let source = saved.prefab.map_or(Source::Plain, |index| Source::Prefab(index as usize));
         if self.move_idle_to(position, source) {
             dirty.set(position + 1);
-            self.objects[position].clone_from(&saved.object);
+            self.objects[position].clone_from(saved);
         } else {
             let _ = self.make_room(Source::Plain, 1);
-            self.insert_at(position, saved.object.clone());
+            self.insert_at(position, saved.clone());
             dirty.set(position + 1);
         }
     }
 
     /// Makes the copies live. No user code runs here.
-    fn adopt_bookkeeping(&mut self, saved: &State<T>) {
+    fn adopt_bookkeeping(&mut self, saved: &State<T>, sources: &Sources) {
         let slot_at = |position: u32| saved.live[position as usize].handle.slot();
         self.slots.restore(saved.tag, saved.handles(), saved.live.len(), saved.retired_slots.len());
         self.fit_columns();
@@ -137,9 +166,9 @@ impl<T: Poolable + Clone> Pool<T> {
             saved.spawn_order.iter().for_each(|&position| self.spawn_order.push(slot_at(position)));
         }
         for object in &saved.live {
-            if let Some(index) = object.prefab {
-                self.prefabs.track(object.handle.slot(), index as usize);
-                let _ = self.prefabs.reserve_shelf(index as usize, 0);
+            if let Source::Prefab(index) = sources.of(object) {
+                self.prefabs.track(object.handle.slot(), index);
+                let _ = self.prefabs.reserve_shelf(index, 0);
             }
         }
     }

@@ -163,7 +163,6 @@ impl<T: Poolable> Pool<T> {
         }
 
         // No user code runs from here on.
-        self.note_peak(position + 1);
         if let Some(lifetime) = self.settings.lifetime {
             self.timers.start(handle.slot(), lifetime);
         }
@@ -173,6 +172,7 @@ impl<T: Poolable> Pool<T> {
         if let Source::Prefab(index) = source {
             self.prefabs.track(handle.slot(), index);
         }
+        self.note_peak(position + 1);
     }
 
     #[cold]
@@ -195,6 +195,7 @@ impl<T: Poolable> Pool<T> {
                 shelf.prefab.name.as_deref().unwrap_or("(unnamed)"),
                 shelf.live(),
             ),
+            (SpawnError::Full, None, Some(0)) => "its `max_live` is 0; raise it".into(),
             (SpawnError::Full, None, Some(max_live)) if self.len() >= max_live => format!(
                 "its pool is full (max_live = {max_live}); raise `max_live`, or set \
                  `when_full = recycle_oldest`"

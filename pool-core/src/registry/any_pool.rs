@@ -1,6 +1,6 @@
 //! The calls over all pools, written once for the registries and the singleton.
 
-use core::any::type_name;
+use core::any::{TypeId, type_name};
 use core::time::Duration;
 
 use super::ReportRow;
@@ -9,7 +9,8 @@ use crate::{Pool, Poolable};
 
 /// A pool of any type.
 pub(crate) trait AnyPool {
-    fn tick_unless_manual(&mut self, dt: Duration) -> usize;
+    /// Ticks, unless the pool is `manual` or `skips` says so of its type.
+    fn tick_unless(&mut self, skips: fn(TypeId) -> bool, dt: Duration) -> usize;
     fn release_all_unless_manual(&mut self);
     fn trim(&mut self);
     fn load(&mut self, loading: &mut Loading);
@@ -17,8 +18,8 @@ pub(crate) trait AnyPool {
 }
 
 impl<T: Poolable> AnyPool for Pool<T> {
-    fn tick_unless_manual(&mut self, dt: Duration) -> usize {
-        if self.settings().manual { 0 } else { self.tick(dt) }
+    fn tick_unless(&mut self, skips: fn(TypeId) -> bool, dt: Duration) -> usize {
+        if self.settings().manual || skips(TypeId::of::<T>()) { 0 } else { self.tick(dt) }
     }
 
     fn release_all_unless_manual(&mut self) {
@@ -36,8 +37,7 @@ impl<T: Poolable> AnyPool for Pool<T> {
     }
 
     fn report(&self) -> ReportRow {
-        let stats = self.stats();
-        let suggested_prewarm = stats.peak_live.min(self.settings().idle_limit());
+        let (stats, suggested_prewarm) = (self.stats(), self.suggested_prewarm());
         ReportRow { type_name: type_name::<T>(), stats, suggested_prewarm }
     }
 }

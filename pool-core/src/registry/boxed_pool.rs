@@ -4,8 +4,8 @@ use alloc::boxed::Box;
 use core::any::Any;
 
 use super::AnyPool;
-use super::bounds::{FitsIn, Kind};
 use crate::Pool;
+use crate::bounds::{FitsIn, Kind};
 
 const KEYED_BY_TYPE: &str = "a pool is stored under its own type";
 

@@ -1,8 +1,8 @@
 //! One pool for each type.
 
 mod any_pool;
-pub(crate) mod bounds;
 mod boxed_pool;
+pub(crate) mod creation;
 #[cfg(feature = "discover")]
 pub(crate) mod discover;
 pub(crate) mod pool_set;
@@ -14,15 +14,14 @@ use core::time::Duration;
 use core::{fmt, mem};
 
 pub(crate) use self::any_pool::AnyPool;
-pub(crate) use self::bounds::Registrable;
-use self::bounds::{FitsIn, Kind, Local, Prewarm, Shared, needs_inserting};
 use self::boxed_pool::BoxedPool;
-pub use self::pool_set::PoolSet;
+use self::creation::{Prewarm, needs_inserting};
 pub use self::report::{Report, ReportRow};
+use crate::bounds::{FitsIn, Kind, Local, PoolSet, Registrable, Shared, TypeSet};
 use crate::pool::Loading;
 use crate::type_map::OrderedTypeMap;
 use crate::type_name::ShortName;
-use crate::{Handle, Iter, Pool, Poolable, Progress, SpawnError};
+use crate::{Handle, Iter, IterMut, Pool, Poolable, Progress, SpawnError};
 
 /// One pool for each type that is `Send + Sync`, as the registry itself is. Its calls are listed
 /// under [`RegistryOf`].
@@ -56,7 +55,7 @@ pub type LocalRegistry = RegistryOf<Local>;
 /// assert!(!pools.contains(enemy));
 /// ```
 ///
-/// In generic code, ask for `T: Poolable + Fresh`, and `Send + Sync` too for a [`Registry`].
+/// For generic code, see [`bounds`](crate::bounds).
 ///
 /// # Panics
 ///
@@ -82,7 +81,7 @@ impl<K: Kind> RegistryOf<K> {
 
     /// Makes `pool` the type's pool. If it had one, that is returned, and its turn is kept.
     pub fn insert<T: FitsIn<K>>(&mut self, pool: Pool<T>) -> Option<Pool<T>> {
-        if let Some(current) = self.existing() {
+        if let Some(current) = self.get_pool_mut() {
             return Some(mem::replace(current, pool));
         }
         self.pools.push(TypeId::of::<T>(), BoxedPool::new(pool));
@@ -119,8 +118,10 @@ impl<K: Kind> RegistryOf<K> {
         self.pools.get(TypeId::of::<T>()).map(BoxedPool::typed)
     }
 
+    /// The type's pool, if it has one.
     #[inline]
-    fn existing<T: Poolable>(&mut self) -> Option<&mut Pool<T>> {
+    #[must_use]
+    pub fn get_pool_mut<T: Poolable>(&mut self) -> Option<&mut Pool<T>> {
         self.pools.get_mut(TypeId::of::<T>()).map(BoxedPool::typed_mut)
     }
 
@@ -175,13 +176,13 @@ impl<K: Kind> RegistryOf<K> {
     /// See [`Pool::release`].
     #[inline]
     pub fn release<T: Poolable>(&mut self, handle: Handle<T>) -> bool {
-        self.existing().is_some_and(|pool| pool.release(handle))
+        self.get_pool_mut().is_some_and(|pool| pool.release(handle))
     }
 
     /// See [`Pool::release_after`].
     #[inline]
     pub fn release_after<T: Poolable>(&mut self, handle: Handle<T>, delay: Duration) -> bool {
-        self.existing().is_some_and(|pool| pool.release_after(handle, delay))
+        self.get_pool_mut().is_some_and(|pool| pool.release_after(handle, delay))
     }
 
     /// See [`Pool::get`].
@@ -195,7 +196,7 @@ impl<K: Kind> RegistryOf<K> {
     #[inline]
     #[must_use]
     pub fn get_mut<T: Poolable>(&mut self, handle: Handle<T>) -> Option<&mut T> {
-        self.existing()?.get_mut(handle)
+        self.get_pool_mut()?.get_mut(handle)
     }
 
     /// See [`Pool::contains`].
@@ -210,6 +211,12 @@ impl<K: Kind> RegistryOf<K> {
     pub fn iter<T: Poolable>(&self) -> Iter<'_, T> {
         self.get_pool().map(Pool::iter).unwrap_or_default()
     }
+
+    /// See [`Pool::iter_mut`].
+    #[inline]
+    pub fn iter_mut<T: Poolable>(&mut self) -> IterMut<'_, T> {
+        self.get_pool_mut().map(Pool::iter_mut).unwrap_or_default()
+    }
 }
 
 /// # Every pool
@@ -218,8 +225,32 @@ impl<K: Kind> RegistryOf<K> {
 impl<K: Kind> RegistryOf<K> {
     /// [Ticks](Pool::tick) every pool but the `manual` ones. Returns how many objects left.
     pub fn tick(&mut self, dt: Duration) -> usize {
+        self.tick_skipping(dt, |_| false)
+    }
+
+    /// Like [`tick`](Self::tick), but passes by the pools that you tick yourself, to see what leaves.
+    ///
+    /// ```
+    /// # use pool_core::{Poolable, Registry};
+    /// # #[derive(Poolable)]
+    /// # #[pool(lifetime = 1)]
+    /// # struct Grenade;
+    /// # #[derive(Poolable)]
+    /// # struct Blast;
+    /// # let (mut pools, dt) = (Registry::new(), std::time::Duration::from_secs(1));
+    /// # pools.spawn::<Grenade>(|_| {});
+    /// pools.tick_except::<(Grenade,)>(dt);
+    /// let (grenades, blasts) = pools.pools::<(Grenade, Blast)>();
+    /// grenades.tick_with(dt, |_, _| _ = blasts.spawn(|_| {}));
+    /// # assert_eq!(blasts.len(), 1);
+    /// ```
+    pub fn tick_except<S: TypeSet>(&mut self, dt: Duration) -> usize {
+        self.tick_skipping(dt, S::contains)
+    }
+
+    fn tick_skipping(&mut self, dt: Duration, skips: fn(TypeId) -> bool) -> usize {
         let mut released = 0;
-        self.pools.for_each_mut(|pool| released += pool.any_mut().tick_unless_manual(dt));
+        self.pools.for_each_mut(|pool| released += pool.any_mut().tick_unless(skips, dt));
         released
     }
 
@@ -296,7 +327,7 @@ impl<K: Kind, T: Poolable> IndexMut<Handle<T>> for RegistryOf<K> {
     #[inline]
     #[track_caller]
     fn index_mut(&mut self, handle: Handle<T>) -> &mut T {
-        let Some(pool) = self.existing() else { no_pool_for(handle) };
+        let Some(pool) = self.get_pool_mut() else { no_pool_for(handle) };
         &mut pool[handle]
     }
 }

@@ -2,12 +2,21 @@
 
 use core::any::{TypeId, type_name};
 
-use super::bounds::{FitsIn, Kind};
-use super::{Registrable, RegistryOf};
-use crate::Pool;
+use super::RegistryOf;
+use crate::bounds::{FitsIn, Kind, Registrable};
 use crate::type_name::ShortName;
+use crate::{Pool, Poolable};
 
-pub trait Sealed {}
+pub trait Sealed {
+    fn contains(pooled: TypeId) -> bool;
+}
+
+/// A tuple of one to eight poolable types, for [`RegistryOf::tick_except`]. It is sealed.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a set of pools",
+    note = "write a tuple of one to eight poolable types, as in `tick_except::<(Bullet,)>(dt)`"
+)]
+pub trait TypeSet: Sealed {}
 
 /// A tuple of one to eight poolable types, for [`RegistryOf::pools`]. It is sealed.
 #[diagnostic::on_unimplemented(
@@ -41,7 +50,13 @@ pub(crate) use for_each_set;
 
 macro_rules! pool_set {
     ($($type:ident $pool:ident),*) => {
-        impl<$($type),*> Sealed for ($($type,)*) {}
+        impl<$($type: Poolable),*> Sealed for ($($type,)*) {
+            fn contains(pooled: TypeId) -> bool {
+                [$(TypeId::of::<$type>()),*].contains(&pooled)
+            }
+        }
+
+        impl<$($type: Poolable),*> TypeSet for ($($type,)*) {}
 
         impl<K: Kind, $($type: Registrable + FitsIn<K>),*> PoolSet<K> for ($($type,)*) {
             type Pools<'a> = ($(&'a mut Pool<$type>,)*);

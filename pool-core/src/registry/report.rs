@@ -26,7 +26,8 @@ pub struct ReportRow {
     pub type_name: &'static str,
     /// The pool's counts.
     pub stats: Stats,
-    /// The `prewarm` that covers the peak so far, as far as `max_idle` allows.
+    /// The `prewarm` that covers the peak so far, as far as `max_idle` allows. It leaves out the
+    /// objects of prefabs, which have a `prewarm` of their own.
     pub suggested_prewarm: usize,
 }
 

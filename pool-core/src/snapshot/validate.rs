@@ -1,5 +1,6 @@
 //! The rules that a loaded snapshot must keep, so that `restore` can trust it.
 
+use alloc::collections::BTreeSet;
 use alloc::string::String;
 use alloc::{format, vec};
 use core::mem;
@@ -14,6 +15,7 @@ impl<T> State<T> {
         self.each_slot_is_listed_once()?;
         self.timers_are_in_firing_order()?;
         self.spawn_order_is_complete()?;
+        self.prefab_names_differ()?;
         self.prefabs_are_listed()
     }
 
@@ -50,6 +52,14 @@ impl<T> State<T> {
         }
         let positions = self.spawn_order.iter().map(|&position| position as usize);
         distinct(positions, due, "in `spawn_order`, position")
+    }
+
+    fn prefab_names_differ(&self) -> Result<(), String> {
+        let mut seen = BTreeSet::new();
+        match self.prefabs.iter().flatten().find(|&name| !seen.insert(name)) {
+            Some(name) => Err(format!("two prefabs are named {name:?}")),
+            None => Ok(()),
+        }
     }
 
     fn prefabs_are_listed(&self) -> Result<(), String> {

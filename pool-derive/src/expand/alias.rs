@@ -1,16 +1,16 @@
 //! `type BulletHandle = Handle<Bullet>`.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 use syn::ext::IdentExt;
 use syn::{GenericParam, Generics};
 
 use crate::model::{Model, value_of};
-use crate::tokens::{generated_at, map_leaves};
+use crate::tokens::{generated_at, map_leaves, respanned};
 
-pub(super) fn handle_alias(model: &Model<'_>, krate: &TokenStream) -> TokenStream {
+pub(super) fn handle_alias(model: &Model<'_>, krate: &TokenStream) -> Option<TokenStream> {
     if value_of(&model.settings.alias) == Some(&false) {
-        return TokenStream::new();
+        return None;
     }
     let (name, generics) = (&model.input.ident, &model.input.generics);
     let alias = format_ident!("{}Handle", name, span = generated_at(name));
@@ -18,15 +18,18 @@ pub(super) fn handle_alias(model: &Model<'_>, krate: &TokenStream) -> TokenStrea
     let (visibility, params) = (&model.input.vis, parameters(generics));
     let (_, arguments, _) = generics.split_for_impl();
 
-    // Lints on the user's visibility or parameters belong to the type, which has them already.
-    let head = map_leaves(quote!(#visibility type #alias #params), &|mut token| {
-        token.set_span(token.span().resolved_at(Span::call_site()));
-        token
-    });
-    quote! {
-        #[doc = #doc]
-        #head = #krate::Handle<#name #arguments>;
-    }
+    // Lints on the user's own tokens belong to the type, which has them already.
+    let generated = |tokens| {
+        map_leaves(tokens, &|token| match token {
+            TokenTree::Ident(word) if word != "$crate" => {
+                respanned(&word, generated_at(&word)).into()
+            }
+            other => other,
+        })
+    };
+    let head = generated(quote!(#visibility type #alias #params));
+    let pooled = generated(quote!(#name #arguments));
+    Some(quote!(#[doc = #doc] #head = #krate::Handle<#pooled>;))
 }
 
 /// The type's parameters with their defaults, but no bounds: an alias enforces none.

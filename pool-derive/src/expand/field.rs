@@ -7,7 +7,7 @@ use syn::{Expr, Lit, LitStr, Member};
 
 use super::{call, local, typed};
 use crate::model::{Field, Model, Plan};
-use crate::tokens::{as_literal, generated_at, mentions_parameter};
+use crate::tokens::{as_literal, generated_at, mentions_parameter, respanned};
 
 pub(super) struct FieldCode<'a> {
     field: &'a Field<'a>,
@@ -26,7 +26,7 @@ impl<'a> FieldCode<'a> {
     pub(super) fn member(&self) -> Member {
         let mut member = self.field.member.clone();
         match &mut member {
-            Member::Named(name) => name.set_span(self.span),
+            Member::Named(name) => *name = respanned(name, self.span),
             Member::Unnamed(index) => index.span = self.span,
         }
         member

@@ -7,23 +7,25 @@ mod reset;
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
-use syn::Expr;
+use syn::{Data, DeriveInput, Expr};
 
 use self::field::FieldCode;
 use crate::model::{Derive, Model, Shape, value_of};
-use crate::tokens::{generated_at, ungrouped};
+use crate::tokens::{generated_at, respanned, ungrouped};
 
 pub(crate) fn model(model: &Model<'_>) -> TokenStream {
     let krate = value_of(&model.settings.krate).map_or(quote!(::pool_core), |path| quote!(#path));
     let expander = Expander::new(model);
     let mut impls = expander.reset_and_fresh();
-    let mut alias = TokenStream::new();
+    let allowed = allowed_lints(model.input);
+    let mut alias = None;
     if model.derive == Derive::Poolable {
         impls.extend(expander.poolable());
-        alias = alias::handle_alias(model, &krate);
+        alias = alias::handle_alias(model, &krate).map(|alias| quote!(#allowed #alias));
     }
     quote! {
         #alias
+        #allowed
         const _: () = {
             use #krate::__private::{self as __pool, ElseAssign as _, ElseDefault as _};
             #impls
@@ -49,8 +51,7 @@ impl<'a> Expander<'a> {
     /// `impl Trait for Type`, with the type's own bounds, the fields', and `extra` ones.
     fn impl_header(&self, name: TokenStream, extra: &[TokenStream]) -> TokenStream {
         let span = generated_at(&name);
-        let mut ident = self.model.input.ident.clone();
-        ident.set_span(span);
+        let ident = respanned(&self.model.input.ident, span);
         let (params, arguments, clause) = self.model.input.generics.split_for_impl();
         let own = clause.into_iter().flat_map(|clause| &clause.predicates);
         let bounds = self.bounds.iter().chain(extra);
@@ -67,8 +68,8 @@ impl<'a> Expander<'a> {
         each: impl Fn(&FieldCode<'_>, TokenStream) -> Option<TokenStream>,
         otherwise: TokenStream,
     ) -> TokenStream {
+        let this = receiver();
         let Shape::Enum { fresh, has_others } = self.model.shape else {
-            let this = Ident::new("self", Span::call_site());
             return self.fields.iter().filter_map(|it| each(it, it.place_in(&this))).collect();
         };
         let (mut bindings, mut statements) = (Vec::new(), Vec::new());
@@ -81,9 +82,9 @@ impl<'a> Expander<'a> {
         }
         let pattern = quote!(Self::#fresh { #(#bindings,)* .. });
         if has_others {
-            quote!(if let #pattern = self { #(#statements)* } else { #otherwise })
+            quote!(if let #pattern = #this { #(#statements)* } else { #otherwise })
         } else {
-            quote!(let #pattern = self; #(#statements)*)
+            quote!(let #pattern = #this; #(#statements)*)
         }
     }
 }
@@ -91,6 +92,31 @@ impl<'a> Expander<'a> {
 /// A local variable that the user's expressions cannot see.
 fn local(name: &str) -> Ident {
     Ident::new(&format!("__{name}"), Span::mixed_site())
+}
+
+/// `self`, likewise hidden: a starting value must not depend on the life before.
+fn receiver() -> Ident {
+    Ident::new("self", Span::mixed_site())
+}
+
+/// The lints that the user has switched off on the type or inside it. Its names, types and
+/// expressions appear again in the generated code.
+fn allowed_lints(input: &DeriveInput) -> TokenStream {
+    let mut attributes: Vec<_> = input.attrs.iter().collect();
+    match &input.data {
+        Data::Struct(data) => attributes.extend(data.fields.iter().flat_map(|it| &it.attrs)),
+        Data::Enum(data) => {
+            for variant in &data.variants {
+                attributes.extend(&variant.attrs);
+                attributes.extend(variant.fields.iter().flat_map(|it| &it.attrs));
+            }
+        }
+        Data::Union(_) => {}
+    }
+    let lists = attributes.into_iter().filter_map(|attribute| attribute.meta.require_list().ok());
+    let allowed = lists.filter(|list| list.path.is_ident("allow") || list.path.is_ident("expect"));
+    let lints = allowed.map(|list| &list.tokens);
+    quote!(#(#[allow(#lints)])*)
 }
 
 /// The user's expression with its type spelled out. A mismatch then reads the same wherever the

@@ -4,10 +4,10 @@ use proc_macro2::{Ident, Literal, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 use syn::Expr;
 
-use super::{Expander, FieldCode, call, local, typed};
+use super::{Expander, FieldCode, call, local, receiver, typed};
 use crate::check::literal_count;
 use crate::model::{Lifetime, Setting, Shape, WhenFull, value_of};
-use crate::tokens::{generated_at, map_leaves, mentions_parameter};
+use crate::tokens::{generated_at, map_leaves, mentions_parameter, respanned};
 
 impl Expander<'_> {
     pub(super) fn poolable(&self) -> TokenStream {
@@ -97,12 +97,12 @@ impl Expander<'_> {
     }
 
     fn set_handle(&self) -> Option<TokenStream> {
-        let handle = local("handle");
+        let (this, handle) = (receiver(), local("handle"));
         self.fields.iter().find_map(|field| field.set_handle(quote!(), &handle))?;
         let body = self.for_each_field(|field, place| field.set_handle(place, &handle), quote!());
         Some(quote! {
             #[inline]
-            fn __set_handle(&mut self, #handle: __pool::Handle<Self>) { #body }
+            fn __set_handle(&mut #this, #handle: __pool::Handle<Self>) { #body }
         })
     }
 
@@ -113,12 +113,12 @@ impl Expander<'_> {
         bounds.extend(self.fields.iter().filter_map(|field| field.template_bound()));
         let header = self.impl_header(quote_spanned!(span=> FromTemplate), &bounds);
 
-        let template = local("template");
+        let (this, template) = (receiver(), local("template"));
         let body = self.copy_template(&template);
         Some(quote! {
             #header {
                 #[inline]
-                fn __copy_template(&mut self, #template: &Self) { #body }
+                fn __copy_template(&mut #this, #template: &Self) { #body }
             }
         })
     }
@@ -130,7 +130,8 @@ impl Expander<'_> {
             return self.for_each_field(copy, quote!());
         };
         // Field by field if both are the fresh variant; any other variant has no plans to follow.
-        let whole = quote!(__pool::Clone::clone_from(self, #template););
+        let this = receiver();
+        let whole = quote!(__pool::Clone::clone_from(#this, #template););
         let copy = |field: &FieldCode<'_>, place| {
             field.copy_template(place, field.place_behind(&field.binding("template")))
         };
@@ -154,18 +155,18 @@ impl Expander<'_> {
             let header = self.impl_header(quote!(Registrable), &self.is_static());
             return Some(quote!(#header {}));
         }
-        let mut name = self.model.input.ident.clone();
-        name.set_span(generated_at(&name));
+        let name = respanned(&self.model.input.ident, generated_at(&self.model.input.ident));
         (!self.is_generic()).then(|| quote!(__pool::discoverable!(#name);))
     }
 }
 
 fn hook(method: TokenStream, function: &Option<Setting<Expr>>) -> Option<TokenStream> {
     let function = value_of(function)?;
-    let call = call(function, &quote_spanned!(generated_at(function)=> self));
+    let this = Ident::new("self", receiver().span().located_at(generated_at(function)));
+    let call = call(function, &quote!(#this));
     Some(quote! {
         #[inline]
-        fn #method(&mut self) { #call }
+        fn #method(&mut #this) { #call }
     })
 }
 

@@ -3,19 +3,21 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::Expander;
+use super::{Expander, receiver};
 use crate::model::Shape;
 
 impl Expander<'_> {
     pub(super) fn reset_and_fresh(&self) -> TokenStream {
+        let this = receiver();
         let is_fresh = self.model.settings.factory.is_none();
         let fresh = if is_fresh { quote!(__pool::Fresh::fresh()) } else { self.fresh_object() };
-        let reset = self.for_each_field(|field, place| field.reset(place), quote!(*self = #fresh;));
+        let reset =
+            self.for_each_field(|field, place| field.reset(place), quote!(*#this = #fresh;));
         let header = self.impl_header(quote!(Reset), &[]);
         let mut impls = quote! {
             #header {
                 #[inline]
-                fn reset(&mut self) { #reset }
+                fn reset(&mut #this) { #reset }
             }
         };
 

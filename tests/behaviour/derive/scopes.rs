@@ -85,3 +85,36 @@ fn with_the_crate_re_exported() {
 
     assert_eq!(recycled::<Wrapped>(|it| it.0 = vec![1]).0.capacity(), 1);
 }
+
+#[test]
+fn macro_fragments_in_types_and_defaults() {
+    macro_rules! gauge {
+        ($object:ty, $number:expr) => {
+            #[derive(pool_core::Poolable)]
+            #[pool(crate = $crate::derive::scopes::engine::pools)]
+            struct Gauge<const N: i32 = $number>(Option<&'static $object>, #[reset(N)] i32);
+        };
+    }
+    gauge!(dyn std::fmt::Debug + Sync, -1);
+
+    let gauge: Gauge = pool_core::Fresh::fresh();
+    assert!(gauge.0.is_none() && gauge.1 == -1);
+}
+
+#[test]
+#[deny(warnings)]
+fn the_users_own_allowances_cover_the_generated_code() {
+    #[deprecated]
+    type Old = u8;
+    #[derive(pool_core::Poolable, Debug, PartialEq)]
+    #[allow(non_camel_case_types, deprecated)]
+    struct odd<t>(
+        t,
+        Old,
+        #[allow(overflowing_literals)]
+        #[reset = 0xFF]
+        i8,
+    );
+
+    assert_eq!(recycled::<odd<u8>>(|it| (it.0, it.1, it.2) = (1, 1, 1)), odd(0, 0, -1));
+}

@@ -116,7 +116,7 @@ pub struct Unit;
 pub enum Several {
     /// The fresh one.
     #[reset]
-    Fresh(Vec<u8>, #[reset(keep)] u8, #[pool(handle)] Handle<Self>),
+    Fresh(Vec<u8>, #[reset = 1] u8, #[pool(handle)] Handle<Self>),
     /// Another.
     Other(Vec<u8>),
 }
@@ -151,6 +151,11 @@ pub struct Borrowing<'a> {
     #[deprecated]
     pub old: u8,
 }
+
+/// A type on its way out.
+#[deprecated]
+#[derive(Poolable, Clone, Copy, Debug)]
+pub struct Retiring;
 
 #[test]
 fn the_generated_code_runs() {
