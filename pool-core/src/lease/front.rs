@@ -12,6 +12,7 @@ use super::store::Idle;
 
 const PLACES: usize = 64;
 
+#[repr(align(32))]
 struct Place {
     serial: Cell<usize>,
     object: Cell<Option<ManuallyDrop<Idle>>>,
@@ -26,9 +27,10 @@ std::thread_local! {
 #[inline(always)]
 pub(super) fn exchange(address: Address, object: Option<Idle>) -> Option<Idle> {
     let object = object.map(ManuallyDrop::new);
-    let object = FRONT.with(|places| match places.get(address.index) {
-        Some(place) if place.serial.get() == address.serial => place.object.replace(object),
-        _ => object,
+    let object = FRONT.with(|places| {
+        // An index beyond the places finds another recycler's serial there, which spares a check.
+        let place = &places[address.index % PLACES];
+        if place.serial.get() == address.serial { place.object.replace(object) } else { object }
     });
     object.map(ManuallyDrop::into_inner)
 }

@@ -11,7 +11,8 @@ use super::{cell, reserve_total};
 
 /// Nanoseconds on a clock that wraps. Only differences are used, and the longest `Duration` is a
 /// tiny part of the circle, so no amount of elapsed time confuses it.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[repr(Rust, packed(8))] // or padding would make each heap node half as large again
 struct Moment(u128);
 
 impl Moment {
@@ -35,19 +36,32 @@ enum State {
     InHeap,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Timer {
+/// A timer's place in the firing order.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct Turn {
     deadline: Moment,
     /// Breaks ties: the timer that was set first fires first.
     serial: u64,
-    state: State,
 }
 
-impl Timer {
+impl Ord for Turn {
     #[inline]
-    fn firing_order(&self, other: &Self) -> Ordering {
+    fn cmp(&self, other: &Self) -> Ordering {
         self.deadline.since(other.deadline).cmp(&0).then(self.serial.cmp(&other.serial))
     }
+}
+
+impl PartialOrd for Turn {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Timer {
+    turn: Turn,
+    state: State,
 }
 
 /// Invariant: each slot is where its timer's state says, and the queue is in firing order.
@@ -57,7 +71,7 @@ impl Timer {
 pub(crate) struct Timers {
     of_slot: Vec<Timer>,
     queue: SlotQueue,
-    heap: SlotHeap,
+    heap: SlotHeap<Turn>,
     now: Moment,
     serial: u64,
 }
@@ -77,7 +91,7 @@ impl Timers {
     #[inline(always)]
     pub(crate) fn start(&mut self, slot: usize, time: Duration) {
         let deadline = self.now.plus(time);
-        let is_latest = |last: usize| deadline.since(self.of_slot[last].deadline) >= 0;
+        let is_latest = |last: usize| deadline.since(self.of_slot[last].turn.deadline) >= 0;
         let state = if time == Duration::MAX {
             State::Endless
         } else if self.queue.last().is_none_or(is_latest) {
@@ -87,10 +101,11 @@ impl Timers {
         };
 
         self.serial += 1;
-        *cell(&mut self.of_slot, slot) = Timer { deadline, serial: self.serial, state };
+        let turn = Turn { deadline, serial: self.serial };
+        *cell(&mut self.of_slot, slot) = Timer { turn, state };
         match state {
             State::InQueue => self.queue.push(slot),
-            State::InHeap => self.heap.push(slot, fires_before(&self.of_slot)),
+            State::InHeap => self.heap.push(slot, turn),
             State::Unset | State::Endless => {}
         }
     }
@@ -100,7 +115,7 @@ impl Timers {
         let Some(timer) = self.of_slot.get_mut(slot) else { return };
         match core::mem::take(&mut timer.state) {
             State::InQueue => self.queue.remove(slot),
-            State::InHeap => self.heap.remove(slot, fires_before(&self.of_slot)),
+            State::InHeap => self.heap.remove(slot),
             State::Unset | State::Endless => {}
         }
     }
@@ -109,10 +124,14 @@ impl Timers {
     #[inline]
     pub(crate) fn first_due(&self) -> Option<usize> {
         let first = match (self.queue.first(), self.heap.first()) {
-            (Some(queued), Some(heaped)) if fires_before(&self.of_slot)(heaped, queued) => heaped,
+            (Some(queued), Some(heaped))
+                if self.of_slot[heaped].turn < self.of_slot[queued].turn =>
+            {
+                heaped
+            }
             (queued, heaped) => queued.or(heaped)?,
         };
-        (self.now.since(self.of_slot[first].deadline) >= 0).then_some(first)
+        (self.now.since(self.of_slot[first].turn.deadline) >= 0).then_some(first)
     }
 
     pub(crate) fn time_left(&self, slot: usize) -> Option<Duration> {
@@ -123,7 +142,7 @@ impl Timers {
             State::Unset => None,
             State::Endless => Some(Duration::MAX),
             State::InQueue | State::InHeap => {
-                let left = timer.deadline.since(self.now).max(0);
+                let left = timer.turn.deadline.since(self.now).max(0);
                 let (seconds, nanos) = (left / NANOS_PER_SECOND, left % NANOS_PER_SECOND);
                 Some(Duration::new(seconds as u64, nanos as u32))
             }
@@ -136,7 +155,7 @@ impl Timers {
             |state| (0..self.of_slot.len()).filter(move |&slot| self.of_slot[slot].state == state);
         let mut running: Vec<usize> =
             self.queue.iter().chain(slots_that_are(State::InHeap)).collect();
-        running.sort_by(|&a, &b| self.of_slot[a].firing_order(&self.of_slot[b]));
+        running.sort_by_key(|&slot| self.of_slot[slot].turn);
 
         let all = running.into_iter().chain(slots_that_are(State::Endless));
         all.filter_map(|slot| Some((slot, self.time_left(slot)?)))
@@ -147,9 +166,4 @@ impl Timers {
         self.queue.reserve(slots)?;
         self.heap.reserve(slots)
     }
-}
-
-#[inline]
-fn fires_before(timers: &[Timer]) -> impl Fn(usize, usize) -> bool {
-    |a, b| timers[a].firing_order(&timers[b]).is_lt()
 }
