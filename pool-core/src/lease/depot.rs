@@ -12,6 +12,7 @@ use crate::Reset;
 const DEFAULT_MAX_IDLE: usize = 256;
 
 /// Invariant: all its objects are of one type, and are fresh.
+#[repr(align(128))] // every thread reads it at every lease, so nothing written may share its cache line
 pub(super) struct Depot {
     address: Address,
     pub(super) store: Arc<Store>,
