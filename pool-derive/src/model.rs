@@ -106,5 +106,5 @@ pub(crate) enum WhenFull {
 
 pub(crate) enum Lifetime {
     Seconds(Duration),
-    Expr(Expr),
+    Expr(Box<Expr>),
 }

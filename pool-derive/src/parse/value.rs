@@ -37,7 +37,7 @@ pub(super) fn lifetime(option: &Named, errors: &mut Errors) -> Option<Lifetime> 
     let value = not_negative(option, "3.0", errors)?;
     let has_no_unit = |suffix: &str| ["", "f32", "f64", "u32", "u64"].contains(&suffix);
     let seconds = match as_literal(value) {
-        None => return Some(Lifetime::Expr(value.clone())),
+        None => return Some(Lifetime::Expr(Box::new(value.clone()))),
         Some(Lit::Int(whole)) if has_no_unit(whole.suffix()) => {
             whole.base10_parse().ok().map(Duration::from_secs)
         }
