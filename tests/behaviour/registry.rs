@@ -108,8 +108,9 @@ fn calls_over_all_pools_pass_manual_ones_by() {
     {}
     let timed = pools.spawn::<Item>(|_| {});
     pools.release_after(timed, secs(1));
-    assert_eq!(pools.tick_except::<(Item, Shell)>(secs(1)), 0);
-    assert_eq!(pools.tick(secs(1)), 6);
+    assert_eq!(pools.tick_except::<(Music, Item)>(secs(1)), 5);
+    pools.spawn::<Shell>(|_| {});
+    assert_eq!(pools.tick(secs(1)), 2);
 
     let item = pools.spawn::<Item>(|_| {});
     pools.insert(Pool::<Numbered<0>>::builder().manual().build().unwrap());

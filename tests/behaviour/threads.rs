@@ -90,6 +90,46 @@ fn a_ring_of_waiting_threads_panics_in_one_and_frees_the_rest() {
     });
 }
 
+/// Lets another thread reach its lock. If it is too short, a test is weaker but still passes.
+fn pause() {
+    thread::sleep(secs(1) / 50);
+}
+
+#[test]
+fn waits_that_form_no_ring_or_are_over_are_no_deadlock() {
+    #[derive(Poolable)]
+    struct Door<const N: usize>;
+
+    without_hanging(|| {
+        let (holding, rest) = (Barrier::new(3), Barrier::new(2));
+        let first = Door::<0>::pool();
+        thread::scope(|scope| {
+            scope.spawn(|| {
+                let _second = Door::<1>::pool();
+                holding.wait();
+                (0..2).for_each(|_| pause());
+            });
+            scope.spawn(|| {
+                let _third = Door::<2>::pool();
+                holding.wait();
+                drop(Door::<0>::pool());
+                rest.wait();
+                pause();
+            });
+            holding.wait();
+            pause();
+            // A thread waits for our first door, but it is not the one that holds the second.
+            assert!(Door::<1>::pool().is_empty());
+            drop(first);
+
+            rest.wait();
+            // The holder of the third door did wait for the first, but does no longer.
+            let _first = Door::<0>::pool();
+            assert!(Door::<2>::pool().is_empty());
+        });
+    });
+}
+
 #[test]
 fn waiting_for_a_set_holds_none_of_it() {
     #[derive(Poolable)]

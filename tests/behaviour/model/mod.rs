@@ -1,7 +1,7 @@
 //! Random operations on a pool and on a naive reference, with panics injected into user code. After
 //! every step the two must agree on all that can be seen, down to the order of calls into user code.
 //!
-//! A script has 200 steps, so `PROPTEST_CASES=50000` runs ten million.
+//! A script has 200 steps and skips about a tenth, so `PROPTEST_CASES=60000` runs over ten million.
 
 mod actual;
 mod expected;
