@@ -107,6 +107,15 @@ fn prefabs_and_evictions_do_not_allocate() {
 }
 
 #[test]
+fn trimming_leaves_room_for_live_prefab_objects_to_return() {
+    let mut pool = Pool::<Item>::new();
+    let prefab = pool.add_prefab(Prefab::new(item(1))).unwrap();
+    (0..OBJECTS).for_each(|_| _ = pool.spawn_from(prefab, |_| {}));
+    pool.trim_to(0);
+    assert_no_allocation(|| pool.release_all());
+}
+
+#[test]
 fn a_restored_pool_is_warm() {
     let build = || {
         let mut pool = Pool::<Item>::new();

@@ -90,7 +90,7 @@ fn prewarming_stops_when_memory_runs_out() {
 #[test]
 #[ignore = "2^28 spawns"]
 fn a_slot_is_retired_when_its_generations_run_out() {
-    let mut pool = Pool::<Unit>::builder().max_live(1).build().unwrap();
+    let mut pool = Pool::<Unit>::new();
     let first = pool.spawn(|_| {});
     let mut last = first;
     for _ in 1..(1 << 28) - 1 {
@@ -104,6 +104,9 @@ fn a_slot_is_retired_when_its_generations_run_out() {
     assert_eq!(next.to_bits(), first.to_bits() + 1, "the first life of a new slot");
     assert_eq!([first, last].map(|dead| pool.check(dead)), [Err(HandleError::Stale); 2]);
     assert_eq!(pool.stats().created, 1);
+
+    while pool.try_spawn(|_| {}).is_ok() {}
+    assert_eq!(pool.len(), MOST_LIVE - 1, "the retired slot is never used again");
 }
 
 #[test]

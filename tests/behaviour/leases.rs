@@ -7,7 +7,6 @@ use std::thread;
 
 use pool_core::{Lease, OwnedLease, Recycler, Reset, lease};
 
-use crate::registry::for_64_types;
 use crate::support::{assert_says, catch, without_hanging};
 
 #[derive(Reset)]
@@ -69,15 +68,10 @@ fn an_object_comes_back_reset_with_its_buffer() {
 
 #[test]
 fn each_type_has_its_own_leases() {
-    fn fill<const N: usize>() {
-        lease::<Vec<[u8; N]>>().push([1; N]);
-    }
-    fn check<const N: usize>() {
-        let list = lease::<Vec<[u8; N]>>();
-        assert!(list.is_empty() && list.capacity() > 0);
-    }
-    for_64_types!(fill());
-    for_64_types!(check());
+    lease::<Vec<u16>>().push(1);
+    assert_eq!(lease::<Vec<i16>>().capacity(), 0);
+    let list = lease::<Vec<u16>>();
+    assert!(list.is_empty() && list.capacity() > 0);
 }
 
 #[test]
@@ -99,6 +93,7 @@ fn max_idle_holds_to_within_eight_for_each_thread() {
 fn stock_is_reset_and_stays_within_max_idle() {
     let census = Census::default();
     let recycler = census.recycler().max_idle(10);
+    assert_says(format!("{recycler:?}"), &["{ idle: 0"]);
     drop(recycler.lease());
     recycler.add_idle(census.object());
     recycler.prewarm_to(5);

@@ -257,7 +257,7 @@ fn the_report_is_a_table_with_a_usable_suggestion() {
     assert_says(format!("{pools:?}"), &["Shell", "rejected: 2"]);
 
     pools.pools::<(Music, other::Music)>();
-    assert_says(pools.report(), &["registry::Music", "other::Music"]);
+    assert_says(pools.report(), &["registry::Music", "other::Music", "\nItem ", "\nShell "]);
 }
 
 #[test]

@@ -20,11 +20,11 @@ pub(super) struct Address {
 
 impl Address {
     /// The serial of no recycler.
-    pub(super) const NOBODY: usize = 0;
+    pub(super) const NOBODY: usize = usize::MAX;
 
     pub(super) fn claim() -> Self {
         let index = lock(&FREE_INDICES).pop().unwrap_or_else(|| NEW_INDICES.next());
-        Self { index, serial: SERIALS.next() + 1 }
+        Self { index, serial: SERIALS.next() }
     }
 
     pub(super) fn give_up(self) {
