@@ -96,12 +96,12 @@ fn pause() {
 }
 
 #[test]
-fn waits_that_form_no_ring_or_are_over_are_no_deadlock() {
+fn waits_that_form_no_ring_are_no_deadlock() {
     #[derive(Poolable)]
     struct Door<const N: usize>;
 
     without_hanging(|| {
-        let (holding, rest) = (Barrier::new(3), Barrier::new(2));
+        let holding = Barrier::new(3);
         let first = Door::<0>::pool();
         thread::scope(|scope| {
             scope.spawn(|| {
@@ -113,20 +113,39 @@ fn waits_that_form_no_ring_or_are_over_are_no_deadlock() {
                 let _third = Door::<2>::pool();
                 holding.wait();
                 drop(Door::<0>::pool());
-                rest.wait();
-                pause();
             });
             holding.wait();
             pause();
             // A thread waits for our first door, but it is not the one that holds the second.
             assert!(Door::<1>::pool().is_empty());
             drop(first);
-
-            rest.wait();
-            // The holder of the third door did wait for the first, but does no longer.
-            let _first = Door::<0>::pool();
-            assert!(Door::<2>::pool().is_empty());
         });
+    });
+}
+
+#[test]
+fn a_wait_that_is_over_is_no_deadlock() {
+    #[derive(Poolable)]
+    struct Door<const N: usize>;
+
+    without_hanging(|| {
+        for _visit in 0..5 {
+            let meeting = Barrier::new(2);
+            let first = Door::<0>::pool();
+            thread::scope(|scope| {
+                scope.spawn(|| {
+                    let _second = Door::<1>::pool();
+                    drop(Door::<0>::pool());
+                    meeting.wait();
+                    pause();
+                });
+                pause();
+                drop(first);
+                meeting.wait();
+                let _first = Door::<0>::pool();
+                assert!(Door::<1>::pool().is_empty());
+            });
+        }
     });
 }
 
