@@ -274,6 +274,22 @@ fn the_suggested_prewarm_leaves_out_prefabs() {
 }
 
 #[test]
+fn the_suggested_prewarm_leaves_out_restored_prefabs() {
+    let [(mut saved, prefab), (mut loaded, _)] = [(); 2].map(|()| {
+        let mut pool = Pool::<Item>::new();
+        let prefab = pool.add_prefab(Prefab::new(item(1))).unwrap();
+        (pool, prefab)
+    });
+    let timed = saved.spawn_from(prefab, |_| {});
+    saved.release_after(timed, secs(1));
+    loaded.restore(&saved.snapshot()).unwrap();
+
+    let mut pools = Registry::new();
+    pools.insert(loaded);
+    assert_eq!(pools.report().rows()[0].suggested_prewarm, 0);
+}
+
+#[test]
 fn discovery_registers_what_each_holder_can_hold_sorted_by_name() {
     let _pools = pool_core::global::isolate();
     pool_core::global::discover();

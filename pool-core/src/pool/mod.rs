@@ -168,13 +168,18 @@ impl<T: Poolable> Pool<T> {
             || !self.prefabs.shelves().is_empty()
             || self.on_spawn.is_some()
             || self.on_release.is_some();
-        self.note_peak(self.len());
+        self.refresh_routine();
     }
 
     #[inline]
     fn note_peak(&mut self, live: usize) {
         self.counts.peak_live = self.counts.peak_live.max(live);
         self.counts.peak_plain = self.counts.peak_plain.max(live - self.prefabs.live());
+        self.refresh_routine();
+    }
+
+    #[inline]
+    fn refresh_routine(&mut self) {
         self.routine_below = if self.has_extras { 0 } else { self.counts.peak_live };
     }
 }
