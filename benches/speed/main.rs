@@ -7,22 +7,26 @@ mod recyclers;
 mod scaling;
 mod stores;
 mod table;
+mod timers;
 
 use std::path::Path;
 
 use table::Tables;
 
 const SIZES: [usize; 4] = [1000, 10_000, 100_000, 1_000_000];
-const TARGET_SIZE: usize = 10_000;
+
+#[cfg(feature = "mimalloc")]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 type Section = fn(&mut Tables, &[usize]);
 
-const SECTIONS: [(&str, Section); 10] = [
+const SECTIONS: &[(&str, Section)] = &[
     ("frame", stores::frames),
     ("churn", stores::churn),
     ("lookup", stores::look_ups),
     ("iterate", stores::iteration),
-    ("lifetime", stores::lifetimes),
+    ("timers", timers::frames),
     ("registry", keyed::registries),
     ("lease", recyclers::leases),
     ("hitches", stores::hitches),
@@ -34,7 +38,7 @@ fn main() {
     let arguments = std::env::args().skip(1).filter(|argument| argument != "--bench");
     let (sizes, names): (Vec<_>, Vec<_>) = arguments.partition(|it| it.parse::<usize>().is_ok());
     let sizes: Vec<usize> = sizes.iter().flat_map(|size| size.parse()).collect();
-    let known = SECTIONS.map(|(name, _)| name);
+    let known: Vec<_> = SECTIONS.iter().map(|&(name, _)| name).collect();
     if names.iter().any(|name| !known.contains(&name.as_str()))
         || sizes.iter().any(|&size| size < 100)
     {
@@ -44,13 +48,13 @@ fn main() {
 
     println!("A figure is the peer's time divided by ours: above 1, pool-core is faster.");
     let mut tables = Tables::default();
-    for (index, (name, run)) in SECTIONS.into_iter().enumerate() {
+    for (index, &(name, run)) in SECTIONS.iter().enumerate() {
         if names.is_empty() || names.iter().any(|wanted| wanted == name) {
             eprintln!("[{}/{}] {name}", index + 1, SECTIONS.len());
             run(&mut tables, if sizes.is_empty() { &SIZES } else { &sizes });
         }
     }
-    tables.print_targets();
+    tables.print_headlines();
 
     let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("speed.svg");
     std::fs::write(&path, chart::draw(&tables.headlines)).expect("the chart can be written");

@@ -1,7 +1,7 @@
 //! Leases against the recyclers: take an owning object, fill it, read it, give it back.
 
 use std::hint::black_box;
-use std::ops::DerefMut;
+use std::ops::{Deref, DerefMut};
 use std::thread;
 
 use lockfree_object_pool::{LinearObjectPool, MutexObjectPool, SpinLockObjectPool};
@@ -9,7 +9,7 @@ use pool_benches::objects::{Object, Owning};
 use pool_core::{Recycler, Reset};
 
 use crate::race::{Contestant, race};
-use crate::table::Tables;
+use crate::table::{Against, Tables};
 
 const LEASES: u32 = 100_000;
 const IDLE: usize = 64;
@@ -75,10 +75,40 @@ unsafe impl poolshark::IsoPoolable for Scratch {
 }
 
 #[inline(always)]
-fn live(mut scratch: impl DerefMut<Target = Scratch>, id: u32) -> u64 {
+fn live(scratch: &mut Scratch, id: u32) -> u64 {
     let object = black_box(&mut scratch.0);
     object.fill(id, 0);
     black_box(object).digest()
+}
+
+/// Takes `HELD` leases, uses each, and gives them all back.
+#[inline(always)]
+fn hold<const HELD: usize, L: DerefMut<Target = Scratch>>(take: impl Fn() -> L, id: u32) -> u64 {
+    let mut leases: [L; HELD] = std::array::from_fn(|_| take());
+    leases.iter_mut().map(|lease| live(lease, id)).sum()
+}
+
+/// `sharded-slab` takes an object back only when it is told to.
+struct Cleared<'a>(sharded_slab::pool::RefMut<'a, Scratch>, &'a sharded_slab::Pool<Scratch>);
+
+impl Deref for Cleared<'_> {
+    type Target = Scratch;
+
+    fn deref(&self) -> &Scratch {
+        &self.0
+    }
+}
+
+impl DerefMut for Cleared<'_> {
+    fn deref_mut(&mut self) -> &mut Scratch {
+        &mut self.0
+    }
+}
+
+impl Drop for Cleared<'_> {
+    fn drop(&mut self) {
+        self.1.clear(self.0.key());
+    }
 }
 
 fn on_this_thread<'a>(name: &'static str, once: impl Fn(u32) -> u64 + 'a) -> Contestant<'a, u32> {
@@ -100,7 +130,7 @@ fn on_threads<'a>(
     (name, Box::new(play))
 }
 
-fn thread_safe_peers(threads: u32) -> Vec<Contestant<'static, u32>> {
+fn thread_safe_peers<const HELD: usize>(threads: u32) -> Vec<Contestant<'static, u32>> {
     let opool = opool::Pool::new(IDLE, Allocator);
     let object_pool = object_pool::Pool::new(IDLE, Scratch::default);
     let linear = LinearObjectPool::new(Scratch::default, Scratch::reset);
@@ -109,54 +139,62 @@ fn thread_safe_peers(threads: u32) -> Vec<Contestant<'static, u32>> {
     let sharded = sharded_slab::Pool::<Scratch>::new();
     let shark = poolshark::global::Pool::<Scratch>::new(IDLE, 1024);
     vec![
-        on_threads(threads, "opool", move |id| live(opool.get(), id)),
+        on_threads(threads, "opool", move |id| hold::<HELD, _>(|| opool.get(), id)),
         on_threads(threads, "object-pool", move |id| {
-            let mut scratch = object_pool.pull(Scratch::default);
-            scratch.reset();
-            live(scratch, id)
+            let pull = || {
+                let mut scratch = object_pool.pull(Scratch::default);
+                scratch.reset();
+                scratch
+            };
+            hold::<HELD, _>(pull, id)
         }),
-        on_threads(threads, "lockfree linear", move |id| live(linear.pull(), id)),
-        on_threads(threads, "lockfree spin", move |id| live(spin.pull(), id)),
-        on_threads(threads, "lockfree mutex", move |id| live(mutex.pull(), id)),
+        on_threads(threads, "lockfree linear", move |id| hold::<HELD, _>(|| linear.pull(), id)),
+        on_threads(threads, "lockfree spin", move |id| hold::<HELD, _>(|| spin.pull(), id)),
+        on_threads(threads, "lockfree mutex", move |id| hold::<HELD, _>(|| mutex.pull(), id)),
         on_threads(threads, "sharded-slab", move |id| {
-            let scratch = sharded.create().unwrap();
-            let key = scratch.key();
-            let digest = live(scratch, id);
-            sharded.clear(key);
-            digest
+            hold::<HELD, _>(|| Cleared(sharded.create().unwrap(), &sharded), id)
         }),
-        on_threads(threads, "poolshark", move |id| live(shark.take(), id)),
+        on_threads(threads, "poolshark", move |id| hold::<HELD, _>(|| shark.take(), id)),
     ]
 }
 
-fn one_thread_peers() -> Vec<Contestant<'static, u32>> {
+fn one_thread_peers<const HELD: usize>() -> Vec<Contestant<'static, u32>> {
     let opool = opool::LocalPool::new(IDLE, Allocator);
     let lifeguard = lifeguard::Pool::<Scratch>::with_size(IDLE);
     vec![
-        on_this_thread("opool local", move |id| live(opool.get(), id)),
-        on_this_thread("lifeguard", move |id| live(lifeguard.new(), id)),
+        on_this_thread("opool local", move |id| hold::<HELD, _>(|| opool.get(), id)),
+        on_this_thread("lifeguard", move |id| hold::<HELD, _>(|| lifeguard.new(), id)),
         on_this_thread("poolshark local", |id| {
-            live(poolshark::local::LPooled::<Scratch>::take(), id)
+            hold::<HELD, _>(poolshark::local::LPooled::<Scratch>::take, id)
         }),
     ]
 }
 
+fn recycler<const HELD: usize>(threads: u32) -> Contestant<'static, u32> {
+    let recycler = Recycler::<Scratch>::new().max_idle(IDLE);
+    on_threads(threads, "pool-core", move |id| hold::<HELD, _>(|| recycler.lease(), id))
+}
+
+fn row<const HELD: usize>(
+    tables: &mut Tables,
+    work: &str,
+    ours: Contestant<'_, u32>,
+    threads: u32,
+) {
+    let mut contestants = vec![ours];
+    contestants.extend(if threads == 1 { one_thread_peers::<HELD>() } else { Vec::new() });
+    contestants.extend(thread_safe_peers::<HELD>(threads));
+    let times = race(LEASES as usize, || LEASES / HELD as u32, contestants);
+    tables.row(work, None, &times, &[(Against::Fastest, None)]);
+}
+
 pub(crate) fn leases(tables: &mut Tables, _: &[usize]) {
-    let recycler = |threads| {
-        let recycler = Recycler::<Scratch>::new().max_idle(IDLE);
-        on_threads(threads, "pool-core", move |id| live(recycler.lease(), id))
-    };
-    let by_type = on_threads(1, "pool-core", |id| live(pool_core::lease::<Scratch>(), id));
+    let by_type = on_threads(1, "pool-core", |id| hold::<1, _>(pool_core::lease::<Scratch>, id));
 
     tables.section("One lease");
-    for (work, ours, threads, target) in [
-        ("Recycler, one thread", recycler(1), 1, 1.0),
-        ("lease(), one thread", by_type, 1, 1.0),
-        ("Recycler, two threads", recycler(2), 2, 2.0),
-    ] {
-        let mut contestants = vec![ours];
-        contestants.extend(if threads == 1 { one_thread_peers() } else { Vec::new() });
-        contestants.extend(thread_safe_peers(threads));
-        tables.row(work, None, &race(LEASES as usize, || LEASES, contestants), &[(None, target)]);
-    }
+    row::<1>(tables, "Recycler, one thread", recycler::<1>(1), 1);
+    row::<1>(tables, "lease(), one thread", by_type, 1);
+    row::<4>(tables, "Recycler, four held at once", recycler::<4>(1), 1);
+    row::<16>(tables, "Recycler, sixteen held at once", recycler::<16>(1), 1);
+    row::<1>(tables, "Recycler, two threads", recycler::<1>(2), 2);
 }

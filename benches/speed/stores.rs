@@ -3,22 +3,20 @@
 use std::time::Instant;
 
 use pool_benches::for_each_store;
-use pool_benches::objects::{Object, Owning, Plain};
+use pool_benches::objects::{Large, Object, Owning, Plain};
 use pool_benches::scripts::{Frame, Game, Picker, Player, visit};
-use pool_benches::stores::{Store, Timed};
-use pool_core::Pool;
+use pool_benches::stores::{BY_HAND, OwnTimers, Store};
 
-use crate::TARGET_SIZE;
 use crate::race::{Contestant, percentile, race};
-use crate::table::{Tables, heading, time};
+use crate::table::{Against, Goal, HEADLINE_SIZE, Tables, at_headline_size, heading, time};
 
 /// How often a round repeats its work, so that it outlasts the refilling of the caches.
-fn repeats(live: usize) -> usize {
+pub(crate) fn repeats(live: usize) -> usize {
     (200_000 / live).max(1)
 }
 
 /// A contestant that has played the `opening` frames, and goes on from there.
-fn gamer<O: Object, S: Store<O> + 'static>(
+pub(crate) fn gamer<O: Object, S: Store<O> + 'static>(
     live: usize,
     opening: &[Frame],
 ) -> Contestant<'static, Vec<Frame>> {
@@ -27,52 +25,36 @@ fn gamer<O: Object, S: Store<O> + 'static>(
     (S::NAME, Box::new(move |frames| frames.iter().map(|frame| player.frame(frame)).sum()))
 }
 
-const OPENING: usize = 120;
+pub(crate) const OPENING: usize = 120;
+
+const CRATES_AND_BY_HAND: &[Goal] =
+    &[(Against::FastestCrate, None), (Against::Peer(BY_HAND), None)];
 
 pub(crate) fn frames(tables: &mut Tables, sizes: &[usize]) {
-    fn rows<O: Object>(tables: &mut Tables, sizes: &[usize], target: f64) {
+    fn rows<O: Object>(tables: &mut Tables, sizes: &[usize]) {
         for &live in sizes {
             let mut game = Game::new(live, Game::MIXED_LIVES);
             let (opening, frames) = (game.frames(OPENING), Game::WAVE as usize * repeats(live));
             let times =
                 race(frames, || game.frames(frames), for_each_store!(gamer::<O>(live, &opening)));
-            tables.row(&format!("Frame, {}", O::NAME), Some(live), &times, &[(None, target)]);
+            let goals = at_headline_size(live, CRATES_AND_BY_HAND);
+            tables.row(&format!("Frame, {}", O::NAME), Some(live), &times, goals);
         }
     }
     tables.section("A frame");
-    rows::<Owning>(tables, sizes, 1.8);
-    rows::<Plain>(tables, sizes, 1.0);
-}
-
-pub(crate) fn lifetimes(tables: &mut Tables, sizes: &[usize]) {
-    fn rows<O: Object>(tables: &mut Tables, sizes: &[usize]) {
-        for &live in sizes {
-            let mut game = Game::new(live, Timed::<O>::FRAMES..=Timed::<O>::FRAMES);
-            let (opening, frames) = (game.frames(OPENING), Game::WAVE as usize * repeats(live));
-            let by_hand = ("countdown in retain", gamer::<O, Pool<O>>(live, &opening).1);
-            let times = race(
-                frames,
-                || game.frames(frames),
-                vec![gamer::<O, Timed<O>>(live, &opening), by_hand],
-            );
-            tables.row(
-                &format!("Frame with lifetime, {}", O::NAME),
-                Some(live),
-                &times,
-                &[(None, 0.8)],
-            );
-        }
-    }
-    tables.section("A frame with `lifetime` and `tick`");
     rows::<Owning>(tables, sizes);
     rows::<Plain>(tables, sizes);
 }
 
 pub(crate) fn hitches(tables: &mut Tables, _: &[usize]) {
     fn rows<O: Object>() {
-        let mut game = Game::new(TARGET_SIZE, Game::MIXED_LIVES);
+        let mut game = Game::new(HEADLINE_SIZE, Game::MIXED_LIVES);
         let opening = game.frames(OPENING);
-        let mut gamers = for_each_store!(gamer::<O>(TARGET_SIZE, &opening));
+        let mut gamers = for_each_store!(gamer::<O>(HEADLINE_SIZE, &opening));
+        gamers.insert(
+            1,
+            ("pool-core with timers", gamer::<O, OwnTimers<O>>(HEADLINE_SIZE, &opening).1),
+        );
         let mut laps = vec![Vec::new(); gamers.len()];
         for _second in 0..60 {
             let frames: Vec<_> = (0..60).map(|_| game.frames(1)).collect();
@@ -105,17 +87,22 @@ pub(crate) fn churn(tables: &mut Tables, sizes: &[usize]) {
         let mut player = Player::<O, S>::full(live);
         (S::NAME, Box::new(move |batches| batches.iter().map(|ids| player.churn(ids)).sum()))
     }
-    fn rows<O: Object>(tables: &mut Tables, sizes: &[usize], target: f64) {
+    fn rows<O: Object>(tables: &mut Tables, sizes: &[usize]) {
         for &live in sizes {
             let (mut picker, batches) = (Picker::new(live), 4 * repeats(live));
             let script = || (0..batches).map(|_| picker.distinct(live / 16)).collect();
             let times = race(batches * (live / 16), script, for_each_store!(churner::<O>(live)));
-            tables.row(&format!("Churn, {}", O::NAME), Some(live), &times, &[(None, target)]);
+            let goals = at_headline_size(live, CRATES_AND_BY_HAND);
+            tables.row(&format!("Churn, {}", O::NAME), Some(live), &times, goals);
         }
     }
     tables.section("Churn: one release and one spawn");
-    rows::<Owning>(tables, sizes, 2.2);
-    rows::<Plain>(tables, sizes, 0.7);
+    rows::<Owning>(tables, sizes);
+    rows::<Plain>(tables, sizes);
+    rows::<Large>(
+        tables,
+        &sizes.iter().copied().filter(|&live| live <= 100_000).collect::<Vec<_>>(),
+    );
 }
 
 pub(crate) fn look_ups(tables: &mut Tables, sizes: &[usize]) {
@@ -129,7 +116,12 @@ pub(crate) fn look_ups(tables: &mut Tables, sizes: &[usize]) {
         for &live in sizes {
             let script = || (0..LOOK_UPS).map(|_| random.u32(..live as u32)).collect();
             let times = race(LOOK_UPS, script, for_each_store!(seeker::<O>(live)));
-            tables.row(&format!("Look-up, {}", O::NAME), Some(live), &times, &[(None, 0.85)]);
+            tables.row(
+                &format!("Look-up, {}", O::NAME),
+                Some(live),
+                &times,
+                at_headline_size(live, &[(Against::Fastest, None)]),
+            );
         }
     }
     tables.section("One random look-up");
@@ -163,13 +155,13 @@ pub(crate) fn iteration(tables: &mut Tables, sizes: &[usize]) {
                 contestants.insert(1, bare_vec::<O>(live));
                 let passes = 2 * repeats(peak);
                 let times = race(passes * live.len(), || passes, contestants);
-                let targets = [(Some("Vec"), 0.95), (Some("SlotMap"), 3.0)];
-                let targets = &targets[..if percent == 50 { 2 } else { 1 }];
+                let goals = ["Vec", "SlotMap"].map(|peer| (Against::Peer(peer), None));
+                let goals = if percent == 50 { at_headline_size(peak, &goals) } else { &[] };
                 tables.row(
                     &format!("Iterate at {percent}%, {}", O::NAME),
                     Some(peak),
                     &times,
-                    targets,
+                    goals,
                 );
             }
         }

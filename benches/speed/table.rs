@@ -1,15 +1,37 @@
-//! Printing results as Markdown, a row at a time, and keeping those that have a target.
+//! Printing results as Markdown, a row at a time, and keeping the headlines.
+
+use pool_benches::stores::BY_HAND;
 
 use crate::race::Times;
 
-/// A target: the least ratio against the named peer, or else against the fastest one.
-pub(crate) type Target = (Option<&'static str>, f64);
+pub(crate) const HEADLINE_SIZE: usize = 10_000;
+
+/// Whom a row's headline compares us with.
+#[derive(Clone, Copy)]
+pub(crate) enum Against {
+    Fastest,
+    FastestCrate,
+    Peer(&'static str),
+}
+
+impl Against {
+    fn includes(self, peer: &str) -> bool {
+        match self {
+            Self::Fastest => true,
+            Self::FastestCrate => peer != BY_HAND,
+            Self::Peer(name) => peer == name,
+        }
+    }
+}
+
+/// A ratio for the summary and the chart, and the least that we aim for, if anything.
+pub(crate) type Goal = (Against, Option<f64>);
 
 pub(crate) struct Headline {
     pub(crate) work: String,
     pub(crate) peer: &'static str,
     pub(crate) ratio: f64,
-    target: f64,
+    target: Option<f64>,
 }
 
 #[derive(Default)]
@@ -24,13 +46,7 @@ impl Tables {
         self.peers.clear();
     }
 
-    pub(crate) fn row(
-        &mut self,
-        work: &str,
-        live: Option<usize>,
-        times: &Times,
-        targets: &[Target],
-    ) {
+    pub(crate) fn row(&mut self, work: &str, live: Option<usize>, times: &Times, goals: &[Goal]) {
         let ratios = times.ratios();
         let peers: Vec<_> = ratios.iter().map(|&(peer, _)| peer).collect();
         if peers != self.peers {
@@ -41,23 +57,28 @@ impl Tables {
         let cells: Vec<_> = ratios.iter().map(|(_, ratio)| format!("{ratio:.2}")).collect();
         println!("| {work}{size} | {} | {} |", time(times.medians()[0].1), cells.join(" | "));
 
-        for &(against, target) in
-            targets.iter().filter(|_| live.is_none_or(|it| it == crate::TARGET_SIZE))
-        {
-            let rivals = ratios.iter().filter(|&&(peer, _)| against.is_none_or(|it| it == peer));
+        for &(against, target) in goals {
+            let rivals = ratios.iter().filter(|(peer, _)| against.includes(peer));
             let &(peer, ratio) = rivals.min_by(|a, b| a.1.total_cmp(&b.1)).unwrap();
-            self.headlines.push(Headline { work: work.to_owned(), peer, ratio, target });
+            let size = if live == Some(HEADLINE_SIZE) { "" } else { &size };
+            self.headlines.push(Headline { work: format!("{work}{size}"), peer, ratio, target });
         }
     }
 
-    pub(crate) fn print_targets(&mut self) {
-        self.section("Targets");
-        heading(&["Work", "Against", "Ratio", "Target", "Met"]);
+    pub(crate) fn print_headlines(&mut self) {
+        self.section("Headlines");
+        heading(&["Work", "Against", "Ratio", "Target"]);
         for Headline { work, peer, ratio, target } in &self.headlines {
-            let met = if ratio >= target { "yes" } else { "**no**" };
-            println!("| {work} | {peer} | {ratio:.2} | {target:.2} | {met} |");
+            let verdict = |least| if *ratio >= least { "met" } else { "**missed**" };
+            let target = target.map(|least| format!("{least:.2}, {}", verdict(least)));
+            println!("| {work} | {peer} | {ratio:.2} | {} |", target.unwrap_or_default());
         }
     }
+}
+
+/// The goals, if this is the size that headlines are about.
+pub(crate) fn at_headline_size(live: usize, goals: &[Goal]) -> &[Goal] {
+    if live == HEADLINE_SIZE { goals } else { &[] }
 }
 
 pub(crate) fn heading(columns: &[&str]) {

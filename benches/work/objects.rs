@@ -1,4 +1,4 @@
-//! The two objects.
+//! The objects.
 
 use pool_core::{Fresh, Poolable};
 
@@ -91,5 +91,36 @@ impl Object for Owning {
     #[inline]
     fn digest(&self) -> u64 {
         self.plain.digest() + (self.trail.len() + self.name.len()) as u64
+    }
+}
+
+/// 1 KiB of plain data, which a packed store has to move.
+#[derive(Poolable)]
+pub struct Large {
+    pub plain: Plain,
+    pub cells: [u32; 248],
+}
+
+impl Object for Large {
+    const NAME: &str = "1 KiB";
+
+    #[inline]
+    fn new(id: u32, frames: u32) -> Self {
+        Self { plain: Plain::new(id, frames), cells: [0; 248] }
+    }
+
+    #[inline]
+    fn fill(&mut self, id: u32, frames: u32) {
+        self.plain.fill(id, frames);
+    }
+
+    #[inline]
+    fn body(&mut self) -> &mut Plain {
+        &mut self.plain
+    }
+
+    #[inline]
+    fn digest(&self) -> u64 {
+        self.plain.digest() + u64::from(self.cells[247])
     }
 }

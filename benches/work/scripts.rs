@@ -67,7 +67,7 @@ impl<O: Object, S: Store<O>> Player<O, S> {
     #[inline(never)]
     pub fn look_up(&mut self, ids: &[u32]) -> u64 {
         let Self { store, keys, .. } = self;
-        ids.iter().map(|&id| store.get(keys[id as usize]).unwrap().digest()).sum()
+        store.look_up(ids.iter().map(|&id| keys[id as usize]))
     }
 
     #[inline(never)]
