@@ -93,6 +93,12 @@ impl<T> Handle<T> {
         Self { bits, pooled: PhantomData }
     }
 
+    /// The same bits, as a handle of another type.
+    #[inline]
+    pub(crate) fn cast<U>(self) -> Handle<U> {
+        Handle::new(self.bits)
+    }
+
     pub(crate) fn first_life(slot: usize, tag: Tag) -> Self {
         Self::new(ONE_GENERATION | (u64::from(tag.0) << SLOT_BITS) | slot as u64)
     }

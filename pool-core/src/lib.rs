@@ -51,9 +51,13 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
+mod all_pools;
 pub mod bounds;
+mod capacity;
 mod counter;
 mod derive_support;
+#[cfg(feature = "discover")]
+mod discover;
 mod disjoint;
 mod error;
 #[cfg(feature = "std")]
@@ -61,13 +65,19 @@ pub mod global;
 mod handle;
 #[cfg(feature = "std")]
 mod lease;
-mod parts;
+mod ledger;
+mod list;
 mod pool;
 mod poolable;
 mod prefab;
 mod registry;
 mod reset;
+mod settings;
+#[cfg(feature = "std")]
+mod singleton;
 mod snapshot;
+mod stats;
+mod stock;
 #[cfg(feature = "std")]
 mod sync;
 mod type_map;
@@ -77,20 +87,21 @@ mod unwind;
 #[cfg(feature = "derive")]
 pub use pool_derive::{Poolable, Reset};
 
+pub use crate::all_pools::report::{Report, ReportRow};
 pub use crate::error::{ConfigError, HandleError, RestoreError, SpawnError};
-#[cfg(feature = "std")]
-pub use crate::global::guard::PoolGuard;
 pub use crate::handle::Handle;
 #[cfg(feature = "std")]
 pub use crate::lease::{Lease, OwnedLease, Recycler, lease};
-pub use crate::parts::settings::WhenFull;
-pub use crate::parts::stats::{Progress, Stats};
 pub use crate::pool::{Entry, Iter, IterMut, Pool, PoolBuilder};
 pub use crate::poolable::{FromTemplate, Poolable};
 pub use crate::prefab::{Prefab, PrefabId};
-pub use crate::registry::{LocalRegistry, Registry, RegistryOf, Report, ReportRow};
+pub use crate::registry::{LocalRegistry, Registry, RegistryOf};
 pub use crate::reset::{Fresh, Reset};
+pub use crate::settings::WhenFull;
+#[cfg(feature = "std")]
+pub use crate::singleton::guard::PoolGuard;
 pub use crate::snapshot::Snapshot;
+pub use crate::stats::{Progress, Stats};
 
 /// For generated code only. It may change in any release.
 #[doc(hidden)]

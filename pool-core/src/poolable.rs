@@ -1,6 +1,6 @@
 //! The traits that `#[derive(Poolable)]` adds to `Reset` and `Fresh`.
 
-use crate::parts::settings::Settings;
+use crate::settings::Settings;
 use crate::{Handle, Reset};
 #[cfg(feature = "std")]
 use crate::{

@@ -7,6 +7,25 @@ use core::marker::PhantomData;
 
 use crate::type_name::ShortName;
 
+/// Where an object comes from, and so where it is kept while idle.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Source {
+    /// The factory, or `add_idle`.
+    Plain,
+    /// An index among the pool's prefabs, in the order added.
+    Prefab(usize),
+}
+
+impl Source {
+    #[inline]
+    pub(crate) fn prefab(self) -> Option<usize> {
+        match self {
+            Self::Plain => None,
+            Self::Prefab(index) => Some(index),
+        }
+    }
+}
+
 /// A variant of a pooled type: a template, and settings of its own.
 ///
 /// All the variants share one pool, one slice and one kind of handle, but each has its own idle

@@ -157,14 +157,48 @@ fn registries_the_singleton_and_leases_do_not_allocate() {
 }
 
 #[test]
-fn bookkeeping_is_sixteen_bytes_and_trimming_frees_the_objects() {
-    let mut pool = Pool::<Item>::new();
-    let grown = measure(|| pool.prewarm_to(10_000)).bytes_current as usize;
-    assert_eq!(grown, 10_000 * (size_of::<Item>() + 16));
-    assert_eq!(-measure(|| pool.trim()).bytes_current as usize, 10_000 * size_of::<Item>());
+fn bookkeeping_is_sixteen_bytes_and_at_most_forty_eight_with_timers_and_recycling() {
+    let bookkeeping = |builder: PoolBuilder<Item>| {
+        let mut pool = None;
+        let built = measure(|| pool = builder.prewarm(10_000).build().ok());
+        built.bytes_current as f64 / 10_000.0 - size_of::<Item>() as f64
+    };
+    assert_eq!(bookkeeping(Pool::builder()), 16.0);
+    let recycling = Pool::builder().max_live(10_000).when_full(WhenFull::RecycleOldest);
+    assert!(bookkeeping(recycling.lifetime(secs(1))) <= 48.0);
+}
 
-    pool.add_prefab(Prefab::new(item(1)).prewarm(1000)).unwrap();
-    assert_eq!(-measure(|| pool.trim_to(0)).bytes_current as usize, 2 * 1000 * size_of::<Item>());
+#[test]
+fn trimming_gives_back_all_that_was_reserved_and_never_used() {
+    let recycling = Pool::<Item>::builder().max_live(1_000_000).when_full(WhenFull::RecycleOldest);
+    let mut pool = recycling.lifetime(secs(1)).build().unwrap();
+    let prefab = pool.add_prefab(Prefab::new(item(1))).unwrap();
+    let kept = measure(|| {
+        pool.reserve(1_000_000);
+        pool.prewarm_to(1000);
+        pool.trim_to(0);
+    });
+    assert_eq!(kept.bytes_current, 0);
+
+    let kept = measure(|| {
+        (0..1000).for_each(|_| _ = pool.spawn_from(prefab, |_| {}));
+        pool.release_all();
+        pool.trim_to(0);
+    });
+    assert!(kept.bytes_current <= 1000 * 48, "only the slots stay, which hold the generations");
+}
+
+#[test]
+fn memory_follows_the_limits_however_many_prefabs_take_turns() {
+    let mut pool = Pool::<Item>::builder().max_live(1000).max_idle(64).build().unwrap();
+    let prefabs = [(); 200].map(|()| pool.add_prefab(Prefab::new(item(1))).unwrap());
+    let kept = measure(|| {
+        for prefab in prefabs {
+            (0..1000).for_each(|_| _ = pool.spawn_from(prefab, |_| {}));
+            pool.release_all();
+        }
+    });
+    assert!(kept.bytes_current < 200_000, "{kept:?}");
 }
 
 #[test]

@@ -15,3 +15,4 @@ mod singleton;
 mod std_types;
 mod support;
 mod threads;
+mod timers;

@@ -170,33 +170,6 @@ fn a_sort_that_panics_late_moves_nothing() {
 }
 
 #[test]
-fn many_timers_fire_earliest_first_and_ties_in_the_order_set() {
-    let mut random = fastrand::Rng::with_seed(2);
-    let (mut pool, handles) = pool_of(0..2000);
-    let mut expected = Vec::new();
-    for _ in 0..6000 {
-        let (handle, delay) = (handles[random.usize(..2000)], random.u64(..100));
-        pool.release_after(handle, secs(delay));
-        expected.retain(|&(_, earlier)| earlier != handle);
-        expected.push((delay, handle));
-    }
-    expected.sort_by_key(|&(delay, _)| delay);
-
-    let mut fired = Vec::new();
-    for second in 0..100 {
-        pool.tick_with(secs(second.min(1)), |handle, _| fired.push((second, handle)));
-    }
-    assert_eq!(fired, expected);
-}
-
-#[test]
-fn three_seconds_take_181_sixtieths() {
-    let mut pool = Pool::<Item>::builder().lifetime(secs(3)).build().unwrap();
-    pool.spawn(|_| {});
-    assert_eq!((1..200).find(|_| pool.tick(secs(1) / 60) == 1), Some(181));
-}
-
-#[test]
 fn a_pool_is_as_thread_safe_as_its_type() {
     #[derive(Poolable)]
     struct Local(Rc<Cell<u8>>);

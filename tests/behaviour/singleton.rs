@@ -32,7 +32,7 @@ fn calls_over_all_pools_mirror_the_registry() {
 }
 
 #[test]
-fn insert_keeps_a_turn_and_remove_gives_it_up() {
+fn insert_keeps_a_pools_place_in_the_order_and_remove_gives_it_up() {
     let _pools = global::isolate();
     assert_panics(&["`Texture`", "`global::insert`"], || Texture::pool().len());
     assert_panics(&["`Texture`", "`global::insert`"], || global::pools::<(Texture,)>().0.len());
@@ -85,6 +85,17 @@ fn calls_over_all_pools_check_before_they_change_anything() {
         drop(held);
         assert_eq!(Shell::pool().time_left(shell), Some(secs(1)));
         assert_eq!(global::report().rows().len(), 2);
+    });
+}
+
+#[test]
+fn a_pool_that_a_tick_passes_by_may_be_held() {
+    without_hanging(|| {
+        let _pools = global::isolate();
+        Shell::pool().spawn(|_| {});
+        let _held = Item::pool();
+        assert_eq!(global::tick_except::<(Item,)>(secs(1)), 1);
+        assert_panics(&["`Item`"], || global::tick_except::<(Shell,)>(secs(1)));
     });
 }
 

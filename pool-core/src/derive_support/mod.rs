@@ -18,10 +18,10 @@ pub use self::by_trait::*;
 pub use self::values::*;
 #[cfg(not(feature = "discover"))]
 pub use crate::__pool_core_ignore as discoverable;
-pub use crate::bounds::Registrable;
-pub use crate::parts::settings::Settings;
+pub use crate::all_pools::creation::Registrable;
 #[cfg(feature = "discover")]
-pub use crate::registry::discover::{Discovered, POOL_CORE_TYPES, Probe, Skip, discoverable};
+pub use crate::discover::{Discovered, POOL_CORE_TYPES, Probe, Skip, discoverable};
+pub use crate::settings::Settings;
 pub use crate::{Fresh, FromTemplate, Handle, Poolable, Reset, WhenFull};
 
 #[doc(hidden)]

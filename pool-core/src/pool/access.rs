@@ -12,15 +12,15 @@ impl<T> Pool<T> {
     #[inline]
     #[must_use]
     pub fn get(&self, handle: Handle<T>) -> Option<&T> {
-        self.as_slice().get(self.slots.unchecked_position(handle)?)
+        self.as_slice().get(self.ledger.slots.candidate_position(handle)?)
     }
 
     /// The object, if it is live. O(1).
     #[inline]
     #[must_use]
     pub fn get_mut(&mut self, handle: Handle<T>) -> Option<&mut T> {
-        let live = &mut self.objects[..self.slots.live()];
-        live.get_mut(self.slots.unchecked_position(handle)?)
+        let live = &mut self.stock.objects_mut()[..self.ledger.slots.live()];
+        live.get_mut(self.ledger.slots.candidate_position(handle)?)
     }
 
     /// Several objects at once, if all are live and no handle is repeated.
@@ -42,7 +42,8 @@ impl<T> Pool<T> {
         &mut self,
         handles: [Handle<T>; N],
     ) -> Option<[&mut T; N]> {
-        let positions = handles.map(|handle| self.slots.position(handle).unwrap_or(usize::MAX));
+        let positions =
+            handles.map(|handle| self.ledger.slots.position(handle).unwrap_or(usize::MAX));
         disjoint::get_mut(self.as_mut_slice(), positions)
     }
 
@@ -50,7 +51,7 @@ impl<T> Pool<T> {
     #[inline]
     #[must_use]
     pub fn contains(&self, handle: Handle<T>) -> bool {
-        self.slots.position(handle).is_some()
+        self.ledger.slots.position(handle).is_some()
     }
 
     /// Like [`contains`](Self::contains), with the reason.
@@ -63,7 +64,7 @@ impl<T> Pool<T> {
     }
 
     fn fault_of(&self, dead: Handle<T>) -> HandleError {
-        if dead.dangles() || dead.tag() == self.slots.tag() {
+        if dead.dangles() || dead.tag() == self.ledger.slots.tag() {
             HandleError::Stale
         } else {
             HandleError::Foreign
@@ -74,7 +75,7 @@ impl<T> Pool<T> {
     #[inline]
     #[must_use]
     pub fn len(&self) -> usize {
-        self.slots.live()
+        self.ledger.slots.live()
     }
 
     /// Whether no object is live.
@@ -93,14 +94,17 @@ impl<T> Pool<T> {
     /// The live objects with their handles, in the order of [`as_slice`](Self::as_slice).
     #[inline]
     pub fn iter_mut(&mut self) -> IterMut<'_, T> {
-        IterMut::new(self.slots.live_handles(), &mut self.objects[..self.slots.live()])
+        IterMut::new(
+            self.ledger.slots.live_handles(),
+            &mut self.stock.objects_mut()[..self.ledger.slots.live()],
+        )
     }
 
     /// The live objects, packed. A spawn appends; a release moves the last object into the gap.
     #[inline]
     #[must_use]
     pub fn as_slice(&self) -> &[T] {
-        &self.objects[..self.len()]
+        &self.stock.objects()[..self.len()]
     }
 
     /// The live objects, packed: for tight loops, SIMD and `rayon`.
@@ -110,22 +114,14 @@ impl<T> Pool<T> {
     #[inline]
     #[must_use]
     pub fn as_mut_slice(&mut self) -> &mut [T] {
-        &mut self.objects[..self.slots.live()]
+        &mut self.stock.objects_mut()[..self.ledger.slots.live()]
     }
 
     /// The live handles: `handles()[i]` names `as_slice()[i]`.
     #[inline]
     #[must_use]
     pub fn handles(&self) -> &[Handle<T>] {
-        self.slots.live_handles()
-    }
-
-    /// Sorts the live objects, for drawing in order. Every handle still names its object.
-    ///
-    /// The sort is stable and does not allocate. It calls `key` O(n log n) times, or O(n) if the
-    /// pool is sorted already. If `key` panics, the order is unchanged.
-    pub fn sort_by_key<K: Ord>(&mut self, key: impl FnMut(&T) -> K) {
-        self.slots.sort(&mut self.objects, key);
+        self.ledger.slots.live_handles()
     }
 
     /// The pool's counts. O(1).
@@ -134,8 +130,9 @@ impl<T> Pool<T> {
         self.counts.stats(self.len(), self.idle())
     }
 
+    #[inline]
     pub(super) fn idle(&self) -> usize {
-        self.objects.len() - self.len() + self.prefabs.idle()
+        self.stock.idle(self.len())
     }
 }
 
@@ -159,8 +156,8 @@ impl<T> IndexMut<Handle<T>> for Pool<T> {
     #[inline]
     #[track_caller]
     fn index_mut(&mut self, handle: Handle<T>) -> &mut T {
-        match self.slots.position(handle) {
-            Some(position) => &mut self.objects[position],
+        match self.ledger.slots.position(handle) {
+            Some(position) => &mut self.stock.objects_mut()[position],
             None => not_live(handle, self.fault_of(handle)),
         }
     }

@@ -1,18 +1,19 @@
 //! Setting a pool up.
 
-use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::fmt;
 use core::time::Duration;
 
-use super::{Factory, Hook, Pool};
+use super::Pool;
+use super::fast_path::FastPath;
+use super::hooks::Hooks;
+use super::sources::{Factory, Sources};
 use crate::handle::Tag;
-use crate::parts::prefabs::{Prefabs, Source};
-use crate::parts::settings::Settings;
-use crate::parts::slot_queue::SlotQueue;
-use crate::parts::slots::Slots;
-use crate::parts::stats::Counts;
-use crate::parts::timers::Timers;
+use crate::ledger::Ledger;
+use crate::prefab::Source;
+use crate::settings::Settings;
+use crate::stats::Counts;
+use crate::stock::Stock;
 use crate::{ConfigError, Poolable, WhenFull};
 
 /// Sets up a [`Pool`]. It starts from the type's `#[pool(..)]`, and each call overrides that.
@@ -35,23 +36,14 @@ pub struct PoolBuilder<T> {
     /// A `prewarm` set here must fit the limits; the type's own is clamped to them.
     prewarm_is_inherited: bool,
     factory: Factory<T>,
-    on_spawn: Option<Hook<T>>,
-    on_release: Option<Hook<T>>,
-    lazy: bool,
+    hooks: Hooks<T>,
 }
 
 impl<T: Poolable> PoolBuilder<T> {
     pub(super) fn new(factory: Factory<T>) -> Self {
         let mut settings = Settings::default();
         T::__settings(&mut settings);
-        Self {
-            settings,
-            prewarm_is_inherited: true,
-            factory,
-            on_spawn: None,
-            on_release: None,
-            lazy: false,
-        }
+        Self { settings, prewarm_is_inherited: true, factory, hooks: Hooks::new() }
     }
 
     /// How many objects are built ahead of use, and kept by [`Pool::trim`].
@@ -99,19 +91,19 @@ impl<T: Poolable> PoolBuilder<T> {
 
     /// Runs `hook` at every spawn: after the initialiser, the type's hook and any added earlier.
     pub fn on_spawn(mut self, hook: impl FnMut(&mut T) + Send + Sync + 'static) -> Self {
-        self.on_spawn = Some(chain(self.on_spawn, hook));
+        self.hooks.on_spawn.add(hook);
         self
     }
 
     /// Runs `hook` at every release: after the type's hook and any added earlier, before the reset.
     pub fn on_release(mut self, hook: impl FnMut(&mut T) + Send + Sync + 'static) -> Self {
-        self.on_release = Some(chain(self.on_release, hook));
+        self.hooks.on_release.add(hook);
         self
     }
 
     /// Leaves all prewarming, that of prefabs too, to a registry's `prewarm` and `prewarm_some`.
     pub fn lazy(mut self) -> Self {
-        self.lazy = true;
+        self.settings.lazy = true;
         self
     }
 
@@ -134,46 +126,25 @@ impl<T: Poolable> PoolBuilder<T> {
 
     /// Builds without checking: for settings that the compiler has checked already.
     pub(crate) fn assemble(self) -> Pool<T> {
-        let Self { settings, factory, on_spawn, on_release, lazy, .. } = self;
+        let Self { settings, factory, hooks, .. } = self;
         let mut pool = Pool {
-            objects: Vec::new(),
-            slots: Slots::new(settings.tag.map_or_else(Tag::automatic, Tag::fixed)),
-            counts: Counts::default(),
-            has_extras: false,
-            routine_below: 0,
-            timers: Timers::new(),
-            uses_timers: settings.lifetime.is_some(),
-            spawn_order: SlotQueue::new(),
-            prefabs: Prefabs::new(),
-            on_spawn,
-            on_release,
+            ledger: Ledger::new(settings.tag.map_or_else(Tag::automatic, Tag::fixed)),
+            stock: Stock::new(),
+            sources: Sources::new(factory),
+            hooks,
             settings,
-            factory,
-            lazy,
-            room: 0,
+            counts: Counts::default(),
+            fast_path: FastPath::CLOSED,
+            destinations: Vec::new(),
         };
-        pool.refresh_extras();
+        pool.apply_settings();
         pool.prewarm_unless_lazy(Source::Plain);
         pool
     }
 }
 
-fn chain<T: 'static>(
-    first: Option<Hook<T>>,
-    mut second: impl FnMut(&mut T) + Send + Sync + 'static,
-) -> Hook<T> {
-    let Some(mut first) = first else { return Box::new(second) };
-    Box::new(move |object| {
-        first(object);
-        second(object);
-    })
-}
-
 impl<T> fmt::Debug for PoolBuilder<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("PoolBuilder")
-            .field("settings", &self.settings)
-            .field("lazy", &self.lazy)
-            .finish_non_exhaustive()
+        f.debug_struct("PoolBuilder").field("settings", &self.settings).finish_non_exhaustive()
     }
 }

@@ -1,8 +1,8 @@
 //! Meeting the `prewarm` settings, at once or a few objects at a time.
 
 use super::Pool;
-use crate::parts::prefabs::Source;
-use crate::parts::settings::Settings;
+use crate::prefab::Source;
+use crate::settings::Settings;
 use crate::{Poolable, Progress};
 
 /// One step of loading, over any number of pools.
@@ -27,13 +27,13 @@ impl<T: Poolable> Pool<T> {
     }
 
     pub(crate) fn load(&mut self, loading: &mut Loading) {
-        for source in self.prefabs.sources() {
+        for source in self.sources.all() {
             self.load_source(source, loading);
         }
     }
 
     pub(super) fn prewarm_unless_lazy(&mut self, source: Source) {
-        if !self.lazy {
+        if !self.settings.lazy {
             self.load_source(source, &mut Loading::of(usize::MAX));
         }
     }
@@ -52,24 +52,18 @@ impl<T: Poolable> Pool<T> {
 
     /// How many objects of `source` loading builds.
     pub(super) fn planned_for(&self, source: Source) -> usize {
-        if self.can_build(source) {
+        if self.sources.can_build(source) {
             self.prewarm_of(source).min(self.settings.live_limit())
         } else {
             0
         }
     }
 
-    pub(super) fn prewarm_of(&self, source: Source) -> usize {
-        match source {
-            Source::Plain => self.settings.prewarm,
-            Source::Prefab(index) => self.prefabs.shelves()[index].prefab.prewarm,
-        }
-    }
-
     fn live_of(&self, source: Source) -> usize {
+        let membership = &self.ledger.columns.membership;
         match source {
-            Source::Plain => self.len() - self.prefabs.live(),
-            Source::Prefab(index) => self.prefabs.shelves()[index].live(),
+            Source::Plain => self.len() - membership.live(),
+            Source::Prefab(index) => membership.live_of(index),
         }
     }
 }

@@ -1,18 +1,25 @@
-//! [`Pool`], which composes the [parts](crate::parts). Its calls are grouped by topic, a file each.
+//! [`Pool`], which joins a ledger to a stock and runs the user's code.
 
+// Its public calls, by topic.
 mod access;
+mod idle;
 mod prefabs;
 mod release;
 mod restore;
+mod sort;
 mod spawn;
-mod stock;
 mod time;
 mod visit;
 
 mod builder;
+mod fast_path;
+mod growth;
+mod hooks;
 mod iter;
 mod loading;
-mod room;
+mod overwrite;
+mod prefab_map;
+mod sources;
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
@@ -20,32 +27,18 @@ use core::fmt;
 use core::panic::{RefUnwindSafe, UnwindSafe};
 
 pub use self::builder::PoolBuilder;
+use self::fast_path::FastPath;
+use self::hooks::Hooks;
 pub use self::iter::{Iter, IterMut};
 pub(crate) use self::loading::Loading;
+use self::sources::{Factory, Sources};
 pub use self::visit::Entry;
-use crate::parts::prefabs::Prefabs;
-use crate::parts::settings::Settings;
-use crate::parts::slot_queue::SlotQueue;
-use crate::parts::slots::Slots;
-use crate::parts::stats::Counts;
-use crate::parts::timers::Timers;
+use crate::ledger::Ledger;
+use crate::settings::Settings;
+use crate::stats::Counts;
+use crate::stock::Stock;
 use crate::type_name::ShortName;
 use crate::{Fresh, Poolable};
-
-type Hook<T> = Box<dyn FnMut(&mut T) + Send + Sync>;
-
-enum Factory<T> {
-    /// Its objects need no reset.
-    Fresh(fn() -> T),
-    Custom(Box<dyn FnMut() -> T + Send + Sync>),
-    None,
-}
-
-impl<T> Factory<T> {
-    fn exists(&self) -> bool {
-        !matches!(self, Self::None)
-    }
-}
 
 /// Objects of one type, packed in one slice, reused with their buffers, and named by
 /// [`Handle`](crate::Handle)s.
@@ -85,29 +78,15 @@ impl<T> Factory<T> {
 ///
 /// Dropping a pool drops its objects and runs no hooks.
 pub struct Pool<T> {
-    /// The live objects, in the order of `slots.live_handles()`, then the plain idle ones.
-    objects: Vec<T>,
-    slots: Slots<T>,
-    counts: Counts,
-    /// Whether spawns and releases have more to do than that. See [`Self::refresh_extras`].
-    has_extras: bool,
-    /// A spawn is routine while fewer objects than this are live: none if the pool has extras, and
-    /// otherwise its peak, below which it is within its limit and sets no record.
-    routine_below: usize,
-
-    timers: Timers,
-    uses_timers: bool,
-    /// Every live slot, oldest first, if the pool recycles.
-    spawn_order: SlotQueue,
-    prefabs: Prefabs<T>,
-    on_spawn: Option<Hook<T>>,
-    on_release: Option<Hook<T>>,
-
+    ledger: Ledger<T>,
+    stock: Stock<T>,
+    sources: Sources<T>,
+    hooks: Hooks<T>,
     settings: Settings,
-    factory: Factory<T>,
-    lazy: bool,
-    /// How many objects the pool can own before anything has to grow.
-    room: usize,
+    counts: Counts,
+    fast_path: FastPath,
+    /// Working memory for `restore`: where each object belongs.
+    destinations: Vec<u32>,
 }
 
 impl<T: Poolable> Pool<T> {
@@ -160,27 +139,15 @@ impl<T: Poolable> Pool<T> {
         PoolBuilder::new(Factory::None)
     }
 
-    /// Puts every optional feature behind one flag, so that a pool with none pays one branch.
-    fn refresh_extras(&mut self) {
-        self.has_extras = self.uses_timers
-            || self.settings.recycles()
-            || self.settings.max_idle.is_some()
-            || !self.prefabs.shelves().is_empty()
-            || self.on_spawn.is_some()
-            || self.on_release.is_some();
-        self.refresh_routine();
-    }
-
-    #[inline]
-    fn note_peak(&mut self, live: usize) {
-        self.counts.peak_live = self.counts.peak_live.max(live);
-        self.counts.peak_plain = self.counts.peak_plain.max(live - self.prefabs.live());
-        self.refresh_routine();
-    }
-
-    #[inline]
-    fn refresh_routine(&mut self) {
-        self.routine_below = if self.has_extras { 0 } else { self.counts.peak_live };
+    /// Sets the ledger up for the settings and prefabs, after a change of either or of the ledger.
+    fn apply_settings(&mut self) {
+        if self.settings.lifetime.is_some() {
+            self.ledger.use_timers();
+        }
+        self.ledger.keep_spawn_order(self.settings.recycles());
+        self.ledger.set_prefab_count(self.sources.prefab_count());
+        self.reserve_bookkeeping();
+        self.refresh_fast_path();
     }
 }
 

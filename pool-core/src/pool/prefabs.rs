@@ -2,8 +2,8 @@
 
 use super::Pool;
 use super::spawn::Eviction;
-use crate::parts::prefabs::Source;
-use crate::parts::settings::{check_max_idle, check_max_live};
+use crate::prefab::Source;
+use crate::settings::{check_max_idle, check_max_live};
 use crate::{ConfigError, FromTemplate, Handle, Poolable, Prefab, PrefabId, SpawnError};
 
 /// # Prefabs
@@ -25,36 +25,34 @@ impl<T: Poolable> Pool<T> {
         }
         check_max_live(prefab.prewarm, prefab.max_live)?;
         check_max_live(prefab.prewarm, self.settings.max_live)?;
-        let planned = self.prefabs.sources().map(|source| self.planned_for(source));
-        check_max_idle(
-            planned.fold(prefab.prewarm, usize::saturating_add),
-            self.settings.max_idle,
-        )?;
+        let planned =
+            self.planned_for(Source::Plain).saturating_add(self.sources.prefabs_prewarm());
+        check_max_idle(planned.saturating_add(prefab.prewarm), self.settings.max_idle)?;
 
-        let id = self.prefabs.add(prefab);
-        self.refresh_extras();
-        self.fit_columns();
+        let id = self.sources.add(prefab);
+        self.stock.add_prefab();
+        self.apply_settings();
         self.prewarm_unless_lazy(Source::Prefab(id.index));
         Ok(id)
     }
 
-    /// The prefab with this name. O(prefabs), so keep the id.
+    /// The prefab with this name. O(log prefabs).
     #[must_use]
     pub fn find_prefab(&self, name: &str) -> Option<PrefabId<T>> {
-        self.prefabs.find(name).map(|index| self.prefabs.id(index))
+        self.sources.find(name).map(|index| self.sources.id(index))
     }
 
     /// The prefab's name, if it has one and belongs to this pool.
     #[must_use]
     pub fn prefab_name(&self, prefab: PrefabId<T>) -> Option<&str> {
-        self.prefabs.shelves()[self.prefabs.index_of(prefab)?].prefab.name.as_deref()
+        self.sources.prefab(self.sources.index_of(prefab)?).name.as_deref()
     }
 
     /// The prefab that the object was spawned from, or `None` if it is plain or not live. O(1).
     #[must_use]
     pub fn prefab_of(&self, handle: Handle<T>) -> Option<PrefabId<T>> {
-        let index = self.prefabs.prefab_of(handle.slot()).filter(|_| self.contains(handle))?;
-        Some(self.prefabs.id(index))
+        let index = self.ledger.source_of(handle).prefab().filter(|_| self.contains(handle))?;
+        Some(self.sources.id(index))
     }
 
     /// Spawns an object with the values of the prefab's template, and lets `init` set it up.
@@ -87,7 +85,7 @@ impl<T: Poolable> Pool<T> {
 
     /// The source for a spawn from `prefab`. An unknown one counts as a rejection.
     pub(super) fn source_for(&mut self, prefab: PrefabId<T>) -> Result<Source, SpawnError> {
-        self.prefabs.index_of(prefab).map(Source::Prefab).ok_or_else(|| {
+        self.sources.index_of(prefab).map(Source::Prefab).ok_or_else(|| {
             self.counts.rejected += 1;
             SpawnError::UnknownPrefab
         })

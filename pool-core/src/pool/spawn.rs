@@ -4,9 +4,10 @@ use alloc::format;
 use alloc::string::ToString;
 
 use super::Pool;
-use super::release::Exit;
+use super::fast_path::Work;
+use super::hooks::Hook;
 use crate::handle::MAX_SLOTS;
-use crate::parts::prefabs::Source;
+use crate::prefab::Source;
 use crate::type_name::ShortName;
 use crate::unwind::OnUnwind;
 use crate::{Handle, Poolable, SpawnError};
@@ -50,13 +51,21 @@ impl<T: Poolable> Pool<T> {
     /// A spawn that is rejected, by a prefab's own limit or for lack of stock, evicts nothing.
     #[must_use]
     pub fn would_recycle(&self) -> Option<Handle<T>> {
-        let oldest = self.spawn_order.first().filter(|_| self.is_full())?;
-        Some(self.handles()[self.slots.position_of_slot(oldest)])
+        let oldest = self.ledger.columns.spawn_order.oldest().filter(|_| self.is_full())?;
+        Some(self.ledger.slots.occupant(oldest).0)
     }
 
     #[inline]
     fn is_full(&self) -> bool {
         self.len() >= self.settings.live_limit()
+    }
+
+    /// Whether this is a prefab that is at its own `max_live`.
+    fn is_exhausted(&self, source: Source) -> bool {
+        source.prefab().is_some_and(|index| {
+            let live = self.ledger.columns.membership.live_of(index);
+            self.sources.prefab(index).max_live.is_some_and(|max_live| live >= max_live)
+        })
     }
 
     /// Begins a life. `init` sees the live objects and the new one.
@@ -67,133 +76,139 @@ impl<T: Poolable> Pool<T> {
         eviction: Eviction,
         init: impl FnOnce(&[T], &mut T),
     ) -> Result<Handle<T>, SpawnError> {
-        let is_routine = source == Source::Plain && self.len() < self.routine_below;
-        match self.slots.upcoming() {
-            Some(handle) if is_routine && self.len() < self.objects.len() => {
-                self.begin_life(handle, init, |_| {});
-                Ok(handle)
-            }
-            _ => self.enter_with_extras(source, eviction, init),
+        let Some(handle) = self.prepare_inline(source, eviction) else {
+            return self.enter_generally(source, eviction, init);
+        };
+        let position = self.len();
+        self.initialise(handle, |_, live, object| {
+            init(live, object);
+            object.__on_spawn();
+        });
+        self.ledger.slots.occupy(position);
+        if self.fast_path.work == Work::Columns {
+            self.ledger.columns.record(handle.slot(), Source::Plain, self.settings.lifetime);
         }
+        Ok(handle)
+    }
+
+    /// Like [`Self::prepare`], if that takes no call.
+    #[inline(always)]
+    fn prepare_inline(&mut self, source: Source, eviction: Eviction) -> Option<Handle<T>> {
+        if source != Source::Plain {
+            return None;
+        }
+        if self.len() >= self.fast_path.spawns_below {
+            if eviction == Eviction::Forbidden || self.len() != self.fast_path.evicts_at {
+                return None;
+            }
+            let (victim, position) =
+                self.ledger.slots.occupant(self.ledger.columns.spawn_order.oldest()?);
+            self.leave(victim, position);
+        }
+        self.ledger.slots.upcoming().filter(|_| self.len() < self.stock.objects().len())
     }
 
     #[inline(never)]
-    fn enter_with_extras(
+    fn enter_generally(
         &mut self,
         source: Source,
         eviction: Eviction,
         init: impl FnOnce(&[T], &mut T),
     ) -> Result<Handle<T>, SpawnError> {
         let is_ready = source == Source::Plain && !self.is_full() && self.idle_of(source) > 0;
-        let handle = match self.slots.upcoming() {
+        let handle = match self.ledger.slots.upcoming() {
             Some(handle) if is_ready => handle,
-            _ => self.stage(source, eviction).inspect_err(|_| self.counts.rejected += 1)?,
+            _ => self.prepare(source, eviction).inspect_err(|_| self.counts.rejected += 1)?,
         };
         if let Source::Prefab(index) = source {
             self.copy_template(index);
         }
-        self.begin_life(handle, init, |pool| pool.finish_entering(handle, source));
+        self.initialise(handle, |on_spawn, live, object| {
+            init(live, object);
+            object.__on_spawn();
+            on_spawn.run(object);
+        });
+        self.ledger.slots.occupy(self.len());
+        self.ledger.columns.record(handle.slot(), source, self.settings.lifetime);
+        self.note_peak();
         Ok(handle)
     }
 
-    /// Initialises the object right behind the live ones, runs `finish`, and makes it live.
-    #[inline(always)]
-    fn begin_life(
-        &mut self,
-        handle: Handle<T>,
-        init: impl FnOnce(&[T], &mut T),
-        finish: impl FnOnce(&mut Self),
-    ) {
-        let position = self.len();
-        let mut guard = OnUnwind::new(self, Self::abandon_spawn);
-        let (live, idle) = guard.objects.split_at_mut(position);
-        let object = &mut idle[0];
-        object.__set_handle(handle);
-        init(live, object);
-        object.__on_spawn();
-        finish(&mut guard);
-        guard.disarm();
-        self.slots.occupy(position);
-    }
-
-    fn copy_template(&mut self, index: usize) {
-        let mut guard = OnUnwind::new(self, Self::abandon_spawn);
-        let Self { objects, slots, prefabs, .. } = &mut *guard;
-        prefabs.shelves()[index].copy_template(&mut objects[slots.live()]);
-        guard.disarm();
-    }
-
-    /// Puts an idle object of `source` right behind the live ones, and finds its handle.
-    fn stage(&mut self, source: Source, eviction: Eviction) -> Result<Handle<T>, SpawnError> {
-        if matches!(source, Source::Prefab(index) if self.prefabs.shelves()[index].is_full()) {
-            return Err(SpawnError::Full);
-        }
+    /// Evicts if need be, puts an idle object of `source` right behind the live ones, and finds its
+    /// handle.
+    fn prepare(&mut self, source: Source, eviction: Eviction) -> Result<Handle<T>, SpawnError> {
         let victim = self.would_recycle().filter(|_| eviction == Eviction::Allowed);
-        if self.is_full() && victim.is_none() {
+        if self.is_exhausted(source) || (self.is_full() && victim.is_none()) {
             return Err(SpawnError::Full);
         }
 
         let reuses = self.idle_of(source) > 0
-            || victim.is_some_and(|victim| self.prefabs.source_of(victim.slot()) == source);
+            || victim.is_some_and(|victim| self.ledger.source_of(victim) == source);
         if !reuses {
-            if !self.can_build(source) {
+            if !self.sources.can_build(source) {
                 return Err(SpawnError::Empty);
             }
             self.make_room(source, 1).map_err(|_| SpawnError::Full)?;
         }
 
         if let Some(victim) = victim {
-            let exit = if reuses { Exit::BeforeReuse } else { Exit::Release };
-            self.leave_with_extras(victim, self.slots.position_of_slot(victim.slot()), exit);
+            // An idle object is about to be taken, which makes up for this one.
+            let max_idle = if reuses { usize::MAX } else { self.settings.idle_limit() };
+            self.leave_generally(
+                victim,
+                self.ledger.slots.position_of_slot(victim.slot()),
+                max_idle,
+            );
         }
-        let handle = self.slots.provide_upcoming().ok_or(SpawnError::Full)?;
+        let handle = self.ledger.provide_upcoming().ok_or(SpawnError::Full)?;
         if !reuses {
             self.build_idle(source);
             self.counts.misses += 1;
         }
-        self.move_idle_to(self.len(), source);
+        self.stock.bring_idle(source, self.len());
         Ok(handle)
     }
 
-    #[inline]
-    fn finish_entering(&mut self, handle: Handle<T>, source: Source) {
-        let position = self.len();
-        if let Some(hook) = &mut self.on_spawn {
-            hook(&mut self.objects[position]);
-        }
+    fn copy_template(&mut self, index: usize) {
+        let mut guard = OnUnwind::new(self, Self::abandon_spawn);
+        let Self { ledger, stock, sources, .. } = &mut *guard;
+        sources.copy_template(index, &mut stock.objects_mut()[ledger.slots.live()]);
+        guard.disarm();
+    }
 
-        // No user code runs from here on.
-        if let Some(lifetime) = self.settings.lifetime {
-            self.timers.start(handle.slot(), lifetime);
-        }
-        if self.settings.recycles() {
-            self.spawn_order.push(handle.slot());
-        }
-        if let Source::Prefab(index) = source {
-            self.prefabs.track(handle.slot(), index);
-        }
-        self.note_peak(position + 1);
+    /// Gives the object right behind the live ones its handle, and runs `user_code` on it.
+    #[inline(always)]
+    fn initialise(
+        &mut self,
+        handle: Handle<T>,
+        user_code: impl FnOnce(&mut Hook<T>, &[T], &mut T),
+    ) {
+        let mut guard = OnUnwind::new(self, Self::abandon_spawn);
+        let Self { ledger, stock, hooks, .. } = &mut *guard;
+        let (live, idle) = stock.objects_mut().split_at_mut(ledger.slots.live());
+        let object = &mut idle[0];
+        object.__set_handle(handle);
+        user_code(&mut hooks.on_spawn, live, object);
+        guard.disarm();
     }
 
     #[cold]
     fn abandon_spawn(&mut self) {
         // The initialiser may have copied the handle somewhere, so no later object may have it.
-        self.slots.skip_upcoming();
-        self.drop_first_idle();
+        self.ledger.slots.skip_upcoming();
+        self.drop_behind_live();
     }
 
     #[cold]
     #[track_caller]
     pub(super) fn cannot_spawn(&self, error: SpawnError, source: Source, instead: &str) -> ! {
-        let full_prefab = match source {
-            Source::Prefab(index) => self.prefabs.shelves().get(index).filter(|it| it.is_full()),
-            Source::Plain => None,
-        };
+        let is_full = error == SpawnError::Full && self.is_exhausted(source);
+        let full_prefab = source.prefab().filter(|_| is_full);
         let cause = match (error, full_prefab, self.settings.max_live) {
-            (SpawnError::Full, Some(shelf), _) => format!(
+            (_, Some(index), _) => format!(
                 "the prefab {:?} is full (max_live = {}); raise its `max_live`",
-                shelf.prefab.name.as_deref().unwrap_or("(unnamed)"),
-                shelf.live(),
+                self.sources.prefab(index).name.as_deref().unwrap_or("(unnamed)"),
+                self.ledger.columns.membership.live_of(index),
             ),
             (SpawnError::Full, None, Some(0)) => "its `max_live` is 0; raise it".into(),
             (SpawnError::Full, None, Some(max_live)) if self.len() >= max_live => format!(

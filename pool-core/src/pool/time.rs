@@ -3,31 +3,34 @@
 use core::time::Duration;
 
 use super::Pool;
-use super::release::Exit;
 use crate::{Handle, Poolable};
 
 /// # Timers
 ///
 /// The pool reads no clock: time passes when you call [`tick`](Self::tick), in whole nanoseconds.
 impl<T: Poolable> Pool<T> {
-    /// Releases the object `delay` from now, in place of any earlier deadline. O(log n).
+    /// Releases the object `delay` from now, in place of any earlier deadline. O(1).
     ///
     /// Zero fires at the next tick, and [`Duration::MAX`] never. Returns whether the object is
     /// live. The first timer allocates, unless the pool has a `lifetime`.
+    #[inline(always)]
     pub fn release_after(&mut self, handle: Handle<T>, delay: Duration) -> bool {
         let is_live = self.cancel_timer(handle);
         if is_live {
-            self.enable_timers();
-            self.timers.start(handle.slot(), delay);
+            if !self.ledger.columns.timers.are_in_use() {
+                self.use_timers();
+            }
+            self.ledger.columns.timers.start(handle.slot(), delay);
         }
         is_live
     }
 
-    /// Lets the object live until it is released. Returns whether it is live. O(log n).
+    /// Lets the object live until it is released. Returns whether it is live. O(1).
+    #[inline(always)]
     pub fn cancel_timer(&mut self, handle: Handle<T>) -> bool {
         let is_live = self.contains(handle);
         if is_live {
-            self.timers.cancel(handle.slot());
+            self.ledger.columns.timers.cancel(handle.slot());
         }
         is_live
     }
@@ -35,21 +38,22 @@ impl<T: Poolable> Pool<T> {
     /// The time until the object is due, or `None` if it has no timer or is not live. O(1).
     #[must_use]
     pub fn time_left(&self, handle: Handle<T>) -> Option<Duration> {
-        if self.contains(handle) { self.timers.time_left(handle.slot()) } else { None }
+        if self.contains(handle) {
+            self.ledger.columns.timers.time_left(handle.slot())
+        } else {
+            None
+        }
     }
 
     /// Sets the lifetime of later spawns. Live objects keep their deadlines.
     pub fn set_lifetime(&mut self, lifetime: Option<Duration>) {
         self.settings.lifetime = lifetime;
-        if lifetime.is_some() {
-            self.enable_timers();
-        }
+        self.apply_settings();
     }
 
     /// Advances time by `dt`, releases what is due, and returns how many that was.
     ///
-    /// They leave earliest first, and ties in the order the timers were set. O(1 + due · log n),
-    /// or O(1 + due) if all share one lifetime.
+    /// They leave earliest first, and ties in the order the timers were set. Amortised O(1 + due).
     ///
     /// A step of `Duration::from_secs(1) / 60` rounds down, so three seconds take 181 of them.
     pub fn tick(&mut self, dt: Duration) -> usize {
@@ -77,22 +81,19 @@ impl<T: Poolable> Pool<T> {
     /// assert_eq!((grenades.len(), blasts.len()), (0, 1));
     /// ```
     pub fn tick_with(&mut self, dt: Duration, mut visit: impl FnMut(Handle<T>, &mut T)) -> usize {
-        self.timers.advance(dt);
+        self.ledger.columns.timers.advance(dt);
         let before = self.len();
-        while let Some(slot) = self.timers.first_due() {
-            let position = self.slots.position_of_slot(slot);
-            let handle = self.handles()[position];
-            visit(handle, &mut self.objects[position]);
-            self.leave_with_extras(handle, position, Exit::Release);
+        while let Some(slot) = self.ledger.columns.timers.first_due() {
+            let (handle, position) = self.ledger.slots.occupant(slot);
+            visit(handle, &mut self.stock.objects_mut()[position]);
+            self.leave(handle, position);
         }
         before - self.len()
     }
 
-    pub(super) fn enable_timers(&mut self) {
-        if !self.uses_timers {
-            self.uses_timers = true;
-            self.refresh_extras();
-            self.fit_columns();
-        }
+    #[cold]
+    fn use_timers(&mut self) {
+        self.ledger.use_timers();
+        self.apply_settings();
     }
 }

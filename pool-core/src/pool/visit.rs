@@ -6,7 +6,7 @@ use core::time::Duration;
 
 use super::Pool;
 use super::spawn::Eviction;
-use crate::parts::prefabs::Source;
+use crate::prefab::Source;
 use crate::{Handle, Poolable, PrefabId, SpawnError};
 
 /// # Updating every object
@@ -33,8 +33,8 @@ impl<T: Poolable> Pool<T> {
         let mut position = 0;
         loop {
             // Scanning slices for the next release keeps bounds checks out of the inner loop.
-            let handles = self.slots.live_handles();
-            let objects = &mut self.objects[..handles.len()];
+            let handles = self.ledger.slots.live_handles();
+            let objects = &mut self.stock.objects_mut()[..handles.len()];
             while position < handles.len() && keep(handles[position], &mut objects[position]) {
                 position += 1;
             }
@@ -119,8 +119,8 @@ impl<T: Poolable> Entry<'_, T> {
         let mut position = self.position;
         if last_unvisited + 1 < self.pool.len() {
             // The last object is a new one, and must not fill a gap that will be visited.
-            self.pool.slots.swap(position, last_unvisited);
-            self.pool.objects.swap(position, last_unvisited);
+            self.pool.ledger.slots.swap(position, last_unvisited);
+            self.pool.stock.objects_mut().swap(position, last_unvisited);
             position = last_unvisited;
         }
         self.pool.leave(handle, position);
@@ -166,14 +166,14 @@ impl<T> Deref for Entry<'_, T> {
 
     #[inline]
     fn deref(&self) -> &T {
-        &self.pool.objects[self.position]
+        &self.pool.stock.objects()[self.position]
     }
 }
 
 impl<T> DerefMut for Entry<'_, T> {
     #[inline]
     fn deref_mut(&mut self) -> &mut T {
-        &mut self.pool.objects[self.position]
+        &mut self.pool.stock.objects_mut()[self.position]
     }
 }
 

@@ -3,9 +3,9 @@
 use alloc::boxed::Box;
 use core::any::Any;
 
-use super::AnyPool;
+use super::kind::{FitsIn, Kind};
 use crate::Pool;
-use crate::bounds::{FitsIn, Kind};
+use crate::all_pools::any_pool::AnyPool;
 
 const KEYED_BY_TYPE: &str = "a pool is stored under its own type";
 

@@ -1,22 +1,12 @@
 //! Borrowing several pools at once.
 
-use core::any::{TypeId, type_name};
+use core::any::TypeId;
 
 use super::RegistryOf;
-use crate::bounds::{FitsIn, Kind, Registrable};
-use crate::type_name::ShortName;
-use crate::{Pool, Poolable};
-
-pub trait Sealed {
-    fn contains(pooled: TypeId) -> bool;
-}
-
-/// A tuple of one to eight poolable types, for [`RegistryOf::tick_except`]. It is sealed.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a set of pools",
-    note = "write a tuple of one to eight poolable types, as in `tick_except::<(Bullet,)>(dt)`"
-)]
-pub trait TypeSet: Sealed {}
+use super::kind::{FitsIn, Kind};
+use crate::Pool;
+use crate::all_pools::creation::Registrable;
+use crate::all_pools::type_set::{Sealed, for_each_set, forbid_repeats, member};
 
 /// A tuple of one to eight poolable types, for [`RegistryOf::pools`]. It is sealed.
 #[diagnostic::on_unimplemented(
@@ -32,32 +22,8 @@ pub trait PoolSet<K: Kind>: Sealed {
     fn borrow_from(registry: &mut RegistryOf<K>) -> Self::Pools<'_>;
 }
 
-/// Calls `$each!(A a, B b, ..)` for every size of set.
-macro_rules! for_each_set {
-    ($each:ident) => {
-        $each!(A a);
-        $each!(A a, B b);
-        $each!(A a, B b, C c);
-        $each!(A a, B b, C c, D d);
-        $each!(A a, B b, C c, D d, E e);
-        $each!(A a, B b, C c, D d, E e, F f);
-        $each!(A a, B b, C c, D d, E e, F f, G g);
-        $each!(A a, B b, C c, D d, E e, F f, G g, H h);
-    };
-}
-#[cfg(feature = "std")]
-pub(crate) use for_each_set;
-
 macro_rules! pool_set {
     ($($type:ident $pool:ident),*) => {
-        impl<$($type: Poolable),*> Sealed for ($($type,)*) {
-            fn contains(pooled: TypeId) -> bool {
-                [$(TypeId::of::<$type>()),*].contains(&pooled)
-            }
-        }
-
-        impl<$($type: Poolable),*> TypeSet for ($($type,)*) {}
-
         impl<K: Kind, $($type: Registrable + FitsIn<K>),*> PoolSet<K> for ($($type,)*) {
             type Pools<'a> = ($(&'a mut Pool<$type>,)*);
 
@@ -75,20 +41,16 @@ macro_rules! pool_set {
 
 for_each_set!(pool_set);
 
-#[inline]
-pub(crate) fn member<T: 'static>() -> (TypeId, &'static str) {
-    (TypeId::of::<T>(), type_name::<T>())
-}
-
-#[inline]
-#[track_caller]
-pub(crate) fn forbid_repeats(members: &[(TypeId, &'static str)]) {
-    for (index, &(id, name)) in members.iter().enumerate() {
-        assert!(
-            members[..index].iter().all(|&(earlier, _)| earlier != id),
-            "`pools` was asked for the pool of `{}` twice; name it once, and reach two of its \
-             objects with `get_disjoint_mut`",
-            ShortName(name)
-        );
+/// # Several pools
+impl<K: Kind> RegistryOf<K> {
+    /// Up to eight pools at once: `pools::<(Bullet, Enemy)>()`.
+    ///
+    /// # Panics
+    ///
+    /// If a type is repeated.
+    #[inline]
+    #[track_caller]
+    pub fn pools<S: PoolSet<K>>(&mut self) -> S::Pools<'_> {
+        S::borrow_from(self)
     }
 }

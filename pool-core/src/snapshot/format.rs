@@ -1,5 +1,6 @@
 //! Saving and loading with `serde`.
 
+use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
 use core::marker::PhantomData;
@@ -7,22 +8,96 @@ use core::marker::PhantomData;
 use serde::de::{Error, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Snapshot, State, Version};
-use crate::Handle;
+use super::Snapshot;
+use crate::handle::{Handle, Tag};
+use crate::ledger::{Ledger, Life, Outline, TimerOutline};
+use crate::prefab::Source;
 
 const VERSION: u32 = 1;
 
+/// Version 1 of the saved format: the names and the order of the fields here are fixed for ever.
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Snapshot", bound(deserialize = "T: Deserialize<'de>"))]
+struct Saved<T> {
+    version: Version,
+    tag: Tag,
+    #[serde(deserialize_with = "list")]
+    live: Vec<SavedObject<T>>,
+    #[serde(deserialize_with = "list")]
+    future_handles: Vec<Handle<()>>,
+    #[serde(deserialize_with = "list")]
+    retired_slots: Vec<u32>,
+    #[serde(deserialize_with = "list")]
+    timers: Vec<TimerOutline>,
+    recycles: bool,
+    #[serde(deserialize_with = "list")]
+    spawn_order: Vec<u32>,
+    #[serde(deserialize_with = "list")]
+    prefabs: Vec<Option<String>>,
+}
+
+/// Saves as the number of the format, and loads from no other.
+struct Version;
+
+/// An object is saved beside its handle, so that a short file cannot list countless zero-sized ones.
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Live")]
+struct SavedObject<T> {
+    handle: Handle<()>,
+    // Named, so that a missing key is an error and not `None`.
+    #[serde(deserialize_with = "Deserialize::deserialize")]
+    prefab: Option<u32>,
+    object: T,
+}
+
 impl<T: Serialize> Serialize for Snapshot<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.0.serialize(serializer)
+        let Outline { tag, live, future_handles, retired_slots, timers, recycles, spawn_order } =
+            self.ledger.outline();
+        let live = live.into_iter().zip(self.objects()).map(|(Life { handle, source }, object)| {
+            SavedObject { handle, prefab: source.prefab().map(|index| index as u32), object }
+        });
+        Saved {
+            version: Version,
+            tag,
+            live: live.collect(),
+            future_handles,
+            retired_slots,
+            timers,
+            recycles,
+            spawn_order,
+            prefabs: self.prefab_names.clone(),
+        }
+        .serialize(serializer)
     }
 }
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for Snapshot<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let state = State::deserialize(deserializer)?;
-        match state.validate() {
-            Ok(()) => Ok(Self(state)),
+        let Saved {
+            tag,
+            live,
+            future_handles,
+            retired_slots,
+            timers,
+            recycles,
+            spawn_order,
+            prefabs,
+            ..
+        } = Saved::deserialize(deserializer)?;
+        let (live, objects) = live
+            .into_iter()
+            .map(|SavedObject { handle, prefab, object }| {
+                let source = prefab.map_or(Source::Plain, |index| Source::Prefab(index as usize));
+                (Life { handle, source }, object)
+            })
+            .unzip();
+        let outline =
+            Outline { tag, live, future_handles, retired_slots, timers, recycles, spawn_order };
+        match super::validate::check(&outline, &prefabs) {
+            Ok(()) => {
+                Ok(Self::new(Ledger::from_outline(&outline, prefabs.len()), objects, prefabs))
+            }
             Err(damage) => Err(Error::custom(format_args!("the snapshot is damaged: {damage}"))),
         }
     }
@@ -64,7 +139,7 @@ impl<'de, T> Deserialize<'de> for Handle<T> {
 }
 
 /// Loads a list without believing the length that it claims, as `Vec` does up to a megabyte.
-pub(super) fn list<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+fn list<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
     deserializer: D,
 ) -> Result<Vec<T>, D::Error> {
     struct List<T>(PhantomData<T>);

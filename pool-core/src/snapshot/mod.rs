@@ -7,9 +7,9 @@ mod validate;
 
 use alloc::string::String;
 use alloc::vec::Vec;
-use core::time::Duration;
+use core::fmt;
 
-use crate::handle::{Handle, Tag};
+use crate::ledger::Ledger;
 
 /// A [`Pool`](crate::Pool) at one moment: for rollback, replays and saved games.
 ///
@@ -36,70 +36,46 @@ use crate::handle::{Handle, Tag};
 /// assert_eq!(ships.spawn(|_| {}), second); // the same future, bit for bit
 /// # Ok::<(), pool_core::RestoreError>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Snapshot<T>(pub(crate) State<T>);
-
-/// Version 1 of the saved format: the names and the order of the fields here are fixed for ever.
-///
-/// Inside a [`Snapshot`] it is consistent: it came from a pool, or has been validated.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(rename = "Snapshot", bound(deserialize = "T: serde::Deserialize<'de>"))
-)]
-pub(crate) struct State<T> {
-    pub(crate) version: Version,
-    pub(crate) tag: Tag,
-    /// In slice order. An index into it is a position.
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "format::list"))]
-    pub(crate) live: Vec<SavedObject<T>>,
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "format::list"))]
-    pub(crate) future_handles: Vec<Handle<T>>,
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "format::list"))]
-    pub(crate) retired_slots: Vec<u32>,
-    /// In firing order.
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "format::list"))]
-    pub(crate) timers: Vec<SavedTimer>,
-    pub(crate) recycles: bool,
-    /// Positions, oldest first, if the pool recycles.
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "format::list"))]
-    pub(crate) spawn_order: Vec<u32>,
-    /// Their names, in the order added.
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "format::list"))]
-    pub(crate) prefabs: Vec<Option<String>>,
+#[derive(Clone)]
+pub struct Snapshot<T> {
+    pub(crate) ledger: Ledger<T>,
+    /// In the order of the ledger's handles.
+    objects: Vec<T>,
+    /// In the order added.
+    pub(crate) prefab_names: Vec<Option<String>>,
 }
 
-impl<T> State<T> {
-    /// The live handles, then the future ones.
-    pub(crate) fn handles(&self) -> impl Iterator<Item = Handle<T>> {
-        let live = self.live.iter().map(|object| object.handle);
-        live.chain(self.future_handles.iter().copied())
+impl<T> Snapshot<T> {
+    pub(crate) fn new(
+        ledger: Ledger<T>,
+        objects: Vec<T>,
+        prefab_names: Vec<Option<String>>,
+    ) -> Self {
+        Self { ledger, objects, prefab_names }
+    }
+
+    pub(crate) fn objects(&self) -> &[T] {
+        &self.objects
     }
 }
 
-/// Saves as the number of the format, and loads from no other.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Version;
-
-/// An object is saved beside its handle so that even a zero-sized one takes bytes to claim.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename = "Live"))]
-pub(crate) struct SavedObject<T> {
-    pub(crate) handle: Handle<T>,
-    // Named, so that a missing key is an error and not `None`.
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "serde::Deserialize::deserialize"))]
-    pub(crate) prefab: Option<u32>,
-    pub(crate) object: T,
+/// Snapshots are equal if they hold the same state, however each pool came to it. It allocates.
+impl<T: PartialEq> PartialEq for Snapshot<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.objects() == other.objects()
+            && self.prefab_names == other.prefab_names
+            && self.ledger.outline() == other.ledger.outline()
+    }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(rename = "Timer")
-)]
-pub(crate) struct SavedTimer {
-    pub(crate) position: u32,
-    pub(crate) left: Duration,
+impl<T: Eq> Eq for Snapshot<T> {}
+
+impl<T: fmt::Debug> fmt::Debug for Snapshot<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Snapshot")
+            .field("objects", &self.objects())
+            .field("ledger", &self.ledger.outline())
+            .field("prefabs", &self.prefab_names)
+            .finish()
+    }
 }

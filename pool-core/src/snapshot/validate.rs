@@ -5,20 +5,20 @@ use alloc::string::String;
 use alloc::{format, vec};
 use core::mem;
 
-use super::State;
 use crate::handle::{Handle, MAX_SLOTS};
+use crate::ledger::Outline;
 
-impl<T> State<T> {
-    /// Says what is wrong, if anything.
-    pub(super) fn validate(&self) -> Result<(), String> {
-        self.handles_carry_the_tag()?;
-        self.each_slot_is_listed_once()?;
-        self.timers_are_in_firing_order()?;
-        self.spawn_order_is_complete()?;
-        self.prefab_names_differ()?;
-        self.prefabs_are_listed()
-    }
+/// Says what is wrong, if anything.
+pub(super) fn check(outline: &Outline, prefab_names: &[Option<String>]) -> Result<(), String> {
+    outline.handles_carry_the_tag()?;
+    outline.each_slot_is_listed_once()?;
+    outline.timers_are_in_firing_order()?;
+    outline.spawn_order_is_complete()?;
+    outline.prefabs_are_below(prefab_names.len())?;
+    names_differ(prefab_names)
+}
 
+impl Outline {
     fn handles_carry_the_tag(&self) -> Result<(), String> {
         if !self.tag.is_valid() {
             return Err("`tag` is above 4095".into());
@@ -54,20 +54,20 @@ impl<T> State<T> {
         distinct(positions, due, "in `spawn_order`, position")
     }
 
-    fn prefab_names_differ(&self) -> Result<(), String> {
-        let mut seen = BTreeSet::new();
-        match self.prefabs.iter().flatten().find(|&name| !seen.insert(name)) {
-            Some(name) => Err(format!("two prefabs are named {name:?}")),
-            None => Ok(()),
-        }
-    }
-
-    fn prefabs_are_listed(&self) -> Result<(), String> {
-        let mut used = self.live.iter().filter_map(|object| object.prefab);
-        match used.find(|&index| index as usize >= self.prefabs.len()) {
+    fn prefabs_are_below(&self, count: usize) -> Result<(), String> {
+        let mut used = self.live.iter().filter_map(|life| life.source.prefab());
+        match used.find(|&index| index >= count) {
             Some(index) => Err(format!("an object comes from prefab {index}, which is not listed")),
             None => Ok(()),
         }
+    }
+}
+
+fn names_differ(prefab_names: &[Option<String>]) -> Result<(), String> {
+    let mut seen = BTreeSet::new();
+    match prefab_names.iter().flatten().find(|&name| !seen.insert(name)) {
+        Some(name) => Err(format!("two prefabs are named {name:?}")),
+        None => Ok(()),
     }
 }
 

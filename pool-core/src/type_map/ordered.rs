@@ -98,10 +98,10 @@ impl<V> OrderedTypeMap<V> {
         self.order.iter().filter_map(|&bucket| self.at(bucket))
     }
 
-    pub(crate) fn for_each_mut(&mut self, mut visit: impl FnMut(&mut V)) {
+    pub(crate) fn for_each_mut(&mut self, mut visit: impl FnMut(TypeId, &mut V)) {
         for &bucket in &self.order {
-            if let Some((_, value)) = &mut self.buckets[bucket] {
-                visit(value);
+            if let Some((id, value)) = &mut self.buckets[bucket] {
+                visit(*id, value);
             }
         }
     }

@@ -4,12 +4,11 @@ use quote::ToTokens;
 use syn::{Attribute, Expr, Fields, Lit, Meta};
 
 use super::item::{Given, Item, Named, items};
-use super::{ours, settings, value};
+use super::words::{RESET_OPTIONS, SETTINGS};
+use super::{ours, value};
 use crate::errors::{Errors, closest, suggest};
 use crate::model::{Field, Plan};
 use crate::tokens::{as_literal, ungrouped, written};
-
-pub(super) const OPTIONS: &[&str] = &["default", "clear", "shrink_to", "with", "keep"];
 
 pub(super) fn parse_all<'a>(fields: &'a Fields, errors: &mut Errors) -> Vec<Field<'a>> {
     let parse = |(field, member): (&'a syn::Field, _)| {
@@ -113,10 +112,10 @@ fn reset_option(option: &Named, errors: &mut Errors) -> Option<Plan> {
         "skip" | "ignore" => {
             errors.refuse(name, format!("unknown option `{name}`; did you mean `keep`?"))
         }
-        typed if settings::NAMES.contains(&typed) => misplaced_setting(option, errors),
+        typed if SETTINGS.contains(&typed) => misplaced_setting(option, errors),
         typed => {
-            let mut message = format!("unknown option `{name}`; {}", suggest(typed, OPTIONS));
-            if closest(typed, OPTIONS).is_none() && matches!(option.value, Given::Nothing) {
+            let mut message = format!("unknown option `{name}`; {}", suggest(typed, RESET_OPTIONS));
+            if closest(typed, RESET_OPTIONS).is_none() && matches!(option.value, Given::Nothing) {
                 message += &format!("; if it is a value, write `#[reset({{ {name} }})]`");
             }
             errors.refuse(name, message)
@@ -131,10 +130,10 @@ fn pool_item(item: &Item, errors: &mut Errors) -> Option<Plan> {
     let Item::Option(option) = item else { return errors.refuse(item, ONLY_HANDLE) };
     match option.name.to_string().as_str() {
         "handle" => option.flag(errors).map(|()| Plan::OwnHandle),
-        typed if OPTIONS.contains(&typed) => {
+        typed if RESET_OPTIONS.contains(&typed) => {
             errors.refuse(option, format!("write this as `#[reset({})]`", written(option)))
         }
-        typed if settings::NAMES.contains(&typed) => misplaced_setting(option, errors),
+        typed if SETTINGS.contains(&typed) => misplaced_setting(option, errors),
         typed if closest(typed, &["handle"]).is_some() => {
             errors.refuse(option, format!("unknown option `{typed}`; did you mean `handle`?"))
         }

@@ -4,6 +4,7 @@ mod field;
 mod item;
 mod settings;
 mod value;
+mod words;
 
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Data, DeriveInput, GenericParam, Generics, Meta, Token, Variant};

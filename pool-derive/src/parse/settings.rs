@@ -3,25 +3,10 @@
 use syn::{Attribute, Ident, Meta};
 
 use super::item::{Item, Named, items};
-use super::{field, named, value};
+use super::words::{RESET_OPTIONS, SETTINGS};
+use super::{named, value};
 use crate::errors::{Errors, closest, suggest};
 use crate::model::{Derive, Setting, Settings};
-
-pub(super) const NAMES: &[&str] = &[
-    "prewarm",
-    "max_idle",
-    "max_live",
-    "when_full",
-    "lifetime",
-    "on_spawn",
-    "on_release",
-    "manual",
-    "tag",
-    "alias",
-    "factory",
-    "prefab",
-    "crate",
-];
 
 /// What Unity and other pools call our settings.
 const KNOWN_AS: &[(&str, &str)] = &[
@@ -56,7 +41,7 @@ pub(super) fn parse(derive: Derive, attributes: &[Attribute], errors: &mut Error
 
 fn apply(derive: Derive, option: &Named, settings: &mut Settings, errors: &mut Errors) {
     let name = option.name.to_string();
-    let needs_pool = NAMES.contains(&name.as_str()) && name != "factory" && name != "crate";
+    let needs_pool = SETTINGS.contains(&name.as_str()) && name != "factory" && name != "crate";
     if derive == Derive::Reset && needs_pool {
         let message = format!(
             "`{name}` is a setting of a pool, and `Reset` makes none; derive `Poolable` instead, \
@@ -109,14 +94,14 @@ fn report_unknown(name: &Ident, errors: &mut Errors) -> Option<&'static str> {
     if typed == "handle" {
         return errors.refuse(name, "`#[pool(handle)]` goes on a field of type `Handle<Self>`");
     }
-    if field::OPTIONS.contains(&typed.as_str()) {
+    if RESET_OPTIONS.contains(&typed.as_str()) {
         return errors
             .refuse(name, format!("`{name}` is for a field: put it there, in `#[reset(..)]`"));
     }
     let known_as = KNOWN_AS.iter().find(|&&(theirs, _)| theirs == typed).map(|&(_, ours)| ours);
     errors.at(
         name,
-        format!("unknown setting `{name}`; {}", suggest(known_as.unwrap_or(&typed), NAMES)),
+        format!("unknown setting `{name}`; {}", suggest(known_as.unwrap_or(&typed), SETTINGS)),
     );
-    known_as.or_else(|| closest(&typed, NAMES))
+    known_as.or_else(|| closest(&typed, SETTINGS))
 }

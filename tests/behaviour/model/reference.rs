@@ -262,23 +262,60 @@ impl Reference {
     }
 
     fn replace_live(&mut self, saved: &Timeline) -> Result<(), Blown> {
-        let was_live = self.now.live.len();
-        while let Some(life) = self.now.live.last() {
-            self.release_with(life.handle, false, true)?;
-        }
-        for (copied, life) in saved.live.iter().enumerate() {
-            let reuses = self.stock(life.prefab).idle > 0;
-            self.stock(life.prefab).idle -= usize::from(reuses);
-            if self.calls.call(if reuses { Site::CloneFrom } else { Site::Clone }).is_err() {
-                return (0..copied + usize::from(reuses))
-                    .try_for_each(|_| self.drop_object())
-                    .and(Err(Blown));
+        let (was_live, mut in_use) = (self.now.live.len(), self.now.live.len());
+        if let Err(blown) = self.overwrite(saved, &mut in_use) {
+            while let Some(life) = self.now.live.last() {
+                self.end_life(life.handle);
             }
-            self.tally.created += u64::from(!reuses);
+            return (0..in_use).try_for_each(|_| self.drop_object()).and(Err(blown));
         }
         self.now = saved.clone();
-        self.tally.released -= was_live.min(saved.live.len()) as u64;
+        self.tally.released += was_live.saturating_sub(saved.live.len()) as u64;
         self.tally.spawned += saved.live.len().saturating_sub(was_live) as u64;
+        self.tally.peak_live = self.tally.peak_live.max(saved.live.len());
+        Ok(())
+    }
+
+    /// With prefabs, an object stays with its life. Without, it stays at its position.
+    fn overwrite(&mut self, saved: &Timeline, in_use: &mut usize) -> Result<(), Blown> {
+        let by_handle = self.stocks.len() > 1;
+        let leftovers = |lives: &[Life], others: &[Life]| -> Vec<Option<usize>> {
+            let is_shared = |position: usize, life: &Life| match by_handle {
+                true => {
+                    others.iter().any(|it| (it.handle, it.prefab) == (life.handle, life.prefab))
+                }
+                false => position < others.len(),
+            };
+            let lives = lives.iter().enumerate();
+            lives.filter(|&(at, life)| !is_shared(at, life)).map(|(_, life)| life.prefab).collect()
+        };
+        let (gone, new) =
+            (leftovers(&self.now.live, &saved.live), leftovers(&saved.live, &self.now.live));
+
+        for &prefab in gone.iter().rev() {
+            self.calls.call(Site::Reset)?;
+            *in_use -= 1;
+            self.stock(prefab).idle += 1;
+        }
+        let survivors = *in_use;
+        if !by_handle {
+            // They are all claimed before the first is copied.
+            let claimed = self.stocks[0].idle.min(new.len());
+            (self.stocks[0].idle, *in_use) = (self.stocks[0].idle - claimed, survivors + claimed);
+        }
+        let copied = *in_use;
+        (0..copied).try_for_each(|_| self.calls.call(Site::CloneFrom))?;
+        for &prefab in &new[copied - survivors..] {
+            if self.stock(prefab).idle > 0 {
+                self.stock(prefab).idle -= 1;
+                *in_use += 1;
+                self.calls.call(Site::CloneFrom)?;
+            } else {
+                self.calls.call(Site::Clone)?;
+                *in_use += 1;
+                self.tally.created += 1;
+            }
+        }
         Ok(())
     }
 }

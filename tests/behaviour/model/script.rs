@@ -107,6 +107,7 @@ fn crowded(config: Config) -> Config {
 fn time() -> impl Strategy<Value = Duration> {
     prop_oneof![
         30 => (0..12u64).prop_map(|steps| Duration::from_millis(400 * steps)),
+        4 => (0..40u64).prop_map(|nanos| Duration::from_nanos(400_000_000 + nanos * nanos)),
         1 => Just(Duration::MAX),
         1 => Just(Duration::MAX - Duration::from_nanos(1)),
     ]

@@ -1,8 +1,9 @@
 //! Building and dropping idle objects.
 
-use super::{Factory, Pool};
+use super::Pool;
+use super::sources::Factory;
 use crate::Poolable;
-use crate::parts::prefabs::Source;
+use crate::prefab::Source;
 use crate::unwind::OnUnwind;
 
 /// # Stock
@@ -12,13 +13,13 @@ impl<T: Poolable> Pool<T> {
     /// It stops early at `max_live`, at `max_idle`, or when there is no memory for the pool to grow.
     /// A pool with no factory builds none.
     pub fn prewarm_to(&mut self, objects: usize) {
-        let missing = objects.min(self.settings.live_limit()).saturating_sub(self.owned());
+        let missing = objects.min(self.settings.live_limit()).saturating_sub(self.stock.len());
         self.build_some(Source::Plain, missing, usize::MAX);
     }
 
     /// Makes room for `objects` more, within `max_live` and if memory allows. It builds none.
     pub fn reserve(&mut self, objects: usize) {
-        let usable = self.settings.live_limit().saturating_sub(self.owned());
+        let usable = self.settings.live_limit().saturating_sub(self.stock.len());
         let _ = self.make_room(Source::Plain, objects.min(usable));
     }
 
@@ -43,27 +44,25 @@ impl<T: Poolable> Pool<T> {
     /// Drops idle objects down to the pool's `prewarm`, and each prefab's down to its own, and
     /// frees their memory.
     pub fn trim(&mut self) {
-        for source in self.prefabs.sources() {
+        for source in self.sources.all() {
             self.drop_idle(source, self.idle_of(source).saturating_sub(self.prewarm_of(source)));
         }
         self.shrink();
     }
 
+    #[inline]
     pub(super) fn idle_of(&self, source: Source) -> usize {
-        match source {
-            Source::Plain => self.objects.len() - self.len(),
-            Source::Prefab(index) => self.prefabs.shelves()[index].idle(),
-        }
+        self.stock.idle_of(source, self.len())
     }
 
-    pub(super) fn can_build(&self, source: Source) -> bool {
-        source != Source::Plain || self.factory.exists()
+    pub(super) fn prewarm_of(&self, source: Source) -> usize {
+        source.prefab().map_or(self.settings.prewarm, |index| self.sources.prefab(index).prewarm)
     }
 
     /// Builds up to `budget` of the `missing` objects. Returns how many it built: fewer than both
     /// only if no more can be built.
     pub(super) fn build_some(&mut self, source: Source, missing: usize, budget: usize) -> usize {
-        if !self.can_build(source) {
+        if !self.sources.can_build(source) {
             return 0;
         }
         let missing = missing.min(self.settings.idle_limit().saturating_sub(self.idle()));
@@ -78,11 +77,11 @@ impl<T: Poolable> Pool<T> {
     }
 
     pub(super) fn build_idle(&mut self, source: Source) {
-        let object = match (source, &mut self.factory) {
+        let object = match (source, &mut self.sources.factory) {
             (Source::Plain, Factory::None) => return,
-            (Source::Plain, Factory::Fresh(fresh)) => return self.objects.push(fresh()),
+            (Source::Plain, Factory::Fresh(fresh)) => return self.stock.push_idle(source, fresh()),
             (Source::Plain, Factory::Custom(factory)) => factory(),
-            (Source::Prefab(index), _) => self.prefabs.shelves()[index].clone_template(),
+            (Source::Prefab(index), _) => self.sources.clone_template(index),
         };
         self.reset_and_keep(source, object);
     }
@@ -91,31 +90,17 @@ impl<T: Poolable> Pool<T> {
         let guard = OnUnwind::new(&mut self.counts, |counts| counts.dropped += 1);
         object.reset();
         guard.disarm();
-        match source {
-            Source::Plain => self.objects.push(object),
-            Source::Prefab(index) => self.prefabs.push_idle(index, object),
+        self.stock.push_idle(source, object);
+    }
+
+    pub(super) fn drop_surplus_idle(&mut self) {
+        if let Some(max_idle) = self.settings.max_idle {
+            self.drop_idle_above(max_idle);
         }
     }
 
-    /// Has an idle object of `source` at `position`, where the plain idle objects begin. Returns
-    /// `false` if there is none.
-    pub(super) fn move_idle_to(&mut self, position: usize, source: Source) -> bool {
-        if let Source::Prefab(index) = source {
-            let Some(object) = self.prefabs.pop_idle(index) else { return false };
-            self.insert_at(position, object);
-        }
-        position < self.objects.len()
-    }
-
-    /// Puts `object` at `position`, and the idle object that was there at the end.
-    pub(super) fn insert_at(&mut self, position: usize, object: T) {
-        let end = self.objects.len();
-        self.objects.push(object);
-        self.objects.swap(position, end);
-    }
-
-    pub(super) fn drop_idle_above(&mut self, idle: usize) {
-        for source in self.prefabs.sources() {
+    fn drop_idle_above(&mut self, idle: usize) {
+        for source in self.sources.all() {
             self.drop_idle(source, self.idle().saturating_sub(idle).min(self.idle_of(source)));
         }
     }
@@ -123,10 +108,7 @@ impl<T: Poolable> Pool<T> {
     fn drop_idle(&mut self, source: Source, objects: usize) {
         for _ in 0..objects {
             self.counts.dropped += 1;
-            drop(match source {
-                Source::Plain => self.objects.pop(),
-                Source::Prefab(index) => self.prefabs.pop_idle(index),
-            });
+            drop(self.stock.pop_idle(source));
         }
     }
 }

@@ -32,23 +32,15 @@
 //!
 //! A call that would create the pool of a `#[pool(factory)]` type panics too: [`insert`] it first.
 
-pub(crate) mod guard;
-pub(crate) mod guard_set;
-mod holder;
-mod isolation;
-mod pool_lock;
-mod world;
-
-use alloc::vec::Vec;
-use core::any::TypeId;
-use core::panic::Location;
 use core::time::Duration;
 
-pub use self::isolation::{Isolation, isolate};
-use self::world::World;
-use crate::bounds::{FitsSingleton, GuardSet, Registrable, TypeSet};
-use crate::pool::Loading;
-use crate::registry::creation::Prewarm;
+use crate::all_pools::creation::Registrable;
+use crate::all_pools::type_set::TypeSet;
+use crate::all_pools::{AllPools, NONE};
+use crate::singleton::FitsSingleton;
+use crate::singleton::guard_set::GuardSet;
+use crate::singleton::instance::Instance;
+pub use crate::singleton::isolation::{Isolation, isolate};
 use crate::{Pool, PoolGuard, Progress, Report};
 
 /// Locks up to eight pools at once: `let (mut a, mut b) = global::pools::<(A, B)>();`.
@@ -68,12 +60,7 @@ pub fn pools<S: GuardSet>() -> S::Guards {
 /// Creates the type's pool, if it has none, and leaves prewarming to the loading calls.
 #[track_caller]
 pub fn register<T: Registrable + FitsSingleton>() {
-    let world = World::current();
-    drop(PoolGuard::<T>::new(
-        world,
-        world.lock_of().lock(Location::caller()),
-        Prewarm::WhenLoading,
-    ));
+    PoolGuard::<T>::register();
 }
 
 /// [Registers](register) every derived type in the program that is `Send`, as
@@ -81,53 +68,46 @@ pub fn register<T: Registrable + FitsSingleton>() {
 #[cfg(feature = "discover")]
 #[track_caller]
 pub fn discover() {
-    World::current().forbid_held_pools(Location::caller());
-    crate::registry::discover::sorted_types().iter().for_each(|found| (found.in_singleton)());
+    Instance::current().forbid_held_pools(NONE);
+    crate::discover::sorted_types().iter().for_each(|found| (found.in_singleton)());
 }
 
-/// Makes `pool` the type's pool. If it had one, that is returned, and its turn is kept.
+/// Makes `pool` the type's pool. If it had one, that is returned, and the new one takes its place
+/// in the order of the pools.
 #[track_caller]
 pub fn insert<T: FitsSingleton>(pool: Pool<T>) -> Option<Pool<T>> {
-    let world = World::current();
-    world.install(&mut world.lock_of().lock(Location::caller()), pool)
+    Instance::current().insert(pool)
 }
 
 /// Takes the type's pool out. The singleton is never dropped, so this is how its objects are.
 #[track_caller]
 pub fn remove<T: FitsSingleton>() -> Option<Pool<T>> {
-    let world = World::current();
-    world.uninstall(&mut world.lock_of().lock(Location::caller()))
+    Instance::current().remove()
 }
 
 /// [Ticks](Pool::tick) every pool but the `manual` ones. Returns how many objects left.
 #[track_caller]
 pub fn tick(dt: Duration) -> usize {
-    tick_skipping(dt, |_| false)
+    Instance::current().tick_all(dt, NONE)
 }
 
 /// Like [`tick`], but passes by the pools that you tick yourself: `tick_except::<(Grenade,)>(dt)`.
+/// You may hold those meanwhile.
 #[track_caller]
 pub fn tick_except<S: TypeSet>(dt: Duration) -> usize {
-    tick_skipping(dt, S::contains)
-}
-
-#[track_caller]
-fn tick_skipping(dt: Duration, skips: fn(TypeId) -> bool) -> usize {
-    let mut released = 0;
-    World::current().for_each_pool(&mut |pool| released += pool.tick_unless(skips, dt));
-    released
+    Instance::current().tick_all(dt, S::contains)
 }
 
 /// Releases every object, except in `manual` pools: for a change of level.
 #[track_caller]
 pub fn release_all() {
-    World::current().for_each_pool(&mut |pool| pool.release_all_unless_manual());
+    Instance::current().clear_all();
 }
 
 /// [Trims](Pool::trim) every pool.
 #[track_caller]
 pub fn trim() {
-    World::current().for_each_pool(&mut |pool| pool.trim());
+    Instance::current().trim_all();
 }
 
 /// Builds all that the `prewarm` settings of the pools and their prefabs still ask for.
@@ -139,16 +119,12 @@ pub fn prewarm() {
 /// Like [`prewarm`], but builds at most `max_objects`: a frame's share.
 #[track_caller]
 pub fn prewarm_some(max_objects: usize) -> Progress {
-    let mut loading = Loading::of(max_objects);
-    World::current().for_each_pool(&mut |pool| pool.load(&mut loading));
-    loading.progress
+    Instance::current().load_all(max_objects)
 }
 
 /// Every pool's stats. Print it to tune `prewarm`.
 #[track_caller]
 #[must_use]
 pub fn report() -> Report {
-    let mut rows = Vec::new();
-    World::current().for_each_pool(&mut |pool| rows.push(pool.report()));
-    Report::new(rows)
+    Instance::current().report_all()
 }

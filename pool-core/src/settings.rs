@@ -27,6 +27,7 @@ pub struct Settings {
     pub lifetime: Option<Duration>,
     pub manual: bool,
     pub tag: Option<u8>,
+    pub lazy: bool,
 }
 
 impl Settings {

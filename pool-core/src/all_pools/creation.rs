@@ -1,8 +1,30 @@
 //! Creating the pool of a type that has none yet.
 
-use crate::Pool;
-use crate::bounds::Registrable;
 use crate::type_name::ShortName;
+use crate::{Fresh, Pool, PoolBuilder, Poolable};
+
+/// A poolable type that is [`Fresh`], or that was derived with `#[pool(factory)]`.
+///
+/// For a hand-written type that is not `Fresh`, write `impl Registrable for X {}`.
+#[diagnostic::on_unimplemented(
+    message = "a registry cannot create the pool of `{Self}`",
+    note = "derive `Poolable`, or implement `Reset`, `Fresh` and `Poolable` by hand",
+    note = "in generic code, ask for `pool_core::bounds::Registrable`"
+)]
+pub trait Registrable: Poolable {
+    /// The pool that first use creates. A `factory` type has none.
+    #[doc(hidden)]
+    fn default_pool() -> Option<PoolBuilder<Self>> {
+        None
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Poolable + Fresh> Registrable for T {
+    fn default_pool() -> Option<PoolBuilder<Self>> {
+        Some(Pool::builder())
+    }
+}
 
 /// When a pool that a registry creates is prewarmed.
 #[derive(Clone, Copy)]

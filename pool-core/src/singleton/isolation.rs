@@ -7,17 +7,17 @@ use core::{fmt, ptr};
 use std::sync::Mutex;
 use std::thread::{self, ThreadId};
 
-use super::world::{ISOLATED, World};
+use super::instance::{ISOLATED, Instance};
 use crate::sync::lock;
 use crate::unwind::OnUnwind;
 
-/// A `PoolGuard` borrows its world for ever, so worlds are leaked, and emptied ones are reused.
-static SPARE: Mutex<Vec<&'static World>> = Mutex::new(Vec::new());
+/// A `PoolGuard` borrows its instance for ever, so instances are leaked, and emptied ones are reused.
+static SPARE: Mutex<Vec<&'static Instance>> = Mutex::new(Vec::new());
 
 /// Every isolation in force, oldest first. A thread uses its newest.
-static IN_FORCE: Mutex<Vec<(ThreadId, &'static World)>> = Mutex::new(Vec::new());
+static IN_FORCE: Mutex<Vec<(ThreadId, &'static Instance)>> = Mutex::new(Vec::new());
 
-/// An object's `Drop` can create another pool, so emptying a world may take a few rounds.
+/// An object's `Drop` can create another pool, so emptying an instance may take a few rounds.
 const CLEARING_ROUNDS: usize = 8;
 
 /// Gives this thread empty pools of its own until the guard drops, so that tests of game code can
@@ -35,11 +35,11 @@ const CLEARING_ROUNDS: usize = 8;
 /// assert_eq!(Bullet::pool().len(), 1);
 /// ```
 pub fn isolate() -> Isolation {
-    let world = lock(&SPARE).pop().unwrap_or_else(|| Box::leak(Box::new(World::new())));
+    let instance = lock(&SPARE).pop().unwrap_or_else(|| Box::leak(Box::new(Instance::new())));
     let thread = thread::current().id();
-    lock(&IN_FORCE).push((thread, world));
-    ISOLATED.set(Some(world));
-    Isolation { world, thread, not_send: PhantomData }
+    lock(&IN_FORCE).push((thread, instance));
+    ISOLATED.set(Some(instance));
+    Isolation { instance, thread, not_send: PhantomData }
 }
 
 /// Keeps its thread [isolated](isolate). Isolations nest.
@@ -47,7 +47,7 @@ pub fn isolate() -> Isolation {
 /// Dropping it drops that thread's pools. A pool whose guard is still held then is leaked instead.
 #[must_use = "isolation ends when this drops: write `let _pools = global::isolate();`"]
 pub struct Isolation {
-    world: &'static World,
+    instance: &'static Instance,
     thread: ThreadId,
     not_send: PhantomData<*const ()>,
 }
@@ -55,23 +55,23 @@ pub struct Isolation {
 impl Isolation {
     fn end(&mut self) {
         let mut in_force = lock(&IN_FORCE);
-        in_force.retain(|&(_, world)| !ptr::eq(world, self.world));
+        in_force.retain(|&(_, instance)| !ptr::eq(instance, self.instance));
         let newest = in_force.iter().rfind(|&&(thread, _)| thread == self.thread);
-        ISOLATED.set(newest.map(|&(_, world)| world));
+        ISOLATED.set(newest.map(|&(_, instance)| instance));
     }
 }
 
 impl Drop for Isolation {
     fn drop(&mut self) {
-        // The world is emptied from inside, so that no `Drop` reaches the pools outside it.
-        ISOLATED.set(Some(self.world));
+        // The instance is emptied from inside, so that no `Drop` reaches the pools outside it.
+        ISOLATED.set(Some(self.instance));
         let guard = OnUnwind::new(self, Self::end);
-        let is_empty = (0..CLEARING_ROUNDS).any(|_| guard.world.clear());
+        let is_empty = (0..CLEARING_ROUNDS).any(|_| guard.instance.clear());
         guard.disarm();
 
         self.end();
         if is_empty {
-            lock(&SPARE).push(self.world);
+            lock(&SPARE).push(self.instance);
         }
     }
 }

@@ -1,11 +1,9 @@
 //! The two-way map between handles and positions.
 
-use alloc::collections::TryReserveError;
 use alloc::vec::Vec;
 
-use super::reserve_total;
+use crate::capacity::{Reserved, reserve_total};
 use crate::handle::{Handle, MAX_SLOTS, Tag};
-use crate::unwind::OnUnwind;
 
 /// No handle has generation 0, so none matches this entry.
 const RETIRED: u64 = 0;
@@ -29,6 +27,17 @@ pub(crate) struct Slots<T> {
 impl<T> Slots<T> {
     pub(crate) fn new(tag: Tag) -> Self {
         Self { table: Vec::new(), handles: Vec::new(), live: 0, tag }
+    }
+
+    pub(super) fn copy_from(&mut self, other: &Self) {
+        self.table.clone_from(&other.table);
+        self.handles.clone_from(&other.handles);
+        (self.live, self.tag) = (other.live, other.tag);
+    }
+
+    /// How many slots have ever been used.
+    pub(crate) fn count(&self) -> usize {
+        self.table.len()
     }
 
     pub(crate) fn tag(&self) -> Tag {
@@ -60,13 +69,13 @@ impl<T> Slots<T> {
 
     /// The position of a live handle. For any other handle, a number that is not below `live`.
     #[inline]
-    pub(crate) fn unchecked_position(&self, handle: Handle<T>) -> Option<usize> {
+    pub(crate) fn candidate_position(&self, handle: Handle<T>) -> Option<usize> {
         usize::try_from(self.table.get(handle.slot())? ^ handle.to_bits()).ok()
     }
 
     #[inline]
     pub(crate) fn position(&self, handle: Handle<T>) -> Option<usize> {
-        self.unchecked_position(handle).filter(|&position| position < self.live)
+        self.candidate_position(handle).filter(|&position| position < self.live)
     }
 
     /// The position of the handle that `slot` has now.
@@ -75,20 +84,26 @@ impl<T> Slots<T> {
         (self.table[slot] as usize ^ slot) & MAX_SLOTS
     }
 
+    /// The handle of a live slot, and its position.
+    #[inline(always)]
+    pub(crate) fn occupant(&self, slot: usize) -> (Handle<T>, usize) {
+        let position = self.position_of_slot(slot);
+        (self.handles[position], position)
+    }
+
     /// The handle that the next spawn gives out, if a slot is free.
     #[inline]
     pub(crate) fn upcoming(&self) -> Option<Handle<T>> {
         self.handles.get(self.live).copied()
     }
 
-    /// Makes sure of an upcoming handle, unless every slot is live or retired.
-    pub(crate) fn provide_upcoming(&mut self) -> Option<Handle<T>> {
-        if self.upcoming().is_none() && self.table.len() < MAX_SLOTS {
+    /// Adds a slot for the upcoming handle, unless there are as many as can be.
+    pub(super) fn add(&mut self) -> Option<()> {
+        (self.table.len() < MAX_SLOTS).then(|| {
             let handle = Handle::first_life(self.table.len(), self.tag);
-            self.table.push(entry(handle, self.live));
+            self.table.push(entry(handle, self.handles.len()));
             self.handles.push(handle);
-        }
-        self.upcoming()
+        })
     }
 
     /// Makes the upcoming handle live. `position` is [`Self::live`], passed in to spare a load.
@@ -137,18 +152,16 @@ impl<T> Slots<T> {
         self.place(at_b, a);
     }
 
-    /// Sorts the live handles and `objects` together, stably and without allocating.
-    pub(crate) fn sort<K: Ord>(&mut self, objects: &mut [T], mut key: impl FnMut(&T) -> K) {
-        // Only the handles move while user code runs. The table still says where each one was,
-        // which finds its object, breaks ties, and undoes the sort after a panic.
-        let mut guard = OnUnwind::new(self, Self::move_handles_back);
-        let Self { table, handles, live, .. } = &mut *guard;
-        handles[..*live].sort_unstable_by_key(|handle| {
-            let was = (table[handle.slot()] ^ handle.to_bits()) as usize;
-            (key(&objects[was]), was)
-        });
-        guard.disarm();
+    /// The live handles to shuffle, and a way to ask where each was. The table is out of date until
+    /// [`Self::confirm_order`] or [`Self::revert_order`].
+    pub(crate) fn reorder(&mut self) -> (&mut [Handle<T>], impl Fn(Handle<T>) -> usize) {
+        let table = &self.table;
+        let old_position = |handle: Handle<T>| (table[handle.slot()] ^ handle.to_bits()) as usize;
+        (&mut self.handles[..self.live], old_position)
+    }
 
+    /// Accepts the new order, and calls `swap` with the positions that bring the objects into it.
+    pub(crate) fn confirm_order(&mut self, mut swap: impl FnMut(usize, usize)) {
         // Each cycle of the permutation is walked once; a finished position points to itself.
         for start in 0..self.live {
             let mut position = start;
@@ -159,13 +172,13 @@ impl<T> Slots<T> {
                 if was == start {
                     break;
                 }
-                objects.swap(position, was);
+                swap(position, was);
                 position = was;
             }
         }
     }
 
-    fn move_handles_back(&mut self) {
+    pub(crate) fn revert_order(&mut self) {
         for position in 0..self.live {
             loop {
                 let home = self.position_of_slot(self.handles[position].slot());
@@ -177,27 +190,30 @@ impl<T> Slots<T> {
         }
     }
 
-    /// Replaces everything. With the `retired` slots, `handles` must name each slot once.
-    pub(crate) fn restore(
+    /// Fills an empty map. With the `retired` slots, `handles` must name each slot once.
+    #[cfg(feature = "serde")]
+    pub(super) fn fill(
         &mut self,
-        tag: Tag,
         handles: impl Iterator<Item = Handle<T>>,
         live: usize,
         retired: usize,
     ) {
-        (self.tag, self.live) = (tag, live);
-        self.handles.clear();
+        self.live = live;
         self.handles.extend(handles);
-        self.table.clear();
         self.table.resize(self.handles.len() + retired, RETIRED);
         for position in 0..self.handles.len() {
             self.place(self.handles[position], position);
         }
     }
 
-    pub(crate) fn reserve(&mut self, slots: usize) -> Result<(), TryReserveError> {
+    pub(super) fn reserve(&mut self, slots: usize) -> Reserved {
         reserve_total(&mut self.table, slots)?;
         reserve_total(&mut self.handles, slots)
+    }
+
+    pub(super) fn shrink_to(&mut self, slots: usize) {
+        self.table.shrink_to(slots);
+        self.handles.shrink_to(slots);
     }
 }
 

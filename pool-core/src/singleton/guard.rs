@@ -4,11 +4,11 @@ use core::fmt;
 use core::ops::{Deref, DerefMut};
 use core::panic::Location;
 
+use super::FitsSingleton;
+use super::instance::Instance;
 use super::pool_lock::Locked;
-use super::world::World;
 use crate::Pool;
-use crate::bounds::{FitsSingleton, Registrable};
-use crate::registry::creation::{Prewarm, needs_inserting};
+use crate::all_pools::creation::{Prewarm, Registrable, needs_inserting};
 
 const FILLED: &str = "a guard is made only for a lock that has a pool";
 
@@ -23,21 +23,31 @@ impl<T: Registrable + FitsSingleton> PoolGuard<T> {
     #[inline]
     #[track_caller]
     pub(crate) fn acquire() -> Self {
-        let world = World::current();
-        Self::new(world, world.lock_of().lock(Location::caller()), Prewarm::Now)
+        let instance = Instance::current();
+        Self::new(instance, instance.lock_of().lock(Location::caller()), Prewarm::Now)
+    }
+
+    #[track_caller]
+    pub(crate) fn register() {
+        let instance = Instance::current();
+        drop(Self::new(
+            instance,
+            instance.lock_of().lock(Location::caller()),
+            Prewarm::WhenLoading,
+        ));
     }
 
     #[inline]
     #[track_caller]
-    pub(super) fn new(world: &World, locked: Locked<T>, prewarm: Prewarm) -> Self {
-        if locked.pool.is_some() { Self(locked) } else { Self::create(world, locked, prewarm) }
+    pub(super) fn new(instance: &Instance, locked: Locked<T>, prewarm: Prewarm) -> Self {
+        if locked.pool.is_some() { Self(locked) } else { Self::create(instance, locked, prewarm) }
     }
 
     #[cold]
     #[track_caller]
-    fn create(world: &World, mut locked: Locked<T>, prewarm: Prewarm) -> Self {
+    fn create(instance: &Instance, mut locked: Locked<T>, prewarm: Prewarm) -> Self {
         let Some(pool) = prewarm.create() else { needs_inserting::<T>("global::insert") };
-        world.install(&mut locked, pool);
+        instance.install(&mut locked, pool);
         Self(locked)
     }
 }

@@ -3,13 +3,13 @@
 use core::panic::Location;
 use core::ptr;
 
+use super::FitsSingleton;
 use super::holder::Site;
+use super::instance::Instance;
 use super::pool_lock::{Locked, PoolLock};
-use super::world::World;
 use crate::PoolGuard;
-use crate::bounds::{FitsSingleton, Registrable};
-use crate::registry::creation::Prewarm;
-use crate::registry::pool_set::{Sealed, for_each_set, forbid_repeats, member};
+use crate::all_pools::creation::{Prewarm, Registrable};
+use crate::all_pools::type_set::{Sealed, for_each_set, forbid_repeats, member};
 
 /// A tuple of one to eight poolable types, for [`global::pools`](crate::global::pools). It is sealed.
 #[diagnostic::on_unimplemented(
@@ -32,10 +32,10 @@ macro_rules! guard_set {
 
             fn lock_all() -> Self::Guards {
                 forbid_repeats(&[$(member::<$type>()),*]);
-                let world = World::current();
-                $(let mut $claim = Claim { lock: world.lock_of::<$type>(), locked: None };)*
+                let instance = Instance::current();
+                $(let mut $claim = Claim { lock: instance.lock_of::<$type>(), locked: None };)*
                 take_all(&mut [$(&mut $claim),*], Location::caller());
-                ($(PoolGuard::new(world, $claim.locked.expect("all are taken"), Prewarm::Now),)*)
+                ($(PoolGuard::new(instance, $claim.locked.expect("all are taken"), Prewarm::Now),)*)
             }
         }
     };

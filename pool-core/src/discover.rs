@@ -32,7 +32,7 @@ impl<T: Poolable + Fresh + Send + Sync> Probe<T> {
 #[cfg(feature = "std")]
 impl<T: Poolable + Fresh + Send> Probe<T> {
     pub fn in_singleton() {
-        crate::global::register::<T>();
+        crate::PoolGuard::<T>::register();
     }
 }
 

@@ -1,0 +1,153 @@
+//! Who is live, where, until when and in what order.
+//!
+//! The ledger never sees an object and runs no user code. It is plain data, so a copy of it is a
+//! few slice copies.
+
+mod column;
+mod membership;
+mod outline;
+mod slots;
+mod spawn_order;
+mod timers;
+mod wheel;
+
+use core::time::Duration;
+
+use self::column::{Column, Storage};
+use self::membership::Membership;
+#[cfg(feature = "serde")]
+pub(crate) use self::outline::{Life, Outline, TimerOutline};
+use self::slots::Slots;
+use self::spawn_order::SpawnOrder;
+use self::timers::Timers;
+use crate::capacity::Reserved;
+use crate::handle::{Handle, Tag};
+use crate::prefab::Source;
+
+/// Declares the per-slot columns, and all that is done to each of them alike.
+macro_rules! columns {
+    ($($name:ident: $type:ty),*) => {
+        #[derive(Default)]
+        pub(crate) struct Columns {
+            $(pub(crate) $name: $type),*
+        }
+
+        impl Columns {
+            /// Drops every record of a live slot whose life is ending.
+            #[inline(always)]
+            pub(crate) fn forget(&mut self, slot: usize) {
+                $(self.$name.forget(slot);)*
+            }
+
+            fn copy_from(&mut self, other: &Self) {
+                $(self.$name.copy_from(&other.$name);)*
+            }
+
+            fn storages(&mut self) -> impl Iterator<Item = &mut dyn Storage> {
+                [$(self.$name.storage()),*].into_iter()
+            }
+        }
+    };
+}
+
+columns!(timers: Timers, spawn_order: SpawnOrder, membership: Membership);
+
+impl Columns {
+    /// Records a life that is beginning.
+    #[inline(always)]
+    pub(crate) fn record(&mut self, slot: usize, source: Source, lifetime: Option<Duration>) {
+        if let Some(lifetime) = lifetime {
+            self.timers.start(slot, lifetime);
+        }
+        self.spawn_order.push(slot);
+        self.membership.record(slot, source);
+    }
+}
+
+/// Invariant: each column that is in use has a cell for every slot.
+pub(crate) struct Ledger<T> {
+    pub(crate) slots: Slots<T>,
+    pub(crate) columns: Columns,
+}
+
+impl<T> Ledger<T> {
+    pub(crate) fn new(tag: Tag) -> Self {
+        Self { slots: Slots::new(tag), columns: Columns::default() }
+    }
+
+    /// Becomes a copy of `other`, in the memory that it already has.
+    pub(crate) fn copy_from(&mut self, other: &Self) {
+        self.slots.copy_from(&other.slots);
+        self.columns.copy_from(&other.columns);
+    }
+
+    /// Where the object of a live handle came from.
+    #[inline]
+    pub(crate) fn source_of(&self, handle: Handle<T>) -> Source {
+        self.columns.membership.source_of(handle.slot())
+    }
+
+    /// The handle that the next spawn gives out, unless every slot is live or retired.
+    pub(crate) fn provide_upcoming(&mut self) -> Option<Handle<T>> {
+        if self.slots.upcoming().is_none() {
+            self.slots.add()?;
+            let slots = self.slots.count();
+            self.columns.storages().for_each(|column| column.cover(slots));
+        }
+        self.slots.upcoming()
+    }
+
+    /// Kills every live handle.
+    pub(crate) fn end_all_lives(&mut self) {
+        while let Some(&handle) = self.slots.live_handles().last() {
+            self.columns.forget(handle.slot());
+            self.slots.vacate(handle, self.slots.live() - 1);
+        }
+    }
+
+    pub(crate) fn use_timers(&mut self) {
+        self.columns.timers.start_using(self.slots.count());
+    }
+
+    /// Starts or stops keeping the spawn order. A new one begins as the order of the slice.
+    pub(crate) fn keep_spawn_order(&mut self, is_wanted: bool) {
+        let order = &mut self.columns.spawn_order;
+        if !is_wanted {
+            order.discard();
+        } else if !order.is_kept() {
+            order.keep(self.slots.count(), self.slots.live_handles().iter().map(|it| it.slot()));
+        }
+    }
+
+    pub(crate) fn set_prefab_count(&mut self, prefabs: usize) {
+        self.columns.membership.set_prefab_count(prefabs, self.slots.count());
+    }
+
+    /// Gives every prefab a `new` index, below `prefabs`.
+    pub(crate) fn renumber_prefabs(&mut self, prefabs: usize, new: impl Fn(Source) -> Source) {
+        self.columns.membership.renumber(prefabs, new);
+    }
+
+    /// Makes room for `live` objects at once.
+    pub(crate) fn reserve(&mut self, live: usize) -> Reserved {
+        let slots = self.slots.needed_for(live);
+        self.slots.reserve(slots)?;
+        self.columns.storages().try_for_each(|column| column.reserve(slots))
+    }
+
+    /// Frees what `live` objects do not need. Slots that have been used stay, since they remember
+    /// the generations.
+    pub(crate) fn shrink_to(&mut self, live: usize) {
+        let slots = self.slots.needed_for(live);
+        self.slots.shrink_to(slots);
+        self.columns.storages().for_each(|column| column.shrink_to(slots));
+    }
+}
+
+impl<T> Clone for Ledger<T> {
+    fn clone(&self) -> Self {
+        let mut copy = Self::new(self.slots.tag());
+        copy.copy_from(self);
+        copy
+    }
+}

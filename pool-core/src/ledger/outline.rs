@@ -1,0 +1,96 @@
+//! A ledger as plain lists, which say what it means and nothing of how it is stored.
+
+use alloc::vec::Vec;
+use core::time::Duration;
+
+use super::Ledger;
+use crate::handle::{Handle, Tag};
+use crate::prefab::Source;
+
+/// Two ledgers have equal outlines if they have the same future. An index into `live` is a position.
+///
+/// Its handles name no type, so that it can be compared and shown whatever is pooled.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Outline {
+    pub(crate) tag: Tag,
+    pub(crate) live: Vec<Life>,
+    pub(crate) future_handles: Vec<Handle<()>>,
+    pub(crate) retired_slots: Vec<u32>,
+    /// In firing order.
+    pub(crate) timers: Vec<TimerOutline>,
+    pub(crate) recycles: bool,
+    /// Positions, oldest first, if the pool recycles.
+    pub(crate) spawn_order: Vec<u32>,
+}
+
+#[cfg(feature = "serde")]
+impl Outline {
+    /// The live handles, then the future ones.
+    pub(crate) fn handles(&self) -> impl Iterator<Item = Handle<()>> {
+        self.live.iter().map(|life| life.handle).chain(self.future_handles.iter().copied())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Life {
+    pub(crate) handle: Handle<()>,
+    pub(crate) source: Source,
+}
+
+#[derive(Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename = "Timer")
+)]
+pub(crate) struct TimerOutline {
+    pub(crate) position: u32,
+    pub(crate) left: Duration,
+}
+
+impl<T> Ledger<T> {
+    pub(crate) fn outline(&self) -> Outline {
+        let Self { slots, columns } = self;
+        let position_of = |slot| slots.position_of_slot(slot) as u32;
+        let life =
+            |&handle: &Handle<T>| Life { handle: handle.cast(), source: self.source_of(handle) };
+        let mut timers = Vec::new();
+        columns.timers.in_firing_order(&mut Vec::new(), |slot, left| {
+            timers.push(TimerOutline { position: position_of(slot), left });
+        });
+        let order = &columns.spawn_order;
+        Outline {
+            tag: slots.tag(),
+            live: slots.live_handles().iter().map(life).collect(),
+            future_handles: slots.future_handles().iter().map(|handle| handle.cast()).collect(),
+            retired_slots: slots.retired().map(|slot| slot as u32).collect(),
+            timers,
+            recycles: order.is_kept(),
+            spawn_order: order.oldest_first().map(position_of).collect(),
+        }
+    }
+
+    /// The ledger of an outline that is consistent, in a pool with so many `prefabs`.
+    #[cfg(feature = "serde")]
+    pub(crate) fn from_outline(outline: &Outline, prefabs: usize) -> Self {
+        let Outline { tag, live, retired_slots, timers, recycles, spawn_order, .. } = outline;
+        let slot_at = |position: u32| live[position as usize].handle.slot();
+
+        let mut ledger = Self::new(*tag);
+        ledger.slots.fill(outline.handles().map(Handle::cast), live.len(), retired_slots.len());
+        ledger.set_prefab_count(prefabs);
+        if !timers.is_empty() {
+            ledger.use_timers();
+        }
+
+        let columns = &mut ledger.columns;
+        live.iter().for_each(|life| columns.membership.record(life.handle.slot(), life.source));
+        timers.iter().for_each(|timer| columns.timers.start(slot_at(timer.position), timer.left));
+        if *recycles {
+            columns
+                .spawn_order
+                .keep(ledger.slots.count(), spawn_order.iter().copied().map(slot_at));
+        }
+        ledger
+    }
+}

@@ -1,0 +1,131 @@
+//! A clock, and at most one deadline on it for each slot.
+
+use alloc::vec::Vec;
+use core::time::Duration;
+
+use super::column::{Cells, Column, Storage};
+use super::wheel::{TIME_BITS, Time, Timer, Wheel};
+
+/// The clock is set back to zero when it gets here. A `Duration` is less than half of this, so a
+/// deadline never overflows, and no timer lives to see it happen twice.
+const CLOCK_LIMIT: Time = 1 << (TIME_BITS - 1);
+
+/// The deadline of a timer of `Duration::MAX`. It is later than any other, in a bucket of its own.
+const NEVER: Time = CLOCK_LIMIT / 4 * 7;
+
+/// Memory for [`Timers::in_firing_order`]: a slot, and its place in the order of setting.
+pub(crate) type SortBuffer = Vec<(u32, u32)>;
+
+#[derive(Default)]
+pub(crate) struct Timers {
+    of_slot: Cells<Timer>,
+    wheel: Wheel,
+    now: Time,
+}
+
+impl Timers {
+    #[inline]
+    pub(crate) fn are_in_use(&self) -> bool {
+        self.of_slot.is_in_use()
+    }
+
+    pub(super) fn start_using(&mut self, slots: usize) {
+        self.wheel.build();
+        self.of_slot.start_using(slots);
+    }
+
+    #[inline]
+    pub(crate) fn advance(&mut self, time: Duration) {
+        self.now += time.as_nanos();
+        if self.now >= CLOCK_LIMIT {
+            self.rewind_clock();
+        }
+    }
+
+    #[cold]
+    fn rewind_clock(&mut self) {
+        let now = core::mem::take(&mut self.now);
+        let new =
+            |deadline: Time| if deadline == NEVER { NEVER } else { deadline.saturating_sub(now) };
+        self.wheel.reschedule(&mut self.of_slot, new);
+    }
+
+    /// Starts a timer for a slot that has none. Timers must be in use.
+    #[inline(always)]
+    pub(crate) fn start(&mut self, slot: usize, time: Duration) {
+        let deadline = if time == Duration::MAX { NEVER } else { self.now + time.as_nanos() };
+        self.wheel.insert(&mut self.of_slot, slot, deadline);
+    }
+
+    #[inline(always)]
+    pub(crate) fn cancel(&mut self, slot: usize) {
+        if self.of_slot.get(slot).is_some_and(Timer::is_set) {
+            self.wheel.remove(&mut self.of_slot, slot);
+        }
+    }
+
+    /// The slot that fires first, if it is due.
+    #[inline(always)]
+    pub(crate) fn first_due(&mut self) -> Option<usize> {
+        self.wheel.first_due(&mut self.of_slot, self.now)
+    }
+
+    pub(crate) fn time_left(&self, slot: usize) -> Option<Duration> {
+        self.of_slot.get(slot).filter(|timer| timer.is_set()).map(|timer| self.until(timer))
+    }
+
+    fn until(&self, timer: &Timer) -> Duration {
+        const NANOS_PER_SECOND: Time = 1_000_000_000;
+
+        let left = timer.deadline().saturating_sub(self.now);
+        match u64::try_from(left) {
+            Ok(nanos) => Duration::from_nanos(nanos),
+            Err(_) if timer.deadline() == NEVER => Duration::MAX,
+            Err(_) => {
+                Duration::new((left / NANOS_PER_SECOND) as u64, (left % NANOS_PER_SECOND) as u32)
+            }
+        }
+    }
+
+    /// Visits every timer's slot and remaining time. Starting them in this order recreates their
+    /// future, and two sets of timers with the same future are visited alike.
+    pub(crate) fn in_firing_order(
+        &self,
+        buffer: &mut SortBuffer,
+        mut visit: impl FnMut(usize, Duration),
+    ) {
+        let timers = &self.of_slot[..];
+        let mut visit = |slot: usize| visit(slot, self.until(&timers[slot]));
+        let never_fires = |slot: usize| timers[slot].deadline() == NEVER;
+        for (bucket, is_sorted) in self.wheel.buckets() {
+            if bucket.first().is_some_and(never_fires) {
+                // The order in which these were set decides nothing.
+                (0..timers.len()).filter(|&slot| never_fires(slot)).for_each(&mut visit);
+            } else if is_sorted {
+                bucket.iter(timers).for_each(&mut visit);
+            } else {
+                buffer.clear();
+                buffer.extend(bucket.iter(timers).map(|slot| slot as u32).zip(0..));
+                buffer.sort_unstable_by_key(|&(slot, set)| (timers[slot as usize].deadline(), set));
+                buffer.iter().for_each(|&(slot, _)| visit(slot as usize));
+            }
+        }
+    }
+}
+
+impl Column for Timers {
+    fn storage(&mut self) -> &mut dyn Storage {
+        &mut self.of_slot
+    }
+
+    #[inline(always)]
+    fn forget(&mut self, slot: usize) {
+        self.cancel(slot);
+    }
+
+    fn copy_from(&mut self, other: &Self) {
+        self.of_slot.copy_from(&other.of_slot);
+        self.wheel.copy_from(&other.wheel);
+        self.now = other.now;
+    }
+}

@@ -1,0 +1,112 @@
+//! Where a pool's objects come from: its factory and its prefabs.
+
+use alloc::boxed::Box;
+use alloc::collections::BTreeMap;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::iter;
+use core::marker::PhantomData;
+
+use crate::counter::Counter;
+use crate::prefab::Source;
+use crate::{FromTemplate, Prefab, PrefabId};
+
+pub(super) enum Factory<T> {
+    /// Its objects need no reset.
+    Fresh(fn() -> T),
+    Custom(Box<dyn FnMut() -> T + Send + Sync>),
+    None,
+}
+
+impl<T> Factory<T> {
+    pub(super) fn exists(&self) -> bool {
+        !matches!(self, Self::None)
+    }
+}
+
+/// A prefab and its two ways of being copied. They are kept as pointers so that the rest of the
+/// pool needs no `FromTemplate` bound.
+struct Template<T> {
+    prefab: Prefab<T>,
+    clone: fn(&T) -> T,
+    copy: fn(&mut T, &T),
+}
+
+pub(super) struct Sources<T> {
+    pub(super) factory: Factory<T>,
+    /// Tells this pool from any other. It is not the tag, which pools can share and `restore` changes.
+    pool_serial: usize,
+    templates: Vec<Template<T>>,
+    by_name: BTreeMap<String, usize>,
+    prefabs_prewarm: usize,
+}
+
+impl<T> Sources<T> {
+    pub(super) fn new(factory: Factory<T>) -> Self {
+        static POOLS: Counter = Counter::new();
+        let (templates, by_name) = (Vec::new(), BTreeMap::new());
+        Self { factory, pool_serial: POOLS.next(), templates, by_name, prefabs_prewarm: 0 }
+    }
+
+    pub(super) fn add(&mut self, prefab: Prefab<T>) -> PrefabId<T>
+    where
+        T: FromTemplate,
+    {
+        let index = self.templates.len();
+        self.by_name.extend(prefab.name.clone().map(|name| (name, index)));
+        self.prefabs_prewarm = self.prefabs_prewarm.saturating_add(prefab.prewarm);
+        self.templates.push(Template { prefab, clone: T::clone, copy: T::__copy_template });
+        self.id(index)
+    }
+
+    /// The plain source, then each prefab in the order added.
+    pub(super) fn all(&self) -> impl Iterator<Item = Source> + use<T> {
+        iter::once(Source::Plain).chain((0..self.prefab_count()).map(Source::Prefab))
+    }
+
+    pub(super) fn can_build(&self, source: Source) -> bool {
+        source != Source::Plain || self.factory.exists()
+    }
+
+    #[inline]
+    pub(super) fn prefab_count(&self) -> usize {
+        self.templates.len()
+    }
+
+    #[inline]
+    pub(super) fn prefab(&self, index: usize) -> &Prefab<T> {
+        &self.templates[index].prefab
+    }
+
+    /// In the order added.
+    pub(super) fn prefab_names(&self) -> impl ExactSizeIterator<Item = &Option<String>> {
+        self.templates.iter().map(|template| &template.prefab.name)
+    }
+
+    /// The sum of the prefabs' `prewarm`.
+    pub(super) fn prefabs_prewarm(&self) -> usize {
+        self.prefabs_prewarm
+    }
+
+    pub(super) fn clone_template(&self, index: usize) -> T {
+        let Template { prefab, clone, .. } = &self.templates[index];
+        clone(&prefab.template)
+    }
+
+    pub(super) fn copy_template(&self, index: usize, object: &mut T) {
+        let Template { prefab, copy, .. } = &self.templates[index];
+        copy(object, &prefab.template);
+    }
+
+    pub(super) fn id(&self, index: usize) -> PrefabId<T> {
+        PrefabId { owner: self.pool_serial, index, pooled: PhantomData }
+    }
+
+    pub(super) fn index_of(&self, id: PrefabId<T>) -> Option<usize> {
+        (id.owner == self.pool_serial).then_some(id.index)
+    }
+
+    pub(super) fn find(&self, name: &str) -> Option<usize> {
+        self.by_name.get(name).copied()
+    }
+}

@@ -1,0 +1,94 @@
+//! A registry's calls over all its pools.
+
+use core::time::Duration;
+
+use super::RegistryOf;
+use super::kind::Kind;
+use crate::all_pools::any_pool::AnyPool;
+use crate::all_pools::type_set::TypeSet;
+use crate::all_pools::{AllPools, NONE, PassesBy};
+use crate::{Progress, Report};
+
+/// # Every pool
+///
+/// These take the pools in the order they were registered.
+impl<K: Kind> RegistryOf<K> {
+    /// [Ticks](crate::Pool::tick) every pool but the `manual` ones. Returns how many objects left.
+    pub fn tick(&mut self, dt: Duration) -> usize {
+        self.tick_all(dt, NONE)
+    }
+
+    /// Like [`tick`](Self::tick), but passes by the pools that you tick yourself, to see what leaves.
+    ///
+    /// ```
+    /// # use pool_core::{Poolable, Registry};
+    /// # #[derive(Poolable)]
+    /// # #[pool(lifetime = 1)]
+    /// # struct Grenade;
+    /// # #[derive(Poolable)]
+    /// # struct Blast;
+    /// # let (mut pools, dt) = (Registry::new(), std::time::Duration::from_secs(1));
+    /// # pools.spawn::<Grenade>(|_| {});
+    /// pools.tick_except::<(Grenade,)>(dt);
+    /// let (grenades, blasts) = pools.pools::<(Grenade, Blast)>();
+    /// grenades.tick_with(dt, |_, _| _ = blasts.spawn(|_| {}));
+    /// # assert_eq!(blasts.len(), 1);
+    /// ```
+    pub fn tick_except<S: TypeSet>(&mut self, dt: Duration) -> usize {
+        self.tick_all(dt, S::contains)
+    }
+
+    /// Releases every object, except in `manual` pools: for a change of level.
+    pub fn release_all(&mut self) {
+        self.clear_all();
+    }
+
+    /// [Trims](crate::Pool::trim) every pool.
+    pub fn trim(&mut self) {
+        self.trim_all();
+    }
+
+    /// Builds all that the `prewarm` settings of the pools and their prefabs still ask for.
+    pub fn prewarm(&mut self) {
+        self.prewarm_some(usize::MAX);
+    }
+
+    /// Like [`prewarm`](Self::prewarm), but builds at most `max_objects`: a frame's share.
+    ///
+    /// ```
+    /// # use pool_core::{Poolable, Registry};
+    /// #[derive(Poolable)]
+    /// #[pool(prewarm = 1000)]
+    /// struct Particle;
+    ///
+    /// let mut pools = Registry::new();
+    /// pools.register::<Particle>();
+    /// assert_eq!(pools.prewarm_some(250).fraction(), 0.25);
+    /// while !pools.prewarm_some(250).is_done() {
+    ///     // draw the loading screen
+    /// }
+    /// ```
+    pub fn prewarm_some(&mut self, max_objects: usize) -> Progress {
+        self.load_all(max_objects)
+    }
+
+    /// Every pool's stats. Print it to tune `prewarm`.
+    #[must_use]
+    pub fn report(&self) -> Report {
+        self.report_all()
+    }
+}
+
+impl<K: Kind> AllPools for RegistryOf<K> {
+    fn for_each(&self, visit: &mut dyn FnMut(&dyn AnyPool)) {
+        self.pools.values().for_each(|pool| visit(pool.any()));
+    }
+
+    fn for_each_mut(&mut self, passes_by: PassesBy, visit: &mut dyn FnMut(&mut dyn AnyPool)) {
+        self.pools.for_each_mut(|pooled, pool| {
+            if !passes_by(pooled) {
+                visit(pool.any_mut());
+            }
+        });
+    }
+}

@@ -1,0 +1,153 @@
+//! A pool's objects. The stock only moves them: it builds none, resets none and drops none.
+
+mod shelves;
+
+use alloc::vec::Vec;
+use core::mem;
+
+use self::shelves::Shelves;
+use crate::capacity::{Reserved, reserve_total};
+use crate::prefab::Source;
+
+/// How many objects are live is for the ledger to say, so calls that need it take it as `live`.
+/// The position right behind the live objects is where one is initialised, and where one is reset.
+pub(crate) struct Stock<T> {
+    /// The live objects, in the order of the ledger's handles, then the plain idle ones.
+    objects: Vec<T>,
+    shelves: Shelves<T>,
+    /// How many objects the pool can own before anything has to grow.
+    capacity: usize,
+}
+
+impl<T> Stock<T> {
+    pub(crate) fn new() -> Self {
+        Self { objects: Vec::new(), shelves: Shelves::new(), capacity: 0 }
+    }
+
+    pub(crate) fn add_prefab(&mut self) {
+        self.shelves.add_prefab();
+    }
+
+    /// Every object, wherever it is.
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.objects.len() + self.shelves.len()
+    }
+
+    #[inline]
+    pub(crate) fn idle(&self, live: usize) -> usize {
+        self.objects.len() - live + self.shelves.len()
+    }
+
+    #[inline]
+    pub(crate) fn idle_of(&self, source: Source, live: usize) -> usize {
+        match source {
+            Source::Plain => self.objects.len() - live,
+            Source::Prefab(prefab) => self.shelves.len_of(prefab),
+        }
+    }
+
+    /// The live objects, then the plain idle ones.
+    #[inline(always)]
+    pub(crate) fn objects(&self) -> &[T] {
+        &self.objects
+    }
+
+    #[inline(always)]
+    pub(crate) fn objects_mut(&mut self) -> &mut [T] {
+        &mut self.objects
+    }
+
+    /// Swaps the live object at `position` with the last live one, and returns it.
+    #[inline(always)]
+    pub(crate) fn move_to_end(&mut self, position: usize, live: usize) -> &mut T {
+        let (objects, last) = (&mut self.objects[..live], live - 1);
+        if !mem::needs_drop::<T>() {
+            // With no branch before the reset, the compiler sees that it overwrites half of this
+            // swap, and only copies the last object into the gap.
+            objects.swap(position, last);
+        } else if position != last {
+            // These two are known to be apart, so they are swapped without a copy on the stack.
+            let (others, end) = objects.split_at_mut(last);
+            mem::swap(&mut others[position], &mut end[0]);
+        }
+        &mut objects[last]
+    }
+
+    /// Has an idle object of `source` right behind the live ones. Returns `false` if there is none.
+    #[inline]
+    pub(crate) fn bring_idle(&mut self, source: Source, live: usize) -> bool {
+        if let Source::Prefab(prefab) = source {
+            let Some(object) = self.shelves.pop(prefab) else { return false };
+            self.put_behind_live(object, live);
+        }
+        live < self.objects.len()
+    }
+
+    /// Counts the object right behind the live ones among the idle objects of `source`.
+    #[inline]
+    pub(crate) fn make_idle(&mut self, source: Source, live: usize) {
+        if let Source::Prefab(prefab) = source {
+            self.shelves.push(prefab, self.objects.swap_remove(live));
+        }
+    }
+
+    pub(crate) fn put_behind_live(&mut self, object: T, live: usize) {
+        let end = self.objects.len();
+        self.objects.push(object);
+        self.objects.swap(live, end);
+    }
+
+    pub(crate) fn take_behind_live(&mut self, live: usize) -> T {
+        self.objects.swap_remove(live)
+    }
+
+    /// Takes out the first `count` objects.
+    pub(crate) fn take_first(&mut self, count: usize) -> impl Iterator<Item = T> {
+        self.objects.drain(..count)
+    }
+
+    pub(crate) fn push_idle(&mut self, source: Source, object: T) {
+        match source {
+            Source::Plain => self.objects.push(object),
+            Source::Prefab(prefab) => self.shelves.push(prefab, object),
+        }
+    }
+
+    /// `source` must have an idle object.
+    pub(crate) fn pop_idle(&mut self, source: Source) -> Option<T> {
+        match source {
+            Source::Plain => self.objects.pop(),
+            Source::Prefab(prefab) => self.shelves.pop(prefab),
+        }
+    }
+
+    pub(crate) fn capacity(&self) -> usize {
+        self.capacity
+    }
+
+    /// Raises the capacity, if there is memory for the objects and for their `bookkeeping`.
+    pub(crate) fn reserve(
+        &mut self,
+        capacity: usize,
+        bookkeeping: impl FnOnce(usize) -> Reserved,
+    ) -> Reserved {
+        reserve_total(&mut self.objects, capacity)?;
+        bookkeeping(capacity)?;
+        self.capacity = capacity;
+        Ok(())
+    }
+
+    /// Makes room for `more` objects of prefabs to become idle.
+    pub(crate) fn reserve_shelves(&mut self, more: usize) -> Reserved {
+        self.shelves.reserve(more)
+    }
+
+    /// Frees the memory of dropped objects, but leaves room for `unshelved` objects of prefabs to
+    /// become idle.
+    pub(crate) fn shrink(&mut self, unshelved: usize) {
+        self.capacity = self.capacity.min(self.len());
+        self.objects.shrink_to(self.capacity);
+        self.shelves.shrink(unshelved);
+    }
+}

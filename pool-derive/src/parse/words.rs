@@ -1,0 +1,21 @@
+//! The words that each attribute takes. Each also knows the others', to say where a stray one goes.
+
+/// In `#[reset(..)]`, on a field.
+pub(super) const RESET_OPTIONS: &[&str] = &["default", "clear", "shrink_to", "with", "keep"];
+
+/// In `#[pool(..)]`, on the type.
+pub(super) const SETTINGS: &[&str] = &[
+    "prewarm",
+    "max_idle",
+    "max_live",
+    "when_full",
+    "lifetime",
+    "on_spawn",
+    "on_release",
+    "manual",
+    "tag",
+    "alias",
+    "factory",
+    "prefab",
+    "crate",
+];
