@@ -1,11 +1,12 @@
 //! A doubly linked list of indices, threaded through a slice, which any index can leave in O(1).
 
-use core::iter;
+use core::{iter, mem};
 
-/// Beyond every slice, so that looking it up finds the list's own end instead.
+/// Both ends of an empty list. It is beyond every slice.
 const END: u32 = u32::MAX;
 
-/// One index's neighbours. They mean nothing while it is in no list.
+/// One index's neighbours. A link that would lead out of the list means nothing, which spares
+/// writing it.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Links {
     earlier: u32,
@@ -46,7 +47,12 @@ impl Default for List {
 impl List {
     #[inline(always)]
     pub(crate) fn first(self) -> Option<usize> {
-        linked(self.first)
+        (self.first != END).then_some(self.first as usize)
+    }
+
+    #[inline(always)]
+    pub(crate) fn first_node<N>(self, nodes: &[N]) -> Option<(usize, &N)> {
+        Some((self.first as usize, nodes.get(self.first as usize)?))
     }
 
     #[inline(always)]
@@ -55,24 +61,41 @@ impl List {
     }
 
     pub(crate) fn iter<N: Node>(self, nodes: &[N]) -> impl Iterator<Item = usize> {
-        iter::successors(self.first(), |&index| linked(nodes[index].links().later))
+        iter::successors(self.first(), move |&index| self.after(nodes, index))
+    }
+
+    #[inline(always)]
+    fn after<N: Node>(self, nodes: &[N], index: usize) -> Option<usize> {
+        (index != self.last as usize).then(|| nodes[index].links().later as usize)
     }
 
     /// Appends an index that is in no list.
     #[inline(always)]
     pub(crate) fn push<N: Node>(&mut self, nodes: &mut [N], index: usize) {
-        let earlier = self.last;
-        *nodes[index].links_mut() = Links { earlier, later: END };
-        *self.link_after(nodes, earlier) = index as u32;
-        self.last = index as u32;
+        let earlier = mem::replace(&mut self.last, index as u32);
+        if let Some(node) = nodes.get_mut(earlier as usize) {
+            node.links_mut().later = index as u32;
+            nodes[index].links_mut().earlier = earlier;
+        } else {
+            self.first = index as u32;
+        }
     }
 
-    /// Removes an index that is in this list.
+    /// Removes an index that is in this list. Returns whether that was its only one.
     #[inline(always)]
-    pub(crate) fn remove<N: Node>(&mut self, nodes: &mut [N], index: usize) {
+    pub(crate) fn remove<N: Node>(&mut self, nodes: &mut [N], index: usize) -> bool {
         let Links { earlier, later } = nodes[index].links();
-        *self.link_after(nodes, earlier) = later;
-        *self.link_before(nodes, later) = earlier;
+        let (is_first, is_last) = (index == self.first as usize, index == self.last as usize);
+        match (is_first, is_last) {
+            (true, true) => *self = Self::default(),
+            (true, false) => self.first = later,
+            (false, true) => self.last = earlier,
+            (false, false) => {
+                nodes[earlier as usize].links_mut().later = later;
+                nodes[later as usize].links_mut().earlier = earlier;
+            }
+        }
+        is_first && is_last
     }
 
     /// Runs `visit` on each index in order. It may put that index in another list.
@@ -80,23 +103,8 @@ impl List {
     pub(crate) fn drain<N: Node>(self, nodes: &mut [N], mut visit: impl FnMut(&mut [N], usize)) {
         let mut next = self.first();
         while let Some(index) = next {
-            next = linked(nodes[index].links().later);
+            next = self.after(nodes, index);
             visit(nodes, index);
         }
     }
-
-    #[inline(always)]
-    fn link_after<'a, N: Node>(&'a mut self, nodes: &'a mut [N], index: u32) -> &'a mut u32 {
-        nodes.get_mut(index as usize).map_or(&mut self.first, |node| &mut node.links_mut().later)
-    }
-
-    #[inline(always)]
-    fn link_before<'a, N: Node>(&'a mut self, nodes: &'a mut [N], index: u32) -> &'a mut u32 {
-        nodes.get_mut(index as usize).map_or(&mut self.last, |node| &mut node.links_mut().earlier)
-    }
-}
-
-#[inline(always)]
-fn linked(link: u32) -> Option<usize> {
-    (link != END).then_some(link as usize)
 }

@@ -3,6 +3,7 @@
 //! The ledger never sees an object and runs no user code. It is plain data, so a copy of it is a
 //! few slice copies.
 
+mod bit_set;
 mod column;
 mod membership;
 mod outline;
@@ -11,15 +12,16 @@ mod spawn_order;
 mod timers;
 mod wheel;
 
-use core::time::Duration;
-
-use self::column::{Column, Storage};
+pub(crate) use self::column::Column;
+use self::column::Storage;
 use self::membership::Membership;
 #[cfg(feature = "serde")]
 pub(crate) use self::outline::{Life, Outline, TimerOutline};
 use self::slots::Slots;
 use self::spawn_order::SpawnOrder;
+pub(crate) use self::timers::Deadline;
 use self::timers::Timers;
+pub(crate) use self::wheel::Front;
 use crate::capacity::Reserved;
 use crate::handle::{Handle, Tag};
 use crate::prefab::Source;
@@ -55,9 +57,9 @@ columns!(timers: Timers, spawn_order: SpawnOrder, membership: Membership);
 impl Columns {
     /// Records a life that is beginning.
     #[inline(always)]
-    pub(crate) fn record(&mut self, slot: usize, source: Source, lifetime: Option<Duration>) {
-        if let Some(lifetime) = lifetime {
-            self.timers.start(slot, lifetime);
+    pub(crate) fn record(&mut self, slot: usize, source: Source, deadline: Option<Deadline>) {
+        if let Some(deadline) = deadline {
+            self.timers.start_shared(slot, deadline);
         }
         self.spawn_order.push(slot);
         self.membership.record(slot, source);

@@ -116,12 +116,12 @@ impl<T> Slots<T> {
     #[inline(always)]
     pub(crate) fn vacate(&mut self, handle: Handle<T>, position: usize) {
         // Slices first: through `self`, every store would make the next one reload its pointer.
-        let (table, live) = (&mut self.table[..], &mut self.handles[..self.live]);
-        let last = live.len() - 1;
+        let (table, handles) = (&mut self.table[..], &mut self.handles[..]);
+        let last = self.live - 1;
         self.live = last;
-        place(table, live, live[last], position);
+        place(table, handles, handles[last], position);
         match handle.next_life() {
-            Some(next) => place(table, live, next, last),
+            Some(next) => place(table, handles, next, last),
             None => self.retire(handle.slot(), last),
         }
     }

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::time::Duration;
 
 use super::column::{Cells, Column, Storage};
-use super::wheel::{TIME_BITS, Time, Timer, Wheel};
+use super::wheel::{Front, TIME_BITS, Time, Timer, Wheel};
 
 /// The clock is set back to zero when it gets here. A `Duration` is less than half of this, so a
 /// deadline never overflows, and no timer lives to see it happen twice.
@@ -15,6 +15,10 @@ const NEVER: Time = CLOCK_LIMIT / 4 * 7;
 
 /// Memory for [`Timers::in_firing_order`]: a slot, and its place in the order of setting.
 pub(crate) type SortBuffer = Vec<(u32, u32)>;
+
+/// A moment on one clock. It is good until that clock next advances.
+#[derive(Clone, Copy)]
+pub(crate) struct Deadline(Time);
 
 #[derive(Default)]
 pub(crate) struct Timers {
@@ -50,11 +54,23 @@ impl Timers {
         self.wheel.reschedule(&mut self.of_slot, new);
     }
 
+    /// When a timer that is started now falls due.
+    #[inline(always)]
+    pub(crate) fn deadline_in(&self, time: Duration) -> Deadline {
+        Deadline(if time == Duration::MAX { NEVER } else { self.now + time.as_nanos() })
+    }
+
     /// Starts a timer for a slot that has none. Timers must be in use.
     #[inline(always)]
     pub(crate) fn start(&mut self, slot: usize, time: Duration) {
-        let deadline = if time == Duration::MAX { NEVER } else { self.now + time.as_nanos() };
+        let Deadline(deadline) = self.deadline_in(time);
         self.wheel.insert(&mut self.of_slot, slot, deadline);
+    }
+
+    /// Like [`Self::start`], for a deadline that many timers share.
+    #[inline(always)]
+    pub(super) fn start_shared(&mut self, slot: usize, Deadline(deadline): Deadline) {
+        self.wheel.insert_again(&mut self.of_slot, slot, deadline);
     }
 
     #[inline(always)]
@@ -64,10 +80,21 @@ impl Timers {
         }
     }
 
-    /// The slot that fires first, if it is due.
+    /// Where the timer that fires first is, if it is due.
+    #[inline]
+    pub(crate) fn front(&mut self) -> Option<Front> {
+        self.wheel.front(&mut self.of_slot, self.now)
+    }
+
     #[inline(always)]
-    pub(crate) fn first_due(&mut self) -> Option<usize> {
-        self.wheel.first_due(&mut self.of_slot, self.now)
+    pub(crate) fn first_due(&self, front: Front) -> Option<usize> {
+        self.wheel.first_due(front, &self.of_slot, self.now)
+    }
+
+    /// Like [`Self::cancel`], for the slot that [`Self::first_due`] has just given.
+    #[inline(always)]
+    pub(crate) fn cancel_first(&mut self, front: Front, slot: usize) {
+        self.wheel.remove_first(front, &mut self.of_slot, slot);
     }
 
     pub(crate) fn time_left(&self, slot: usize) -> Option<Duration> {

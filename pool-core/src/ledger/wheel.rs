@@ -12,6 +12,7 @@
 use alloc::vec::Vec;
 use core::mem;
 
+use super::bit_set::BitSet;
 use crate::list::{Links, List, Node};
 
 /// Nanoseconds, in [`TIME_BITS`] bits.
@@ -23,9 +24,10 @@ pub(super) const TIME_BITS: usize = 96;
 /// that most of a game's timers start in the bucket that they fire from.
 const DIGIT_BITS: [u8; 16] = [6, 6, 6, 6, 9, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 3];
 
-/// Buckets come in groups, so that two bit scans find the first one in use.
-const GROUP_SIZE: usize = u64::BITS as usize;
-const GROUPS: usize = LEVEL_OF_BIT[TIME_BITS - 1].first_bucket as usize / GROUP_SIZE + 1;
+const TOP: Level = LEVEL_OF_BIT[TIME_BITS - 1];
+const BUCKETS: usize = (TOP.first_bucket + TOP.mask + 1) as usize;
+
+type BucketSet = BitSet<{ BUCKETS.div_ceil(u64::BITS as usize) }>;
 
 #[derive(Clone, Copy)]
 struct Level {
@@ -33,6 +35,15 @@ struct Level {
     mask: u16,
     first_bucket: u16,
 }
+
+impl Level {
+    #[inline(always)]
+    fn bucket_of(self, deadline: Time) -> usize {
+        usize::from(self.first_bucket) + usize::from((deadline >> self.shift) as u16 & self.mask)
+    }
+}
+
+const WIDE: Level = LEVEL_OF_BIT[24];
 
 /// As long as a `Time` is wide, which spares a bounds check.
 static LEVEL_OF_BIT: [Level; Time::BITS as usize] = {
@@ -62,6 +73,13 @@ pub(super) struct Timer {
 struct PackedTime {
     low: u64,
     high: u32,
+}
+
+impl PackedTime {
+    #[inline(always)]
+    fn new(time: Time) -> Self {
+        Self { low: time as u64, high: (time >> u64::BITS) as u32 }
+    }
 }
 
 impl Timer {
@@ -97,36 +115,34 @@ impl Node for Timer {
     }
 }
 
+/// A bucket that is in order and has the earliest timers, until the wheel next gains a timer.
 #[derive(Clone, Copy)]
-struct Group {
-    /// A bit for each bucket that holds a timer.
-    occupied: u64,
-    /// A bit for each bucket in which a timer came after one with a later deadline.
-    unsorted: u64,
-    buckets: [List; GROUP_SIZE],
-}
+pub(crate) struct Front(usize);
 
 /// The buckets. The timers that they link are the caller's, one for each slot.
 ///
 /// Invariant: no deadline is before the cursor, and each timer is in `bucket_of` its deadline.
 #[derive(Default)]
 pub(super) struct Wheel {
-    groups: Vec<Group>,
-    /// A bit for each group that holds a timer.
-    occupied: u32,
+    buckets: Vec<List>,
+    occupied: BucketSet,
+    /// The buckets in which a timer came after one with a later deadline.
+    unsorted: BucketSet,
     cursor: Time,
+    /// The bucket that last gained a timer. It is only a hint.
+    recent: usize,
 }
 
 impl Wheel {
     /// Makes the buckets, unless they exist: 12 KB.
     pub(super) fn build(&mut self) {
-        let empty = Group { occupied: 0, unsorted: 0, buckets: [List::default(); GROUP_SIZE] };
-        self.groups.resize(GROUPS, empty);
+        self.buckets.resize(BUCKETS, List::default());
     }
 
     pub(super) fn copy_from(&mut self, other: &Self) {
-        self.groups.clone_from(&other.groups);
-        (self.occupied, self.cursor) = (other.occupied, other.cursor);
+        self.buckets.clone_from(&other.buckets);
+        (self.occupied, self.unsorted, self.cursor) =
+            (other.occupied, other.unsorted, other.cursor);
     }
 
     #[inline(always)]
@@ -134,71 +150,81 @@ impl Wheel {
         LEVEL_OF_BIT[((deadline ^ self.cursor) | 1).ilog2() as usize]
     }
 
-    /// The group, and the bucket within it.
     #[inline(always)]
-    fn bucket_of(&self, deadline: Time) -> (usize, usize) {
-        let Level { shift, mask, first_bucket } = self.level_of(deadline);
-        let bucket = usize::from(first_bucket) + usize::from((deadline >> shift) as u16 & mask);
-        (bucket / GROUP_SIZE, bucket % GROUP_SIZE)
+    fn bucket_of(&self, deadline: Time) -> usize {
+        // The wide level first, where the shift is a constant.
+        let is_wide =
+            (1..=Time::from(WIDE.mask)).contains(&((deadline ^ self.cursor) >> WIDE.shift));
+        if is_wide { WIDE.bucket_of(deadline) } else { self.level_of(deadline).bucket_of(deadline) }
     }
 
-    /// Adds a slot that is not in the wheel. No earlier call to `first_due` may have had a `now`
+    /// Adds a slot that is not in the wheel. No earlier call to `front` may have had a `now`
     /// after this `deadline`.
     #[inline(always)]
     pub(super) fn insert(&mut self, timers: &mut [Timer], slot: usize, deadline: Time) {
-        let (group_index, bucket) = self.bucket_of(deadline);
-        let group = &mut self.groups[group_index];
-        match group.buckets[bucket].last_node(timers) {
+        let bucket = self.bucket_of(deadline);
+        let list = &mut self.buckets[bucket];
+        match list.last_node(timers) {
             Some(last) if last.deadline() <= deadline => {}
-            Some(_) => group.unsorted |= 1 << bucket,
-            None => {
-                group.occupied |= 1 << bucket;
-                self.occupied |= 1 << group_index;
-            }
+            Some(_) => self.unsorted.insert(bucket),
+            None => self.occupied.insert(bucket),
         }
-        group.buckets[bucket].push(timers, slot);
-        timers[slot].deadline =
-            PackedTime { low: deadline as u64, high: (deadline >> u64::BITS) as u32 };
+        list.push(timers, slot);
+        timers[slot].deadline = PackedTime::new(deadline);
+    }
+
+    /// Like [`Self::insert`], but faster if the last call had the same deadline.
+    #[inline(always)]
+    pub(super) fn insert_again(&mut self, timers: &mut [Timer], slot: usize, deadline: Time) {
+        let list = &mut self.buckets[self.recent];
+        if list.last_node(timers).is_some_and(|last| last.deadline() == deadline) {
+            list.push(timers, slot);
+            timers[slot].deadline = PackedTime::new(deadline);
+        } else {
+            self.insert_and_remember(timers, slot, deadline);
+        }
+    }
+
+    #[cold]
+    fn insert_and_remember(&mut self, timers: &mut [Timer], slot: usize, deadline: Time) {
+        self.recent = self.bucket_of(deadline);
+        self.insert(timers, slot, deadline);
     }
 
     /// Removes a slot that is in the wheel.
     #[inline(always)]
     pub(super) fn remove(&mut self, timers: &mut [Timer], slot: usize) {
-        let (group, bucket) = self.bucket_of(timers[slot].deadline());
-        self.remove_from((group, bucket), timers, slot);
+        self.remove_from(self.bucket_of(timers[slot].deadline()), timers, slot);
+    }
+
+    /// Removes the slot that [`Self::first_due`] has just given.
+    #[inline(always)]
+    pub(super) fn remove_first(&mut self, Front(bucket): Front, timers: &mut [Timer], slot: usize) {
+        self.remove_from(bucket, timers, slot);
     }
 
     #[inline(always)]
-    fn remove_from(&mut self, (group, bucket): (usize, usize), timers: &mut [Timer], slot: usize) {
-        let list = &mut self.groups[group].buckets[bucket];
-        list.remove(timers, slot);
+    fn remove_from(&mut self, bucket: usize, timers: &mut [Timer], slot: usize) {
+        if self.buckets[bucket].remove(timers, slot) {
+            self.mark_empty(bucket);
+        }
         timers[slot].deadline.high = Timer::UNSET;
-        if list.first().is_none() {
-            self.mark_empty(group, bucket);
-        }
     }
 
     #[inline(always)]
-    fn mark_empty(&mut self, group_index: usize, bucket: usize) {
-        let group = &mut self.groups[group_index];
-        group.occupied &= !(1 << bucket);
-        group.unsorted &= !(1 << bucket);
-        if group.occupied == 0 {
-            self.occupied &= !(1 << group_index);
-        }
+    fn mark_empty(&mut self, bucket: usize) {
+        self.occupied.remove(bucket);
+        self.unsorted.remove(bucket);
     }
 
-    /// The slot that fires first, if it is due by `now`.
-    #[inline(always)]
-    pub(super) fn first_due(&mut self, timers: &mut [Timer], now: Time) -> Option<usize> {
+    /// The bucket of the timer that fires first, if that is due by `now`.
+    #[inline]
+    pub(super) fn front(&mut self, timers: &mut [Timer], now: Time) -> Option<Front> {
         loop {
-            let group_index = self.occupied.trailing_zeros() as usize;
-            let group = self.groups.get(group_index)?;
-            let bucket = group.occupied.trailing_zeros() as usize % GROUP_SIZE;
-            let first = group.buckets[bucket].first()?;
-            let deadline = timers[first].deadline();
-            if group.unsorted & 1 << bucket == 0 {
-                return (deadline <= now).then_some(first);
+            let bucket = self.occupied.first()?;
+            let deadline = timers[self.buckets[bucket].first()?].deadline();
+            if !self.unsorted.contains(bucket) {
+                return (deadline <= now).then_some(Front(bucket));
             }
 
             let shift = self.level_of(deadline).shift;
@@ -206,14 +232,26 @@ impl Wheel {
             if start > now {
                 return None;
             }
-            self.cascade((group_index, bucket), start, timers);
+            self.cascade(bucket, start, timers);
         }
     }
 
+    /// The first slot in the front bucket, if it is due by `now`.
+    #[inline(always)]
+    pub(super) fn first_due(
+        &self,
+        Front(bucket): Front,
+        timers: &[Timer],
+        now: Time,
+    ) -> Option<usize> {
+        let (slot, timer) = self.buckets[bucket].first_node(timers)?;
+        (timer.deadline() <= now).then_some(slot)
+    }
+
     #[inline(never)]
-    fn cascade(&mut self, (group, bucket): (usize, usize), start: Time, timers: &mut [Timer]) {
-        let list = mem::take(&mut self.groups[group].buckets[bucket]);
-        self.mark_empty(group, bucket);
+    fn cascade(&mut self, bucket: usize, start: Time, timers: &mut [Timer]) {
+        let list = mem::take(&mut self.buckets[bucket]);
+        self.mark_empty(bucket);
         self.cursor = start;
         list.drain(timers, |timers, slot| self.insert(timers, slot, timers[slot].deadline()));
     }
@@ -221,7 +259,9 @@ impl Wheel {
     /// Gives every timer a `new` deadline, which may be before the cursor. O(timers).
     pub(super) fn reschedule(&mut self, timers: &mut [Timer], new: impl Fn(Time) -> Time) {
         let mut in_order = List::default();
-        while let Some(slot) = self.first_due(timers, Time::MAX) {
+        while let Some(slot) =
+            self.front(timers, Time::MAX).and_then(|Front(it)| self.buckets[it].first())
+        {
             let deadline = timers[slot].deadline;
             self.remove(timers, slot);
             timers[slot].deadline = deadline;
@@ -235,9 +275,11 @@ impl Wheel {
 
     /// The buckets that hold timers, earliest first, and whether each is in order itself.
     pub(super) fn buckets(&self) -> impl Iterator<Item = (List, bool)> {
-        self.groups.iter().filter(|group| group.occupied != 0).flat_map(|group| {
-            let occupied = (0..GROUP_SIZE).filter(|bucket| group.occupied & 1 << bucket != 0);
-            occupied.map(|bucket| (group.buckets[bucket], group.unsorted & 1 << bucket == 0))
+        let mut left = self.occupied;
+        core::iter::from_fn(move || {
+            let bucket = left.first()?;
+            left.remove(bucket);
+            Some((self.buckets[bucket], !self.unsorted.contains(bucket)))
         })
     }
 }

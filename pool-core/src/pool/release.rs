@@ -2,6 +2,7 @@
 
 use super::Pool;
 use super::fast_path::Work;
+use super::hooks::Hook;
 use crate::prefab::Source;
 use crate::unwind::OnUnwind;
 use crate::{Handle, Poolable};
@@ -40,7 +41,7 @@ impl<T: Poolable> Pool<T> {
     pub fn detach(&mut self, handle: Handle<T>) -> Option<T> {
         let position = self.ledger.slots.position(handle)?;
         self.ledger.columns.forget(handle.slot());
-        self.vacate(handle, position);
+        self.vacate(handle, position, |_, _| {});
         self.counts.dropped += 1;
         Some(self.stock.take_behind_live(self.len()))
     }
@@ -48,19 +49,24 @@ impl<T: Poolable> Pool<T> {
     /// Releases the live `handle`, which is at `position`.
     #[inline(always)]
     pub(super) fn leave(&mut self, handle: Handle<T>, position: usize) {
-        let work = self.fast_path.work;
-        // Sending a slot's last life out of line too keeps every call out of the code below.
-        if work == Work::General || handle.next_life().is_none() {
-            return self.leave_generally(handle, position, self.settings.idle_limit());
+        // Each arm is whole, so that a pool with no columns loads nothing twice.
+        match self.fast_path.work_to_release(handle) {
+            Work::Slots => self.leave_inline(handle, position),
+            Work::Columns => {
+                self.ledger.columns.forget(handle.slot());
+                self.leave_inline(handle, position);
+            }
+            Work::General => self.leave_generally(handle, position, self.settings.idle_limit()),
         }
-        if work == Work::Columns {
-            self.ledger.columns.forget(handle.slot());
-        }
-        let mut guard = OnUnwind::new(self, Self::drop_behind_live);
-        let object = guard.vacate(handle, position);
-        object.__on_release();
-        object.reset();
-        guard.disarm();
+    }
+
+    /// The rest of a release, once the columns have forgotten the handle.
+    #[inline(always)]
+    pub(super) fn leave_inline(&mut self, handle: Handle<T>, position: usize) {
+        self.vacate(handle, position, |_, object| {
+            object.__on_release();
+            object.reset();
+        });
     }
 
     /// Like [`Self::leave`], for any pool. The object is dropped if more than `max_idle` would be idle.
@@ -68,15 +74,11 @@ impl<T: Poolable> Pool<T> {
     pub(super) fn leave_generally(&mut self, handle: Handle<T>, position: usize, max_idle: usize) {
         let source = self.ledger.source_of(handle);
         self.ledger.columns.forget(handle.slot());
-        self.vacate(handle, position);
-
-        let mut guard = OnUnwind::new(self, Self::drop_behind_live);
-        let Self { ledger, stock, hooks, .. } = &mut *guard;
-        let object = &mut stock.objects_mut()[ledger.slots.live()];
-        object.__on_release();
-        hooks.on_release.run(object);
-        object.reset();
-        guard.disarm();
+        self.vacate(handle, position, |on_release, object| {
+            object.__on_release();
+            on_release.run(object);
+            object.reset();
+        });
         self.keep_or_drop(source, max_idle);
     }
 
@@ -90,13 +92,22 @@ impl<T: Poolable> Pool<T> {
         }
     }
 
-    /// Kills the handle, and moves its object right behind the live ones.
+    /// Kills the live `handle`, and moves its object right behind the live ones. Then it runs
+    /// `user_code` on the object, which is dropped if that panics.
     #[inline(always)]
-    fn vacate(&mut self, handle: Handle<T>, position: usize) -> &mut T {
+    fn vacate(
+        &mut self,
+        handle: Handle<T>,
+        position: usize,
+        user_code: impl FnOnce(&mut Hook<T>, &mut T),
+    ) {
         let live = self.len();
         self.counts.released += 1;
         self.ledger.slots.vacate(handle, position);
-        self.stock.move_to_end(position, live)
+        let mut guard = OnUnwind::new(self, Self::drop_behind_live);
+        let Self { stock, hooks, .. } = &mut *guard;
+        user_code(&mut hooks.on_release, stock.move_to_end(position, live));
+        guard.disarm();
     }
 
     #[cold]

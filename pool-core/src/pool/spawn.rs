@@ -76,36 +76,55 @@ impl<T: Poolable> Pool<T> {
         eviction: Eviction,
         init: impl FnOnce(&[T], &mut T),
     ) -> Result<Handle<T>, SpawnError> {
-        let Some(handle) = self.prepare_inline(source, eviction) else {
-            return self.enter_generally(source, eviction, init);
+        // Each arm is whole, so that a pool with no columns loads nothing twice.
+        if source == Source::Plain {
+            if self.len() < self.fast_path.slots_spawn_below {
+                if let Some(handle) = self.ready_handle() {
+                    self.enter_inline(handle, init);
+                    return Ok(handle);
+                }
+            } else if self.len() < self.fast_path.columns_spawn_below || self.evict_inline(eviction)
+            {
+                if let Some(handle) = self.ready_handle() {
+                    self.enter_inline(handle, init);
+                    self.ledger.columns.record(handle.slot(), source, self.fast_path.deadline);
+                    return Ok(handle);
+                }
+            }
+        }
+        self.enter_generally(source, eviction, init)
+    }
+
+    /// The upcoming handle, if it needs no new slot and a plain object is idle.
+    #[inline(always)]
+    fn ready_handle(&self) -> Option<Handle<T>> {
+        self.ledger.slots.upcoming().filter(|_| self.len() < self.stock.objects().len())
+    }
+
+    /// Evicts the oldest object if the pool is full and that takes no call. Returns whether it did.
+    #[inline(always)]
+    fn evict_inline(&mut self, eviction: Eviction) -> bool {
+        let is_due = eviction == Eviction::Allowed && self.len() == self.fast_path.evicts_at;
+        let Some(slot) = self.ledger.columns.spawn_order.oldest().filter(|_| is_due) else {
+            return false;
         };
+        let (victim, position) = self.ledger.slots.occupant(slot);
+        let is_inline = self.fast_path.work_to_release(victim) == Work::Columns;
+        if is_inline {
+            self.ledger.columns.forget(slot);
+            self.leave_inline(victim, position);
+        }
+        is_inline
+    }
+
+    #[inline(always)]
+    fn enter_inline(&mut self, handle: Handle<T>, init: impl FnOnce(&[T], &mut T)) {
         let position = self.len();
         self.initialise(handle, |_, live, object| {
             init(live, object);
             object.__on_spawn();
         });
         self.ledger.slots.occupy(position);
-        if self.fast_path.work == Work::Columns {
-            self.ledger.columns.record(handle.slot(), Source::Plain, self.settings.lifetime);
-        }
-        Ok(handle)
-    }
-
-    /// Like [`Self::prepare`], if that takes no call.
-    #[inline(always)]
-    fn prepare_inline(&mut self, source: Source, eviction: Eviction) -> Option<Handle<T>> {
-        if source != Source::Plain {
-            return None;
-        }
-        if self.len() >= self.fast_path.spawns_below {
-            if eviction == Eviction::Forbidden || self.len() != self.fast_path.evicts_at {
-                return None;
-            }
-            let (victim, position) =
-                self.ledger.slots.occupant(self.ledger.columns.spawn_order.oldest()?);
-            self.leave(victim, position);
-        }
-        self.ledger.slots.upcoming().filter(|_| self.len() < self.stock.objects().len())
     }
 
     #[inline(never)]
@@ -115,9 +134,8 @@ impl<T: Poolable> Pool<T> {
         eviction: Eviction,
         init: impl FnOnce(&[T], &mut T),
     ) -> Result<Handle<T>, SpawnError> {
-        let is_ready = source == Source::Plain && !self.is_full() && self.idle_of(source) > 0;
-        let handle = match self.ledger.slots.upcoming() {
-            Some(handle) if is_ready => handle,
+        let handle = match self.ready_handle() {
+            Some(handle) if source == Source::Plain && !self.is_full() => handle,
             _ => self.prepare(source, eviction).inspect_err(|_| self.counts.rejected += 1)?,
         };
         if let Source::Prefab(index) = source {
@@ -129,7 +147,7 @@ impl<T: Poolable> Pool<T> {
             on_spawn.run(object);
         });
         self.ledger.slots.occupy(self.len());
-        self.ledger.columns.record(handle.slot(), source, self.settings.lifetime);
+        self.ledger.columns.record(handle.slot(), source, self.fast_path.deadline);
         self.note_peak();
         Ok(handle)
     }

@@ -3,6 +3,8 @@
 use core::time::Duration;
 
 use super::Pool;
+use super::fast_path::Work;
+use crate::ledger::{Column, Front};
 use crate::{Handle, Poolable};
 
 /// # Timers
@@ -82,13 +84,27 @@ impl<T: Poolable> Pool<T> {
     /// ```
     pub fn tick_with(&mut self, dt: Duration, mut visit: impl FnMut(Handle<T>, &mut T)) -> usize {
         self.ledger.columns.timers.advance(dt);
+        self.refresh_fast_path();
         let before = self.len();
-        while let Some(slot) = self.ledger.columns.timers.first_due() {
-            let (handle, position) = self.ledger.slots.occupant(slot);
-            visit(handle, &mut self.stock.objects_mut()[position]);
-            self.leave(handle, position);
+        while let Some(front) = self.ledger.columns.timers.front() {
+            self.expire(front, &mut visit);
         }
         before - self.len()
+    }
+
+    /// Releases what is due in one bucket of timers, and at least one object.
+    #[inline(never)]
+    fn expire(&mut self, front: Front, visit: &mut impl FnMut(Handle<T>, &mut T)) {
+        while let Some(slot) = self.ledger.columns.timers.first_due(front) {
+            let (handle, position) = self.ledger.slots.occupant(slot);
+            visit(handle, &mut self.stock.objects_mut()[position]);
+            if self.fast_path.work_to_release(handle) == Work::General {
+                return self.leave(handle, position);
+            }
+            self.ledger.columns.timers.cancel_first(front, slot);
+            self.ledger.columns.spawn_order.forget(slot);
+            self.leave_inline(handle, position);
+        }
     }
 
     #[cold]

@@ -19,7 +19,7 @@ impl<K: Kind> RegistryOf<K> {
     /// # Panics
     ///
     /// Where [`try_spawn`](Self::try_spawn) fails.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub fn spawn<T: Registrable + FitsIn<K>>(&mut self, init: impl FnOnce(&mut T)) -> Handle<T> {
         self.pool().spawn(init)
@@ -30,7 +30,7 @@ impl<K: Kind> RegistryOf<K> {
     /// # Errors
     ///
     /// If the pool is full or empty.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub fn try_spawn<T: Registrable + FitsIn<K>>(
         &mut self,
@@ -40,9 +40,10 @@ impl<K: Kind> RegistryOf<K> {
     }
 
     /// See [`Pool::release`].
-    #[inline]
+    #[inline(always)]
     pub fn release<T: Poolable>(&mut self, handle: Handle<T>) -> bool {
-        self.get_pool_mut().is_some_and(|pool| pool.release(handle))
+        let Some(pool) = self.get_pool_mut() else { return false };
+        pool.release(handle)
     }
 
     /// See [`Pool::release_after`].

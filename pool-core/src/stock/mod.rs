@@ -9,6 +9,9 @@ use self::shelves::Shelves;
 use crate::capacity::{Reserved, reserve_total};
 use crate::prefab::Source;
 
+/// Up to this size, the compiler copies an object through registers.
+const SMALL_OBJECT_BYTES: usize = 128;
+
 /// How many objects are live is for the ledger to say, so calls that need it take it as `live`.
 /// The position right behind the live objects is where one is initialised, and where one is reset.
 pub(crate) struct Stock<T> {
@@ -62,7 +65,7 @@ impl<T> Stock<T> {
     #[inline(always)]
     pub(crate) fn move_to_end(&mut self, position: usize, live: usize) -> &mut T {
         let (objects, last) = (&mut self.objects[..live], live - 1);
-        if !mem::needs_drop::<T>() {
+        if !mem::needs_drop::<T>() && size_of::<T>() <= SMALL_OBJECT_BYTES {
             // With no branch before the reset, the compiler sees that it overwrites half of this
             // swap, and only copies the last object into the gap.
             objects.swap(position, last);
