@@ -1,5 +1,4 @@
-//! Only the first 64 recyclers get a place at a thread's front. This uses them all up, so it has a
-//! process of its own.
+//! A thread has a front for only 64 recyclers, so most of these go without.
 
 use std::sync::Arc;
 

@@ -6,7 +6,7 @@ use core::fmt;
 use core::ops::{Deref, DerefMut};
 
 use super::Recycler;
-use super::depot::Depot;
+use super::lender::Lender;
 use crate::Reset;
 
 const HELD: &str = "a lease holds its object until it is dropped or detached";
@@ -17,7 +17,7 @@ const HELD: &str = "a lease holds its object until it is dropped or detached";
 #[must_use = "the object goes back when the lease drops"]
 pub struct Lease<'a, T: Reset + Send + 'static> {
     object: Option<Box<T>>,
-    home: &'a Depot,
+    home: &'a Lender,
 }
 
 /// Like a [`Lease`], with no lifetime. It comes from [`Recycler::lease_owned`].
@@ -28,7 +28,7 @@ pub struct OwnedLease<T: Reset + Send + 'static> {
 }
 
 macro_rules! lease {
-    ($name:ident $(<$life:lifetime>)?, |$home:ident: $home_type:ty| $depot:expr) => {
+    ($name:ident $(<$life:lifetime>)?, |$home:ident: $home_type:ty| $lender:expr) => {
         impl<$($life,)? T: Reset + Send + 'static> $name<$($life,)? T> {
             #[inline]
             pub(super) fn new(object: Box<T>, home: $home_type) -> Self {
@@ -47,7 +47,7 @@ macro_rules! lease {
             fn drop(&mut self) {
                 if let Some(object) = self.object.take() {
                     let $home = &self.home;
-                    $depot.give_back(object);
+                    $lender.give_back(object);
                 }
             }
         }
@@ -76,5 +76,5 @@ macro_rules! lease {
     };
 }
 
-lease!(Lease<'a>, |depot: &'a Depot| depot);
-lease!(OwnedLease, |recycler: Arc<Recycler<T>>| recycler.depot);
+lease!(Lease<'a>, |lender: &'a Lender| lender);
+lease!(OwnedLease, |recycler: Arc<Recycler<T>>| recycler.lender);

@@ -1,17 +1,16 @@
 //! Scratch objects that one scope owns.
 
-mod address;
-mod cache;
-mod depot;
 mod front;
 mod guard;
+mod lender;
 mod recycler;
-mod store;
+mod shared;
+mod thread_cache;
 
 use core::any::TypeId;
 
-use self::depot::Depot;
 pub use self::guard::{Lease, OwnedLease};
+use self::lender::Lender;
 pub use self::recycler::Recycler;
 use crate::type_map::SharedTypeMap;
 use crate::{Fresh, Reset};
@@ -31,8 +30,8 @@ use crate::{Fresh, Reset};
 /// ```
 #[inline]
 pub fn lease<T: Reset + Fresh + Send + 'static>() -> Lease<'static, T> {
-    static DEPOTS: SharedTypeMap<Depot> = SharedTypeMap::new();
+    static LENDERS: SharedTypeMap<Lender> = SharedTypeMap::new();
 
-    let depot = DEPOTS.get_or_insert_with(TypeId::of::<T>(), Depot::new);
-    Lease::new(depot.take_or(T::fresh), depot)
+    let lender = LENDERS.get_or_insert_with(TypeId::of::<T>(), Lender::new);
+    Lease::new(lender.take_or(T::fresh), lender)
 }

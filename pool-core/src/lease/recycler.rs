@@ -5,14 +5,14 @@ use alloc::sync::Arc;
 use core::fmt;
 use core::panic::{RefUnwindSafe, UnwindSafe};
 
-use super::depot::Depot;
+use super::lender::Lender;
 use super::{Lease, OwnedLease};
 use crate::{Fresh, Reset};
 
 /// Lends out objects and takes them back, from any thread, through `&self`.
 ///
 /// Each thread keeps up to 8 idle objects to itself, and reaches them without a lock. Behind those
-/// a shared store keeps up to [`max_idle`](Self::max_idle) more, so objects leased on one thread
+/// a shared stack keeps up to [`max_idle`](Self::max_idle) more, so objects leased on one thread
 /// and dropped on another flow back. Factories, resets and drops run outside any lock, and all of
 /// it works inside thread-local destructors.
 ///
@@ -31,7 +31,7 @@ use crate::{Fresh, Reset};
 /// Dropping a recycler drops its idle objects, except those that other threads keep. These go when
 /// the thread ends, or sooner if a later recycler takes their place.
 pub struct Recycler<T> {
-    pub(super) depot: Depot,
+    pub(super) lender: Lender,
     /// Its objects are ready to use.
     factory: Box<dyn Fn() -> T + Send + Sync>,
 }
@@ -43,7 +43,7 @@ impl<T: Reset + Send + 'static> Recycler<T> {
     where
         T: Fresh,
     {
-        Self { depot: Depot::new(), factory: Box::new(T::fresh) }
+        Self { lender: Lender::new(), factory: Box::new(T::fresh) }
     }
 
     /// A recycler whose objects come from `factory`. Each is reset before its first use, so only
@@ -55,38 +55,38 @@ impl<T: Reset + Send + 'static> Recycler<T> {
             object.reset();
             object
         };
-        Self { depot: Depot::new(), factory: Box::new(build) }
+        Self { lender: Lender::new(), factory: Box::new(build) }
     }
 
-    /// How many idle objects the shared store keeps: 256 unless you say. Each thread keeps up to 8
+    /// How many idle objects the shared stack keeps: 256 unless you say. Each thread keeps up to 8
     /// more, or up to `objects` more if that is fewer.
     #[must_use]
     pub fn max_idle(mut self, objects: usize) -> Self {
-        self.depot.set_max_idle(objects);
+        self.lender.set_max_idle(objects);
         self
     }
 
-    /// Builds objects until `objects` are idle for this thread, or the store is at `max_idle`.
+    /// Builds objects until `objects` are idle for this thread, or the stack is at `max_idle`.
     pub fn prewarm_to(&self, objects: usize) {
-        let store = &self.depot.store;
-        let room = store.limit().saturating_sub(store.len());
-        for _ in 0..objects.saturating_sub(self.depot.idle()).min(room) {
-            if !store.put(Box::new((self.factory)())) {
+        let shared = &self.lender.shared;
+        let room = shared.limit().saturating_sub(shared.len());
+        for _ in 0..objects.saturating_sub(self.lender.idle()).min(room) {
+            if !shared.put(Box::new((self.factory)())) {
                 break;
             }
         }
     }
 
-    /// Resets `object` and keeps it for a later lease, or drops it if the store is at `max_idle`.
+    /// Resets `object` and keeps it for a later lease, or drops it if the stack is at `max_idle`.
     pub fn add_idle(&self, mut object: T) {
         object.reset();
-        self.depot.store.put(Box::new(object));
+        self.lender.shared.put(Box::new(object));
     }
 
     /// Lends out an idle object, or a new one, until the lease drops. O(1).
     #[inline]
     pub fn lease(&self) -> Lease<'_, T> {
-        Lease::new(self.take(), &self.depot)
+        Lease::new(self.take(), &self.lender)
     }
 
     /// Like [`lease`](Self::lease), but the lease keeps the recycler alive instead of borrowing it.
@@ -97,7 +97,7 @@ impl<T: Reset + Send + 'static> Recycler<T> {
 
     #[inline]
     fn take(&self) -> Box<T> {
-        self.depot.take_or(&self.factory)
+        self.lender.take_or(&self.factory)
     }
 }
 
@@ -115,8 +115,8 @@ impl<T> RefUnwindSafe for Recycler<T> {}
 impl<T> fmt::Debug for Recycler<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Recycler")
-            .field("idle", &self.depot.idle())
-            .field("max_idle", &self.depot.store.limit())
+            .field("idle", &self.lender.idle())
+            .field("max_idle", &self.lender.shared.limit())
             .finish_non_exhaustive()
     }
 }

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::time::Duration;
 
 use super::column::{Cells, Column, Storage};
-use super::wheel::{Front, TIME_BITS, Time, Timer, Wheel};
+use super::wheel::{Front, PackedTime, TIME_BITS, Time, Timer, Wheel};
 
 /// The clock is set back to zero when it gets here. A `Duration` is less than half of this, so a
 /// deadline never overflows, and no timer lives to see it happen twice.
@@ -18,7 +18,7 @@ pub(crate) type SortBuffer = Vec<(u32, u32)>;
 
 /// A moment on one clock. It is good until that clock next advances.
 #[derive(Clone, Copy)]
-pub(crate) struct Deadline(Time);
+pub(crate) struct Deadline(PackedTime);
 
 #[derive(Default)]
 pub(crate) struct Timers {
@@ -57,20 +57,24 @@ impl Timers {
     /// When a timer that is started now falls due.
     #[inline(always)]
     pub(crate) fn deadline_in(&self, time: Duration) -> Deadline {
-        Deadline(if time == Duration::MAX { NEVER } else { self.now + time.as_nanos() })
+        Deadline(PackedTime::new(if time == Duration::MAX {
+            NEVER
+        } else {
+            self.now + time.as_nanos()
+        }))
     }
 
     /// Starts a timer for a slot that has none. Timers must be in use.
     #[inline(always)]
     pub(crate) fn start(&mut self, slot: usize, time: Duration) {
         let Deadline(deadline) = self.deadline_in(time);
-        self.wheel.insert(&mut self.of_slot, slot, deadline);
+        self.wheel.insert(&mut self.of_slot, slot, deadline.get());
     }
 
     /// Like [`Self::start`], for a deadline that many timers share.
     #[inline(always)]
     pub(super) fn start_shared(&mut self, slot: usize, Deadline(deadline): Deadline) {
-        self.wheel.insert_again(&mut self.of_slot, slot, deadline);
+        self.wheel.insert_again(&mut self.of_slot, slot, deadline.get());
     }
 
     #[inline(always)]

@@ -70,15 +70,20 @@ pub(super) struct Timer {
 
 #[derive(Clone, Copy)]
 #[repr(Rust, packed(4))]
-struct PackedTime {
+pub(super) struct PackedTime {
     low: u64,
     high: u32,
 }
 
 impl PackedTime {
     #[inline(always)]
-    fn new(time: Time) -> Self {
+    pub(super) fn new(time: Time) -> Self {
         Self { low: time as u64, high: (time >> u64::BITS) as u32 }
+    }
+
+    #[inline(always)]
+    pub(super) fn get(self) -> Time {
+        Time::from(self.high) << u64::BITS | Time::from(self.low)
     }
 }
 
@@ -93,7 +98,7 @@ impl Timer {
 
     #[inline(always)]
     pub(super) fn deadline(&self) -> Time {
-        Time::from(self.deadline.high) << u64::BITS | Time::from(self.deadline.low)
+        self.deadline.get()
     }
 }
 

@@ -4,9 +4,9 @@ use core::panic::Location;
 use core::ptr;
 
 use super::FitsSingleton;
-use super::holder::Site;
 use super::instance::Instance;
 use super::pool_lock::{Locked, PoolLock};
+use super::this_thread::Site;
 use crate::PoolGuard;
 use crate::all_pools::creation::{Prewarm, Registrable};
 use crate::all_pools::type_set::{Sealed, for_each_set, forbid_repeats, member};

@@ -2,36 +2,16 @@
 
 use alloc::string::ToString;
 use alloc::vec::Vec;
-use core::cell::Cell;
-use core::panic::Location;
+use core::iter;
 use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use core::{iter, ptr};
 use std::sync::Mutex;
 
+use super::this_thread::{self, NOBODY, Site};
 use crate::sync::lock;
 use crate::type_name::ShortName;
 
-/// Where a pool was asked for.
-pub(super) type Site = &'static Location<'static>;
-
-const NOBODY: usize = 0;
-
-/// How many held pools' sites a thread remembers. Beyond that only the message is poorer.
-const REMEMBERED_SITES: usize = 32;
-
-std::thread_local! {
-    // Fixed in size and without a destructor: it never allocates, and outlives other thread-locals.
-    static SITES: [Cell<Option<Site>>; REMEMBERED_SITES] =
-        const { [const { Cell::new(None) }; REMEMBERED_SITES] };
-}
-
 /// Each blocked thread, and the lock that it waits for.
 static WAITS: Mutex<Vec<(usize, &'static Holder)>> = Mutex::new(Vec::new());
-
-#[inline]
-fn this_thread() -> usize {
-    SITES.with(|sites| ptr::from_ref(sites).addr())
-}
 
 /// The holder of one lock. Only that thread writes here.
 ///
@@ -39,7 +19,7 @@ fn this_thread() -> usize {
 pub(super) struct Holder {
     pool: ShortName,
     thread: AtomicUsize,
-    /// An index into that thread's `SITES`.
+    /// Where that thread has noted the site that it asked from.
     site: AtomicUsize,
 }
 
@@ -51,30 +31,25 @@ impl Holder {
     /// Notes that this thread has just taken the lock.
     #[inline]
     pub(super) fn enter(&self, site: Site) {
-        let index = SITES.with(|sites| {
-            let index = sites.iter().position(|site| site.get().is_none())?;
-            sites[index].set(Some(site));
-            Some(index)
-        });
-        self.site.store(index.unwrap_or(REMEMBERED_SITES), Relaxed);
-        self.thread.store(this_thread(), Relaxed);
+        self.site.store(this_thread::hold(site), Relaxed);
+        self.thread.store(this_thread::id(), Relaxed);
     }
 
     /// Notes that this thread is about to give the lock up.
     #[inline]
     pub(super) fn leave(&self) {
         self.thread.store(NOBODY, Relaxed);
-        SITES.with(|sites| sites.get(self.site.load(Relaxed)).map(Cell::take));
+        this_thread::let_go(self.site.load(Relaxed));
     }
 
     pub(super) fn is_this_thread(&self) -> bool {
-        self.thread.load(Relaxed) == this_thread()
+        self.thread.load(Relaxed) == this_thread::id()
     }
 
     #[track_caller]
     pub(super) fn forbid_reentry(&self, site: Site) {
         if self.is_this_thread() {
-            let first = SITES.with(|sites| sites.get(self.site.load(Relaxed)).and_then(Cell::get));
+            let first = this_thread::site(self.site.load(Relaxed));
             panic!(
                 "the pool of `{}` was asked for at {site}, but this thread has held it since {}; \
                  use that guard or drop it first (a temporary guard lasts to the end of its \
@@ -91,7 +66,7 @@ impl Holder {
     pub(super) fn wait<R>(&'static self, site: Site, block: impl FnOnce() -> R) -> R {
         self.forbid_reentry(site);
         // A thread that holds nothing cannot be part of a ring.
-        if SITES.with(|sites| sites.iter().all(|site| site.get().is_none())) {
+        if this_thread::holds_nothing() {
             return block();
         }
 
@@ -105,11 +80,11 @@ impl Holder {
                 held.pool, self.pool,
             );
         }
-        waits.push((this_thread(), self));
+        waits.push((this_thread::id(), self));
         drop(waits);
 
         let outcome = block();
-        lock(&WAITS).retain(|&(thread, _)| thread != this_thread());
+        lock(&WAITS).retain(|&(thread, _)| thread != this_thread::id());
         outcome
     }
 

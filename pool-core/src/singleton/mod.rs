@@ -6,6 +6,7 @@ mod holder;
 pub(crate) mod instance;
 pub(crate) mod isolation;
 mod pool_lock;
+mod this_thread;
 
 use crate::Poolable;
 

@@ -2,7 +2,8 @@
 
 use std::sync::{Mutex, MutexGuard};
 
-use super::holder::{Holder, Site};
+use super::holder::Holder;
+use super::this_thread::Site;
 use crate::type_name::ShortName;
 use crate::{Pool, sync};
 

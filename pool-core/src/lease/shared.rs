@@ -11,14 +11,14 @@ use crate::sync::lock;
 pub(super) type Idle = Box<dyn Any + Send>;
 
 /// A bounded stack. No object is dropped while it is locked.
-pub(super) struct Store(Mutex<Stack>);
+pub(super) struct SharedStack(Mutex<Stack>);
 
 struct Stack {
     objects: Vec<Idle>,
     limit: usize,
 }
 
-impl Store {
+impl SharedStack {
     pub(super) fn new(limit: usize) -> Self {
         Self(Mutex::new(Stack { objects: Vec::new(), limit }))
     }
@@ -32,10 +32,15 @@ impl Store {
     }
 
     pub(super) fn set_limit(&self, limit: usize) {
+        lock(&self.0).limit = limit;
+    }
+
+    /// Drops all but `kept` objects.
+    pub(super) fn trim_to(&self, kept: usize) {
         let mut stack = lock(&self.0);
-        stack.limit = limit;
-        let kept = limit.min(stack.objects.len());
+        let kept = kept.min(stack.objects.len());
         let surplus = stack.objects.split_off(kept);
+        stack.objects.shrink_to_fit();
         drop(stack);
         drop(surplus);
     }
@@ -44,7 +49,7 @@ impl Store {
         lock(&self.0).objects.pop()
     }
 
-    /// Keeps the object, or drops it if the store is full or cannot grow. Returns which.
+    /// Keeps the object, or drops it if the stack is full or cannot grow. Returns which.
     pub(super) fn put(&self, object: Idle) -> bool {
         let mut stack = lock(&self.0);
         let has_room = stack.objects.len() < stack.limit && stack.objects.try_reserve(1).is_ok();

@@ -1,0 +1,86 @@
+//! One type's idle objects: a few in each thread's cache, and the rest in a shared stack.
+
+use alloc::boxed::Box;
+use alloc::sync::Arc;
+
+use super::shared::{Idle, SharedStack};
+use super::{front, thread_cache};
+use crate::Reset;
+use crate::counter::Counter;
+
+const DEFAULT_MAX_IDLE: usize = 256;
+
+static SERIALS: Counter = Counter::new();
+
+/// Invariant: all its objects are of one type, and are fresh.
+#[repr(align(128))] // every thread reads it at every lease, so nothing written may share its cache line
+pub(super) struct Lender {
+    /// Names it in every thread's caches. It is never used twice.
+    serial: usize,
+    pub(super) shared: Arc<SharedStack>,
+}
+
+impl Lender {
+    pub(super) fn new() -> Self {
+        Self { serial: SERIALS.next(), shared: Arc::new(SharedStack::new(DEFAULT_MAX_IDLE)) }
+    }
+
+    pub(super) fn set_max_idle(&mut self, max_idle: usize) {
+        self.shared.set_limit(max_idle);
+        self.trim_to(max_idle);
+        // A cache learns its size when it opens, so leave the old ones behind.
+        *self = Self { serial: SERIALS.next(), shared: Arc::clone(&self.shared) };
+    }
+
+    /// Leaves at most `idle` of the objects that this thread can reach.
+    pub(super) fn trim_to(&self, idle: usize) {
+        thread_cache::take_all(self.serial).for_each(|object| _ = self.shared.put(object));
+        self.shared.trim_to(idle);
+    }
+
+    /// The idle objects that this thread can reach.
+    pub(super) fn idle(&self) -> usize {
+        self.shared.len() + thread_cache::len(self.serial)
+    }
+
+    #[inline(always)]
+    pub(super) fn take_or<T: Send + 'static>(&self, build: impl FnOnce() -> T) -> Box<T> {
+        let object = front::exchange(self.serial, None).unwrap_or_else(|| self.fetch_or(build));
+        object.downcast().expect("a lender holds one type")
+    }
+
+    #[cold]
+    fn fetch_or<T: Send + 'static>(&self, build: impl FnOnce() -> T) -> Idle {
+        thread_cache::take(self.serial)
+            .or_else(|| self.shared.take())
+            .unwrap_or_else(|| Box::new(build()))
+    }
+
+    /// Takes back a leased object, unless a panic may have left it broken.
+    #[inline(always)]
+    pub(super) fn give_back<T: Reset + Send + 'static>(&self, mut object: Box<T>) {
+        if std::thread::panicking() {
+            return;
+        }
+        T::reset(&mut object);
+        if let Some(displaced) = front::exchange(self.serial, Some(object)) {
+            self.put_away(displaced);
+        }
+    }
+
+    #[cold]
+    fn put_away(&self, object: Idle) {
+        let Some(object) = thread_cache::put(self.serial, object) else { return };
+        if thread_cache::open(self.serial, &self.shared) {
+            front::exchange(self.serial, Some(object)).into_iter().for_each(|it| self.put_away(it));
+        } else {
+            self.shared.put(object);
+        }
+    }
+}
+
+impl Drop for Lender {
+    fn drop(&mut self) {
+        thread_cache::close(self.serial);
+    }
+}

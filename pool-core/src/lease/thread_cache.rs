@@ -1,0 +1,144 @@
+//! Each thread's few idle objects for each lender, which it reaches without a lock.
+//!
+//! No user code runs while the caches are borrowed. Once a thread's caches are destroyed, every
+//! call here misses, and leases go through the shared stack.
+
+use alloc::sync::{Arc, Weak};
+use alloc::vec::Vec;
+use core::cell::RefCell;
+use core::{iter, mem};
+
+use super::front;
+use super::shared::{Idle, SharedStack};
+
+/// How many idle objects a thread keeps for one lender, the one at the front included.
+const CACHE_SIZE: usize = 8;
+
+std::thread_local! {
+    static CACHES: RefCell<Caches> = const { RefCell::new(Caches { table: Vec::new(), used: 0 }) };
+}
+
+struct Cache {
+    /// Its serial.
+    lender: usize,
+    shared: Weak<SharedStack>,
+    objects: Vec<Idle>,
+    limit: usize,
+}
+
+/// Hands the objects on, so that short-lived threads waste none.
+impl Drop for Cache {
+    fn drop(&mut self) {
+        let newest = front::close(self.lender);
+        if let Some(shared) = self.shared.upgrade() {
+            self.objects.drain(..).chain(newest).for_each(|object| _ = shared.put(object));
+        }
+    }
+}
+
+/// Open addressing with linear probing, so that its size follows the lenders that this thread uses.
+///
+/// Invariant: the table's length is zero or a power of two, and at most half of it is used.
+struct Caches {
+    table: Vec<Option<Cache>>,
+    used: usize,
+}
+
+impl Caches {
+    /// The lender's place, or the empty one that would be. It is `None` only in an empty table.
+    #[inline(always)]
+    fn place_of(&mut self, lender: usize) -> Option<&mut Option<Cache>> {
+        let mask = self.table.len().wrapping_sub(1);
+        let mut index = lender & mask;
+        while self.table.get(index)?.as_ref().is_some_and(|cache| cache.lender != lender) {
+            index = (index + 1) & mask;
+        }
+        self.table.get_mut(index)
+    }
+
+    /// Adds a lender's first cache. Returns any that made way, to be dropped after the borrow.
+    fn insert(&mut self, cache: Cache) -> Vec<Cache> {
+        let gone = if (self.used + 1) * 2 > self.table.len() { self.grow() } else { Vec::new() };
+        let place = self.place_of(cache.lender).expect("the table has just grown if it was empty");
+        *place = Some(cache);
+        self.used += 1;
+        gone
+    }
+
+    /// Makes room for as many caches again, and returns those whose lenders are gone.
+    fn grow(&mut self) -> Vec<Cache> {
+        let caches = mem::take(&mut self.table).into_iter().flatten();
+        let (kept, gone): (Vec<_>, _) = caches.partition(|cache| cache.shared.strong_count() > 0);
+        let places = (kept.len().max(1) * 4).next_power_of_two();
+        (self.table, self.used) = (iter::repeat_with(|| None).take(places).collect(), 0);
+        kept.into_iter().for_each(|cache| _ = self.insert(cache));
+        gone
+    }
+}
+
+#[inline(always)]
+fn with_cache<R>(lender: usize, work: impl FnOnce(&mut Cache) -> R) -> Option<R> {
+    let reach = |caches: &RefCell<Caches>| {
+        let mut caches = caches.borrow_mut();
+        caches.place_of(lender)?.as_mut().map(work)
+    };
+    CACHES.try_with(reach).ok()?
+}
+
+#[inline]
+pub(super) fn take(lender: usize) -> Option<Idle> {
+    with_cache(lender, |cache| cache.objects.pop())?
+}
+
+/// Keeps the object behind the front, or returns it if this thread has no room or no cache.
+#[inline]
+pub(super) fn put(lender: usize, object: Idle) -> Option<Idle> {
+    let mut object = Some(object);
+    with_cache(lender, |cache| {
+        if let Some(object) = object.take_if(|_| cache.objects.len() < cache.limit) {
+            cache.objects.push(object);
+        }
+    });
+    object
+}
+
+/// How many objects this thread keeps, the one at the front included.
+pub(super) fn len(lender: usize) -> usize {
+    let newest = front::exchange(lender, None);
+    let at_front = usize::from(newest.is_some());
+    front::exchange(lender, newest);
+    at_front + with_cache(lender, |cache| cache.objects.len()).unwrap_or(0)
+}
+
+/// Takes all that this thread keeps.
+pub(super) fn take_all(lender: usize) -> impl Iterator<Item = Idle> {
+    let objects = with_cache(lender, |cache| cache.objects.drain(..).collect::<Vec<_>>());
+    objects.into_iter().flatten().chain(front::exchange(lender, None))
+}
+
+/// Drops what this thread keeps for a lender that is gone, and frees its place at the front.
+pub(super) fn close(lender: usize) {
+    let newest = front::close(lender);
+    drop((with_cache(lender, |cache| mem::take(&mut cache.objects)), newest));
+}
+
+/// Gives this thread a cache if it has none. Returns whether it did.
+#[inline]
+pub(super) fn open(lender: usize, shared: &Arc<SharedStack>) -> bool {
+    with_cache(lender, |_| ()).is_none() && open_new(lender, shared)
+}
+
+#[cold]
+fn open_new(lender: usize, shared: &Arc<SharedStack>) -> bool {
+    let size = shared.limit().min(CACHE_SIZE);
+    let cache = Cache {
+        lender,
+        shared: Arc::downgrade(shared),
+        objects: Vec::with_capacity(size),
+        limit: 0,
+    };
+    // The caches that make way give up their fronts as they drop.
+    drop(CACHES.try_with(|caches| caches.borrow_mut().insert(cache)));
+    with_cache(lender, |cache| cache.limit = size - usize::from(size > 0 && front::open(lender)))
+        .is_some()
+}
