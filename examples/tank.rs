@@ -1,10 +1,9 @@
 //! A tank's shells fly for a set time. However one goes back, by timer or by impact, it leaves a
-//! burst, because the release hook makes it.
+//! burst, because the pool is watched.
 
-use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
-use pool_core::{Pool, Poolable};
+use pool_core::{Poolable, Registry};
 
 const STEP: Duration = Duration::from_millis(100);
 const MAGAZINE: usize = 4;
@@ -12,7 +11,7 @@ const WALL: f32 = 100.0;
 
 /// When the magazine runs dry more shells are made, and `max_idle` drops them on their return.
 #[derive(Poolable)]
-#[pool(prewarm = MAGAZINE, max_idle = MAGAZINE, lifetime = 2.0)]
+#[pool(watched, prewarm = MAGAZINE, max_idle = MAGAZINE, lifetime = 2.0)]
 struct Shell {
     distance: f32,
     speed: f32,
@@ -24,73 +23,50 @@ struct Burst {
     distance: f32,
 }
 
-struct Range {
-    shells: Pool<Shell>,
-    bursts: Pool<Burst>,
-    landings: Receiver<f32>,
+fn step(range: &mut Registry) {
+    range.pool::<Shell>().retain(|_, shell| {
+        shell.distance = WALL.min(shell.distance + shell.speed * STEP.as_secs_f32());
+        shell.distance < WALL
+    });
+    range.tick(STEP);
+    range.drain_released::<Shell>(|shell, range| {
+        range.spawn::<Burst>(|burst| burst.distance = shell.distance);
+    });
 }
 
-impl Range {
-    fn new() -> Self {
-        // A hook cannot borrow the other pool, so it sends word.
-        let (landed, landings) = mpsc::channel();
-        let shells =
-            Pool::<Shell>::builder().on_release(move |shell| _ = landed.send(shell.distance));
-        Self {
-            shells: shells.build().expect("no setting was changed"),
-            bursts: Pool::new(),
-            landings,
-        }
+/// Fires a shell at each speed, waits for all to land, and returns where the bursts are.
+fn volley(range: &mut Registry, speeds: &[f32]) -> Vec<f32> {
+    range.pool::<Burst>().release_all();
+    for &speed in speeds {
+        range.spawn::<Shell>(|shell| shell.speed = speed);
     }
-
-    fn fire(&mut self, speed: f32) {
-        self.shells.spawn(|shell| shell.speed = speed);
+    while !range.pool::<Shell>().is_empty() {
+        step(range);
     }
-
-    fn step(&mut self) {
-        self.shells.retain(|_, shell| {
-            shell.distance = WALL.min(shell.distance + shell.speed * STEP.as_secs_f32());
-            shell.distance < WALL
-        });
-        self.shells.tick(STEP);
-        self.bursts.tick(STEP);
-        for distance in self.landings.try_iter() {
-            self.bursts.spawn(|burst| burst.distance = distance);
-        }
-    }
-
-    /// Fires a shell at each speed, waits for all to land, and returns where the bursts are.
-    fn volley(&mut self, speeds: &[f32]) -> Vec<f32> {
-        self.bursts.release_all();
-        speeds.iter().for_each(|&speed| self.fire(speed));
-        while !self.shells.is_empty() {
-            self.step();
-        }
-        self.bursts.as_slice().iter().map(|burst| burst.distance.round()).collect()
-    }
+    range.iter::<Burst>().map(|(_, burst)| burst.distance.round()).collect()
 }
 
 fn main() {
-    let mut range = Range::new();
+    let mut range = Registry::new();
     let speeds = [10.0, 20.0, 30.0, 40.0, 80.0, 200.0];
-    println!("with a 2 s fuse, bursts at {:?}", range.volley(&speeds));
-    range.shells.set_lifetime(Some(Duration::from_secs(1)));
-    println!("with a 1 s fuse, bursts at {:?}", range.volley(&speeds));
-    println!("{:#?}", range.shells.stats());
+    println!("with a 2 s fuse, bursts at {:?}", volley(&mut range, &speeds));
+    range.pool::<Shell>().set_lifetime(Some(Duration::from_secs(1)));
+    println!("with a 1 s fuse, bursts at {:?}", volley(&mut range, &speeds));
+    println!("{}", range.report());
 }
 
 #[test]
 fn every_shell_leaves_a_burst_and_the_fuse_can_change() {
-    let mut range = Range::new();
-    assert_eq!(range.volley(&[10.0, 80.0]), [WALL, 20.0]);
-    range.shells.set_lifetime(Some(Duration::from_secs(1)));
-    assert_eq!(range.volley(&[10.0, 80.0]), [10.0, 80.0]);
+    let mut range = Registry::new();
+    assert_eq!(volley(&mut range, &[10.0, 80.0]), [WALL, 20.0]);
+    range.pool::<Shell>().set_lifetime(Some(Duration::from_secs(1)));
+    assert_eq!(volley(&mut range, &[10.0, 80.0]), [10.0, 80.0]);
 }
 
 #[test]
 fn a_dry_magazine_grows_and_the_surplus_is_dropped() {
-    let mut range = Range::new();
-    assert_eq!(range.volley(&[10.0; 7]).len(), 7);
-    let stats = range.shells.stats();
+    let mut range = Registry::new();
+    assert_eq!(volley(&mut range, &[10.0; 7]).len(), 7);
+    let stats = range.pool::<Shell>().stats();
     assert_eq!((stats.misses, stats.dropped, stats.idle), (3, 3, MAGAZINE));
 }

@@ -5,9 +5,11 @@ mod keyed;
 mod race;
 mod recyclers;
 mod scaling;
+mod snapshots;
 mod stores;
 mod table;
 mod timers;
+mod world;
 
 use std::path::Path;
 
@@ -27,6 +29,8 @@ const SECTIONS: &[(&str, Section)] = &[
     ("lookup", stores::look_ups),
     ("iterate", stores::iteration),
     ("timers", timers::frames),
+    ("world", world::all),
+    ("snapshot", snapshots::all),
     ("registry", keyed::registries),
     ("lease", recyclers::leases),
     ("hitches", stores::hitches),

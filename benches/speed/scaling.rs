@@ -4,11 +4,12 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use pool_benches::objects::{Object, Plain};
-use pool_core::{Pool, WhenFull};
+use pool_core::{Pool, Registry, WhenFull};
 use rayon::prelude::*;
 
 use crate::race::{Contestant, percentile, race};
 use crate::table::{Tables, heading, time};
+use crate::world::{Ship, launch};
 
 const LEAVING: usize = 1000;
 const STEP: Duration = Duration::from_millis(1);
@@ -64,13 +65,42 @@ fn evictions(live: usize) -> Round {
     })
 }
 
+fn settling(live: usize) -> Round {
+    let (mut pools, mut random) = (Registry::new(), fastrand::Rng::with_seed(6));
+    Box::new(move || {
+        (pools.iter::<Ship>().len()..live).for_each(|_| launch(&mut pools, 0, 0));
+        let ships = pools.pool::<Ship>();
+        (0..LEAVING / 2).for_each(|_| _ = ships.release(*random.choice(ships.handles()).unwrap()));
+        ships.drain_released(|_, _| {});
+        let began = Instant::now();
+        assert_eq!(pools.settle(), LEAVING);
+        began.elapsed()
+    })
+}
+
+/// Its time is scaled to `LEAVING` objects.
+fn snapshots(live: usize) -> Round {
+    let mut pool = Pool::builder().lifetime(STEP).build().unwrap();
+    spawn(&mut pool, live);
+    let mut saved = pool.snapshot();
+    Box::new(move || {
+        let began = Instant::now();
+        pool.snapshot_into(&mut saved);
+        pool.restore(&saved).unwrap();
+        began.elapsed() / (live / LEAVING) as u32
+    })
+}
+
 pub(crate) fn growth(tables: &mut Tables, _: &[usize]) {
-    tables.section("Growth: one object of 1,000 that leave");
+    tables
+        .section("Growth: the time for one object, of 1,000 that leave or of all that are copied");
     heading(&["Work", "100,000 live", "1,000,000 live", "Growth"]);
     for (work, start) in [
         ("Tick, one lifetime", shared_lifetime as fn(usize) -> Round),
         ("Tick, scattered timers", scattered_timers),
         ("Evicting spawn", evictions),
+        ("Settling, scattered children", settling),
+        ("Snapshot and restore, with timers", snapshots),
     ] {
         let mut pools = [100_000, 1_000_000].map(start);
         let rounds: Vec<_> = (0..301).map(|_| pools.each_mut().map(|round| round())).collect();

@@ -1,6 +1,7 @@
 //! The objects.
 
 use pool_core::{Fresh, Poolable};
+use serde::Serialize;
 
 pub trait Object: Poolable + Fresh + Send + Sync {
     const NAME: &str;
@@ -14,7 +15,8 @@ pub trait Object: Poolable + Fresh + Send + Sync {
 }
 
 /// 32 bytes.
-#[derive(Poolable, Default)]
+#[derive(Poolable, Clone, Default, Serialize)]
+#[pool(rollback)]
 pub struct Plain {
     pub position: [f32; 3],
     pub velocity: [f32; 3],
@@ -59,7 +61,8 @@ impl Object for Plain {
 }
 
 /// A plain object, and two buffers that each life fills.
-#[derive(Poolable, Default)]
+#[derive(Poolable, Clone, Default, Serialize)]
+#[pool(rollback)]
 pub struct Owning {
     pub plain: Plain,
     pub trail: Vec<u32>,

@@ -12,7 +12,7 @@ use crate::stores::Store;
 
 /// A store, and the key that it gave each id.
 pub struct Player<O: Object, S: Store<O>> {
-    store: S,
+    pub store: S,
     keys: Vec<S::Key>,
     object: PhantomData<O>,
 }

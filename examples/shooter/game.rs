@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use glam::Vec2;
-use pool_core::{Fresh, Pool, Registry};
+use pool_core::{Cause, Fresh, Pool, Registry};
 
 use crate::objects::{Bullet, Enemy, Missile, Shot, Spark};
 
@@ -195,10 +195,12 @@ impl Game {
     }
 
     fn run_timers(&mut self) {
-        // Bullets are ticked apart, so that we see each one go.
-        self.pools.tick_except::<(Bullet,)>(FRAME);
-        let (bullets, sparks) = self.pools.pools::<(Bullet, Spark)>();
-        bullets.tick_with(FRAME, |_, bullet| burst(sparks, bullet.position, 2, &mut self.random));
+        self.pools.tick(FRAME);
+        self.pools.drain_released::<Bullet>(|bullet, pools| {
+            if bullet.cause() == Cause::Expired {
+                burst(pools.pool(), bullet.position, 2, &mut self.random);
+            }
+        });
     }
 }
 

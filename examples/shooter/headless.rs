@@ -92,6 +92,16 @@ mod tests {
         assert_eq!(level.allocations + next.allocations, 0);
     }
 
+    /// It was recorded on Linux, and other systems' sines may differ in the last bit.
+    #[test]
+    #[cfg(target_os = "linux")]
+    #[ignore = "36,000 frames"]
+    fn every_release_plays_the_same_game() {
+        let mut game = Game::new(crate::SEED);
+        run(&mut game, FRAMES);
+        assert_eq!(checksum(&game), 0x7752_2062_3fa4_37c8);
+    }
+
     #[test]
     fn the_seed_decides_the_checksum() {
         let [first, again, other] = [1, 1, 2].map(|seed| {

@@ -20,7 +20,7 @@ pub(crate) struct Enemy {
 
 /// An enemy's bullet. It bursts into sparks when its time is up.
 #[derive(Poolable)]
-#[pool(prewarm = 16_384, max_live = 16_384, when_full = recycle_oldest, lifetime = 2.5)]
+#[pool(watched, prewarm = 16_384, max_live = 16_384, when_full = recycle_oldest, lifetime = 2.5)]
 pub(crate) struct Bullet {
     pub(crate) position: Vec2,
     pub(crate) velocity: Vec2,

@@ -20,4 +20,7 @@ pub use crate::all_pools::type_set::TypeSet;
 pub use crate::registry::kind::{FitsIn, Kind, Local, Shared};
 pub use crate::registry::pool_set::PoolSet;
 #[cfg(feature = "std")]
-pub use crate::singleton::{FitsSingleton, guard_set::GuardSet};
+pub use crate::singleton::{FitsSingleton, guard_set::GuardSet, holding::Singleton};
+#[cfg(feature = "serde")]
+pub use crate::world::saved::{LoadSet, SaveSet};
+pub use crate::world::set::{RestoreSet, SnapshotSet};

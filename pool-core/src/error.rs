@@ -141,6 +141,20 @@ pub enum RestoreError {
     },
     /// The pool recycles its oldest object, but the snapshot's pool kept no spawn order.
     NoSpawnOrder,
+    /// The snapshot has objects that wait for a drain, but the pool is not watched.
+    #[non_exhaustive]
+    NotWatched {
+        /// How many wait.
+        waiting: usize,
+    },
+    /// The objects have `transient` fields, so they cannot be cloned, and the pool has no factory.
+    #[non_exhaustive]
+    TooFewObjects {
+        /// The objects in the snapshot, apart from those of prefabs.
+        needed: usize,
+        /// The pool's, idle ones included.
+        owned: usize,
+    },
 }
 
 impl fmt::Display for RestoreError {
@@ -164,10 +178,77 @@ impl fmt::Display for RestoreError {
             ),
             Self::NoSpawnOrder => f.write_str(
                 "the pool has `when_full = recycle_oldest`, but the snapshot has no spawn order; \
-                 restore it into a pool with `when_full = reject`",
+                 restore it into a pool with `when_full = reject`, or call `restore_lenient`",
+            ),
+            Self::NotWatched { waiting } => write!(
+                f,
+                "the snapshot has {waiting} released objects that wait for a drain, but the pool is \
+                 not watched; make it `watched`, or call `restore_lenient` to leave them out"
+            ),
+            Self::TooFewObjects { needed, owned } => write!(
+                f,
+                "the snapshot needs {needed} objects, but the pool has {owned} and no factory, and \
+                 their `transient` fields cannot be cloned; stock it with `add_idle` first"
             ),
         }
     }
 }
 
 impl Error for RestoreError {}
+
+/// Why a call on a whole registry failed. No pool has changed.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum RegistryError {
+    /// The registry has a pool that is neither in the snapshot's set nor `transient`.
+    #[non_exhaustive]
+    UnlistedPool {
+        /// Its name.
+        pool: String,
+    },
+    /// Two pools have one name.
+    #[non_exhaustive]
+    RepeatedName {
+        /// The name.
+        pool: String,
+    },
+    /// The snapshot has used a `factory` type, whose pool has not been inserted.
+    #[non_exhaustive]
+    NoPool {
+        /// Its name.
+        pool: String,
+    },
+    /// A pool cannot restore its snapshot.
+    #[non_exhaustive]
+    Restore {
+        /// Its name.
+        pool: String,
+        /// The cause, which the message includes.
+        error: RestoreError,
+    },
+}
+
+impl fmt::Display for RegistryError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::UnlistedPool { pool } => write!(
+                f,
+                "the pool `{pool}` is not in the snapshot's set; add its type to the tuple, or mark \
+                 the type `#[pool(transient)]` if it is not part of the game's state"
+            ),
+            Self::RepeatedName { pool } => write!(
+                f,
+                "two pools are named `{pool}`; list each type once, and tell two types apart with \
+                 `#[pool(name = \"..\")]`"
+            ),
+            Self::NoPool { pool } => write!(
+                f,
+                "the snapshot has used the pool `{pool}`, and a `#[pool(factory)]` type cannot \
+                 create its own; `insert` one first"
+            ),
+            Self::Restore { pool, error } => write!(f, "cannot restore the pool `{pool}`: {error}"),
+        }
+    }
+}
+
+impl Error for RegistryError {}

@@ -22,6 +22,9 @@
 //! Each type has its own lock, which a panic does not poison. Calls over all pools hold one lock at
 //! a time, so a hook may use any pool but its own.
 //!
+//! [`release`], [`release_any`] and [`tick_except`] can be called while this thread holds other pools.
+//! An orphan whose own pool or owner's pool is held then waits for a later call.
+//!
 //! # Panics
 //!
 //! Where a lock would hang, the call panics instead:
@@ -37,11 +40,16 @@ use core::time::Duration;
 use crate::all_pools::creation::Registrable;
 use crate::all_pools::type_set::TypeSet;
 use crate::all_pools::{AllPools, NONE};
+use crate::pool::Mismatch;
 use crate::singleton::FitsSingleton;
 use crate::singleton::guard_set::GuardSet;
+use crate::singleton::holding::Singleton;
 use crate::singleton::instance::Instance;
 pub use crate::singleton::isolation::{Isolation, isolate};
-use crate::{Pool, PoolGuard, Progress, Report};
+use crate::world::set::{RestoreSet, SnapshotSet};
+use crate::{
+    AnyHandle, Handle, Pool, PoolGuard, Progress, RegistryError, RegistrySnapshot, Released, Report,
+};
 
 /// Locks up to eight pools at once: `let (mut a, mut b) = global::pools::<(A, B)>();`.
 ///
@@ -85,29 +93,78 @@ pub fn remove<T: FitsSingleton>() -> Option<Pool<T>> {
     Instance::current().remove()
 }
 
-/// [Ticks](Pool::tick) every pool but the `manual` ones. Returns how many objects left.
+/// Releases the object, and [settles](settle). Returns whether it was live. It creates no pool.
 #[track_caller]
-pub fn tick(dt: Duration) -> usize {
-    Instance::current().tick_all(dt, NONE)
+pub fn release<T: FitsSingleton>(handle: Handle<T>) -> bool {
+    release_any(handle.into())
 }
 
-/// Like [`tick`], but passes by the pools that you tick yourself: `tick_except::<(Grenade,)>(dt)`.
+/// Like [`release`], for a handle of any type. O(pools).
+#[track_caller]
+pub fn release_any(handle: AnyHandle) -> bool {
+    Singleton::current().release_untyped(handle)
+}
+
+/// Whether the object is live. O(pools).
+#[track_caller]
+#[must_use]
+pub fn contains_any(handle: AnyHandle) -> bool {
+    Singleton::current().contains_untyped(handle)
+}
+
+/// Releases the children of every object that has left, as a
+/// [registry does](crate::RegistryOf::settle). Returns how many that was.
+///
+/// A release through a [`PoolGuard`] waits for this, or for a function here that releases.
+#[track_caller]
+pub fn settle() -> usize {
+    Instance::current().forbid_held_pools(NONE);
+    Singleton::current().settle_all()
+}
+
+/// Like [`Pool::drain_released`], but the pool is not locked while `visit` runs, so that can use
+/// any pool. A type with no pool has nothing waiting.
+///
+/// # Panics
+///
+/// If the type has a pool that is not watched, and as the [module](self#panics) says.
+#[track_caller]
+pub fn drain_released<T: FitsSingleton>(mut visit: impl FnMut(Released<'_, T>)) -> usize {
+    let instance = Instance::current();
+    let Some(mut drain) = instance.start_drain() else { return 0 };
+    loop {
+        let next = &mut drain;
+        let Some(released) = instance.with_existing(|pool| next.next(pool)) else {
+            return drain.shown;
+        };
+        visit(released);
+    }
+}
+
+/// [Ticks](Pool::tick) every pool but the `manual` ones, and then [settles](settle). Returns how
+/// many objects left, children included.
+#[track_caller]
+pub fn tick(dt: Duration) -> usize {
+    Singleton::current().tick_all(dt, NONE)
+}
+
+/// Like [`tick`], but passes by some pools: `tick_except::<(Bullet,)>(dt)`.
 /// You may hold those meanwhile.
 #[track_caller]
 pub fn tick_except<S: TypeSet>(dt: Duration) -> usize {
-    Instance::current().tick_all(dt, S::contains)
+    Singleton::current().tick_all(dt, S::contains)
 }
 
-/// Releases every object, except in `manual` pools: for a change of level.
+/// Releases every object, except in `manual` pools: for a change of level. Then it [settles](settle).
 #[track_caller]
 pub fn release_all() {
-    Instance::current().clear_all();
+    Singleton::current().clear_all();
 }
 
 /// [Trims](Pool::trim) every pool.
 #[track_caller]
 pub fn trim() {
-    Instance::current().trim_all();
+    Singleton::current().trim_all();
 }
 
 /// Builds all that the `prewarm` settings of the pools and their prefabs still ask for.
@@ -119,12 +176,57 @@ pub fn prewarm() {
 /// Like [`prewarm`], but builds at most `max_objects`: a frame's share.
 #[track_caller]
 pub fn prewarm_some(max_objects: usize) -> Progress {
-    Instance::current().load_all(max_objects)
+    Singleton::current().load_all(max_objects)
 }
 
 /// Every pool's stats. Print it to tune `prewarm`.
 #[track_caller]
 #[must_use]
 pub fn report() -> Report {
-    Instance::current().report_all()
+    Singleton::current().report_all()
+}
+
+/// Takes a snapshot of each pool in the set `S`, as a [registry does](crate::RegistryOf::snapshot).
+///
+/// The pools are locked one at a time, so no other thread should change them meanwhile. That holds
+/// for restoring too.
+///
+/// # Errors
+///
+/// If there is a pool that is neither in `S` nor transient, or if two in `S` have one name.
+#[track_caller]
+pub fn snapshot<S: SnapshotSet>() -> Result<RegistrySnapshot<S>, RegistryError> {
+    RegistrySnapshot::of(&Singleton::current())
+}
+
+/// Like [`snapshot`], into the memory of an earlier one.
+///
+/// # Errors
+///
+/// As [a registry's](crate::RegistryOf::snapshot_into).
+#[track_caller]
+pub fn snapshot_into<S: SnapshotSet>(saved: &mut RegistrySnapshot<S>) -> Result<(), RegistryError> {
+    saved.retake(&Singleton::current())
+}
+
+/// Restores every pool in `S`, or none.
+///
+/// # Errors
+///
+/// As [a registry's](crate::RegistryOf::restore).
+#[track_caller]
+pub fn restore<S: RestoreSet<Singleton>>(saved: &RegistrySnapshot<S>) -> Result<(), RegistryError> {
+    saved.restore_into(&mut Singleton::current(), Mismatch::Refuse)
+}
+
+/// Like [`restore`], for a save that was made under other settings.
+///
+/// # Errors
+///
+/// As [a registry's](crate::RegistryOf::restore_lenient).
+#[track_caller]
+pub fn restore_lenient<S: RestoreSet<Singleton>>(
+    saved: &RegistrySnapshot<S>,
+) -> Result<(), RegistryError> {
+    saved.restore_into(&mut Singleton::current(), Mismatch::Adapt)
 }

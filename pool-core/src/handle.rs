@@ -7,6 +7,7 @@ use core::fmt;
 use core::hash::{Hash, Hasher};
 use core::marker::PhantomData;
 use core::num::NonZeroU64;
+use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use crate::counter::Counter;
 use crate::type_name::ShortName;
@@ -18,6 +19,9 @@ const ONE_GENERATION: NonZeroU64 = NonZeroU64::new(1 << (SLOT_BITS + TAG_BITS)).
 /// How many slots a pool can have. The slot with this number is left for the dangling handle.
 pub(crate) const MAX_SLOTS: usize = (1 << SLOT_BITS) - 1;
 
+/// The tags that the counter passes by, the next time that it comes to them.
+static ADOPTED: [AtomicBool; Tag::COUNT] = [const { AtomicBool::new(false) }; Tag::COUNT];
+
 /// Tells one pool's handles from another's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
@@ -27,13 +31,24 @@ impl Tag {
     const COUNT: usize = 1 << TAG_BITS;
     const FIXED: usize = 1 << u8::BITS;
 
-    pub(crate) fn fixed(tag: u8) -> Self {
-        Self(tag.into())
+    pub(crate) const fn fixed(tag: u8) -> Self {
+        Self(tag as u16)
     }
 
     pub(crate) fn automatic() -> Self {
         static POOLS: Counter = Counter::new();
-        Self((Self::FIXED + POOLS.next() % (Self::COUNT - Self::FIXED)) as u16)
+        loop {
+            let tag = Self::FIXED + POOLS.next() % (Self::COUNT - Self::FIXED);
+            if !ADOPTED[tag].load(Relaxed) {
+                return Self(tag as u16);
+            }
+            ADOPTED[tag].store(false, Relaxed);
+        }
+    }
+
+    /// Keeps a tag that came from a save from being the next pool's too.
+    pub(crate) fn note_adopted(self) {
+        ADOPTED[usize::from(self.0)].store(true, Relaxed);
     }
 
     #[cfg(feature = "serde")]
@@ -89,6 +104,21 @@ impl<T> Handle<T> {
         }
     }
 
+    /// The handle's slot: an index for a table of your own, which no two live objects of a pool
+    /// share. Slots count up from 0 and are reused. The dangling handle's is 2²⁴ − 1.
+    #[inline]
+    #[must_use]
+    pub const fn slot(self) -> u32 {
+        self.index() as u32
+    }
+
+    /// Which life of its slot the handle names, counted from 1.
+    #[inline]
+    #[must_use]
+    pub const fn generation(self) -> u32 {
+        (self.to_bits() / ONE_GENERATION.get()) as u32
+    }
+
     const fn new(bits: NonZeroU64) -> Self {
         Self { bits, pooled: PhantomData }
     }
@@ -103,23 +133,42 @@ impl<T> Handle<T> {
         Self::new(ONE_GENERATION | (u64::from(tag.0) << SLOT_BITS) | slot as u64)
     }
 
+    /// `None` if a part is out of range.
+    #[cfg(feature = "serde")]
+    pub(crate) fn from_parts(slot: usize, generation: u32, tag: Tag) -> Option<Self> {
+        let first = (slot < MAX_SLOTS && tag.is_valid()).then(|| Self::first_life(slot, tag))?;
+        let later = ONE_GENERATION.get().checked_mul(u64::from(generation).checked_sub(1)?)?;
+        first.bits.checked_add(later).map(Self::new)
+    }
+
     /// The next handle of the same slot, unless its generations have run out.
     #[inline]
     pub(crate) fn next_life(self) -> Option<Self> {
         self.bits.checked_add(ONE_GENERATION.get()).map(Self::new)
     }
 
+    /// The slot, as an index.
     #[inline]
-    pub(crate) fn slot(self) -> usize {
+    pub(crate) const fn index(self) -> usize {
         self.to_bits() as usize & MAX_SLOTS
     }
 
+    #[inline]
     pub(crate) fn tag(self) -> Tag {
         Tag(((self.to_bits() >> SLOT_BITS) % Tag::COUNT as u64) as u16)
     }
 
+    #[inline]
     pub(crate) fn dangles(self) -> bool {
-        self.slot() == MAX_SLOTS
+        self.index() == MAX_SLOTS
+    }
+
+    /// Writes what follows the type in `Debug` output.
+    pub(crate) fn describe(self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.dangles() {
+            return f.write_str("(dangling)");
+        }
+        write!(f, "(slot {}, generation {}, tag {})", self.slot(), self.generation(), self.tag().0)
     }
 }
 
@@ -173,11 +222,7 @@ impl<T> Hash for Handle<T> {
 
 impl<T> fmt::Debug for Handle<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name = ShortName::of::<T>();
-        if self.dangles() {
-            return write!(f, "Handle<{name}>(dangling)");
-        }
-        let (slot, life, tag) = (self.slot(), self.to_bits() / ONE_GENERATION, self.tag().0);
-        write!(f, "Handle<{name}>(slot {slot}, generation {life}, tag {tag})")
+        write!(f, "Handle<{}>", ShortName::of::<T>())?;
+        self.describe(f)
     }
 }

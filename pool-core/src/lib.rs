@@ -52,13 +52,18 @@ extern crate alloc;
 extern crate std;
 
 mod all_pools;
+mod any_handle;
 pub mod bounds;
 mod capacity;
+mod cause;
 mod counter;
 mod derive_support;
+#[cfg(feature = "serde")]
+mod digest;
 #[cfg(feature = "discover")]
 mod discover;
 mod disjoint;
+mod downcast;
 mod error;
 #[cfg(feature = "std")]
 pub mod global;
@@ -67,11 +72,16 @@ mod handle;
 mod lease;
 mod ledger;
 mod list;
+mod owns;
 mod pool;
 mod poolable;
 mod prefab;
+mod queue;
 mod registry;
 mod reset;
+#[cfg(feature = "serde")]
+mod saving;
+mod secondary_map;
 mod settings;
 #[cfg(feature = "std")]
 mod singleton;
@@ -83,25 +93,31 @@ mod sync;
 mod type_map;
 mod type_name;
 mod unwind;
+mod world;
 
 #[cfg(feature = "derive")]
 pub use pool_derive::{Poolable, Reset};
 
 pub use crate::all_pools::report::{Report, ReportRow};
-pub use crate::error::{ConfigError, HandleError, RestoreError, SpawnError};
+pub use crate::any_handle::AnyHandle;
+pub use crate::cause::Cause;
+pub use crate::error::{ConfigError, HandleError, RegistryError, RestoreError, SpawnError};
 pub use crate::handle::Handle;
 #[cfg(feature = "std")]
 pub use crate::lease::{Lease, OwnedLease, Recycler, lease};
-pub use crate::pool::{Entry, Iter, IterMut, Pool, PoolBuilder};
+pub use crate::owns::Owns;
+pub use crate::pool::{Entry, Iter, IterMut, Pool, PoolBuilder, Released};
 pub use crate::poolable::{FromTemplate, Poolable};
 pub use crate::prefab::{Prefab, PrefabId};
 pub use crate::registry::{LocalRegistry, Registry, RegistryOf};
 pub use crate::reset::{Fresh, Reset};
+pub use crate::secondary_map::{SecondaryIntoIter, SecondaryIter, SecondaryIterMut, SecondaryMap};
 pub use crate::settings::WhenFull;
 #[cfg(feature = "std")]
 pub use crate::singleton::guard::PoolGuard;
 pub use crate::snapshot::Snapshot;
 pub use crate::stats::{Progress, Stats};
+pub use crate::world::RegistrySnapshot;
 
 /// For generated code only. It may change in any release.
 #[doc(hidden)]

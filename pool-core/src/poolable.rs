@@ -1,7 +1,7 @@
 //! The traits that `#[derive(Poolable)]` adds to `Reset` and `Fresh`.
 
 use crate::settings::Settings;
-use crate::{Handle, Reset};
+use crate::{AnyHandle, Handle, Reset};
 #[cfg(feature = "std")]
 use crate::{
     Pool, PoolGuard,
@@ -63,6 +63,38 @@ pub trait Poolable: Reset + Sized + 'static {
     {
         PoolGuard::acquire()
     }
+
+    #[doc(hidden)]
+    const __NAME: Option<&'static str> = None;
+
+    /// Whether the type has a `#[pool(owns)]` field.
+    #[doc(hidden)]
+    const __OWNS: bool = false;
+
+    #[doc(hidden)]
+    #[inline]
+    fn __for_each_child(&self, _visit: &mut dyn FnMut(AnyHandle)) {}
+
+    /// Whether registry snapshots pass its pool by.
+    #[doc(hidden)]
+    const __TRANSIENT: bool = false;
+
+    /// Whether it has a field that `__copy_state` passes by.
+    #[doc(hidden)]
+    const __HAS_TRANSIENT: bool = false;
+
+    #[doc(hidden)]
+    #[inline]
+    fn __copy_state(&mut self, source: &Self)
+    where
+        Self: Clone,
+    {
+        self.clone_from(source);
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    fn __blank_transient(&mut self) {}
 
     #[doc(hidden)]
     fn __settings(_settings: &mut Settings) {}

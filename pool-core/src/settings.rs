@@ -26,6 +26,7 @@ pub struct Settings {
     pub when_full: WhenFull,
     pub lifetime: Option<Duration>,
     pub manual: bool,
+    pub watched: bool,
     pub tag: Option<u8>,
     pub lazy: bool,
 }

@@ -2,14 +2,16 @@
 
 /// A pool's counts at one moment.
 ///
-/// `created == live + idle + dropped` and `spawned == live + released`, always.
+/// `created == live + idle + waiting + dropped` and `spawned == live + released`, always.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Stats {
     /// Objects in use.
     pub live: usize,
-    /// Objects waiting to be used, those of prefabs included.
+    /// Objects ready to be used, those of prefabs included.
     pub idle: usize,
+    /// Released objects that [`drain_released`](crate::Pool::drain_released) has yet to show.
+    pub waiting: usize,
     /// The most objects that have been live at once.
     pub peak_live: usize,
     /// Objects that the pool has built or been given.
@@ -36,14 +38,27 @@ pub(crate) struct Counts {
     pub(crate) released: u64,
     pub(crate) misses: u64,
     pub(crate) rejected: u64,
+    /// Objects that have stopped waiting, by a drain or a restore.
+    pub(crate) done_waiting: u64,
 }
 
 impl Counts {
-    pub(crate) fn stats(&self, live: usize, idle: usize) -> Stats {
+    pub(crate) fn stats(&self, live: usize, idle: usize, waiting: usize) -> Stats {
         let Self { peak_live, dropped, released, misses, rejected, .. } = *self;
-        let created = (live + idle) as u64 + dropped;
+        let created = (live + idle + waiting) as u64 + dropped;
         let spawned = live as u64 + released;
-        Stats { live, idle, peak_live, created, dropped, spawned, released, misses, rejected }
+        Stats {
+            live,
+            idle,
+            waiting,
+            peak_live,
+            created,
+            dropped,
+            spawned,
+            released,
+            misses,
+            rejected,
+        }
     }
 }
 

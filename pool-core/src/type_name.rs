@@ -1,5 +1,6 @@
-//! Type names for messages.
+//! The names of types and pools.
 
+use core::cmp::Ordering;
 use core::fmt;
 
 /// Shows a type's name without module paths: `Shell<Vec<u8>>`.
@@ -10,13 +11,71 @@ impl ShortName {
     pub(crate) fn of<T>() -> Self {
         Self(core::any::type_name::<T>())
     }
+
+    fn pieces(self) -> impl Iterator<Item = &'static str> {
+        let paths = self.0.split_inclusive(['<', '>', '(', ')', '[', ']', ',', ';', '&', ' ']);
+        paths.filter_map(|path| path.rsplit("::").next())
+    }
 }
 
 impl fmt::Display for ShortName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0
-            .split_inclusive(['<', '>', '(', ')', '[', ']', ',', ';', '&', ' '])
-            .filter_map(|path| path.rsplit("::").next())
-            .try_for_each(|name| f.write_str(name))
+        self.pieces().try_for_each(|piece| f.write_str(piece))
+    }
+}
+
+/// A pool's name: the one in `#[pool(name = ..)]`, or else its type's short name.
+///
+/// Names are ordered by their text, and then by the types' full names.
+#[derive(Clone, Copy)]
+pub(crate) struct PoolName {
+    pub(crate) given: Option<&'static str>,
+    pub(crate) type_name: &'static str,
+}
+
+impl PoolName {
+    fn pieces(self) -> impl Iterator<Item = &'static str> {
+        let unless_given = if self.given.is_some() { "" } else { self.type_name };
+        self.given.into_iter().chain(ShortName(unless_given).pieces())
+    }
+
+    fn bytes(self) -> impl Iterator<Item = u8> {
+        self.pieces().flat_map(str::bytes)
+    }
+
+    /// The low 48 bits of the name's 64-bit FNV-1a hash. Saved games hold it, so it is fixed.
+    pub(crate) fn fingerprint(self) -> u64 {
+        let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+        self.bytes().fold(0xcbf2_9ce4_8422_2325, step) % (1 << 48)
+    }
+}
+
+impl Ord for PoolName {
+    fn cmp(&self, other: &Self) -> Ordering {
+        // Shortening a name is slow, and a name is often compared with itself.
+        if (self.given, self.type_name) == (other.given, other.type_name) {
+            return Ordering::Equal;
+        }
+        self.bytes().cmp(other.bytes()).then(self.type_name.cmp(other.type_name))
+    }
+}
+
+impl PartialOrd for PoolName {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for PoolName {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for PoolName {}
+
+impl fmt::Display for PoolName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.pieces().try_for_each(|piece| f.write_str(piece))
     }
 }

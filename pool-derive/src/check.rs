@@ -16,6 +16,9 @@ pub(crate) fn model(model: &mut Model<'_>, errors: &mut Errors) {
     own_handle_is_single_and_pooled(model, errors);
     factory_supplies_kept_fields(model, errors);
     prefabs_never_lose_kept_fields(model, errors);
+    children_belong_to_one_life(model, errors);
+    templates_hand_no_children_on(model, errors);
+    transient_fields_outlast_a_restore(model, errors);
 }
 
 fn pooled_types_borrow_nothing(model: &Model<'_>, errors: &mut Errors) {
@@ -126,5 +129,59 @@ fn prefabs_never_lose_kept_fields(model: &Model<'_>, errors: &mut Errors) {
             "an object that ends a life in another variant would lose its prefab's value for good; \
              remove `keep`, or pool a struct that holds this field beside the enum",
         );
+    }
+}
+
+fn children_belong_to_one_life(model: &mut Model<'_>, errors: &mut Errors) {
+    let derive = model.derive;
+    for field in model.all_fields_mut().filter(|field| field.marks.owns.is_some()) {
+        let message = match (derive, &field.plan) {
+            (Derive::Reset, _) => {
+                "only a pooled object owns children, and `Reset` makes a part of one; implement \
+                 `Owns` for this type, and put `#[pool(owns)]` on the field that holds it"
+            }
+            (_, Plan::Keep(_)) => {
+                "`owns` conflicts with `keep`: the children go when their owner does, so the next \
+                 life would start with dead handles; remove one"
+            }
+            (_, Plan::OwnHandle) => {
+                "`owns` conflicts with `handle`: an object is not its own child; remove one"
+            }
+            _ => continue,
+        };
+        errors.at(field.marks.owns.take(), message);
+    }
+}
+
+fn templates_hand_no_children_on(model: &Model<'_>, errors: &mut Errors) {
+    let replaced = model.others.iter().flat_map(|(_, fields)| fields);
+    for owns in replaced.filter_map(|field| field.marks.owns.as_ref()) {
+        if model.settings.prefab.is_some() {
+            errors.at(
+                owns,
+                "a prefab in this variant is cloned whole, so all its objects would own the same \
+                 children; move the field to the `#[reset]` variant, or pool a struct that holds it \
+                 beside the enum",
+            );
+        }
+    }
+}
+
+fn transient_fields_outlast_a_restore(model: &mut Model<'_>, errors: &mut Errors) {
+    let (is_rollback, has_others) =
+        (model.settings.rollback.is_some(), model.shape.can_change_variant());
+    for field in model.all_fields_mut().filter(|field| field.marks.transient.is_some()) {
+        let message = if has_others {
+            "a restore that changes the variant cannot leave this field alone; pool a struct that \
+             holds it beside the enum"
+        } else if !matches!(field.plan, Plan::Keep(_) | Plan::Broken) {
+            "a `transient` field stays with its object from life to life; add `#[reset(keep)]`"
+        } else if !is_rollback {
+            "only a type that is copied field by field can leave one out; add `#[pool(rollback)]` to \
+             the type"
+        } else {
+            continue;
+        };
+        errors.at(field.marks.transient.take(), message);
     }
 }

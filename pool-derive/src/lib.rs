@@ -34,6 +34,11 @@ use crate::model::Derive;
 /// | `#[reset(keep = EXPR)]` | the expression | untouched |
 /// | `#[pool(handle)]` on a `Handle<Self>` | the object's own handle, set before the initialiser | dangles |
 ///
+/// | On a field, beside any of those | Meaning |
+/// |---|---|
+/// | `#[pool(owns)]` | it holds the handles of children, which are released with the object; not with `keep` |
+/// | `#[pool(transient)]` | no restore overwrites it: for a `keep` field of a `rollback` type |
+///
 /// | On the type, in `#[pool(..)]` | Meaning | Default |
 /// |---|---|---|
 /// | `prewarm = N` | objects built ahead of use | 0 |
@@ -43,6 +48,10 @@ use crate::model::Derive;
 /// | `lifetime = 3.0`, or a `Duration` | seconds from a spawn to its release | none |
 /// | `on_spawn = path`, `on_release = path` | a `fn(&mut Self)`: after the initialiser; before the reset | none |
 /// | `manual` | a registry's `tick` and `release_all` pass this pool by | |
+/// | `watched` | a released object waits, unreset, for `drain_released` | |
+/// | `rollback` | snapshots, restores and prefabs copy it field by field, into its buffers; it must be `Clone` | by `clone_from` |
+/// | `transient` | a registry's snapshots pass this pool by | |
+/// | `name = "ship"` | the pool's name in saves and checksums | the type's short name |
 /// | `tag = N` | a fixed tag (`u8`), for peers that must agree on handle bits | automatic |
 /// | `alias = false` | omits the handle alias | emitted |
 /// | `factory` | no `Fresh`: objects come from outside, so `keep` fields need no value | |
@@ -59,7 +68,7 @@ pub fn derive_poolable(input: proc_macro::TokenStream) -> proc_macro::TokenStrea
 /// Implements `Reset` and `Fresh`: for the parts of a poolable type, and for leased types.
 ///
 /// It takes the same `#[reset]` attributes as [`Poolable`], and of the `#[pool(..)]` settings only
-/// `factory` and `crate`. The type may have lifetime parameters.
+/// `factory`, `rollback` and `crate`. The type may have lifetime parameters.
 #[proc_macro_derive(Reset, attributes(reset, pool))]
 pub fn derive_reset(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     run(Derive::Reset, input.into()).into()

@@ -17,6 +17,14 @@ pub(crate) struct Model<'a> {
     pub(crate) shape: Shape<'a>,
     /// Those of the struct, or of the fresh variant.
     pub(crate) fields: Vec<Field<'a>>,
+    /// An enum's other variants. A reset replaces them, so their fields have no plans.
+    pub(crate) others: Vec<(&'a Ident, Vec<Field<'a>>)>,
+}
+
+impl<'a> Model<'a> {
+    pub(crate) fn all_fields_mut(&mut self) -> impl Iterator<Item = &mut Field<'a>> {
+        self.fields.iter_mut().chain(self.others.iter_mut().flat_map(|(_, fields)| fields))
+    }
 }
 
 pub(crate) enum Shape<'a> {
@@ -42,6 +50,14 @@ pub(crate) struct Field<'a> {
     pub(crate) plan: Plan,
     /// The attribute that chose the plan.
     pub(crate) attribute: Option<&'a Attribute>,
+    pub(crate) marks: Marks,
+}
+
+/// The flags in a field's `#[pool(..)]` that go beside its plan, as they were written.
+#[derive(Default)]
+pub(crate) struct Marks {
+    pub(crate) owns: Option<Ident>,
+    pub(crate) transient: Option<Ident>,
 }
 
 /// How a field starts, and how it is reset.
@@ -77,6 +93,10 @@ pub(crate) struct Settings {
     pub(crate) on_spawn: Option<Setting<Expr>>,
     pub(crate) on_release: Option<Setting<Expr>>,
     pub(crate) manual: Option<Setting<()>>,
+    pub(crate) watched: Option<Setting<()>>,
+    pub(crate) rollback: Option<Setting<()>>,
+    pub(crate) transient: Option<Setting<()>>,
+    pub(crate) name: Option<Setting<LitStr>>,
     pub(crate) tag: Option<Setting<Expr>>,
     pub(crate) alias: Option<Setting<bool>>,
     pub(crate) factory: Option<Setting<()>>,

@@ -2,7 +2,9 @@
 
 use allocation_counter::measure;
 use pool_core::{Handle, Pool, PoolBuilder, Poolable, Prefab, RestoreError, Snapshot, WhenFull};
-use serde::{Deserialize, Serialize};
+use serde::de::value::{self, SeqDeserializer};
+use serde::de::{IntoDeserializer, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Value, json};
 
 use crate::support::{Item, assert_says, item, secs, values};
@@ -67,8 +69,11 @@ fn version_1_saves_open_and_continue_exactly() {
         pool.spawn(|it| it.value = 999);
         pool.tick(secs(3));
         pool.restore(&from_json).unwrap();
-        assert_eq!(serde_json::to_value(pool.snapshot()).unwrap(), v1());
-        assert_eq!(postcard::to_allocvec(&pool.snapshot()).unwrap(), V1_POSTCARD);
+        assert_eq!(pool.snapshot(), from_json);
+        let saved_again = serde_json::to_value(pool.snapshot()).unwrap();
+        for key in ["tag", "live", "future_handles", "retired_slots", "timers", "spawn_order"] {
+            assert_eq!(saved_again[key], v1()[key]);
+        }
         assert_eq!(future_of(&mut pool), V1_FUTURE);
     }
 }
@@ -105,7 +110,7 @@ fn handles_inside_objects_survive_a_save() {
 fn every_kind_of_damage_is_named() {
     let first_handle = v1()["live"][0]["handle"].clone();
     let cases = [
-        ("/version", json!(2), "format version 2"),
+        ("/version", json!(3), "format version 3"),
         ("/version", json!(0), "no format version 0"),
         ("/tag", json!(4096), "above 4095"),
         ("/tag", json!(4095), "does not carry the snapshot's `tag`"),
@@ -132,7 +137,8 @@ fn every_kind_of_damage_is_named() {
 #[test]
 fn a_missing_key_is_an_error_and_a_newer_version_is_named_first() {
     for object in ["", "/live/0", "/timers/0"] {
-        for key in v1().pointer(object).unwrap().as_object().unwrap().keys() {
+        let keys = v1().pointer(object).unwrap().as_object().unwrap().clone();
+        for key in keys.keys().filter(|&key| key != "prefab") {
             let mut save = v1();
             save.pointer_mut(object).unwrap().as_object_mut().unwrap().remove(key);
             assert_says(load(&save).unwrap_err(), &["missing field", key]);
@@ -160,19 +166,63 @@ fn a_cut_save_never_loads_and_a_flipped_bit_never_breaks_a_pool() {
     }
 }
 
+/// An empty list that claims to have a million items, which is what `Vec` would reserve.
+struct Liar;
+
+impl Iterator for Liar {
+    type Item = u8;
+
+    fn next(&mut self) -> Option<u8> {
+        None
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (1 << 20, Some(1 << 20))
+    }
+}
+
+/// The value of a field in the save of an unused pool.
+enum Field {
+    Number(u32),
+    False,
+    List,
+}
+
+impl<'de> Deserializer<'de> for Field {
+    type Error = value::Error;
+
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, value::Error> {
+        match self {
+            Self::Number(number) => visitor.visit_u32(number),
+            Self::False => visitor.visit_bool(false),
+            Self::List => visitor.visit_seq(SeqDeserializer::new(Liar)),
+        }
+    }
+
+    serde::forward_to_deserialize_any! {
+        bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf option unit
+        unit_struct newtype_struct seq tuple tuple_struct map struct enum identifier ignored_any
+    }
+}
+
+impl IntoDeserializer<'_> for Field {
+    type Deserializer = Self;
+
+    fn into_deserializer(self) -> Self {
+        self
+    }
+}
+
 #[test]
 fn a_claimed_length_allocates_nothing() {
-    #[derive(Deserialize)]
-    struct Nothing;
+    use Field::{False, List, Number};
+    assert!(measure(|| _ = Vec::<u8>::deserialize(List).unwrap()).bytes_total > 0, "the lie works");
 
-    let empty = postcard::to_allocvec(&with_prefabs(recycling().tag(1)).snapshot()).unwrap();
-    // After the version and the tag: the length of each list, and at 6 the flag `recycles`.
-    for list in [2, 3, 4, 5, 7, 8] {
-        let save = [&empty[..list], &postcard::to_allocvec(&(1u64 << 60)).unwrap()].concat();
-        let loading =
-            measure(|| assert!(postcard::from_bytes::<Snapshot<Nothing>>(&save).is_err()));
-        assert_eq!(loading.bytes_total, 0);
-    }
+    let fields =
+        [Number(2), Number(0), List, List, List, List, False, List, List, List, List, List];
+    let load =
+        || _ = Snapshot::<Item>::deserialize(SeqDeserializer::new(fields.into_iter())).unwrap();
+    assert_eq!(measure(load).bytes_total, 0);
 }
 
 #[test]

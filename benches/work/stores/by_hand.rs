@@ -11,6 +11,7 @@ pub struct ByHand<O> {
     free: Vec<u32>,
 }
 
+#[derive(Clone)]
 struct Slot<O> {
     /// Odd while the object is live.
     generation: u32,
@@ -27,6 +28,17 @@ impl<O: Object> Slot<O> {
     fn release(&mut self) {
         self.generation = self.generation.wrapping_add(1);
         self.object.reset();
+    }
+}
+
+impl<O: Clone> Clone for ByHand<O> {
+    fn clone(&self) -> Self {
+        Self { slots: self.slots.clone(), free: self.free.clone() }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.slots.clone_from(&source.slots);
+        self.free.clone_from(&source.free);
     }
 }
 

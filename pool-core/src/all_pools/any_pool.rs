@@ -1,14 +1,25 @@
 //! A pool whose type is forgotten.
 
-use core::any::type_name;
+use core::any::{Any, type_name};
 use core::time::Duration;
 
 use super::report::ReportRow;
+use crate::any_handle::{PoolKey, PoolType};
+use crate::ledger::Orphan;
 use crate::pool::Loading;
+use crate::queue::Queue;
 use crate::settings::Settings;
-use crate::{Pool, Poolable};
+use crate::{Cause, Handle, Pool, Poolable};
 
 pub(crate) trait AnyPool {
+    fn as_any(&self) -> &dyn Any;
+    fn as_any_mut(&mut self) -> &mut dyn Any;
+    fn is_transient(&self) -> bool;
+    fn key(&self) -> PoolKey;
+    fn pooled(&self) -> PoolType;
+    fn contains(&self, handle: Handle<()>) -> bool;
+    fn release(&mut self, handle: Handle<()>, cause: Cause) -> bool;
+    fn orphans(&mut self) -> &mut Queue<Orphan>;
     fn settings(&self) -> &Settings;
     fn tick(&mut self, dt: Duration) -> usize;
     fn release_all(&mut self);
@@ -18,6 +29,38 @@ pub(crate) trait AnyPool {
 }
 
 impl<T: Poolable> AnyPool for Pool<T> {
+    fn as_any(&self) -> &dyn Any {
+        self
+    }
+
+    fn as_any_mut(&mut self) -> &mut dyn Any {
+        self
+    }
+
+    fn is_transient(&self) -> bool {
+        T::__TRANSIENT
+    }
+
+    fn key(&self) -> PoolKey {
+        PoolKey::of::<T>()
+    }
+
+    fn pooled(&self) -> PoolType {
+        PoolType::of::<T>()
+    }
+
+    fn contains(&self, handle: Handle<()>) -> bool {
+        Pool::contains(self, handle.cast())
+    }
+
+    fn release(&mut self, handle: Handle<()>, cause: Cause) -> bool {
+        self.release_for(cause, handle.cast())
+    }
+
+    fn orphans(&mut self) -> &mut Queue<Orphan> {
+        Pool::orphans(self)
+    }
+
     fn settings(&self) -> &Settings {
         Pool::settings(self)
     }
@@ -40,6 +83,11 @@ impl<T: Poolable> AnyPool for Pool<T> {
 
     fn report(&self) -> ReportRow {
         let (stats, suggested_prewarm) = (self.stats(), self.suggested_prewarm());
-        ReportRow { type_name: type_name::<T>(), stats, suggested_prewarm }
+        ReportRow {
+            type_name: type_name::<T>(),
+            stats,
+            suggested_prewarm,
+            is_watched: self.settings().watched,
+        }
     }
 }

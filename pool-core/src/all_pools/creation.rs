@@ -26,6 +26,13 @@ impl<T: Poolable + Fresh> Registrable for T {
     }
 }
 
+/// A registry, or the singleton, that can hold a pool of `T`.
+pub trait Creates<T> {
+    /// Creates the pool and prewarms it, unless it exists or `T` is a `factory` type.
+    #[track_caller]
+    fn create_if_possible(&mut self);
+}
+
 /// When a pool that a registry creates is prewarmed.
 #[derive(Clone, Copy)]
 pub(crate) enum Prewarm {
@@ -34,10 +41,10 @@ pub(crate) enum Prewarm {
 }
 
 impl Prewarm {
-    /// Creates the pool of a type that has none yet.
+    /// Creates the pool of a type that has none yet, with this `tag` unless the type fixes one.
     #[cold]
-    pub(crate) fn create<T: Registrable>(self) -> Option<Pool<T>> {
-        let builder = T::default_pool()?;
+    pub(crate) fn create<T: Registrable>(self, tag: Option<u8>) -> Option<Pool<T>> {
+        let builder = T::default_pool()?.or_tag(tag);
         Some(match self {
             Self::Now => builder.assemble(),
             Self::WhenLoading => builder.lazy().assemble(),

@@ -3,6 +3,7 @@
 pub(crate) mod any_pool;
 pub(crate) mod creation;
 pub(crate) mod report;
+mod settle;
 pub(crate) mod type_set;
 
 use alloc::vec::Vec;
@@ -11,8 +12,9 @@ use core::time::Duration;
 
 use self::any_pool::AnyPool;
 use self::report::Report;
-use crate::Progress;
+use crate::any_handle::PoolKey;
 use crate::pool::Loading;
+use crate::{AnyHandle, Cause, Progress};
 
 /// Says which types a call leaves alone.
 pub(crate) type PassesBy = fn(TypeId) -> bool;
@@ -22,13 +24,54 @@ pub(crate) const NONE: PassesBy = |_| false;
 /// One pool for each of some types: a registry, or the singleton.
 ///
 /// Its calls track their callers, so that the singleton can say who asked for a pool that is held.
-pub(crate) trait AllPools {
+pub(crate) trait AllPools: Sized {
     /// Visits the pools in the order they were registered.
     #[track_caller]
     fn for_each(&self, visit: &mut dyn FnMut(&dyn AnyPool));
 
     #[track_caller]
     fn for_each_mut(&mut self, passes_by: PassesBy, visit: &mut dyn FnMut(&mut dyn AnyPool));
+
+    /// Visits the pools whose type owns children, except any that [is held](Self::is_held).
+    #[track_caller]
+    fn for_each_owner(&mut self, visit: &mut dyn FnMut(&mut dyn AnyPool));
+
+    /// Runs `read` on the pool, if there is one.
+    #[track_caller]
+    fn read_pool<R>(&self, key: PoolKey, read: impl FnOnce(&dyn AnyPool) -> R) -> Option<R>;
+
+    #[track_caller]
+    fn with_pool<R>(&mut self, key: PoolKey, work: impl FnOnce(&mut dyn AnyPool) -> R)
+    -> Option<R>;
+
+    /// Whether the caller has borrowed this pool already, so that it is out of reach.
+    fn is_held(&self, _key: PoolKey) -> bool {
+        false
+    }
+
+    /// Learns that no pool has an orphan that can be released.
+    fn note_settled(&mut self) {}
+
+    #[track_caller]
+    #[inline(never)]
+    fn settle_all(&mut self) -> usize {
+        let released = settle::settle(self);
+        self.note_settled();
+        released
+    }
+
+    #[track_caller]
+    fn release_untyped(&mut self, handle: AnyHandle) -> bool {
+        let was_live =
+            self.with_pool(handle.pool, |it| it.release(handle.untyped, Cause::Released));
+        self.settle_all();
+        was_live == Some(true)
+    }
+
+    #[track_caller]
+    fn contains_untyped(&self, handle: AnyHandle) -> bool {
+        self.read_pool(handle.pool, |pool| pool.contains(handle.untyped)) == Some(true)
+    }
 
     #[track_caller]
     fn tick_all(&mut self, dt: Duration, passes_by: PassesBy) -> usize {
@@ -38,7 +81,7 @@ pub(crate) trait AllPools {
                 released += pool.tick(dt);
             }
         });
-        released
+        released + self.settle_all()
     }
 
     #[track_caller]
@@ -48,6 +91,7 @@ pub(crate) trait AllPools {
                 pool.release_all();
             }
         });
+        self.settle_all();
     }
 
     #[track_caller]

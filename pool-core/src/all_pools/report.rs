@@ -13,6 +13,8 @@ use crate::type_name::ShortName;
 /// pool    live  idle  peak  created  dropped  spawned  misses  rejected  suggested prewarm
 /// Bullet   310   202   512      512        0     9140     256         0                512
 /// ```
+///
+/// If any pool is watched, a column `waiting` follows `idle`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Report {
     rows: Vec<ReportRow>,
@@ -29,6 +31,7 @@ pub struct ReportRow {
     /// The `prewarm` that covers the peak so far, as far as `max_idle` allows. It leaves out the
     /// objects of prefabs, which have a `prewarm` of their own.
     pub suggested_prewarm: usize,
+    pub(crate) is_watched: bool,
 }
 
 impl ReportRow {
@@ -39,11 +42,13 @@ impl ReportRow {
     }
 }
 
-const COLUMNS: usize = 10;
+const COLUMNS: usize = 11;
+const WAITING: usize = 3;
 const HEADINGS: [&str; COLUMNS] = [
     "pool",
     "live",
     "idle",
+    "waiting",
     "peak",
     "created",
     "dropped",
@@ -67,12 +72,23 @@ impl Report {
     fn cells(&self, row: &ReportRow) -> [String; COLUMNS] {
         let short = row.short_name();
         let namesakes = self.rows.iter().filter(|other| other.short_name() == short).count();
-        let Stats { live, idle, peak_live, created, dropped, spawned, misses, rejected, .. } =
-            &row.stats;
+        let Stats {
+            live,
+            idle,
+            waiting,
+            peak_live,
+            created,
+            dropped,
+            spawned,
+            misses,
+            rejected,
+            ..
+        } = &row.stats;
         let cells: [&dyn fmt::Display; COLUMNS] = [
             if namesakes > 1 { &row.type_name } else { &short },
             live,
             idle,
+            waiting,
             peak_live,
             created,
             dropped,
@@ -93,11 +109,12 @@ impl fmt::Display for Report {
             lines.iter().map(|line| line[column].chars().count()).fold(0, usize::max)
         });
 
-        for (index, [name, counts @ ..]) in lines.iter().enumerate() {
+        let shows_waiting = self.rows.iter().any(|row| row.is_watched);
+        for (index, line) in lines.iter().enumerate() {
             let separator = if index == 0 { "" } else { "\n" };
-            write!(f, "{separator}{name:<0$}", widths[0])?;
-            for (count, &width) in counts.iter().zip(&widths[1..]) {
-                write!(f, "  {count:>width$}")?;
+            write!(f, "{separator}{:<1$}", line[0], widths[0])?;
+            for column in (1..COLUMNS).filter(|&column| shows_waiting || column != WAITING) {
+                write!(f, "  {:>1$}", line[column], widths[column])?;
             }
         }
         Ok(())

@@ -1,10 +1,19 @@
 //! "`Reset`, else assign" and "`Fresh`, else `Default`", chosen by what a field's type implements.
 //!
 //! An inherent method whose bounds hold wins over a trait's method of the same name. Each choice
-//! here is such a pair. It works only where the type is concrete, which is why a field that
-//! mentions a parameter gets a bound instead.
+//! here is such a pair. For a field of type `T`, the derive writes
+//! `Field::<T>::__reset(&mut self.field).__finish()`, and the compiler picks:
 //!
-//! Building and resetting both end in the same `finish`, so that a type with neither trait gives
+//! | `T` | is | `__reset` | `__finish` |
+//! |---|---|---|---|
+//! | `Vec<u8>` | `Reset` | inherent: clears it, and gives `Done` | `Done`'s: nothing is left to do |
+//! | `Vec3` | only `Default` | `ElseAssign`'s: gives `NeedsValue` | `ElseDefault`'s: assigns the default |
+//!
+//! It works only where the type is concrete, which is why a field that mentions a parameter gets a
+//! bound instead. The names begin with `__` because a user's trait with a method of the same name
+//! would make the call ambiguous.
+//!
+//! Building and resetting both end in the same `__finish`, so that a type with neither trait gives
 //! the same error twice, which rustc shows once.
 
 use core::marker::PhantomData;
@@ -16,12 +25,12 @@ pub struct Field<T>(PhantomData<T>);
 
 impl<T: Reset> Field<T> {
     #[inline]
-    pub fn build() -> NeedsValue<T, ResetIfDefault> {
+    pub fn __build() -> NeedsValue<T, ResetIfDefault> {
         NeedsValue(ResetIfDefault, PhantomData)
     }
 
     #[inline]
-    pub fn reset(field: &mut T) -> Done {
+    pub fn __reset(field: &mut T) -> Done {
         field.reset();
         Done
     }
@@ -30,19 +39,19 @@ impl<T: Reset> Field<T> {
 impl<T> Field<T> {
     /// For `keep` and `with`, which never call `Reset`.
     #[inline]
-    pub fn build_untouched() -> NeedsValue<T, Untouched> {
+    pub fn __build_untouched() -> NeedsValue<T, Untouched> {
         NeedsValue(Untouched, PhantomData)
     }
 }
 
 pub trait ElseAssign<T> {
     #[inline]
-    fn build() -> NeedsValue<T, Untouched> {
-        Field::build_untouched()
+    fn __build() -> NeedsValue<T, Untouched> {
+        Field::__build_untouched()
     }
 
     #[inline]
-    fn reset(field: &mut T) -> NeedsValue<T, &mut T> {
+    fn __reset(field: &mut T) -> NeedsValue<T, &mut T> {
         NeedsValue(field, PhantomData)
     }
 }
@@ -53,7 +62,7 @@ pub struct Done;
 
 impl Done {
     #[inline]
-    pub fn finish(self) {}
+    pub fn __finish(self) {}
 }
 
 /// The second choice: where the starting value for `U` comes from.
@@ -61,20 +70,20 @@ pub struct NeedsValue<T, U>(U, PhantomData<T>);
 
 impl<T: Fresh, U: Use<T>> NeedsValue<T, U> {
     #[inline]
-    pub fn finish(self) -> U::Output {
+    pub fn __finish(self) -> U::Output {
         self.0.fresh(T::fresh())
     }
 }
 
 pub trait ElseDefault<T, U: Use<T>> {
-    fn finish(self) -> U::Output
+    fn __finish(self) -> U::Output
     where
         T: HasStartingValue;
 }
 
 impl<T, U: Use<T>> ElseDefault<T, U> for NeedsValue<T, U> {
     #[inline]
-    fn finish(self) -> U::Output
+    fn __finish(self) -> U::Output
     where
         T: HasStartingValue,
     {

@@ -3,18 +3,24 @@
 #![allow(missing_docs, missing_debug_implementations, reason = "hidden from users")]
 
 mod by_trait;
+mod children;
+mod copier;
+mod refill;
 mod values;
 
 pub use core::assert;
 pub use core::clone::Clone;
-pub use core::option::Option::Some;
-pub use core::primitive::{u8, usize};
+pub use core::option::Option::{self, Some};
+pub use core::primitive::{bool, str, u8, usize};
 pub use core::time::Duration;
 
 #[cfg(feature = "discover")]
 pub use linkme;
 
 pub use self::by_trait::*;
+pub use self::children::*;
+pub use self::copier::*;
+pub use self::refill::{Refill, must_be_clone};
 pub use self::values::*;
 #[cfg(not(feature = "discover"))]
 pub use crate::__pool_core_ignore as discoverable;
@@ -22,7 +28,7 @@ pub use crate::all_pools::creation::Registrable;
 #[cfg(feature = "discover")]
 pub use crate::discover::{Discovered, POOL_CORE_TYPES, Probe, Skip, discoverable};
 pub use crate::settings::Settings;
-pub use crate::{Fresh, FromTemplate, Handle, Poolable, Reset, WhenFull};
+pub use crate::{Fresh, FromTemplate, Handle, Owns, Poolable, Reset, WhenFull};
 
 #[doc(hidden)]
 #[macro_export]

@@ -130,3 +130,11 @@ pub fn after_error<T>() -> T {
 pub const fn fits(prewarm: usize, limit: usize) -> bool {
     prewarm <= limit
 }
+
+/// A function, so that no lint sees `true || ..`.
+pub const fn any(mut flags: &[bool]) -> bool {
+    while let [false, rest @ ..] = flags {
+        flags = rest;
+    }
+    !flags.is_empty()
+}

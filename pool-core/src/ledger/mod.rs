@@ -5,6 +5,7 @@
 
 mod bit_set;
 mod column;
+mod ended;
 mod membership;
 mod outline;
 mod slots;
@@ -14,17 +15,21 @@ mod wheel;
 
 pub(crate) use self::column::Column;
 use self::column::Storage;
+pub(crate) use self::ended::{Departure, Orphan};
 use self::membership::Membership;
 #[cfg(feature = "serde")]
 pub(crate) use self::outline::{Life, Outline, TimerOutline};
 use self::slots::Slots;
 use self::spawn_order::SpawnOrder;
 pub(crate) use self::timers::Deadline;
+#[cfg(feature = "serde")]
+pub(crate) use self::timers::SortBuffer;
 use self::timers::Timers;
 pub(crate) use self::wheel::Front;
 use crate::capacity::Reserved;
 use crate::handle::{Handle, Tag};
 use crate::prefab::Source;
+use crate::queue::Queue;
 
 /// Declares the per-slot columns, and all that is done to each of them alike.
 macro_rules! columns {
@@ -70,23 +75,39 @@ impl Columns {
 pub(crate) struct Ledger<T> {
     pub(crate) slots: Slots<T>,
     pub(crate) columns: Columns,
+    /// One for each of the stock's waiting objects, in the same order.
+    pub(crate) waiting: Queue<Departure>,
+    pub(crate) orphans: Queue<Orphan>,
 }
 
 impl<T> Ledger<T> {
     pub(crate) fn new(tag: Tag) -> Self {
-        Self { slots: Slots::new(tag), columns: Columns::default() }
+        Self {
+            slots: Slots::new(tag),
+            columns: Columns::default(),
+            waiting: Queue::new(),
+            orphans: Queue::new(),
+        }
     }
 
     /// Becomes a copy of `other`, in the memory that it already has.
     pub(crate) fn copy_from(&mut self, other: &Self) {
         self.slots.copy_from(&other.slots);
         self.columns.copy_from(&other.columns);
+        self.waiting.copy_from(&other.waiting);
+        self.orphans.copy_from(&other.orphans);
     }
 
     /// Where the object of a live handle came from.
     #[inline]
     pub(crate) fn source_of(&self, handle: Handle<T>) -> Source {
-        self.columns.membership.source_of(handle.slot())
+        self.columns.membership.source_of(handle.index())
+    }
+
+    /// How many live and waiting objects come from no prefab. O(waiting).
+    pub(crate) fn plain_in_use(&self) -> usize {
+        let waiting = self.waiting.iter().filter(|departure| departure.source == Source::Plain);
+        self.slots.live() - self.columns.membership.live() + waiting.count()
     }
 
     /// The handle that the next spawn gives out, unless every slot is live or retired.
@@ -102,7 +123,7 @@ impl<T> Ledger<T> {
     /// Kills every live handle.
     pub(crate) fn end_all_lives(&mut self) {
         while let Some(&handle) = self.slots.live_handles().last() {
-            self.columns.forget(handle.slot());
+            self.columns.forget(handle.index());
             self.slots.vacate(handle, self.slots.live() - 1);
         }
     }
@@ -117,7 +138,7 @@ impl<T> Ledger<T> {
         if !is_wanted {
             order.discard();
         } else if !order.is_kept() {
-            order.keep(self.slots.count(), self.slots.live_handles().iter().map(|it| it.slot()));
+            order.keep(self.slots.count(), self.slots.live_handles().iter().map(|it| it.index()));
         }
     }
 
@@ -127,6 +148,7 @@ impl<T> Ledger<T> {
 
     /// Gives every prefab a `new` index, below `prefabs`.
     pub(crate) fn renumber_prefabs(&mut self, prefabs: usize, new: impl Fn(Source) -> Source) {
+        self.waiting.iter_mut().for_each(|departure| departure.source = new(departure.source));
         self.columns.membership.renumber(prefabs, new);
     }
 

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::time::Duration;
 
-use super::Ledger;
+use super::{Departure, Ledger, Orphan};
 use crate::handle::{Handle, Tag};
 use crate::prefab::Source;
 
@@ -21,14 +21,8 @@ pub(crate) struct Outline {
     pub(crate) recycles: bool,
     /// Positions, oldest first, if the pool recycles.
     pub(crate) spawn_order: Vec<u32>,
-}
-
-#[cfg(feature = "serde")]
-impl Outline {
-    /// The live handles, then the future ones.
-    pub(crate) fn handles(&self) -> impl Iterator<Item = Handle<()>> {
-        self.live.iter().map(|life| life.handle).chain(self.future_handles.iter().copied())
-    }
+    pub(crate) waiting: Vec<Departure>,
+    pub(crate) orphans: Vec<Orphan>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,7 +44,7 @@ pub(crate) struct TimerOutline {
 
 impl<T> Ledger<T> {
     pub(crate) fn outline(&self) -> Outline {
-        let Self { slots, columns } = self;
+        let Self { slots, columns, waiting, orphans } = self;
         let position_of = |slot| slots.position_of_slot(slot) as u32;
         let life =
             |&handle: &Handle<T>| Life { handle: handle.cast(), source: self.source_of(handle) };
@@ -67,6 +61,8 @@ impl<T> Ledger<T> {
             timers,
             recycles: order.is_kept(),
             spawn_order: order.oldest_first().map(position_of).collect(),
+            waiting: waiting.iter().copied().collect(),
+            orphans: orphans.iter().copied().collect(),
         }
     }
 
@@ -74,23 +70,28 @@ impl<T> Ledger<T> {
     #[cfg(feature = "serde")]
     pub(crate) fn from_outline(outline: &Outline, prefabs: usize) -> Self {
         let Outline { tag, live, retired_slots, timers, recycles, spawn_order, .. } = outline;
-        let slot_at = |position: u32| live[position as usize].handle.slot();
+        let slot_at = |position: u32| live[position as usize].handle.index();
+
+        let handles =
+            live.iter().map(|life| life.handle).chain(outline.future_handles.iter().copied());
 
         let mut ledger = Self::new(*tag);
-        ledger.slots.fill(outline.handles().map(Handle::cast), live.len(), retired_slots.len());
+        ledger.slots.fill(handles.map(Handle::cast), live.len(), retired_slots.len());
         ledger.set_prefab_count(prefabs);
         if !timers.is_empty() {
             ledger.use_timers();
         }
 
         let columns = &mut ledger.columns;
-        live.iter().for_each(|life| columns.membership.record(life.handle.slot(), life.source));
+        live.iter().for_each(|life| columns.membership.record(life.handle.index(), life.source));
         timers.iter().for_each(|timer| columns.timers.start(slot_at(timer.position), timer.left));
         if *recycles {
             columns
                 .spawn_order
                 .keep(ledger.slots.count(), spawn_order.iter().copied().map(slot_at));
         }
+        outline.waiting.iter().for_each(|&departure| ledger.waiting.push(departure));
+        outline.orphans.iter().for_each(|&orphan| ledger.orphans.push(orphan));
         ledger
     }
 }

@@ -8,7 +8,7 @@ use crate::handle::{Handle, MAX_SLOTS, Tag};
 /// No handle has generation 0, so none matches this entry.
 const RETIRED: u64 = 0;
 
-/// Invariant: `table[handles[p].slot()] == handles[p].to_bits() ^ p` for every position `p`, and
+/// Invariant: `table[handles[p].index()] == handles[p].to_bits() ^ p` for every position `p`, and
 /// every other entry of `table` is `RETIRED`.
 ///
 /// So `entry ^ handle` is the position if the tag and generation match, and far out of range if
@@ -38,6 +38,10 @@ impl<T> Slots<T> {
     /// How many slots have ever been used.
     pub(crate) fn count(&self) -> usize {
         self.table.len()
+    }
+
+    pub(crate) fn capacity(&self) -> usize {
+        self.table.capacity()
     }
 
     pub(crate) fn tag(&self) -> Tag {
@@ -70,7 +74,7 @@ impl<T> Slots<T> {
     /// The position of a live handle. For any other handle, a number that is not below `live`.
     #[inline]
     pub(crate) fn candidate_position(&self, handle: Handle<T>) -> Option<usize> {
-        usize::try_from(self.table.get(handle.slot())? ^ handle.to_bits()).ok()
+        usize::try_from(self.table.get(handle.index())? ^ handle.to_bits()).ok()
     }
 
     #[inline]
@@ -122,7 +126,7 @@ impl<T> Slots<T> {
         place(table, handles, handles[last], position);
         match handle.next_life() {
             Some(next) => place(table, handles, next, last),
-            None => self.retire(handle.slot(), last),
+            None => self.retire(handle.index(), last),
         }
     }
 
@@ -156,7 +160,7 @@ impl<T> Slots<T> {
     /// [`Self::confirm_order`] or [`Self::revert_order`].
     pub(crate) fn reorder(&mut self) -> (&mut [Handle<T>], impl Fn(Handle<T>) -> usize) {
         let table = &self.table;
-        let old_position = |handle: Handle<T>| (table[handle.slot()] ^ handle.to_bits()) as usize;
+        let old_position = |handle: Handle<T>| (table[handle.index()] ^ handle.to_bits()) as usize;
         (&mut self.handles[..self.live], old_position)
     }
 
@@ -167,7 +171,7 @@ impl<T> Slots<T> {
             let mut position = start;
             loop {
                 let handle = self.handles[position];
-                let was = self.position_of_slot(handle.slot());
+                let was = self.position_of_slot(handle.index());
                 self.place(handle, position);
                 if was == start {
                     break;
@@ -181,7 +185,7 @@ impl<T> Slots<T> {
     pub(crate) fn revert_order(&mut self) {
         for position in 0..self.live {
             loop {
-                let home = self.position_of_slot(self.handles[position].slot());
+                let home = self.position_of_slot(self.handles[position].index());
                 if home == position {
                     break;
                 }
@@ -220,7 +224,7 @@ impl<T> Slots<T> {
 #[inline(always)]
 fn place<T>(table: &mut [u64], handles: &mut [Handle<T>], handle: Handle<T>, position: usize) {
     handles[position] = handle;
-    table[handle.slot()] = entry(handle, position);
+    table[handle.index()] = entry(handle, position);
 }
 
 #[inline]

@@ -127,7 +127,7 @@ impl<T> Pool<T> {
     /// The pool's counts. O(1).
     #[must_use]
     pub fn stats(&self) -> Stats {
-        self.counts.stats(self.len(), self.idle())
+        self.counts.stats(self.len(), self.idle(), self.ledger.waiting.len())
     }
 
     #[inline]

@@ -83,6 +83,12 @@ impl<T: Poolable> PoolBuilder<T> {
         self
     }
 
+    /// Makes each released object wait, unreset, for [`Pool::drain_released`].
+    pub fn watched(mut self) -> Self {
+        self.settings.watched = true;
+        self
+    }
+
     /// Fixes the tag in the pool's handles, for peers that must agree on their bits.
     pub fn tag(mut self, tag: u8) -> Self {
         self.settings.tag = Some(tag);
@@ -122,6 +128,11 @@ impl<T: Poolable> PoolBuilder<T> {
         }
         settings.check()?;
         Ok(self.assemble())
+    }
+
+    pub(crate) fn or_tag(mut self, tag: Option<u8>) -> Self {
+        self.settings.tag = self.settings.tag.or(tag);
+        self
     }
 
     /// Builds without checking: for settings that the compiler has checked already.

@@ -1,24 +1,24 @@
 //! Which spawns and releases can stay inline. A call costs as much as the rest of a release.
 
 use super::Pool;
-use crate::Handle;
 use crate::ledger::Deadline;
+use crate::{Handle, Poolable};
 
-/// The most that a spawn or a release has to do in this pool.
+/// The most that a spawn, or a release, has to do in a pool.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Work {
     Slots,
     /// Timers and the spawn order too, which are still inline.
     Columns,
-    /// Whatever needs the general path: prefabs, the builder's hooks, `max_idle`.
+    /// Anything else: a prefab, a builder's hook, `max_idle`, children, or waiting for a drain.
     General,
 }
 
 /// All of it follows from the pool's other fields. See [`Pool::refresh_fast_path`].
 pub(super) struct FastPath {
-    work: Work,
+    releases: Work,
     /// A spawn is inline while fewer objects than this are live: it is then within the limit, and
-    /// sets no new peak. It is zero unless the work is `Slots`.
+    /// sets no new peak. It is zero unless a spawn's work is `Slots`.
     pub(super) slots_spawn_below: usize,
     /// The same, for `Columns`.
     pub(super) columns_spawn_below: usize,
@@ -30,7 +30,7 @@ pub(super) struct FastPath {
 
 impl FastPath {
     pub(super) const CLOSED: Self = Self {
-        work: Work::General,
+        releases: Work::General,
         slots_spawn_below: 0,
         columns_spawn_below: 0,
         evicts_at: usize::MAX,
@@ -40,28 +40,39 @@ impl FastPath {
     #[inline(always)]
     pub(super) fn work_to_release<T>(&self, handle: Handle<T>) -> Work {
         // Sending a slot's last life out of line keeps every call out of the inline paths.
-        if handle.next_life().is_some() { self.work } else { Work::General }
+        if handle.next_life().is_some() { self.releases } else { Work::General }
     }
 }
 
-impl<T> Pool<T> {
+impl<T: Poolable> Pool<T> {
     /// Must follow every change of the settings, the prefabs, the clock or the columns in use.
     pub(super) fn refresh_fast_path(&mut self) {
         let Self { ledger, sources, hooks, settings, counts, .. } = self;
-        let deadline = settings.lifetime.map(|it| ledger.columns.timers.deadline_in(it));
-        let (closed, limit) = (FastPath { deadline, ..FastPath::CLOSED }, settings.live_limit());
-        let below = counts.peak_live.min(limit);
-        self.fast_path = if settings.max_idle.is_some()
-            || sources.prefab_count() > 0
-            || hooks.exist()
+        let has_columns = settings.recycles() || ledger.columns.timers.are_in_use();
+        let work = |is_general: bool| match (is_general || sources.prefab_count() > 0, has_columns)
         {
-            closed
-        } else if settings.recycles() {
-            FastPath { work: Work::Columns, columns_spawn_below: below, evicts_at: limit, ..closed }
-        } else if ledger.columns.timers.are_in_use() {
-            FastPath { work: Work::Columns, columns_spawn_below: below, ..closed }
-        } else {
-            FastPath { work: Work::Slots, slots_spawn_below: below, ..closed }
+            (true, _) => Work::General,
+            (false, true) => Work::Columns,
+            (false, false) => Work::Slots,
+        };
+        let spawns = work(hooks.on_spawn.exists());
+        let limit = settings.live_limit();
+        let below = |work| if spawns == work { counts.peak_live.min(limit) } else { 0 };
+        self.fast_path = FastPath {
+            releases: work(
+                T::__OWNS
+                    || settings.watched
+                    || settings.max_idle.is_some()
+                    || hooks.on_release.exists(),
+            ),
+            slots_spawn_below: below(Work::Slots),
+            columns_spawn_below: below(Work::Columns),
+            evicts_at: if settings.recycles() && spawns == Work::Columns {
+                limit
+            } else {
+                usize::MAX
+            },
+            deadline: settings.lifetime.map(|lifetime| ledger.columns.timers.deadline_in(lifetime)),
         };
     }
 

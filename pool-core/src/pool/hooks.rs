@@ -11,10 +11,6 @@ impl<T> Hooks<T> {
     pub(super) fn new() -> Self {
         Self { on_spawn: Hook(None), on_release: Hook(None) }
     }
-
-    pub(super) fn exist(&self) -> bool {
-        self.on_spawn.0.is_some() || self.on_release.0.is_some()
-    }
 }
 
 type Function<T> = Box<dyn FnMut(&mut T) + Send + Sync>;
@@ -31,6 +27,10 @@ impl<T: 'static> Hook<T> {
                 function(object);
             }),
         });
+    }
+
+    pub(super) fn exists(&self) -> bool {
+        self.0.is_some()
     }
 
     #[inline]

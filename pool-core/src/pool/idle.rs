@@ -8,7 +8,7 @@ use crate::unwind::OnUnwind;
 
 /// # Stock
 impl<T: Poolable> Pool<T> {
-    /// Builds idle objects until the pool has `objects` in all, live and idle.
+    /// Builds idle objects until the pool has `objects` in all: live, idle and waiting.
     ///
     /// It stops early at `max_live`, at `max_idle`, or when there is no memory for the pool to grow.
     /// A pool with no factory builds none.

@@ -40,7 +40,9 @@ impl<T: Poolable> Pool<T> {
 
     fn load_source(&mut self, source: Source, loading: &mut Loading) {
         let total = self.planned_for(source);
-        let missing = total.saturating_sub(self.live_of(source) + self.idle_of(source));
+        let short = total.saturating_sub(self.live_of(source) + self.idle_of(source));
+        let waiting = self.ledger.waiting.iter().filter(|departure| departure.source == source);
+        let missing = short - waiting.take(short).count();
         let built = self.build_some(source, missing, loading.budget);
         loading.budget -= built;
 

@@ -3,13 +3,16 @@
 // Its public calls, by topic.
 mod access;
 mod idle;
+mod orphans;
 mod prefabs;
 mod release;
 mod restore;
+mod snapshot;
 mod sort;
 mod spawn;
 mod time;
 mod visit;
+mod watch;
 
 mod builder;
 mod fast_path;
@@ -31,8 +34,11 @@ use self::fast_path::FastPath;
 use self::hooks::Hooks;
 pub use self::iter::{Iter, IterMut};
 pub(crate) use self::loading::Loading;
+pub(crate) use self::restore::Mismatch;
 use self::sources::{Factory, Sources};
 pub use self::visit::Entry;
+pub(crate) use self::watch::Drain;
+pub use self::watch::Released;
 use crate::ledger::Ledger;
 use crate::settings::Settings;
 use crate::stats::Counts;

@@ -3,6 +3,7 @@
 use super::Pool;
 use super::prefab_map::PrefabMap;
 use crate::prefab::Source;
+use crate::snapshot::copy_each;
 use crate::unwind::OnUnwind;
 use crate::{Poolable, Snapshot};
 
@@ -21,21 +22,23 @@ struct Overwrite<'a, T> {
 impl<T: Poolable + Clone> Pool<T> {
     /// Puts the snapshot's objects where its ledger expects them. After a panic, no life is left.
     pub(super) fn overwrite_objects(&mut self, snapshot: &Snapshot<T>, prefabs: &PrefabMap) {
-        let has_one_source = self.sources.prefab_count() == 0;
+        let are_interchangeable = self.sources.prefab_count() == 0 && !T::__HAS_TRANSIENT;
         let mut overwrite = Overwrite { in_use: self.len(), pool: self, snapshot, prefabs };
         let mut guard = OnUnwind::new(&mut overwrite, Overwrite::abandon);
-        if has_one_source {
+        if are_interchangeable {
             guard.by_position()
         } else {
             guard.by_handle()
         }
         guard.disarm();
+        self.stock.make_all_wait(snapshot.ledger.slots.live(), snapshot.ledger.waiting.len());
     }
 }
 
 impl<T: Poolable + Clone> Overwrite<'_, T> {
     /// Any object can take any life.
     fn by_position(&mut self) {
+        while self.recall_waiting().is_some() {}
         let saved = self.snapshot.objects();
         while self.in_use > saved.len() {
             self.retire_last(Source::Plain);
@@ -43,27 +46,43 @@ impl<T: Poolable + Clone> Overwrite<'_, T> {
         let objects = self.pool.stock.objects_mut();
         self.in_use = objects.len().min(saved.len());
         let (reused, lacking) = saved.split_at(self.in_use);
-        objects.iter_mut().zip(reused).for_each(|(object, saved)| object.clone_from(saved));
+        copy_each(&mut objects[..self.in_use], reused);
         lacking.iter().for_each(|saved| self.append(saved, Source::Plain));
     }
 
     /// A life that goes on keeps its object, and any other gets one from its own source.
     fn by_handle(&mut self) {
-        let (saved, saved_ledger) = (self.snapshot.objects(), &self.snapshot.ledger);
+        while let Some(source) = self.recall_waiting() {
+            self.retire_last(source);
+        }
         self.keep_survivors();
+
+        let saved = &self.snapshot.ledger;
+        let (live, waiting) = self.snapshot.objects().split_at(saved.slots.live());
         let Pool { stock, destinations, .. } = &mut *self.pool;
         for (object, &destination) in stock.objects_mut().iter_mut().zip(&*destinations) {
-            object.clone_from(&saved[destination as usize]);
+            object.__copy_state(&live[destination as usize]);
         }
-        for (position, &handle) in saved_ledger.slots.live_handles().iter().enumerate() {
-            let (ledger, source) =
-                (&self.pool.ledger, self.prefabs.source_of(saved_ledger.source_of(handle)));
-            if ledger.slots.position(handle).is_none() || ledger.source_of(handle) != source {
-                self.append(&saved[position], source);
+        for (position, &handle) in saved.slots.live_handles().iter().enumerate() {
+            let (own, source) =
+                (&self.pool.ledger, self.prefabs.source_of(saved.source_of(handle)));
+            if own.slots.position(handle).is_none() || own.source_of(handle) != source {
+                self.append(&live[position], source);
                 self.pool.destinations.push(position as u32);
             }
         }
         self.move_to_destinations();
+        for (object, departure) in waiting.iter().zip(saved.waiting.iter()) {
+            self.append(object, self.prefabs.source_of(departure.source));
+        }
+    }
+
+    /// Puts a waiting object behind those in use, and says where it came from.
+    fn recall_waiting(&mut self) -> Option<Source> {
+        let (object, departure) = self.pool.pop_waiting()?;
+        self.pool.stock.put_behind_live(object, self.in_use);
+        self.in_use += 1;
+        Some(departure.source)
     }
 
     /// Retires every object whose life is not in the snapshot, and notes where the others belong.
@@ -106,17 +125,22 @@ impl<T: Poolable + Clone> Overwrite<'_, T> {
     }
 
     /// Puts a copy of `saved` behind the objects in use: in an idle one of `source`, if it has any.
+    /// A transient field cannot come from the snapshot, so an object with one is built first.
     fn append(&mut self, saved: &T, source: Source) {
-        let position = self.in_use;
-        if self.pool.stock.bring_idle(source, position) {
-            self.in_use += 1;
-            self.pool.stock.objects_mut()[position].clone_from(saved);
-        } else {
+        let (pool, position) = (&mut *self.pool, self.in_use);
+        if pool.stock.idle_of(source, position) == 0 {
             // Out of memory, the push that follows fails as any `Vec` does.
-            let _ = self.pool.make_room(Source::Plain, 1);
-            self.pool.stock.put_behind_live(saved.clone(), position);
-            self.in_use += 1;
+            let _ = pool.make_room(Source::Plain, 1);
+            if !T::__HAS_TRANSIENT {
+                pool.stock.put_behind_live(saved.clone(), position);
+                self.in_use += 1;
+                return;
+            }
+            pool.build_idle(source);
         }
+        pool.stock.bring_idle(source, position);
+        self.in_use += 1;
+        pool.stock.objects_mut()[position].__copy_state(saved);
     }
 
     /// The objects in use are part old life and part new, so none of them can stay.

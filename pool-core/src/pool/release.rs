@@ -2,23 +2,30 @@
 
 use super::Pool;
 use super::fast_path::Work;
-use super::hooks::Hook;
+use super::orphans::orphan_children;
+use crate::ledger::Departure;
 use crate::prefab::Source;
 use crate::unwind::OnUnwind;
-use crate::{Handle, Poolable};
+use crate::{Cause, Handle, Poolable};
 
 /// # Releasing
 ///
 /// However a life ends (these calls, `retain`, `update`, a timer or recycling), its timer is
-/// cancelled, `on_release` runs once, and the object is reset at once. Only `detach` differs.
+/// cancelled, `on_release` runs once, its children become orphans, and the object is reset: at once,
+/// or in a watched pool by [`drain_released`](Self::drain_released). Only `detach` differs.
 impl<T: Poolable> Pool<T> {
     /// Ends the object's life. O(1).
     ///
     /// Returns `false`, and changes nothing, if it was not live.
     #[inline(always)]
     pub fn release(&mut self, handle: Handle<T>) -> bool {
+        self.release_for(Cause::Released, handle)
+    }
+
+    #[inline(always)]
+    pub(crate) fn release_for(&mut self, cause: Cause, handle: Handle<T>) -> bool {
         let Some(position) = self.ledger.slots.position(handle) else { return false };
-        self.leave(handle, position);
+        self.leave(handle, position, cause);
         true
     }
 
@@ -32,38 +39,49 @@ impl<T: Poolable> Pool<T> {
         for position in (0..self.len()).rev() {
             let handle = self.handles()[position];
             visit(handle, &mut self.stock.objects_mut()[position]);
-            self.leave(handle, position);
+            self.leave(handle, position, Cause::Cleared);
         }
     }
 
-    /// Takes the object out of the pool as it is, with no hook and no reset. It counts as released
-    /// and dropped. Returns `None` if it was not live.
+    /// Takes the object out of the pool as it is, with no hook and no reset, and leaves its children
+    /// alone. It counts as released and dropped. Returns `None` if it was not live.
     pub fn detach(&mut self, handle: Handle<T>) -> Option<T> {
         let position = self.ledger.slots.position(handle)?;
-        self.ledger.columns.forget(handle.slot());
-        self.vacate(handle, position, |_, _| {});
+        self.ledger.columns.forget(handle.index());
+        self.vacate(handle, position, |_| {});
         self.counts.dropped += 1;
         Some(self.stock.take_behind_live(self.len()))
     }
 
+    /// Evicts the oldest objects of a pool that recycles, until it is within its `max_live`.
+    pub(super) fn evict_surplus(&mut self) {
+        while let Some(oldest) =
+            self.would_recycle().filter(|_| self.len() > self.settings.live_limit())
+        {
+            self.release_for(Cause::Evicted, oldest);
+        }
+    }
+
     /// Releases the live `handle`, which is at `position`.
     #[inline(always)]
-    pub(super) fn leave(&mut self, handle: Handle<T>, position: usize) {
+    pub(super) fn leave(&mut self, handle: Handle<T>, position: usize, cause: Cause) {
         // Each arm is whole, so that a pool with no columns loads nothing twice.
         match self.fast_path.work_to_release(handle) {
             Work::Slots => self.leave_inline(handle, position),
             Work::Columns => {
-                self.ledger.columns.forget(handle.slot());
+                self.ledger.columns.forget(handle.index());
                 self.leave_inline(handle, position);
             }
-            Work::General => self.leave_generally(handle, position, self.settings.idle_limit()),
+            Work::General => {
+                self.leave_generally(handle, position, cause, self.settings.idle_limit())
+            }
         }
     }
 
     /// The rest of a release, once the columns have forgotten the handle.
     #[inline(always)]
     pub(super) fn leave_inline(&mut self, handle: Handle<T>, position: usize) {
-        self.vacate(handle, position, |_, object| {
+        self.vacate(handle, position, |object| {
             object.__on_release();
             object.reset();
         });
@@ -71,20 +89,41 @@ impl<T: Poolable> Pool<T> {
 
     /// Like [`Self::leave`], for any pool. The object is dropped if more than `max_idle` would be idle.
     #[inline(never)]
-    pub(super) fn leave_generally(&mut self, handle: Handle<T>, position: usize, max_idle: usize) {
+    pub(super) fn leave_generally(
+        &mut self,
+        handle: Handle<T>,
+        position: usize,
+        cause: Cause,
+        max_idle: usize,
+    ) {
         let source = self.ledger.source_of(handle);
-        self.ledger.columns.forget(handle.slot());
-        self.vacate(handle, position, |on_release, object| {
-            object.__on_release();
-            on_release.run(object);
+        self.ledger.columns.forget(handle.index());
+        self.vacate(handle, position, |_| {});
+
+        let mut guard = OnUnwind::new(self, Self::drop_behind_live);
+        let Self { ledger, stock, hooks, settings, .. } = &mut *guard;
+        let object = &mut stock.objects_mut()[ledger.slots.live()];
+        // Never disarmed: the children go whether or not a hook panics.
+        let mut owner =
+            OnUnwind::new(object, |owner| orphan_children(owner, cause, &mut ledger.orphans));
+        owner.__on_release();
+        hooks.on_release.run(&mut owner);
+        drop(owner);
+        if !settings.watched {
             object.reset();
-        });
-        self.keep_or_drop(source, max_idle);
+        }
+        guard.disarm();
+
+        if self.settings.watched {
+            self.hold_for_drain(Departure { handle: handle.cast(), source, cause });
+        } else {
+            self.keep_or_drop(source, max_idle);
+        }
     }
 
     /// Puts away the object right behind the live ones, which has been reset.
     #[inline]
-    fn keep_or_drop(&mut self, source: Source, max_idle: usize) {
+    pub(super) fn keep_or_drop(&mut self, source: Source, max_idle: usize) {
         if self.idle() > max_idle {
             self.drop_behind_live();
         } else {
@@ -95,18 +134,12 @@ impl<T: Poolable> Pool<T> {
     /// Kills the live `handle`, and moves its object right behind the live ones. Then it runs
     /// `user_code` on the object, which is dropped if that panics.
     #[inline(always)]
-    fn vacate(
-        &mut self,
-        handle: Handle<T>,
-        position: usize,
-        user_code: impl FnOnce(&mut Hook<T>, &mut T),
-    ) {
+    fn vacate(&mut self, handle: Handle<T>, position: usize, user_code: impl FnOnce(&mut T)) {
         let live = self.len();
         self.counts.released += 1;
         self.ledger.slots.vacate(handle, position);
         let mut guard = OnUnwind::new(self, Self::drop_behind_live);
-        let Self { stock, hooks, .. } = &mut *guard;
-        user_code(&mut hooks.on_release, stock.move_to_end(position, live));
+        user_code(guard.stock.move_to_end(position, live));
         guard.disarm();
     }
 

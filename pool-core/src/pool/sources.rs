@@ -59,6 +59,11 @@ impl<T> Sources<T> {
         self.id(index)
     }
 
+    #[inline]
+    pub(super) fn pool_serial(&self) -> usize {
+        self.pool_serial
+    }
+
     /// The plain source, then each prefab in the order added.
     pub(super) fn all(&self) -> impl Iterator<Item = Source> + use<T> {
         iter::once(Source::Plain).chain((0..self.prefab_count()).map(Source::Prefab))

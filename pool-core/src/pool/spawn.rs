@@ -10,7 +10,7 @@ use crate::handle::MAX_SLOTS;
 use crate::prefab::Source;
 use crate::type_name::ShortName;
 use crate::unwind::OnUnwind;
-use crate::{Handle, Poolable, SpawnError};
+use crate::{Cause, Handle, Poolable, SpawnError};
 
 /// Whether a spawn may recycle the oldest object.
 #[derive(Clone, Copy, PartialEq)]
@@ -87,7 +87,7 @@ impl<T: Poolable> Pool<T> {
             {
                 if let Some(handle) = self.ready_handle() {
                     self.enter_inline(handle, init);
-                    self.ledger.columns.record(handle.slot(), source, self.fast_path.deadline);
+                    self.ledger.columns.record(handle.index(), source, self.fast_path.deadline);
                     return Ok(handle);
                 }
             }
@@ -147,7 +147,7 @@ impl<T: Poolable> Pool<T> {
             on_spawn.run(object);
         });
         self.ledger.slots.occupy(self.len());
-        self.ledger.columns.record(handle.slot(), source, self.fast_path.deadline);
+        self.ledger.columns.record(handle.index(), source, self.fast_path.deadline);
         self.note_peak();
         Ok(handle)
     }
@@ -160,8 +160,8 @@ impl<T: Poolable> Pool<T> {
             return Err(SpawnError::Full);
         }
 
-        let reuses = self.idle_of(source) > 0
-            || victim.is_some_and(|victim| self.ledger.source_of(victim) == source);
+        let frees_one = |victim| !self.settings.watched && self.ledger.source_of(victim) == source;
+        let reuses = self.idle_of(source) > 0 || victim.is_some_and(frees_one);
         if !reuses {
             if !self.sources.can_build(source) {
                 return Err(SpawnError::Empty);
@@ -174,7 +174,8 @@ impl<T: Poolable> Pool<T> {
             let max_idle = if reuses { usize::MAX } else { self.settings.idle_limit() };
             self.leave_generally(
                 victim,
-                self.ledger.slots.position_of_slot(victim.slot()),
+                self.ledger.slots.position_of_slot(victim.index()),
+                Cause::Evicted,
                 max_idle,
             );
         }

@@ -5,7 +5,7 @@ use core::time::Duration;
 use super::Pool;
 use super::fast_path::Work;
 use crate::ledger::{Column, Front};
-use crate::{Handle, Poolable};
+use crate::{Cause, Handle, Poolable};
 
 /// # Timers
 ///
@@ -22,7 +22,7 @@ impl<T: Poolable> Pool<T> {
             if !self.ledger.columns.timers.are_in_use() {
                 self.use_timers();
             }
-            self.ledger.columns.timers.start(handle.slot(), delay);
+            self.ledger.columns.timers.start(handle.index(), delay);
         }
         is_live
     }
@@ -32,7 +32,7 @@ impl<T: Poolable> Pool<T> {
     pub fn cancel_timer(&mut self, handle: Handle<T>) -> bool {
         let is_live = self.contains(handle);
         if is_live {
-            self.ledger.columns.timers.cancel(handle.slot());
+            self.ledger.columns.timers.cancel(handle.index());
         }
         is_live
     }
@@ -41,7 +41,7 @@ impl<T: Poolable> Pool<T> {
     #[must_use]
     pub fn time_left(&self, handle: Handle<T>) -> Option<Duration> {
         if self.contains(handle) {
-            self.ledger.columns.timers.time_left(handle.slot())
+            self.ledger.columns.timers.time_left(handle.index())
         } else {
             None
         }
@@ -99,7 +99,7 @@ impl<T: Poolable> Pool<T> {
             let (handle, position) = self.ledger.slots.occupant(slot);
             visit(handle, &mut self.stock.objects_mut()[position]);
             if self.fast_path.work_to_release(handle) == Work::General {
-                return self.leave(handle, position);
+                return self.leave(handle, position, Cause::Expired);
             }
             self.ledger.columns.timers.cancel_first(front, slot);
             self.ledger.columns.spawn_order.forget(slot);

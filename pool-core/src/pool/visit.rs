@@ -7,7 +7,7 @@ use core::time::Duration;
 use super::Pool;
 use super::spawn::Eviction;
 use crate::prefab::Source;
-use crate::{Handle, Poolable, PrefabId, SpawnError};
+use crate::{Cause, Handle, Poolable, PrefabId, SpawnError};
 
 /// # Updating every object
 impl<T: Poolable> Pool<T> {
@@ -39,7 +39,7 @@ impl<T: Poolable> Pool<T> {
                 position += 1;
             }
             let Some(&handle) = handles.get(position) else { return };
-            self.leave(handle, position);
+            self.leave(handle, position, Cause::Released);
         }
     }
 
@@ -123,7 +123,7 @@ impl<T: Poolable> Entry<'_, T> {
             self.pool.stock.objects_mut().swap(position, last_unvisited);
             position = last_unvisited;
         }
-        self.pool.leave(handle, position);
+        self.pool.leave(handle, position, Cause::Released);
     }
 
     /// Spawns another object in the same pool. `init` gets this one, then the new one.

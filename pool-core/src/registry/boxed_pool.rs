@@ -12,6 +12,8 @@ const KEYED_BY_TYPE: &str = "a pool is stored under its own type";
 /// It is stored as `Any`, so that a typed call costs one virtual call and not two.
 pub(super) struct BoxedPool<K: Kind> {
     pool: Box<K::Erased>,
+    /// Whether its type has children.
+    pub(super) owns: bool,
     view: fn(&dyn Any) -> &dyn AnyPool,
     view_mut: fn(&mut dyn Any) -> &mut dyn AnyPool,
 }
@@ -20,6 +22,7 @@ impl<K: Kind> BoxedPool<K> {
     pub(super) fn new<T: FitsIn<K>>(pool: Pool<T>) -> Self {
         Self {
             pool: T::erase(pool),
+            owns: T::__OWNS,
             view: |pool| pool.downcast_ref::<Pool<T>>().expect(KEYED_BY_TYPE),
             view_mut: |pool| pool.downcast_mut::<Pool<T>>().expect(KEYED_BY_TYPE),
         }

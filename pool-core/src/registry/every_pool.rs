@@ -4,41 +4,40 @@ use core::time::Duration;
 
 use super::RegistryOf;
 use super::kind::Kind;
-use crate::all_pools::any_pool::AnyPool;
 use crate::all_pools::type_set::TypeSet;
-use crate::all_pools::{AllPools, NONE, PassesBy};
+use crate::all_pools::{AllPools, NONE};
 use crate::{Progress, Report};
 
 /// # Every pool
 ///
 /// These take the pools in the order they were registered.
 impl<K: Kind> RegistryOf<K> {
-    /// [Ticks](crate::Pool::tick) every pool but the `manual` ones. Returns how many objects left.
+    /// [Ticks](crate::Pool::tick) every pool but the `manual` ones, and then [settles](Self::settle).
+    /// Returns how many objects left, children included.
     pub fn tick(&mut self, dt: Duration) -> usize {
         self.tick_all(dt, NONE)
     }
 
-    /// Like [`tick`](Self::tick), but passes by the pools that you tick yourself, to see what leaves.
+    /// Like [`tick`](Self::tick), but passes by some pools: those that you tick yourself, or that
+    /// stand still for now.
     ///
     /// ```
     /// # use pool_core::{Poolable, Registry};
     /// # #[derive(Poolable)]
     /// # #[pool(lifetime = 1)]
-    /// # struct Grenade;
-    /// # #[derive(Poolable)]
-    /// # struct Blast;
+    /// # struct Bullet;
     /// # let (mut pools, dt) = (Registry::new(), std::time::Duration::from_secs(1));
-    /// # pools.spawn::<Grenade>(|_| {});
-    /// pools.tick_except::<(Grenade,)>(dt);
-    /// let (grenades, blasts) = pools.pools::<(Grenade, Blast)>();
-    /// grenades.tick_with(dt, |_, _| _ = blasts.spawn(|_| {}));
-    /// # assert_eq!(blasts.len(), 1);
+    /// # pools.spawn::<Bullet>(|_| {});
+    /// pools.tick_except::<(Bullet,)>(dt);
+    /// pools.pool::<Bullet>().tick(dt / 4); // bullet time
+    /// # assert_eq!(pools.iter::<Bullet>().len(), 1);
     /// ```
     pub fn tick_except<S: TypeSet>(&mut self, dt: Duration) -> usize {
         self.tick_all(dt, S::contains)
     }
 
-    /// Releases every object, except in `manual` pools: for a change of level.
+    /// Releases every object, except in `manual` pools: for a change of level. Then it
+    /// [settles](Self::settle), which reaches children in those pools too.
     pub fn release_all(&mut self) {
         self.clear_all();
     }
@@ -76,19 +75,5 @@ impl<K: Kind> RegistryOf<K> {
     #[must_use]
     pub fn report(&self) -> Report {
         self.report_all()
-    }
-}
-
-impl<K: Kind> AllPools for RegistryOf<K> {
-    fn for_each(&self, visit: &mut dyn FnMut(&dyn AnyPool)) {
-        self.pools.values().for_each(|pool| visit(pool.any()));
-    }
-
-    fn for_each_mut(&mut self, passes_by: PassesBy, visit: &mut dyn FnMut(&mut dyn AnyPool)) {
-        self.pools.for_each_mut(|pooled, pool| {
-            if !passes_by(pooled) {
-                visit(pool.any_mut());
-            }
-        });
     }
 }

@@ -2,16 +2,19 @@
 
 mod boxed_pool;
 mod every_pool;
+mod holding;
 pub(crate) mod kind;
 mod objects;
 pub(crate) mod pool_set;
+mod releases;
+mod snapshots;
 
 use core::any::TypeId;
 use core::{fmt, mem};
 
 use self::boxed_pool::BoxedPool;
 use self::kind::{FitsIn, Kind, Local, Shared};
-use crate::all_pools::creation::{Prewarm, Registrable, needs_inserting};
+use crate::all_pools::creation::{Creates, Prewarm, Registrable, needs_inserting};
 use crate::type_map::OrderedTypeMap;
 use crate::{Pool, Poolable};
 
@@ -55,6 +58,10 @@ pub type LocalRegistry = RegistryOf<Local>;
 /// `register`, `pool`, `pools`, `spawn` and `try_spawn` panic for it.
 pub struct RegistryOf<K: Kind> {
     pools: OrderedTypeMap<BoxedPool<K>>,
+    /// Whether an owner's pool has been lent out since the last settling. It spares a release
+    /// from looking at every pool.
+    may_have_orphans: bool,
+    tag: Option<u8>,
 }
 
 /// # Pools
@@ -62,7 +69,17 @@ impl<K: Kind> RegistryOf<K> {
     /// A registry with no pools. It does not allocate.
     #[must_use]
     pub const fn new() -> Self {
-        Self { pools: OrderedTypeMap::new() }
+        Self { pools: OrderedTypeMap::new(), may_have_orphans: false, tag: None }
+    }
+
+    /// Like [`new`](Self::new), but each pool that it creates has this tag, unless its type fixes
+    /// one: for peers that must agree on the bits of their handles.
+    ///
+    /// A pool that you [`insert`](Self::insert) keeps its own, so give it one with the builder. Two
+    /// registries with one tag cannot tell each other's handles from their own.
+    #[must_use]
+    pub const fn with_tag(tag: u8) -> Self {
+        Self { pools: OrderedTypeMap::new(), may_have_orphans: false, tag: Some(tag) }
     }
 
     /// Creates the type's pool, if it has none, and leaves prewarming to the loading calls.
@@ -104,12 +121,20 @@ impl<K: Kind> RegistryOf<K> {
     #[inline]
     #[must_use]
     pub fn get_pool_mut<T: Poolable>(&mut self) -> Option<&mut Pool<T>> {
+        self.may_have_orphans |= T::__OWNS;
+        self.objects_of()
+    }
+
+    /// The type's pool, for work that releases nothing.
+    #[inline]
+    fn objects_of<T: Poolable>(&mut self) -> Option<&mut Pool<T>> {
         self.pools.get_mut(TypeId::of::<T>()).map(BoxedPool::typed_mut)
     }
 
     #[inline]
     #[track_caller]
     fn pool_or_create<T: Registrable + FitsIn<K>>(&mut self, prewarm: Prewarm) -> &mut Pool<T> {
+        self.may_have_orphans |= T::__OWNS;
         let bucket = match self.pools.find(TypeId::of::<T>()) {
             Some(bucket) => bucket,
             None => self.create::<T>(prewarm),
@@ -120,8 +145,16 @@ impl<K: Kind> RegistryOf<K> {
     #[cold]
     #[track_caller]
     fn create<T: Registrable + FitsIn<K>>(&mut self, prewarm: Prewarm) -> usize {
-        let Some(pool) = prewarm.create::<T>() else { needs_inserting::<T>("insert") };
+        let Some(pool) = prewarm.create::<T>(self.tag) else { needs_inserting::<T>("insert") };
         self.pools.push(TypeId::of::<T>(), BoxedPool::new(pool))
+    }
+}
+
+impl<K: Kind, T: Registrable + FitsIn<K>> Creates<T> for RegistryOf<K> {
+    fn create_if_possible(&mut self) {
+        if self.get_pool::<T>().is_none() && T::default_pool().is_some() {
+            self.create::<T>(Prewarm::Now);
+        }
     }
 }
 

@@ -39,17 +39,21 @@ impl<K: Kind> RegistryOf<K> {
         self.pool().try_spawn(init)
     }
 
-    /// See [`Pool::release`].
+    /// See [`Pool::release`]. Then it [settles](Self::settle), so the object's children are gone too.
     #[inline(always)]
     pub fn release<T: Poolable>(&mut self, handle: Handle<T>) -> bool {
-        let Some(pool) = self.get_pool_mut() else { return false };
-        pool.release(handle)
+        let was_live = match self.get_pool_mut() {
+            Some(pool) => pool.release(handle),
+            None => false,
+        };
+        self.settle();
+        was_live
     }
 
     /// See [`Pool::release_after`].
     #[inline]
     pub fn release_after<T: Poolable>(&mut self, handle: Handle<T>, delay: Duration) -> bool {
-        self.get_pool_mut().is_some_and(|pool| pool.release_after(handle, delay))
+        self.objects_of().is_some_and(|pool| pool.release_after(handle, delay))
     }
 
     /// See [`Pool::get`].
@@ -63,7 +67,7 @@ impl<K: Kind> RegistryOf<K> {
     #[inline]
     #[must_use]
     pub fn get_mut<T: Poolable>(&mut self, handle: Handle<T>) -> Option<&mut T> {
-        self.get_pool_mut()?.get_mut(handle)
+        self.objects_of()?.get_mut(handle)
     }
 
     /// See [`Pool::contains`].
@@ -82,7 +86,7 @@ impl<K: Kind> RegistryOf<K> {
     /// See [`Pool::iter_mut`].
     #[inline]
     pub fn iter_mut<T: Poolable>(&mut self) -> IterMut<'_, T> {
-        self.get_pool_mut().map(Pool::iter_mut).unwrap_or_default()
+        self.objects_of().map(Pool::iter_mut).unwrap_or_default()
     }
 }
 
@@ -104,7 +108,7 @@ impl<K: Kind, T: Poolable> IndexMut<Handle<T>> for RegistryOf<K> {
     #[inline]
     #[track_caller]
     fn index_mut(&mut self, handle: Handle<T>) -> &mut T {
-        let Some(pool) = self.get_pool_mut() else { no_pool_for(handle) };
+        let Some(pool) = self.objects_of() else { no_pool_for(handle) };
         &mut pool[handle]
     }
 }

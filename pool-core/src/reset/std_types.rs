@@ -9,7 +9,7 @@ use core::cell::{Cell, RefCell};
 use core::marker::PhantomData;
 use core::time::Duration;
 
-use crate::{Fresh, Handle, Reset};
+use crate::{AnyHandle, Fresh, Handle, Reset};
 
 /// Types that start from `Default`, all reset by the one expression given first.
 macro_rules! start_from_default {
@@ -37,7 +37,7 @@ start_from_default! {
     for i8, for i16, for i32, for i64, for i128, for isize,
     for f32, for f64, for bool, for char, for (), for Duration,
     for &str, for Box<str>, <T> for &[T], <T> for Box<[T]>,
-    <T> for Option<T>, <T> for Handle<T>,
+    <T> for Option<T>, <T> for Handle<T>, for AnyHandle,
 }
 
 start_from_default! {

@@ -46,7 +46,7 @@ impl<T: Registrable + FitsSingleton> PoolGuard<T> {
     #[cold]
     #[track_caller]
     fn create(instance: &Instance, mut locked: Locked<T>, prewarm: Prewarm) -> Self {
-        let Some(pool) = prewarm.create() else { needs_inserting::<T>("global::insert") };
+        let Some(pool) = prewarm.create(None) else { needs_inserting::<T>("global::insert") };
         instance.install(&mut locked, pool);
         Self(locked)
     }

@@ -9,11 +9,12 @@ use core::ptr;
 use std::sync::Mutex;
 
 use super::FitsSingleton;
-use super::holder::Holder;
+use super::any_lock::AnyLock;
 use super::pool_lock::{Locked, PoolLock};
 use crate::Pool;
-use crate::all_pools::any_pool::AnyPool;
-use crate::all_pools::{AllPools, NONE, PassesBy};
+use crate::all_pools::PassesBy;
+use crate::any_handle::PoolKey;
+use crate::pool::Drain;
 use crate::sync::lock;
 use crate::type_map::SharedTypeMap;
 
@@ -62,7 +63,23 @@ impl Instance {
 
     #[track_caller]
     pub(crate) fn remove<T: FitsSingleton>(&'static self) -> Option<Pool<T>> {
-        self.uninstall(&mut self.lock_of().lock(Location::caller()))
+        let mut locked = self.lock_of::<T>().lock(Location::caller());
+        self.delist(locked.lock);
+        locked.pool.take()
+    }
+
+    #[track_caller]
+    pub(crate) fn start_drain<T: FitsSingleton>(&'static self) -> Option<Drain<T>> {
+        Some(Drain::of(self.lock_of().lock(Location::caller()).pool.as_ref()?))
+    }
+
+    /// Runs `work` on the type's pool, or on `None`: it creates none.
+    #[track_caller]
+    pub(crate) fn with_existing<T: FitsSingleton, R>(
+        &'static self,
+        work: impl FnOnce(Option<&mut Pool<T>>) -> R,
+    ) -> R {
+        work(self.lock_of().lock(Location::caller()).pool.as_mut())
     }
 
     pub(super) fn install<T: FitsSingleton>(
@@ -78,79 +95,44 @@ impl Instance {
         locked.pool.replace(pool)
     }
 
-    fn uninstall<T>(&self, locked: &mut Locked<T>) -> Option<Pool<T>> {
-        lock(&self.roster).entries.retain(|&(_, listed)| !ptr::addr_eq(listed, locked.lock));
-        locked.pool.take()
+    fn delist(&self, unwanted: &dyn AnyLock) {
+        lock(&self.roster).entries.retain(|&(_, listed)| !ptr::addr_eq(listed, unwanted));
     }
 
-    /// The locks that have pools now, in order. Pools registered meanwhile are left out.
-    fn listed(&self) -> impl Iterator<Item = &'static dyn AnyLock> {
+    /// The wanted locks that have pools now, in order. Pools registered meanwhile are left out.
+    pub(super) fn listed(
+        &self,
+        is_wanted: impl Fn(&dyn AnyLock) -> bool,
+    ) -> impl Iterator<Item = &'static dyn AnyLock> {
         let mut serials_left = 0..lock(&self.roster).next_serial;
         core::iter::from_fn(move || {
             let entries = &lock(&self.roster).entries;
             let next = entries.partition_point(|&(serial, _)| serial < serials_left.start);
-            let &(serial, listed) =
-                entries.get(next).filter(|(serial, _)| serials_left.contains(serial))?;
+            let mut left =
+                entries[next..].iter().take_while(|(serial, _)| serials_left.contains(serial));
+            let &(serial, listed) = left.find(|&&(_, listed)| is_wanted(listed))?;
             serials_left.start = serial + 1;
             Some(listed)
         })
     }
 
+    pub(super) fn find(&self, key: PoolKey) -> Option<&'static dyn AnyLock> {
+        self.listed(|listed| key.matches(listed.pooled())).next()
+    }
+
     #[track_caller]
     pub(crate) fn forbid_held_pools(&self, passes_by: PassesBy) {
-        for listed in self.listed().filter(|listed| !passes_by(listed.pooled())) {
+        for listed in self.listed(|listed| !passes_by(listed.pooled().id)) {
             listed.holder().forbid_reentry(Location::caller());
         }
     }
 
     /// Drops every pool that this thread does not hold. Returns whether none is left.
     pub(super) fn clear(&self) -> bool {
-        for listed in self.listed().filter(|listed| !listed.holder().is_this_thread()) {
-            listed.drop_pool(self);
+        for listed in self.listed(|listed| !listed.holder().is_this_thread()) {
+            // The lock is free by then, for an object whose `Drop` uses the singleton.
+            drop(listed.take_pool(&|| self.delist(listed)));
         }
         lock(&self.roster).entries.is_empty()
-    }
-}
-
-impl AllPools for &'static Instance {
-    fn for_each(&self, visit: &mut dyn FnMut(&dyn AnyPool)) {
-        { *self }.for_each_mut(NONE, &mut |pool| visit(pool));
-    }
-
-    fn for_each_mut(&mut self, passes_by: PassesBy, visit: &mut dyn FnMut(&mut dyn AnyPool)) {
-        self.forbid_held_pools(passes_by);
-        for listed in self.listed().filter(|listed| !passes_by(listed.pooled())) {
-            listed.visit(visit);
-        }
-    }
-}
-
-trait AnyLock: Sync {
-    fn pooled(&self) -> TypeId;
-    fn holder(&self) -> &Holder;
-    #[track_caller]
-    fn visit(&'static self, visit: &mut dyn FnMut(&mut dyn AnyPool));
-    fn drop_pool(&'static self, instance: &Instance);
-}
-
-impl<T: FitsSingleton> AnyLock for PoolLock<T> {
-    fn pooled(&self) -> TypeId {
-        TypeId::of::<T>()
-    }
-
-    fn holder(&self) -> &Holder {
-        &self.holder
-    }
-
-    fn visit(&'static self, visit: &mut dyn FnMut(&mut dyn AnyPool)) {
-        if let Some(pool) = self.lock(Location::caller()).pool.as_mut() {
-            visit(pool);
-        }
-    }
-
-    fn drop_pool(&'static self, instance: &Instance) {
-        let pool = instance.uninstall(&mut self.lock(Location::caller()));
-        // The lock is free by now, for an object whose `Drop` uses the singleton.
-        drop(pool);
     }
 }

@@ -1,8 +1,10 @@
 //! What is behind [`global`](crate::global): a lock for each type, and who holds it.
 
+mod any_lock;
 pub(crate) mod guard;
 pub(crate) mod guard_set;
 mod holder;
+pub(crate) mod holding;
 pub(crate) mod instance;
 pub(crate) mod isolation;
 mod pool_lock;

@@ -1,160 +1,76 @@
-//! Saving and loading with `serde`.
+//! The saved form of a pool. The names and the order of the fields here are fixed for ever.
 
 use alloc::string::String;
 use alloc::vec::Vec;
-use core::fmt;
-use core::marker::PhantomData;
 
-use serde::de::{Error, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
-use super::Snapshot;
-use crate::handle::{Handle, Tag};
-use crate::ledger::{Ledger, Life, Outline, TimerOutline};
-use crate::prefab::Source;
+use crate::handle::Tag;
+use crate::ledger::TimerOutline;
+use crate::saving::Version;
+use crate::{AnyHandle, Cause, Handle};
 
-const VERSION: u32 = 1;
-
-/// Version 1 of the saved format: the names and the order of the fields here are fixed for ever.
-#[derive(Serialize, Deserialize)]
-#[serde(rename = "Snapshot", bound(deserialize = "T: Deserialize<'de>"))]
-struct Saved<T> {
-    version: Version,
-    tag: Tag,
-    #[serde(deserialize_with = "list")]
-    live: Vec<SavedObject<T>>,
-    #[serde(deserialize_with = "list")]
-    future_handles: Vec<Handle<()>>,
-    #[serde(deserialize_with = "list")]
-    retired_slots: Vec<u32>,
-    #[serde(deserialize_with = "list")]
-    timers: Vec<TimerOutline>,
-    recycles: bool,
-    #[serde(deserialize_with = "list")]
-    spawn_order: Vec<u32>,
-    #[serde(deserialize_with = "list")]
-    prefabs: Vec<Option<String>>,
+/// Version 2. Version 1 ends after `prefabs`, which lists their optional names.
+///
+/// No list holds a `None`, and an `Option` field may be missing, because TOML has no null.
+#[derive(Serialize)]
+#[serde(rename = "Snapshot")]
+pub(super) struct Saved<T> {
+    pub(super) version: Version,
+    pub(super) tag: Tag,
+    pub(super) live: Vec<SavedLife<T>>,
+    pub(super) future_handles: Vec<Handle<()>>,
+    pub(super) retired_slots: Vec<u32>,
+    pub(super) timers: Vec<TimerOutline>,
+    pub(super) recycles: bool,
+    pub(super) spawn_order: Vec<u32>,
+    /// Always empty. It keeps the place of version 1's field, for formats that number them.
+    pub(super) prefabs: Vec<Option<String>>,
+    pub(super) prefab_list: Vec<SavedPrefab>,
+    pub(super) waiting: Vec<SavedDeparture<T>>,
+    pub(super) orphans: Vec<SavedOrphan>,
 }
-
-/// Saves as the number of the format, and loads from no other.
-struct Version;
 
 /// An object is saved beside its handle, so that a short file cannot list countless zero-sized ones.
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Live")]
-struct SavedObject<T> {
-    handle: Handle<()>,
-    // Named, so that a missing key is an error and not `None`.
-    #[serde(deserialize_with = "Deserialize::deserialize")]
-    prefab: Option<u32>,
-    object: T,
+pub(super) struct SavedLife<T> {
+    pub(super) handle: Handle<()>,
+    pub(super) prefab: Option<u32>,
+    pub(super) object: T,
 }
 
-impl<T: Serialize> Serialize for Snapshot<T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Outline { tag, live, future_handles, retired_slots, timers, recycles, spawn_order } =
-            self.ledger.outline();
-        let live = live.into_iter().zip(self.objects()).map(|(Life { handle, source }, object)| {
-            SavedObject { handle, prefab: source.prefab().map(|index| index as u32), object }
-        });
-        Saved {
-            version: Version,
-            tag,
-            live: live.collect(),
-            future_handles,
-            retired_slots,
-            timers,
-            recycles,
-            spawn_order,
-            prefabs: self.prefab_names.clone(),
-        }
-        .serialize(serializer)
-    }
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Waiting")]
+pub(super) struct SavedDeparture<T> {
+    pub(super) handle: Handle<()>,
+    pub(super) cause: Cause,
+    pub(super) prefab: Option<u32>,
+    pub(super) object: T,
 }
 
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for Snapshot<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Saved {
-            tag,
-            live,
-            future_handles,
-            retired_slots,
-            timers,
-            recycles,
-            spawn_order,
-            prefabs,
-            ..
-        } = Saved::deserialize(deserializer)?;
-        let (live, objects) = live
-            .into_iter()
-            .map(|SavedObject { handle, prefab, object }| {
-                let source = prefab.map_or(Source::Plain, |index| Source::Prefab(index as usize));
-                (Life { handle, source }, object)
-            })
-            .unzip();
-        let outline =
-            Outline { tag, live, future_handles, retired_slots, timers, recycles, spawn_order };
-        match super::validate::check(&outline, &prefabs) {
-            Ok(()) => {
-                Ok(Self::new(Ledger::from_outline(&outline, prefabs.len()), objects, prefabs))
-            }
-            Err(damage) => Err(Error::custom(format_args!("the snapshot is damaged: {damage}"))),
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Prefab")]
+pub(super) struct SavedPrefab {
+    pub(super) name: Option<String>,
+    /// How many live and waiting objects come from it. This shows up a lost `prefab` key.
+    pub(super) objects: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Orphan")]
+pub(super) struct SavedOrphan {
+    pub(super) child: AnyHandle,
+    pub(super) cause: Cause,
+}
+
+/// How many of the objects with these `prefab` fields come from each of so many `prefabs`.
+pub(super) fn count_objects(prefabs: usize, fields: impl Iterator<Item = Option<u32>>) -> Vec<u32> {
+    let mut counts = alloc::vec![0; prefabs];
+    for prefab in fields.flatten() {
+        if let Some(count) = counts.get_mut(prefab as usize) {
+            *count += 1;
         }
     }
-}
-
-impl Serialize for Version {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        VERSION.serialize(serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for Version {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        match u32::deserialize(deserializer)? {
-            VERSION => Ok(Self),
-            0 => Err(Error::custom("the snapshot is damaged: there is no format version 0")),
-            newer => Err(Error::custom(format_args!(
-                "the snapshot has format version {newer}, but this pool-core reads up to version \
-                 {VERSION}; open it with a newer release"
-            ))),
-        }
-    }
-}
-
-/// Saves as its [bits](Handle::to_bits).
-impl<T> Serialize for Handle<T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.to_bits().serialize(serializer)
-    }
-}
-
-impl<'de, T> Deserialize<'de> for Handle<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let bits = u64::deserialize(deserializer)?;
-        Self::from_bits(bits).ok_or_else(|| {
-            Error::custom(format_args!("{bits} is not a handle: its generation is 0"))
-        })
-    }
-}
-
-/// Loads a list without believing the length that it claims, as `Vec` does up to a megabyte.
-fn list<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
-    deserializer: D,
-) -> Result<Vec<T>, D::Error> {
-    struct List<T>(PhantomData<T>);
-
-    impl<'de, T: Deserialize<'de>> Visitor<'de> for List<T> {
-        type Value = Vec<T>;
-
-        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-            f.write_str("a list")
-        }
-
-        fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Vec<T>, A::Error> {
-            core::iter::from_fn(|| items.next_element().transpose()).collect()
-        }
-    }
-
-    deserializer.deserialize_seq(List(PhantomData))
+    counts
 }

@@ -1,20 +1,32 @@
 //! A pool's state as plain data.
 
 #[cfg(feature = "serde")]
+mod checksum;
+#[cfg(feature = "serde")]
 mod format;
+mod objects;
+#[cfg(feature = "serde")]
+mod save;
 #[cfg(feature = "serde")]
 mod validate;
+#[cfg(feature = "serde")]
+mod versions;
 
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
 
+pub(crate) use self::objects::copy_each;
+use crate::capacity::{Reserved, reserve_total};
+use crate::handle::Tag;
 use crate::ledger::Ledger;
 
 /// A [`Pool`](crate::Pool) at one moment: for rollback, replays and saved games.
 ///
 /// It holds the live objects, their handles, timers, spawn order and prefabs, the handles that
-/// will be given out next, and the tag. It holds no idle objects, templates, settings or stats.
+/// will be given out next, the tag, and any waiting objects and orphans. It holds no idle objects,
+/// templates, settings or stats. For all the pools of a game, see
+/// [`RegistrySnapshot`](crate::RegistrySnapshot).
 ///
 /// With the `serde` feature it can be saved, in a versioned format that every later release
 /// opens. Loading checks all of its bookkeeping, and allocates in proportion to the bytes read.
@@ -36,26 +48,44 @@ use crate::ledger::Ledger;
 /// assert_eq!(ships.spawn(|_| {}), second); // the same future, bit for bit
 /// # Ok::<(), pool_core::RestoreError>(())
 /// ```
-#[derive(Clone)]
 pub struct Snapshot<T> {
     pub(crate) ledger: Ledger<T>,
-    /// In the order of the ledger's handles.
+    /// The live objects, then the waiting ones, then any spare copies.
     objects: Vec<T>,
     /// In the order added.
     pub(crate) prefab_names: Vec<Option<String>>,
 }
 
 impl<T> Snapshot<T> {
-    pub(crate) fn new(
-        ledger: Ledger<T>,
-        objects: Vec<T>,
-        prefab_names: Vec<Option<String>>,
-    ) -> Self {
-        Self { ledger, objects, prefab_names }
+    /// It does not allocate.
+    pub(crate) fn of_unused_pool(tag: Tag) -> Self {
+        Self { ledger: Ledger::new(tag), objects: Vec::new(), prefab_names: Vec::new() }
     }
 
+    /// The live objects, then the waiting ones.
     pub(crate) fn objects(&self) -> &[T] {
-        &self.objects
+        &self.objects[..self.ledger.slots.live() + self.ledger.waiting.len()]
+    }
+
+    pub(crate) fn has_room_for(&self, ledger: &Ledger<T>) -> bool {
+        self.objects.capacity() >= ledger.slots.live() + ledger.waiting.len()
+            && self.ledger.slots.capacity() >= ledger.slots.count()
+            && self.ledger.waiting.capacity() >= ledger.waiting.len()
+            && self.ledger.orphans.capacity() >= ledger.orphans.len()
+    }
+
+    pub(crate) fn reserve(&mut self, objects: usize) -> Reserved {
+        reserve_total(&mut self.objects, objects)
+    }
+}
+
+impl<T: Clone> Clone for Snapshot<T> {
+    fn clone(&self) -> Self {
+        Self {
+            ledger: self.ledger.clone(),
+            objects: self.objects().to_vec(),
+            prefab_names: self.prefab_names.clone(),
+        }
     }
 }
 

@@ -5,35 +5,55 @@ use alloc::string::String;
 use alloc::{format, vec};
 use core::mem;
 
+use super::format::{Saved, count_objects};
+use crate::Cause;
 use crate::handle::{Handle, MAX_SLOTS};
-use crate::ledger::Outline;
 
 /// Says what is wrong, if anything.
-pub(super) fn check(outline: &Outline, prefab_names: &[Option<String>]) -> Result<(), String> {
-    outline.handles_carry_the_tag()?;
-    outline.each_slot_is_listed_once()?;
-    outline.timers_are_in_firing_order()?;
-    outline.spawn_order_is_complete()?;
-    outline.prefabs_are_below(prefab_names.len())?;
-    names_differ(prefab_names)
+pub(super) fn check<T>(saved: &Saved<T>) -> Result<(), String> {
+    saved.handles_carry_the_tag()?;
+    saved.each_slot_is_listed_once()?;
+    saved.timers_are_in_firing_order()?;
+    saved.spawn_order_is_complete()?;
+    saved.prefab_names_differ()?;
+    saved.prefabs_are_listed()?;
+    saved.prefabs_have_their_objects()?;
+    saved.waiting_objects_are_dead()?;
+    saved.orphans_have_a_childs_cause()
 }
 
-impl Outline {
+impl<T> Saved<T> {
+    /// The live handles, then the future ones.
+    fn handles(&self) -> impl Iterator<Item = Handle<()>> {
+        self.live.iter().map(|life| life.handle).chain(self.future_handles.iter().copied())
+    }
+
+    fn slot_count(&self) -> usize {
+        self.live.len() + self.future_handles.len() + self.retired_slots.len()
+    }
+
+    fn prefab_fields(&self) -> impl Iterator<Item = Option<u32>> {
+        self.live.iter().map(|it| it.prefab).chain(self.waiting.iter().map(|it| it.prefab))
+    }
+
     fn handles_carry_the_tag(&self) -> Result<(), String> {
         if !self.tag.is_valid() {
             return Err("`tag` is above 4095".into());
         }
-        match self.handles().find(|handle| handle.tag() != self.tag) {
-            Some(handle) => Err(format!("{handle:?} does not carry the snapshot's `tag`")),
+        let waiting = self.waiting.iter().map(|departure| departure.handle);
+        match self.handles().chain(waiting).find(|handle| handle.tag() != self.tag) {
+            Some(handle) => {
+                Err(format!("the handle {} does not carry the snapshot's `tag`", handle.to_bits()))
+            }
             None => Ok(()),
         }
     }
 
     fn each_slot_is_listed_once(&self) -> Result<(), String> {
-        let count = self.live.len() + self.future_handles.len() + self.retired_slots.len();
+        let count = self.slot_count();
         let retired = self.retired_slots.iter().map(|&slot| slot as usize);
         // A list longer than the limit has a slot that is repeated or out of range.
-        distinct(self.handles().map(Handle::slot).chain(retired), count.min(MAX_SLOTS), "slot")
+        distinct(self.handles().map(Handle::index).chain(retired), count.min(MAX_SLOTS), "slot")
     }
 
     fn timers_are_in_firing_order(&self) -> Result<(), String> {
@@ -54,20 +74,56 @@ impl Outline {
         distinct(positions, due, "in `spawn_order`, position")
     }
 
-    fn prefabs_are_below(&self, count: usize) -> Result<(), String> {
-        let mut used = self.live.iter().filter_map(|life| life.source.prefab());
-        match used.find(|&index| index >= count) {
+    fn prefab_names_differ(&self) -> Result<(), String> {
+        let mut seen = BTreeSet::new();
+        let mut names = self.prefab_list.iter().filter_map(|prefab| prefab.name.as_ref());
+        match names.find(|&name| !seen.insert(name)) {
+            Some(name) => Err(format!("two prefabs are named {name:?}")),
+            None => Ok(()),
+        }
+    }
+
+    fn prefabs_are_listed(&self) -> Result<(), String> {
+        match self.prefab_fields().flatten().find(|&index| index as usize >= self.prefab_list.len())
+        {
             Some(index) => Err(format!("an object comes from prefab {index}, which is not listed")),
             None => Ok(()),
         }
     }
-}
 
-fn names_differ(prefab_names: &[Option<String>]) -> Result<(), String> {
-    let mut seen = BTreeSet::new();
-    match prefab_names.iter().flatten().find(|&name| !seen.insert(name)) {
-        Some(name) => Err(format!("two prefabs are named {name:?}")),
-        None => Ok(()),
+    fn prefabs_have_their_objects(&self) -> Result<(), String> {
+        let found = count_objects(self.prefab_list.len(), self.prefab_fields());
+        let listed = self.prefab_list.iter().map(|prefab| prefab.objects);
+        match listed.zip(found).enumerate().find(|(_, (listed, found))| listed != found) {
+            Some((index, (listed, found))) => {
+                Err(format!("prefab {index} has {found} objects instead of {listed}"))
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn waiting_objects_are_dead(&self) -> Result<(), String> {
+        // A retired slot has outlived every handle.
+        let mut generations = vec![u32::MAX; self.slot_count()];
+        self.handles().for_each(|handle| generations[handle.index()] = handle.generation());
+        let is_dead = |handle: &Handle<()>| {
+            generations.get(handle.index()).is_some_and(|&current| handle.generation() < current)
+        };
+        match self.waiting.iter().map(|departure| departure.handle).find(|handle| !is_dead(handle))
+        {
+            Some(handle) => {
+                Err(format!("the waiting handle {} has never been released", handle.to_bits()))
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn orphans_have_a_childs_cause(&self) -> Result<(), String> {
+        let mut causes = self.orphans.iter().map(|orphan| orphan.cause);
+        match causes.find(|cause| !matches!(cause, Cause::Orphaned | Cause::Cleared)) {
+            Some(cause) => Err(format!("an orphan has the cause `{cause:?}`")),
+            None => Ok(()),
+        }
     }
 }
 

@@ -8,6 +8,7 @@ use core::mem;
 use self::shelves::Shelves;
 use crate::capacity::{Reserved, reserve_total};
 use crate::prefab::Source;
+use crate::queue::Queue;
 
 /// Up to this size, the compiler copies an object through registers.
 const SMALL_OBJECT_BYTES: usize = 128;
@@ -18,13 +19,15 @@ pub(crate) struct Stock<T> {
     /// The live objects, in the order of the ledger's handles, then the plain idle ones.
     objects: Vec<T>,
     shelves: Shelves<T>,
+    /// Released objects that a drain has yet to show.
+    waiting: Queue<T>,
     /// How many objects the pool can own before anything has to grow.
     capacity: usize,
 }
 
 impl<T> Stock<T> {
     pub(crate) fn new() -> Self {
-        Self { objects: Vec::new(), shelves: Shelves::new(), capacity: 0 }
+        Self { objects: Vec::new(), shelves: Shelves::new(), waiting: Queue::new(), capacity: 0 }
     }
 
     pub(crate) fn add_prefab(&mut self) {
@@ -34,7 +37,7 @@ impl<T> Stock<T> {
     /// Every object, wherever it is.
     #[inline]
     pub(crate) fn len(&self) -> usize {
-        self.objects.len() + self.shelves.len()
+        self.objects.len() + self.shelves.len() + self.waiting.len()
     }
 
     #[inline]
@@ -95,6 +98,28 @@ impl<T> Stock<T> {
         }
     }
 
+    /// Makes the object right behind the live ones wait.
+    #[inline]
+    pub(crate) fn make_wait(&mut self, live: usize) {
+        self.waiting.push(self.objects.swap_remove(live));
+    }
+
+    #[inline]
+    pub(crate) fn pop_waiting(&mut self) -> Option<T> {
+        self.waiting.pop()
+    }
+
+    /// Oldest first, in two runs.
+    pub(crate) fn waiting(&self) -> (&[T], &[T]) {
+        self.waiting.as_slices()
+    }
+
+    /// Makes the `count` objects right behind the live ones wait, in their order.
+    pub(crate) fn make_all_wait(&mut self, live: usize, count: usize) {
+        self.objects.drain(live..live + count).for_each(|object| self.waiting.push(object));
+    }
+
+    #[inline]
     pub(crate) fn put_behind_live(&mut self, object: T, live: usize) {
         let end = self.objects.len();
         self.objects.push(object);
@@ -129,16 +154,14 @@ impl<T> Stock<T> {
         self.capacity
     }
 
-    /// Raises the capacity, if there is memory for the objects and for their `bookkeeping`.
-    pub(crate) fn reserve(
-        &mut self,
-        capacity: usize,
-        bookkeeping: impl FnOnce(usize) -> Reserved,
-    ) -> Reserved {
+    pub(crate) fn reserve(&mut self, capacity: usize, is_watched: bool) -> Reserved {
         reserve_total(&mut self.objects, capacity)?;
-        bookkeeping(capacity)?;
+        if is_watched { self.waiting.reserve(capacity) } else { Ok(()) }
+    }
+
+    /// For a `capacity` that has been reserved, bookkeeping and all.
+    pub(crate) fn set_capacity(&mut self, capacity: usize) {
         self.capacity = capacity;
-        Ok(())
     }
 
     /// Makes room for `more` objects of prefabs to become idle.
@@ -151,6 +174,7 @@ impl<T> Stock<T> {
     pub(crate) fn shrink(&mut self, unshelved: usize) {
         self.capacity = self.capacity.min(self.len());
         self.objects.shrink_to(self.capacity);
+        self.waiting.shrink_to(self.capacity);
         self.shelves.shrink(unshelved);
     }
 }

@@ -107,7 +107,7 @@ impl<V> OrderedTypeMap<V> {
     }
 
     #[inline]
-    fn at(&self, bucket: usize) -> Option<&V> {
+    pub(crate) fn at(&self, bucket: usize) -> Option<&V> {
         Some(&self.buckets[bucket].as_ref()?.1)
     }
 

@@ -7,7 +7,7 @@ use syn::{Expr, Lit, LitStr, Member};
 
 use super::{call, local, typed};
 use crate::model::{Field, Model, Plan};
-use crate::tokens::{as_literal, generated_at, mentions_parameter, respanned};
+use crate::tokens::{as_literal, generated_at, mentions, mentions_parameter, respanned};
 
 pub(super) struct FieldCode<'a> {
     field: &'a Field<'a>,
@@ -44,8 +44,9 @@ impl<'a> FieldCode<'a> {
         }
     }
 
-    pub(super) fn place_behind(&self, reference: &Ident) -> TokenStream {
-        let reference = self.located(reference.clone());
+    /// The field, where a pattern has bound it in this `role`.
+    pub(super) fn bound_place(&self, role: &str) -> TokenStream {
+        let reference = self.located(self.binding(role));
         quote_spanned!(self.span=> (*#reference))
     }
 
@@ -74,9 +75,9 @@ impl<'a> FieldCode<'a> {
     /// An expression for the field's value in a fresh object.
     pub(super) fn fresh(&self) -> TokenStream {
         let (ty, span) = (self.field.ty, self.span);
-        let untouched = || self.start(quote_spanned!(span=> build_untouched));
+        let untouched = || self.start(quote_spanned!(span=> __build_untouched));
         match &self.field.plan {
-            Plan::ByTrait => self.start(quote_spanned!(span=> build)),
+            Plan::ByTrait => self.start(quote_spanned!(span=> __build)),
             Plan::Keep(None) => untouched(),
             Plan::Keep(Some(value)) | Plan::Value(value) => self.value(value),
             Plan::Text(text) => self.text(text),
@@ -96,7 +97,7 @@ impl<'a> FieldCode<'a> {
             Plan::Keep(_) | Plan::Broken => return None,
             Plan::ByTrait if self.is_generic => quote!(__pool::Reset::reset(#borrowed);),
             Plan::ByTrait => {
-                quote_spanned!(span=> __pool::Field::<#ty>::reset(#borrowed).finish();)
+                quote_spanned!(span=> __pool::Field::<#ty>::__reset(#borrowed).__finish();)
             }
             Plan::Text(text) => {
                 quote_spanned!(span=> (__pool::text::<#ty>().write)(#borrowed, #text);)
@@ -118,22 +119,55 @@ impl<'a> FieldCode<'a> {
         matches!(self.field.plan, Plan::OwnHandle).then(|| quote!(#place = #value;))
     }
 
-    fn follows_template(&self) -> bool {
-        !matches!(self.field.plan, Plan::Keep(_) | Plan::OwnHandle | Plan::Broken)
+    pub(super) fn owns(&self) -> bool {
+        self.field.marks.owns.is_some()
     }
 
-    pub(super) fn copy_template(
-        &self,
-        place: TokenStream,
-        from: TokenStream,
-    ) -> Option<TokenStream> {
-        let copy = quote_spanned!(self.span=> __pool::Clone::clone_from(&mut #place, &#from););
-        self.follows_template().then_some(copy)
-    }
-
-    pub(super) fn template_bound(&self) -> Option<TokenStream> {
+    pub(super) fn visit_children(&self, place: &TokenStream, visit: &Ident) -> TokenStream {
         let ty = self.field.ty;
-        (self.is_generic && self.follows_template()).then(|| quote!(#ty: __pool::Clone))
+        quote_spanned!(self.span=> __pool::Children::<#ty>::__of(&#place).__visit(#visit);)
+    }
+
+    /// A field that names the type `owner` gets none: proving it would need the very impl that it bounds.
+    pub(super) fn owns_bound(&self, owner: &Ident) -> Option<TokenStream> {
+        let ty = self.field.ty;
+        let alias = format!("{}Handle", owner.unraw());
+        let is_recursive = mentions(ty, &|word| word == "Self" || word == owner || *word == alias);
+        (self.owns() && self.is_generic && !is_recursive).then(|| quote!(#ty: __pool::Owns))
+    }
+
+    pub(super) fn follows_template(&self) -> bool {
+        !self.owns() && !matches!(self.field.plan, Plan::Keep(_) | Plan::OwnHandle | Plan::Broken)
+    }
+
+    pub(super) fn copy(&self, place: &TokenStream, source: &TokenStream) -> TokenStream {
+        let ty = self.field.ty;
+        quote_spanned!(self.span=> __pool::Copier::<#ty>::__copy(&mut #place, &#source).__finish();)
+    }
+
+    pub(super) fn clone_bound(&self) -> Option<TokenStream> {
+        let ty = self.field.ty;
+        self.is_generic.then(|| quote!(#ty: __pool::Clone))
+    }
+
+    pub(super) fn is_transient(&self) -> bool {
+        self.field.marks.transient.is_some()
+    }
+
+    /// A constant: whether this field, or one inside it, is transient.
+    pub(super) fn has_transient(&self) -> TokenStream {
+        let ty = self.field.ty;
+        if self.is_transient() {
+            quote!(true)
+        } else {
+            quote!(__pool::Copier::<#ty>::__HAS_TRANSIENT)
+        }
+    }
+
+    pub(super) fn blank_transient(&self, place: &TokenStream) -> TokenStream {
+        let ty = self.field.ty;
+        let blank = if self.is_transient() { quote!(__blank) } else { quote!(__blank_inside) };
+        quote!(__pool::Copier::<#ty>::#blank(&mut #place);)
     }
 
     /// `Fresh`, else `Default`.
@@ -142,7 +176,7 @@ impl<'a> FieldCode<'a> {
         if self.is_generic {
             quote!(<#ty as __pool::Fresh>::fresh())
         } else {
-            quote_spanned!(self.span=> __pool::Field::<#ty>::#build().finish())
+            quote_spanned!(self.span=> __pool::Field::<#ty>::#build().__finish())
         }
     }
 

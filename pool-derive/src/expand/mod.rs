@@ -1,6 +1,8 @@
 //! From a [`Model`] to code. It reaches `pool-core` through one name, `__pool`.
 
 mod alias;
+mod children;
+mod copy;
 mod field;
 mod poolable;
 mod reset;
@@ -10,13 +12,15 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::{Data, DeriveInput, Expr};
 
 use self::field::FieldCode;
-use crate::model::{Derive, Model, Shape, value_of};
+use crate::model::{Derive, Field, Model, Shape, value_of};
 use crate::tokens::{generated_at, respanned, ungrouped};
 
 pub(crate) fn model(model: &Model<'_>) -> TokenStream {
     let krate = value_of(&model.settings.krate).map_or(quote!(::pool_core), |path| quote!(#path));
     let expander = Expander::new(model);
     let mut impls = expander.reset_and_fresh();
+    impls.extend(expander.rollback());
+    let imports = expander.imports();
     let allowed = allowed_lints(model.input);
     let mut alias = None;
     if model.derive == Derive::Poolable {
@@ -27,25 +31,68 @@ pub(crate) fn model(model: &Model<'_>) -> TokenStream {
         #alias
         #allowed
         const _: () = {
-            use #krate::__private::{self as __pool, ElseAssign as _, ElseDefault as _};
+            use #krate::__private::{self as __pool, ElseAssign as _, ElseDefault as _ #imports};
             #impls
         };
     }
 }
 
+struct Variant<'a> {
+    /// `None` for a struct.
+    name: Option<&'a Ident>,
+    fields: Vec<FieldCode<'a>>,
+}
+
+impl Variant<'_> {
+    /// Matches this variant of an enum, and binds each of `fields` to its name in this `role`.
+    fn pattern(&self, fields: &[&FieldCode<'_>], role: &str) -> TokenStream {
+        let name = self.name;
+        let members = fields.iter().map(|field| field.member());
+        let bindings = fields.iter().map(|field| field.binding(role));
+        quote!(Self::#name { #(#members: #bindings,)* .. })
+    }
+}
+
 struct Expander<'a> {
     model: &'a Model<'a>,
-    fields: Vec<FieldCode<'a>>,
+    /// The struct, or the variant that every life starts in.
+    fresh: Variant<'a>,
+    others: Vec<Variant<'a>>,
     /// What the fields ask of the type's parameters.
     bounds: Vec<TokenStream>,
 }
 
 impl<'a> Expander<'a> {
     fn new(model: &'a Model<'a>) -> Self {
-        let fields: Vec<_> = model.fields.iter().map(|it| FieldCode::new(it, model)).collect();
+        let variant = |name, fields: &'a [Field<'a>]| Variant {
+            name,
+            fields: fields.iter().map(|field| FieldCode::new(field, model)).collect(),
+        };
+        let name = if let Shape::Enum { fresh, .. } = model.shape { Some(fresh) } else { None };
+        let fresh = variant(name, &model.fields);
+        let others =
+            model.others.iter().map(|(name, fields)| variant(Some(name), fields)).collect();
         let is_ever_built = model.settings.factory.is_none() || model.shape.can_change_variant();
-        let bounds = fields.iter().filter_map(|field| field.bound(is_ever_built)).collect();
-        Self { model, fields, bounds }
+        let bounds = fresh.fields.iter().filter_map(|field| field.bound(is_ever_built)).collect();
+        Self { model, fresh, others, bounds }
+    }
+
+    fn variants(&self) -> impl Iterator<Item = &Variant<'a>> {
+        std::iter::once(&self.fresh).chain(&self.others)
+    }
+
+    fn is_generic(&self) -> bool {
+        !self.model.input.generics.params.is_empty()
+    }
+
+    /// The traits that only some attributes need. Leaving them out spares every other type the time.
+    fn imports(&self) -> TokenStream {
+        let settings = &self.model.settings;
+        let copies = settings.prefab.is_some() || settings.rollback.is_some();
+        let owns = self.variants().flat_map(|variant| &variant.fields).any(FieldCode::owns);
+        let copying = copies.then(|| quote!(, ElseCloneFrom as _, ElseUncopied as _));
+        let owning = owns.then(|| quote!(, ElseRefuse as _, ElseUnknown as _));
+        quote!(#copying #owning)
     }
 
     /// `impl Trait for Type`, with the type's own bounds, the fields', and `extra` ones.
@@ -69,18 +116,14 @@ impl<'a> Expander<'a> {
         otherwise: TokenStream,
     ) -> TokenStream {
         let this = receiver();
-        let Shape::Enum { fresh, has_others } = self.model.shape else {
-            return self.fields.iter().filter_map(|it| each(it, it.place_in(&this))).collect();
+        let fields = self.fresh.fields.iter();
+        let Shape::Enum { has_others, .. } = self.model.shape else {
+            return fields.filter_map(|field| each(field, field.place_in(&this))).collect();
         };
-        let (mut bindings, mut statements) = (Vec::new(), Vec::new());
-        for field in &self.fields {
-            let (member, binding) = (field.member(), field.binding("field"));
-            if let Some(statement) = each(field, field.place_behind(&binding)) {
-                bindings.push(quote!(#member: #binding));
-                statements.push(statement);
-            }
-        }
-        let pattern = quote!(Self::#fresh { #(#bindings,)* .. });
+        let (used, statements): (Vec<_>, Vec<_>) = fields
+            .filter_map(|field| Some((field, each(field, field.bound_place("field"))?)))
+            .unzip();
+        let pattern = self.fresh.pattern(&used, "field");
         if has_others {
             quote!(if let #pattern = #this { #(#statements)* } else { #otherwise })
         } else {

@@ -1,20 +1,23 @@
-//! What `Poolable` adds to `Reset`: settings, hooks, prefabs and registration.
+//! What `Poolable` adds to `Reset`: settings, hooks and registration.
 
 use proc_macro2::{Ident, Literal, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 use syn::Expr;
 
-use super::{Expander, FieldCode, call, local, receiver, typed};
+use super::{Expander, call, local, receiver, typed};
 use crate::check::literal_count;
-use crate::model::{Lifetime, Setting, Shape, WhenFull, value_of};
+use crate::model::{Lifetime, Setting, WhenFull, value_of};
 use crate::tokens::{generated_at, map_leaves, mentions_parameter, respanned};
 
 impl Expander<'_> {
     pub(super) fn poolable(&self) -> TokenStream {
         let settings = &self.model.settings;
         let (checks_now, checks_at_instantiation) = self.limit_checks();
-        let header = self.impl_header(quote!(Poolable), &self.is_static());
+        let header = self.impl_header(quote!(Poolable), &self.pooled_bounds());
         let methods = [
+            Some(self.constants()),
+            self.children(),
+            self.rollback_methods(),
             self.settings(&checks_at_instantiation),
             self.set_handle(),
             hook(quote!(__on_spawn), &settings.on_spawn),
@@ -29,12 +32,26 @@ impl Expander<'_> {
         }
     }
 
-    fn is_generic(&self) -> bool {
-        !self.model.input.generics.params.is_empty()
+    /// What a generic type needs in order to be `Poolable`, beyond being `Reset`.
+    pub(super) fn pooled_bounds(&self) -> Vec<TokenStream> {
+        if !self.is_generic() {
+            return Vec::new();
+        }
+        let fields = self.variants().flat_map(|variant| &variant.fields);
+        let owners = fields.filter_map(|field| field.owns_bound(&self.model.input.ident));
+        let rollback = self.model.settings.rollback.as_ref().map(|_| quote!(Self: __pool::Refill));
+        [quote!(Self: 'static)].into_iter().chain(owners).chain(rollback).collect()
     }
 
-    fn is_static(&self) -> Vec<TokenStream> {
-        self.is_generic().then(|| quote!(Self: 'static)).into_iter().collect()
+    fn constants(&self) -> TokenStream {
+        let settings = &self.model.settings;
+        let name = value_of(&settings.name).into_iter();
+        let transient = value_of(&settings.transient).map(|()| {
+            quote!(
+                const __TRANSIENT: __pool::bool = true;
+            )
+        });
+        quote!(#(const __NAME: __pool::Option<&'static __pool::str> = __pool::Some(#name);)* #transient)
     }
 
     fn settings(&self, checks: &TokenStream) -> Option<TokenStream> {
@@ -53,6 +70,7 @@ impl Expander<'_> {
             (quote!(when_full), when_full),
             (quote!(lifetime), value_of(&settings.lifetime).map(duration).map(some)),
             (quote!(manual), value_of(&settings.manual).map(|()| quote!(true))),
+            (quote!(watched), value_of(&settings.watched).map(|()| quote!(true))),
             (quote!(tag), value_of(&settings.tag).map(|it| some(constant("u8", it)))),
         ]
         .into_iter()
@@ -98,7 +116,7 @@ impl Expander<'_> {
 
     fn set_handle(&self) -> Option<TokenStream> {
         let (this, handle) = (receiver(), local("handle"));
-        self.fields.iter().find_map(|field| field.set_handle(quote!(), &handle))?;
+        self.fresh.fields.iter().find_map(|field| field.set_handle(quote!(), &handle))?;
         let body = self.for_each_field(|field, place| field.set_handle(place, &handle), quote!());
         Some(quote! {
             #[inline]
@@ -106,53 +124,10 @@ impl Expander<'_> {
         })
     }
 
-    fn prefab(&self) -> Option<TokenStream> {
-        let span = generated_at(&self.model.settings.prefab.as_ref()?.name);
-        let mut bounds = self.is_static();
-        bounds.extend(self.is_generic().then(|| quote!(Self: __pool::Clone)));
-        bounds.extend(self.fields.iter().filter_map(|field| field.template_bound()));
-        let header = self.impl_header(quote_spanned!(span=> FromTemplate), &bounds);
-
-        let (this, template) = (receiver(), local("template"));
-        let body = self.copy_template(&template);
-        Some(quote! {
-            #header {
-                #[inline]
-                fn __copy_template(&mut #this, #template: &Self) { #body }
-            }
-        })
-    }
-
-    fn copy_template(&self, template: &Ident) -> TokenStream {
-        let Shape::Enum { fresh, has_others } = self.model.shape else {
-            let copy =
-                |field: &FieldCode<'_>, place| field.copy_template(place, field.place_in(template));
-            return self.for_each_field(copy, quote!());
-        };
-        // Field by field if both are the fresh variant; any other variant has no plans to follow.
-        let this = receiver();
-        let whole = quote!(__pool::Clone::clone_from(#this, #template););
-        let copy = |field: &FieldCode<'_>, place| {
-            field.copy_template(place, field.place_behind(&field.binding("template")))
-        };
-        let bindings =
-            self.fields.iter().filter(|field| copy(field, quote!()).is_some()).map(|field| {
-                let (member, binding) = (field.member(), field.binding("template"));
-                quote!(#member: #binding)
-            });
-        let pattern = quote!(Self::#fresh { #(#bindings,)* .. });
-        let by_field = self.for_each_field(copy, whole.clone());
-        if has_others {
-            quote!(if let #pattern = #template { #by_field } else { #whole })
-        } else {
-            quote!(let #pattern = #template; #by_field)
-        }
-    }
-
     /// A `Fresh` type is registrable already, and can be discovered unless it is generic.
     fn registration(&self) -> Option<TokenStream> {
         if self.model.settings.factory.is_some() {
-            let header = self.impl_header(quote!(Registrable), &self.is_static());
+            let header = self.impl_header(quote!(Registrable), &self.pooled_bounds());
             return Some(quote!(#header {}));
         }
         let name = respanned(&self.model.input.ident, generated_at(&self.model.input.ident));

@@ -40,8 +40,8 @@ impl Expander<'_> {
             Shape::Enum { fresh, .. } => quote!(Self::#fresh),
             Shape::Broken => return quote!(__pool::after_error()),
         };
-        let members = self.fields.iter().map(|field| field.member());
-        let values = self.fields.iter().map(|field| field.fresh());
+        let members = self.fresh.fields.iter().map(|field| field.member());
+        let values = self.fresh.fields.iter().map(|field| field.fresh());
         quote!(#path { #(#members: #values,)* })
     }
 }

@@ -1,24 +1,56 @@
-//! `#[reset ..]` and `#[pool(handle)]` on a field.
+//! `#[reset ..]` and `#[pool(..)]` on a field.
+
+use std::slice;
 
 use quote::ToTokens;
-use syn::{Attribute, Expr, Fields, Lit, Meta};
+use syn::{Attribute, Expr, Fields, Ident, Lit, Meta};
 
 use super::item::{Given, Item, Named, items};
-use super::words::{RESET_OPTIONS, SETTINGS};
+use super::words::{FIELD_FLAGS, RESET_OPTIONS, SETTINGS};
 use super::{ours, value};
 use crate::errors::{Errors, closest, suggest};
-use crate::model::{Field, Plan};
+use crate::model::{Field, Marks, Plan};
 use crate::tokens::{as_literal, ungrouped, written};
 
 pub(super) fn parse_all<'a>(fields: &'a Fields, errors: &mut Errors) -> Vec<Field<'a>> {
     let parse = |(field, member): (&'a syn::Field, _)| {
-        let plan = plan(&field.attrs, errors);
-        Field { member, ty: &field.ty, plan, attribute: ours(&field.attrs).next() }
+        let mut marks = Marks::default();
+        let plan = plan(&field.attrs, &mut marks, errors);
+        let attribute = ours(&field.attrs).find(|attribute| !has_only_marks(attribute));
+        Field { member, ty: &field.ty, plan, attribute, marks }
     };
     fields.iter().zip(fields.members()).map(parse).collect()
 }
 
-fn plan(attributes: &[Attribute], errors: &mut Errors) -> Plan {
+/// The fields of a variant that every reset replaces with the `fresh` one. They can only own.
+pub(super) fn parse_replaced<'a>(
+    fields: &'a Fields,
+    fresh: &Ident,
+    errors: &mut Errors,
+) -> Vec<Field<'a>> {
+    let parse = |(field, member): (&'a syn::Field, _)| {
+        let mut marks = Marks::default();
+        for attribute in ours(&field.attrs) {
+            if has_only_marks(attribute) {
+                plan(slice::from_ref(attribute), &mut marks, errors);
+            } else {
+                errors.at(
+                    attribute,
+                    format!("a reset replaces this variant with `{fresh}`; remove this"),
+                );
+            }
+        }
+        Field { member, ty: &field.ty, plan: Plan::ByTrait, attribute: None, marks }
+    };
+    fields.iter().zip(fields.members()).map(parse).collect()
+}
+
+fn has_only_marks(attribute: &Attribute) -> bool {
+    let is_mark = |item: &Item| matches!(item, Item::Option(it) if it.name == "owns" || it.name == "transient");
+    matches!(&attribute.meta, Meta::List(list) if list.path.is_ident("pool") && items(list).iter().all(is_mark))
+}
+
+fn plan(attributes: &[Attribute], marks: &mut Marks, errors: &mut Errors) -> Plan {
     let errors_before = errors.count();
     let mut plans = Vec::new();
     for attribute in ours(attributes) {
@@ -35,11 +67,14 @@ fn plan(attributes: &[Attribute], errors: &mut Errors) -> Plan {
                 "say how to reset it, as in `#[reset = 0]`, `#[reset(-1.0)]` or `#[reset(keep)]`; \
                  with no attribute, a field is reset to empty or zero",
             ),
-            _ if listed.is_empty() => errors.at(attribute, ONLY_HANDLE),
+            _ if listed.is_empty() => errors.at(attribute, ONLY_FLAGS),
             _ => {
                 for item in &listed {
-                    let plan =
-                        if is_reset { reset_item(item, errors) } else { pool_item(item, errors) };
+                    let plan = if is_reset {
+                        reset_item(item, errors)
+                    } else {
+                        pool_item(item, marks, errors)
+                    };
                     plans.extend(plan.map(|plan| (plan, item.to_token_stream())));
                 }
             }
@@ -108,7 +143,9 @@ fn reset_option(option: &Named, errors: &mut Errors) -> Option<Plan> {
         "with" => value::function(option, errors).map(Plan::With),
         "keep" if matches!(option.value, Given::Nothing) => Some(Plan::Keep(None)),
         "keep" => option.value("VALUE", errors).map(|value| Plan::Keep(Some(value.clone()))),
-        "handle" => errors.refuse(name, "`handle` goes in `#[pool(..)]`: write `#[pool(handle)]`"),
+        typed if FIELD_FLAGS.contains(&typed) => {
+            errors.refuse(name, format!("`{name}` goes in `#[pool(..)]`: write `#[pool({name})]`"))
+        }
         "skip" | "ignore" => {
             errors.refuse(name, format!("unknown option `{name}`; did you mean `keep`?"))
         }
@@ -123,22 +160,32 @@ fn reset_option(option: &Named, errors: &mut Errors) -> Option<Plan> {
     }
 }
 
-const ONLY_HANDLE: &str =
-    "on a field, `#[pool(..)]` takes only `handle`; how it is reset goes in `#[reset(..)]`";
+const ONLY_FLAGS: &str = "on a field, `#[pool(..)]` takes only `handle`, `owns` and `transient`; how it is reset goes in `#[reset(..)]`";
 
-fn pool_item(item: &Item, errors: &mut Errors) -> Option<Plan> {
-    let Item::Option(option) = item else { return errors.refuse(item, ONLY_HANDLE) };
+fn pool_item(item: &Item, marks: &mut Marks, errors: &mut Errors) -> Option<Plan> {
+    let Item::Option(option) = item else { return errors.refuse(item, ONLY_FLAGS) };
     match option.name.to_string().as_str() {
         "handle" => option.flag(errors).map(|()| Plan::OwnHandle),
+        "owns" => mark(&mut marks.owns, option, errors),
+        "transient" => mark(&mut marks.transient, option, errors),
         typed if RESET_OPTIONS.contains(&typed) => {
             errors.refuse(option, format!("write this as `#[reset({})]`", written(option)))
         }
         typed if SETTINGS.contains(&typed) => misplaced_setting(option, errors),
-        typed if closest(typed, &["handle"]).is_some() => {
-            errors.refuse(option, format!("unknown option `{typed}`; did you mean `handle`?"))
-        }
-        _ => errors.refuse(option, ONLY_HANDLE),
+        typed => match closest(typed, FIELD_FLAGS) {
+            Some(meant) => {
+                errors.refuse(option, format!("unknown option `{typed}`; did you mean `{meant}`?"))
+            }
+            None => errors.refuse(option, ONLY_FLAGS),
+        },
     }
+}
+
+/// Notes a flag that leaves the plan open.
+fn mark(mark: &mut Option<Ident>, option: &Named, errors: &mut Errors) -> Option<Plan> {
+    option.flag(errors)?;
+    mark.replace(option.name.clone())?;
+    errors.refuse(option, format!("`{}` is repeated; remove one", option.name))
 }
 
 fn misplaced_setting(option: &Named, errors: &mut Errors) -> Option<Plan> {

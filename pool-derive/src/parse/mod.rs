@@ -7,7 +7,7 @@ mod value;
 mod words;
 
 use syn::punctuated::Punctuated;
-use syn::{Attribute, Data, DeriveInput, GenericParam, Generics, Meta, Token, Variant};
+use syn::{Attribute, Data, DeriveInput, GenericParam, Generics, Ident, Meta, Token, Variant};
 
 use crate::errors::Errors;
 use crate::model::{Derive, Field, Model, Shape};
@@ -21,9 +21,10 @@ pub(crate) fn model<'a>(derive: Derive, input: &'a DeriveInput, errors: &mut Err
         );
     }
 
+    let mut others = Vec::new();
     let (shape, fields) = match &input.data {
         Data::Struct(data) => (Shape::Struct, field::parse_all(&data.fields, errors)),
-        Data::Enum(data) => fresh_variant(input, &data.variants, errors),
+        Data::Enum(data) => fresh_variant(input, &data.variants, &mut others, errors),
         Data::Union(data) => {
             errors.at(
                 data.union_token,
@@ -33,12 +34,13 @@ pub(crate) fn model<'a>(derive: Derive, input: &'a DeriveInput, errors: &mut Err
             (Shape::Broken, Vec::new())
         }
     };
-    Model { derive, input, settings, shape, fields }
+    Model { derive, input, settings, shape, fields, others }
 }
 
 fn fresh_variant<'a>(
     input: &DeriveInput,
     variants: &'a Punctuated<Variant, Token![,]>,
+    others: &mut Vec<(&'a Ident, Vec<Field<'a>>)>,
     errors: &mut Errors,
 ) -> (Shape<'a>, Vec<Field<'a>>) {
     let mut fresh: Option<&Variant> = None;
@@ -65,10 +67,15 @@ fn fresh_variant<'a>(
         );
         return (Shape::Broken, Vec::new());
     };
-    let unmarked = variants.iter().filter(|it| named("reset", &it.attrs).next().is_none());
-    for attribute in unmarked.flat_map(|it| &it.fields).flat_map(|field| ours(&field.attrs)) {
-        let fresh = &fresh.ident;
-        errors.at(attribute, format!("a reset replaces this variant with `{fresh}`; remove this"));
+    for variant in variants.iter().filter(|it| it.ident != fresh.ident) {
+        // A second `#[reset]` variant has been reported, and its fields would only add to that.
+        let is_marked = named("reset", &variant.attrs).next().is_some();
+        let fields = if is_marked {
+            Vec::new()
+        } else {
+            field::parse_replaced(&variant.fields, &fresh.ident, errors)
+        };
+        others.push((&variant.ident, fields));
     }
     let shape = Shape::Enum { fresh: &fresh.ident, has_others: variants.len() > 1 };
     (shape, field::parse_all(&fresh.fields, errors))

@@ -3,7 +3,7 @@
 use syn::{Attribute, Ident, Meta};
 
 use super::item::{Item, Named, items};
-use super::words::{RESET_OPTIONS, SETTINGS};
+use super::words::{PART_SETTINGS, RESET_OPTIONS, SETTINGS};
 use super::{named, value};
 use crate::errors::{Errors, closest, suggest};
 use crate::model::{Derive, Setting, Settings};
@@ -41,7 +41,7 @@ pub(super) fn parse(derive: Derive, attributes: &[Attribute], errors: &mut Error
 
 fn apply(derive: Derive, option: &Named, settings: &mut Settings, errors: &mut Errors) {
     let name = option.name.to_string();
-    let needs_pool = SETTINGS.contains(&name.as_str()) && name != "factory" && name != "crate";
+    let needs_pool = SETTINGS.contains(&name.as_str()) && !PART_SETTINGS.contains(&name.as_str());
     if derive == Derive::Reset && needs_pool {
         let message = format!(
             "`{name}` is a setting of a pool, and `Reset` makes none; derive `Poolable` instead, \
@@ -62,6 +62,10 @@ fn apply_as(name: &str, option: &Named, settings: &mut Settings, errors: &mut Er
         "on_spawn" => set(&mut settings.on_spawn, option, value::function, errors),
         "on_release" => set(&mut settings.on_release, option, value::function, errors),
         "manual" => set(&mut settings.manual, option, Named::flag, errors),
+        "watched" => set(&mut settings.watched, option, Named::flag, errors),
+        "rollback" => set(&mut settings.rollback, option, Named::flag, errors),
+        "transient" => set(&mut settings.transient, option, Named::flag, errors),
+        "name" => set(&mut settings.name, option, value::name, errors),
         "tag" => set(&mut settings.tag, option, value::tag, errors),
         "alias" => set(&mut settings.alias, option, value::switch, errors),
         "factory" => set(&mut settings.factory, option, Named::flag, errors),
@@ -93,6 +97,10 @@ fn report_unknown(name: &Ident, errors: &mut Errors) -> Option<&'static str> {
     let typed = name.to_string();
     if typed == "handle" {
         return errors.refuse(name, "`#[pool(handle)]` goes on a field of type `Handle<Self>`");
+    }
+    if typed == "owns" {
+        return errors
+            .refuse(name, "`#[pool(owns)]` goes on the field that holds the children's handles");
     }
     if RESET_OPTIONS.contains(&typed.as_str()) {
         return errors

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use quote::ToTokens;
 use syn::parse::Parser;
-use syn::{Expr, Lit, Path, UnOp};
+use syn::{Expr, Lit, LitStr, Path, UnOp};
 
 use super::item::Named;
 use crate::errors::{Errors, suggest};
@@ -96,6 +96,14 @@ pub(super) fn function(option: &Named, errors: &mut Errors) -> Option<Expr> {
             .refuse(value, format!("`{name}` is a function, as in `{name} = path::to::function`"));
     }
     Some(value.clone())
+}
+
+pub(super) fn name(option: &Named, errors: &mut Errors) -> Option<LitStr> {
+    let value = option.value("\"ship\"", errors)?;
+    match as_literal(value) {
+        Some(Lit::Str(name)) if !name.value().trim().is_empty() => Some(name.clone()),
+        _ => errors.refuse(value, "`name` is some text in quotes, as in `name = \"ship\"`"),
+    }
 }
 
 pub(super) fn switch(option: &Named, errors: &mut Errors) -> Option<bool> {

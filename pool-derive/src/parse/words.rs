@@ -3,6 +3,12 @@
 /// In `#[reset(..)]`, on a field.
 pub(super) const RESET_OPTIONS: &[&str] = &["default", "clear", "shrink_to", "with", "keep"];
 
+/// In `#[pool(..)]`, on a field.
+pub(super) const FIELD_FLAGS: &[&str] = &["handle", "owns", "transient"];
+
+/// Those of [`SETTINGS`] that need no pool, and so go with `Reset` too.
+pub(super) const PART_SETTINGS: &[&str] = &["factory", "rollback", "crate"];
+
 /// In `#[pool(..)]`, on the type.
 pub(super) const SETTINGS: &[&str] = &[
     "prewarm",
@@ -13,6 +19,10 @@ pub(super) const SETTINGS: &[&str] = &[
     "on_spawn",
     "on_release",
     "manual",
+    "watched",
+    "rollback",
+    "transient",
+    "name",
     "tag",
     "alias",
     "factory",

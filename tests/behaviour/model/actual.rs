@@ -3,7 +3,7 @@
 use pool_core::{Handle, Pool, Prefab, PrefabId, Snapshot, WhenFull};
 
 use super::reference::{TAG, template_value};
-use super::script::{Action, Config, Factory, Op};
+use super::script::{Action, Config, Factory, Op, Reaction};
 use super::subject::{PROBE, Site, Subject, call, unobserved};
 use super::{Seen, Target};
 
@@ -39,6 +39,9 @@ impl Actual {
         }
         if config.on_release {
             builder = builder.on_release(|_| call(Site::PoolOnRelease));
+        }
+        if config.watched {
+            builder = builder.watched();
         }
         let foreign_prefab =
             unobserved(|| Pool::new().add_prefab(Prefab::new(Subject::new(None, 0))).unwrap());
@@ -96,7 +99,32 @@ impl Actual {
                 let old = self.saved.replace(pool.snapshot());
                 unobserved(|| drop(old));
             }
-            Op::Restore => self.saved.iter().for_each(|saved| pool.restore(saved).unwrap()),
+            Op::SnapshotInto => self.saved.iter_mut().for_each(|saved| pool.snapshot_into(saved)),
+            Op::Restore { is_lenient } => {
+                let restore = if is_lenient { Pool::restore_lenient } else { Pool::restore };
+                seen.note(self.saved.as_ref().map(|saved| restore(pool, saved).is_ok()));
+            }
+            Op::Drain(ref reactions) => {
+                let mut reactions = reactions.iter().cycle();
+                let shown = pool.drain_released(|released, pool| {
+                    let prefab = self.prefabs.iter().position(|&id| Some(id) == released.prefab());
+                    seen.note((
+                        released.handle().to_bits(),
+                        released.value.0,
+                        released.cause(),
+                        prefab,
+                    ));
+                    call(Site::Visit);
+                    match *reactions.next().unwrap() {
+                        Reaction::Nothing => {}
+                        Reaction::Spawn => {
+                            seen.note(pool.try_spawn(|it| add(it, 1)).map(Handle::to_bits))
+                        }
+                        Reaction::Release(pick) => seen.note(pool.release(target(pick))),
+                    }
+                });
+                seen.note(shown);
+            }
         }
     }
 

@@ -1,7 +1,10 @@
 //! Each operation on the reference.
 
-use super::reference::{Reference, Stock, Timeline};
-use super::script::{Action, Factory, Op};
+use pool_core::Cause;
+
+use super::reference::{Reference, Stock};
+use super::rollback::Saved;
+use super::script::{Action, Factory, Op, Reaction};
 use super::subject::{Blown, Site};
 use super::{Seen, Target};
 
@@ -11,17 +14,17 @@ impl Reference {
         &mut self,
         op: &Op,
         target: Target<'_>,
-        saved: &mut Option<Timeline>,
+        saved: &mut Option<Saved>,
         seen: &mut Seen,
     ) -> Result<(), Blown> {
         match *op {
             Op::Spawn { prefab, value } => seen.note(self.spawn(prefab, value, true)?),
-            Op::Release(pick) => seen.note(self.release(target(pick))?),
+            Op::Release(pick) => seen.note(self.release(target(pick), Cause::Released)?),
             Op::Detach(pick) => seen.note(self.detach(target(pick))?),
             Op::ReleaseAll => {
                 while let Some(life) = self.now.live.last().copied() {
                     self.visit(life.handle, seen)?;
-                    self.release(life.handle)?;
+                    self.release(life.handle, Cause::Cleared)?;
                 }
             }
             Op::Retain { modulus } => {
@@ -29,7 +32,7 @@ impl Reference {
                 while let Some(life) = self.now.live.get(position).copied() {
                     self.visit(life.handle, seen)?;
                     if life.value % modulus == 0 {
-                        self.release(life.handle)?;
+                        self.release(life.handle, Cause::Released)?;
                     } else {
                         position += 1;
                     }
@@ -50,7 +53,7 @@ impl Reference {
                 self.advance(time);
                 while let Some(handle) = self.first_due() {
                     self.visit(handle, seen)?;
-                    self.release(handle)?;
+                    self.release(handle, Cause::Expired)?;
                 }
                 seen.note(before - self.now.live.len());
             }
@@ -58,7 +61,7 @@ impl Reference {
             Op::PrewarmTo(objects) => {
                 let objects = objects.min(self.config.max_live.unwrap_or(usize::MAX));
                 while self.config.factory != Factory::None
-                    && self.now.live.len() + self.idle() < objects
+                    && self.now.objects().count() + self.idle() < objects
                     && self.has_idle_room()
                 {
                     self.build(None)?;
@@ -69,10 +72,49 @@ impl Reference {
             Op::Trim => self.trim(|stock, _| stock.idle > stock.prewarm)?,
             Op::AddPrefab { prewarm, max_live } => seen.note(self.add_prefab(prewarm, max_live)?),
             Op::Snapshot => {
-                self.now.live.iter().try_for_each(|_| self.calls.call(Site::Clone))?;
-                *saved = Some(self.now.clone());
+                let mut new = Saved::default();
+                self.snapshot_into(&mut new)?;
+                *saved = Some(new);
             }
-            Op::Restore => saved.iter().try_for_each(|saved| self.restore(saved))?,
+            Op::SnapshotInto => saved.iter_mut().try_for_each(|saved| self.snapshot_into(saved))?,
+            Op::Restore { is_lenient } => {
+                let restored = saved.as_ref().map(|saved| self.restore(saved, is_lenient));
+                seen.note(restored.transpose()?);
+            }
+            Op::Drain(ref reactions) => self.drain(reactions, target, seen)?,
+        }
+        Ok(())
+    }
+
+    fn drain(
+        &mut self,
+        reactions: &[Reaction],
+        target: Target<'_>,
+        seen: &mut Seen,
+    ) -> Result<(), Blown> {
+        let waiting = self.now.waiting.len();
+        for &reaction in reactions.iter().cycle().take(waiting) {
+            let (life, cause) = self.now.waiting.remove(0);
+            seen.note((life.handle, life.value, cause, life.prefab));
+            let shown =
+                self.calls.call(Site::Visit).and_then(|()| self.react(reaction, target, seen));
+            shown.or_else(|blown| self.drop_object().and(Err(blown)))?;
+            self.make_idle(life.prefab, false)?;
+        }
+        seen.note(waiting);
+        Ok(())
+    }
+
+    fn react(
+        &mut self,
+        reaction: Reaction,
+        target: Target<'_>,
+        seen: &mut Seen,
+    ) -> Result<(), Blown> {
+        match reaction {
+            Reaction::Nothing => {}
+            Reaction::Spawn => seen.note(self.spawn(None, 1, true)?),
+            Reaction::Release(pick) => seen.note(self.release(target(pick), Cause::Released)?),
         }
         Ok(())
     }
@@ -97,7 +139,7 @@ impl Reference {
             if action.release {
                 end -= 1;
                 self.now.live.swap(position, end);
-                self.release(life.handle)?;
+                self.release(life.handle, Cause::Released)?;
             } else {
                 position += 1;
             }

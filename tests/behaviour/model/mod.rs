@@ -2,12 +2,15 @@
 //! every step the two must agree on all that can be seen, down to the order of calls into user code.
 //!
 //! A script has 200 steps and skips about a tenth, so `PROPTEST_CASES=60000` runs over ten million.
+//! `MODEL_SEED` chooses other scripts.
 
 mod actual;
 mod expected;
 mod reference;
+mod rollback;
 mod script;
 mod subject;
+mod world;
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -17,7 +20,8 @@ use pool_core::{Handle, HandleError};
 use proptest::test_runner::{self, RngAlgorithm, TestRng, TestRunner};
 
 use self::actual::Actual;
-use self::reference::{Reference, Tally, Timeline};
+use self::reference::{Reference, Tally};
+use self::rollback::Saved;
 use self::script::{Config, Op, Pick, Step};
 use self::subject::{BLOWN, Calls, PROBE, Site};
 use crate::support::catch;
@@ -36,13 +40,21 @@ impl Seen {
     }
 }
 
+fn cases() -> u32 {
+    std::env::var("PROPTEST_CASES").map_or(500, |cases| cases.parse().unwrap())
+}
+
+fn seed() -> u64 {
+    std::env::var("MODEL_SEED").map_or(0, |seed| seed.parse().unwrap())
+}
+
 #[test]
 fn a_pool_matches_the_reference_through_every_call_and_panic() {
     let config = test_runner::Config { failure_persistence: None, ..Default::default() };
-    let cases = if std::env::var_os("PROPTEST_CASES").is_some() { config.cases } else { 400 };
+    let (cases, seed) = (cases(), [seed().to_le_bytes(), [1; 8]].concat());
     let config = test_runner::Config { cases, max_shrink_iters: 200, ..config };
     let coverage = RefCell::default();
-    TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::XorShift))
+    TestRunner::new_with_rng(config, TestRng::from_seed(RngAlgorithm::XorShift, &seed))
         .run(&script::script(), |(config, steps)| {
             Run::new(config).play(steps, &mut coverage.borrow_mut());
             Ok(())
@@ -55,7 +67,7 @@ fn assert_every_site_panicked(coverage: &Coverage) {
     use Site::*;
     let release = [TypeOnRelease, PoolOnRelease, Reset, Drop];
     let spawn = [Factory, Clone, CloneFrom, Init, TypeOnSpawn, PoolOnSpawn];
-    let reachable: [(&str, &[&[Site]]); 15] = [
+    let reachable: &[(&str, &[&[Site]])] = &[
         ("Spawn", &[&spawn, &release]),
         ("Release", &[&release]),
         ("Detach", &[&[Drop]]),
@@ -70,9 +82,11 @@ fn assert_every_site_panicked(coverage: &Coverage) {
         ("Trim", &[&[Drop]]),
         ("AddPrefab", &[&[Clone, Reset]]),
         ("Snapshot", &[&[Clone]]),
+        ("SnapshotInto", &[&[Clone, CloneFrom]]),
+        ("Drain", &[&[Visit, Factory, Init, TypeOnSpawn, PoolOnSpawn], &release]),
         ("Restore", &[&[Reset, Clone, CloneFrom, Drop]]),
     ];
-    for (op, sites) in reachable {
+    for &(op, sites) in reachable {
         assert_eq!(coverage.get(op), Some(&sites.concat().into_iter().collect()), "{op}");
     }
 }
@@ -80,7 +94,7 @@ fn assert_every_site_panicked(coverage: &Coverage) {
 struct Run {
     actual: Actual,
     reference: Reference,
-    saved: Option<Timeline>,
+    saved: Option<Saved>,
     /// Recent handles, live and dead, newest last.
     known: Vec<u64>,
 }
@@ -108,9 +122,10 @@ impl Run {
     }
 
     fn within_config(&self, mut op: Op) -> Option<Op> {
-        let Config { uses_timers, uses_prefabs, .. } = self.reference.config;
+        let Config { uses_timers, uses_prefabs, watched, .. } = self.reference.config;
         match &mut op {
             Op::SetTimer(..) | Op::SetLifetime(_) if !uses_timers => return None,
+            Op::Drain(_) if !watched => return None,
             Op::AddPrefab { .. } if !uses_prefabs => return None,
             Op::Update(actions) if !uses_timers => {
                 actions.iter_mut().for_each(|it| it.timer = None)
@@ -144,7 +159,7 @@ impl Run {
         match op {
             Op::Sort { .. } => {}
             // A snapshot's clones are not the pool's objects.
-            Op::Snapshot => {
+            Op::Snapshot | Op::SnapshotInto => {
                 PROBE.with_borrow_mut(|it| (it.created, it.dropped) = (created, dropped))
             }
             _ => assert_eq!(calls.log, self.reference.calls.log, "{op:?}"),
@@ -190,8 +205,8 @@ impl Run {
         } = stats;
         let tally = Tally { peak_live, created, dropped, spawned, released, misses, rejected };
         assert_eq!(
-            (stats.live, stats.idle, &tally),
-            (pool.len(), reference.idle(), &reference.tally)
+            (stats.live, stats.idle, stats.waiting, &tally),
+            (pool.len(), reference.idle(), reference.now.waiting.len(), &reference.tally)
         );
         assert_eq!(PROBE.with_borrow(|probe| (probe.created, probe.dropped)), (created, dropped));
     }

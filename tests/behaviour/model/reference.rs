@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use pool_core::SpawnError;
+use pool_core::{Cause, SpawnError};
 
 use super::script::{Config, Factory};
 use super::subject::{Blown, Calls, Site};
@@ -31,9 +31,17 @@ impl Life {
 #[derive(Clone, Default)]
 pub(super) struct Timeline {
     pub(super) live: Vec<Life>,
+    pub(super) waiting: Vec<(Life, Cause)>,
     /// Given out from the end.
     free_handles: Vec<u64>,
     slots: u64,
+}
+
+impl Timeline {
+    /// The live ones, then the waiting ones.
+    pub(super) fn objects(&self) -> impl Iterator<Item = &Life> {
+        self.live.iter().chain(self.waiting.iter().map(|(life, _)| life))
+    }
 }
 
 /// The plain objects, or one prefab's.
@@ -84,7 +92,7 @@ impl Reference {
         self.stocks.iter().map(|stock| stock.idle).sum()
     }
 
-    fn stock(&mut self, prefab: Option<usize>) -> &mut Stock {
+    pub(super) fn stock(&mut self, prefab: Option<usize>) -> &mut Stock {
         &mut self.stocks[prefab.map_or(0, |index| index + 1)]
     }
 
@@ -106,7 +114,7 @@ impl Reference {
         self.events
     }
 
-    fn drop_object(&mut self) -> Result<(), Blown> {
+    pub(super) fn drop_object(&mut self) -> Result<(), Blown> {
         self.tally.dropped += 1;
         self.calls.call(Site::Drop)
     }
@@ -149,8 +157,8 @@ impl Reference {
             return Ok(Err(error));
         }
         if let Some(victim) = victim {
-            let takes_idle = victim.prefab == prefab || self.stock(prefab).idle > 0;
-            self.release_with(victim.handle, true, takes_idle)?;
+            let takes_idle = self.has_object(prefab, Some(victim));
+            self.release_with(victim.handle, Cause::Evicted, takes_idle)?;
         }
         if self.now.free_handles.is_empty() {
             self.now.free_handles.push(FIRST_GENERATION + (u64::from(TAG) << 24) + self.now.slots);
@@ -179,6 +187,11 @@ impl Reference {
         Ok(Ok(handle))
     }
 
+    fn has_object(&mut self, prefab: Option<usize>, victim: Option<Life>) -> bool {
+        let frees_one = !self.config.watched && victim.is_some_and(|life| life.prefab == prefab);
+        frees_one || self.stock(prefab).idle > 0
+    }
+
     fn rejection(&mut self, prefab: Option<usize>, victim: Option<Life>) -> Option<SpawnError> {
         if prefab.is_some_and(|index| index + 1 >= self.stocks.len()) {
             return Some(SpawnError::UnknownPrefab);
@@ -188,35 +201,51 @@ impl Reference {
         if stock.max_live.is_some_and(|max| kin >= max) || (self.is_full() && victim.is_none()) {
             return Some(SpawnError::Full);
         }
-        let has_object = stock.idle > 0 || victim.is_some_and(|life| life.prefab == prefab);
         let can_build = prefab.is_some() || self.config.factory != Factory::None;
-        (!has_object && !can_build).then_some(SpawnError::Empty)
+        (!self.has_object(prefab, victim) && !can_build).then_some(SpawnError::Empty)
     }
 
-    fn end_life(&mut self, handle: u64) -> Option<Life> {
+    pub(super) fn end_life(&mut self, handle: u64) -> Option<Life> {
         let life = self.now.live.swap_remove(self.position(handle)?);
         self.now.free_handles.push(handle + FIRST_GENERATION);
         self.tally.released += 1;
         Some(life)
     }
 
-    pub(super) fn release(&mut self, handle: u64) -> Result<bool, Blown> {
-        self.release_with(handle, true, false)
+    pub(super) fn release(&mut self, handle: u64, cause: Cause) -> Result<bool, Blown> {
+        self.release_with(handle, cause, false)
     }
 
-    fn release_with(&mut self, handle: u64, hooks: bool, always_keep: bool) -> Result<bool, Blown> {
+    fn release_with(
+        &mut self,
+        handle: u64,
+        cause: Cause,
+        always_keep: bool,
+    ) -> Result<bool, Blown> {
         let Some(life) = self.end_life(handle) else { return Ok(false) };
         self.work_on(&[
-            (Site::TypeOnRelease, hooks),
-            (Site::PoolOnRelease, hooks && self.config.on_release),
-            (Site::Reset, true),
+            (Site::TypeOnRelease, true),
+            (Site::PoolOnRelease, self.config.on_release),
         ])?;
-        if always_keep || self.has_idle_room() {
-            self.stock(life.prefab).idle += 1;
+        if self.config.watched {
+            self.now.waiting.push((life, cause));
         } else {
-            self.drop_object()?;
+            self.make_idle(life.prefab, always_keep)?;
         }
         Ok(true)
+    }
+
+    pub(super) fn make_idle(
+        &mut self,
+        prefab: Option<usize>,
+        always_keep: bool,
+    ) -> Result<(), Blown> {
+        self.work_on(&[(Site::Reset, true)])?;
+        if !always_keep && !self.has_idle_room() {
+            return self.drop_object();
+        }
+        self.stock(prefab).idle += 1;
+        Ok(())
     }
 
     pub(super) fn detach(&mut self, handle: u64) -> Result<Option<u32>, Blown> {
@@ -250,70 +279,6 @@ impl Reference {
             while self.stocks[index].idle > 0 && is_surplus(self.stocks[index], self.idle()) {
                 self.stocks[index].idle -= 1;
                 self.drop_object()?;
-            }
-        }
-        Ok(())
-    }
-
-    pub(super) fn restore(&mut self, saved: &Timeline) -> Result<(), Blown> {
-        let outcome = self.replace_live(saved);
-        let max_idle = self.config.max_idle.unwrap_or(usize::MAX);
-        self.trim(|_, idle| idle > max_idle).and(outcome)
-    }
-
-    fn replace_live(&mut self, saved: &Timeline) -> Result<(), Blown> {
-        let (was_live, mut in_use) = (self.now.live.len(), self.now.live.len());
-        if let Err(blown) = self.overwrite(saved, &mut in_use) {
-            while let Some(life) = self.now.live.last() {
-                self.end_life(life.handle);
-            }
-            return (0..in_use).try_for_each(|_| self.drop_object()).and(Err(blown));
-        }
-        self.now = saved.clone();
-        self.tally.released += was_live.saturating_sub(saved.live.len()) as u64;
-        self.tally.spawned += saved.live.len().saturating_sub(was_live) as u64;
-        self.tally.peak_live = self.tally.peak_live.max(saved.live.len());
-        Ok(())
-    }
-
-    /// With prefabs, an object stays with its life. Without, it stays at its position.
-    fn overwrite(&mut self, saved: &Timeline, in_use: &mut usize) -> Result<(), Blown> {
-        let by_handle = self.stocks.len() > 1;
-        let leftovers = |lives: &[Life], others: &[Life]| -> Vec<Option<usize>> {
-            let is_shared = |position: usize, life: &Life| match by_handle {
-                true => {
-                    others.iter().any(|it| (it.handle, it.prefab) == (life.handle, life.prefab))
-                }
-                false => position < others.len(),
-            };
-            let lives = lives.iter().enumerate();
-            lives.filter(|&(at, life)| !is_shared(at, life)).map(|(_, life)| life.prefab).collect()
-        };
-        let (gone, new) =
-            (leftovers(&self.now.live, &saved.live), leftovers(&saved.live, &self.now.live));
-
-        for &prefab in gone.iter().rev() {
-            self.calls.call(Site::Reset)?;
-            *in_use -= 1;
-            self.stock(prefab).idle += 1;
-        }
-        let survivors = *in_use;
-        if !by_handle {
-            // They are all claimed before the first is copied.
-            let claimed = self.stocks[0].idle.min(new.len());
-            (self.stocks[0].idle, *in_use) = (self.stocks[0].idle - claimed, survivors + claimed);
-        }
-        let copied = *in_use;
-        (0..copied).try_for_each(|_| self.calls.call(Site::CloneFrom))?;
-        for &prefab in &new[copied - survivors..] {
-            if self.stock(prefab).idle > 0 {
-                self.stock(prefab).idle -= 1;
-                *in_use += 1;
-                self.calls.call(Site::CloneFrom)?;
-            } else {
-                self.calls.call(Site::Clone)?;
-                *in_use += 1;
-                self.tally.created += 1;
             }
         }
         Ok(())

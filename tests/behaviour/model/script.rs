@@ -26,6 +26,7 @@ pub(super) struct Config {
     pub(super) lifetime: Option<Duration>,
     pub(super) on_spawn: bool,
     pub(super) on_release: bool,
+    pub(super) watched: bool,
     /// Without them, and with no other extras, the pool stays on its fast path.
     pub(super) uses_timers: bool,
     pub(super) uses_prefabs: bool,
@@ -42,16 +43,31 @@ pub(super) struct Action {
     pub(super) release: bool,
 }
 
+/// What a drain's closure does to the pool.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Reaction {
+    Nothing,
+    Spawn,
+    Release(Pick),
+}
+
 #[derive(Clone, Debug)]
 pub(super) enum Op {
-    Spawn { prefab: Option<usize>, value: u32 },
+    Spawn {
+        prefab: Option<usize>,
+        value: u32,
+    },
     Release(Pick),
     Detach(Pick),
     ReleaseAll,
-    Retain { modulus: u32 },
+    Retain {
+        modulus: u32,
+    },
     Update(Vec<Action>),
     Write(Pick, Pick),
-    Sort { modulus: u32 },
+    Sort {
+        modulus: u32,
+    },
     SetTimer(Pick, Option<Duration>),
     SetLifetime(Option<Duration>),
     Tick(Duration),
@@ -60,9 +76,17 @@ pub(super) enum Op {
     Reserve(usize),
     TrimTo(usize),
     Trim,
-    AddPrefab { prewarm: usize, max_live: Option<usize> },
+    AddPrefab {
+        prewarm: usize,
+        max_live: Option<usize>,
+    },
     Snapshot,
-    Restore,
+    SnapshotInto,
+    Restore {
+        is_lenient: bool,
+    },
+    /// The closure does these in turn, one for each object.
+    Drain(Vec<Reaction>),
 }
 
 pub(super) type Step = (Op, Option<(Site, usize)>);
@@ -76,11 +100,11 @@ fn config() -> impl Strategy<Value = Config> {
     let factory = select(&[Factory::Fresh, Factory::Custom, Factory::None][..]);
     let limits = (0..6usize, of(prop_oneof![0..6usize, 0..24usize]), weighted(0.4, 0..8usize));
     let rarely = || prop::bool::weighted(0.25);
-    let flags = (any::<bool>(), rarely(), rarely(), any::<bool>(), any::<bool>());
+    let flags = (any::<bool>(), rarely(), rarely(), rarely(), any::<bool>(), any::<bool>());
     (factory, limits, weighted(0.3, time()), flags).prop_map(
         |(factory, limits, lifetime, flags)| {
             let (prewarm, max_live, max_idle) = limits;
-            let (recycles, on_spawn, on_release, uses_timers, uses_prefabs) = flags;
+            let (recycles, on_spawn, on_release, watched, uses_timers, uses_prefabs) = flags;
             let most = [max_live, max_idle, (factory == Factory::None).then_some(0)];
             Config {
                 factory,
@@ -91,6 +115,7 @@ fn config() -> impl Strategy<Value = Config> {
                 lifetime,
                 on_spawn,
                 on_release,
+                watched,
                 uses_timers,
                 uses_prefabs,
             }
@@ -119,6 +144,11 @@ fn op() -> impl Strategy<Value = Op> {
     let action =
         (weighted(0.3, prefab()), weighted(0.3, weighted(0.8, time())), prop::bool::weighted(0.3))
             .prop_map(|(spawn, timer, release)| Action { spawn, timer, release });
+    let reaction = prop_oneof![
+        Just(Reaction::Nothing),
+        Just(Reaction::Spawn),
+        pick().prop_map(Reaction::Release)
+    ];
     prop_oneof![
         40 => (prefab(), 1..100u32).prop_map(|(prefab, value)| Op::Spawn { prefab, value }),
         8 => pick().prop_map(Op::Release),
@@ -138,6 +168,8 @@ fn op() -> impl Strategy<Value = Op> {
         1 => Just(Op::Trim),
         3 => (0..4usize, of(0..5usize)).prop_map(|(prewarm, max_live)| Op::AddPrefab { prewarm, max_live }),
         2 => Just(Op::Snapshot),
-        2 => Just(Op::Restore),
+        2 => Just(Op::SnapshotInto),
+        3 => any::<bool>().prop_map(|is_lenient| Op::Restore { is_lenient }),
+        6 => vec(reaction, 1..4).prop_map(Op::Drain),
     ]
 }

@@ -157,6 +157,39 @@ pub struct Borrowing<'a> {
 #[derive(Poolable, Clone, Copy, Debug)]
 pub struct Retiring;
 
+/// Every attribute that a world adds.
+#[derive(Poolable, Clone, Debug)]
+#[pool(watched, rollback, transient, prefab, name = "owner")]
+pub struct Owner<T: Clone> {
+    /// Its children.
+    #[pool(owns)]
+    pub children: Vec<pool_core::Handle<Child<T>>>,
+    /// It stays with the object.
+    #[reset(keep)]
+    #[pool(transient)]
+    pub entity: u32,
+    /// A part.
+    pub state: Copied,
+}
+
+/// A child.
+#[derive(Poolable, Clone, Debug)]
+#[pool(rollback)]
+pub enum Child<T: Clone> {
+    /// Its own child.
+    #[reset]
+    Parent(#[pool(owns)] pool_core::AnyHandle),
+    /// Some value.
+    Value(T),
+    /// Nothing.
+    Empty,
+}
+
+/// A part with nothing to copy.
+#[derive(Reset, Clone, Copy, Debug)]
+#[pool(rollback)]
+pub struct Copied;
+
 #[test]
 fn the_generated_code_runs() {
     let mut pool = pool_core::Pool::<Everything>::new();

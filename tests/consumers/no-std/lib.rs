@@ -29,3 +29,23 @@ fn a_registry_recycles_it() {
     let Sprite { name, frames } = &pools[sprite];
     assert!(name == "sprite" && frames.0.is_empty() && frames.0.capacity() > 0);
 }
+
+/// An owner.
+#[derive(pools::Poolable, Clone)]
+#[pool(crate = pools, watched, rollback)]
+pub struct Stage(#[pool(owns)] Vec<SpriteHandle>);
+
+#[test]
+fn a_world_cascades_drains_and_rolls_back() {
+    let (mut pools, mut depths) = (pools::Registry::new(), pools::SecondaryMap::new());
+    let sprite = pools.spawn::<Sprite>(|_| {});
+    let stage = pools.spawn::<Stage>(|stage| stage.0.push(sprite));
+    depths.insert(stage, 3).unwrap();
+    let saved = pools.snapshot::<(Stage, Sprite)>().unwrap();
+
+    pools.release(stage);
+    pools.drain_released::<Stage>(|stage, _| assert_eq!(depths.remove(stage.handle()), Some(3)));
+    assert!(depths.is_empty() && !pools.contains(sprite));
+    pools.restore(&saved).unwrap();
+    assert!(pools.contains(sprite));
+}

@@ -1,14 +1,17 @@
-//! One long run of calls whose digest must be the same on every platform and in every release.
+//! Long runs of calls whose digest and checksum must be the same on every platform and in every release.
 //!
 //! It panics if not. `run.mjs` runs its 32-bit WebAssembly build.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
-use pool_core::{Handle, Pool, Poolable, Prefab, Registry, global, lease};
+use pool_core::{AnyHandle, Handle, Pool, Poolable, Prefab, Registry, global, lease};
+use serde::Serialize;
 
 const EXPECTED: u64 = 0xc6bf_c98e_aea9_26d9;
+const EXPECTED_CHECKSUM: u64 = 0x6126_a9fc_0fa9_bea0;
 
-#[derive(Poolable, Clone)]
+#[derive(Poolable, Clone, Serialize)]
 #[pool(prefab, tag = 9, max_live = 300, max_idle = 40, when_full = recycle_oldest, lifetime = 2.5)]
 struct Mote(u64);
 
@@ -64,12 +67,52 @@ impl Trace {
     }
 }
 
+#[derive(Poolable, Clone, Serialize)]
+#[pool(watched, rollback, max_live = 40, when_full = recycle_oldest)]
+struct Swarm {
+    size: usize,
+    heading: (f32, f64),
+    name: String,
+    visits: HashMap<isize, u8>,
+    #[pool(owns)]
+    members: Vec<AnyHandle>,
+}
+
+/// Each checksum of a world with owners, timers and waiting objects decides what happens next.
+fn checksum_of_a_world() -> u64 {
+    let (mut trace, mut pools) = (Trace(2), Registry::with_tag(4));
+    let mut saved = pools.snapshot::<(Swarm, Mote)>().unwrap();
+    for _ in 0..2000 {
+        let value = trace.below(1000);
+        let member = pools.spawn::<Mote>(|mote| mote.0 = value);
+        let swarm = pools.spawn::<Swarm>(|swarm| {
+            (swarm.size, swarm.heading) =
+                (value as usize, (value as f32 / 7.0, -1.0 / value as f64));
+            swarm.name.extend(['é'; 9].iter().take(value as usize % 10));
+            swarm.visits.extend((-3..0).zip(value as u8 / 2..));
+            swarm.members.push(member.into());
+        });
+        pools.release_after(swarm, Duration::from_micros(value * value));
+        match value % 16 {
+            0 => pools.restore(&saved).unwrap(),
+            1..4 => trace.note(pools.tick(Duration::from_millis(value / 8)) as u64),
+            4..7 => trace.note(pools.drain_released::<Swarm>(|_, _| {}) as u64),
+            _ => pools.snapshot_into(&mut saved).unwrap(),
+        }
+        trace.note(saved.checksum());
+    }
+    trace.0
+}
+
 fn main() {
     let mut trace = Trace(1);
     trace.play(Registry::discover().pool());
     let _pools = global::isolate();
     trace.play(&mut Mote::pool());
     assert_eq!(trace.0, EXPECTED, "{:#x}", trace.0);
+
+    let checksum = checksum_of_a_world();
+    assert_eq!(checksum, EXPECTED_CHECKSUM, "{checksum:#x}");
 }
 
 #[test]

@@ -1,0 +1,179 @@
+//! Owners, drains and side tables, against `slotmap` doing the same by hand.
+
+use pool_benches::objects::{Object, Plain};
+use pool_benches::scripts::Picker;
+use pool_core::{Handle, Pool, Poolable, Registry, SecondaryMap};
+use slotmap::{DefaultKey, DenseSlotMap, SlotMap};
+
+use crate::race::{Contestant, race};
+use crate::stores::repeats;
+use crate::table::{Against, Tables, at_headline_size};
+
+#[derive(Poolable)]
+#[pool(watched)]
+pub(crate) struct Ship {
+    body: Plain,
+    #[pool(owns)]
+    turrets: [Handle<Plain>; 2],
+}
+
+/// In each frame every ship and turret moves. A ship that runs out of frames takes its turrets with
+/// it, is seen to go, and is replaced.
+trait Fleet: 'static {
+    fn launch(&mut self, id: u32, frames: u32);
+    /// Returns the sum of the ids that left.
+    fn frame(&mut self) -> u64;
+}
+
+/// Sixty frames on average. It depends on the id alone, so the order of launches does not matter.
+fn next_life(id: u32) -> (u32, u32) {
+    let id = id.wrapping_mul(0x9e37_79b1).wrapping_add(1);
+    (id, 10 + (id >> 8) % 101)
+}
+
+#[inline(always)]
+pub(crate) fn launch(pools: &mut Registry, id: u32, frames: u32) {
+    let (ships, turrets) = pools.pools::<(Ship, Plain)>();
+    ships.spawn(|ship| {
+        ship.body.fill(id, frames);
+        ship.turrets = [turrets.spawn(|it| it.fill(id, 0)), turrets.spawn(|it| it.fill(id, 0))];
+    });
+}
+
+impl Fleet for Registry {
+    fn launch(&mut self, id: u32, frames: u32) {
+        launch(self, id, frames);
+    }
+
+    #[inline(never)]
+    fn frame(&mut self) -> u64 {
+        self.iter_mut::<Plain>().for_each(|(_, turret)| _ = turret.step());
+        self.pool::<Ship>().retain(|_, ship| ship.body.step());
+        self.settle();
+        let mut sum = 0;
+        self.drain_released::<Ship>(|ship, pools| {
+            sum += u64::from(ship.body.id);
+            let (id, frames) = next_life(ship.body.id);
+            launch(pools, id, frames);
+        });
+        sum + self.iter::<Plain>().len() as u64
+    }
+}
+
+macro_rules! by_hand {
+    ($name:ident, $map:ident) => {
+        #[derive(Default)]
+        struct $name {
+            ships: $map<DefaultKey, (Plain, [DefaultKey; 2])>,
+            turrets: $map<DefaultKey, Plain>,
+            lost: Vec<u32>,
+        }
+
+        impl Fleet for $name {
+            #[inline(always)]
+            fn launch(&mut self, id: u32, frames: u32) {
+                let turrets = [
+                    self.turrets.insert(Plain::new(id, 0)),
+                    self.turrets.insert(Plain::new(id, 0)),
+                ];
+                self.ships.insert((Plain::new(id, frames), turrets));
+            }
+
+            #[inline(never)]
+            fn frame(&mut self) -> u64 {
+                self.turrets.values_mut().for_each(|turret| _ = turret.step());
+                self.ships.retain(|_, (body, turrets)| {
+                    let lives = body.step();
+                    if !lives {
+                        turrets.iter().for_each(|&turret| _ = self.turrets.remove(turret));
+                        self.lost.push(body.id);
+                    }
+                    lives
+                });
+                let mut sum = 0;
+                while let Some(lost) = self.lost.pop() {
+                    sum += u64::from(lost);
+                    let (id, frames) = next_life(lost);
+                    self.launch(id, frames);
+                }
+                sum + self.turrets.len() as u64
+            }
+        }
+    };
+}
+
+by_hand!(Sparse, SlotMap);
+by_hand!(Dense, DenseSlotMap);
+
+fn admiral(name: &'static str, mut fleet: impl Fleet, ships: usize) -> Contestant<'static, usize> {
+    (0..ships as u32).map(next_life).for_each(|(id, frames)| fleet.launch(id, frames));
+    (0..120).for_each(|_| _ = fleet.frame());
+    (name, Box::new(move |&frames| (0..frames).map(|_| fleet.frame()).sum()))
+}
+
+fn fleets(tables: &mut Tables, sizes: &[usize]) {
+    for &ships in sizes {
+        let contestants = vec![
+            admiral("pool-core", Registry::new(), ships),
+            admiral("SlotMap", Sparse::default(), ships),
+            admiral("DenseSlotMap", Dense::default(), ships),
+        ];
+        let frames = 2 * repeats(ships);
+        let goals = at_headline_size(ships, &[(Against::Fastest, Some(1.0))]);
+        tables.row(
+            "Frame with owners and a drain",
+            Some(ships),
+            &race(frames, || frames, contestants),
+            goals,
+        );
+    }
+}
+
+/// Gives each id a value, or reads it.
+macro_rules! side_table {
+    ($name:literal, $map:ty, $keys:expr, $inserts:expr, |$replaced:ident| $old:expr) => {{
+        let keys: Vec<_> = $keys.collect();
+        let mut map: $map = keys.iter().map(|&key| (key, 1)).collect();
+        let play: Box<dyn FnMut(&Vec<u32>) -> u64> = if $inserts {
+            Box::new(move |ids| {
+                let replaced = ids.iter().map(|&id| map.insert(keys[id as usize], id.into()));
+                replaced.map(|$replaced| $old).sum()
+            })
+        } else {
+            Box::new(move |ids| ids.iter().map(|&id| map.get(keys[id as usize]).unwrap()).sum())
+        };
+        ($name, play)
+    }};
+}
+
+fn side_tables(tables: &mut Tables, sizes: &[usize]) {
+    for (work, inserts) in [("SecondaryMap look-up", false), ("SecondaryMap insert", true)] {
+        for &live in sizes {
+            let (mut pool, mut slots) = (Pool::<Plain>::new(), SlotMap::new());
+            let (handles, keys) =
+                ((0..live).map(|_| pool.spawn(|_| {})), (0..live).map(|_| slots.insert(())));
+            let contestants = vec![
+                side_table!("pool-core", SecondaryMap<Plain, u64>, handles, inserts, |it| it.unwrap().unwrap()),
+                side_table!("slotmap's", slotmap::SecondaryMap<DefaultKey, u64>, keys, inserts, |it| it.unwrap()),
+            ];
+            let mut picker = Picker::new(live);
+            let times = race(
+                live * repeats(live),
+                || picker.distinct(live).repeat(repeats(live)),
+                contestants,
+            );
+            tables.row(
+                work,
+                Some(live),
+                &times,
+                at_headline_size(live, &[(Against::Fastest, Some(0.9))]),
+            );
+        }
+    }
+}
+
+pub(crate) fn all(tables: &mut Tables, sizes: &[usize]) {
+    tables.section("A world: ships that own two turrets each, and side tables");
+    fleets(tables, sizes);
+    side_tables(tables, sizes);
+}

@@ -1,0 +1,194 @@
+//! Ships that own turrets and a trail, among asteroids that split. However a ship goes, its children
+//! go with it, and its physics body is removed.
+//!
+//! With `--features physics` the bodies are `rapier2d`'s.
+
+#[cfg_attr(feature = "physics", path = "rapier.rs")]
+#[cfg_attr(not(feature = "physics"), path = "drift.rs")]
+mod physics;
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use fastrand::Rng;
+use glam::Vec2;
+use pool_core::{Cause, Poolable, Registry, SecondaryMap};
+
+use crate::physics::{Body, Physics};
+
+const FRAME: Duration = Duration::from_micros(16_667);
+const FRAMES_PER_LEVEL: u32 = 900;
+const SHIP_RADIUS: f32 = 1.0;
+const GUN_RANGE: f32 = 9.0;
+const MOST_ASTEROIDS: usize = 40;
+
+/// It leaves when it crashes, runs out of fuel, makes way for a newer one, or the level ends.
+#[derive(Poolable)]
+#[pool(watched, max_live = 12, when_full = recycle_oldest, lifetime = 4.0)]
+struct Ship {
+    position: Vec2,
+    #[pool(owns)]
+    turrets: Vec<TurretHandle>,
+    #[pool(owns)]
+    trail: TrailHandle,
+}
+
+#[derive(Poolable)]
+struct Turret {
+    ship: ShipHandle,
+    reloading: u32,
+}
+
+#[derive(Poolable)]
+struct Trail(Vec<Vec2>);
+
+#[derive(Poolable)]
+#[pool(watched, max_live = MOST_ASTEROIDS, when_full = recycle_oldest)]
+struct Asteroid {
+    position: Vec2,
+    #[reset = 4.0]
+    radius: f32,
+}
+
+struct Fleet {
+    pools: Registry,
+    physics: Physics,
+    bodies: SecondaryMap<Ship, Body>,
+    losses: HashMap<Cause, u32>,
+    splits: u32,
+    random: Rng,
+}
+
+impl Fleet {
+    fn new() -> Self {
+        let (pools, physics, bodies) = (Registry::new(), Physics::default(), SecondaryMap::new());
+        Self {
+            pools,
+            physics,
+            bodies,
+            losses: HashMap::new(),
+            splits: 0,
+            random: Rng::with_seed(3),
+        }
+    }
+
+    fn step(&mut self, frame: u32) {
+        if frame.is_multiple_of(FRAMES_PER_LEVEL) {
+            self.pools.release_all();
+        }
+        // Every other level is launched faster than the pool has room for.
+        if frame.is_multiple_of(if frame / FRAMES_PER_LEVEL % 2 == 1 { 10 } else { 40 }) {
+            self.launch();
+        }
+        while self.pools.iter::<Asteroid>().len() < MOST_ASTEROIDS {
+            let position = self.somewhere();
+            self.pools.spawn::<Asteroid>(|asteroid| asteroid.position = position);
+        }
+        self.fly();
+        self.shoot();
+        self.pools.tick(FRAME);
+        self.clear_up();
+    }
+
+    fn somewhere(&mut self) -> Vec2 {
+        Vec2::new(self.random.f32(), self.random.f32()) * 200.0
+    }
+
+    fn launch(&mut self) {
+        let (position, goal) = (self.somewhere(), self.somewhere());
+        let (ships, turrets, trails) = self.pools.pools::<(Ship, Turret, Trail)>();
+        let ship = ships.spawn(|ship| ship.trail = trails.spawn(|_| {}));
+        ships[ship].turrets.extend((0..2).map(|_| turrets.spawn(|turret| turret.ship = ship)));
+
+        // If that evicted a ship, the new one has its slot before any drain has seen it go.
+        let body = self.physics.add(position, (goal - position) / 4.0, SHIP_RADIUS);
+        if let Some(evicted) = self.bodies.insert(ship, body).expect("the ship is new") {
+            self.physics.remove(evicted);
+        }
+    }
+
+    fn fly(&mut self) {
+        self.physics.step(FRAME);
+        let (ships, trails, asteroids) = self.pools.pools::<(Ship, Trail, Asteroid)>();
+        ships.retain(|handle, ship| {
+            ship.position = self.physics.position(self.bodies[handle]);
+            trails[ship.trail].0.push(ship.position);
+            let is_clear =
+                |rock: &Asteroid| rock.position.distance(ship.position) > rock.radius + SHIP_RADIUS;
+            asteroids.as_slice().iter().all(is_clear)
+        });
+        // `retain` saw only its own pool, and no turret may fire for a ship that is gone.
+        self.pools.settle();
+    }
+
+    fn shoot(&mut self) {
+        let (turrets, ships, asteroids) = self.pools.pools::<(Turret, Ship, Asteroid)>();
+        for turret in turrets.as_mut_slice() {
+            turret.reloading = turret.reloading.saturating_sub(1);
+            let from = ships[turret.ship].position;
+            let target =
+                asteroids.iter().find(|(_, rock)| rock.position.distance(from) < GUN_RANGE);
+            if let Some((target, _)) = target.filter(|_| turret.reloading == 0) {
+                asteroids.release(target);
+                turret.reloading = 60;
+            }
+        }
+    }
+
+    fn clear_up(&mut self) {
+        self.pools.drain_released::<Ship>(|ship, _| {
+            *self.losses.entry(ship.cause()).or_default() += 1;
+            if let Some(body) = self.bodies.remove(ship.handle()) {
+                self.physics.remove(body);
+            }
+        });
+        // In a full pool a half evicts the oldest asteroid, which leaves for another cause.
+        self.pools.drain_released::<Asteroid>(|whole, pools| {
+            if whole.cause() == Cause::Released && whole.radius > 1.0 {
+                self.splits += 1;
+                for side in [-Vec2::X, Vec2::X] {
+                    let (position, radius) =
+                        (whole.position + side * whole.radius, whole.radius / 2.0);
+                    pools.spawn::<Asteroid>(|half| *half = Asteroid { position, radius });
+                }
+            }
+        });
+    }
+}
+
+const CAUSES: [Cause; 4] = [Cause::Released, Cause::Expired, Cause::Evicted, Cause::Cleared];
+
+fn main() {
+    let mut fleet = Fleet::new();
+    (0..4 * FRAMES_PER_LEVEL).for_each(|frame| fleet.step(frame));
+    println!("{}\n", fleet.pools.report());
+    println!("ships lost       {:?}", CAUSES.map(|cause| (cause, fleet.losses[&cause])));
+    println!("asteroids split  {}", fleet.splits);
+    println!("physics bodies   {}", fleet.physics.len());
+}
+
+#[test]
+fn no_turret_trail_or_body_outlives_its_ship_however_the_ship_goes() {
+    let mut fleet = Fleet::new();
+    for frame in 0..=2 * FRAMES_PER_LEVEL {
+        fleet.step(frame);
+        let Fleet { pools, physics, bodies, .. } = &fleet;
+        let ships = pools.iter::<Ship>().len();
+        assert!(pools.iter::<Turret>().all(|(_, turret)| pools.contains(turret.ship)));
+        assert!(bodies.keys().all(|ship| pools.contains(ship)));
+        let counts = [pools.iter::<Turret>().len(), pools.iter::<Trail>().len(), physics.len()];
+        assert_eq!(counts, [2 * ships, ships, ships]);
+    }
+    assert!(CAUSES.iter().all(|cause| fleet.losses.contains_key(cause)), "{:?}", fleet.losses);
+}
+
+#[test]
+fn an_asteroid_splits_in_a_full_pool_and_the_one_that_makes_way_does_not() {
+    let mut fleet = Fleet::new();
+    let rocks: Vec<_> =
+        (0..MOST_ASTEROIDS).map(|_| fleet.pools.spawn::<Asteroid>(|_| {})).collect();
+    fleet.pools.release(rocks[5]);
+    (0..2).for_each(|_| fleet.clear_up());
+    let halves = fleet.pools.iter::<Asteroid>().filter(|(_, rock)| rock.radius == 2.0).count();
+    assert_eq!((fleet.splits, halves, fleet.pools.contains(rocks[0])), (1, 2, false));
+}

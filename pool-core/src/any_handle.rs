@@ -1,0 +1,105 @@
+//! A handle whose type is known only at run time.
+
+use core::any::TypeId;
+use core::fmt;
+use core::hash::{Hash, Hasher};
+
+use crate::Handle;
+use crate::type_name::PoolName;
+
+/// A pooled type, as a value.
+#[derive(Clone, Copy)]
+pub(crate) struct PoolType {
+    pub(crate) id: TypeId,
+    pub(crate) name: PoolName,
+}
+
+/// Says which pool is meant.
+#[derive(Clone, Copy)]
+pub(crate) enum PoolKey {
+    Type(fn() -> PoolType),
+    /// All that a save can hold: the [fingerprint](PoolName::fingerprint) of the pool's name.
+    Name(u64),
+}
+
+impl PoolKey {
+    #[inline]
+    pub(crate) fn matches(self, pooled: PoolType) -> bool {
+        match self {
+            Self::Type(own) => own().id == pooled.id,
+            Self::Name(fingerprint) => fingerprint == pooled.name.fingerprint(),
+        }
+    }
+
+    pub(crate) fn fingerprint(self) -> u64 {
+        match self {
+            Self::Type(pooled) => pooled().name.fingerprint(),
+            Self::Name(fingerprint) => fingerprint,
+        }
+    }
+}
+
+/// A [`Handle`] of any type: for a list of children, a target or an event that can be of several.
+///
+/// It is 24 bytes and `Copy`, and the default one dangles. A registry takes it in
+/// [`release_any`](crate::RegistryOf::release_any) and
+/// [`contains_any`](crate::RegistryOf::contains_any).
+///
+/// With the `serde` feature it saves as its bits and a hash of its pool's name. One that was loaded
+/// knows its type by that name alone, so finding its pool takes O(pools).
+///
+/// ```
+/// # use pool_core::{AnyHandle, Poolable, Registry};
+/// # #[derive(Poolable)]
+/// # struct Ship;
+/// # #[derive(Poolable)]
+/// # struct Rock;
+/// let mut pools = Registry::new();
+/// let ship = pools.spawn::<Ship>(|_| {});
+/// let target = AnyHandle::from(ship);
+///
+/// assert_eq!((target.downcast::<Ship>(), target.downcast::<Rock>()), (Some(ship), None));
+/// assert!(pools.release_any(target) && !pools.contains_any(target));
+/// ```
+#[derive(Clone, Copy)]
+pub struct AnyHandle {
+    pub(crate) untyped: Handle<()>,
+    pub(crate) pool: PoolKey,
+}
+
+impl Default for AnyHandle {
+    #[inline]
+    fn default() -> Self {
+        Self { untyped: Handle::default(), pool: PoolKey::Name(0) }
+    }
+}
+
+impl PartialEq for AnyHandle {
+    fn eq(&self, other: &Self) -> bool {
+        self.untyped == other.untyped
+            && match other.pool {
+                PoolKey::Type(pooled) => self.pool.matches(pooled()),
+                PoolKey::Name(fingerprint) => self.pool.fingerprint() == fingerprint,
+            }
+    }
+}
+
+impl Eq for AnyHandle {}
+
+impl Hash for AnyHandle {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.untyped.hash(state);
+    }
+}
+
+impl fmt::Debug for AnyHandle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.pool {
+            PoolKey::Type(pooled) => write!(f, "AnyHandle<{}>", pooled().name)?,
+            PoolKey::Name(_) if self.untyped.dangles() => f.write_str("AnyHandle")?,
+            PoolKey::Name(fingerprint) => write!(f, "AnyHandle<#{fingerprint:x}>")?,
+        }
+        self.untyped.describe(f)
+    }
+}

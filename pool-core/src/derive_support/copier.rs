@@ -1,0 +1,71 @@
+//! "[`Refill`], else element by element, else `clone_from`", chosen as [`by_trait`](super::by_trait)
+//! chooses.
+
+use core::marker::PhantomData;
+
+use super::by_trait::Done;
+use super::refill::{CloneEach, Refill};
+
+pub struct Copier<T>(PhantomData<T>);
+
+impl<T: Refill> Copier<T> {
+    pub const __HAS_TRANSIENT: bool = T::HAS_TRANSIENT;
+
+    #[inline]
+    pub fn __copy(field: &mut T, source: &T) -> Done {
+        field.refill(source);
+        Done
+    }
+
+    #[inline]
+    pub fn __blank_inside(field: &mut T) {
+        field.blank_transient();
+    }
+}
+
+impl<T: Default> Copier<T> {
+    pub fn __blank(field: &mut T) {
+        *field = T::default();
+    }
+}
+
+pub trait ElseUncopied<T> {
+    const __HAS_TRANSIENT: bool = false;
+
+    #[inline]
+    fn __copy<'a>(field: &'a mut T, source: &'a T) -> Uncopied<'a, T> {
+        Uncopied(field, source)
+    }
+
+    #[inline]
+    fn __blank_inside(_: &mut T) {}
+
+    fn __blank(_: &mut T) {}
+}
+
+impl<T> ElseUncopied<T> for Copier<T> {}
+
+pub struct Uncopied<'a, T>(&'a mut T, &'a T);
+
+impl<T: CloneEach> Uncopied<'_, T> {
+    #[inline]
+    pub fn __finish(self) {
+        self.0.clone_each(self.1);
+    }
+}
+
+pub trait ElseCloneFrom<T> {
+    fn __finish(self)
+    where
+        T: Clone;
+}
+
+impl<T> ElseCloneFrom<T> for Uncopied<'_, T> {
+    #[inline]
+    fn __finish(self)
+    where
+        T: Clone,
+    {
+        self.0.clone_from(self.1);
+    }
+}

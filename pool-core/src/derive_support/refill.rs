@@ -1,0 +1,193 @@
+//! Copying a value into the buffers that another already has, for snapshots and prefabs.
+//!
+//! `clone_from` is meant for this, but a derived one replaces the whole value, as does a tuple's,
+//! and a hash collection's reallocates whenever the two capacities differ.
+
+use alloc::boxed::Box;
+use alloc::collections::{BTreeMap, BTreeSet, BinaryHeap, LinkedList, VecDeque};
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::cell::RefCell;
+use core::mem;
+use core::time::Duration;
+
+use crate::{AnyHandle, Handle, SecondaryMap};
+
+/// `#[pool(rollback)]` implements it, field by field.
+pub trait Refill {
+    /// Whether it has a `#[pool(transient)]` field, which `refill` passes by.
+    const HAS_TRANSIENT: bool = false;
+
+    fn refill(&mut self, source: &Self);
+
+    /// Gives each transient field its `Default`, if it has one.
+    #[inline]
+    fn blank_transient(&mut self) {}
+}
+
+/// A snapshot starts each object as a clone. Asking here reports that once, on the attribute.
+#[inline]
+pub fn must_be_clone<T: Clone>() {}
+
+/// Types whose own `clone_from` is the best that can be done.
+macro_rules! by_clone_from {
+    ($([$($params:tt)*] $type:ty),* $(,)?) => {$(impl<$($params)*> Refill for $type {
+        #[inline]
+        fn refill(&mut self, source: &Self) {
+            self.clone_from(source);
+        }
+    })*};
+}
+
+by_clone_from! {
+    [] u8, [] u16, [] u32, [] u64, [] u128, [] usize, [] i8, [] i16, [] i32, [] i64, [] i128, [] isize,
+    [] f32, [] f64, [] bool, [] char, [] (), [] Duration, [T: ?Sized] &T, [] String, [] AnyHandle,
+    [T] Handle<T>, [T, V: Clone] SecondaryMap<T, V>, [T: Clone] Box<[T]>, [T: Clone] LinkedList<T>,
+    [T: Clone] BinaryHeap<T>, [T: Clone] BTreeSet<T>, [K: Clone, V: Clone] BTreeMap<K, V>,
+}
+
+#[cfg(feature = "std")]
+by_clone_from!([] std::path::PathBuf, [] std::ffi::OsString);
+
+impl Refill for Box<str> {
+    #[inline]
+    fn refill(&mut self, source: &Self) {
+        if self != source {
+            self.clone_from(source);
+        }
+    }
+}
+
+macro_rules! sequences {
+    ($($name:ident),*) => {$(
+        impl<T: Refill + Clone> Refill for $name<T> {
+            #[inline]
+            fn refill(&mut self, source: &Self) {
+                if !mem::needs_drop::<T>() {
+                    return self.clone_from(source);
+                }
+                self.truncate(source.len());
+                self.iter_mut().zip(source).for_each(|(item, source)| item.refill(source));
+                self.extend(source.iter().skip(self.len()).cloned());
+            }
+        }
+    )*};
+}
+
+sequences!(Vec, VecDeque);
+
+impl<T: Refill + Clone> Refill for Option<T> {
+    #[inline]
+    fn refill(&mut self, source: &Self) {
+        match (self, source) {
+            (Some(value), Some(source)) => value.refill(source),
+            (option, source) => option.clone_from(source),
+        }
+    }
+}
+
+impl<T: Refill> Refill for Box<T> {
+    const HAS_TRANSIENT: bool = T::HAS_TRANSIENT;
+
+    #[inline]
+    fn refill(&mut self, source: &Self) {
+        T::refill(self, source);
+    }
+
+    fn blank_transient(&mut self) {
+        T::blank_transient(self);
+    }
+}
+
+impl<T: Refill> Refill for RefCell<T> {
+    const HAS_TRANSIENT: bool = T::HAS_TRANSIENT;
+
+    #[inline]
+    fn refill(&mut self, source: &Self) {
+        self.get_mut().refill(&source.borrow());
+    }
+
+    fn blank_transient(&mut self) {
+        self.get_mut().blank_transient();
+    }
+}
+
+impl<T: Refill, const N: usize> Refill for [T; N] {
+    const HAS_TRANSIENT: bool = T::HAS_TRANSIENT;
+
+    #[inline]
+    fn refill(&mut self, source: &Self) {
+        self.iter_mut().zip(source).for_each(|(item, source)| item.refill(source));
+    }
+
+    fn blank_transient(&mut self) {
+        self.iter_mut().for_each(T::blank_transient);
+    }
+}
+
+/// A table is cloned, order and all, unless that would shrink it.
+#[cfg(feature = "std")]
+macro_rules! hash_collections {
+    ($($name:ident<K $(, $value:ident)?>, |$item:pat_param| $cloned:expr;)*) => {$(
+        impl<K, $($value: Clone,)? S> Refill for std::collections::$name<K, $($value,)? S>
+        where
+            K: Clone + Eq + core::hash::Hash,
+            S: Clone + core::hash::BuildHasher,
+        {
+            fn refill(&mut self, source: &Self) {
+                self.clear();
+                if self.capacity() > source.capacity() {
+                    self.extend(source.iter().map(|$item| $cloned));
+                } else {
+                    self.clone_from(source);
+                }
+            }
+        }
+    )*};
+}
+
+#[cfg(feature = "std")]
+hash_collections! {
+    HashMap<K, V>, |(key, value)| (key.clone(), value.clone());
+    HashSet<K>, |key| key.clone();
+}
+
+/// A tuple that is not [`Refill`], because one of its elements is only `Clone`.
+pub trait CloneEach {
+    fn clone_each(&mut self, source: &Self);
+}
+
+/// Implements both traits for the tuple of all these parameters, and for each shorter one.
+macro_rules! tuples {
+    () => {};
+    ($first:ident $first_own:ident $first_source:ident $(, $param:ident $own:ident $source:ident)*) => {
+        tuples!(@one $first $first_own $first_source $(, $param $own $source)*);
+        tuples!($($param $own $source),*);
+    };
+    (@one $($param:ident $own:ident $source:ident),*) => {
+        impl<$($param: Refill),*> Refill for ($($param,)*) {
+            const HAS_TRANSIENT: bool = $($param::HAS_TRANSIENT)||*;
+
+            #[inline]
+            fn refill(&mut self, ($($source,)*): &Self) {
+                let ($($own,)*) = self;
+                $($own.refill($source);)*
+            }
+
+            fn blank_transient(&mut self) {
+                let ($($own,)*) = self;
+                $($own.blank_transient();)*
+            }
+        }
+
+        impl<$($param: Clone),*> CloneEach for ($($param,)*) {
+            #[inline]
+            fn clone_each(&mut self, ($($source,)*): &Self) {
+                let ($($own,)*) = self;
+                $($own.clone_from($source);)*
+            }
+        }
+    };
+}
+
+tuples!(A a a2, B b b2, C c c2, D d d2, E e e2, F f f2, G g g2, H h h2, I i i2, J j j2, K k k2, L l l2);

@@ -1,0 +1,183 @@
+//! Showing a game what has left a watched pool.
+
+use core::fmt;
+use core::ops::{Deref, DerefMut};
+
+use super::Pool;
+use crate::ledger::Departure;
+use crate::prefab::Source;
+use crate::type_name::ShortName;
+use crate::{Cause, Handle, Poolable, PrefabId};
+
+/// # Seeing what left
+impl<T: Poolable> Pool<T> {
+    /// Shows each object that has been released since the last drain, as its life left it, and then
+    /// resets it. Returns how many it showed. O(1) for each, and a warm pool does not allocate.
+    ///
+    /// In a `watched` pool a release kills the handle and runs `on_release` as ever, but the object
+    /// waits for this call. It does not count toward `max_live` meanwhile, and cannot be reused, so
+    /// drain every frame. `detach` and `restore` make none wait.
+    ///
+    /// It goes in the order of release, over those that waited when it began. `visit` may do
+    /// anything to the pool. The object that it is shown is out of the pool until it returns, and
+    /// counts as dropped. If it panics, that object stays dropped and the others still wait.
+    ///
+    /// ```
+    /// # use pool_core::{Cause, Pool, Poolable};
+    /// #[derive(Poolable)]
+    /// #[pool(watched)]
+    /// struct Rock { size: u32 }
+    ///
+    /// let mut rocks = Pool::<Rock>::new();
+    /// let boulder = rocks.spawn(|rock| rock.size = 8);
+    /// rocks.release(boulder);
+    /// rocks.drain_released(|rock, rocks| {
+    ///     assert_eq!((rock.handle(), rock.cause()), (boulder, Cause::Released));
+    ///     rocks.spawn(|half| half.size = rock.size / 2);
+    /// });
+    /// assert_eq!(rocks.as_slice()[0].size, 4);
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// If the pool is not watched.
+    #[track_caller]
+    pub fn drain_released(&mut self, mut visit: impl FnMut(Released<'_, T>, &mut Self)) -> usize {
+        let mut drain = Drain::of(self);
+        while let Some(released) = drain.next(Some(self)) {
+            visit(released, self);
+        }
+        drain.shown
+    }
+
+    /// Makes the object right behind the live ones wait for a drain.
+    #[inline]
+    pub(super) fn hold_for_drain(&mut self, departure: Departure) {
+        self.stock.make_wait(self.len());
+        self.ledger.waiting.push(departure);
+    }
+
+    /// Takes out the object that has waited longest.
+    #[inline]
+    pub(super) fn pop_waiting(&mut self) -> Option<(T, Departure)> {
+        let departure = self.ledger.waiting.pop()?;
+        self.counts.done_waiting += 1;
+        Some((self.stock.pop_waiting()?, departure))
+    }
+
+    /// Like [`Self::pop_waiting`], but the object counts as dropped until it is taken back.
+    #[inline]
+    pub(super) fn lend_waiting(&mut self) -> Option<(T, Departure)> {
+        self.pop_waiting().inspect(|_| self.counts.dropped += 1)
+    }
+
+    #[inline]
+    pub(super) fn take_back(&mut self, mut object: T, source: Source) {
+        object.reset();
+        self.counts.dropped -= 1;
+        // The pool may have built another in its absence. Out of memory, this fails as a `Vec` does.
+        let _ = self.make_room(source, 1);
+        self.stock.put_behind_live(object, self.len());
+        self.keep_or_drop(source, self.settings.idle_limit());
+    }
+}
+
+/// A drain in progress. It does not borrow the pool, which the user's closure may change or replace.
+pub(crate) struct Drain<T> {
+    pool_serial: usize,
+    /// The pool's `done_waiting`, once all that waited at the start are done.
+    end: u64,
+    lent: Option<(T, Departure)>,
+    pub(crate) shown: usize,
+}
+
+impl<T: Poolable> Drain<T> {
+    #[track_caller]
+    pub(crate) fn of(pool: &Pool<T>) -> Self {
+        assert!(
+            pool.settings.watched,
+            "the pool of `{}` is not watched, so no released object waits in it; put \
+             `#[pool(watched)]` on the type, or call `watched()` on its builder",
+            ShortName::of::<T>()
+        );
+        let end = pool.counts.done_waiting + pool.ledger.waiting.len() as u64;
+        Self { pool_serial: pool.sources.pool_serial(), end, lent: None, shown: 0 }
+    }
+
+    /// Gives back the object that was shown last, and takes the next. `pool` is the type's pool now.
+    #[inline]
+    pub(crate) fn next(&mut self, pool: Option<&mut Pool<T>>) -> Option<Released<'_, T>> {
+        let pool = pool.filter(|pool| pool.sources.pool_serial() == self.pool_serial)?;
+        if let Some((object, departure)) = self.lent.take() {
+            pool.take_back(object, departure.source);
+        }
+        if pool.counts.done_waiting >= self.end {
+            return None;
+        }
+        let (object, Departure { handle, source, cause }) = self.lent.insert(pool.lend_waiting()?);
+        let prefab = source.prefab().map(|index| pool.sources.id(index));
+        self.shown += 1;
+        Some(Released { object, handle: handle.cast(), cause: *cause, prefab })
+    }
+}
+
+/// An object whose life has ended, during [`Pool::drain_released`]. It derefs to the object, which
+/// has not been reset yet.
+pub struct Released<'a, T> {
+    object: &'a mut T,
+    handle: Handle<T>,
+    cause: Cause,
+    prefab: Option<PrefabId<T>>,
+}
+
+impl<T> Released<'_, T> {
+    /// The handle that the object had. It is dead, but still finds its entry in a
+    /// [`SecondaryMap`](crate::SecondaryMap) until a later life of its slot is inserted there.
+    #[inline]
+    #[must_use]
+    pub fn handle(&self) -> Handle<T> {
+        self.handle
+    }
+
+    /// Why it was released.
+    #[inline]
+    #[must_use]
+    pub fn cause(&self) -> Cause {
+        self.cause
+    }
+
+    /// The prefab that it was spawned from, if any.
+    #[inline]
+    #[must_use]
+    pub fn prefab(&self) -> Option<PrefabId<T>> {
+        self.prefab
+    }
+}
+
+impl<T> Deref for Released<'_, T> {
+    type Target = T;
+
+    #[inline]
+    fn deref(&self) -> &T {
+        self.object
+    }
+}
+
+impl<T> DerefMut for Released<'_, T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut T {
+        self.object
+    }
+}
+
+impl<T: fmt::Debug> fmt::Debug for Released<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { object, handle, cause, prefab } = self;
+        f.debug_struct("Released")
+            .field("handle", handle)
+            .field("cause", cause)
+            .field("prefab", prefab)
+            .field("object", object)
+            .finish()
+    }
+}

@@ -1,0 +1,127 @@
+//! The `serde` forms of handles, and the parts that every saved type shares.
+
+use alloc::vec::Vec;
+use core::fmt;
+
+use serde::de::{Error, SeqAccess, Unexpected, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::any_handle::PoolKey;
+use crate::{AnyHandle, Handle};
+
+/// Saves as its [bits](Handle::to_bits).
+impl<T> Serialize for Handle<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.to_bits().serialize(serializer)
+    }
+}
+
+impl<'de, T> Deserialize<'de> for Handle<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        // A text format writes a map's key as a string, and cannot always tell that it was a number.
+        let bits = if deserializer.is_human_readable() {
+            deserializer.deserialize_any(Bits)?
+        } else {
+            deserializer.deserialize_u64(Bits)?
+        };
+        Self::from_bits(bits).ok_or_else(|| {
+            Error::custom(format_args!("{bits} is not a handle: its generation is 0"))
+        })
+    }
+}
+
+struct Bits;
+
+impl Visitor<'_> for Bits {
+    type Value = u64;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a handle, which is a whole number of 64 bits")
+    }
+
+    fn visit_u64<E>(self, bits: u64) -> Result<u64, E> {
+        Ok(bits)
+    }
+
+    fn visit_i64<E: Error>(self, bits: i64) -> Result<u64, E> {
+        bits.try_into().map_err(|_| E::invalid_value(Unexpected::Signed(bits), &self))
+    }
+
+    fn visit_i128<E: Error>(self, bits: i128) -> Result<u64, E> {
+        bits.try_into().map_err(|_| E::invalid_value(Unexpected::Other("a 128-bit number"), &self))
+    }
+
+    fn visit_str<E: Error>(self, digits: &str) -> Result<u64, E> {
+        digits.parse().map_err(|_| E::invalid_value(Unexpected::Str(digits), &self))
+    }
+}
+
+/// The names and the order of the fields are fixed for ever.
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "AnyHandle")]
+struct SavedAnyHandle {
+    pool: u64,
+    handle: Handle<()>,
+}
+
+impl Serialize for AnyHandle {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        SavedAnyHandle { pool: self.pool.fingerprint(), handle: self.untyped }.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for AnyHandle {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let SavedAnyHandle { pool, handle } = SavedAnyHandle::deserialize(deserializer)?;
+        Ok(Self { untyped: handle, pool: PoolKey::Name(pool) })
+    }
+}
+
+/// A version of the saved format that this release reads.
+#[derive(Clone, Copy, Serialize)]
+#[serde(transparent)]
+pub(crate) struct Version(pub(crate) u32);
+
+impl Version {
+    pub(crate) const NEWEST: Self = Self(2);
+}
+
+impl<'de> Deserialize<'de> for Version {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let Self(newest) = Self::NEWEST;
+        match u32::deserialize(deserializer)? {
+            0 => Err(Error::custom("the snapshot is damaged: there is no format version 0")),
+            known if known <= newest => Ok(Self(known)),
+            newer => Err(Error::custom(format_args!(
+                "the snapshot has format version {newer}, but this pool-core reads up to version \
+                 {newest}; open it with a newer release"
+            ))),
+        }
+    }
+}
+
+/// A list that loads without believing the length that it claims, as `Vec` does up to a megabyte.
+#[derive(Serialize)]
+#[serde(transparent)]
+pub(crate) struct List<T>(pub(crate) Vec<T>);
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for List<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_seq(Self(Vec::new()))
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Visitor<'de> for List<T> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a list")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<Self, A::Error> {
+        while let Some(item) = items.next_element()? {
+            self.0.push(item);
+        }
+        Ok(self)
+    }
+}

@@ -1,0 +1,293 @@
+//! A table beside a pool, keyed by its handles.
+
+mod iter;
+#[cfg(feature = "serde")]
+mod saved;
+
+use alloc::vec::Vec;
+use core::fmt;
+use core::ops::{Index, IndexMut};
+
+pub use self::iter::{SecondaryIntoIter, SecondaryIter, SecondaryIterMut};
+use crate::handle::{MAX_SLOTS, Tag};
+use crate::unwind::OnUnwind;
+use crate::{Fresh, Handle, HandleError, Reset, disjoint};
+
+type Cell<T, V> = Option<(Handle<T>, V)>;
+
+/// A value for each of some objects in one pool: physics bodies, grid cells, sprites.
+///
+/// It is a `Vec` indexed by the handle's [slot](Handle::slot), so every call on one entry is O(1)
+/// with no hashing, and its memory follows the highest slot. One life's entry never answers for
+/// another. Iteration is in the order of the slots, and O(slots).
+///
+/// The map does not know when an object leaves. Its entry stays until you remove it, as in
+/// [`drain_released`](crate::Pool::drain_released), or insert one for a later life of the slot.
+/// That can come before the drain, so if a value needs cleaning up, clean up what
+/// [`insert`](Self::insert) returns too.
+///
+/// A game that rolls back must roll its maps back too: `clone_from` keeps their memory.
+///
+/// ```
+/// # use pool_core::{Pool, Poolable, SecondaryMap};
+/// # #[derive(Poolable)]
+/// # struct Ship;
+/// let mut ships = Pool::<Ship>::new();
+/// let mut names = SecondaryMap::new();
+/// let first = ships.spawn(|_| {});
+/// names.insert(first, "Argo")?;
+///
+/// ships.release(first);
+/// let second = ships.spawn(|_| {}); // the same slot
+/// assert_eq!(names.get(second), None);
+/// assert_eq!(names.insert(second, "Beagle")?, Some("Argo"));
+/// assert!(names.insert(first, "Argo").is_err());
+/// # Ok::<(), pool_core::HandleError>(())
+/// ```
+pub struct SecondaryMap<T, V> {
+    /// Invariant: a handle is at the index of its slot.
+    cells: Vec<Cell<T, V>>,
+    len: usize,
+    /// That of every entry. It means nothing while there are none.
+    tag: Tag,
+}
+
+impl<T, V> SecondaryMap<T, V> {
+    /// An empty map. It does not allocate.
+    #[must_use]
+    pub const fn new() -> Self {
+        Self { cells: Vec::new(), len: 0, tag: Tag::fixed(0) }
+    }
+
+    /// An empty map that does not allocate for a pool with up to so many `slots`, which is the most
+    /// objects that it has had live at once.
+    #[must_use]
+    pub fn with_capacity(slots: usize) -> Self {
+        Self { cells: Vec::with_capacity(slots.min(MAX_SLOTS)), ..Self::new() }
+    }
+
+    /// How many slots it covers without allocating.
+    #[must_use]
+    pub fn capacity(&self) -> usize {
+        self.cells.capacity()
+    }
+
+    /// How many entries it has, those of objects that have left included.
+    #[inline]
+    #[must_use]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether it has no entries.
+    #[inline]
+    #[must_use]
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// Sets the object's value. Returns the one that it replaces, which may be an earlier life's.
+    ///
+    /// # Errors
+    ///
+    /// [`Stale`](HandleError::Stale) if the handle dangles, or its slot has an entry of a later life.
+    /// [`Foreign`](HandleError::Foreign) if the map has entries with another tag. The map is
+    /// unchanged, and `value` is dropped.
+    #[inline]
+    pub fn insert(&mut self, handle: Handle<T>, value: V) -> Result<Option<V>, HandleError> {
+        let replaced = self.cell_for(handle)?.replace((handle, value));
+        self.len += usize::from(replaced.is_none());
+        Ok(replaced.map(|(_, value)| value))
+    }
+
+    /// The object's value, which `make` gives if it has none. An earlier life's value is dropped.
+    ///
+    /// # Errors
+    ///
+    /// Where [`insert`](Self::insert) does. Then `make` does not run.
+    pub fn get_or_insert_with(
+        &mut self,
+        handle: Handle<T>,
+        make: impl FnOnce() -> V,
+    ) -> Result<&mut V, HandleError> {
+        if !self.contains_key(handle) {
+            self.cell_for(handle)?;
+            self.insert(handle, make())?;
+        }
+        Ok(&mut self[handle])
+    }
+
+    /// The cell that `handle` may write to.
+    #[inline]
+    fn cell_for(&mut self, handle: Handle<T>) -> Result<&mut Cell<T, V>, HandleError> {
+        if handle.tag() != self.tag || handle.index() >= self.cells.len() {
+            self.admit(handle)?;
+        }
+        match &mut self.cells[handle.index()] {
+            // With the same tag and slot, handles are in the order of their generations.
+            Some((newer, _)) if *newer > handle => Err(HandleError::Stale),
+            cell => Ok(cell),
+        }
+    }
+
+    #[cold]
+    fn admit(&mut self, handle: Handle<T>) -> Result<(), HandleError> {
+        if handle.dangles() {
+            return Err(HandleError::Stale);
+        }
+        if handle.tag() != self.tag && !self.is_empty() {
+            return Err(HandleError::Foreign);
+        }
+        self.tag = handle.tag();
+        self.cells.resize_with(self.cells.len().max(handle.index() + 1), || None);
+        Ok(())
+    }
+
+    /// Takes out the value of this very life, if it has one.
+    #[inline]
+    pub fn remove(&mut self, handle: Handle<T>) -> Option<V> {
+        let (_, value) = self.cells.get_mut(handle.index())?.take_if(|(key, _)| *key == handle)?;
+        self.len -= 1;
+        Some(value)
+    }
+
+    /// The value of this very life, if it has one.
+    #[inline]
+    #[must_use]
+    pub fn get(&self, handle: Handle<T>) -> Option<&V> {
+        let (key, value) = self.cells.get(handle.index())?.as_ref()?;
+        (*key == handle).then_some(value)
+    }
+
+    /// The value of this very life, if it has one.
+    #[inline]
+    #[must_use]
+    pub fn get_mut(&mut self, handle: Handle<T>) -> Option<&mut V> {
+        let (key, value) = self.cells.get_mut(handle.index())?.as_mut()?;
+        (*key == handle).then_some(value)
+    }
+
+    /// Several values at once, if all exist and no handle is repeated.
+    #[must_use]
+    pub fn get_disjoint_mut<const N: usize>(
+        &mut self,
+        handles: [Handle<T>; N],
+    ) -> Option<[&mut V; N]> {
+        let indices = handles.map(|it| if self.contains_key(it) { it.index() } else { usize::MAX });
+        let cells = disjoint::get_mut(&mut self.cells, indices)?;
+        Some(cells.map(|cell| &mut cell.as_mut().expect("the entry was just found").1))
+    }
+
+    /// Whether this very life has a value.
+    #[inline]
+    #[must_use]
+    pub fn contains_key(&self, handle: Handle<T>) -> bool {
+        self.get(handle).is_some()
+    }
+
+    /// Removes the entries for which `keep` returns `false`. O(slots).
+    ///
+    /// `map.retain(|handle, _| pool.contains(handle))` drops those of objects that have left.
+    pub fn retain(&mut self, mut keep: impl FnMut(Handle<T>, &mut V) -> bool) {
+        for cell in &mut self.cells {
+            if let Some(_removed) = cell.take_if(|(handle, value)| !keep(*handle, value)) {
+                self.len -= 1;
+            }
+        }
+    }
+
+    /// Removes every entry, and keeps the memory. O(slots).
+    pub fn clear(&mut self) {
+        self.len = 0;
+        self.cells.clear();
+    }
+}
+
+impl<T, V> Default for SecondaryMap<T, V> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<T, V: Clone> Clone for SecondaryMap<T, V> {
+    fn clone(&self) -> Self {
+        Self { cells: self.cells.clone(), ..*self }
+    }
+
+    /// Keeps the map's memory, and that of each value whose slot has an entry in both maps.
+    fn clone_from(&mut self, source: &Self) {
+        // After a panic it would be part one map and part the other.
+        let mut map = OnUnwind::new(self, Self::clear);
+        map.cells.resize_with(source.cells.len(), || None);
+        for (cell, source) in map.cells.iter_mut().zip(&source.cells) {
+            match (cell, source) {
+                (Some((handle, value)), Some(source)) => {
+                    *handle = source.0;
+                    value.clone_from(&source.1);
+                }
+                (cell, source) => cell.clone_from(source),
+            }
+        }
+        (map.len, map.tag) = (source.len, source.tag);
+        map.disarm();
+    }
+}
+
+impl<T, V: PartialEq> PartialEq for SecondaryMap<T, V> {
+    fn eq(&self, other: &Self) -> bool {
+        self.iter().eq(other)
+    }
+}
+
+impl<T, V: Eq> Eq for SecondaryMap<T, V> {}
+
+impl<T, V: fmt::Debug> fmt::Debug for SecondaryMap<T, V> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_map().entries(self).finish()
+    }
+}
+
+impl<T, V> Index<Handle<T>> for SecondaryMap<T, V> {
+    type Output = V;
+
+    /// # Panics
+    ///
+    /// If this life has no entry. [`SecondaryMap::get`] returns `None` instead.
+    #[inline]
+    #[track_caller]
+    fn index(&self, handle: Handle<T>) -> &V {
+        let Some(value) = self.get(handle) else { no_entry(handle) };
+        value
+    }
+}
+
+impl<T, V> IndexMut<Handle<T>> for SecondaryMap<T, V> {
+    #[inline]
+    #[track_caller]
+    fn index_mut(&mut self, handle: Handle<T>) -> &mut V {
+        let Some(value) = self.get_mut(handle) else { no_entry(handle) };
+        value
+    }
+}
+
+#[cold]
+#[track_caller]
+fn no_entry<T>(handle: Handle<T>) -> ! {
+    panic!(
+        "the `SecondaryMap` has no entry for {handle:?}; use `get` or `get_mut` where it may have none"
+    )
+}
+
+impl<T, V> Reset for SecondaryMap<T, V> {
+    #[inline]
+    fn reset(&mut self) {
+        self.clear();
+    }
+}
+
+impl<T, V> Fresh for SecondaryMap<T, V> {
+    #[inline]
+    fn fresh() -> Self {
+        Self::new()
+    }
+}

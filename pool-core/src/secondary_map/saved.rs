@@ -1,0 +1,55 @@
+//! Saving and loading a [`SecondaryMap`].
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::SecondaryMap;
+use crate::Handle;
+use crate::handle::Tag;
+use crate::saving::List;
+
+/// The names and the order of the fields are fixed for ever. It lists every slot, so that a short
+/// file cannot ask for the memory of sixteen million.
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "SecondaryMap")]
+struct Saved<V> {
+    tag: Tag,
+    /// For each slot up to the last entry, that entry's generation, or 0.
+    generations: List<u32>,
+    values: List<V>,
+}
+
+impl<T, V: Serialize> Serialize for SecondaryMap<T, V> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let last = self.keys().next_back();
+        let cells = &self.cells[..last.map_or(0, |handle| handle.index() + 1)];
+        let generations = cells.iter().map(|cell| cell.as_ref().map_or(0, |it| it.0.generation()));
+        let tag = last.map_or(Tag::fixed(0), Handle::tag);
+        Saved {
+            tag,
+            generations: List(generations.collect()),
+            values: List(self.values().collect()),
+        }
+        .serialize(serializer)
+    }
+}
+
+impl<'de, T, V: Deserialize<'de>> Deserialize<'de> for SecondaryMap<T, V> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let damaged = |cause: &dyn core::fmt::Display| {
+            Error::custom(format_args!("the `SecondaryMap` is damaged: {cause}"))
+        };
+        let Saved { tag, generations: List(generations), values: List(values) } =
+            Saved::<V>::deserialize(deserializer)?;
+        let used = || generations.iter().enumerate().filter(|&(_, &generation)| generation != 0);
+        if used().count() != values.len() {
+            let (entries, values) = (used().count(), values.len());
+            return Err(damaged(&format_args!("it lists {entries} entries but {values} values")));
+        }
+        let entry = |((slot, &generation), value)| match Handle::from_parts(slot, generation, tag) {
+            Some(handle) => Ok((handle, value)),
+            None => Err(damaged(&format_args!("the handle of slot {slot} is out of range"))),
+        };
+        used().zip(values).map(entry).collect()
+    }
+}

@@ -1,0 +1,72 @@
+//! How the calls over all pools reach those of the singleton.
+
+use core::fmt;
+
+use super::instance::Instance;
+use super::{FitsSingleton, this_thread};
+use crate::PoolGuard;
+use crate::all_pools::any_pool::AnyPool;
+use crate::all_pools::creation::{Creates, Registrable};
+use crate::all_pools::{AllPools, NONE, PassesBy};
+use crate::any_handle::PoolKey;
+
+/// The pools of [`global`](crate::global), where a bound has to name them.
+pub struct Singleton(&'static Instance);
+
+impl Singleton {
+    pub(crate) fn current() -> Self {
+        Self(Instance::current())
+    }
+}
+
+impl fmt::Debug for Singleton {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Singleton")
+    }
+}
+
+impl<T: Registrable + FitsSingleton> Creates<T> for Singleton {
+    fn create_if_possible(&mut self) {
+        if T::default_pool().is_some() {
+            drop(PoolGuard::<T>::acquire());
+        }
+    }
+}
+
+impl AllPools for Singleton {
+    fn for_each(&self, visit: &mut dyn FnMut(&dyn AnyPool)) {
+        Self(self.0).for_each_mut(NONE, &mut |pool| visit(pool));
+    }
+
+    fn for_each_mut(&mut self, passes_by: PassesBy, visit: &mut dyn FnMut(&mut dyn AnyPool)) {
+        self.0.forbid_held_pools(passes_by);
+        for listed in self.0.listed(|listed| !passes_by(listed.pooled().id)) {
+            listed.visit(visit);
+        }
+    }
+
+    fn for_each_owner(&mut self, visit: &mut dyn FnMut(&mut dyn AnyPool)) {
+        for listed in self.0.listed(|listed| listed.owns() && !listed.holder().is_this_thread()) {
+            listed.visit(visit);
+        }
+    }
+
+    fn read_pool<R>(&self, key: PoolKey, read: impl FnOnce(&dyn AnyPool) -> R) -> Option<R> {
+        Self(self.0).with_pool(key, |pool| read(pool))
+    }
+
+    fn with_pool<R>(
+        &mut self,
+        key: PoolKey,
+        work: impl FnOnce(&mut dyn AnyPool) -> R,
+    ) -> Option<R> {
+        let (mut work, mut outcome) = (Some(work), None);
+        self.0.find(key)?.visit(&mut |pool| outcome = work.take().map(|work| work(pool)));
+        outcome
+    }
+
+    fn is_held(&self, key: PoolKey) -> bool {
+        !this_thread::holds_nothing()
+            && self.0.find(key).is_some_and(|it| it.holder().is_this_thread())
+    }
+}

@@ -1,0 +1,107 @@
+//! Copying field by field: from a prefab's template, and for `#[pool(rollback)]`.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{quote, quote_spanned};
+
+use super::{Expander, FieldCode, Variant, local, receiver};
+use crate::model::{Setting, Shape};
+use crate::tokens::generated_at;
+
+impl Expander<'_> {
+    pub(super) fn prefab(&self) -> Option<TokenStream> {
+        let setting = self.model.settings.prefab.as_ref()?;
+        let copied = self.fresh.fields.iter().filter(|field| field.follows_template());
+        let header =
+            self.copying_header(quote!(FromTemplate), setting, copied, self.pooled_bounds());
+        let (this, template) = (receiver(), local("template"));
+        // Any other variant has no plans to follow, and is cloned whole.
+        let body = self.copy_fields([&self.fresh], &template, FieldCode::follows_template);
+        Some(quote! {
+            #header {
+                #[inline]
+                fn __copy_template(&mut #this, #template: &Self) { #body }
+            }
+        })
+    }
+
+    pub(super) fn rollback(&self) -> Option<TokenStream> {
+        let setting = self.model.settings.rollback.as_ref()?;
+        let fields = || self.variants().flat_map(|variant| &variant.fields);
+        let copied = fields().filter(|field| !field.is_transient());
+        let header = self.copying_header(quote!(Refill), setting, copied, Vec::new());
+        let (this, source) = (receiver(), local("source"));
+        let copy = self.copy_fields(self.variants(), &source, |field| !field.is_transient());
+        let blank =
+            self.for_each_field(|field, place| Some(field.blank_transient(&place)), quote!());
+        let is_clone =
+            quote_spanned!(generated_at(&setting.name)=> __pool::must_be_clone::<Self>(););
+        let has_transient = self.fresh.fields.iter().map(FieldCode::has_transient);
+        Some(quote! {
+            #header {
+                const HAS_TRANSIENT: __pool::bool = __pool::any(&[#(#has_transient),*]);
+                #[inline]
+                fn refill(&mut #this, #source: &Self) { #is_clone #copy }
+                fn blank_transient(&mut #this) { #blank }
+            }
+        })
+    }
+
+    /// What a pool calls to copy a `rollback` type.
+    pub(super) fn rollback_methods(&self) -> Option<TokenStream> {
+        self.model.settings.rollback.as_ref()?;
+        let (this, source) = (receiver(), local("source"));
+        Some(quote! {
+            const __HAS_TRANSIENT: __pool::bool = <Self as __pool::Refill>::HAS_TRANSIENT;
+            #[inline]
+            fn __copy_state(&mut #this, #source: &Self) { __pool::Refill::refill(#this, #source); }
+            fn __blank_transient(&mut #this) { __pool::Refill::blank_transient(#this); }
+        })
+    }
+
+    /// A type that is not `Clone` gets its error on the `setting`.
+    fn copying_header<'a>(
+        &self,
+        name: TokenStream,
+        setting: &Setting<()>,
+        copied: impl Iterator<Item = &'a FieldCode<'a>>,
+        mut bounds: Vec<TokenStream>,
+    ) -> TokenStream {
+        let span = generated_at(&setting.name);
+        let name = Ident::new(&name.to_string(), span);
+        bounds.extend(self.is_generic().then(|| quote!(Self: __pool::Clone)));
+        bounds.extend(copied.filter_map(FieldCode::clone_bound));
+        self.impl_header(quote_spanned!(span=> #name), &bounds)
+    }
+
+    /// Copies the wanted fields of `source` to `self`, if both are the same one of these `variants`.
+    /// If not, it clones the whole value.
+    fn copy_fields<'a>(
+        &self,
+        variants: impl IntoIterator<Item = &'a Variant<'a>>,
+        source: &Ident,
+        is_wanted: impl Fn(&FieldCode<'a>) -> bool,
+    ) -> TokenStream {
+        let this = receiver();
+        let arms = variants.into_iter().map(|variant| {
+            let fields: Vec<_> = variant.fields.iter().filter(|field| is_wanted(field)).collect();
+            if !matches!(self.model.shape, Shape::Enum { .. }) {
+                return fields
+                    .iter()
+                    .map(|it| it.copy(&it.place_in(&this), &it.place_in(source)))
+                    .collect();
+            }
+            let (own, other) =
+                (variant.pattern(&fields, "field"), variant.pattern(&fields, "source"));
+            let copies = fields
+                .iter()
+                .map(|it| it.copy(&it.bound_place("field"), &it.bound_place("source")));
+            quote!((#own, #other) => { #(#copies)* })
+        });
+        let arms: Vec<TokenStream> = arms.collect();
+        let Shape::Enum { has_others, .. } = self.model.shape else { return quote!(#(#arms)*) };
+        let (whole, other) = (local("whole"), local("other"));
+        let rest = has_others
+            .then(|| quote!((#whole, #other) => __pool::Clone::clone_from(#whole, #other),));
+        quote!(match (#this, #source) { #(#arms)* #rest })
+    }
+}

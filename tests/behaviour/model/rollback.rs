@@ -1,0 +1,104 @@
+//! Snapshots and restores on the reference.
+
+use super::reference::{Life, Reference, Timeline};
+use super::subject::{Blown, Site};
+
+#[derive(Default)]
+pub(super) struct Saved {
+    timeline: Timeline,
+    has_spawn_order: bool,
+    /// How many objects it holds, spare ones included.
+    copies: usize,
+}
+
+impl Reference {
+    pub(super) fn snapshot_into(&mut self, saved: &mut Saved) -> Result<(), Blown> {
+        let (objects, copies) = (self.now.objects().count(), std::mem::take(saved).copies);
+        for index in 0..objects {
+            self.calls.call(if index < copies { Site::CloneFrom } else { Site::Clone })?;
+        }
+        let (timeline, has_spawn_order) = (self.now.clone(), self.config.recycles);
+        *saved = Saved { timeline, has_spawn_order, copies: copies.max(objects) };
+        Ok(())
+    }
+
+    /// Returns whether the snapshot fits.
+    pub(super) fn restore(&mut self, saved: &Saved, is_lenient: bool) -> Result<bool, Blown> {
+        if self.config.recycles && !saved.has_spawn_order && !is_lenient {
+            return Ok(false);
+        }
+        let outcome = self.replace_live(&saved.timeline);
+        let max_idle = self.config.max_idle.unwrap_or(usize::MAX);
+        self.trim(|_, idle| idle > max_idle).and(outcome).map(|()| true)
+    }
+
+    fn replace_live(&mut self, saved: &Timeline) -> Result<(), Blown> {
+        let (was_live, mut in_use) = (self.now.live.len(), self.now.live.len());
+        let overwrite = if self.stocks.len() > 1 { Self::by_handle } else { Self::by_position };
+        if let Err(blown) = overwrite(self, saved, &mut in_use) {
+            while let Some(life) = self.now.live.last() {
+                self.end_life(life.handle);
+            }
+            return (0..in_use).try_for_each(|_| self.drop_object()).and(Err(blown));
+        }
+        self.now = saved.clone();
+        self.tally.released += was_live.saturating_sub(saved.live.len()) as u64;
+        self.tally.spawned += saved.live.len().saturating_sub(was_live) as u64;
+        self.tally.peak_live = self.tally.peak_live.max(saved.live.len());
+        Ok(())
+    }
+
+    fn by_position(&mut self, saved: &Timeline, in_use: &mut usize) -> Result<(), Blown> {
+        let needed = saved.objects().count();
+        *in_use += self.now.waiting.drain(..).count();
+        while *in_use > needed {
+            self.retire(None, in_use)?;
+        }
+        // The idle ones are all claimed before the first is copied.
+        let claimed = self.stocks[0].idle.min(needed - *in_use);
+        self.stocks[0].idle -= claimed;
+        *in_use += claimed;
+        (0..*in_use).try_for_each(|_| self.calls.call(Site::CloneFrom))?;
+        (*in_use..needed).try_for_each(|_| self.append(None, in_use))
+    }
+
+    /// With prefabs, an object stays with its life.
+    fn by_handle(&mut self, saved: &Timeline, in_use: &mut usize) -> Result<(), Blown> {
+        while !self.now.waiting.is_empty() {
+            let (life, _) = self.now.waiting.remove(0);
+            *in_use += 1;
+            self.retire(life.prefab, in_use)?;
+        }
+        let missing_from = |others: &[Life], lives: &[Life]| -> Vec<_> {
+            let is_in = |life: &Life| {
+                others.iter().any(|it| (it.handle, it.prefab) == (life.handle, life.prefab))
+            };
+            lives.iter().filter(|life| !is_in(life)).map(|life| life.prefab).collect()
+        };
+        let (gone, new) =
+            (missing_from(&saved.live, &self.now.live), missing_from(&self.now.live, &saved.live));
+        gone.into_iter().rev().try_for_each(|prefab| self.retire(prefab, in_use))?;
+        (0..*in_use).try_for_each(|_| self.calls.call(Site::CloneFrom))?;
+        let waiting = saved.waiting.iter().map(|(life, _)| life.prefab);
+        new.into_iter().chain(waiting).try_for_each(|prefab| self.append(prefab, in_use))
+    }
+
+    fn retire(&mut self, prefab: Option<usize>, in_use: &mut usize) -> Result<(), Blown> {
+        self.calls.call(Site::Reset)?;
+        *in_use -= 1;
+        self.stock(prefab).idle += 1;
+        Ok(())
+    }
+
+    fn append(&mut self, prefab: Option<usize>, in_use: &mut usize) -> Result<(), Blown> {
+        if self.stock(prefab).idle > 0 {
+            self.stock(prefab).idle -= 1;
+            *in_use += 1;
+            return self.calls.call(Site::CloneFrom);
+        }
+        self.calls.call(Site::Clone)?;
+        *in_use += 1;
+        self.tally.created += 1;
+        Ok(())
+    }
+}

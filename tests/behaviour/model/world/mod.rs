@@ -1,0 +1,144 @@
+//! The same idea for several pools at once: random families of owners in a registry and in the
+//! singleton, with panics in hooks and in drains, against a naive reference.
+
+mod actual;
+mod reference;
+
+use std::collections::BTreeSet;
+
+use fastrand::Rng;
+use pool_core::{Registry, global};
+
+use self::actual::{Actual, Holder, Singleton};
+use self::reference::Reference;
+use super::subject::{BLOWN, Calls, PROBE, Site};
+use super::{Seen, cases};
+use crate::support::catch;
+
+const KINDS: usize = 4;
+
+/// A pool, and the bits of a handle in it.
+type Id = (usize, u64);
+
+/// What can be seen of one pool.
+#[derive(Debug, PartialEq)]
+struct View {
+    /// Each object's bits and children.
+    live: Vec<(u64, Vec<Id>)>,
+    waiting: usize,
+}
+
+#[derive(Clone, Debug)]
+enum Op {
+    Spawn {
+        kind: usize,
+        children: Vec<Id>,
+    },
+    /// Makes shared children and rings.
+    Adopt {
+        owner: Id,
+        child: Id,
+    },
+    Release(Id),
+    ReleaseAny(Id),
+    /// Through the borrowed pool, which settles nothing.
+    ReleaseInPool(Id),
+    Detach(Id),
+    Tick,
+    ReleaseAll,
+    Settle,
+    /// The closure does these in turn, one for each object.
+    Drain {
+        kind: usize,
+        ops: Vec<Op>,
+    },
+    Snapshot,
+    /// It goes through a saved game, if it says so.
+    Restore {
+        is_saved: bool,
+    },
+}
+
+fn any_op(random: &mut Rng, known: &[Id], depth: usize) -> Op {
+    let recent = &known[known.len().saturating_sub(14)..];
+    let id = |random: &mut Rng| *random.choice(recent).unwrap();
+    let kind = random.usize(..KINDS);
+    match random.usize(..40) {
+        0..16 => Op::Spawn { kind, children: (0..random.usize(..3)).map(|_| id(random)).collect() },
+        16..20 => Op::Adopt { owner: id(random), child: id(random) },
+        20..22 => Op::Release(id(random)),
+        22..24 => Op::ReleaseAny(id(random)),
+        24..26 => Op::ReleaseInPool(id(random)),
+        26 => Op::Detach(id(random)),
+        27..29 => Op::Tick,
+        29 => Op::ReleaseAll,
+        30 => Op::Snapshot,
+        31 => Op::Restore { is_saved: random.bool() },
+        32..38 if depth < 2 => {
+            let ops = (0..3).map(|_| any_op(random, known, depth + 1)).collect();
+            Op::Drain { kind: kind % reference::WATCHED_KINDS, ops }
+        }
+        _ => Op::Settle,
+    }
+}
+
+/// Returns the operations in which something panicked, and where.
+fn play(seed: u64, holder: impl Holder) -> BTreeSet<(String, Site)> {
+    let mut random = Rng::with_seed(seed);
+    let mut order = [0, 1, 2, 3];
+    random.shuffle(&mut order);
+    let (mut actual, mut reference) = (Actual::new(holder, order), Reference::new(order));
+    let (mut known, mut panicked) = (vec![(0, u64::MAX)], BTreeSet::new());
+
+    for _ in 0..200 {
+        let op = any_op(&mut random, &known, 0);
+        let site = if random.bool() { Site::TypeOnRelease } else { Site::Visit };
+        let fuse = (random.u8(..4) == 0).then(|| (site, random.usize(1..4)));
+        PROBE.with_borrow_mut(|probe| probe.calls = Calls { log: Vec::new(), fuse });
+        reference.calls = Calls { log: Vec::new(), fuse };
+
+        let (mut seen, mut expected) = (Seen::default(), Seen::default());
+        let panic = catch(|| actual.apply(&op, &mut seen)).err().map(|panic| panic.message);
+        let blown = reference.apply(&op, &mut expected).err().map(|_| BLOWN.to_owned());
+        assert_eq!((&panic, seen), (&blown, expected), "seed {seed}: {op:?}");
+        assert_eq!(PROBE.take().calls.log, reference.calls.log, "seed {seed}: {op:?}");
+        if panic.is_some() {
+            let kind = format!("{op:?}").chars().take_while(char::is_ascii_alphabetic).collect();
+            panicked.insert((kind, site));
+        }
+
+        for kind in 0..KINDS {
+            let view = reference.view(kind);
+            assert_eq!(actual.view(kind), view, "seed {seed}: {op:?}");
+            let live = view.live.iter().map(|&(bits, _)| (kind, bits));
+            known.extend(live.filter(|id| !known.contains(id)).collect::<Vec<_>>());
+        }
+        let &id = random.choice(&known).unwrap();
+        assert_eq!(actual.contains(id), reference.position(id).is_some());
+    }
+    panicked
+}
+
+#[test]
+fn a_registry_and_the_singleton_match_the_reference_through_every_cascade_and_panic() {
+    let mut panicked = BTreeSet::new();
+    for seed in 0..u64::from(cases() / 4) {
+        let seed = super::seed().wrapping_add(seed);
+        panicked.extend(play(seed, Registry::new()));
+        let _pools = global::isolate();
+        panicked.extend(play(!seed, Singleton));
+    }
+    let hooks = [
+        "Drain",
+        "Release",
+        "ReleaseAll",
+        "ReleaseAny",
+        "ReleaseInPool",
+        "Settle",
+        "Spawn",
+        "Tick",
+    ];
+    let reachable =
+        hooks.map(|op| (op, Site::TypeOnRelease)).into_iter().chain([("Drain", Site::Visit)]);
+    assert_eq!(panicked, reachable.map(|(op, site)| (op.to_owned(), site)).collect());
+}

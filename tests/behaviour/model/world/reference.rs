@@ -1,0 +1,185 @@
+//! Ownership as the manual describes it, with lists and linear searches.
+
+use std::collections::VecDeque;
+
+use pool_core::Cause;
+
+use super::{Id, KINDS, Op, View};
+use crate::model::Seen;
+use crate::model::subject::{Blown, Calls, Site};
+
+pub(super) const TAG: u8 = 3;
+/// The kinds below this are watched.
+pub(super) const WATCHED_KINDS: usize = 3;
+pub(super) const RECYCLING: usize = 0;
+pub(super) const MOST_RECYCLED: usize = 3;
+pub(super) const MANUAL: usize = 1;
+pub(super) const TIMED: usize = 2;
+pub(super) const TICKS_TO_LIVE: u64 = 2;
+
+const GENERATION: u64 = 1 << 36;
+
+#[derive(Clone)]
+struct Life {
+    bits: u64,
+    children: Vec<Id>,
+    born: u64,
+    ticks: u64,
+}
+
+#[derive(Clone, Default)]
+struct Pool {
+    live: Vec<Life>,
+    free: Vec<u64>,
+    slots: u64,
+    /// Each with the event that made it wait.
+    waiting: VecDeque<(Life, Cause, u64)>,
+    orphans: VecDeque<(Id, Cause)>,
+}
+
+pub(super) struct Reference {
+    pools: [Pool; KINDS],
+    saved: [Pool; KINDS],
+    /// That of first use.
+    order: [usize; KINDS],
+    events: u64,
+    pub(super) calls: Calls,
+}
+
+impl Reference {
+    pub(super) fn new(order: [usize; KINDS]) -> Self {
+        Self {
+            pools: Default::default(),
+            saved: Default::default(),
+            order,
+            events: 0,
+            calls: Calls::default(),
+        }
+    }
+
+    pub(super) fn view(&self, kind: usize) -> View {
+        let Pool { live, waiting, .. } = &self.pools[kind];
+        View {
+            live: live.iter().map(|it| (it.bits, it.children.clone())).collect(),
+            waiting: waiting.len(),
+        }
+    }
+
+    pub(super) fn position(&self, (kind, bits): Id) -> Option<usize> {
+        self.pools[kind].live.iter().position(|life| life.bits == bits)
+    }
+
+    fn event(&mut self) -> u64 {
+        self.events += 1;
+        self.events
+    }
+
+    pub(super) fn apply(&mut self, op: &Op, seen: &mut Seen) -> Result<(), Blown> {
+        match *op {
+            Op::Spawn { kind, ref children } => seen.note(self.spawn(kind, children)?),
+            Op::Adopt { owner, child } => {
+                if let Some(position) = self.position(owner) {
+                    self.pools[owner.0].live[position].children.push(child);
+                }
+            }
+            Op::Release(id) | Op::ReleaseAny(id) => {
+                let was_live = self.release(id, Cause::Released)?;
+                self.settle()?;
+                seen.note(was_live);
+            }
+            Op::ReleaseInPool(id) => seen.note(self.release(id, Cause::Released)?),
+            Op::Detach(id) => seen.note(self.end_life(id).is_some()),
+            Op::Tick => seen.note(self.tick()? + self.settle()?),
+            Op::ReleaseAll => {
+                for kind in self.order.into_iter().filter(|&kind| kind != MANUAL) {
+                    while let Some(last) = self.pools[kind].live.last() {
+                        self.release((kind, last.bits), Cause::Cleared)?;
+                    }
+                }
+                self.settle()?;
+            }
+            Op::Settle => seen.note(self.settle()?),
+            Op::Drain { kind, ref ops } => self.drain(kind, ops, seen)?,
+            Op::Snapshot => self.saved = self.pools.clone(),
+            Op::Restore { .. } => {
+                // No drain that is under way goes on to these.
+                let now = self.event();
+                self.pools = self.saved.clone();
+                self.pools.iter_mut().flat_map(|it| &mut it.waiting).for_each(|it| it.2 = now);
+            }
+        }
+        Ok(())
+    }
+
+    fn oldest(&self, kind: usize) -> Option<&Life> {
+        self.pools[kind].live.iter().min_by_key(|life| life.born)
+    }
+
+    fn spawn(&mut self, kind: usize, children: &[Id]) -> Result<u64, Blown> {
+        if kind == RECYCLING && self.pools[kind].live.len() == MOST_RECYCLED {
+            self.release((kind, self.oldest(kind).unwrap().bits), Cause::Evicted)?;
+        }
+        let (born, pool) = (self.event(), &mut self.pools[kind]);
+        let bits = pool.free.pop().unwrap_or_else(|| {
+            pool.slots += 1;
+            GENERATION + (u64::from(TAG) << 24) + pool.slots - 1
+        });
+        pool.live.push(Life { bits, children: children.to_vec(), born, ticks: 0 });
+        Ok(bits)
+    }
+
+    fn end_life(&mut self, id: Id) -> Option<Life> {
+        let (position, pool) = (self.position(id)?, &mut self.pools[id.0]);
+        pool.free.push(id.1 + GENERATION);
+        Some(pool.live.swap_remove(position))
+    }
+
+    fn release(&mut self, id: Id, cause: Cause) -> Result<bool, Blown> {
+        let Some(life) = self.end_life(id) else { return Ok(false) };
+        let (now, pool) = (self.event(), &mut self.pools[id.0]);
+        let inherited = if cause == Cause::Cleared { cause } else { Cause::Orphaned };
+        let children = life.children.iter().filter(|child| child.1 != u64::MAX);
+        pool.orphans.extend(children.map(|&child| (child, inherited)));
+        self.calls.call(Site::TypeOnRelease)?;
+        if id.0 < WATCHED_KINDS {
+            pool.waiting.push_back((life, cause, now));
+        }
+        Ok(true)
+    }
+
+    fn tick(&mut self) -> Result<usize, Blown> {
+        self.pools[TIMED].live.iter_mut().for_each(|life| life.ticks += 1);
+        let mut released = 0;
+        while let Some(due) = self.oldest(TIMED).filter(|life| life.ticks >= TICKS_TO_LIVE) {
+            released += usize::from(self.release((TIMED, due.bits), Cause::Expired)?);
+        }
+        Ok(released)
+    }
+
+    /// A generation at a time, with the owners' pools in the order of their names.
+    fn settle(&mut self) -> Result<usize, Blown> {
+        let mut released = 0;
+        while self.pools.iter().any(|pool| !pool.orphans.is_empty()) {
+            for kind in 0..KINDS {
+                for _ in 0..self.pools[kind].orphans.len() {
+                    let (child, cause) = self.pools[kind].orphans.pop_front().unwrap();
+                    released += usize::from(self.release(child, cause)?);
+                }
+            }
+        }
+        Ok(released)
+    }
+
+    fn drain(&mut self, kind: usize, ops: &[Op], seen: &mut Seen) -> Result<(), Blown> {
+        let (began, mut shown) = (self.event(), 0);
+        while let Some((life, cause, _)) = self.pools[kind].waiting.pop_front_if(|it| it.2 < began)
+        {
+            seen.note((life.bits, cause, life.children));
+            self.calls.call(Site::Visit)?;
+            self.apply(&ops[shown % ops.len()], seen)?;
+            shown += 1;
+        }
+        seen.note(shown);
+        Ok(())
+    }
+}

@@ -1,0 +1,37 @@
+use pool_core::{Poolable, Reset};
+
+#[derive(Poolable)]
+#[pool(rollback)]
+struct NotClone(u32);
+
+#[derive(Poolable, Clone)]
+#[pool(rollback)]
+struct NotKept {
+    #[pool(transient)]
+    entity: u32,
+}
+
+#[derive(Poolable, Clone)]
+struct NotRollback {
+    #[reset(keep)]
+    #[pool(transient)]
+    entity: u32,
+}
+
+#[derive(Reset, Clone)]
+#[pool(rollback, transient)]
+enum Changing {
+    #[reset]
+    Shown(#[reset(keep)] #[pool(transient)] u32),
+    Hidden,
+}
+
+#[derive(Poolable)]
+#[pool(name = ship)]
+struct Unquoted;
+
+#[derive(Poolable)]
+#[pool(name = "")]
+struct Nameless;
+
+fn main() {}
