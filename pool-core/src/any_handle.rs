@@ -31,6 +31,16 @@ impl PoolKey {
         }
     }
 
+    /// Whether they are plainly the same key. Two that are not may still mean one pool.
+    #[inline]
+    pub(crate) fn is_identical(self, other: Self) -> bool {
+        match (self, other) {
+            (Self::Type(own), Self::Type(other)) => core::ptr::fn_addr_eq(own, other),
+            (Self::Name(own), Self::Name(other)) => own == other,
+            _ => false,
+        }
+    }
+
     pub(crate) fn fingerprint(self) -> u64 {
         match self {
             Self::Type(pooled) => pooled().name.fingerprint(),

@@ -19,13 +19,29 @@ impl<I> Queue<I> {
         self.0.push_back(item);
     }
 
+    pub(crate) fn push_front(&mut self, item: I) {
+        self.0.push_front(item);
+    }
+
     #[inline]
     pub(crate) fn pop(&mut self) -> Option<I> {
         let first = self.0.pop_front();
+        self.rewind_if_empty();
+        first
+    }
+
+    /// Drops the first `count` items.
+    #[inline]
+    pub(crate) fn discard(&mut self, count: usize) {
+        self.0.drain(..count);
+        self.rewind_if_empty();
+    }
+
+    #[inline]
+    fn rewind_if_empty(&mut self) {
         if self.0.is_empty() {
             self.0.clear();
         }
-        first
     }
 
     pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut I> {

@@ -3,13 +3,14 @@
 use core::any::{Any, type_name};
 use core::time::Duration;
 
+use super::batch::Batch;
 use super::report::ReportRow;
 use crate::any_handle::{PoolKey, PoolType};
 use crate::ledger::Orphan;
 use crate::pool::Loading;
 use crate::queue::Queue;
 use crate::settings::Settings;
-use crate::{Cause, Handle, Pool, Poolable};
+use crate::{Handle, Pool, Poolable};
 
 pub(crate) trait AnyPool {
     fn as_any(&self) -> &dyn Any;
@@ -18,7 +19,9 @@ pub(crate) trait AnyPool {
     fn key(&self) -> PoolKey;
     fn pooled(&self) -> PoolType;
     fn contains(&self, handle: Handle<()>) -> bool;
-    fn release(&mut self, handle: Handle<()>, cause: Cause) -> bool;
+    fn release(&mut self, handle: Handle<()>) -> bool;
+    /// Returns how many were live.
+    fn release_batch(&mut self, orphans: &mut Batch) -> usize;
     fn orphans(&mut self) -> &mut Queue<Orphan>;
     fn settings(&self) -> &Settings;
     fn tick(&mut self, dt: Duration) -> usize;
@@ -53,8 +56,12 @@ impl<T: Poolable> AnyPool for Pool<T> {
         Pool::contains(self, handle.cast())
     }
 
-    fn release(&mut self, handle: Handle<()>, cause: Cause) -> bool {
-        self.release_for(cause, handle.cast())
+    fn release(&mut self, handle: Handle<()>) -> bool {
+        Pool::release(self, handle.cast())
+    }
+
+    fn release_batch(&mut self, orphans: &mut Batch) -> usize {
+        orphans.filter(|it| self.release_for(it.cause, it.handle.untyped.cast())).count()
     }
 
     fn orphans(&mut self) -> &mut Queue<Orphan> {

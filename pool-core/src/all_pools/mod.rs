@@ -1,6 +1,7 @@
 //! Each call over all pools, written once for whatever holds them.
 
 pub(crate) mod any_pool;
+mod batch;
 pub(crate) mod creation;
 pub(crate) mod report;
 mod settle;
@@ -14,7 +15,7 @@ use self::any_pool::AnyPool;
 use self::report::Report;
 use crate::any_handle::PoolKey;
 use crate::pool::Loading;
-use crate::{AnyHandle, Cause, Progress};
+use crate::{AnyHandle, Progress};
 
 /// Says which types a call leaves alone.
 pub(crate) type PassesBy = fn(TypeId) -> bool;
@@ -63,7 +64,7 @@ pub(crate) trait AllPools: Sized {
     #[track_caller]
     fn release_untyped(&mut self, handle: AnyHandle) -> bool {
         let was_live =
-            self.with_pool(handle.pool, |it| it.release(handle.untyped, Cause::Released));
+            self.with_pool(handle.pool, |it| it.release(handle.untyped));
         self.settle_all();
         was_live == Some(true)
     }

@@ -1,8 +1,10 @@
 //! Releasing orphans, and theirs.
 
 use super::AllPools;
+use super::batch::Batch;
 use crate::any_handle::PoolKey;
 use crate::type_name::PoolName;
+use crate::unwind::OnUnwind;
 
 /// Goes round the owners' pools until no orphan is left that can be released. Returns how many were.
 ///
@@ -14,9 +16,7 @@ pub(super) fn settle(pools: &mut impl AllPools) -> usize {
     loop {
         let (released_before, mut previous) = (released, None);
         while let Some(owner) = next_owner(pools, previous) {
-            for _ in 0..owner.orphans {
-                released += usize::from(release_one(pools, owner.key));
-            }
+            released += release_orphans(pools, &owner);
             previous = Some(owner.name);
         }
         if released == released_before {
@@ -44,18 +44,23 @@ fn next_owner(pools: &mut impl AllPools, previous: Option<PoolName>) -> Option<O
     first
 }
 
-/// Deals with the first orphan in the `owner`'s queue. Returns whether that released an object.
-#[inline]
+/// Deals with the orphans that the `owner` had when it was found. Returns how many were live.
 #[track_caller]
-fn release_one(pools: &mut impl AllPools, owner: PoolKey) -> bool {
-    let Some(orphan) = pools.with_pool(owner, |pool| pool.orphans().pop()).flatten() else {
-        return false;
-    };
-    if pools.is_held(orphan.handle.pool) {
-        pools.with_pool(owner, |pool| pool.orphans().push(orphan));
-        return false;
+fn release_orphans<P: AllPools>(pools: &mut P, owner: &Owner) -> usize {
+    let (mut left, mut released) = (owner.orphans, 0);
+    let mut state = (pools, Batch::new());
+    let mut guard = OnUnwind::new(&mut state, |(pools, batch)| {
+        pools.with_pool(owner.key, |pool| batch.rev().for_each(|it| pool.orphans().push_front(it)));
+    });
+    let (pools, batch) = &mut *guard;
+    while let Some(children) = pools.with_pool(owner.key, |it| batch.fill(it.orphans(), left)).flatten() {
+        left -= batch.len();
+        if pools.is_held(children) {
+            pools.with_pool(owner.key, |pool| batch.for_each(|it| pool.orphans().push(it)));
+        } else {
+            released += pools.with_pool(children, |pool| pool.release_batch(batch)).unwrap_or(0);
+        }
     }
-    let released = pools
-        .with_pool(orphan.handle.pool, |pool| pool.release(orphan.handle.untyped, orphan.cause));
-    released == Some(true)
+    guard.disarm();
+    released
 }

@@ -53,6 +53,7 @@ impl<V> OrderedTypeMap<V> {
     }
 
     /// The values of all the `ids`, if they have them and none is repeated.
+    #[inline]
     pub(crate) fn get_disjoint_mut<const N: usize>(
         &mut self,
         ids: [TypeId; N],

@@ -163,7 +163,7 @@ pub struct Retiring;
 pub struct Owner<T: Clone> {
     /// Its children.
     #[pool(owns)]
-    pub children: Vec<pool_core::Handle<Child<T>>>,
+    pub children: Vec<Handle<Child<T>>>,
     /// It stays with the object.
     #[reset(keep)]
     #[pool(transient)]
