@@ -21,3 +21,28 @@ fn later_recyclers_keep_as_many_objects_and_only_their_own() {
     drop(recyclers);
     assert!(stamps.iter().all(|stamp| Arc::strong_count(stamp) == 1));
 }
+
+#[test]
+fn recyclers_that_are_gone_cost_a_thread_nothing() {
+    let recyclers: Vec<_> = (0..100_000).map(|_| Recycler::<Vec<u8>>::new()).collect();
+    let last = recyclers.into_iter().next_back().unwrap();
+    let lease_once = || allocation_counter::measure(|| drop(last.lease())).bytes_max;
+    assert!(std::thread::scope(|scope| scope.spawn(lease_once).join().unwrap()) < 1000);
+
+    let one_by_one = || (0..10_000).for_each(|_| drop(Recycler::<Vec<u8>>::new().lease()));
+    assert!(allocation_counter::measure(one_by_one).bytes_max < 50_000);
+}
+
+/// It is here because it would disturb the tests that expect `lease` to be warm.
+#[test]
+fn trimming_the_leases_drops_the_idle_objects_of_every_type() {
+    let stamp = Arc::new(0);
+    let mut leases = [(); 20].map(|()| pool_core::lease::<Stamped>());
+    leases.iter_mut().for_each(|lease| lease.0 = stamp.clone());
+    drop(leases);
+    pool_core::lease::<String>().push('!');
+    assert_eq!(Arc::strong_count(&stamp), 21);
+
+    pool_core::trim_leases();
+    assert_eq!((Arc::strong_count(&stamp), pool_core::lease::<String>().capacity()), (1, 0));
+}

@@ -56,9 +56,11 @@ by_target! {
     all(
         not(target_family = "wasm"),
         any(
-            target_os = "linux", target_os = "windows", target_os = "macos", target_os = "ios",
-            target_os = "tvos", target_os = "android", target_os = "freebsd",
-            target_os = "openbsd", target_os = "illumos", target_os = "fuchsia",
+            target_os = "linux", target_os = "android", target_os = "windows", target_os = "uefi",
+            target_os = "macos", target_os = "ios", target_os = "tvos", target_os = "watchos",
+            target_os = "visionos", target_os = "freebsd", target_os = "openbsd",
+            target_os = "netbsd", target_os = "dragonfly", target_os = "illumos",
+            target_os = "fuchsia", target_os = "psp", target_os = "none",
         )
     ),
     {
@@ -109,6 +111,9 @@ impl Registry {
     /// It skips generic types, `factory` types, and types that are not `Send + Sync`. On a target
     /// that `linkme` does not support, such as WebAssembly, it finds nothing, and types are
     /// registered at first use. The linker may leave out a crate that the program never names.
+    ///
+    /// If an older Rust with `lld` reports an undefined `__start_linkme_POOL_CORE_TYPES`, add
+    /// `-C link-arg=-Wl,-z,nostart-stop-gc` to `RUSTFLAGS`.
     #[must_use]
     pub fn discover() -> Self {
         let mut registry = Self::new();

@@ -104,7 +104,7 @@ pub use crate::cause::Cause;
 pub use crate::error::{ConfigError, HandleError, RegistryError, RestoreError, SpawnError};
 pub use crate::handle::Handle;
 #[cfg(feature = "std")]
-pub use crate::lease::{Lease, OwnedLease, Recycler, lease};
+pub use crate::lease::{Lease, OwnedLease, Recycler, lease, trim_leases};
 pub use crate::owns::Owns;
 pub use crate::pool::{Entry, Iter, IterMut, Pool, PoolBuilder, Released};
 pub use crate::poolable::{FromTemplate, Poolable};

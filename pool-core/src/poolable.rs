@@ -121,4 +121,12 @@ pub trait FromTemplate: Poolable + Clone {
     /// Takes the template's value in every field but the `keep` ones.
     #[doc(hidden)]
     fn __copy_template(&mut self, template: &Self);
+
+    /// Like `reset`, but a field whose reset would free what the next spawn needs takes the
+    /// template's value instead.
+    #[doc(hidden)]
+    #[inline]
+    fn __reset_for_template(&mut self, _template: &Self) {
+        self.reset();
+    }
 }

@@ -33,7 +33,7 @@ impl Source {
 /// other fields take the template's values again, by `clone_from` into their buffers.
 ///
 /// A derived `Clone` replaces the whole value in `clone_from`. So a field that is a struct of your
-/// own is cloned afresh, its `keep` fields too, unless you write its `clone_from` by hand.
+/// own is cloned afresh, its `keep` fields too, unless that struct is `#[pool(rollback)]`.
 ///
 /// ```
 /// # use pool_core::{Pool, Poolable, Prefab};

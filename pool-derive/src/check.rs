@@ -19,6 +19,7 @@ pub(crate) fn model(model: &mut Model<'_>, errors: &mut Errors) {
     children_belong_to_one_life(model, errors);
     templates_hand_no_children_on(model, errors);
     transient_fields_outlast_a_restore(model, errors);
+    only_structs_start_from_default(model, errors);
 }
 
 fn pooled_types_borrow_nothing(model: &Model<'_>, errors: &mut Errors) {
@@ -183,5 +184,20 @@ fn transient_fields_outlast_a_restore(model: &mut Model<'_>, errors: &mut Errors
             continue;
         };
         errors.at(field.marks.transient.take(), message);
+    }
+}
+
+fn only_structs_start_from_default(model: &mut Model<'_>, errors: &mut Errors) {
+    let Some(setting) =
+        model.settings.from_default.take_if(|_| !matches!(model.shape, Shape::Struct))
+    else {
+        return;
+    };
+    if matches!(model.shape, Shape::Enum { .. }) {
+        errors.at(
+            setting.name,
+            "an enum's `Default` may be any variant; remove this, and give the `#[reset]` variant's \
+             fields their values with `#[reset(VALUE)]`",
+        );
     }
 }

@@ -45,21 +45,22 @@ use crate::model::Derive;
 /// | `max_idle = N` | idle objects kept; a release beyond it drops the object | no limit |
 /// | `max_live = N` | objects in use at once | no limit |
 /// | `when_full = reject` or `recycle_oldest` | what a spawn does at `max_live` | `reject` |
-/// | `lifetime = 3.0`, or a `Duration` | seconds from a spawn to its release | none |
+/// | `lifetime = 3.0`, a constant of seconds, or a `Duration` | seconds from a spawn to its release | none |
 /// | `on_spawn = path`, `on_release = path` | a `fn(&mut Self)`: after the initialiser; before the reset | none |
 /// | `manual` | a registry's `tick` and `release_all` pass this pool by | |
 /// | `watched` | a released object waits, unreset, for `drain_released` | |
 /// | `rollback` | snapshots, restores and prefabs copy it field by field, into its buffers; it must be `Clone` | by `clone_from` |
 /// | `transient` | a registry's snapshots pass this pool by | |
-/// | `name = "ship"` | the pool's name in saves and checksums | the type's short name |
+/// | `name = "ship"` | the pool's name in saves, config files and checksums | the type's short name |
 /// | `tag = N` | a fixed tag (`u8`), for peers that must agree on handle bits | automatic |
 /// | `alias = false` | omits the handle alias | emitted |
+/// | `from_default` | each unmarked field starts every life with its value in the struct's own `Default` | |
 /// | `factory` | no `Fresh`: objects come from outside, so `keep` fields need no value | |
 /// | `prefab` | allows prefabs; the type must be `Clone` | |
 /// | `crate = path` | where `pool-core` is, if renamed or re-exported | `::pool_core` |
 ///
 /// `N` is any constant expression. An unmarked field whose type mentions a type or const parameter
-/// must be `Reset + Fresh`. The type's own `Default` is neither implemented nor read.
+/// must be `Reset + Fresh`. The type's own `Default` is read only with `from_default`.
 #[proc_macro_derive(Poolable, attributes(reset, pool))]
 pub fn derive_poolable(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     run(Derive::Poolable, input.into()).into()
@@ -68,7 +69,7 @@ pub fn derive_poolable(input: proc_macro::TokenStream) -> proc_macro::TokenStrea
 /// Implements `Reset` and `Fresh`: for the parts of a poolable type, and for leased types.
 ///
 /// It takes the same `#[reset]` attributes as [`Poolable`], and of the `#[pool(..)]` settings only
-/// `factory`, `rollback` and `crate`. The type may have lifetime parameters.
+/// `factory`, `from_default`, `rollback` and `crate`. The type may have lifetime parameters.
 #[proc_macro_derive(Reset, attributes(reset, pool))]
 pub fn derive_reset(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     run(Derive::Reset, input.into()).into()

@@ -99,6 +99,7 @@ pub(crate) struct Settings {
     pub(crate) name: Option<Setting<LitStr>>,
     pub(crate) tag: Option<Setting<Expr>>,
     pub(crate) alias: Option<Setting<bool>>,
+    pub(crate) from_default: Option<Setting<()>>,
     pub(crate) factory: Option<Setting<()>>,
     pub(crate) prefab: Option<Setting<()>>,
     pub(crate) krate: Option<Setting<Path>>,

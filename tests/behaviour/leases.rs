@@ -235,3 +235,23 @@ fn a_lease_dropped_in_a_panic_or_whose_reset_panics_is_discarded() {
     assert!(catch(|| lease::<Brittle>().0 = true).is_err());
     assert!(!lease::<Brittle>().0);
 }
+
+#[test]
+fn unwanted_objects_are_discarded_and_idle_ones_trimmed() {
+    let census = Census::default();
+    let recycler = census.recycler().discard_if(|it| it.data.len() > 3).max_idle(50);
+    let alive = || Arc::strong_count(&census.alive) - 1;
+    let mut leases = [(); 30].map(|()| recycler.lease());
+    leases[0].data.extend([0; 4]);
+    leases[1].data.extend([0; 3]);
+    drop(leases);
+    assert_eq!(alive(), 29);
+
+    Lease::discard(recycler.lease());
+    assert_eq!(alive(), 28);
+    recycler.trim_to(5);
+    assert_eq!(alive(), 5);
+    drop([(); 5].map(|()| recycler.lease()));
+    recycler.trim_to(0);
+    assert_eq!((alive(), census.built()), (0, 30));
+}

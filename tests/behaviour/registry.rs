@@ -302,7 +302,7 @@ fn discovery_registers_what_each_holder_can_hold_sorted_by_name() {
         let names = names(&report);
         let has = |name: &str| names.iter().any(|found| found.starts_with(name));
         assert!(names.is_sorted() && has("Item") && has("Shell"));
-        assert!(!has("Texture") && !has("Numbered") && !has("ByHand"));
+        assert!(!has("Texture") && !has("Numbered"));
         assert_eq!([has("SendOnly"), has("OnOneThread")], [holds_send_only, holds_rc]);
         assert!(report.rows().iter().all(|row| row.stats.created == 0));
     }

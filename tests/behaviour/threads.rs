@@ -90,63 +90,115 @@ fn a_ring_of_waiting_threads_panics_in_one_and_frees_the_rest() {
     });
 }
 
-/// Lets another thread reach its lock. If it is too short, a test is weaker but still passes.
-fn pause() {
-    thread::sleep(secs(1) / 50);
-}
-
 #[test]
-fn waits_that_form_no_ring_are_no_deadlock() {
+fn a_ring_is_found_however_many_guards_came_and_went() {
     #[derive(Poolable)]
-    struct Door<const N: usize>;
+    struct Key<const N: usize>;
+    macro_rules! guards {
+        ($($n:literal)*) => { ($(Key::<$n>::pool(),)*) };
+    }
 
     without_hanging(|| {
-        let holding = Barrier::new(3);
-        let first = Door::<0>::pool();
+        let first = guards!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31);
+        let last = Key::<32>::pool();
+        drop(first);
+        let meeting = Barrier::new(2);
         thread::scope(|scope| {
-            scope.spawn(|| {
-                let _second = Door::<1>::pool();
-                holding.wait();
-                (0..2).for_each(|_| pause());
+            let other = scope.spawn(|| {
+                let _held = Key::<0>::pool();
+                meeting.wait();
+                catch(|| Key::<32>::pool().len()).is_err()
             });
-            scope.spawn(|| {
-                let _third = Door::<2>::pool();
-                holding.wait();
-                drop(Door::<0>::pool());
-            });
-            holding.wait();
-            pause();
-            // A thread waits for our first door, but it is not the one that holds the second.
-            assert!(Door::<1>::pool().is_empty());
-            drop(first);
+            meeting.wait();
+            let has_panicked = catch(|| Key::<0>::pool().len()).is_err();
+            drop(last);
+            assert_ne!(has_panicked, other.join().unwrap());
         });
     });
 }
 
-#[test]
-fn a_wait_that_is_over_is_no_deadlock() {
-    #[derive(Poolable)]
-    struct Door<const N: usize>;
+/// Tests that need a thread to be waiting for a pool, which only the kernel can tell them.
+#[cfg(target_os = "linux")]
+mod blocked {
+    use std::fs;
+    use std::path::PathBuf;
+    use std::sync::OnceLock;
 
-    without_hanging(|| {
-        for _visit in 0..5 {
-            let meeting = Barrier::new(2);
+    use super::*;
+
+    /// Stands for one thread's next call.
+    #[derive(Default)]
+    struct Wait(OnceLock<PathBuf>);
+
+    impl Wait {
+        fn begin(&self) {
+            self.0.set(fs::canonicalize("/proc/thread-self").unwrap().join("stat")).unwrap();
+        }
+
+        fn until_asleep(&self) {
+            while !self.0.get().is_some_and(|it| fs::read_to_string(it).unwrap().contains(") S ")) {
+                thread::yield_now();
+            }
+        }
+    }
+
+    #[test]
+    fn waits_that_form_no_ring_are_no_deadlock() {
+        #[derive(Poolable)]
+        struct Door<const N: usize>;
+
+        without_hanging(|| {
+            let (holding, for_first, for_second) =
+                (Barrier::new(3), Wait::default(), Wait::default());
             let first = Door::<0>::pool();
             thread::scope(|scope| {
                 scope.spawn(|| {
                     let _second = Door::<1>::pool();
+                    holding.wait();
+                    for_second.until_asleep();
+                });
+                scope.spawn(|| {
+                    let _third = Door::<2>::pool();
+                    holding.wait();
+                    for_first.begin();
+                    drop(Door::<0>::pool());
+                });
+                holding.wait();
+                for_first.until_asleep();
+                // A thread waits for our first door, but it is not the one that holds the second.
+                for_second.begin();
+                assert!(Door::<1>::pool().is_empty());
+                drop(first);
+            });
+        });
+    }
+
+    #[test]
+    fn a_wait_that_is_over_is_no_deadlock() {
+        #[derive(Poolable)]
+        struct Door<const N: usize>;
+
+        without_hanging(|| {
+            let (meeting, for_first, for_second) =
+                (Barrier::new(2), Wait::default(), Wait::default());
+            let first = Door::<0>::pool();
+            thread::scope(|scope| {
+                scope.spawn(|| {
+                    let _second = Door::<1>::pool();
+                    for_first.begin();
                     drop(Door::<0>::pool());
                     meeting.wait();
-                    pause();
+                    for_second.until_asleep();
                 });
-                pause();
+                for_first.until_asleep();
                 drop(first);
                 meeting.wait();
                 let _first = Door::<0>::pool();
+                for_second.begin();
                 assert!(Door::<1>::pool().is_empty());
             });
-        }
-    });
+        });
+    }
 }
 
 #[test]

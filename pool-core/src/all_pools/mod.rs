@@ -63,8 +63,7 @@ pub(crate) trait AllPools: Sized {
 
     #[track_caller]
     fn release_untyped(&mut self, handle: AnyHandle) -> bool {
-        let was_live =
-            self.with_pool(handle.pool, |it| it.release(handle.untyped));
+        let was_live = self.with_pool(handle.pool, |it| it.release(handle.untyped));
         self.settle_all();
         was_live == Some(true)
     }

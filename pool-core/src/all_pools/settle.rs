@@ -53,7 +53,9 @@ fn release_orphans<P: AllPools>(pools: &mut P, owner: &Owner) -> usize {
         pools.with_pool(owner.key, |pool| batch.rev().for_each(|it| pool.orphans().push_front(it)));
     });
     let (pools, batch) = &mut *guard;
-    while let Some(children) = pools.with_pool(owner.key, |it| batch.fill(it.orphans(), left)).flatten() {
+    while let Some(children) =
+        pools.with_pool(owner.key, |it| batch.fill(it.orphans(), left)).flatten()
+    {
         left -= batch.len();
         if pools.is_held(children) {
             pools.with_pool(owner.key, |pool| batch.for_each(|it| pool.orphans().push(it)));

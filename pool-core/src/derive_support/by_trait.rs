@@ -8,6 +8,7 @@
 //! |---|---|---|---|
 //! | `Vec<u8>` | `Reset` | inherent: clears it, and gives `Done` | `Done`'s: nothing is left to do |
 //! | `Vec3` | only `Default` | `ElseAssign`'s: gives `NeedsValue` | `ElseDefault`'s: assigns the default |
+//! | `[Vec3; 64]` | neither | the same | `ElseDefault`'s for arrays: assigns each element |
 //!
 //! It works only where the type is concrete, which is why a field that mentions a parameter gets a
 //! bound instead. The names begin with `__` because a user's trait with a method of the same name
@@ -16,8 +17,10 @@
 //! Building and resetting both end in the same `__finish`, so that a type with neither trait gives
 //! the same error twice, which rustc shows once.
 
+use alloc::boxed::Box;
 use core::marker::PhantomData;
 
+use crate::reset::arrays::{array_of, boxed_array_of};
 use crate::{Fresh, Reset};
 
 /// The first choice: whether a field of type `T` can be reset in place.
@@ -70,26 +73,42 @@ pub struct NeedsValue<T, U>(U, PhantomData<T>);
 
 impl<T: Fresh, U: Use<T>> NeedsValue<T, U> {
     #[inline]
-    pub fn __finish(self) -> U::Output {
-        self.0.fresh(T::fresh())
+    pub fn __finish(mut self) -> U::Output {
+        self.0.fresh(T::fresh)
     }
 }
 
-pub trait ElseDefault<T, U: Use<T>> {
-    fn __finish(self) -> U::Output
+/// `Needed` is the type that must be `Default`: the field's, or that of an array's elements.
+pub trait ElseDefault<Needed, Output> {
+    fn __finish(self) -> Output
     where
-        T: HasStartingValue;
+        Needed: HasStartingValue;
 }
 
-impl<T, U: Use<T>> ElseDefault<T, U> for NeedsValue<T, U> {
+/// It is on a reference, so that the compiler tries the arrays first.
+impl<T, U: Use<T>> ElseDefault<T, U::Output> for &mut NeedsValue<T, U> {
     #[inline]
     fn __finish(self) -> U::Output
     where
         T: HasStartingValue,
     {
-        self.0.defaulted(T::starting_value())
+        self.0.defaulted(T::starting_value)
     }
 }
+
+/// `Default` itself stops at 32 elements.
+macro_rules! arrays {
+    ($($array:ty = $build:ident),*) => {$(
+        impl<E: Default, const N: usize, U: Use<$array>> ElseDefault<E, U::Output> for NeedsValue<$array, U> {
+            #[inline]
+            fn __finish(mut self) -> U::Output {
+                self.0.defaulted_in_parts(|| $build(E::default), |array| array.fill_with(E::default))
+            }
+        }
+    )*};
+}
+
+arrays!([E; N] = array_of, Box<[E; N]> = boxed_array_of);
 
 #[diagnostic::on_unimplemented(
     message = "this field needs a starting value, and `{Self}` has none",
@@ -110,15 +129,24 @@ impl<T: Default> HasStartingValue for T {
     }
 }
 
-/// What is done with a starting value.
-pub trait Use<T>: Sized {
+/// What is done with a starting value. It comes as a function, so that a large one is built in place.
+pub trait Use<T> {
     type Output;
 
-    fn fresh(self, value: T) -> Self::Output;
+    fn fresh(&mut self, build: impl FnOnce() -> T) -> Self::Output;
 
     #[inline]
-    fn defaulted(self, value: T) -> Self::Output {
-        self.fresh(value)
+    fn defaulted(&mut self, build: impl FnOnce() -> T) -> Self::Output {
+        self.fresh(build)
+    }
+
+    #[inline]
+    fn defaulted_in_parts(
+        &mut self,
+        build: impl FnOnce() -> T,
+        _assign: impl FnOnce(&mut T),
+    ) -> Self::Output {
+        self.defaulted(build)
     }
 }
 
@@ -128,8 +156,8 @@ impl<T> Use<T> for Untouched {
     type Output = T;
 
     #[inline]
-    fn fresh(self, value: T) -> T {
-        value
+    fn fresh(&mut self, build: impl FnOnce() -> T) -> T {
+        build()
     }
 }
 
@@ -140,12 +168,13 @@ impl<T: Reset> Use<T> for ResetIfDefault {
     type Output = T;
 
     #[inline]
-    fn fresh(self, value: T) -> T {
-        value
+    fn fresh(&mut self, build: impl FnOnce() -> T) -> T {
+        build()
     }
 
     #[inline]
-    fn defaulted(self, mut value: T) -> T {
+    fn defaulted(&mut self, build: impl FnOnce() -> T) -> T {
+        let mut value = build();
         value.reset();
         value
     }
@@ -155,7 +184,12 @@ impl<T> Use<T> for &mut T {
     type Output = ();
 
     #[inline]
-    fn fresh(self, value: T) {
-        *self = value;
+    fn fresh(&mut self, build: impl FnOnce() -> T) {
+        **self = build();
+    }
+
+    #[inline]
+    fn defaulted_in_parts(&mut self, _build: impl FnOnce() -> T, assign: impl FnOnce(&mut T)) {
+        assign(self);
     }
 }

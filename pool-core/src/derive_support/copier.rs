@@ -10,6 +10,7 @@ pub struct Copier<T>(PhantomData<T>);
 
 impl<T: Refill> Copier<T> {
     pub const __HAS_TRANSIENT: bool = T::HAS_TRANSIENT;
+    pub const __RESET_FREES: bool = T::RESET_FREES;
 
     #[inline]
     pub fn __copy(field: &mut T, source: &T) -> Done {
@@ -31,6 +32,7 @@ impl<T: Default> Copier<T> {
 
 pub trait ElseUncopied<T> {
     const __HAS_TRANSIENT: bool = false;
+    const __RESET_FREES: bool = false;
 
     #[inline]
     fn __copy<'a>(field: &'a mut T, source: &'a T) -> Uncopied<'a, T> {
@@ -54,7 +56,22 @@ impl<T: CloneEach> Uncopied<'_, T> {
     }
 }
 
-pub trait ElseCloneFrom<T> {
+impl<T: Clone> Uncopied<'_, T> {
+    #[inline]
+    pub fn __finish_if_clone(self) {
+        self.0.clone_from(self.1);
+    }
+}
+
+impl Done {
+    #[inline]
+    pub fn __finish_if_clone(self) {}
+}
+
+pub trait ElseCloneFrom<T>: Sized {
+    #[inline]
+    fn __finish_if_clone(self) {}
+
     fn __finish(self)
     where
         T: Clone;

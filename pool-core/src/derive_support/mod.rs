@@ -5,7 +5,9 @@
 mod by_trait;
 mod children;
 mod copier;
+mod own_default;
 mod refill;
+mod seconds;
 mod values;
 
 pub use core::assert;
@@ -20,13 +22,16 @@ pub use linkme;
 pub use self::by_trait::*;
 pub use self::children::*;
 pub use self::copier::*;
+pub use self::own_default::*;
 pub use self::refill::{Refill, must_be_clone};
+pub use self::seconds::lifetime;
 pub use self::values::*;
 #[cfg(not(feature = "discover"))]
 pub use crate::__pool_core_ignore as discoverable;
 pub use crate::all_pools::creation::Registrable;
 #[cfg(feature = "discover")]
 pub use crate::discover::{Discovered, POOL_CORE_TYPES, Probe, Skip, discoverable};
+pub use crate::reset::arrays::array_of;
 pub use crate::settings::Settings;
 pub use crate::{Fresh, FromTemplate, Handle, Owns, Poolable, Reset, WhenFull};
 

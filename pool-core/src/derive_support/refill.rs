@@ -3,6 +3,7 @@
 //! `clone_from` is meant for this, but a derived one replaces the whole value, as does a tuple's,
 //! and a hash collection's reallocates whenever the two capacities differ.
 
+use alloc::borrow::{Cow, ToOwned};
 use alloc::boxed::Box;
 use alloc::collections::{BTreeMap, BTreeSet, BinaryHeap, LinkedList, VecDeque};
 use alloc::string::String;
@@ -18,6 +19,9 @@ pub trait Refill {
     /// Whether it has a `#[pool(transient)]` field, which `refill` passes by.
     const HAS_TRANSIENT: bool = false;
 
+    /// Whether a reset frees memory that `refill` would use again, as it does the strings in a `Vec`.
+    const RESET_FREES: bool = false;
+
     fn refill(&mut self, source: &Self);
 
     /// Gives each transient field its `Default`, if it has one.
@@ -31,7 +35,9 @@ pub fn must_be_clone<T: Clone>() {}
 
 /// Types whose own `clone_from` is the best that can be done.
 macro_rules! by_clone_from {
-    ($([$($params:tt)*] $type:ty),* $(,)?) => {$(impl<$($params)*> Refill for $type {
+    ($([$($params:tt)*] $type:ty $(, frees if $frees:expr)?);* $(;)?) => {$(impl<$($params)*> Refill for $type {
+        $(const RESET_FREES: bool = $frees;)?
+
         #[inline]
         fn refill(&mut self, source: &Self) {
             self.clone_from(source);
@@ -40,16 +46,21 @@ macro_rules! by_clone_from {
 }
 
 by_clone_from! {
-    [] u8, [] u16, [] u32, [] u64, [] u128, [] usize, [] i8, [] i16, [] i32, [] i64, [] i128, [] isize,
-    [] f32, [] f64, [] bool, [] char, [] (), [] Duration, [T: ?Sized] &T, [] String, [] AnyHandle,
-    [T] Handle<T>, [T, V: Clone] SecondaryMap<T, V>, [T: Clone] Box<[T]>, [T: Clone] LinkedList<T>,
-    [T: Clone] BinaryHeap<T>, [T: Clone] BTreeSet<T>, [K: Clone, V: Clone] BTreeMap<K, V>,
+    [] u8; [] u16; [] u32; [] u64; [] u128; [] usize; [] i8; [] i16; [] i32; [] i64; [] i128; [] isize;
+    [] f32; [] f64; [] bool; [] char; [] (); [] Duration; [T: ?Sized] &T; [] String; [] AnyHandle;
+    [T] Handle<T>; [B: ToOwned + ?Sized] Cow<'_, B>;
+    [T: Clone] Box<[T]>, frees if true;
+    [T: Clone] LinkedList<T>, frees if true;
+    [T: Clone] BinaryHeap<T>, frees if mem::needs_drop::<T>();
+    [T, V: Clone] SecondaryMap<T, V>, frees if mem::needs_drop::<V>();
 }
 
 #[cfg(feature = "std")]
-by_clone_from!([] std::path::PathBuf, [] std::ffi::OsString);
+by_clone_from!([] std::path::PathBuf; [] std::ffi::OsString);
 
 impl Refill for Box<str> {
+    const RESET_FREES: bool = true;
+
     #[inline]
     fn refill(&mut self, source: &Self) {
         if self != source {
@@ -61,6 +72,8 @@ impl Refill for Box<str> {
 macro_rules! sequences {
     ($($name:ident),*) => {$(
         impl<T: Refill + Clone> Refill for $name<T> {
+            const RESET_FREES: bool = mem::needs_drop::<T>();
+
             #[inline]
             fn refill(&mut self, source: &Self) {
                 if !mem::needs_drop::<T>() {
@@ -77,6 +90,8 @@ macro_rules! sequences {
 sequences!(Vec, VecDeque);
 
 impl<T: Refill + Clone> Refill for Option<T> {
+    const RESET_FREES: bool = mem::needs_drop::<T>();
+
     #[inline]
     fn refill(&mut self, source: &Self) {
         match (self, source) {
@@ -88,6 +103,7 @@ impl<T: Refill + Clone> Refill for Option<T> {
 
 impl<T: Refill> Refill for Box<T> {
     const HAS_TRANSIENT: bool = T::HAS_TRANSIENT;
+    const RESET_FREES: bool = T::RESET_FREES;
 
     #[inline]
     fn refill(&mut self, source: &Self) {
@@ -101,6 +117,7 @@ impl<T: Refill> Refill for Box<T> {
 
 impl<T: Refill> Refill for RefCell<T> {
     const HAS_TRANSIENT: bool = T::HAS_TRANSIENT;
+    const RESET_FREES: bool = T::RESET_FREES;
 
     #[inline]
     fn refill(&mut self, source: &Self) {
@@ -114,6 +131,7 @@ impl<T: Refill> Refill for RefCell<T> {
 
 impl<T: Refill, const N: usize> Refill for [T; N] {
     const HAS_TRANSIENT: bool = T::HAS_TRANSIENT;
+    const RESET_FREES: bool = T::RESET_FREES;
 
     #[inline]
     fn refill(&mut self, source: &Self) {
@@ -125,21 +143,57 @@ impl<T: Refill, const N: usize> Refill for [T; N] {
     }
 }
 
-/// A table is cloned, order and all, unless that would shrink it.
+/// A tree's own `clone_from` builds every node again.
+impl<K: Clone + Ord, V: Clone> Refill for BTreeMap<K, V> {
+    const RESET_FREES: bool = true;
+
+    fn refill(&mut self, source: &Self) {
+        if self.keys().eq(source.keys()) {
+            self.values_mut().zip(source.values()).for_each(|(own, value)| own.clone_from(value));
+        } else {
+            self.clone_from(source);
+        }
+    }
+}
+
+impl<K: Clone + Ord> Refill for BTreeSet<K> {
+    const RESET_FREES: bool = true;
+
+    fn refill(&mut self, source: &Self) {
+        if self != source {
+            self.clone_from(source);
+        }
+    }
+}
+
+/// A table is cloned, order and all, unless that would shrink it, or free entries that it could keep.
 #[cfg(feature = "std")]
 macro_rules! hash_collections {
-    ($($name:ident<K $(, $value:ident)?>, |$item:pat_param| $cloned:expr;)*) => {$(
+    ($(
+        $name:ident<K $(, $value:ident)?>, $keys:ident, |$item:pat_param| $cloned:expr,
+        |$own:ident, $source:ident| $keep_shared:expr;
+    )*) => {$(
         impl<K, $($value: Clone,)? S> Refill for std::collections::$name<K, $($value,)? S>
         where
             K: Clone + Eq + core::hash::Hash,
             S: Clone + core::hash::BuildHasher,
         {
-            fn refill(&mut self, source: &Self) {
-                self.clear();
-                if self.capacity() > source.capacity() {
-                    self.extend(source.iter().map(|$item| $cloned));
+            const RESET_FREES: bool = mem::needs_drop::<(K, $($value)?)>();
+
+            fn refill(&mut self, $source: &Self) {
+                let $own = self;
+                if Self::RESET_FREES {
+                    $keep_shared;
+                    let is_larger = $own.capacity() > $source.capacity();
+                    if $own.len() == $source.len() && (is_larger || $own.$keys().eq($source.$keys())) {
+                        return;
+                    }
+                }
+                $own.clear();
+                if $own.capacity() > $source.capacity() {
+                    $own.extend($source.iter().map(|$item| $cloned));
                 } else {
-                    self.clone_from(source);
+                    $own.clone_from($source);
                 }
             }
         }
@@ -148,8 +202,11 @@ macro_rules! hash_collections {
 
 #[cfg(feature = "std")]
 hash_collections! {
-    HashMap<K, V>, |(key, value)| (key.clone(), value.clone());
-    HashSet<K>, |key| key.clone();
+    HashMap<K, V>, keys, |(key, value)| (key.clone(), value.clone()),
+    |map, source| map.retain(|key, own| source.get(key).inspect(|it| own.clone_from(it)).is_some());
+
+    HashSet<K>, iter, |key| key.clone(),
+    |set, source| set.retain(|key| source.contains(key));
 }
 
 /// A tuple that is not [`Refill`], because one of its elements is only `Clone`.
@@ -167,6 +224,7 @@ macro_rules! tuples {
     (@one $($param:ident $own:ident $source:ident),*) => {
         impl<$($param: Refill),*> Refill for ($($param,)*) {
             const HAS_TRANSIENT: bool = $($param::HAS_TRANSIENT)||*;
+            const RESET_FREES: bool = $($param::RESET_FREES)||*;
 
             #[inline]
             fn refill(&mut self, ($($source,)*): &Self) {

@@ -40,6 +40,11 @@ macro_rules! lease {
             pub fn detach(mut lease: Self) -> T {
                 *lease.object.take().expect(HELD)
             }
+
+            /// Drops the object instead of giving it back: for one that has grown too large.
+            pub fn discard(mut lease: Self) {
+                lease.object = None;
+            }
         }
 
         impl<$($life,)? T: Reset + Send + 'static> Drop for $name<$($life,)? T> {

@@ -2,6 +2,7 @@
 
 use alloc::boxed::Box;
 use alloc::sync::Arc;
+use core::any::Any;
 
 use super::shared::{Idle, SharedStack};
 use super::{front, thread_cache};
@@ -9,6 +10,8 @@ use crate::Reset;
 use crate::counter::Counter;
 
 const DEFAULT_MAX_IDLE: usize = 256;
+
+type Test = dyn Fn(&dyn Any) -> bool + Send + Sync;
 
 static SERIALS: Counter = Counter::new();
 
@@ -18,18 +21,23 @@ pub(super) struct Lender {
     /// Names it in every thread's caches. It is never used twice.
     serial: usize,
     pub(super) shared: Arc<SharedStack>,
+    pub(super) is_unwanted: Option<Box<Test>>,
 }
 
 impl Lender {
     pub(super) fn new() -> Self {
-        Self { serial: SERIALS.next(), shared: Arc::new(SharedStack::new(DEFAULT_MAX_IDLE)) }
+        Self {
+            serial: SERIALS.next(),
+            shared: Arc::new(SharedStack::new(DEFAULT_MAX_IDLE)),
+            is_unwanted: None,
+        }
     }
 
     pub(super) fn set_max_idle(&mut self, max_idle: usize) {
         self.shared.set_limit(max_idle);
         self.trim_to(max_idle);
         // A cache learns its size when it opens, so leave the old ones behind.
-        *self = Self { serial: SERIALS.next(), shared: Arc::clone(&self.shared) };
+        thread_cache::close(core::mem::replace(&mut self.serial, SERIALS.next()));
     }
 
     /// Leaves at most `idle` of the objects that this thread can reach.
@@ -56,10 +64,11 @@ impl Lender {
             .unwrap_or_else(|| Box::new(build()))
     }
 
-    /// Takes back a leased object, unless a panic may have left it broken.
+    /// Takes back a leased object, unless it is unwanted or a panic may have left it broken.
     #[inline(always)]
     pub(super) fn give_back<T: Reset + Send + 'static>(&self, mut object: Box<T>) {
-        if std::thread::panicking() {
+        if std::thread::panicking() || self.is_unwanted.as_ref().is_some_and(|test| test(&*object))
+        {
             return;
         }
         T::reset(&mut object);

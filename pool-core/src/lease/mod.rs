@@ -15,10 +15,14 @@ pub use self::recycler::Recycler;
 use crate::type_map::SharedTypeMap;
 use crate::{Fresh, Reset};
 
+static LENDERS: SharedTypeMap<Lender> = SharedTypeMap::new();
+
 /// Borrows a fresh `T` from a process-wide [`Recycler`] with the default `max_idle`. It goes back,
 /// with its buffers, when the lease drops. O(1), and once warm it neither locks nor allocates.
 ///
 /// The object outlives your scope, so it cannot hold a borrow: lease indices or handles instead.
+/// One that has grown huge stays so, and a huge map is slow to clear: [discard](Lease::discard) it,
+/// or call [`trim_leases`].
 ///
 /// ```
 /// for frame in 0..3 {
@@ -30,8 +34,13 @@ use crate::{Fresh, Reset};
 /// ```
 #[inline]
 pub fn lease<T: Reset + Fresh + Send + 'static>() -> Lease<'static, T> {
-    static LENDERS: SharedTypeMap<Lender> = SharedTypeMap::new();
-
     let lender = LENDERS.get_or_insert_with(TypeId::of::<T>(), Lender::new);
     Lease::new(lender.take_or(T::fresh), lender)
+}
+
+/// Drops the idle objects of [`lease`], of every type: after a spike, or between levels.
+///
+/// Each other thread keeps up to 8 of a type, until it calls this too or ends.
+pub fn trim_leases() {
+    LENDERS.values().for_each(|lender| lender.trim_to(0));
 }

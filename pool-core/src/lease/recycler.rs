@@ -66,6 +66,27 @@ impl<T: Reset + Send + 'static> Recycler<T> {
         self
     }
 
+    /// Drops an object when its lease ends, instead of keeping it, if `is_unwanted` says so: for
+    /// one that has grown too large. It is asked before the reset.
+    ///
+    /// ```
+    /// # use pool_core::Recycler;
+    /// let lists = Recycler::<Vec<u8>>::new().discard_if(|list| list.capacity() > 4096);
+    /// lists.lease().resize(1 << 20, 0);
+    /// assert_eq!(lists.lease().capacity(), 0);
+    /// ```
+    #[must_use]
+    pub fn discard_if(mut self, is_unwanted: impl Fn(&T) -> bool + Send + Sync + 'static) -> Self {
+        self.lender.is_unwanted =
+            Some(Box::new(move |object| object.downcast_ref().is_some_and(&is_unwanted)));
+        self
+    }
+
+    /// Drops idle objects until at most `idle` are left, apart from those that other threads keep.
+    pub fn trim_to(&self, idle: usize) {
+        self.lender.trim_to(idle);
+    }
+
     /// Builds objects until `objects` are idle for this thread, or the stack is at `max_idle`.
     pub fn prewarm_to(&self, objects: usize) {
         let shared = &self.lender.shared;

@@ -54,6 +54,9 @@ impl<T: Poolable> PoolBuilder<T> {
     }
 
     /// How many idle objects are kept. A release beyond that drops the object.
+    ///
+    /// In a pool with prefabs it drops an idle one of another prefab instead, or a plain one if
+    /// there is a factory: of the kind that was released longest ago.
     pub fn max_idle(mut self, objects: usize) -> Self {
         self.settings.max_idle = Some(objects);
         self

@@ -1,7 +1,6 @@
 //! Building and dropping idle objects.
 
 use super::Pool;
-use super::sources::Factory;
 use crate::Poolable;
 use crate::prefab::Source;
 use crate::unwind::OnUnwind;
@@ -28,7 +27,8 @@ impl<T: Poolable> Pool<T> {
         if self.idle() < self.settings.idle_limit() {
             // Out of memory, the push that follows fails as any `Vec` does.
             let _ = self.make_room(Source::Plain, 1);
-            self.reset_and_keep(Source::Plain, object);
+            self.stock.build_behind_live(|| object, self.stock.objects().len());
+            self.adopt_last(Source::Plain, false);
         } else {
             self.counts.dropped += 1;
         }
@@ -77,20 +77,21 @@ impl<T: Poolable> Pool<T> {
     }
 
     pub(super) fn build_idle(&mut self, source: Source) {
-        let object = match (source, &mut self.sources.factory) {
-            (Source::Plain, Factory::None) => return,
-            (Source::Plain, Factory::Fresh(fresh)) => return self.stock.push_idle(source, fresh()),
-            (Source::Plain, Factory::Custom(factory)) => factory(),
-            (Source::Prefab(index), _) => self.sources.clone_template(index),
-        };
-        self.reset_and_keep(source, object);
+        let end = self.stock.objects().len();
+        self.stock.build_behind_live(|| self.sources.build(source), end);
+        self.adopt_last(source, self.sources.builds_fresh(source));
     }
 
-    fn reset_and_keep(&mut self, source: Source, mut object: T) {
-        let guard = OnUnwind::new(&mut self.counts, |counts| counts.dropped += 1);
-        object.reset();
-        guard.disarm();
-        self.stock.push_idle(source, object);
+    /// Makes the object that has just been put last in the slice one of the idle ones of `source`.
+    fn adopt_last(&mut self, source: Source, is_fresh: bool) {
+        let last = self.stock.objects().len() - 1;
+        if !is_fresh {
+            let mut guard = OnUnwind::new(self, |pool| pool.drop_idle(Source::Plain, 1));
+            let Self { sources, stock, .. } = &mut *guard;
+            sources.reset(source, &mut stock.objects_mut()[last]);
+            guard.disarm();
+        }
+        self.stock.make_idle(source, last);
     }
 
     pub(super) fn drop_surplus_idle(&mut self) {
@@ -105,7 +106,7 @@ impl<T: Poolable> Pool<T> {
         }
     }
 
-    fn drop_idle(&mut self, source: Source, objects: usize) {
+    pub(super) fn drop_idle(&mut self, source: Source, objects: usize) {
         for _ in 0..objects {
             self.counts.dropped += 1;
             drop(self.stock.pop_idle(source));

@@ -79,8 +79,9 @@ impl<T: Poolable + Clone> Overwrite<'_, T> {
 
     /// Puts a waiting object behind those in use, and says where it came from.
     fn recall_waiting(&mut self) -> Option<Source> {
-        let (object, departure) = self.pool.pop_waiting()?;
-        self.pool.stock.put_behind_live(object, self.in_use);
+        let mut object = None;
+        let departure = self.pool.take_waiting(&mut object)?;
+        self.pool.stock.put_behind_live(&mut object, self.in_use);
         self.in_use += 1;
         Some(departure.source)
     }
@@ -119,7 +120,7 @@ impl<T: Poolable + Clone> Overwrite<'_, T> {
 
     /// Makes the last object in use idle.
     fn retire_last(&mut self, source: Source) {
-        self.pool.stock.objects_mut()[self.in_use - 1].reset();
+        self.pool.sources.reset(source, &mut self.pool.stock.objects_mut()[self.in_use - 1]);
         self.in_use -= 1;
         self.pool.stock.make_idle(source, self.in_use);
     }
@@ -132,7 +133,7 @@ impl<T: Poolable + Clone> Overwrite<'_, T> {
             // Out of memory, the push that follows fails as any `Vec` does.
             let _ = pool.make_room(Source::Plain, 1);
             if !T::__HAS_TRANSIENT {
-                pool.stock.put_behind_live(saved.clone(), position);
+                pool.stock.build_behind_live(|| saved.clone(), position);
                 self.in_use += 1;
                 return;
             }

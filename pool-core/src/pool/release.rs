@@ -101,7 +101,7 @@ impl<T: Poolable> Pool<T> {
         self.vacate(handle, position, |_| {});
 
         let mut guard = OnUnwind::new(self, Self::drop_behind_live);
-        let Self { ledger, stock, hooks, settings, .. } = &mut *guard;
+        let Self { ledger, stock, hooks, settings, sources, .. } = &mut *guard;
         let object = &mut stock.objects_mut()[ledger.slots.live()];
         // Never disarmed: the children go whether or not a hook panics.
         let mut owner =
@@ -110,7 +110,7 @@ impl<T: Poolable> Pool<T> {
         hooks.on_release.run(&mut owner);
         drop(owner);
         if !settings.watched {
-            object.reset();
+            sources.reset(source, object);
         }
         guard.disarm();
 
@@ -125,9 +125,21 @@ impl<T: Poolable> Pool<T> {
     #[inline]
     pub(super) fn keep_or_drop(&mut self, source: Source, max_idle: usize) {
         if self.idle() > max_idle {
-            self.drop_behind_live();
+            self.displace_or_drop(source);
         } else {
             self.stock.make_idle(source, self.len());
+        }
+    }
+
+    /// The idle objects of a prefab that is no longer used must not keep the others out for ever.
+    fn displace_or_drop(&mut self, source: Source) {
+        let can_replace_plain = self.sources.can_build(Source::Plain);
+        match self.stock.stalest_beside(source, self.len(), can_replace_plain) {
+            Some(stalest) => {
+                self.stock.make_idle(source, self.len());
+                self.drop_idle(stalest, 1);
+            }
+            None => self.drop_behind_live(),
         }
     }
 

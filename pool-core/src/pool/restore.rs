@@ -137,9 +137,7 @@ impl<T: Poolable + Clone> Pool<T> {
         self.counts.released += was_live.saturating_sub(self.len()) as u64;
 
         if !self.settings.watched {
-            while let Some((object, departure)) = self.lend_waiting() {
-                self.take_back(object, departure.source);
-            }
+            self.discard_waiting();
         }
         self.evict_surplus();
         self.note_peak();

@@ -9,10 +9,9 @@ use core::marker::PhantomData;
 
 use crate::counter::Counter;
 use crate::prefab::Source;
-use crate::{FromTemplate, Prefab, PrefabId};
+use crate::{FromTemplate, Prefab, PrefabId, Reset};
 
 pub(super) enum Factory<T> {
-    /// Its objects need no reset.
     Fresh(fn() -> T),
     Custom(Box<dyn FnMut() -> T + Send + Sync>),
     None,
@@ -24,12 +23,13 @@ impl<T> Factory<T> {
     }
 }
 
-/// A prefab and its two ways of being copied. They are kept as pointers so that the rest of the
+/// A prefab and its ways of being copied. They are kept as pointers so that the rest of the
 /// pool needs no `FromTemplate` bound.
 struct Template<T> {
     prefab: Prefab<T>,
     clone: fn(&T) -> T,
     copy: fn(&mut T, &T),
+    reset: fn(&mut T, &T),
 }
 
 pub(super) struct Sources<T> {
@@ -55,7 +55,12 @@ impl<T> Sources<T> {
         let index = self.templates.len();
         self.by_name.extend(prefab.name.clone().map(|name| (name, index)));
         self.prefabs_prewarm = self.prefabs_prewarm.saturating_add(prefab.prewarm);
-        self.templates.push(Template { prefab, clone: T::clone, copy: T::__copy_template });
+        self.templates.push(Template {
+            prefab,
+            clone: T::clone,
+            copy: T::__copy_template,
+            reset: T::__reset_for_template,
+        });
         self.id(index)
     }
 
@@ -93,14 +98,36 @@ impl<T> Sources<T> {
         self.prefabs_prewarm
     }
 
-    pub(super) fn clone_template(&self, index: usize) -> T {
-        let Template { prefab, clone, .. } = &self.templates[index];
-        clone(&prefab.template)
+    /// A new object, from a source that [can build](Self::can_build) one.
+    pub(super) fn build(&mut self, source: Source) -> T {
+        match (source.prefab().map(|index| &self.templates[index]), &mut self.factory) {
+            (Some(Template { prefab, clone, .. }), _) => clone(&prefab.template),
+            (None, Factory::Fresh(fresh)) => fresh(),
+            (None, Factory::Custom(factory)) => factory(),
+            (None, Factory::None) => unreachable!("the caller has asked `can_build`"),
+        }
+    }
+
+    /// Whether what `source` builds needs no reset.
+    pub(super) fn builds_fresh(&self, source: Source) -> bool {
+        source == Source::Plain && matches!(self.factory, Factory::Fresh(_))
     }
 
     pub(super) fn copy_template(&self, index: usize, object: &mut T) {
         let Template { prefab, copy, .. } = &self.templates[index];
         copy(object, &prefab.template);
+    }
+
+    /// Makes an object ready to be idle among those of `source`.
+    #[inline]
+    pub(super) fn reset(&self, source: Source, object: &mut T)
+    where
+        T: Reset,
+    {
+        match source.prefab().map(|index| &self.templates[index]) {
+            Some(Template { prefab, reset, .. }) => reset(object, &prefab.template),
+            None => object.reset(),
+        }
     }
 
     pub(super) fn id(&self, index: usize) -> PrefabId<T> {

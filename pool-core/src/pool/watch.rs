@@ -57,28 +57,39 @@ impl<T: Poolable> Pool<T> {
         self.ledger.waiting.push(departure);
     }
 
-    /// Takes out the object that has waited longest.
+    /// Takes out the `object` that has waited longest.
     #[inline]
-    pub(super) fn pop_waiting(&mut self) -> Option<(T, Departure)> {
+    pub(super) fn take_waiting(&mut self, object: &mut Option<T>) -> Option<Departure> {
         let departure = self.ledger.waiting.pop()?;
         self.counts.done_waiting += 1;
-        Some((self.stock.pop_waiting()?, departure))
+        self.stock.take_waiting(object);
+        Some(departure)
     }
 
-    /// Like [`Self::pop_waiting`], but the object counts as dropped until it is taken back.
+    /// Like [`Self::take_waiting`], but the object counts as dropped until it is taken back.
     #[inline]
-    pub(super) fn lend_waiting(&mut self) -> Option<(T, Departure)> {
-        self.pop_waiting().inspect(|_| self.counts.dropped += 1)
+    pub(super) fn lend_waiting(&mut self, object: &mut Option<T>) -> Option<Departure> {
+        self.take_waiting(object).inspect(|_| self.counts.dropped += 1)
     }
 
+    /// Resets an object that was lent, and makes it idle.
     #[inline]
-    pub(super) fn take_back(&mut self, mut object: T, source: Source) {
-        object.reset();
+    pub(super) fn take_back(&mut self, lent: &mut Option<T>, source: Source) {
+        let Some(object) = lent else { return };
+        self.sources.reset(source, object);
         self.counts.dropped -= 1;
         // The pool may have built another in its absence. Out of memory, this fails as a `Vec` does.
         let _ = self.make_room(source, 1);
-        self.stock.put_behind_live(object, self.len());
+        self.stock.put_behind_live(lent, self.len());
         self.keep_or_drop(source, self.settings.idle_limit());
+    }
+
+    /// Makes every waiting object idle, unseen.
+    pub(super) fn discard_waiting(&mut self) {
+        let mut lent = None;
+        while let Some(departure) = self.lend_waiting(&mut lent) {
+            self.take_back(&mut lent, departure.source);
+        }
     }
 }
 
@@ -87,7 +98,8 @@ pub(crate) struct Drain<T> {
     pool_serial: usize,
     /// The pool's `done_waiting`, once all that waited at the start are done.
     end: u64,
-    lent: Option<(T, Departure)>,
+    lent: Option<T>,
+    lent_from: Source,
     pub(crate) shown: usize,
 }
 
@@ -101,23 +113,27 @@ impl<T: Poolable> Drain<T> {
             ShortName::of::<T>()
         );
         let end = pool.counts.done_waiting + pool.ledger.waiting.len() as u64;
-        Self { pool_serial: pool.sources.pool_serial(), end, lent: None, shown: 0 }
+        Self {
+            pool_serial: pool.sources.pool_serial(),
+            end,
+            lent: None,
+            lent_from: Source::Plain,
+            shown: 0,
+        }
     }
 
     /// Gives back the object that was shown last, and takes the next. `pool` is the type's pool now.
     #[inline]
     pub(crate) fn next(&mut self, pool: Option<&mut Pool<T>>) -> Option<Released<'_, T>> {
         let pool = pool.filter(|pool| pool.sources.pool_serial() == self.pool_serial)?;
-        if let Some((object, departure)) = self.lent.take() {
-            pool.take_back(object, departure.source);
-        }
+        pool.take_back(&mut self.lent, self.lent_from);
         if pool.counts.done_waiting >= self.end {
             return None;
         }
-        let (object, Departure { handle, source, cause }) = self.lent.insert(pool.lend_waiting()?);
+        let Departure { handle, source, cause } = pool.lend_waiting(&mut self.lent)?;
         let prefab = source.prefab().map(|index| pool.sources.id(index));
-        self.shown += 1;
-        Some(Released { object, handle: handle.cast(), cause: *cause, prefab })
+        (self.lent_from, self.shown) = (source, self.shown + 1);
+        Some(Released { object: self.lent.as_mut()?, handle: handle.cast(), cause, prefab })
     }
 }
 

@@ -1,6 +1,9 @@
 //! The two traits that say what "as new" means for a type.
 
+pub(crate) mod arrays;
 mod std_types;
+
+use alloc::boxed::Box;
 
 /// Returns a value to its fresh state, keeping its buffers.
 ///
@@ -50,4 +53,13 @@ pub trait Reset {
 pub trait Fresh {
     /// A value at the start of its first life.
     fn fresh() -> Self;
+
+    #[doc(hidden)]
+    #[inline]
+    fn __fresh_in_box() -> Box<Self>
+    where
+        Self: Sized,
+    {
+        Box::new(Self::fresh())
+    }
 }

@@ -9,6 +9,7 @@ use core::cell::{Cell, RefCell};
 use core::marker::PhantomData;
 use core::time::Duration;
 
+use super::arrays::{array_of, boxed_array_of};
 use crate::{AnyHandle, Fresh, Handle, Reset};
 
 /// Types that start from `Default`, all reset by the one expression given first.
@@ -77,7 +78,7 @@ hash_collections!(HashMap<K, V>, HashSet<T>);
 
 /// Wrappers that pass both calls on to the value inside.
 macro_rules! wrappers {
-    ($($name:ident::$inner:ident),*) => {$(
+    ($($name:ident::$inner:ident = $fresh:expr),*) => {$(
         impl<T: Reset + ?Sized> Reset for $name<T> {
             #[inline]
             fn reset(&mut self) {
@@ -88,13 +89,17 @@ macro_rules! wrappers {
         impl<T: Fresh> Fresh for $name<T> {
             #[inline]
             fn fresh() -> Self {
-                Self::new(T::fresh())
+                $fresh
             }
         }
     )*};
 }
 
-wrappers!(Box::as_mut, Cell::get_mut, RefCell::get_mut);
+wrappers! {
+    Box::as_mut = T::__fresh_in_box(),
+    Cell::get_mut = Self::new(T::fresh()),
+    RefCell::get_mut = Self::new(T::fresh())
+}
 
 /// Implements both traits for the tuple of all these parameters, and for each shorter one.
 macro_rules! tuples {
@@ -132,7 +137,11 @@ impl<T: Reset, const N: usize> Reset for [T; N] {
 impl<T: Fresh, const N: usize> Fresh for [T; N] {
     #[inline]
     fn fresh() -> Self {
-        core::array::from_fn(|_| T::fresh())
+        array_of(T::fresh)
+    }
+
+    fn __fresh_in_box() -> Box<Self> {
+        boxed_array_of(T::fresh)
     }
 }
 

@@ -1,10 +1,15 @@
 //! A pool's objects. The stock only moves them: it builds none, resets none and drops none.
+//!
+//! Objects come and go through a `&mut Option`, or a function that builds one. In an unoptimised
+//! build each function that passes one by value has copies of it on the stack.
 
+mod recency;
 mod shelves;
 
 use alloc::vec::Vec;
 use core::mem;
 
+use self::recency::Recency;
 use self::shelves::Shelves;
 use crate::capacity::{Reserved, reserve_total};
 use crate::prefab::Source;
@@ -19,6 +24,7 @@ pub(crate) struct Stock<T> {
     /// The live objects, in the order of the ledger's handles, then the plain idle ones.
     objects: Vec<T>,
     shelves: Shelves<T>,
+    recency: Recency,
     /// Released objects that a drain has yet to show.
     waiting: Queue<T>,
     /// How many objects the pool can own before anything has to grow.
@@ -27,11 +33,18 @@ pub(crate) struct Stock<T> {
 
 impl<T> Stock<T> {
     pub(crate) fn new() -> Self {
-        Self { objects: Vec::new(), shelves: Shelves::new(), waiting: Queue::new(), capacity: 0 }
+        Self {
+            objects: Vec::new(),
+            shelves: Shelves::new(),
+            recency: Recency::default(),
+            waiting: Queue::new(),
+            capacity: 0,
+        }
     }
 
     pub(crate) fn add_prefab(&mut self) {
         self.shelves.add_prefab();
+        self.recency.add_prefab();
     }
 
     /// Every object, wherever it is.
@@ -72,30 +85,43 @@ impl<T> Stock<T> {
             // With no branch before the reset, the compiler sees that it overwrites half of this
             // swap, and only copies the last object into the gap.
             objects.swap(position, last);
-        } else if position != last {
-            // These two are known to be apart, so they are swapped without a copy on the stack.
-            let (others, end) = objects.split_at_mut(last);
-            mem::swap(&mut others[position], &mut end[0]);
+        } else {
+            move_last_to(objects, position);
         }
         &mut objects[last]
     }
 
-    /// Has an idle object of `source` right behind the live ones. Returns `false` if there is none.
+    /// Has an idle object of `source` right behind the live ones. There must be one.
     #[inline]
-    pub(crate) fn bring_idle(&mut self, source: Source, live: usize) -> bool {
+    pub(crate) fn bring_idle(&mut self, source: Source, live: usize) {
         if let Source::Prefab(prefab) = source {
-            let Some(object) = self.shelves.pop(prefab) else { return false };
-            self.put_behind_live(object, live);
+            put_at(&mut self.objects, live, self.shelves.vacate(prefab));
         }
-        live < self.objects.len()
     }
 
     /// Counts the object right behind the live ones among the idle objects of `source`.
     #[inline]
     pub(crate) fn make_idle(&mut self, source: Source, live: usize) {
+        self.recency.touch(source);
         if let Source::Prefab(prefab) = source {
-            self.shelves.push(prefab, self.objects.swap_remove(live));
+            take_at(&mut self.objects, live, self.shelves.occupy(prefab));
         }
+    }
+
+    /// Of the other sources that have idle objects, the one that gained its last longest ago. An
+    /// object of `source` is right behind the live ones.
+    pub(crate) fn stalest_beside(
+        &mut self,
+        source: Source,
+        live: usize,
+        with_plain: bool,
+    ) -> Option<Source> {
+        self.recency.touch(source);
+        let has_idle = |other| match other {
+            Source::Plain => with_plain && self.objects.len() > live + 1,
+            Source::Prefab(prefab) => self.shelves.len_of(prefab) > 0,
+        };
+        self.recency.stalest(|other| other == source || has_idle(other)).filter(|&it| it != source)
     }
 
     /// Makes the object right behind the live ones wait.
@@ -105,8 +131,8 @@ impl<T> Stock<T> {
     }
 
     #[inline]
-    pub(crate) fn pop_waiting(&mut self) -> Option<T> {
-        self.waiting.pop()
+    pub(crate) fn take_waiting(&mut self, object: &mut Option<T>) {
+        *object = self.waiting.pop();
     }
 
     /// Oldest first, in two runs.
@@ -120,12 +146,17 @@ impl<T> Stock<T> {
     }
 
     #[inline]
-    pub(crate) fn put_behind_live(&mut self, object: T, live: usize) {
-        let end = self.objects.len();
-        self.objects.push(object);
-        self.objects.swap(live, end);
+    pub(crate) fn put_behind_live(&mut self, object: &mut Option<T>, live: usize) {
+        put_at(&mut self.objects, live, object);
     }
 
+    #[inline]
+    pub(crate) fn build_behind_live(&mut self, build: impl FnOnce() -> T, live: usize) {
+        self.objects.push(build());
+        move_last_to(&mut self.objects, live);
+    }
+
+    #[inline]
     pub(crate) fn take_behind_live(&mut self, live: usize) -> T {
         self.objects.swap_remove(live)
     }
@@ -135,18 +166,11 @@ impl<T> Stock<T> {
         self.objects.drain(..count)
     }
 
-    pub(crate) fn push_idle(&mut self, source: Source, object: T) {
-        match source {
-            Source::Plain => self.objects.push(object),
-            Source::Prefab(prefab) => self.shelves.push(prefab, object),
-        }
-    }
-
     /// `source` must have an idle object.
     pub(crate) fn pop_idle(&mut self, source: Source) -> Option<T> {
         match source {
             Source::Plain => self.objects.pop(),
-            Source::Prefab(prefab) => self.shelves.pop(prefab),
+            Source::Prefab(prefab) => self.shelves.vacate(prefab).take(),
         }
     }
 
@@ -176,5 +200,24 @@ impl<T> Stock<T> {
         self.objects.shrink_to(self.capacity);
         self.waiting.shrink_to(self.capacity);
         self.shelves.shrink(unshelved);
+    }
+}
+
+#[inline]
+fn put_at<T>(objects: &mut Vec<T>, position: usize, object: &mut Option<T>) {
+    objects.push(object.take().expect("the caller has an object"));
+    move_last_to(objects, position);
+}
+
+#[inline]
+fn take_at<T>(objects: &mut Vec<T>, position: usize, object: &mut Option<T>) {
+    *object = Some(objects.swap_remove(position));
+}
+
+/// Swaps with no copy on the stack, since the two are known to be apart.
+#[inline(always)]
+fn move_last_to<T>(objects: &mut [T], position: usize) {
+    if let [object, .., last] = &mut objects[position..] {
+        mem::swap(object, last);
     }
 }

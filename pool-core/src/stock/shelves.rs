@@ -1,7 +1,7 @@
 //! The idle objects of prefabs.
 
 use alloc::vec::Vec;
-use core::{iter, mem};
+use core::mem;
 
 use crate::capacity::{Reserved, reserve_amortised};
 
@@ -60,20 +60,22 @@ impl<T> Shelves<T> {
         self.of_prefab[prefab].len
     }
 
-    pub(super) fn push(&mut self, prefab: usize, object: T) {
+    /// Pushes an empty cell, which the caller fills.
+    pub(super) fn occupy(&mut self, prefab: usize) -> &mut Option<T> {
         let cell = self.empty.pop(&self.below).unwrap_or_else(|| {
             self.cells.push(None);
             self.below.push(0);
             self.cells.len() - 1
         });
-        self.cells[cell] = Some(object);
         self.of_prefab[prefab].push(cell, &mut self.below);
+        &mut self.cells[cell]
     }
 
-    pub(super) fn pop(&mut self, prefab: usize) -> Option<T> {
-        let cell = self.of_prefab[prefab].pop(&self.below)?;
+    /// Pops a cell, which the caller empties.
+    pub(super) fn vacate(&mut self, prefab: usize) -> &mut Option<T> {
+        let cell = self.of_prefab[prefab].pop(&self.below).expect("the prefab has an idle object");
         self.empty.push(cell, &mut self.below);
-        self.cells[cell].take()
+        &mut self.cells[cell]
     }
 
     /// Makes room to shelve `more` objects.
@@ -93,8 +95,11 @@ impl<T> Shelves<T> {
         let of_prefab = self.of_prefab.iter().map(|_| Stack::default()).collect();
         let mut old = mem::replace(self, Self { cells, below, of_prefab, empty: Stack::default() });
         for prefab in 0..self.of_prefab.len() {
-            let top_first: Vec<T> = iter::from_fn(|| old.pop(prefab)).collect();
-            top_first.into_iter().rev().for_each(|object| self.push(prefab, object));
+            let first = self.cells.len();
+            for _ in 0..old.len_of(prefab) {
+                mem::swap(self.occupy(prefab), old.vacate(prefab));
+            }
+            self.cells[first..].reverse();
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use alloc::boxed::Box;
 use core::any::TypeId;
+use core::iter;
 use std::sync::OnceLock;
 
 use super::hash_of;
@@ -31,6 +32,12 @@ impl<V> SharedTypeMap<V> {
             Some(node) if node.id == id => &node.value,
             _ => Self::search(first, id, make),
         }
+    }
+
+    pub(crate) fn values(&self) -> impl Iterator<Item = &V> {
+        let nodes =
+            self.0.iter().flat_map(|first| iter::successors(first.get(), |it| it.next.get()));
+        nodes.map(|node| &node.value)
     }
 
     #[cold]

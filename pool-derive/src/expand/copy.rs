@@ -16,10 +16,20 @@ impl Expander<'_> {
         let (this, template) = (receiver(), local("template"));
         // Any other variant has no plans to follow, and is cloned whole.
         let body = self.copy_fields([&self.fresh], &template, FieldCode::follows_template);
+        let is_reset_by_field =
+            matches!(self.model.shape, Shape::Struct) && self.model.settings.from_default.is_none();
+        let reset = is_reset_by_field.then(|| {
+            let reset = |field: &FieldCode<'_>, place| {
+                field.reset_for_template(place, &field.place_in(&template))
+            };
+            let body = self.for_each_field(reset, quote!());
+            quote!(fn __reset_for_template(&mut #this, #template: &Self) { #body })
+        });
         Some(quote! {
             #header {
                 #[inline]
                 fn __copy_template(&mut #this, #template: &Self) { #body }
+                #reset
             }
         })
     }
@@ -36,9 +46,11 @@ impl Expander<'_> {
         let is_clone =
             quote_spanned!(generated_at(&setting.name)=> __pool::must_be_clone::<Self>(););
         let has_transient = self.fresh.fields.iter().map(FieldCode::has_transient);
+        let reset_frees = self.fresh.fields.iter().map(FieldCode::reset_frees);
         Some(quote! {
             #header {
                 const HAS_TRANSIENT: __pool::bool = __pool::any(&[#(#has_transient),*]);
+                const RESET_FREES: __pool::bool = __pool::any(&[#(#reset_frees),*]);
                 #[inline]
                 fn refill(&mut #this, #source: &Self) { #is_clone #copy }
                 fn blank_transient(&mut #this) { #blank }

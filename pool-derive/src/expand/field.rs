@@ -3,16 +3,23 @@
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
-use syn::{Expr, Lit, LitStr, Member};
+use syn::{Expr, Lit, LitStr, Member, Type};
 
 use super::{call, local, typed};
+use crate::check::literal_count;
 use crate::model::{Field, Model, Plan};
-use crate::tokens::{as_literal, generated_at, mentions, mentions_parameter, respanned};
+use crate::tokens::{as_literal, generated_at, mentions, mentions_parameter, respanned, written};
 
 pub(super) struct FieldCode<'a> {
     field: &'a Field<'a>,
     /// Traits cannot be probed on a generic type, so it gets bounds instead.
     is_generic: bool,
+    /// What is asked for its traits: the type, or the elements of an array.
+    probed: &'a Type,
+    /// How many arrays deep those elements are.
+    depth: usize,
+    /// Whether it takes its value from the type's own `Default`.
+    pub(super) follows_default: bool,
     /// Puts type errors on the field's type.
     span: Span,
 }
@@ -20,7 +27,15 @@ pub(super) struct FieldCode<'a> {
 impl<'a> FieldCode<'a> {
     pub(super) fn new(field: &'a Field<'a>, model: &Model<'_>) -> Self {
         let is_generic = mentions_parameter(field.ty, &model.input.generics);
-        Self { field, is_generic, span: generated_at(field.ty) }
+        let (probed, depth) = probed_part(field.ty, model);
+        let follows_default =
+            model.settings.from_default.is_some() && matches!(field.plan, Plan::ByTrait);
+        Self { field, is_generic, probed, depth, follows_default, span: generated_at(field.ty) }
+    }
+
+    /// Whether it can be built and reset by whichever traits it turns out to have.
+    fn can_probe(&self) -> bool {
+        !self.is_generic || self.depth > 0
     }
 
     pub(super) fn member(&self) -> Member {
@@ -61,6 +76,8 @@ impl<'a> FieldCode<'a> {
     pub(super) fn bound(&self, is_ever_built: bool) -> Option<TokenStream> {
         let traits = match (&self.field.plan, is_ever_built) {
             _ if !self.is_generic => return None,
+            _ if self.follows_default => quote!(__pool::Clone),
+            (Plan::ByTrait | Plan::With(_) | Plan::Keep(_), _) if self.can_probe() => return None,
             (Plan::ByTrait, true) => quote!(__pool::Reset + __pool::Fresh),
             (Plan::ByTrait, false) => quote!(__pool::Reset),
             (Plan::With(_) | Plan::Keep(None), true) => quote!(__pool::Fresh),
@@ -95,10 +112,9 @@ impl<'a> FieldCode<'a> {
         let borrowed = quote_spanned!(span=> &mut #place);
         Some(match &self.field.plan {
             Plan::Keep(_) | Plan::Broken => return None,
-            Plan::ByTrait if self.is_generic => quote!(__pool::Reset::reset(#borrowed);),
-            Plan::ByTrait => {
-                quote_spanned!(span=> __pool::Field::<#ty>::__reset(#borrowed).__finish();)
-            }
+            Plan::ByTrait if self.follows_default => return None,
+            Plan::ByTrait if self.can_probe() => self.reset_by_trait(borrowed),
+            Plan::ByTrait => quote!(__pool::Reset::reset(#borrowed);),
             Plan::Text(text) => {
                 quote_spanned!(span=> (__pool::text::<#ty>().write)(#borrowed, #text);)
             }
@@ -145,6 +161,40 @@ impl<'a> FieldCode<'a> {
         quote_spanned!(self.span=> __pool::Copier::<#ty>::__copy(&mut #place, &#source).__finish();)
     }
 
+    /// Like [`Self::reset`], in an object that will next be given the values of `template`.
+    pub(super) fn reset_for_template(
+        &self,
+        place: TokenStream,
+        template: &TokenStream,
+    ) -> Option<TokenStream> {
+        let (frees, copy) = (self.reset_frees(), self.copy(&place, template));
+        let reset = self.reset(place)?;
+        Some(match self.field.plan {
+            Plan::ByTrait if self.follows_template() => quote!(if #frees { #copy } else { #reset }),
+            _ => reset,
+        })
+    }
+
+    /// A constant: whether its reset frees memory that a copy would use again.
+    pub(super) fn reset_frees(&self) -> TokenStream {
+        let ty = self.field.ty;
+        quote!(__pool::Copier::<#ty>::__RESET_FREES)
+    }
+
+    /// Whether a clone of its value in a `Default` is as good as a new one.
+    pub(super) fn can_clone_default(&self) -> TokenStream {
+        let ty = self.field.ty;
+        quote!(__pool::Defaulted::<#ty>::__IS_CLONE && __pool::Defaulted::<#ty>::__shares_nothing())
+    }
+
+    pub(super) fn take_default(&self, place: &TokenStream, default: &TokenStream) -> TokenStream {
+        let ty = self.field.ty;
+        quote_spanned! {self.span=>
+            __pool::Copier::<#ty>::__copy(&mut #place, &#default).__finish_if_clone();
+            __pool::Defaulted::<#ty>::__swap_unless_clone(&mut #place, &mut #default);
+        }
+    }
+
     pub(super) fn clone_bound(&self) -> Option<TokenStream> {
         let ty = self.field.ty;
         self.is_generic.then(|| quote!(#ty: __pool::Clone))
@@ -172,12 +222,23 @@ impl<'a> FieldCode<'a> {
 
     /// `Fresh`, else `Default`.
     fn start(&self, build: TokenStream) -> TokenStream {
-        let ty = self.field.ty;
-        if self.is_generic {
-            quote!(<#ty as __pool::Fresh>::fresh())
-        } else {
-            quote_spanned!(self.span=> __pool::Field::<#ty>::#build().__finish())
+        let ty = self.probed;
+        if !self.can_probe() {
+            return quote!(<#ty as __pool::Fresh>::fresh());
         }
+        let element = quote_spanned!(self.span=> __pool::Field::<#ty>::#build().__finish());
+        (0..self.depth).fold(element, |element, _| quote!(__pool::array_of(|| #element)))
+    }
+
+    fn reset_by_trait(&self, borrowed: TokenStream) -> TokenStream {
+        let (ty, element) = (self.probed, self.located(local("element")));
+        let place = |depth| if depth == 0 { borrowed.clone() } else { quote!(#element) };
+        let innermost = place(self.depth);
+        let reset =
+            quote_spanned!(self.span=> __pool::Field::<#ty>::__reset(#innermost).__finish(););
+        (0..self.depth)
+            .map(place)
+            .rfold(reset, |body, array| quote!(for #element in #array { #body }))
     }
 
     fn default(&self) -> TokenStream {
@@ -208,4 +269,24 @@ impl<'a> FieldCode<'a> {
         let reset = self.reset(quote!(#value));
         quote!({ let mut #value = #start; #reset #value })
     }
+}
+
+/// The innermost elements of an array that is spelled out, and their depth. Traits alone can see
+/// through only one array, of a known length.
+fn probed_part<'a>(ty: &'a Type, model: &Model<'_>) -> (&'a Type, usize) {
+    let (mut element, mut depth) = (ty, 0);
+    loop {
+        match element {
+            // An empty array is `Default` whatever it holds.
+            Type::Array(array) if literal_count(&array.len) != Some(0) => {
+                (element, depth) = (&array.elem, depth + 1);
+            }
+            Type::Group(group) => element = &group.elem,
+            _ => break,
+        }
+    }
+    // Only to keep the commonest arrays' code short: these are `Reset` and `Fresh` as a whole.
+    let is_number = ["f32", "f64", "u8", "u32", "i32"].contains(&written(element).as_str());
+    let is_generic = mentions_parameter(element, &model.input.generics);
+    if is_number || is_generic { (ty, 0) } else { (element, depth) }
 }

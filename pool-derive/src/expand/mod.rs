@@ -4,6 +4,7 @@ mod alias;
 mod children;
 mod copy;
 mod field;
+mod own_default;
 mod poolable;
 mod reset;
 
@@ -73,7 +74,11 @@ impl<'a> Expander<'a> {
         let others =
             model.others.iter().map(|(name, fields)| variant(Some(name), fields)).collect();
         let is_ever_built = model.settings.factory.is_none() || model.shape.can_change_variant();
-        let bounds = fresh.fields.iter().filter_map(|field| field.bound(is_ever_built)).collect();
+        let mut bounds: Vec<_> =
+            fresh.fields.iter().filter_map(|field| field.bound(is_ever_built)).collect();
+        if model.settings.from_default.is_some() && !model.input.generics.params.is_empty() {
+            bounds.push(quote!(Self: __pool::HasOwnDefault));
+        }
         Self { model, fresh, others, bounds }
     }
 
@@ -88,11 +93,13 @@ impl<'a> Expander<'a> {
     /// The traits that only some attributes need. Leaving them out spares every other type the time.
     fn imports(&self) -> TokenStream {
         let settings = &self.model.settings;
-        let copies = settings.prefab.is_some() || settings.rollback.is_some();
+        let defaulting = settings.from_default.as_ref().map(|_| quote!(, ElseMove as _));
+        let copies =
+            settings.prefab.is_some() || settings.rollback.is_some() || defaulting.is_some();
         let owns = self.variants().flat_map(|variant| &variant.fields).any(FieldCode::owns);
         let copying = copies.then(|| quote!(, ElseCloneFrom as _, ElseUncopied as _));
         let owning = owns.then(|| quote!(, ElseRefuse as _, ElseUnknown as _));
-        quote!(#copying #owning)
+        quote!(#copying #owning #defaulting)
     }
 
     /// `impl Trait for Type`, with the type's own bounds, the fields', and `extra` ones.

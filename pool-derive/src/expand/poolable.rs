@@ -7,7 +7,7 @@ use syn::Expr;
 use super::{Expander, call, local, receiver, typed};
 use crate::check::literal_count;
 use crate::model::{Lifetime, Setting, WhenFull, value_of};
-use crate::tokens::{generated_at, map_leaves, mentions_parameter, respanned};
+use crate::tokens::{generated_at, map_leaves, mentions_parameter, respanned, ungrouped};
 
 impl Expander<'_> {
     pub(super) fn poolable(&self) -> TokenStream {
@@ -158,7 +158,13 @@ fn setting_of(ty: &str, value: &Expr) -> TokenStream {
 
 fn duration(lifetime: &Lifetime) -> TokenStream {
     match lifetime {
-        Lifetime::Expr(duration) => setting_of("Duration", duration),
+        Lifetime::Expr(given) => match ungrouped(given) {
+            Expr::Path(_) | Expr::Field(_) | Expr::Index(_) | Expr::Binary(_) | Expr::Cast(_) => {
+                quote_spanned!(generated_at(given)=> __pool::lifetime(#given))
+            }
+            // A call such as `.into()` needs to be told its type.
+            _ => setting_of("Duration", given),
+        },
         Lifetime::Seconds(duration) => {
             let seconds = Literal::u64_unsuffixed(duration.as_secs());
             let nanos = Literal::u32_unsuffixed(duration.subsec_nanos());

@@ -14,15 +14,17 @@ impl Expander<'_> {
         let reset =
             self.for_each_field(|field, place| field.reset(place), quote!(*#this = #fresh;));
         let header = self.impl_header(quote!(Reset), &[]);
+        let from_default = self.reset_from_default();
         let mut impls = quote! {
             #header {
                 #[inline]
-                fn reset(&mut #this) { #reset }
+                fn reset(&mut #this) { #from_default #reset }
             }
         };
 
         if is_fresh {
-            let (header, object) = (self.impl_header(quote!(Fresh), &[]), self.fresh_object());
+            let header = self.impl_header(quote!(Fresh), &[]);
+            let object = self.fresh_from_default().unwrap_or_else(|| self.fresh_object());
             impls.extend(quote! {
                 #header {
                     #[inline]

@@ -14,6 +14,7 @@ const KNOWN_AS: &[(&str, &str)] = &[
     ("default_capacity", "prewarm"),
     ("size", "prewarm"),
     ("max_size", "max_idle"),
+    ("default", "from_default"),
     ("ttl", "lifetime"),
     ("on_get", "on_spawn"),
 ];
@@ -69,6 +70,7 @@ fn apply_as(name: &str, option: &Named, settings: &mut Settings, errors: &mut Er
         "tag" => set(&mut settings.tag, option, value::tag, errors),
         "alias" => set(&mut settings.alias, option, value::switch, errors),
         "factory" => set(&mut settings.factory, option, Named::flag, errors),
+        "from_default" => set(&mut settings.from_default, option, Named::flag, errors),
         "prefab" => set(&mut settings.prefab, option, Named::flag, errors),
         "crate" => set(&mut settings.krate, option, value::crate_path, errors),
         _ => {
@@ -102,11 +104,11 @@ fn report_unknown(name: &Ident, errors: &mut Errors) -> Option<&'static str> {
         return errors
             .refuse(name, "`#[pool(owns)]` goes on the field that holds the children's handles");
     }
-    if RESET_OPTIONS.contains(&typed.as_str()) {
+    let known_as = KNOWN_AS.iter().find(|&&(theirs, _)| theirs == typed).map(|&(_, ours)| ours);
+    if RESET_OPTIONS.contains(&typed.as_str()) && known_as.is_none() {
         return errors
             .refuse(name, format!("`{name}` is for a field: put it there, in `#[reset(..)]`"));
     }
-    let known_as = KNOWN_AS.iter().find(|&&(theirs, _)| theirs == typed).map(|&(_, ours)| ours);
     errors.at(
         name,
         format!("unknown setting `{name}`; {}", suggest(known_as.unwrap_or(&typed), SETTINGS)),

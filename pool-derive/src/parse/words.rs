@@ -7,7 +7,7 @@ pub(super) const RESET_OPTIONS: &[&str] = &["default", "clear", "shrink_to", "wi
 pub(super) const FIELD_FLAGS: &[&str] = &["handle", "owns", "transient"];
 
 /// Those of [`SETTINGS`] that need no pool, and so go with `Reset` too.
-pub(super) const PART_SETTINGS: &[&str] = &["factory", "rollback", "crate"];
+pub(super) const PART_SETTINGS: &[&str] = &["factory", "from_default", "rollback", "crate"];
 
 /// In `#[pool(..)]`, on the type.
 pub(super) const SETTINGS: &[&str] = &[
@@ -26,6 +26,7 @@ pub(super) const SETTINGS: &[&str] = &[
     "tag",
     "alias",
     "factory",
+    "from_default",
     "prefab",
     "crate",
 ];

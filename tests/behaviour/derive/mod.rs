@@ -1,7 +1,9 @@
 //! The derive: whatever the shape, a dirtied and recycled object equals a fresh one.
 
+mod arrays;
 mod fields;
 mod foreign_types;
+mod from_default;
 mod generics;
 mod scopes;
 mod settings;

@@ -118,3 +118,22 @@ fn the_users_own_allowances_cover_the_generated_code() {
 
     assert_eq!(recycled::<odd<u8>>(|it| (it.0, it.1, it.2) = (1, 1, 1)), odd(0, 0, -1));
 }
+
+#[test]
+fn beside_a_blanket_trait_with_common_method_names() {
+    #[expect(dead_code, reason = "it only has to be in scope")]
+    trait Fluent: Sized {
+        fn finish(self) {}
+        fn build() {}
+        fn reset(self) {}
+        fn copy(self) {}
+        fn visit(self) {}
+    }
+    impl<T> Fluent for T {}
+
+    #[derive(pool_core::Poolable, Clone, Debug, PartialEq)]
+    #[pool(rollback, prefab)]
+    struct Mover(glam::Vec2, #[pool(owns)] smallvec::SmallVec<[MoverHandle; 2]>);
+
+    assert_eq!(recycled::<Mover>(|it| it.0.x = 1.0).0, glam::Vec2::ZERO);
+}

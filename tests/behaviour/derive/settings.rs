@@ -69,3 +69,30 @@ fn the_alias_can_be_left_out() {
     let handle = WindowHandle(pool.spawn(|_| {}));
     assert!(pool.contains(handle.0));
 }
+
+#[test]
+fn a_lifetime_can_be_a_constant_of_seconds() {
+    use std::time::Duration;
+
+    const SHORT: f32 = 0.1;
+    const WHOLE: u32 = 2;
+    const SECOND: Duration = Duration::from_secs(1);
+    macro_rules! lifetime {
+        ($given:expr) => {{
+            #[derive(pool_core::Poolable)]
+            #[pool(lifetime = $given)]
+            struct Timed<const UNDISCOVERED: bool = true>;
+            let mut pool = pool_core::Pool::<Timed>::new();
+            let timed = pool.spawn(|_| {});
+            pool.time_left(timed).unwrap().as_nanos()
+        }};
+    }
+    assert_eq!([lifetime!(SHORT), lifetime!(SHORT * 2.0)], [100_000_000, 200_000_000]);
+    assert_eq!([lifetime!(WHOLE), lifetime!(SECOND * 2), lifetime!(1 + 1)], [2_000_000_000; 3]);
+    assert_eq!([lifetime!(1.0 / 4.0), lifetime!(Default::default())], [250_000_000, 0]);
+
+    let negative = [|| lifetime!(SHORT - 1.0), || lifetime!(1 - 2)];
+    for pool in negative {
+        crate::support::assert_panics(&["`lifetime` is negative", "0 or more"], pool);
+    }
+}

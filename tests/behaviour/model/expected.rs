@@ -155,7 +155,7 @@ impl Reference {
             return Ok(false);
         }
         let prefab = Some(self.stocks.len() - 1);
-        self.stocks.push(Stock { idle: 0, prewarm, max_live });
+        self.stocks.push(Stock { prewarm, max_live, ..Stock::default() });
         for _ in 0..prewarm {
             if self.has_idle_room() {
                 self.build(prefab)?;

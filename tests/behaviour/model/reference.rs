@@ -45,11 +45,13 @@ impl Timeline {
 }
 
 /// The plain objects, or one prefab's.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Stock {
     pub(super) idle: usize,
     pub(super) prewarm: usize,
     pub(super) max_live: Option<usize>,
+    /// When it last gained an idle object.
+    pub(super) gained: u64,
 }
 
 #[derive(Default, Debug, PartialEq)]
@@ -79,7 +81,8 @@ pub(super) fn template_value(prefab: Option<usize>) -> u32 {
 
 impl Reference {
     pub(super) fn new(config: Config) -> Self {
-        let stocks = vec![Stock { idle: config.prewarm, prewarm: config.prewarm, max_live: None }];
+        let stocks =
+            vec![Stock { idle: config.prewarm, prewarm: config.prewarm, ..Stock::default() }];
         let tally = Tally { created: config.prewarm as u64, ..Tally::default() };
         Self { config, now: Timeline::default(), stocks, tally, calls: Calls::default(), events: 0 }
     }
@@ -130,7 +133,7 @@ impl Reference {
         self.calls.call(if prefab.is_some() { Site::Clone } else { Site::Factory })?;
         self.tally.created += 1;
         self.work_on(&[(Site::Reset, prefab.is_some() || self.config.factory == Factory::Custom)])?;
-        self.stock(prefab).idle += 1;
+        self.gain_idle(prefab);
         Ok(())
     }
 
@@ -141,7 +144,7 @@ impl Reference {
             return self.drop_object();
         }
         self.work_on(&[(Site::Reset, true)])?;
-        self.stock(None).idle += 1;
+        self.gain_idle(None);
         Ok(())
     }
 
@@ -241,11 +244,21 @@ impl Reference {
         always_keep: bool,
     ) -> Result<(), Blown> {
         self.work_on(&[(Site::Reset, true)])?;
-        if !always_keep && !self.has_idle_room() {
-            return self.drop_object();
+        let has_room = always_keep || self.has_idle_room();
+        self.gain_idle(prefab);
+        if has_room {
+            return Ok(());
         }
+        // Plain objects that cannot be built again make way for no prefab's.
+        let first = usize::from(prefab.is_some() && self.config.factory == Factory::None);
+        let stocked = self.stocks[first..].iter_mut().filter(|stock| stock.idle > 0);
+        stocked.min_by_key(|stock| stock.gained).unwrap().idle -= 1;
+        self.drop_object()
+    }
+
+    pub(super) fn gain_idle(&mut self, prefab: Option<usize>) {
+        self.stock(prefab).gained = self.event();
         self.stock(prefab).idle += 1;
-        Ok(())
     }
 
     pub(super) fn detach(&mut self, handle: u64) -> Result<Option<u32>, Blown> {

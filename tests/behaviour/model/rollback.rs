@@ -86,7 +86,7 @@ impl Reference {
     fn retire(&mut self, prefab: Option<usize>, in_use: &mut usize) -> Result<(), Blown> {
         self.calls.call(Site::Reset)?;
         *in_use -= 1;
-        self.stock(prefab).idle += 1;
+        self.gain_idle(prefab);
         Ok(())
     }
 

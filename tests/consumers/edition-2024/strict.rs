@@ -190,6 +190,26 @@ pub enum Child<T: Clone> {
 #[pool(rollback)]
 pub struct Copied;
 
+/// Defaults that need the bounds of other parameters.
+#[derive(Poolable, Debug)]
+pub struct Projected<T: Iterator, V, U = <T as Iterator>::Item, W = Vec<<V as Iterator>::Item>>(
+    Vec<(T, U, V, W)>,
+)
+where
+    V: Iterator;
+
+const SECONDS: f32 = 1.5;
+
+/// It starts from its own `Default`.
+#[derive(Poolable, Default, Debug)]
+#[pool(from_default, lifetime = SECONDS)]
+pub struct Defaulted(u8, String, #[reset = 1] u8, [[u8; 2]; 2]);
+
+/// Likewise, with nothing marked.
+#[derive(Reset, Default, Clone, Copy, Debug)]
+#[pool(from_default)]
+pub struct DefaultedPart<T>(Option<T>);
+
 #[test]
 fn the_generated_code_runs() {
     let mut pool = pool_core::Pool::<Everything>::new();

@@ -1,0 +1,153 @@
+//! `#[pool(from_default)]`: giving a field its value in the type's own `Default`.
+//!
+//! A `Default` may allocate, so a thread keeps one to copy from. That is only right if a clone of
+//! each field is as good as a new one, which an `Rc`'s is not. The choices are made as in
+//! [`by_trait`](super::by_trait).
+
+use alloc::boxed::Box;
+use alloc::collections::{BTreeMap, BTreeSet, BinaryHeap, VecDeque};
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::any::TypeId;
+use core::cell::RefCell;
+use core::marker::PhantomData;
+use core::mem;
+
+pub struct Defaulted<T>(PhantomData<T>);
+
+impl<T: Clone> Defaulted<T> {
+    pub const __IS_CLONE: bool = true;
+
+    #[inline]
+    pub fn __swap_unless_clone(_: &mut T, _: &mut T) {}
+}
+
+impl<T: Buffer> Defaulted<T> {
+    #[inline]
+    pub fn __shares_nothing() -> bool {
+        T::shares_nothing()
+    }
+}
+
+pub trait ElseMove<T> {
+    const __IS_CLONE: bool = false;
+
+    #[inline]
+    fn __swap_unless_clone(field: &mut T, default: &mut T) {
+        mem::swap(field, default);
+    }
+
+    #[inline]
+    fn __shares_nothing() -> bool {
+        !mem::needs_drop::<T>()
+    }
+}
+
+impl<T> ElseMove<T> for Defaulted<T> {}
+
+/// A type that needs a drop, though its clones may have nothing in common.
+pub trait Buffer {
+    fn shares_nothing() -> bool;
+}
+
+#[inline]
+fn is_plain_or_text<T: 'static>() -> bool {
+    !mem::needs_drop::<T>() || TypeId::of::<T>() == TypeId::of::<String>()
+}
+
+macro_rules! buffers {
+    ($(<$($item:ident),*> $type:ty),*) => {$(
+        impl<$($item: 'static),*> Buffer for $type {
+            #[inline]
+            fn shares_nothing() -> bool {
+                true $(&& is_plain_or_text::<$item>())*
+            }
+        }
+    )*};
+}
+
+buffers! {
+    <> String, <> Box<str>, <T> Box<[T]>, <T> Option<T>, <T> Vec<T>, <T> VecDeque<T>,
+    <T> BinaryHeap<T>, <T> BTreeSet<T>, <K, V> BTreeMap<K, V>
+}
+
+#[cfg(feature = "std")]
+buffers!(<> std::path::PathBuf, <T> std::collections::HashSet<T>, <K, V> std::collections::HashMap<K, V>);
+
+#[inline]
+pub fn own_default<T: HasOwnDefault>() -> T {
+    T::own_default()
+}
+
+/// A function, so that no lint sees `true && ..`.
+#[inline]
+pub fn all(flags: &[bool]) -> bool {
+    !flags.contains(&false)
+}
+
+/// Lends `work` a new default.
+#[inline]
+pub fn with_new_default<T: HasOwnDefault>(work: impl FnOnce(&mut T)) {
+    work(&mut T::own_default());
+}
+
+/// Lends `work` this thread's default, if the fields `can_be_cloned` from it, and a new one if not.
+#[inline]
+pub fn with_default<T: HasOwnDefault + 'static>(can_be_cloned: bool, work: impl FnOnce(&mut T)) {
+    match (can_be_cloned && mem::needs_drop::<T>()).then(kept_default::<T>).flatten() {
+        Some(default) => work(&mut default.borrow_mut()),
+        None => with_new_default(work),
+    }
+}
+
+/// Makes this thread's default now, so that the first release need not.
+#[inline]
+pub fn keep_default<T: HasOwnDefault + 'static>(can_be_cloned: bool) {
+    if can_be_cloned && mem::needs_drop::<T>() {
+        kept_default::<T>();
+    }
+}
+
+#[cfg(not(feature = "std"))]
+fn kept_default<T>() -> Option<Box<RefCell<T>>> {
+    None
+}
+
+/// It is `None` while the thread ends.
+#[cfg(feature = "std")]
+fn kept_default<T: HasOwnDefault + 'static>() -> Option<alloc::rc::Rc<RefCell<T>>> {
+    use alloc::rc::Rc;
+    use core::any::Any;
+
+    use crate::type_map::OrderedTypeMap;
+
+    std::thread_local! {
+        static DEFAULTS: RefCell<OrderedTypeMap<Rc<dyn Any>>> = const { RefCell::new(OrderedTypeMap::new()) };
+    }
+
+    let find_or_make = |defaults: &RefCell<OrderedTypeMap<Rc<dyn Any>>>| {
+        let found = defaults.borrow().get(TypeId::of::<T>()).cloned();
+        found.unwrap_or_else(|| {
+            let default = Rc::new(RefCell::new(T::own_default()));
+            defaults.borrow_mut().push(TypeId::of::<T>(), default.clone());
+            default
+        })
+    };
+    DEFAULTS.try_with(find_or_make).ok()?.downcast().ok()
+}
+
+#[diagnostic::on_unimplemented(
+    message = "`#[pool(from_default)]` reads the type's own `Default`, which `{Self}` does not implement",
+    label = "implement `Default` for the type, or remove this"
+)]
+pub trait HasOwnDefault {
+    fn own_default() -> Self;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Default> HasOwnDefault for T {
+    #[inline]
+    fn own_default() -> Self {
+        T::default()
+    }
+}

@@ -1,0 +1,51 @@
+//! `#[pool(from_default)]`: unmarked fields take their values from the type's own `Default`.
+
+use proc_macro2::TokenStream;
+use quote::{quote, quote_spanned};
+
+use super::{Expander, FieldCode, local, receiver};
+use crate::tokens::generated_at;
+
+impl Expander<'_> {
+    fn default_followers(&self) -> impl Iterator<Item = &FieldCode<'_>> {
+        self.fresh.fields.iter().filter(|field| field.follows_default)
+    }
+
+    fn can_clone_default(&self) -> TokenStream {
+        let fields = self.default_followers().map(FieldCode::can_clone_default);
+        quote!(__pool::all(&[#(#fields),*]))
+    }
+
+    /// The default, with the marked fields' own starting values.
+    pub(super) fn fresh_from_default(&self) -> Option<TokenStream> {
+        let span = generated_at(&self.model.settings.from_default.as_ref()?.name);
+        let (object, can_clone) = (local("object"), self.can_clone_default());
+        let keep = (!self.is_generic())
+            .then(|| quote_spanned!(span=> __pool::keep_default::<Self>(#can_clone);));
+        let marked = self.fresh.fields.iter().filter(|field| !field.follows_default);
+        let (places, values): (Vec<_>, Vec<_>) =
+            marked.map(|it| (it.place_in(&object), it.fresh())).unzip();
+        let mutable = (!places.is_empty()).then(|| quote!(mut));
+        Some(quote_spanned! {span=>
+            #keep
+            let #mutable #object = __pool::own_default::<Self>();
+            #(#places = #values;)*
+            #object
+        })
+    }
+
+    pub(super) fn reset_from_default(&self) -> Option<TokenStream> {
+        let span = generated_at(&self.model.settings.from_default.as_ref()?.name);
+        let (this, default, can_clone) = (receiver(), local("default"), self.can_clone_default());
+        let takes = self
+            .default_followers()
+            .map(|it| it.take_default(&it.place_in(&this), &it.place_in(&default)));
+        let work = quote!(|#default| { #(#takes)* });
+        // Only a type with no parameters is known to be `'static`, and so can be kept.
+        Some(if self.is_generic() {
+            quote_spanned!(span=> __pool::with_new_default::<Self>(#work);)
+        } else {
+            quote_spanned!(span=> __pool::with_default::<Self>(#can_clone, #work);)
+        })
+    }
+}
