@@ -39,8 +39,9 @@ use core::time::Duration;
 
 use crate::all_pools::creation::Registrable;
 use crate::all_pools::type_set::TypeSet;
-use crate::all_pools::{AllPools, NONE};
+use crate::all_pools::{AllPools, NONE, ReadPools};
 use crate::pool::Mismatch;
+use crate::seconds::step_of;
 use crate::singleton::FitsSingleton;
 use crate::singleton::guard_set::GuardSet;
 use crate::singleton::holding::Singleton;
@@ -48,7 +49,8 @@ use crate::singleton::instance::Instance;
 pub use crate::singleton::isolation::{Isolation, isolate};
 use crate::world::set::{RestoreSet, SnapshotSet};
 use crate::{
-    AnyHandle, Handle, Pool, PoolGuard, Progress, RegistryError, RegistrySnapshot, Released, Report,
+    AnyHandle, Handle, Pool, PoolGuard, Progress, RegistryConfig, RegistryError, RegistrySnapshot,
+    Released, Report,
 };
 
 /// Locks up to eight pools at once: `let (mut a, mut b) = global::pools::<(A, B)>();`.
@@ -148,6 +150,12 @@ pub fn tick(dt: Duration) -> usize {
     Singleton::current().tick_all(dt, NONE)
 }
 
+/// Like [`tick`], for an engine's step in seconds. A negative or NaN step is zero.
+#[track_caller]
+pub fn tick_secs(seconds: f32) -> usize {
+    tick(step_of(seconds))
+}
+
 /// Like [`tick`], but passes by some pools: `tick_except::<(Bullet,)>(dt)`.
 /// You may hold those meanwhile.
 #[track_caller]
@@ -165,6 +173,23 @@ pub fn release_all() {
 #[track_caller]
 pub fn trim() {
     Singleton::current().trim_all();
+}
+
+/// Drops the idle objects that [were not needed](Pool::trim_unused) since the last call.
+#[track_caller]
+pub fn trim_unused() {
+    Singleton::current().trim_all_unused();
+}
+
+/// Configures each pool that `config` names, or none. The pools are locked one at a time, so no other
+/// thread should change them meanwhile.
+///
+/// # Errors
+///
+/// As [a registry's](crate::RegistryOf::configure).
+#[track_caller]
+pub fn configure(config: &RegistryConfig) -> Result<(), RegistryError> {
+    Singleton::current().configure_all(config)
 }
 
 /// Builds all that the `prewarm` settings of the pools and their prefabs still ask for.

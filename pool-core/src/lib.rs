@@ -32,7 +32,12 @@
 //! | One pool for each type, ticked together | [`Registry`], [`LocalRegistry`] |
 //! | The same, from anywhere | [`Poolable::with_pool`], [`global`] |
 //! | Variants of one type | [`Prefab`] |
-//! | Rollback and saved games | [`Snapshot`] |
+//! | To see what was released, and why | [`Pool::drain_released`] |
+//! | Children that go with their owner | [`Owns`] |
+//! | Your own data for each object | [`SecondaryMap`] |
+//! | Rollback and saved games | [`RegistrySnapshot`], [`Snapshot`] |
+//! | Settings from a file | [`RegistryConfig`] |
+//! | A registry's calls on pools that an engine stores | [`host`] |
 //! | A scratch `Vec` or map for one scope | [`lease`], [`Recycler`] |
 //!
 //! # Features
@@ -41,7 +46,7 @@
 //! |---|---|
 //! | `std` (default) | [`global`], leases and the `std`-only collections. Without it, `alloc` is enough. |
 //! | `derive` (default) | The two derives. |
-//! | `serde` | Saving and loading of [`Handle`] and [`Snapshot`]. |
+//! | `serde` | Saved games, checksums and config files. |
 //! | `discover` | `Registry::discover` and `global::discover`, which register every derived type. |
 
 #![no_std]
@@ -56,6 +61,7 @@ mod any_handle;
 pub mod bounds;
 mod capacity;
 mod cause;
+mod config;
 mod counter;
 mod derive_support;
 #[cfg(feature = "serde")]
@@ -68,6 +74,7 @@ mod error;
 #[cfg(feature = "std")]
 pub mod global;
 mod handle;
+pub mod host;
 #[cfg(feature = "std")]
 mod lease;
 mod ledger;
@@ -82,6 +89,7 @@ mod reset;
 #[cfg(feature = "serde")]
 mod saving;
 mod secondary_map;
+mod seconds;
 mod settings;
 #[cfg(feature = "std")]
 mod singleton;
@@ -101,12 +109,15 @@ pub use pool_derive::{Poolable, Reset};
 pub use crate::all_pools::report::{Report, ReportRow};
 pub use crate::any_handle::AnyHandle;
 pub use crate::cause::Cause;
-pub use crate::error::{ConfigError, HandleError, RegistryError, RestoreError, SpawnError};
+pub use crate::config::{PoolConfig, RegistryConfig};
+pub use crate::error::{
+    ConfigError, HandleError, InsertError, RegistryError, RestoreError, SpawnError,
+};
 pub use crate::handle::Handle;
 #[cfg(feature = "std")]
 pub use crate::lease::{Lease, OwnedLease, Recycler, lease, trim_leases};
 pub use crate::owns::Owns;
-pub use crate::pool::{Entry, Iter, IterMut, Pool, PoolBuilder, Released};
+pub use crate::pool::{Entry, IntoIter, Iter, IterMut, Pool, PoolBuilder, Released};
 pub use crate::poolable::{FromTemplate, Poolable};
 pub use crate::prefab::{Prefab, PrefabId};
 pub use crate::registry::{LocalRegistry, Registry, RegistryOf};

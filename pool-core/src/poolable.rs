@@ -99,6 +99,10 @@ pub trait Poolable: Reset + Sized + 'static {
     #[doc(hidden)]
     fn __settings(_settings: &mut Settings) {}
 
+    /// Whether the type has a `#[pool(handle)]` field.
+    #[doc(hidden)]
+    const __KNOWS_HANDLE: bool = false;
+
     #[doc(hidden)]
     #[inline]
     fn __set_handle(&mut self, _handle: Handle<Self>) {}

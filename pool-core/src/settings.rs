@@ -47,6 +47,10 @@ impl Settings {
         self.when_full == WhenFull::RecycleOldest
     }
 
+    pub(crate) fn clamp_prewarm(&mut self) {
+        self.prewarm = self.prewarm.min(self.live_limit()).min(self.idle_limit());
+    }
+
     pub(crate) fn check(&self) -> Result<(), ConfigError> {
         if self.recycles() && self.max_live.is_none() {
             return Err(ConfigError::RecycleWithoutMaxLive);

@@ -32,7 +32,7 @@ pub struct Stats {
 #[derive(Default)]
 pub(crate) struct Counts {
     pub(crate) peak_live: usize,
-    /// The peak without the objects of prefabs, which the pool's `prewarm` does not build.
+    /// The most that were live or waiting, without the objects of prefabs: what `prewarm` must cover.
     pub(crate) peak_plain: usize,
     pub(crate) dropped: u64,
     pub(crate) released: u64,

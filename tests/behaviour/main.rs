@@ -2,10 +2,13 @@
 
 mod allocations;
 mod checksums;
+mod config;
 mod derive;
+mod everyday;
 mod extremes;
 mod formats;
 mod handles;
+mod hosts;
 mod large_objects;
 mod leases;
 mod manual;

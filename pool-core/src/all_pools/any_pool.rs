@@ -10,7 +10,7 @@ use crate::ledger::Orphan;
 use crate::pool::Loading;
 use crate::queue::Queue;
 use crate::settings::Settings;
-use crate::{Handle, Pool, Poolable};
+use crate::{ConfigError, Handle, Pool, PoolConfig, Poolable};
 
 pub(crate) trait AnyPool {
     fn as_any(&self) -> &dyn Any;
@@ -22,11 +22,15 @@ pub(crate) trait AnyPool {
     fn release(&mut self, handle: Handle<()>) -> bool;
     /// Returns how many were live.
     fn release_batch(&mut self, orphans: &mut Batch) -> usize;
+    fn has_orphans(&self) -> bool;
     fn orphans(&mut self) -> &mut Queue<Orphan>;
     fn settings(&self) -> &Settings;
     fn tick(&mut self, dt: Duration) -> usize;
     fn release_all(&mut self);
     fn trim(&mut self);
+    fn trim_unused(&mut self);
+    fn check_config(&self, config: &PoolConfig) -> Result<(), ConfigError>;
+    fn configure(&mut self, config: &PoolConfig) -> Result<(), ConfigError>;
     fn load(&mut self, loading: &mut Loading);
     fn report(&self) -> ReportRow;
 }
@@ -64,6 +68,10 @@ impl<T: Poolable> AnyPool for Pool<T> {
         orphans.filter(|it| self.release_for(it.cause, it.handle.untyped.cast())).count()
     }
 
+    fn has_orphans(&self) -> bool {
+        Pool::has_orphans(self)
+    }
+
     fn orphans(&mut self) -> &mut Queue<Orphan> {
         Pool::orphans(self)
     }
@@ -84,6 +92,18 @@ impl<T: Poolable> AnyPool for Pool<T> {
         Pool::trim(self);
     }
 
+    fn trim_unused(&mut self) {
+        Pool::trim_unused(self);
+    }
+
+    fn check_config(&self, config: &PoolConfig) -> Result<(), ConfigError> {
+        self.configured(config).map(drop)
+    }
+
+    fn configure(&mut self, config: &PoolConfig) -> Result<(), ConfigError> {
+        Pool::configure(self, config)
+    }
+
     fn load(&mut self, loading: &mut Loading) {
         Pool::load(self, loading);
     }
@@ -94,6 +114,8 @@ impl<T: Poolable> AnyPool for Pool<T> {
             type_name: type_name::<T>(),
             stats,
             suggested_prewarm,
+            given_name: T::__NAME,
+            can_prewarm: self.can_prewarm(),
             is_watched: self.settings().watched,
         }
     }

@@ -4,8 +4,8 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::{array, fmt, iter};
 
-use crate::Stats;
 use crate::type_name::ShortName;
+use crate::{PoolConfig, RegistryConfig, Stats};
 
 /// The stats of every pool in a registry. It displays as a table:
 ///
@@ -28,9 +28,11 @@ pub struct ReportRow {
     pub type_name: &'static str,
     /// The pool's counts.
     pub stats: Stats,
-    /// The `prewarm` that covers the peak so far, as far as `max_idle` allows. It leaves out the
-    /// objects of prefabs, which have a `prewarm` of their own.
+    /// The `prewarm` that covers the peak so far, waiting objects included, as far as `max_idle` and
+    /// `max_live` allow. It leaves out the objects of prefabs, which have a `prewarm` of their own.
     pub suggested_prewarm: usize,
+    pub(crate) given_name: Option<&'static str>,
+    pub(crate) can_prewarm: bool,
     pub(crate) is_watched: bool,
 }
 
@@ -39,6 +41,12 @@ impl ReportRow {
     #[must_use]
     pub fn short_name(&self) -> String {
         ShortName(self.type_name).to_string()
+    }
+
+    /// The pool's name: the one in `#[pool(name = "..")]`, or else the [short name](Self::short_name).
+    #[must_use]
+    pub fn name(&self) -> String {
+        self.given_name.map_or_else(|| self.short_name(), String::from)
     }
 }
 
@@ -69,9 +77,24 @@ impl Report {
         &self.rows
     }
 
+    /// A config with the [suggested `prewarm`](ReportRow::suggested_prewarm) of each pool that has a
+    /// factory, so that one run's peaks warm the next.
+    #[must_use]
+    pub fn suggested_config(&self) -> RegistryConfig {
+        let rows = self.rows.iter().filter(|row| row.can_prewarm);
+        let entry =
+            |row: &ReportRow| (self.label(row), PoolConfig::new().prewarm(row.suggested_prewarm));
+        RegistryConfig { pools: rows.map(entry).collect() }
+    }
+
+    /// The pool's name, or its type's full name if another pool shares that.
+    fn label(&self, row: &ReportRow) -> String {
+        let name = row.name();
+        let namesakes = self.rows.iter().filter(|other| other.name() == name).count();
+        if namesakes > 1 { row.type_name.into() } else { name }
+    }
+
     fn cells(&self, row: &ReportRow) -> [String; COLUMNS] {
-        let short = row.short_name();
-        let namesakes = self.rows.iter().filter(|other| other.short_name() == short).count();
         let Stats {
             live,
             idle,
@@ -85,7 +108,7 @@ impl Report {
             ..
         } = &row.stats;
         let cells: [&dyn fmt::Display; COLUMNS] = [
-            if namesakes > 1 { &row.type_name } else { &short },
+            &self.label(row),
             live,
             idle,
             waiting,

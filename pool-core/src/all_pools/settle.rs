@@ -59,8 +59,10 @@ fn release_orphans<P: AllPools>(pools: &mut P, owner: &Owner) -> usize {
         left -= batch.len();
         if pools.is_held(children) {
             pools.with_pool(owner.key, |pool| batch.for_each(|it| pool.orphans().push(it)));
+        } else if let Some(live) = pools.with_pool(children, |pool| pool.release_batch(batch)) {
+            released += live;
         } else {
-            released += pools.with_pool(children, |pool| pool.release_batch(batch)).unwrap_or(0);
+            pools.note_missing_pool(owner.name, children);
         }
     }
     guard.disarm();

@@ -5,9 +5,9 @@
 mod by_trait;
 mod children;
 mod copier;
+mod lifetime;
 mod own_default;
 mod refill;
-mod seconds;
 mod values;
 
 pub use core::assert;
@@ -22,9 +22,9 @@ pub use linkme;
 pub use self::by_trait::*;
 pub use self::children::*;
 pub use self::copier::*;
+pub use self::lifetime::lifetime;
 pub use self::own_default::*;
 pub use self::refill::{Refill, must_be_clone};
-pub use self::seconds::lifetime;
 pub use self::values::*;
 #[cfg(not(feature = "discover"))]
 pub use crate::__pool_core_ignore as discoverable;

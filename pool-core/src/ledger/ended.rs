@@ -1,6 +1,10 @@
 //! What a life that has ended can leave to be done.
 
+use core::ops::Deref;
+
+use crate::capacity::Reserved;
 use crate::prefab::Source;
+use crate::queue::Queue;
 use crate::{AnyHandle, Cause, Handle};
 
 /// A life whose object waits for a drain.
@@ -9,6 +13,62 @@ pub(crate) struct Departure {
     pub(crate) handle: Handle<()>,
     pub(crate) source: Source,
     pub(crate) cause: Cause,
+}
+
+/// The departures, oldest first.
+pub(crate) struct Waiting {
+    queue: Queue<Departure>,
+    plain: usize,
+}
+
+impl Waiting {
+    pub(super) fn new() -> Self {
+        Self { queue: Queue::new(), plain: 0 }
+    }
+
+    /// How many come from no prefab.
+    #[inline]
+    pub(crate) fn plain(&self) -> usize {
+        self.plain
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, departure: Departure) {
+        self.plain += usize::from(departure.source == Source::Plain);
+        self.queue.push(departure);
+    }
+
+    #[inline]
+    pub(crate) fn pop(&mut self) -> Option<Departure> {
+        self.queue.pop().inspect(|it| self.plain -= usize::from(it.source == Source::Plain))
+    }
+
+    /// `new` must give a prefab for a prefab.
+    pub(super) fn renumber(&mut self, new: impl Fn(Source) -> Source) {
+        self.queue.iter_mut().for_each(|departure| departure.source = new(departure.source));
+    }
+
+    pub(super) fn copy_from(&mut self, other: &Self) {
+        self.queue.copy_from(&other.queue);
+        self.plain = other.plain;
+    }
+
+    pub(crate) fn reserve(&mut self, total: usize) -> Reserved {
+        self.queue.reserve(total)
+    }
+
+    pub(crate) fn shrink_to(&mut self, total: usize) {
+        self.queue.shrink_to(total);
+    }
+}
+
+impl Deref for Waiting {
+    type Target = Queue<Departure>;
+
+    #[inline]
+    fn deref(&self) -> &Queue<Departure> {
+        &self.queue
+    }
 }
 
 /// A child that is still to be released, and the cause that it will have.

@@ -15,6 +15,7 @@ mod wheel;
 
 pub(crate) use self::column::Column;
 use self::column::Storage;
+use self::ended::Waiting;
 pub(crate) use self::ended::{Departure, Orphan};
 use self::membership::Membership;
 #[cfg(feature = "serde")]
@@ -76,7 +77,7 @@ pub(crate) struct Ledger<T> {
     pub(crate) slots: Slots<T>,
     pub(crate) columns: Columns,
     /// One for each of the stock's waiting objects, in the same order.
-    pub(crate) waiting: Queue<Departure>,
+    pub(crate) waiting: Waiting,
     pub(crate) orphans: Queue<Orphan>,
 }
 
@@ -85,7 +86,7 @@ impl<T> Ledger<T> {
         Self {
             slots: Slots::new(tag),
             columns: Columns::default(),
-            waiting: Queue::new(),
+            waiting: Waiting::new(),
             orphans: Queue::new(),
         }
     }
@@ -104,10 +105,10 @@ impl<T> Ledger<T> {
         self.columns.membership.source_of(handle.index())
     }
 
-    /// How many live and waiting objects come from no prefab. O(waiting).
+    /// How many live and waiting objects come from no prefab.
+    #[inline]
     pub(crate) fn plain_in_use(&self) -> usize {
-        let waiting = self.waiting.iter().filter(|departure| departure.source == Source::Plain);
-        self.slots.live() - self.columns.membership.live() + waiting.count()
+        self.slots.live() - self.columns.membership.live() + self.waiting.plain()
     }
 
     /// The handle that the next spawn gives out, unless every slot is live or retired.
@@ -148,7 +149,7 @@ impl<T> Ledger<T> {
 
     /// Gives every prefab a `new` index, below `prefabs`.
     pub(crate) fn renumber_prefabs(&mut self, prefabs: usize, new: impl Fn(Source) -> Source) {
-        self.waiting.iter_mut().for_each(|departure| departure.source = new(departure.source));
+        self.waiting.renumber(&new);
         self.columns.membership.renumber(prefabs, new);
     }
 

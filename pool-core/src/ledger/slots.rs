@@ -130,6 +130,17 @@ impl<T> Slots<T> {
         }
     }
 
+    /// Has the next spawn give out this future handle.
+    pub(crate) fn make_upcoming(&mut self, handle: Handle<T>) {
+        self.swap(self.live, self.position_of_slot(handle.index()));
+    }
+
+    /// Kills a future handle.
+    pub(crate) fn skip(&mut self, handle: Handle<T>) {
+        self.make_upcoming(handle);
+        self.skip_upcoming();
+    }
+
     /// Kills the upcoming handle without its ever being live.
     pub(crate) fn skip_upcoming(&mut self) {
         let position = self.live;

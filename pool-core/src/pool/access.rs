@@ -47,6 +47,35 @@ impl<T> Pool<T> {
         disjoint::get_mut(self.as_mut_slice(), positions)
     }
 
+    /// Visits each pair of live objects once, the earlier in the slice first. O(n²).
+    ///
+    /// ```
+    /// # use pool_core::{Pool, Poolable};
+    /// # #[derive(Poolable)]
+    /// # struct Ball { at: f32, touches: u32 }
+    /// # let mut balls = Pool::<Ball>::new();
+    /// balls.spawn_many(3, |index, ball| ball.at = index as f32);
+    /// balls.for_each_pair(|(_, a), (_, b)| {
+    ///     if (a.at - b.at).abs() < 1.5 {
+    ///         a.touches += 1;
+    ///         b.touches += 1;
+    ///     }
+    /// });
+    /// assert!(balls.as_slice().iter().map(|ball| ball.touches).eq([1, 2, 1]));
+    /// ```
+    #[inline]
+    pub fn for_each_pair(
+        &mut self,
+        mut visit: impl FnMut((Handle<T>, &mut T), (Handle<T>, &mut T)),
+    ) {
+        let mut handles = self.ledger.slots.live_handles();
+        let mut objects = &mut self.stock.objects_mut()[..handles.len()];
+        while let ([handle, later_handles @ ..], [object, later @ ..]) = (handles, objects) {
+            IterMut::new(later_handles, later).for_each(|other| visit((*handle, object), other));
+            (handles, objects) = (later_handles, later);
+        }
+    }
+
     /// Whether the object is live. O(1).
     #[inline]
     #[must_use]

@@ -124,8 +124,7 @@ impl<T: Poolable> PoolBuilder<T> {
     pub fn build(mut self) -> Result<Pool<T>, ConfigError> {
         let settings = &mut self.settings;
         if self.prewarm_is_inherited {
-            settings.prewarm =
-                settings.prewarm.min(settings.live_limit()).min(settings.idle_limit());
+            settings.clamp_prewarm();
         } else if settings.prewarm > 0 && !self.factory.exists() {
             return Err(ConfigError::PrewarmWithoutFactory);
         }

@@ -79,7 +79,7 @@ impl<T: Poolable> Pool<T> {
     #[inline]
     pub(super) fn note_peak(&mut self) {
         let (live, counts) = (self.len(), &mut self.counts);
-        counts.peak_plain = counts.peak_plain.max(live - self.ledger.columns.membership.live());
+        counts.peak_plain = counts.peak_plain.max(self.ledger.plain_in_use());
         if live > counts.peak_live {
             counts.peak_live = live;
             self.refresh_fast_path();

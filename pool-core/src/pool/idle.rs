@@ -50,6 +50,42 @@ impl<T: Poolable> Pool<T> {
         self.shrink();
     }
 
+    /// Drops the idle objects that were not needed since the last call, down to `prewarm` as
+    /// [`trim`](Self::trim) does. O(prefabs + dropped), and O(objects) if it frees memory.
+    ///
+    /// Call it every so often, and the pool follows its recent peak.
+    ///
+    /// ```
+    /// # use pool_core::{Pool, Poolable};
+    /// # #[derive(Poolable)]
+    /// # struct Spark;
+    /// let mut sparks = Pool::<Spark>::new();
+    /// for wave in [1000, 10] {
+    ///     sparks.spawn_many(wave, |_, _| {});
+    ///     sparks.release_all();
+    ///     sparks.trim_unused();
+    ///     assert_eq!(sparks.stats().idle, wave);
+    /// }
+    /// ```
+    pub fn trim_unused(&mut self) {
+        let dropped = self.counts.dropped;
+        for source in self.sources.all() {
+            let surplus = self.idle_of(source).saturating_sub(self.prewarm_of(source));
+            let unneeded = surplus.min(*self.stock.unneeded(source));
+            self.drop_idle(source, unneeded);
+            *self.stock.unneeded(source) = self.idle_of(source);
+        }
+        if self.counts.dropped > dropped {
+            self.shrink();
+        }
+    }
+
+    /// How many objects the pool can own, live, idle or waiting, before it has to grow.
+    #[must_use]
+    pub fn capacity(&self) -> usize {
+        self.stock.capacity()
+    }
+
     #[inline]
     pub(super) fn idle_of(&self, source: Source) -> usize {
         self.stock.idle_of(source, self.len())
@@ -86,12 +122,13 @@ impl<T: Poolable> Pool<T> {
     fn adopt_last(&mut self, source: Source, is_fresh: bool) {
         let last = self.stock.objects().len() - 1;
         if !is_fresh {
-            let mut guard = OnUnwind::new(self, |pool| pool.drop_idle(Source::Plain, 1));
+            let mut guard = OnUnwind::new(self, |pool| pool.drop_at(last));
             let Self { sources, stock, .. } = &mut *guard;
             sources.reset(source, &mut stock.objects_mut()[last]);
             guard.disarm();
         }
         self.stock.make_idle(source, last);
+        *self.stock.unneeded(source) += 1;
     }
 
     pub(super) fn drop_surplus_idle(&mut self) {

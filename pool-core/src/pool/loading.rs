@@ -2,7 +2,6 @@
 
 use super::Pool;
 use crate::prefab::Source;
-use crate::settings::Settings;
 use crate::{Poolable, Progress};
 
 /// One step of loading, over any number of pools.
@@ -18,12 +17,12 @@ impl Loading {
 }
 
 impl<T: Poolable> Pool<T> {
-    pub(crate) fn settings(&self) -> &Settings {
-        &self.settings
+    pub(crate) fn suggested_prewarm(&self) -> usize {
+        self.counts.peak_plain.min(self.settings.idle_limit()).min(self.settings.live_limit())
     }
 
-    pub(crate) fn suggested_prewarm(&self) -> usize {
-        self.counts.peak_plain.min(self.settings.idle_limit())
+    pub(crate) fn can_prewarm(&self) -> bool {
+        self.sources.can_build(Source::Plain)
     }
 
     pub(crate) fn load(&mut self, loading: &mut Loading) {

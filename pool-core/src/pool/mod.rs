@@ -2,7 +2,10 @@
 
 // Its public calls, by topic.
 mod access;
+mod configure;
+mod detach;
 mod idle;
+mod insert;
 mod orphans;
 mod prefabs;
 mod release;
@@ -15,6 +18,7 @@ mod visit;
 mod watch;
 
 mod builder;
+mod enter;
 mod fast_path;
 mod growth;
 mod hooks;
@@ -30,6 +34,7 @@ use core::fmt;
 use core::panic::{RefUnwindSafe, UnwindSafe};
 
 pub use self::builder::PoolBuilder;
+pub use self::detach::IntoIter;
 use self::fast_path::FastPath;
 use self::hooks::Hooks;
 pub use self::iter::{Iter, IterMut};

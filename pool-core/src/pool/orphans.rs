@@ -35,6 +35,10 @@ impl<T: Poolable> Pool<T> {
         orphans
     }
 
+    pub(crate) fn has_orphans(&self) -> bool {
+        !self.ledger.orphans.is_empty()
+    }
+
     #[inline]
     pub(crate) fn orphans(&mut self) -> &mut Queue<Orphan> {
         &mut self.ledger.orphans

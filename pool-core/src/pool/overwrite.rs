@@ -43,10 +43,10 @@ impl<T: Poolable + Clone> Overwrite<'_, T> {
         while self.in_use > saved.len() {
             self.retire_last(Source::Plain);
         }
-        let objects = self.pool.stock.objects_mut();
-        self.in_use = objects.len().min(saved.len());
+        self.in_use = self.pool.stock.objects().len().min(saved.len());
+        self.pool.stock.note_need(Source::Plain, self.in_use);
         let (reused, lacking) = saved.split_at(self.in_use);
-        copy_each(&mut objects[..self.in_use], reused);
+        copy_each(&mut self.pool.stock.objects_mut()[..self.in_use], reused);
         lacking.iter().for_each(|saved| self.append(saved, Source::Plain));
     }
 

@@ -1,7 +1,7 @@
 //! Adding prefabs and spawning from them.
 
 use super::Pool;
-use super::spawn::Eviction;
+use super::enter::Eviction;
 use crate::prefab::Source;
 use crate::settings::{check_max_idle, check_max_live};
 use crate::{ConfigError, FromTemplate, Handle, Poolable, Prefab, PrefabId, SpawnError};
@@ -80,7 +80,7 @@ impl<T: Poolable> Pool<T> {
         init: impl FnOnce(&mut T),
     ) -> Result<Handle<T>, SpawnError> {
         let source = self.source_for(prefab)?;
-        self.enter(source, Eviction::Allowed, |_, object| init(object))
+        self.enter(source, Eviction::Allowed, |_, _, object| init(object))
     }
 
     /// The source for a spawn from `prefab`. An unknown one counts as a rejection.

@@ -157,7 +157,11 @@ impl<T: Poolable> Pool<T> {
 
     #[cold]
     pub(super) fn drop_behind_live(&mut self) {
+        self.drop_at(self.len());
+    }
+
+    pub(super) fn drop_at(&mut self, position: usize) {
         self.counts.dropped += 1;
-        drop(self.stock.take_behind_live(self.len()));
+        drop(self.stock.take_behind_live(position));
     }
 }

@@ -3,6 +3,7 @@
 use super::Pool;
 use super::prefab_map::PrefabMap;
 use crate::prefab::Source;
+use crate::unwind::OnUnwind;
 use crate::{Poolable, RestoreError, Snapshot};
 
 /// What to do with a snapshot that was taken under other settings.
@@ -139,8 +140,8 @@ impl<T: Poolable + Clone> Pool<T> {
         if !self.settings.watched {
             self.discard_waiting();
         }
-        self.evict_surplus();
-        self.note_peak();
+        // Never disarmed: the peak is noted whether or not a hook panics.
+        OnUnwind::new(&mut *self, Self::note_peak).evict_surplus();
         self.drop_surplus_idle();
     }
 

@@ -1,9 +1,10 @@
 //! Reordering the live objects, while every handle goes on naming its own.
 
-use core::cmp::Ordering;
+use core::cmp::{Ordering, Reverse};
 
 use super::Pool;
 use crate::unwind::OnUnwind;
+use crate::{Cause, Handle, Poolable};
 
 /// # Order
 impl<T> Pool<T> {
@@ -15,7 +16,21 @@ impl<T> Pool<T> {
         self.sort_by(|a, b| key(a).cmp(&key(b)));
     }
 
-    fn sort_by(&mut self, mut compare: impl FnMut(&T, &T) -> Ordering) {
+    /// Like [`sort_by_key`](Self::sort_by_key), with a comparison: for a key that is not `Ord`.
+    ///
+    /// ```
+    /// # use pool_core::{Pool, Poolable};
+    /// # #[derive(Poolable)]
+    /// # struct Sprite { depth: f32 }
+    /// let mut sprites: Pool<Sprite> = [2.5, -1.0].map(|depth| Sprite { depth }).into_iter().collect();
+    /// sprites.sort_by(|a, b| a.depth.total_cmp(&b.depth));
+    /// assert_eq!(sprites.as_slice()[0].depth, -1.0);
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// It may if `compare` is not a total order, as a slice's sort may. The order is then unchanged.
+    pub fn sort_by(&mut self, mut compare: impl FnMut(&T, &T) -> Ordering) {
         // Only the handles move while user code runs. Where each one was finds its object, breaks
         // ties, and undoes the sort after a panic.
         let objects = self.stock.objects_mut();
@@ -29,5 +44,40 @@ impl<T> Pool<T> {
         }
         slots.disarm();
         self.ledger.slots.confirm_order(|a, b| objects.swap(a, b));
+    }
+
+    /// Swaps two live objects, with their handles.
+    #[inline]
+    pub(super) fn swap(&mut self, a: usize, b: usize) {
+        self.ledger.slots.swap(a, b);
+        self.stock.objects_mut().swap(a, b);
+    }
+
+    /// Like [`retain`](Self::retain), but it visits in slice order, and those that stay keep their
+    /// order. O(n + released · log released), and it does not allocate.
+    ///
+    /// It releases in slice order too, once it has visited them all. So if `keep` panics, none is.
+    pub fn retain_ordered(&mut self, mut keep: impl FnMut(Handle<T>, &mut T) -> bool)
+    where
+        T: Poolable,
+    {
+        let objects = self.stock.objects_mut();
+        let mut slots = OnUnwind::new(&mut self.ledger.slots, |slots| slots.revert_order());
+        let mut kept = 0;
+        {
+            let (handles, old_position) = slots.reorder();
+            for position in 0..handles.len() {
+                if keep(handles[position], &mut objects[position]) {
+                    handles.swap(kept, position);
+                    kept += 1;
+                }
+            }
+            handles[kept..].sort_unstable_by_key(|&handle| Reverse(old_position(handle)));
+        }
+        slots.disarm();
+        self.ledger.slots.confirm_order(|a, b| objects.swap(a, b));
+        for position in (kept..self.len()).rev() {
+            self.leave(self.handles()[position], position, Cause::Released);
+        }
     }
 }

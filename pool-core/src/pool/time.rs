@@ -5,6 +5,7 @@ use core::time::Duration;
 use super::Pool;
 use super::fast_path::Work;
 use crate::ledger::{Column, Front};
+use crate::seconds::step_of;
 use crate::{Cause, Handle, Poolable};
 
 /// # Timers
@@ -47,12 +48,6 @@ impl<T: Poolable> Pool<T> {
         }
     }
 
-    /// Sets the lifetime of later spawns. Live objects keep their deadlines.
-    pub fn set_lifetime(&mut self, lifetime: Option<Duration>) {
-        self.settings.lifetime = lifetime;
-        self.apply_settings();
-    }
-
     /// Advances time by `dt`, releases what is due, and returns how many that was.
     ///
     /// They leave earliest first, and ties in the order the timers were set. Amortised O(1 + due).
@@ -60,6 +55,11 @@ impl<T: Poolable> Pool<T> {
     /// A step of `Duration::from_secs(1) / 60` rounds down, so three seconds take 181 of them.
     pub fn tick(&mut self, dt: Duration) -> usize {
         self.tick_with(dt, |_, _| {})
+    }
+
+    /// Like [`tick`](Self::tick), for an engine's step in seconds. A negative or NaN step is zero.
+    pub fn tick_secs(&mut self, seconds: f32) -> usize {
+        self.tick(step_of(seconds))
     }
 
     /// Like [`tick`](Self::tick), but `visit` sees each object just before it goes.

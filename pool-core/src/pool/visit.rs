@@ -5,7 +5,7 @@ use core::ops::{Deref, DerefMut, Range};
 use core::time::Duration;
 
 use super::Pool;
-use super::spawn::Eviction;
+use super::enter::Eviction;
 use crate::prefab::Source;
 use crate::{Cause, Handle, Poolable, PrefabId, SpawnError};
 
@@ -43,8 +43,8 @@ impl<T: Poolable> Pool<T> {
         }
     }
 
-    /// Visits each live object once, as an [`Entry`] that can release it, time it, or spawn
-    /// others. What it spawns is not visited. O(n), in the order of [`retain`](Self::retain).
+    /// Visits each live object once, as an [`Entry`] that can release it, time it, and reach
+    /// or spawn others. What it spawns is not visited. O(n), in the order of [`retain`](Self::retain).
     ///
     /// ```
     /// # use pool_core::{Pool, Poolable};
@@ -75,7 +75,7 @@ impl<T: Poolable> Pool<T> {
 pub struct Entry<'a, T> {
     pool: &'a mut Pool<T>,
     position: usize,
-    /// Visited objects lie before this range, and newly spawned ones behind it.
+    /// It starts right after `position`. Visited objects lie before it, and new ones behind it.
     unvisited: &'a mut Range<usize>,
 }
 
@@ -111,17 +111,74 @@ impl<T: Poolable> Entry<'_, T> {
 
     /// Releases the object now.
     #[inline]
-    pub fn release(self) {
-        let handle = self.handle();
-        let last_unvisited = self.unvisited.end - 1;
-        *self.unvisited = self.position..last_unvisited;
+    pub fn release(mut self) {
+        self.unvisited.start = self.position;
+        self.release_unvisited(self.position);
+    }
 
-        let mut position = self.position;
-        if last_unvisited + 1 < self.pool.len() {
+    /// Another object of this pool, such as this one's target. It is `None` if that is not live, or
+    /// is this one. O(1).
+    #[inline]
+    #[must_use]
+    pub fn sibling(&self, sibling: Handle<T>) -> Option<&T> {
+        Some(&self.pool.as_slice()[self.position_of(sibling)?])
+    }
+
+    /// This object and then the [`sibling`](Self::sibling), both mutably. O(1).
+    ///
+    /// ```
+    /// # use pool_core::{Pool, Poolable};
+    /// # #[derive(Poolable)]
+    /// # struct Fish { size: u32, prey: FishHandle }
+    /// # let mut fish = Pool::<Fish>::new();
+    /// let minnow = fish.spawn(|minnow| minnow.size = 1);
+    /// let pike = fish.spawn(|pike| (pike.size, pike.prey) = (9, minnow));
+    /// fish.update(|mut entry| {
+    ///     let prey = entry.prey;
+    ///     if let Some((hunter, meal)) = entry.with_sibling(prey) {
+    ///         hunter.size += meal.size;
+    ///         entry.release_sibling(prey);
+    ///     }
+    /// });
+    /// assert_eq!((fish.len(), fish[pike].size), (1, 10));
+    /// ```
+    #[inline]
+    #[must_use]
+    pub fn with_sibling(&mut self, sibling: Handle<T>) -> Option<(&mut T, &mut T)> {
+        self.pool.get_disjoint_mut([self.handle(), sibling]).map(Into::into)
+    }
+
+    /// Releases the [`sibling`](Self::sibling) now, and returns whether there was one. If the update
+    /// had not come to it yet, it never does. O(1).
+    pub fn release_sibling(&mut self, sibling: Handle<T>) -> bool {
+        let Some(mut position) = self.position_of(sibling) else { return false };
+        if position >= self.unvisited.end {
+            return self.pool.release(sibling);
+        }
+        if position < self.position {
+            // It trades places with this one, which stays the last of the visited.
+            self.pool.swap(position, self.position - 1);
+            self.pool.swap(self.position - 1, self.position);
+            (position, self.unvisited.start) = (self.position, self.position);
+            self.position -= 1;
+        }
+        self.release_unvisited(position);
+        true
+    }
+
+    #[inline]
+    fn position_of(&self, sibling: Handle<T>) -> Option<usize> {
+        self.pool.ledger.slots.position(sibling).filter(|&position| position != self.position)
+    }
+
+    #[inline]
+    fn release_unvisited(&mut self, mut position: usize) {
+        let handle = self.pool.handles()[position];
+        self.unvisited.end -= 1;
+        if self.unvisited.end + 1 < self.pool.len() {
             // The last object is a new one, and must not fill a gap that will be visited.
-            self.pool.ledger.slots.swap(position, last_unvisited);
-            self.pool.stock.objects_mut().swap(position, last_unvisited);
-            position = last_unvisited;
+            self.pool.swap(position, self.unvisited.end);
+            position = self.unvisited.end;
         }
         self.pool.leave(handle, position, Cause::Released);
     }
@@ -157,7 +214,7 @@ impl<T: Poolable> Entry<'_, T> {
         init: impl FnOnce(&T, &mut T),
     ) -> Result<Handle<T>, SpawnError> {
         let parent = self.position;
-        self.pool.enter(source, Eviction::Forbidden, |live, child| init(&live[parent], child))
+        self.pool.enter(source, Eviction::Forbidden, |_, live, child| init(&live[parent], child))
     }
 }
 

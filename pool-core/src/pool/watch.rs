@@ -76,6 +76,9 @@ impl<T: Poolable> Pool<T> {
     #[inline]
     pub(super) fn take_back(&mut self, lent: &mut Option<T>, source: Source) {
         let Some(object) = lent else { return };
+        // No spawn could have this one meanwhile.
+        let needed = self.ledger.plain_in_use() + usize::from(source == Source::Plain);
+        self.counts.peak_plain = self.counts.peak_plain.max(needed);
         self.sources.reset(source, object);
         self.counts.dropped -= 1;
         // The pool may have built another in its absence. Out of memory, this fails as a `Vec` does.

@@ -5,8 +5,9 @@ use core::time::Duration;
 use super::RegistryOf;
 use super::kind::Kind;
 use crate::all_pools::type_set::TypeSet;
-use crate::all_pools::{AllPools, NONE};
-use crate::{Progress, Report};
+use crate::all_pools::{AllPools, NONE, ReadPools};
+use crate::seconds::step_of;
+use crate::{Progress, RegistryConfig, RegistryError, Report};
 
 /// # Every pool
 ///
@@ -16,6 +17,11 @@ impl<K: Kind> RegistryOf<K> {
     /// Returns how many objects left, children included.
     pub fn tick(&mut self, dt: Duration) -> usize {
         self.tick_all(dt, NONE)
+    }
+
+    /// Like [`tick`](Self::tick), for an engine's step in seconds. A negative or NaN step is zero.
+    pub fn tick_secs(&mut self, seconds: f32) -> usize {
+        self.tick(step_of(seconds))
     }
 
     /// Like [`tick`](Self::tick), but passes by some pools: those that you tick yourself, or that
@@ -45,6 +51,23 @@ impl<K: Kind> RegistryOf<K> {
     /// [Trims](crate::Pool::trim) every pool.
     pub fn trim(&mut self) {
         self.trim_all();
+    }
+
+    /// Drops the idle objects that [were not needed](crate::Pool::trim_unused) since the last call.
+    pub fn trim_unused(&mut self) {
+        self.trim_all_unused();
+    }
+
+    /// [Configures](crate::Pool::configure) each pool that `config` names. It creates and builds
+    /// nothing, so [`register`](Self::register) the types first, and [`prewarm`](Self::prewarm) after.
+    /// The children of what it evicts wait for the next [`settle`](Self::settle).
+    ///
+    /// # Errors
+    ///
+    /// If a name fits no pool or several, if two names fit one, or if a pool cannot take its config.
+    /// Then no pool is changed.
+    pub fn configure(&mut self, config: &RegistryConfig) -> Result<(), RegistryError> {
+        self.configure_all(config)
     }
 
     /// Builds all that the `prewarm` settings of the pools and their prefabs still ask for.

@@ -3,7 +3,7 @@
 use super::RegistryOf;
 use super::kind::Kind;
 use crate::all_pools::any_pool::AnyPool;
-use crate::all_pools::{AllPools, PassesBy};
+use crate::all_pools::{AllPools, PassesBy, ReadPools};
 use crate::any_handle::PoolKey;
 
 impl<K: Kind> RegistryOf<K> {
@@ -19,11 +19,18 @@ impl<K: Kind> RegistryOf<K> {
     }
 }
 
-impl<K: Kind> AllPools for RegistryOf<K> {
+impl<K: Kind> ReadPools for RegistryOf<K> {
     fn for_each(&self, visit: &mut dyn FnMut(&dyn AnyPool)) {
         self.pools.values().for_each(|pool| visit(pool.any()));
     }
 
+    #[inline]
+    fn read_pool<R>(&self, key: PoolKey, read: impl FnOnce(&dyn AnyPool) -> R) -> Option<R> {
+        Some(read(self.pools.at(self.bucket_of(key)?)?.any()))
+    }
+}
+
+impl<K: Kind> AllPools for RegistryOf<K> {
     fn for_each_mut(&mut self, passes_by: PassesBy, visit: &mut dyn FnMut(&mut dyn AnyPool)) {
         self.may_have_orphans = true;
         self.pools.for_each_mut(|pooled, pool| {
@@ -39,11 +46,6 @@ impl<K: Kind> AllPools for RegistryOf<K> {
                 visit(pool.any_mut());
             }
         });
-    }
-
-    #[inline]
-    fn read_pool<R>(&self, key: PoolKey, read: impl FnOnce(&dyn AnyPool) -> R) -> Option<R> {
-        Some(read(self.pools.at(self.bucket_of(key)?)?.any()))
     }
 
     #[inline]

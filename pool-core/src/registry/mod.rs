@@ -55,7 +55,7 @@ pub type LocalRegistry = RegistryOf<Local>;
 /// # Panics
 ///
 /// A `#[pool(factory)]` type cannot create its own pool. Until one is [inserted](Self::insert),
-/// `register`, `pool`, `pools`, `spawn` and `try_spawn` panic for it.
+/// `register`, `pool`, `pools` and the calls that begin a life panic for it.
 pub struct RegistryOf<K: Kind> {
     pools: OrderedTypeMap<BoxedPool<K>>,
     /// Whether an owner's pool has been lent out since the last settling. It spares a release

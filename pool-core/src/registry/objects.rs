@@ -7,11 +7,11 @@ use super::RegistryOf;
 use super::kind::{FitsIn, Kind};
 use crate::all_pools::creation::Registrable;
 use crate::type_name::ShortName;
-use crate::{Handle, Iter, IterMut, Pool, Poolable, SpawnError};
+use crate::{Handle, InsertError, Iter, IterMut, Pool, Poolable, SpawnError};
 
 /// # Objects
 ///
-/// Each call is that of the type's [`Pool`]. Only the spawns create a pool; to the others, a type
+/// Each call is that of the type's [`Pool`]. Only spawns and inserts create a pool; to the others, a type
 /// with no pool has no live objects.
 impl<K: Kind> RegistryOf<K> {
     /// See [`Pool::spawn`].
@@ -37,6 +37,70 @@ impl<K: Kind> RegistryOf<K> {
         init: impl FnOnce(&mut T),
     ) -> Result<Handle<T>, SpawnError> {
         self.pool().try_spawn(init)
+    }
+
+    /// See [`Pool::spawn_with_handle`].
+    ///
+    /// # Panics
+    ///
+    /// Where [`try_spawn`](Self::try_spawn) fails.
+    #[inline]
+    #[track_caller]
+    pub fn spawn_with_handle<T: Registrable + FitsIn<K>>(
+        &mut self,
+        init: impl FnOnce(Handle<T>, &mut T),
+    ) -> Handle<T> {
+        self.pool().spawn_with_handle(init)
+    }
+
+    /// See [`Pool::spawn_many`].
+    #[inline]
+    #[track_caller]
+    pub fn spawn_many<T: Registrable + FitsIn<K>>(
+        &mut self,
+        count: usize,
+        init: impl FnMut(usize, &mut T),
+    ) -> usize {
+        self.pool().spawn_many(count, init)
+    }
+
+    /// See [`Pool::try_spawn_with`].
+    ///
+    /// # Errors
+    ///
+    /// If the pool is full or empty, or if `init` fails.
+    #[inline]
+    #[track_caller]
+    pub fn try_spawn_with<T: Registrable + FitsIn<K>, E: From<SpawnError>>(
+        &mut self,
+        init: impl FnOnce(&mut T) -> Result<(), E>,
+    ) -> Result<Handle<T>, E> {
+        self.pool().try_spawn_with(init)
+    }
+
+    /// See [`Pool::insert`]. The registry's own [`insert`](Self::insert) takes a pool.
+    ///
+    /// # Panics
+    ///
+    /// Where [`try_insert_object`](Self::try_insert_object) fails.
+    #[inline]
+    #[track_caller]
+    pub fn insert_object<T: Registrable + FitsIn<K>>(&mut self, object: T) -> Handle<T> {
+        self.pool().insert(object)
+    }
+
+    /// See [`Pool::try_insert`].
+    ///
+    /// # Errors
+    ///
+    /// If the pool is full.
+    #[inline]
+    #[track_caller]
+    pub fn try_insert_object<T: Registrable + FitsIn<K>>(
+        &mut self,
+        object: T,
+    ) -> Result<Handle<T>, InsertError<T>> {
+        self.pool().try_insert(object)
     }
 
     /// See [`Pool::release`]. Then it [settles](Self::settle), so the object's children are gone too.

@@ -2,7 +2,7 @@
 
 use super::RegistryOf;
 use super::kind::Kind;
-use crate::all_pools::AllPools;
+use crate::all_pools::{AllPools, ReadPools};
 use crate::pool::Drain;
 use crate::{AnyHandle, Poolable, Released};
 

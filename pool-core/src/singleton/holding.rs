@@ -7,7 +7,7 @@ use super::{FitsSingleton, this_thread};
 use crate::PoolGuard;
 use crate::all_pools::any_pool::AnyPool;
 use crate::all_pools::creation::{Creates, Registrable};
-use crate::all_pools::{AllPools, NONE, PassesBy};
+use crate::all_pools::{AllPools, NONE, PassesBy, ReadPools};
 use crate::any_handle::PoolKey;
 
 /// The pools of [`global`](crate::global), where a bound has to name them.
@@ -33,11 +33,17 @@ impl<T: Registrable + FitsSingleton> Creates<T> for Singleton {
     }
 }
 
-impl AllPools for Singleton {
+impl ReadPools for Singleton {
     fn for_each(&self, visit: &mut dyn FnMut(&dyn AnyPool)) {
         Self(self.0).for_each_mut(NONE, &mut |pool| visit(pool));
     }
 
+    fn read_pool<R>(&self, key: PoolKey, read: impl FnOnce(&dyn AnyPool) -> R) -> Option<R> {
+        Self(self.0).with_pool(key, |pool| read(pool))
+    }
+}
+
+impl AllPools for Singleton {
     fn for_each_mut(&mut self, passes_by: PassesBy, visit: &mut dyn FnMut(&mut dyn AnyPool)) {
         self.0.forbid_held_pools(passes_by);
         for listed in self.0.listed(|listed| !passes_by(listed.pooled().id)) {
@@ -49,10 +55,6 @@ impl AllPools for Singleton {
         for listed in self.0.listed(|listed| listed.owns() && !listed.holder().is_this_thread()) {
             listed.visit(visit);
         }
-    }
-
-    fn read_pool<R>(&self, key: PoolKey, read: impl FnOnce(&dyn AnyPool) -> R) -> Option<R> {
-        Self(self.0).with_pool(key, |pool| read(pool))
     }
 
     fn with_pool<R>(

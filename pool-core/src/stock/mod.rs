@@ -25,6 +25,10 @@ pub(crate) struct Stock<T> {
     objects: Vec<T>,
     shelves: Shelves<T>,
     recency: Recency,
+    /// The fewest objects that have been idle since the last `trim_unused`, counting those stocked
+    /// since as idle all along: of the plain ones, and of each prefab's.
+    unneeded_plain: usize,
+    unneeded_of_prefab: Vec<usize>,
     /// Released objects that a drain has yet to show.
     waiting: Queue<T>,
     /// How many objects the pool can own before anything has to grow.
@@ -37,6 +41,8 @@ impl<T> Stock<T> {
             objects: Vec::new(),
             shelves: Shelves::new(),
             recency: Recency::default(),
+            unneeded_plain: 0,
+            unneeded_of_prefab: Vec::new(),
             waiting: Queue::new(),
             capacity: 0,
         }
@@ -45,6 +51,7 @@ impl<T> Stock<T> {
     pub(crate) fn add_prefab(&mut self) {
         self.shelves.add_prefab();
         self.recency.add_prefab();
+        self.unneeded_of_prefab.push(0);
     }
 
     /// Every object, wherever it is.
@@ -64,6 +71,26 @@ impl<T> Stock<T> {
             Source::Plain => self.objects.len() - live,
             Source::Prefab(prefab) => self.shelves.len_of(prefab),
         }
+    }
+
+    /// Whether a plain object is idle, and taking it would be nothing new.
+    #[inline(always)]
+    pub(crate) fn has_needed_idle(&self, live: usize) -> bool {
+        live + self.unneeded_plain < self.objects.len()
+    }
+
+    pub(crate) fn unneeded(&mut self, source: Source) -> &mut usize {
+        match source {
+            Source::Plain => &mut self.unneeded_plain,
+            Source::Prefab(prefab) => &mut self.unneeded_of_prefab[prefab],
+        }
+    }
+
+    /// Notes that the first `in_use` objects are not idle.
+    #[inline]
+    pub(crate) fn note_need(&mut self, source: Source, in_use: usize) {
+        let idle = self.idle_of(source, in_use);
+        *self.unneeded(source) = idle.min(*self.unneeded(source));
     }
 
     /// The live objects, then the plain idle ones.
@@ -97,6 +124,7 @@ impl<T> Stock<T> {
         if let Source::Prefab(prefab) = source {
             put_at(&mut self.objects, live, self.shelves.vacate(prefab));
         }
+        self.note_need(source, live + 1);
     }
 
     /// Counts the object right behind the live ones among the idle objects of `source`.
@@ -168,6 +196,7 @@ impl<T> Stock<T> {
 
     /// `source` must have an idle object.
     pub(crate) fn pop_idle(&mut self, source: Source) -> Option<T> {
+        *self.unneeded(source) = self.unneeded(source).saturating_sub(1);
         match source {
             Source::Plain => self.objects.pop(),
             Source::Prefab(prefab) => self.shelves.vacate(prefab).take(),

@@ -11,7 +11,7 @@ use core::fmt;
 use self::part::AnyPart;
 use self::set::{RestoreSet, SnapshotSet};
 use crate::RegistryError;
-use crate::all_pools::AllPools;
+use crate::all_pools::{AllPools, ReadPools};
 use crate::pool::Mismatch;
 
 /// A whole [`Registry`](crate::Registry) at one moment: a [`Snapshot`](crate::Snapshot) of each pool
@@ -65,14 +65,14 @@ impl<S: SnapshotSet> RegistrySnapshot<S> {
     }
 
     #[track_caller]
-    pub(crate) fn of(pools: &impl AllPools) -> Result<Self, RegistryError> {
+    pub(crate) fn of(pools: &impl ReadPools) -> Result<Self, RegistryError> {
         let mut snapshot = Self::unused()?;
         snapshot.retake(pools)?;
         Ok(snapshot)
     }
 
     #[track_caller]
-    pub(crate) fn retake(&mut self, pools: &impl AllPools) -> Result<(), RegistryError> {
+    pub(crate) fn retake(&mut self, pools: &impl ReadPools) -> Result<(), RegistryError> {
         self.check_all_are_listed(pools)?;
         for index in 0..S::LEN {
             let part = S::part_mut(&mut self.parts, index);
@@ -84,7 +84,7 @@ impl<S: SnapshotSet> RegistrySnapshot<S> {
     }
 
     #[track_caller]
-    fn check_all_are_listed(&self, pools: &impl AllPools) -> Result<(), RegistryError> {
+    fn check_all_are_listed(&self, pools: &impl ReadPools) -> Result<(), RegistryError> {
         let mut unlisted = None;
         pools.for_each(&mut |pool| {
             let pooled = pool.pooled();

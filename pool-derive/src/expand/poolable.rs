@@ -119,6 +119,7 @@ impl Expander<'_> {
         self.fresh.fields.iter().find_map(|field| field.set_handle(quote!(), &handle))?;
         let body = self.for_each_field(|field, place| field.set_handle(place, &handle), quote!());
         Some(quote! {
+            const __KNOWS_HANDLE: __pool::bool = true;
             #[inline]
             fn __set_handle(&mut #this, #handle: __pool::Handle<Self>) { #body }
         })

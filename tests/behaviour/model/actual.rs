@@ -1,9 +1,9 @@
 //! Each operation on a real pool.
 
-use pool_core::{Handle, Pool, Prefab, PrefabId, Snapshot, WhenFull};
+use pool_core::{Handle, InsertError, Pool, Prefab, PrefabId, Snapshot, SpawnError, WhenFull};
 
 use super::reference::{TAG, template_value};
-use super::script::{Action, Config, Factory, Op, Reaction};
+use super::script::{Action, Config, Factory, Op, Pick, Reaction};
 use super::subject::{PROBE, Site, Subject, call, unobserved};
 use super::{Seen, Target};
 
@@ -65,6 +65,49 @@ impl Actual {
                 };
                 seen.note(spawned.map(Handle::to_bits));
             }
+            Op::SpawnWithHandle => {
+                pool.spawn_with_handle(|handle, subject| {
+                    assert_eq!(handle, subject.own);
+                    add(subject, 1);
+                });
+            }
+            Op::SpawnMany(count) => {
+                let spawned = pool.spawn_many(count, |index, it| add(it, index as u32));
+                seen.note(spawned);
+            }
+            Op::TrySpawnWith { succeeds } => {
+                let spawned = pool.try_spawn_with(|subject| {
+                    seen.note(subject.own.to_bits());
+                    add(subject, 1);
+                    if succeeds { Ok(()) } else { Err(None::<SpawnError>) }
+                });
+                seen.note(spawned.map(Handle::to_bits));
+            }
+            Op::Insert(value) => {
+                let subject = unobserved(|| Subject::new(None, value));
+                PROBE.with_borrow_mut(|probe| probe.created += 1);
+                let refused = |error: InsertError<Subject>| {
+                    PROBE.with_borrow_mut(|probe| probe.created -= 1);
+                    unobserved(|| error.into_inner().value.0)
+                };
+                seen.note(pool.try_insert(subject).map(Handle::to_bits).map_err(refused));
+            }
+            Op::DetachAll(count) => {
+                pool.drain()
+                    .take(count)
+                    .for_each(|(handle, it)| seen.note((handle.to_bits(), it.value.0)));
+            }
+            Op::RetainOrdered { modulus } => pool.retain_ordered(|handle, subject| {
+                visit(handle, subject);
+                subject.value.0 % modulus != 0
+            }),
+            Op::ForEachPair => pool.for_each_pair(|(first, a), (second, b)| {
+                visit(first, a);
+                visit(second, b);
+                b.value.0 = (a.value.0 + b.value.0) % 100;
+            }),
+            Op::TrimUnused => pool.trim_unused(),
+            Op::Configure(ref changes) => seen.note(pool.configure(changes).is_ok()),
             Op::Release(pick) => seen.note(pool.release(target(pick))),
             Op::Detach(pick) => seen.note(pool.detach(target(pick)).map(|subject| subject.value.0)),
             Op::ReleaseAll => pool.release_all_with(visit),
@@ -72,7 +115,7 @@ impl Actual {
                 visit(handle, subject);
                 subject.value.0 % modulus != 0
             }),
-            Op::Update(ref actions) => self.update(actions, seen),
+            Op::Update(ref actions) => self.update(actions, target, seen),
             Op::Write(a, b) => {
                 if let Some([a, b]) = pool.get_disjoint_mut([target(a), target(b)]) {
                     a.value.0 = b.value.0 + 1;
@@ -128,7 +171,12 @@ impl Actual {
         }
     }
 
-    fn update(&mut self, actions: &[Action], seen: &mut Seen) {
+    fn update(
+        &mut self,
+        actions: &[Action],
+        target: impl Fn(Pick) -> Handle<Subject>,
+        seen: &mut Seen,
+    ) {
         let mut actions = actions.iter().cycle();
         self.pool.update(|mut entry| {
             let action = actions.next().unwrap();
@@ -148,6 +196,14 @@ impl Actual {
                 Some(Some(time)) => entry.release_after(time),
                 Some(None) => entry.cancel_timer(),
                 None => {}
+            }
+            if let Some((pick, releases)) = action.sibling {
+                if let Some((own, sibling)) = entry.with_sibling(target(pick)) {
+                    sibling.value.0 = own.value.0 % 100;
+                }
+                seen.note(entry.sibling(target(pick)).map(|it| it.value.0));
+                seen.note(releases && entry.release_sibling(target(pick)));
+                seen.note(entry.handle().to_bits());
             }
             if action.release {
                 entry.release();

@@ -19,6 +19,40 @@ impl Reference {
     ) -> Result<(), Blown> {
         match *op {
             Op::Spawn { prefab, value } => seen.note(self.spawn(prefab, value, true)?),
+            Op::SpawnWithHandle => _ = self.spawn(None, 1, true)?.unwrap(),
+            Op::SpawnMany(count) => {
+                let mut spawned = 0;
+                while spawned < count && self.spawn(None, spawned as u32, true)?.is_ok() {
+                    spawned += 1;
+                }
+                seen.note(spawned);
+            }
+            Op::TrySpawnWith { succeeds } => {
+                let spawned = self.try_spawn_with(succeeds, seen)?;
+                seen.note(spawned);
+            }
+            Op::Insert(value) => seen.note(self.insert(value)?.ok_or(value)),
+            Op::DetachAll(count) => self.detach_all(count, seen)?,
+            Op::RetainOrdered { modulus } => {
+                let lives = self.now.live.clone();
+                lives.iter().try_for_each(|life| self.visit(life.handle, seen))?;
+                let (kept, gone): (Vec<_>, Vec<_>) =
+                    lives.iter().partition(|it| it.value % modulus != 0);
+                self.now.live = kept.into_iter().chain(gone.iter().copied().rev()).collect();
+                for life in gone {
+                    self.release(life.handle, Cause::Released)?;
+                }
+            }
+            Op::ForEachPair => {
+                let live = self.now.live.len();
+                for (a, b) in (0..live).flat_map(|a| (a + 1..live).map(move |b| (a, b))) {
+                    [a, b].iter().try_for_each(|&it| self.visit(self.now.live[it].handle, seen))?;
+                    self.now.live[b].value =
+                        (self.now.live[a].value + self.now.live[b].value) % 100;
+                }
+            }
+            Op::TrimUnused => self.trim_unused()?,
+            Op::Configure(ref changes) => seen.note(self.configure(changes)?),
             Op::Release(pick) => seen.note(self.release(target(pick), Cause::Released)?),
             Op::Detach(pick) => seen.note(self.detach(target(pick))?),
             Op::ReleaseAll => {
@@ -38,7 +72,7 @@ impl Reference {
                     }
                 }
             }
-            Op::Update(ref actions) => self.update(actions, seen)?,
+            Op::Update(ref actions) => self.update(actions, target, seen)?,
             Op::Write(a, b) => {
                 let pair = self.position(target(a)).zip(self.position(target(b)));
                 if let Some((a, b)) = pair.filter(|(a, b)| a != b) {
@@ -119,14 +153,37 @@ impl Reference {
         Ok(())
     }
 
+    fn detach_all(&mut self, count: usize, seen: &mut Seen) -> Result<(), Blown> {
+        self.now.live.reverse();
+        let mut outcome = Ok(());
+        for index in 0..self.now.live.len() {
+            let life = *self.now.live.last().unwrap();
+            if index < count && outcome.is_ok() {
+                seen.note((life.handle, life.value));
+            }
+            // A panic in the caller's own drop still drops the iterator, and so the rest.
+            match self.detach(life.handle) {
+                Err(blown) if index < count => outcome = Err(blown),
+                other => _ = other?,
+            }
+        }
+        outcome
+    }
+
     fn visit(&mut self, handle: u64, seen: &mut Seen) -> Result<(), Blown> {
         seen.note((handle, self.now.live[self.position(handle).unwrap()].value));
         self.calls.call(Site::Visit)
     }
 
-    fn update(&mut self, actions: &[Action], seen: &mut Seen) -> Result<(), Blown> {
+    fn update(
+        &mut self,
+        actions: &[Action],
+        target: Target<'_>,
+        seen: &mut Seen,
+    ) -> Result<(), Blown> {
         let (mut position, mut end) = (0, self.now.live.len());
-        for action in actions.iter().cycle().take(end) {
+        let mut actions = actions.iter().cycle();
+        while let Some(action) = actions.next().filter(|_| position < end) {
             let life = self.now.live[position];
             seen.note((life.time_left(), life.prefab));
             self.visit(life.handle, seen)?;
@@ -135,6 +192,25 @@ impl Reference {
             }
             if let Some(time) = action.timer {
                 self.set_timer(life.handle, time);
+            }
+            if let Some((pick, releases)) = action.sibling {
+                let sibling = self.position(target(pick)).filter(|&it| it != position);
+                sibling.iter().for_each(|&it| self.now.live[it].value = life.value % 100);
+                seen.note(sibling.map(|_| life.value % 100));
+                if let Some(mut at) = sibling.filter(|_| releases) {
+                    if at < position {
+                        self.now.live.swap(at, position - 1);
+                        self.now.live.swap(position - 1, position);
+                        (at, position) = (position, position - 1);
+                    }
+                    if at < end {
+                        end -= 1;
+                        self.now.live.swap(at, end);
+                    }
+                    self.release(target(pick), Cause::Released)?;
+                }
+                seen.note(releases && sibling.is_some());
+                seen.note(life.handle);
             }
             if action.release {
                 end -= 1;

@@ -5,18 +5,20 @@
 //! `MODEL_SEED` chooses other scripts.
 
 mod actual;
+mod entering;
 mod expected;
 mod reference;
 mod rollback;
 mod script;
 mod subject;
+mod tuning;
 mod world;
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Debug;
 
-use pool_core::{Handle, HandleError};
+use pool_core::{Handle, HandleError, WhenFull};
 use proptest::test_runner::{self, RngAlgorithm, TestRng, TestRunner};
 
 use self::actual::Actual;
@@ -67,9 +69,18 @@ fn assert_every_site_panicked(coverage: &Coverage) {
     use Site::*;
     let release = [TypeOnRelease, PoolOnRelease, Reset, Drop];
     let spawn = [Factory, Clone, CloneFrom, Init, TypeOnSpawn, PoolOnSpawn];
+    let plain_spawn = [Factory, Init, TypeOnSpawn, PoolOnSpawn];
     let reachable: &[(&str, &[&[Site]])] = &[
         ("Spawn", &[&spawn, &release]),
+        ("SpawnMany", &[&plain_spawn, &release]),
+        ("TrySpawnWith", &[&plain_spawn, &release]),
+        ("Insert", &[&[TypeOnSpawn, PoolOnSpawn], &release]),
         ("Release", &[&release]),
+        ("DetachAll", &[&[Drop]]),
+        ("RetainOrdered", &[&[Visit], &release]),
+        ("ForEachPair", &[&[Visit]]),
+        ("TrimUnused", &[&[Drop]]),
+        ("Configure", &[&release]),
         ("Detach", &[&[Drop]]),
         ("ReleaseAll", &[&[Visit], &release]),
         ("Retain", &[&[Visit], &release]),
@@ -83,8 +94,8 @@ fn assert_every_site_panicked(coverage: &Coverage) {
         ("AddPrefab", &[&[Clone, Reset]]),
         ("Snapshot", &[&[Clone]]),
         ("SnapshotInto", &[&[Clone, CloneFrom]]),
-        ("Drain", &[&[Visit, Factory, Init, TypeOnSpawn, PoolOnSpawn], &release]),
-        ("Restore", &[&[Reset, Clone, CloneFrom, Drop]]),
+        ("Drain", &[&[Visit], &plain_spawn, &release]),
+        ("Restore", &[&[Clone, CloneFrom], &release]),
     ];
     for &(op, sites) in reachable {
         assert_eq!(coverage.get(op), Some(&sites.concat().into_iter().collect()), "{op}");
@@ -121,10 +132,16 @@ impl Run {
         }
     }
 
-    fn within_config(&self, mut op: Op) -> Option<Op> {
+    fn within_config(&mut self, mut op: Op) -> Option<Op> {
         let Config { uses_timers, uses_prefabs, watched, .. } = self.reference.config;
         match &mut op {
             Op::SetTimer(..) | Op::SetLifetime(_) if !uses_timers => return None,
+            Op::Configure(changes) if !uses_timers => changes.lifetime = None,
+            Op::SpawnWithHandle
+                if self.reference.rejection(None, self.reference.oldest()).is_some() =>
+            {
+                return None;
+            }
             Op::Drain(_) if !watched => return None,
             Op::AddPrefab { .. } if !uses_prefabs => return None,
             Op::Update(actions) if !uses_timers => {
@@ -208,6 +225,20 @@ impl Run {
             (stats.live, stats.idle, stats.waiting, &tally),
             (pool.len(), reference.idle(), reference.now.waiting.len(), &reference.tally)
         );
-        assert_eq!(PROBE.with_borrow(|probe| (probe.created, probe.dropped)), (created, dropped));
+        let counted =
+            PROBE.with_borrow(|it| [it.created, it.dropped].map(|it| it - reference.strays));
+        assert_eq!(counted, [created, dropped]);
+        assert!(pool.capacity() >= stats.live + stats.idle + stats.waiting);
+
+        let Config { max_live, max_idle, lifetime, recycles, .. } = reference.config;
+        assert_eq!(
+            (
+                pool.max_live(),
+                pool.max_idle(),
+                pool.lifetime(),
+                pool.when_full() == WhenFull::RecycleOldest
+            ),
+            (max_live, max_idle, lifetime, recycles)
+        );
     }
 }

@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use pool_core::{Cause, SpawnError};
+use pool_core::Cause;
 
 use super::script::{Config, Factory};
 use super::subject::{Blown, Calls, Site};
 
 pub(super) const TAG: u8 = 5;
-const FIRST_GENERATION: u64 = 1 << 36;
+pub(super) const FIRST_GENERATION: u64 = 1 << 36;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Life {
@@ -16,8 +16,8 @@ pub(super) struct Life {
     pub(super) prefab: Option<usize>,
     pub(super) value: u32,
     /// The nanoseconds left (`None` for never), and when the timer was set.
-    timer: Option<(Option<i128>, u64)>,
-    born: u64,
+    pub(super) timer: Option<(Option<i128>, u64)>,
+    pub(super) born: u64,
 }
 
 impl Life {
@@ -33,8 +33,8 @@ pub(super) struct Timeline {
     pub(super) live: Vec<Life>,
     pub(super) waiting: Vec<(Life, Cause)>,
     /// Given out from the end.
-    free_handles: Vec<u64>,
-    slots: u64,
+    pub(super) free_handles: Vec<u64>,
+    pub(super) slots: u64,
 }
 
 impl Timeline {
@@ -52,6 +52,20 @@ pub(super) struct Stock {
     pub(super) max_live: Option<usize>,
     /// When it last gained an idle object.
     pub(super) gained: u64,
+    /// The idle objects that nothing has needed since the last `trim_unused`.
+    pub(super) unneeded: usize,
+}
+
+impl Stock {
+    pub(super) fn take(&mut self) {
+        self.idle -= 1;
+        self.unneeded = self.unneeded.min(self.idle);
+    }
+
+    pub(super) fn discard(&mut self) {
+        self.idle -= 1;
+        self.unneeded = self.unneeded.saturating_sub(1);
+    }
 }
 
 #[derive(Default, Debug, PartialEq)]
@@ -72,6 +86,8 @@ pub(super) struct Reference {
     pub(super) stocks: Vec<Stock>,
     pub(super) tally: Tally,
     pub(super) calls: Calls,
+    /// Objects that were dropped on their way in to the pool.
+    pub(super) strays: u64,
     events: u64,
 }
 
@@ -81,10 +97,22 @@ pub(super) fn template_value(prefab: Option<usize>) -> u32 {
 
 impl Reference {
     pub(super) fn new(config: Config) -> Self {
-        let stocks =
-            vec![Stock { idle: config.prewarm, prewarm: config.prewarm, ..Stock::default() }];
+        let stocks = vec![Stock {
+            idle: config.prewarm,
+            prewarm: config.prewarm,
+            unneeded: config.prewarm,
+            ..Stock::default()
+        }];
         let tally = Tally { created: config.prewarm as u64, ..Tally::default() };
-        Self { config, now: Timeline::default(), stocks, tally, calls: Calls::default(), events: 0 }
+        Self {
+            config,
+            now: Timeline::default(),
+            stocks,
+            tally,
+            calls: Calls::default(),
+            strays: 0,
+            events: 0,
+        }
     }
 
     pub(super) fn position(&self, handle: u64) -> Option<usize> {
@@ -99,7 +127,7 @@ impl Reference {
         &mut self.stocks[prefab.map_or(0, |index| index + 1)]
     }
 
-    fn is_full(&self) -> bool {
+    pub(super) fn is_full(&self) -> bool {
         self.config.max_live.is_some_and(|max| self.now.live.len() >= max)
     }
 
@@ -112,7 +140,7 @@ impl Reference {
         oldest.copied().filter(|_| self.config.recycles && self.is_full())
     }
 
-    fn event(&mut self) -> u64 {
+    pub(super) fn event(&mut self) -> u64 {
         self.events += 1;
         self.events
     }
@@ -123,7 +151,7 @@ impl Reference {
     }
 
     /// Runs user code on an object that is dropped if any of it panics.
-    fn work_on(&mut self, sites: &[(Site, bool)]) -> Result<(), Blown> {
+    pub(super) fn work_on(&mut self, sites: &[(Site, bool)]) -> Result<(), Blown> {
         let mut sites = sites.iter().filter(|(_, applies)| *applies);
         let outcome = sites.try_for_each(|&(site, _)| self.calls.call(site));
         outcome.or_else(|blown| self.drop_object().and(Err(blown)))
@@ -134,6 +162,7 @@ impl Reference {
         self.tally.created += 1;
         self.work_on(&[(Site::Reset, prefab.is_some() || self.config.factory == Factory::Custom)])?;
         self.gain_idle(prefab);
+        self.stock(prefab).unneeded += 1;
         Ok(())
     }
 
@@ -145,67 +174,8 @@ impl Reference {
         }
         self.work_on(&[(Site::Reset, true)])?;
         self.gain_idle(None);
+        self.stock(None).unneeded += 1;
         Ok(())
-    }
-
-    pub(super) fn spawn(
-        &mut self,
-        prefab: Option<usize>,
-        added: u32,
-        may_evict: bool,
-    ) -> Result<Result<u64, SpawnError>, Blown> {
-        let victim = self.oldest().filter(|_| may_evict);
-        if let Some(error) = self.rejection(prefab, victim) {
-            self.tally.rejected += 1;
-            return Ok(Err(error));
-        }
-        if let Some(victim) = victim {
-            let takes_idle = self.has_object(prefab, Some(victim));
-            self.release_with(victim.handle, Cause::Evicted, takes_idle)?;
-        }
-        if self.now.free_handles.is_empty() {
-            self.now.free_handles.push(FIRST_GENERATION + (u64::from(TAG) << 24) + self.now.slots);
-            self.now.slots += 1;
-        }
-        if self.stock(prefab).idle == 0 {
-            self.build(prefab)?;
-            self.tally.misses += 1;
-        }
-
-        self.stock(prefab).idle -= 1;
-        let handle = self.now.free_handles.pop().unwrap();
-        self.work_on(&[
-            (Site::CloneFrom, prefab.is_some()),
-            (Site::Init, true),
-            (Site::TypeOnSpawn, true),
-            (Site::PoolOnSpawn, self.config.on_spawn),
-        ])
-        .inspect_err(|_| self.now.free_handles.push(handle + FIRST_GENERATION))?;
-
-        let (value, born) = (template_value(prefab) + added, self.event());
-        self.now.live.push(Life { handle, prefab, value, timer: None, born });
-        self.set_timer(handle, self.config.lifetime);
-        self.tally.spawned += 1;
-        self.tally.peak_live = self.tally.peak_live.max(self.now.live.len());
-        Ok(Ok(handle))
-    }
-
-    fn has_object(&mut self, prefab: Option<usize>, victim: Option<Life>) -> bool {
-        let frees_one = !self.config.watched && victim.is_some_and(|life| life.prefab == prefab);
-        frees_one || self.stock(prefab).idle > 0
-    }
-
-    fn rejection(&mut self, prefab: Option<usize>, victim: Option<Life>) -> Option<SpawnError> {
-        if prefab.is_some_and(|index| index + 1 >= self.stocks.len()) {
-            return Some(SpawnError::UnknownPrefab);
-        }
-        let stock = *self.stock(prefab);
-        let kin = self.now.live.iter().filter(|life| life.prefab == prefab).count();
-        if stock.max_live.is_some_and(|max| kin >= max) || (self.is_full() && victim.is_none()) {
-            return Some(SpawnError::Full);
-        }
-        let can_build = prefab.is_some() || self.config.factory != Factory::None;
-        (!self.has_object(prefab, victim) && !can_build).then_some(SpawnError::Empty)
     }
 
     pub(super) fn end_life(&mut self, handle: u64) -> Option<Life> {
@@ -219,7 +189,7 @@ impl Reference {
         self.release_with(handle, cause, false)
     }
 
-    fn release_with(
+    pub(super) fn release_with(
         &mut self,
         handle: u64,
         cause: Cause,
@@ -252,7 +222,12 @@ impl Reference {
         // Plain objects that cannot be built again make way for no prefab's.
         let first = usize::from(prefab.is_some() && self.config.factory == Factory::None);
         let stocked = self.stocks[first..].iter_mut().filter(|stock| stock.idle > 0);
-        stocked.min_by_key(|stock| stock.gained).unwrap().idle -= 1;
+        let stalest = stocked.min_by_key(|stock| stock.gained).unwrap();
+        if stalest.gained == self.events {
+            stalest.idle -= 1
+        } else {
+            stalest.discard()
+        }
         self.drop_object()
     }
 
@@ -284,16 +259,5 @@ impl Reference {
             Some((left?, set, life.handle))
         });
         timers.min().filter(|&(left, ..)| left <= 0).map(|(.., handle)| handle)
-    }
-
-    /// Drops idle objects, stock by stock, while `is_surplus` says so of that stock.
-    pub(super) fn trim(&mut self, is_surplus: impl Fn(Stock, usize) -> bool) -> Result<(), Blown> {
-        for index in 0..self.stocks.len() {
-            while self.stocks[index].idle > 0 && is_surplus(self.stocks[index], self.idle()) {
-                self.stocks[index].idle -= 1;
-                self.drop_object()?;
-            }
-        }
-        Ok(())
     }
 }

@@ -24,12 +24,19 @@ impl Reference {
 
     /// Returns whether the snapshot fits.
     pub(super) fn restore(&mut self, saved: &Saved, is_lenient: bool) -> Result<bool, Blown> {
-        if self.config.recycles && !saved.has_spawn_order && !is_lenient {
+        let is_too_full = self.config.max_live.is_some_and(|max| saved.timeline.live.len() > max);
+        let lacks_order = self.config.recycles && !saved.has_spawn_order;
+        if (is_too_full || lacks_order) && !(is_lenient && self.config.recycles) {
             return Ok(false);
         }
-        let outcome = self.replace_live(&saved.timeline);
-        let max_idle = self.config.max_idle.unwrap_or(usize::MAX);
-        self.trim(|_, idle| idle > max_idle).and(outcome).map(|()| true)
+        self.replace_live(&saved.timeline)
+            .or_else(|blown| self.drop_surplus_idle().and(Err(blown)))?;
+        if lacks_order {
+            self.take_slice_order_for_age();
+        }
+        let evicted = self.evict_surplus();
+        self.tally.peak_live = self.tally.peak_live.max(self.now.live.len());
+        evicted.and_then(|()| self.drop_surplus_idle()).map(|()| true)
     }
 
     fn replace_live(&mut self, saved: &Timeline) -> Result<(), Blown> {
@@ -44,7 +51,6 @@ impl Reference {
         self.now = saved.clone();
         self.tally.released += was_live.saturating_sub(saved.live.len()) as u64;
         self.tally.spawned += saved.live.len().saturating_sub(was_live) as u64;
-        self.tally.peak_live = self.tally.peak_live.max(saved.live.len());
         Ok(())
     }
 
@@ -56,7 +62,7 @@ impl Reference {
         }
         // The idle ones are all claimed before the first is copied.
         let claimed = self.stocks[0].idle.min(needed - *in_use);
-        self.stocks[0].idle -= claimed;
+        (0..claimed).for_each(|_| self.stocks[0].take());
         *in_use += claimed;
         (0..*in_use).try_for_each(|_| self.calls.call(Site::CloneFrom))?;
         (*in_use..needed).try_for_each(|_| self.append(None, in_use))
@@ -92,7 +98,7 @@ impl Reference {
 
     fn append(&mut self, prefab: Option<usize>, in_use: &mut usize) -> Result<(), Blown> {
         if self.stock(prefab).idle > 0 {
-            self.stock(prefab).idle -= 1;
+            self.stock(prefab).take();
             *in_use += 1;
             return self.calls.call(Site::CloneFrom);
         }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use pool_core::{PoolConfig, WhenFull};
 use proptest::collection::vec;
 use proptest::option::{of, weighted};
 use proptest::prelude::*;
@@ -40,6 +41,8 @@ pub(super) type Pick = usize;
 pub(super) struct Action {
     pub(super) spawn: Option<Option<usize>>,
     pub(super) timer: Option<Option<Duration>>,
+    /// A sibling to write to, and whether to release it then.
+    pub(super) sibling: Option<(Pick, bool)>,
     pub(super) release: bool,
 }
 
@@ -57,8 +60,22 @@ pub(super) enum Op {
         prefab: Option<usize>,
         value: u32,
     },
+    SpawnWithHandle,
+    SpawnMany(usize),
+    TrySpawnWith {
+        succeeds: bool,
+    },
+    Insert(u32),
     Release(Pick),
     Detach(Pick),
+    /// It looks at so many, and then drops the iterator.
+    DetachAll(usize),
+    RetainOrdered {
+        modulus: u32,
+    },
+    ForEachPair,
+    TrimUnused,
+    Configure(PoolConfig),
     ReleaseAll,
     Retain {
         modulus: u32,
@@ -129,6 +146,18 @@ fn crowded(config: Config) -> Config {
     Config { prewarm: 0, max_live, max_idle, recycles: true, uses_prefabs: true, ..config }
 }
 
+fn changes() -> impl Strategy<Value = PoolConfig> {
+    let limit = || weighted(0.4, of(0..12usize));
+    let policy = weighted(0.4, select(&[WhenFull::Reject, WhenFull::RecycleOldest][..]));
+    (weighted(0.3, 0..6usize), limit(), limit(), policy, weighted(0.2, of(time()))).prop_map(
+        |changes| {
+            let mut it = PoolConfig::new();
+            (it.prewarm, it.max_idle, it.max_live, it.when_full, it.lifetime) = changes;
+            it
+        },
+    )
+}
+
 fn time() -> impl Strategy<Value = Duration> {
     prop_oneof![
         30 => (0..12u64).prop_map(|steps| Duration::from_millis(400 * steps)),
@@ -141,9 +170,13 @@ fn time() -> impl Strategy<Value = Duration> {
 fn op() -> impl Strategy<Value = Op> {
     let pick = || 0..16usize;
     let prefab = || weighted(0.4, 0..4usize);
-    let action =
-        (weighted(0.3, prefab()), weighted(0.3, weighted(0.8, time())), prop::bool::weighted(0.3))
-            .prop_map(|(spawn, timer, release)| Action { spawn, timer, release });
+    let action = (
+        weighted(0.3, prefab()),
+        weighted(0.3, weighted(0.8, time())),
+        weighted(0.3, (pick(), any::<bool>())),
+        prop::bool::weighted(0.3),
+    )
+        .prop_map(|(spawn, timer, sibling, release)| Action { spawn, timer, sibling, release });
     let reaction = prop_oneof![
         Just(Reaction::Nothing),
         Just(Reaction::Spawn),
@@ -151,7 +184,16 @@ fn op() -> impl Strategy<Value = Op> {
     ];
     prop_oneof![
         40 => (prefab(), 1..100u32).prop_map(|(prefab, value)| Op::Spawn { prefab, value }),
+        2 => Just(Op::SpawnWithHandle),
+        3 => (0..5usize).prop_map(Op::SpawnMany),
+        6 => any::<bool>().prop_map(|succeeds| Op::TrySpawnWith { succeeds }),
+        6 => (1..100u32).prop_map(Op::Insert),
         8 => pick().prop_map(Op::Release),
+        1 => (0..4usize).prop_map(Op::DetachAll),
+        2 => (2..9u32).prop_map(|modulus| Op::RetainOrdered { modulus }),
+        1 => Just(Op::ForEachPair),
+        3 => Just(Op::TrimUnused),
+        3 => changes().prop_map(Op::Configure),
         2 => pick().prop_map(Op::Detach),
         1 => Just(Op::ReleaseAll),
         2 => (2..9u32).prop_map(|modulus| Op::Retain { modulus }),

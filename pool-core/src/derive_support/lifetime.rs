@@ -1,7 +1,8 @@
 //! A `lifetime` that is given as a constant.
 
-use alloc::string::ToString;
 use core::time::Duration;
+
+use crate::seconds::as_written;
 
 #[diagnostic::on_unimplemented(
     message = "`lifetime` is a number of seconds or a `Duration`, and this is `{Self}`",
@@ -26,8 +27,7 @@ macro_rules! lifetimes {
 
 lifetimes!(|duration| Some(duration); Duration);
 lifetimes!(|seconds| Duration::try_from_secs_f64(seconds).ok(); f64);
-// Through its digits, so that a constant of 0.1 means what the literal does, and not 100,000,001 ns.
-lifetimes!(|seconds| seconds.to_string().parse::<f64>().ok()?.duration(); f32);
+lifetimes!(|seconds| as_written(seconds).duration(); f32);
 lifetimes! {
     |seconds| u64::try_from(seconds as i128).ok().map(Duration::from_secs);
     u8, u16, u32, u64, usize, i8, i16, i32, i64, isize

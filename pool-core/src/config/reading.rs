@@ -1,0 +1,165 @@
+//! Reading configs: leniently from formats that people type, and exactly from the others.
+
+use alloc::collections::btree_map::Entry;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::fmt;
+
+use serde::de::{Deserialize, DeserializeSeed, Deserializer, Error, MapAccess, Visitor};
+
+use super::value::Value;
+use super::writing::Change;
+use super::{PoolConfig, RegistryConfig, is_same_word};
+use crate::RegistryError;
+
+/// A setting's key, how to read its value, and what to write if that fails.
+struct Key {
+    name: &'static str,
+    read: fn(&Value, &mut PoolConfig) -> Option<()>,
+    mend: &'static str,
+}
+
+macro_rules! key {
+    ($name:ident, |$value:ident| $read:expr, $mend:expr) => {
+        Key {
+            name: stringify!($name),
+            read: |$value, config| $read.map(|it| config.$name = Some(it)),
+            mend: $mend,
+        }
+    };
+}
+
+const LIMIT: &str = "a whole number of 0 or more, in plain digits, or \"none\"";
+
+const KEYS: [Key; 5] = [
+    key!(prewarm, |value| value.count(), "a whole number of 0 or more, in plain digits"),
+    key!(max_idle, |value| value.limit(Value::count), LIMIT),
+    key!(max_live, |value| value.limit(Value::count), LIMIT),
+    key!(when_full, |value| value.policy(), "\"reject\" or \"recycle_oldest\""),
+    key!(
+        lifetime,
+        |value| value.limit(Value::seconds),
+        "0 or more seconds, such as 2.5, or \"none\""
+    ),
+];
+
+/// Reads one pool's settings. It has the pool's name if the file does.
+struct Section<'a>(Option<&'a str>);
+
+impl Section<'_> {
+    fn error<E: Error>(&self, problem: String) -> E {
+        match self.0 {
+            Some(pool) => E::custom(format!("in the pool `{pool}`, {problem}")),
+            None => E::custom(problem),
+        }
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for Section<'_> {
+    type Value = PoolConfig;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<PoolConfig, D::Error> {
+        if deserializer.is_human_readable() {
+            deserializer.deserialize_any(self)
+        } else {
+            Ok(Vec::deserialize(deserializer)?.into_iter().fold(PoolConfig::new(), Change::apply))
+        }
+    }
+}
+
+impl<'de> Visitor<'de> for Section<'_> {
+    type Value = PoolConfig;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            Some(key) if KEYS.iter().any(|it| is_same_word(it.name, key)) => {
+                write!(
+                    f,
+                    "a pool's name before `{key}`; put the setting under one, such as `Bullet`"
+                )
+            }
+            Some(pool) => write!(f, "a table of settings for the pool `{pool}`, such as `prewarm`"),
+            None => f.write_str("a table of a pool's settings, such as `prewarm`"),
+        }
+    }
+
+    fn visit_unit<E: Error>(self) -> Result<PoolConfig, E> {
+        Ok(PoolConfig::new())
+    }
+
+    fn visit_none<E: Error>(self) -> Result<PoolConfig, E> {
+        self.visit_unit()
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<PoolConfig, A::Error> {
+        let (mut config, mut seen) = (PoolConfig::new(), [false; KEYS.len()]);
+        while let Some(typed) = entries.next_key::<String>()? {
+            let Some(index) = KEYS.iter().position(|key| is_same_word(key.name, &typed)) else {
+                let known = KEYS.map(|key| key.name).join("`, `");
+                return Err(
+                    self.error(format!("`{typed}` is not a setting; write one of `{known}`"))
+                );
+            };
+            let Key { name, read, mend } = KEYS[index];
+            if core::mem::replace(&mut seen[index], true) {
+                return Err(self.error(format!("`{name}` is set twice; remove one")));
+            }
+            let value = entries.next_value()?;
+            read(&value, &mut config)
+                .ok_or_else(|| self.error(format!("`{name}` cannot be {value}; write {mend}")))?;
+        }
+        Ok(config)
+    }
+}
+
+impl<'de> Deserialize<'de> for PoolConfig {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Section(None).deserialize(deserializer)
+    }
+}
+
+struct File;
+
+impl<'de> Visitor<'de> for File {
+    type Value = RegistryConfig;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a table with the settings of each pool under its name")
+    }
+
+    fn visit_unit<E: Error>(self) -> Result<RegistryConfig, E> {
+        Ok(RegistryConfig::new())
+    }
+
+    fn visit_none<E: Error>(self) -> Result<RegistryConfig, E> {
+        self.visit_unit()
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<RegistryConfig, A::Error> {
+        let mut config = RegistryConfig::new();
+        while let Some(pool) = entries.next_key::<String>()? {
+            match config.pools.entry(pool) {
+                Entry::Vacant(entry) => {
+                    let section = entries.next_value_seed(Section(Some(entry.key())))?;
+                    entry.insert(section);
+                }
+                Entry::Occupied(entry) => {
+                    let error = RegistryError::ConfiguredTwice { pool: entry.key().clone() };
+                    return Err(A::Error::custom(error));
+                }
+            }
+        }
+        Ok(config)
+    }
+}
+
+impl<'de> Deserialize<'de> for RegistryConfig {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        if deserializer.is_human_readable() {
+            deserializer.deserialize_any(File)
+        } else {
+            deserializer.deserialize_map(File)
+        }
+    }
+}
