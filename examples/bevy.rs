@@ -1,160 +1,156 @@
-//! Pools as `bevy_ecs` resources. Run it with `--features bevy`.
+//! A battle in a Bevy `App`, with no window. Run it with `--features bevy`.
 //!
-//! Each pool is a resource of its own, so systems on different pools run in parallel. A pooled
-//! rocket keeps its entity from life to life, and despawns it when the pool drops the rocket.
+//! Tens of thousands of bullets are pooled data. A few ships each have an entity, which is despawned
+//! when the ship goes: shot down, out of fuel, recalled for a newer one, or cleared with the level.
 
-use std::sync::Mutex;
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::f32::consts::TAU;
 use std::time::Duration;
 
+use bevy_app::prelude::*;
 use bevy_ecs::prelude::*;
-use pool_core::{Pool, Poolable};
+use bevy_time::{Time, TimePlugin, TimeUpdateStrategy};
+use fastrand::Rng;
+use glam::Vec2;
+use pool_bevy::{PoolAppExt, PoolLoading, PoolPlugin, PoolSystems, Pooled, Pools};
+use pool_core::host::Host;
+use pool_core::{Cause, Poolable};
 
 const FRAME: Duration = Duration::from_millis(20);
+const FRAMES_PER_LEVEL: u32 = 500;
+const BULLETS_PER_RING: usize = 48;
+const SHIP_RADIUS: f32 = 12.0;
 
-#[derive(Resource)]
-struct Pooled<T: Send + Sync + 'static>(Pool<T>);
-
-/// Where the renderer would draw an entity, or `None` while it is hidden.
-#[derive(Component, Default)]
-struct Shown(Option<f32>);
-
-/// An entity that is despawned when this drops, whatever drops it.
-struct Owned {
-    entity: Entity,
-    orphans: Sender<Entity>,
+#[derive(Poolable)]
+#[pool(prewarm = 40_000, lifetime = 2.0)]
+struct Bullet {
+    position: Vec2,
+    velocity: Vec2,
 }
 
-impl Drop for Owned {
-    fn drop(&mut self) {
-        // If nobody is listening, the world is gone, and the entity with it.
-        _ = self.orphans.send(self.entity);
+#[derive(Poolable)]
+#[pool(watched, prewarm = 8, max_live = 8, when_full = recycle_oldest, lifetime = 2.6)]
+struct Ship {
+    #[reset(Entity::PLACEHOLDER)]
+    entity: Entity,
+    position: Vec2,
+    #[reset = 2500]
+    hull: usize,
+}
+
+/// What a renderer would draw.
+#[derive(Component)]
+struct Hull(usize);
+
+#[derive(Resource)]
+struct Battle {
+    frame: u32,
+    random: Rng,
+    losses: Vec<Cause>,
+}
+
+fn launch(mut battle: ResMut<Battle>, mut ships: ResMut<Pooled<Ship>>, mut commands: Commands) {
+    battle.frame += 1;
+    let random = &mut battle.random;
+    if random.u32(..16) == 0 {
+        ships.spawn(|ship| {
+            ship.position = Vec2::new(random.f32(), random.f32()) * 400.0;
+            ship.entity = commands.spawn(Hull(ship.hull)).id();
+        });
     }
 }
 
-#[derive(Resource)]
-struct Orphans(Sender<Entity>, Mutex<Receiver<Entity>>);
-
-#[derive(Poolable)]
-#[pool(factory, max_idle = 8, lifetime = 0.5)]
-struct Rocket {
-    #[reset(keep)]
-    body: Owned,
-    height: f32,
+fn fire(ships: Res<Pooled<Ship>>, mut bullets: ResMut<Pooled<Bullet>>) {
+    for ship in ships.as_slice() {
+        bullets.spawn_many(BULLETS_PER_RING, |spoke, bullet| {
+            let direction = Vec2::from_angle(TAU * spoke as f32 / BULLETS_PER_RING as f32);
+            bullet.position = ship.position + direction * SHIP_RADIUS;
+            bullet.velocity = direction * 150.0;
+        });
+    }
 }
 
-#[derive(Poolable)]
-#[pool(prewarm = 64, lifetime = 0.2)]
-struct Smoke {
-    size: f32,
+fn fly(time: Res<Time>, mut bullets: ResMut<Pooled<Bullet>>) {
+    for bullet in bullets.as_mut_slice() {
+        bullet.position += bullet.velocity * time.delta_secs();
+    }
 }
 
-/// How many more frames launch a rocket.
-#[derive(Resource)]
-struct Launches(u32);
+fn take_hits(
+    bullets: Res<Pooled<Bullet>>,
+    mut ships: ResMut<Pooled<Ship>>,
+    mut hulls: Query<&mut Hull>,
+) {
+    ships.retain(|_, ship| {
+        let hits = |it: &&Bullet| it.position.distance_squared(ship.position) < SHIP_RADIUS.powi(2);
+        ship.hull = ship.hull.saturating_sub(bullets.as_slice().iter().filter(hits).count());
+        hulls.get_mut(ship.entity).expect("a live ship has its entity").0 = ship.hull;
+        ship.hull > 0
+    });
+}
 
-fn launch(
-    mut launches: ResMut<Launches>,
-    mut rockets: ResMut<Pooled<Rocket>>,
-    mut smoke: ResMut<Pooled<Smoke>>,
-    orphans: Res<Orphans>,
+fn change_level(world: &mut World) {
+    if world.resource::<Battle>().frame.is_multiple_of(FRAMES_PER_LEVEL) {
+        Pools::new(world).release_all();
+    }
+}
+
+/// The one place that deals with a ship's end, whatever caused it.
+fn despawn_the_lost(
+    mut ships: ResMut<Pooled<Ship>>,
+    mut battle: ResMut<Battle>,
     mut commands: Commands,
 ) {
-    let Some(left) = launches.0.checked_sub(1) else { return };
-    launches.0 = left;
-
-    // Making an entity borrows `commands`, so no factory can: the system stocks the pool.
-    if rockets.0.stats().idle == 0 {
-        let entity = commands.spawn(Shown::default()).id();
-        rockets
-            .0
-            .add_idle(Rocket { body: Owned { entity, orphans: orphans.0.clone() }, height: 0.0 });
-    }
-    rockets.0.spawn(|_| {});
-    smoke.0.spawn(|_| {});
+    ships.drain_released(|ship, _| {
+        commands.entity(ship.entity).despawn();
+        battle.losses.push(ship.cause());
+    });
 }
 
-fn fly_rockets(mut rockets: ResMut<Pooled<Rocket>>, mut shown: Query<&mut Shown>) {
-    let mut show = |rocket: &Rocket, at| {
-        shown.get_mut(rocket.body.entity).expect("a rocket owns its entity").0 = at;
-    };
-    for rocket in rockets.0.as_mut_slice() {
-        rocket.height += 2.0;
-        show(rocket, Some(rocket.height));
-    }
-    rockets.0.tick_with(FRAME, |_, rocket| show(rocket, None));
+fn new_game() -> App {
+    let has_loaded = |loading: Res<PoolLoading>| loading.is_done();
+    let mut app = App::new();
+    app.add_plugins((TimePlugin, PoolPlugin::default().with_loading_budget(10_000)))
+        .init_pool::<Bullet>()
+        .init_pool::<Ship>()
+        .insert_resource(TimeUpdateStrategy::ManualDuration(FRAME))
+        .insert_resource(Battle { frame: 0, random: Rng::with_seed(3), losses: Vec::new() })
+        .add_systems(
+            Update,
+            (launch, fire, fly, take_hits, change_level).chain().run_if(has_loaded),
+        )
+        .add_systems(PostUpdate, despawn_the_lost.after(PoolSystems::Settle));
+    app
 }
 
-fn spread_smoke(mut smoke: ResMut<Pooled<Smoke>>) {
-    smoke.0.as_mut_slice().iter_mut().for_each(|puff| puff.size += 0.1);
-    smoke.0.tick(FRAME);
+const CAUSES: [Cause; 4] = [Cause::Released, Cause::Expired, Cause::Evicted, Cause::Cleared];
+
+fn losses(app: &App) -> [usize; 4] {
+    let losses = &app.world().resource::<Battle>().losses;
+    CAUSES.map(|cause| losses.iter().filter(|&&it| it == cause).count())
 }
 
-fn despawn_orphans(orphans: Res<Orphans>, mut commands: Commands) {
-    for entity in orphans.1.lock().expect("no holder panics").try_iter() {
-        commands.entity(entity).despawn();
-    }
-}
-
-fn new_game(launches: u32) -> (World, Schedule) {
-    let (sender, receiver) = mpsc::channel();
-    let mut world = World::new();
-    world.insert_resource(Orphans(sender, Mutex::new(receiver)));
-    world.insert_resource(Launches(launches));
-    world.insert_resource(Pooled(
-        Pool::<Rocket>::without_factory().build().expect("valid settings"),
-    ));
-    world.insert_resource(Pooled(Pool::<Smoke>::new()));
-
-    let mut schedule = Schedule::default();
-    schedule.add_systems((launch, (fly_rockets, spread_smoke), despawn_orphans).chain());
-    (world, schedule)
-}
-
-/// The entities that are shown and hidden, then the rockets that are live and idle.
-fn census(world: &mut World) -> ([usize; 2], [usize; 2]) {
-    let mut entities = [0, 0];
-    world.query::<&Shown>().iter(world).for_each(|it| entities[usize::from(it.0.is_none())] += 1);
-    let stats = world.resource::<Pooled<Rocket>>().0.stats();
-    (entities, [stats.live, stats.idle])
+fn entities(app: &mut App) -> usize {
+    app.world_mut().query::<&Hull>().iter(app.world()).count()
 }
 
 fn main() {
-    let (mut world, mut schedule) = new_game(60);
-    for frame in 1..=100 {
-        schedule.run(&mut world);
-        if frame % 10 == 0 {
-            let ([shown, hidden], [live, idle]) = census(&mut world);
-            println!(
-                "frame {frame:3}: {live:2} live and {idle} idle rockets, {shown:2} shown and {hidden} hidden entities"
-            );
-        }
+    let mut app = new_game();
+    (0..3 * FRAMES_PER_LEVEL - 50).for_each(|_| app.update());
+    println!("{}\n", Pools::new(app.world_mut()).report());
+    for (cause, ships) in CAUSES.iter().zip(losses(&app)) {
+        println!("{ships:3} ships {cause:?}");
     }
+    println!("{:3} entities are left", entities(&mut app));
 }
 
 #[test]
-fn every_entity_belongs_to_a_rocket_and_none_leaks() {
-    let (mut world, mut schedule) = new_game(60);
-    for _ in 0..100 {
-        schedule.run(&mut world);
-        let (entities, rockets) = census(&mut world);
-        assert_eq!(entities, rockets);
+fn each_entity_goes_with_its_ship_however_that_goes() {
+    let mut app = new_game();
+    for _ in 0..FRAMES_PER_LEVEL + 50 {
+        app.update();
+        assert_eq!(entities(&mut app), app.world().resource::<Pooled<Ship>>().len());
     }
-    let rockets = &mut world.resource_mut::<Pooled<Rocket>>().into_inner().0;
-    assert_eq!(
-        (rockets.stats().spawned, rockets.stats().created, rockets.stats().idle),
-        (60, 25, 8)
-    );
-    rockets.trim_to(0);
-    schedule.run(&mut world);
-    assert_eq!(census(&mut world), ([0, 0], [0, 0]));
-}
-
-#[test]
-fn systems_on_different_pools_can_run_in_parallel() {
-    let (mut world, _) = new_game(0);
-    let rockets = IntoSystem::into_system(fly_rockets).initialize(&mut world);
-    let smoke = IntoSystem::into_system(spread_smoke).initialize(&mut world);
-    let launches = IntoSystem::into_system(launch).initialize(&mut world);
-    assert!(rockets.is_compatible(&smoke) && !rockets.is_compatible(&launches));
+    assert!(losses(&app).iter().all(|&ships| ships > 0), "{:?}", losses(&app));
+    let bullets = app.world().resource::<Pooled<Bullet>>().stats();
+    assert!(bullets.peak_live > 20_000 && bullets.misses == 0, "{bullets:?}");
 }

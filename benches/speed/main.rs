@@ -1,5 +1,7 @@
 //! Speed beside the peers. Arguments choose the sections and sizes: `-- churn lease 10000`.
 
+#[cfg(feature = "bevy")]
+mod bevy;
 mod chart;
 mod keyed;
 mod race;
@@ -31,6 +33,9 @@ const SECTIONS: &[(&str, Section)] = &[
     ("timers", timers::frames),
     ("world", world::all),
     ("snapshot", snapshots::all),
+    ("batch", stores::batches),
+    #[cfg(feature = "bevy")]
+    ("bevy", bevy::frames),
     ("registry", keyed::registries),
     ("lease", recyclers::leases),
     ("hitches", stores::hitches),

@@ -6,6 +6,7 @@ use pool_benches::for_each_store;
 use pool_benches::objects::{Large, Object, Owning, Plain};
 use pool_benches::scripts::{Frame, Game, Picker, Player, visit};
 use pool_benches::stores::{BY_HAND, OwnTimers, Store};
+use pool_core::Pool;
 
 use crate::race::{Contestant, percentile, race};
 use crate::table::{Against, Goal, HEADLINE_SIZE, Tables, at_headline_size, heading, time};
@@ -103,6 +104,38 @@ pub(crate) fn churn(tables: &mut Tables, sizes: &[usize]) {
         tables,
         &sizes.iter().copied().filter(|&live| live <= 100_000).collect::<Vec<_>>(),
     );
+}
+
+pub(crate) fn batches(tables: &mut Tables, sizes: &[usize]) {
+    fn filler(name: &'static str, fill: fn(&mut Pool<Plain>, usize)) -> Contestant<'static, usize> {
+        let mut pool = Pool::new();
+        let mut wave = move |count| {
+            pool.release_all();
+            fill(&mut pool, count);
+            pool.as_slice()[count - 1].digest()
+        };
+        (name, Box::new(move |&count| (0..repeats(count)).map(|_| wave(count)).sum()))
+    }
+    tables.section("One object of a wave that is spawned and then released");
+    for &live in sizes {
+        let contestants = vec![
+            filler("pool-core", |pool, count| {
+                _ = pool.spawn_many(count, |id, it| it.fill(id as u32, 0))
+            }),
+            filler("a loop of spawn", |pool, count| {
+                (0..count).for_each(|id| _ = pool.spawn(|it| it.fill(id as u32, 0)))
+            }),
+            filler("a loop of insert", |pool, count| {
+                (0..count).for_each(|id| _ = pool.insert(Plain::new(id as u32, 0)))
+            }),
+        ];
+        tables.row(
+            "spawn_many, plain",
+            Some(live),
+            &race(live * repeats(live), || live, contestants),
+            &[],
+        );
+    }
 }
 
 pub(crate) fn look_ups(tables: &mut Tables, sizes: &[usize]) {

@@ -21,7 +21,7 @@ const MISSILE_SPEED: f32 = 420.0;
 const TRAIL_LENGTH: usize = 24;
 const LEAST_ENEMIES: usize = 36;
 const SMALLEST_TO_SPLIT: f32 = 16.0;
-const BULLETS_PER_RING: u32 = 44;
+const BULLETS_PER_RING: usize = 44;
 
 pub(crate) struct Game {
     pub(crate) pools: Registry,
@@ -41,14 +41,15 @@ pub(crate) struct Score {
 }
 
 impl Game {
+    /// Its pools are cold, so that a config can come before `prewarm`.
     pub(crate) fn new(seed: u64) -> Self {
         let mut pools = Registry::discover();
 
         // A factory gives every trail its buffer now, instead of on its first flight.
         let missile =
             || Missile { trail: VecDeque::with_capacity(TRAIL_LENGTH), ..Missile::fresh() };
-        pools.insert(Pool::with_factory(missile).build().expect("the derive checked the settings"));
-        pools.prewarm();
+        let missiles = Pool::with_factory(missile).lazy();
+        pools.insert(missiles.build().expect("the derive checked the settings"));
 
         let player = ARENA * Vec2::new(0.5, 0.9);
         Self { pools, player, score: Score::default(), frame: 0, random: Rng::with_seed(seed) }
@@ -85,11 +86,12 @@ impl Game {
         self.player = (self.player + velocity * DT).clamp(Vec2::ZERO, ARENA);
 
         if self.frame.is_multiple_of(3) {
-            self.pools.spawn::<Shot>(|shot| shot.position = self.player);
+            // A config may have limited any pool, and then the gun jams.
+            _ = self.pools.try_spawn::<Shot>(|shot| shot.position = self.player);
         }
         if self.frame.is_multiple_of(10) {
             let target = self.random.choice(self.pools.pool::<Enemy>().handles()).copied();
-            self.pools.spawn::<Missile>(|missile| {
+            _ = self.pools.try_spawn::<Missile>(|missile| {
                 missile.position = self.player;
                 missile.target = target.unwrap_or_default();
             });
@@ -99,7 +101,7 @@ impl Game {
     fn send_reinforcements(&mut self) {
         let enemies = self.pools.pool::<Enemy>();
         if enemies.len() < LEAST_ENEMIES {
-            enemies.spawn(|enemy| {
+            _ = enemies.try_spawn(|enemy| {
                 enemy.position = ARENA * Vec2::new(self.random.f32(), self.random.f32() / 2.0);
                 enemy.velocity = any_direction(&mut self.random) * 50.0;
             });
@@ -117,13 +119,11 @@ impl Game {
 
             enemy.age += 1;
             if enemy.age.is_multiple_of(30) {
-                for spoke in 0..BULLETS_PER_RING {
+                bullets.spawn_many(BULLETS_PER_RING, |spoke, bullet| {
                     let angle = TAU * spoke as f32 / BULLETS_PER_RING as f32;
-                    bullets.spawn(|bullet| {
-                        bullet.position = enemy.position;
-                        bullet.velocity = Vec2::from_angle(angle) * 110.0;
-                    });
-                }
+                    bullet.position = enemy.position;
+                    bullet.velocity = Vec2::from_angle(angle) * 110.0;
+                });
             }
         }
     }
@@ -215,12 +215,10 @@ fn strike(enemies: &mut Pool<Enemy>, point: Vec2, damage: i32) -> bool {
 }
 
 fn burst(sparks: &mut Pool<Spark>, at: Vec2, count: usize, random: &mut Rng) {
-    for _ in 0..count {
-        sparks.spawn(|spark| {
-            spark.position = at;
-            spark.velocity = any_direction(random) * 160.0 * random.f32();
-        });
-    }
+    sparks.spawn_many(count, |_, spark| {
+        spark.position = at;
+        spark.velocity = any_direction(random) * 160.0 * random.f32();
+    });
 }
 
 fn any_direction(random: &mut Rng) -> Vec2 {

@@ -5,12 +5,13 @@ use std::time::{Duration, Instant};
 
 use pool_core::{Poolable, Registry};
 
+use crate::Files;
 use crate::game::{FRAME, Game};
 use crate::objects::{Bullet, Enemy, Missile, Shot, Spark};
 
 const FRAMES: u32 = 36_000;
 
-pub(crate) fn play(mut game: Game) {
+pub(crate) fn play(mut game: Game, files: &Files) -> Result<(), String> {
     let Run { frame_times, most_live, allocations } = run(&mut game, FRAMES);
     let percentile = |percent: usize| frame_times[(frame_times.len() - 1) * percent / 100];
 
@@ -26,6 +27,7 @@ pub(crate) fn play(mut game: Game) {
     );
     println!("checksum     {:016x}", checksum(&game));
     println!("allocations  {allocations} after warm-up");
+    files.write(&game)
 }
 
 struct Run {
@@ -35,7 +37,7 @@ struct Run {
     allocations: u64,
 }
 
-/// The only warm-up is the prewarming in `Game::new`: every frame is counted.
+/// The only warm-up is prewarming: every frame is counted.
 fn run(game: &mut Game, frames: u32) -> Run {
     let mut frame_times = Vec::with_capacity(frames as usize);
     let mut most_live = 0;
@@ -81,6 +83,7 @@ mod tests {
     #[test]
     fn a_crowded_level_allocates_nothing_and_the_next_starts_empty() {
         let mut game = Game::new(crate::SEED);
+        game.pools.prewarm();
         let level = run(&mut game, FRAMES_PER_LEVEL);
         assert!(level.most_live >= 10_000, "{}", level.most_live);
         assert!(game.score.splits > 0 && game.score.lost_targets > 0, "{:?}", game.score);

@@ -2,6 +2,7 @@
 //!
 //! It plays itself and prints a report. With `--features window`, you can watch and steer.
 
+mod config;
 mod game;
 #[cfg(not(feature = "window"))]
 mod headless;
@@ -9,14 +10,58 @@ mod objects;
 #[cfg(feature = "window")]
 mod window;
 
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Command, arg, value_parser};
+
+use crate::game::Game;
+
 const SEED: u64 = 7;
 
-fn main() {
-    let game = game::Game::new(SEED);
+/// The files that the command line names.
+struct Files {
+    config: Option<PathBuf>,
+    suggestions: Option<PathBuf>,
+}
+
+impl Files {
+    fn read(&self, game: &mut Game) -> Result<(), String> {
+        self.config.iter().try_for_each(|path| config::load(path, &mut game.pools))
+    }
+
+    fn write(&self, game: &Game) -> Result<(), String> {
+        self.suggestions.iter().try_for_each(|path| config::write_suggested(path, &game.pools))
+    }
+}
+
+fn main() -> ExitCode {
+    let options = [
+        arg!(--config <FILE> "Reads the pools' settings from a TOML or JSON file"),
+        arg!(--"write-config" <FILE> "Writes the suggested sizes when the game ends"),
+    ];
+    let mut given = Command::new("shooter")
+        .args(options.map(|it| it.value_parser(value_parser!(PathBuf))))
+        .get_matches();
+    let files =
+        Files { config: given.remove_one("config"), suggestions: given.remove_one("write-config") };
+    match play(files) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("{error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn play(files: Files) -> Result<(), String> {
+    let mut game = Game::new(SEED);
+    files.read(&mut game)?;
+    game.pools.prewarm();
 
     #[cfg(not(feature = "window"))]
-    headless::play(game);
+    return headless::play(game, &files);
 
     #[cfg(feature = "window")]
-    window::play(game);
+    window::play(game, files)
 }

@@ -1,12 +1,17 @@
-//! Draws the game with macroquad. The arrow keys take over from the autopilot.
+//! Draws the game with macroquad. The arrow keys take over from the autopilot, and R reads
+//! the config file again.
+
+use std::cell::Cell;
+use std::rc::Rc;
 
 use ::glam::Vec2; // ours: the prelude has macroquad's own
 use macroquad::prelude::*;
 
+use crate::Files;
 use crate::game::{ARENA, FRAME, Game, PLAYER_RADIUS};
 use crate::objects::{Bullet, Enemy, Missile, Shot, Spark};
 
-pub(crate) fn play(game: Game) {
+pub(crate) fn play(game: Game, files: Files) -> Result<(), String> {
     let window = Conf {
         window_title: "shooter".into(),
         window_width: ARENA.x as i32,
@@ -14,13 +19,25 @@ pub(crate) fn play(game: Game) {
         window_resizable: false,
         ..Conf::default()
     };
-    macroquad::Window::from_config(window, run(game));
+    let outcome = Rc::new(Cell::new(Ok(())));
+    let written = Rc::clone(&outcome);
+    macroquad::Window::from_config(window, async move {
+        let game = run(game, &files).await;
+        written.set(files.write(&game));
+    });
+    outcome.replace(Ok(()))
 }
 
-async fn run(mut game: Game) {
+async fn run(mut game: Game, files: &Files) -> Game {
+    prevent_quit();
+    let mut notice = if files.config.is_some() { "R reloads the config" } else { "" };
     let mut on_autopilot = true;
     let mut unplayed = 0.0;
-    while !is_key_pressed(KeyCode::Escape) {
+    while !is_key_pressed(KeyCode::Escape) && !is_quit_requested() {
+        if is_key_pressed(KeyCode::R) && files.config.is_some() {
+            let outcome = files.read(&mut game).inspect_err(|error| eprintln!("{error}"));
+            notice = if outcome.is_ok() { "config reloaded" } else { "refused: see the terminal" };
+        }
         let axis = |back, forth| f32::from(is_key_down(forth)) - f32::from(is_key_down(back));
         let keys = Vec2::new(axis(KeyCode::Left, KeyCode::Right), axis(KeyCode::Up, KeyCode::Down));
         on_autopilot &= keys == Vec2::ZERO;
@@ -33,9 +50,10 @@ async fn run(mut game: Game) {
         }
 
         draw_world(&game);
-        draw_panel(&game, on_autopilot);
+        draw_panel(&game, on_autopilot, notice);
         next_frame().await;
     }
+    game
 }
 
 fn draw_world(game: &Game) {
@@ -62,7 +80,7 @@ fn draw_world(game: &Game) {
     draw_poly(game.player.x, game.player.y, 3, 2.5 * PLAYER_RADIUS, -90.0, GREEN);
 }
 
-fn draw_panel(game: &Game, on_autopilot: bool) {
+fn draw_panel(game: &Game, on_autopilot: bool, notice: &str) {
     let score = &game.score;
     let mut lines = vec![format!("{:<8}{:>7}{:>7}", "pool", "live", "idle")];
     for row in game.pools.report().rows() {
@@ -70,6 +88,7 @@ fn draw_panel(game: &Game, on_autopilot: bool) {
     }
     lines.push(format!("level {}  kills {}  hit {}", score.level, score.kills, score.hits_taken));
     lines.push(if on_autopilot { "arrows take the helm" } else { "Esc quits" }.into());
+    lines.extend(notice.lines().map(String::from));
 
     draw_rectangle(8.0, 8.0, 390.0, 16.0 + 26.0 * lines.len() as f32, BLACK.with_alpha(0.85));
     for (index, line) in lines.iter().enumerate() {

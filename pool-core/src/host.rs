@@ -49,7 +49,9 @@ use crate::all_pools::any_pool::AnyPool;
 use crate::all_pools::{AllPools, NONE, PassesBy, ReadPools};
 use crate::any_handle::PoolKey;
 use crate::type_name::PoolName;
-use crate::{AnyHandle, Pool, Poolable, Progress, RegistryConfig, RegistryError, Report};
+use crate::{
+    AnyHandle, Pool, Poolable, Progress, RegistryConfig, RegistryError, Report, ReportRow,
+};
 
 /// A borrowed pool of any type.
 #[derive(Clone, Copy)]
@@ -63,6 +65,12 @@ impl<'a> PoolRef<'a> {
     #[must_use]
     pub fn new<T: Poolable>(pool: &'a Pool<T>) -> Self {
         Self(pool)
+    }
+
+    /// The pool's name and stats. O(1), and it does not allocate.
+    #[must_use]
+    pub fn report_row(self) -> ReportRow {
+        self.0.report()
     }
 }
 

@@ -1,0 +1,51 @@
+//! Each pool's stats, as Bevy's diagnostics.
+
+use bevy_diagnostic::{Diagnostic, DiagnosticMeasurement, DiagnosticPath, DiagnosticsStore};
+use bevy_ecs::prelude::*;
+use bevy_platform::time::Instant;
+use pool_core::{ReportRow, Stats};
+
+use crate::pools::Roster;
+
+type Measure = fn(&Stats) -> f64;
+
+const MEASURES: [(&str, Measure); 5] = [
+    ("live", |stats| stats.live as f64),
+    ("idle", |stats| stats.idle as f64),
+    ("waiting", |stats| stats.waiting as f64),
+    ("misses", |stats| stats.misses as f64),
+    ("rejected", |stats| stats.rejected as f64),
+];
+
+/// One pool's path for each of the [`MEASURES`].
+pub(crate) struct PoolDiagnostics([DiagnosticPath; MEASURES.len()]);
+
+impl PoolDiagnostics {
+    pub(crate) fn register(world: &mut World, pool: &ReportRow) -> Self {
+        let paths = |name: &str| {
+            MEASURES.map(|(measure, _)| DiagnosticPath::from_components(["pools", name, measure]))
+        };
+        let mut store = world.get_resource_or_init::<DiagnosticsStore>();
+        let short = paths(&pool.name().replace('/', "_"));
+        let paths = if store.get(&short[0]).is_none() { short } else { paths(pool.type_name) };
+        paths.iter().for_each(|path| store.add(Diagnostic::new(path.clone())));
+        Self(paths)
+    }
+}
+
+/// It writes to the store itself, since `Diagnostics` would clone each path in every frame.
+pub(crate) fn publish(world: &mut World) {
+    world.try_resource_scope(|world, mut store: Mut<'_, DiagnosticsStore>| {
+        let time = Instant::now();
+        for member in &world.resource::<Roster>().members {
+            let Some(pool) = (member.get)(world) else { continue };
+            let stats = pool.report_row().stats;
+            for (path, (_, measure)) in member.diagnostics.0.iter().zip(MEASURES) {
+                if let Some(diagnostic) = store.get_mut(path).filter(|it| it.is_enabled) {
+                    diagnostic
+                        .add_measurement(DiagnosticMeasurement { time, value: measure(&stats) });
+                }
+            }
+        }
+    });
+}

@@ -1,0 +1,58 @@
+//! A Bevy plugin for [`pool_core`]. Each pool is a resource of its own, so systems on different pools
+//! run in parallel. The plugin ticks them, releases owned children, prewarms them, configures them and
+//! publishes their stats.
+//!
+//! It pools data, not entities: use it for the thousands of bullets, and entities for the few ships.
+//!
+//! ```
+//! use bevy_app::{App, Update};
+//! use bevy_ecs::prelude::*;
+//! use bevy_time::TimePlugin;
+//! use pool_bevy::{PoolAppExt, PoolPlugin, Pooled};
+//! use pool_core::Poolable;
+//!
+//! #[derive(Poolable)]
+//! #[pool(prewarm = 4096, lifetime = 2.0)]
+//! struct Bullet {
+//!     speed: f32,
+//! }
+//!
+//! fn fire(mut bullets: ResMut<Pooled<Bullet>>) {
+//!     bullets.spawn(|bullet| bullet.speed = 40.0);
+//! }
+//!
+//! let mut app = App::new();
+//! app.add_plugins((TimePlugin, PoolPlugin::default())).init_pool::<Bullet>().add_systems(Update, fire);
+//! app.update();
+//! assert_eq!(app.world().resource::<Pooled<Bullet>>().len(), 1);
+//! ```
+//!
+//! | You want | Use |
+//! |---|---|
+//! | To add a pool | [`PoolAppExt`] |
+//! | A pool in a system | [`Pooled`] |
+//! | To run before or after the plugin | [`PoolSystems`] |
+//! | A loading screen | [`PoolPlugin::with_loading_budget`], [`PoolLoading`] |
+//! | Settings from a file | [`PoolPlugin::with_config`], [`PoolSettings`] |
+//! | `release_all`, a report, or another call over all pools | [`Pools`] |
+//!
+//! # Diagnostics
+//!
+//! For each pool there are `pools/NAME/live`, `idle`, `waiting`, `misses` and `rejected`, as
+//! [`Stats`](pool_core::Stats) describes them. `NAME` is the pool's name, with `_` for any `/`, or its
+//! type's full name if an earlier pool has that.
+
+#![warn(missing_debug_implementations)]
+
+mod diagnostics;
+mod loading;
+mod plugin;
+mod pooled;
+mod pools;
+mod settings;
+
+pub use crate::loading::PoolLoading;
+pub use crate::plugin::{PoolPlugin, PoolSystems};
+pub use crate::pooled::{PoolAppExt, Pooled};
+pub use crate::pools::Pools;
+pub use crate::settings::PoolSettings;

@@ -1,0 +1,76 @@
+//! One pool as a resource.
+
+use std::fmt;
+use std::ops::{Deref, DerefMut};
+
+use bevy_app::{App, SubApp};
+use bevy_ecs::prelude::*;
+use pool_core::{Fresh, Pool, Poolable};
+
+use crate::Pools;
+
+/// The [`Pool`] of `T`, as a resource. It derefs to the pool. [`PoolAppExt`] adds it.
+///
+/// The plugin ticks it in every frame, so Bevy always sees it as changed.
+#[derive(Resource)]
+pub struct Pooled<T: Send + Sync + 'static>(pub(crate) Pool<T>);
+
+impl<T: Send + Sync> Deref for Pooled<T> {
+    type Target = Pool<T>;
+
+    #[inline]
+    fn deref(&self) -> &Pool<T> {
+        &self.0
+    }
+}
+
+impl<T: Send + Sync> DerefMut for Pooled<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Pool<T> {
+        &mut self.0
+    }
+}
+
+impl<T: Send + Sync> fmt::Debug for Pooled<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// Adds pools to an app, before or after the [`PoolPlugin`](crate::PoolPlugin). They are ticked in the
+/// order added.
+pub trait PoolAppExt: sealed::Sealed {
+    /// Adds the type's pool, with the settings in its `#[pool(..)]`, unless it has one. The plugin
+    /// prewarms it.
+    fn init_pool<T: Poolable + Fresh + Send + Sync>(&mut self) -> &mut Self;
+
+    /// Makes `pool` the type's pool, in place of any other. Build it
+    /// [`lazy`](pool_core::PoolBuilder::lazy) to leave its prewarming to the plugin.
+    fn insert_pool<T: Poolable + Send + Sync>(&mut self, pool: Pool<T>) -> &mut Self;
+}
+
+mod sealed {
+    pub trait Sealed {}
+}
+
+macro_rules! pool_app_ext {
+    ($($app:ty),*) => {$(
+        impl sealed::Sealed for $app {}
+
+        impl PoolAppExt for $app {
+            fn init_pool<T: Poolable + Fresh + Send + Sync>(&mut self) -> &mut Self {
+                if self.world().contains_resource::<Pooled<T>>() {
+                    return self;
+                }
+                self.insert_pool(Pool::<T>::builder().lazy().build().expect("the derive checked the settings"))
+            }
+
+            fn insert_pool<T: Poolable + Send + Sync>(&mut self, pool: Pool<T>) -> &mut Self {
+                Pools::new(self.world_mut()).insert(pool);
+                self
+            }
+        }
+    )*};
+}
+
+pool_app_ext!(App, SubApp);
