@@ -26,6 +26,7 @@ fn main() {
         |builder: PoolBuilder<Shot>| builder.max_live(LIVE).when_full(WhenFull::RecycleOldest);
     pool_row("timers", lifetime(Pool::builder()), false, 0);
     pool_row("recycling", recycling(Pool::builder()), false, 100);
+    pool_row("timers and recycling", lifetime(recycling(Pool::builder())), false, 100);
     pool_row("a prefab", Pool::builder(), true, 0);
     pool_row("all three", lifetime(recycling(Pool::builder())), true, 100);
 

@@ -5,8 +5,6 @@ use bevy_ecs::prelude::*;
 use bevy_platform::time::Instant;
 use pool_core::{ReportRow, Stats};
 
-use crate::pools::Roster;
-
 type Measure = fn(&Stats) -> f64;
 
 const MEASURES: [(&str, Measure); 5] = [
@@ -18,6 +16,7 @@ const MEASURES: [(&str, Measure); 5] = [
 ];
 
 /// One pool's path for each of the [`MEASURES`].
+#[derive(Clone)]
 pub(crate) struct PoolDiagnostics([DiagnosticPath; MEASURES.len()]);
 
 impl PoolDiagnostics {
@@ -31,21 +30,15 @@ impl PoolDiagnostics {
         paths.iter().for_each(|path| store.add(Diagnostic::new(path.clone())));
         Self(paths)
     }
-}
 
-/// It writes to the store itself, since `Diagnostics` would clone each path in every frame.
-pub(crate) fn publish(world: &mut World) {
-    world.try_resource_scope(|world, mut store: Mut<'_, DiagnosticsStore>| {
+    /// It writes to the store itself, since `Diagnostics` would clone each path in every frame.
+    pub(crate) fn publish(&self, world: &mut World, stats: &Stats) {
+        let Some(mut store) = world.get_resource_mut::<DiagnosticsStore>() else { return };
         let time = Instant::now();
-        for member in &world.resource::<Roster>().members {
-            let Some(pool) = (member.get)(world) else { continue };
-            let stats = pool.report_row().stats;
-            for (path, (_, measure)) in member.diagnostics.0.iter().zip(MEASURES) {
-                if let Some(diagnostic) = store.get_mut(path).filter(|it| it.is_enabled) {
-                    diagnostic
-                        .add_measurement(DiagnosticMeasurement { time, value: measure(&stats) });
-                }
+        for (path, (_, measure)) in self.0.iter().zip(MEASURES) {
+            if let Some(diagnostic) = store.get_mut(path).filter(|it| it.is_enabled) {
+                diagnostic.add_measurement(DiagnosticMeasurement { time, value: measure(stats) });
             }
         }
-    });
+    }
 }

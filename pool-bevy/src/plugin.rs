@@ -7,8 +7,7 @@ use bevy_time::Time;
 use pool_core::RegistryConfig;
 use pool_core::host::Host;
 
-use crate::pools::Roster;
-use crate::{PoolLoading, PoolSettings, Pools, diagnostics, loading, settings};
+use crate::{PoolLoading, PoolSettings, Pools, loading, settings};
 
 /// Ticks, settles, prewarms, configures and measures the pools that [`PoolAppExt`](crate::PoolAppExt)
 /// adds. It needs Bevy's `TimePlugin`, which `DefaultPlugins` and `MinimalPlugins` have.
@@ -69,9 +68,7 @@ impl Plugin for PoolPlugin {
     fn build(&self, app: &mut App) {
         use PoolSystems::{Configure, Diagnostics, Load, Settle, Tick};
 
-        app.init_resource::<Roster>()
-            .init_resource::<PoolLoading>()
-            .init_resource::<PoolSettings>();
+        app.init_resource::<PoolLoading>().init_resource::<PoolSettings>();
         if let Some(budget) = self.loading_budget {
             app.world_mut().resource_mut::<PoolLoading>().budget = budget;
         }
@@ -92,7 +89,7 @@ impl Plugin for PoolPlugin {
             )
             .add_systems(ticks_in, tick.in_set(Tick))
             .add_systems(PostUpdate, settle.in_set(Settle))
-            .add_systems(Last, diagnostics::publish.in_set(Diagnostics));
+            .add_systems(Last, publish.in_set(Diagnostics));
         if self.is_fixed {
             app.add_systems(FixedPostUpdate, settle.in_set(Settle));
         }
@@ -112,4 +109,8 @@ fn settle(world: &mut World) -> Result {
     let mut pools = Pools::new(world);
     pools.settle();
     pools.check_children()
+}
+
+fn publish(world: &mut World) {
+    Pools::new(world).publish_diagnostics();
 }

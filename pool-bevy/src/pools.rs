@@ -1,6 +1,8 @@
 //! All the pools of a world.
 
 use std::any::TypeId;
+use std::fmt;
+use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 use pool_core::host::{Host, PoolMut, PoolRef};
@@ -9,19 +11,23 @@ use pool_core::{Pool, Poolable};
 use crate::diagnostics::PoolDiagnostics;
 use crate::{PoolLoading, Pooled};
 
-/// The pools that have been added, in order.
-#[derive(Resource, Default)]
-pub(crate) struct Roster {
-    pub(crate) members: Vec<Member>,
-    /// An owner and its child, if that had no pool, until a system reports it.
-    missing: Option<(String, String)>,
+/// The pools that have been added, in order. A clone is cheap, and leaves the world free to lend them.
+#[derive(Resource, Clone, Default)]
+struct Roster(Arc<Vec<Member>>);
+
+#[derive(Clone)]
+struct Member {
+    pooled: TypeId,
+    get: fn(&World) -> Option<PoolRef<'_>>,
+    get_mut: fn(&mut World) -> Option<PoolMut<'_>>,
+    diagnostics: PoolDiagnostics,
 }
 
-pub(crate) struct Member {
-    pooled: TypeId,
-    pub(crate) get: fn(&World) -> Option<PoolRef<'_>>,
-    get_mut: fn(&mut World) -> Option<PoolMut<'_>>,
-    pub(crate) diagnostics: PoolDiagnostics,
+/// A child that had no pool, until a system reports it.
+#[derive(Resource)]
+struct MissingPool {
+    owner: String,
+    child: String,
 }
 
 /// All the pools of a [`World`], with the calls of a [`Host`]: in an exclusive system or a command.
@@ -38,42 +44,48 @@ pub(crate) struct Member {
 /// }
 /// # change_level(&mut World::new());
 /// ```
-#[derive(Debug)]
-pub struct Pools<'w>(&'w mut World);
+pub struct Pools<'w> {
+    world: &'w mut World,
+    roster: Roster,
+}
 
 impl<'w> Pools<'w> {
     /// The pools that have been added to this world.
     #[must_use]
     pub fn new(world: &'w mut World) -> Self {
-        world.init_resource::<Roster>();
-        Self(world)
+        Self { roster: world.get_resource().cloned().unwrap_or_default(), world }
     }
 
     /// Like [`insert_pool`](crate::PoolAppExt::insert_pool), while the app runs: for a factory that
     /// needs an asset.
     pub fn insert<T: Poolable + Send + Sync>(&mut self, pool: Pool<T>) {
-        if self.members().iter().all(|member| member.pooled != TypeId::of::<T>()) {
-            let diagnostics = PoolDiagnostics::register(self.0, &PoolRef::new(&pool).report_row());
-            self.0.resource_mut::<Roster>().members.push(Member {
+        let Self { world, roster } = self;
+        if roster.0.iter().all(|member| member.pooled != TypeId::of::<T>()) {
+            Arc::make_mut(&mut roster.0).push(Member {
                 pooled: TypeId::of::<T>(),
                 get: |world| Some(PoolRef::new(&world.get_resource::<Pooled<T>>()?.0)),
                 get_mut: |world| {
                     Some(PoolMut::new(&mut world.get_resource_mut::<Pooled<T>>()?.into_inner().0))
                 },
-                diagnostics,
+                diagnostics: PoolDiagnostics::register(world, &PoolRef::new(&pool).report_row()),
             });
+            world.insert_resource(roster.clone());
         }
-        self.0.insert_resource(Pooled(pool));
-        self.0.get_resource_or_init::<PoolLoading>().restart();
+        world.insert_resource(Pooled(pool));
+        world.get_resource_or_init::<PoolLoading>().restart();
     }
 
-    fn members(&self) -> &[Member] {
-        &self.0.resource::<Roster>().members
+    pub(crate) fn publish_diagnostics(&mut self) {
+        for member in &*self.roster.0 {
+            if let Some(stats) = (member.get)(self.world).map(|pool| pool.report_row().stats) {
+                member.diagnostics.publish(self.world, &stats);
+            }
+        }
     }
 
     /// Fails if a child has had no pool since the last call.
     pub(crate) fn check_children(&mut self) -> Result {
-        let Some((owner, child)) = self.0.resource_mut::<Roster>().missing.take() else {
+        let Some(MissingPool { owner, child }) = self.world.remove_resource() else {
             return Ok(());
         };
         let message = format!(
@@ -86,18 +98,27 @@ impl<'w> Pools<'w> {
 
 impl Host for Pools<'_> {
     fn pool_count(&self) -> usize {
-        self.members().len()
+        self.roster.0.len()
     }
 
     fn pool_at(&self, index: usize) -> Option<PoolRef<'_>> {
-        (self.members().get(index)?.get)(self.0)
+        (self.roster.0.get(index)?.get)(self.world)
     }
 
     fn pool_at_mut(&mut self, index: usize) -> Option<PoolMut<'_>> {
-        (self.members().get(index)?.get_mut)(self.0)
+        (self.roster.0.get(index)?.get_mut)(self.world)
     }
 
     fn on_missing_pool(&mut self, owner: &str, child: &str) {
-        self.0.resource_mut::<Roster>().missing.get_or_insert_with(|| (owner.into(), child.into()));
+        self.world.get_resource_or_insert_with(|| MissingPool {
+            owner: owner.into(),
+            child: child.into(),
+        });
+    }
+}
+
+impl fmt::Debug for Pools<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Pools").field(&self.report().rows()).finish()
     }
 }

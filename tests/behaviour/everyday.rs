@@ -57,7 +57,8 @@ fn a_failed_spawn_leaves_the_future_alone_and_a_good_one_is_a_plain_spawn() {
 
 #[test]
 fn every_new_way_out_takes_the_children_but_for_a_drain() {
-    let ways: [(fn(&mut Pool<Carrier>), &[Cause]); 5] = [
+    type Way = fn(&mut Pool<Carrier>);
+    let ways: [(Way, &[Cause]); 5] = [
         (|pool| _ = pool.insert(Carrier(Default::default())), &[Cause::Evicted]),
         (|pool| _ = pool.try_spawn_with(|_| Ok::<_, SpawnError>(())), &[Cause::Evicted]),
         (|pool| pool.retain_ordered(|_, _| false), &[Cause::Released; 2]),

@@ -66,7 +66,9 @@ fn a_large_array_is_rolled_back() {
 fn a_large_array_is_a_prefab() {
     on_two_mebibytes(|| {
         let mut pool = Pool::new();
-        let prefab = (|| pool.add_prefab(Prefab::new(Chunk { cells: [7; _] })).unwrap())();
+        // A closure, so that the test's own copies are off the stack before the spawn.
+        let mut add = || pool.add_prefab(Prefab::new(Chunk { cells: [7; _] })).unwrap();
+        let prefab = add();
         let chunk = pool.spawn_from(prefab, |_| {});
         assert_eq!(pool[chunk].cells[9], 7);
         pool.release(chunk);

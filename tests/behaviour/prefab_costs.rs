@@ -58,6 +58,7 @@ struct Everything {
     names: Vec<String>,
     queue: VecDeque<Vec<u8>>,
     title: Option<String>,
+    #[allow(clippy::box_collection)]
     boxes: (Box<str>, Box<[u8]>, Box<Vec<String>>),
     rows: [Vec<String>; 2],
     list: LinkedList<u8>,

@@ -40,3 +40,5 @@ pub use crate::{Fresh, FromTemplate, Handle, Owns, Poolable, Reset, WhenFull};
 macro_rules! __pool_core_ignore {
     ($type:ty) => {};
 }
+
+pub type Same<T> = T;

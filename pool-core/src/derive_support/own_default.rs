@@ -74,6 +74,7 @@ buffers! {
 #[cfg(feature = "std")]
 buffers!(<> std::path::PathBuf, <T> std::collections::HashSet<T>, <K, V> std::collections::HashMap<K, V>);
 
+/// The other functions take this one as `build`, so that a type with no `Default` gets one error.
 #[inline]
 pub fn own_default<T: HasOwnDefault>() -> T {
     T::own_default()
@@ -87,35 +88,35 @@ pub fn all(flags: &[bool]) -> bool {
 
 /// Lends `work` a new default.
 #[inline]
-pub fn with_new_default<T: HasOwnDefault>(work: impl FnOnce(&mut T)) {
-    work(&mut T::own_default());
+pub fn with_new_default<T>(build: fn() -> T, work: impl FnOnce(&mut T)) {
+    work(&mut build());
 }
 
 /// Lends `work` this thread's default, if the fields `can_be_cloned` from it, and a new one if not.
 #[inline]
-pub fn with_default<T: HasOwnDefault + 'static>(can_be_cloned: bool, work: impl FnOnce(&mut T)) {
-    match (can_be_cloned && mem::needs_drop::<T>()).then(kept_default::<T>).flatten() {
+pub fn with_default<T: 'static>(build: fn() -> T, can_be_cloned: bool, work: impl FnOnce(&mut T)) {
+    match (can_be_cloned && mem::needs_drop::<T>()).then(|| kept_default(build)).flatten() {
         Some(default) => work(&mut default.borrow_mut()),
-        None => with_new_default(work),
+        None => with_new_default(build, work),
     }
 }
 
 /// Makes this thread's default now, so that the first release need not.
 #[inline]
-pub fn keep_default<T: HasOwnDefault + 'static>(can_be_cloned: bool) {
+pub fn keep_default<T: 'static>(build: fn() -> T, can_be_cloned: bool) {
     if can_be_cloned && mem::needs_drop::<T>() {
-        kept_default::<T>();
+        kept_default(build);
     }
 }
 
 #[cfg(not(feature = "std"))]
-fn kept_default<T>() -> Option<Box<RefCell<T>>> {
+fn kept_default<T>(_: fn() -> T) -> Option<Box<RefCell<T>>> {
     None
 }
 
 /// It is `None` while the thread ends.
 #[cfg(feature = "std")]
-fn kept_default<T: HasOwnDefault + 'static>() -> Option<alloc::rc::Rc<RefCell<T>>> {
+fn kept_default<T: 'static>(build: fn() -> T) -> Option<alloc::rc::Rc<RefCell<T>>> {
     use alloc::rc::Rc;
     use core::any::Any;
 
@@ -128,7 +129,7 @@ fn kept_default<T: HasOwnDefault + 'static>() -> Option<alloc::rc::Rc<RefCell<T>
     let find_or_make = |defaults: &RefCell<OrderedTypeMap<Rc<dyn Any>>>| {
         let found = defaults.borrow().get(TypeId::of::<T>()).cloned();
         found.unwrap_or_else(|| {
-            let default = Rc::new(RefCell::new(T::own_default()));
+            let default = Rc::new(RefCell::new(build()));
             defaults.borrow_mut().push(TypeId::of::<T>(), default.clone());
             default
         })

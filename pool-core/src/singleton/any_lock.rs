@@ -1,5 +1,6 @@
 //! A pool's lock whose type is forgotten.
 
+use alloc::boxed::Box;
 use core::any::Any;
 use core::panic::Location;
 
@@ -8,7 +9,6 @@ use super::holder::Holder;
 use super::pool_lock::PoolLock;
 use crate::all_pools::any_pool::AnyPool;
 use crate::any_handle::PoolType;
-use alloc::boxed::Box;
 
 pub(super) trait AnyLock: Sync {
     fn pooled(&self) -> PoolType;

@@ -1,10 +1,12 @@
 //! Listing an object's `#[pool(owns)]` children.
 
-use proc_macro2::TokenStream;
-use quote::quote;
+use proc_macro2::{Ident, TokenStream};
+use quote::{quote, quote_spanned};
+use syn::ext::IdentExt;
 
-use super::{Expander, local, receiver};
+use super::{Expander, FieldCode, local, receiver};
 use crate::model::Shape;
+use crate::tokens::mentions;
 
 impl Expander<'_> {
     pub(super) fn children(&self) -> Option<TokenStream> {
@@ -32,5 +34,25 @@ impl Expander<'_> {
             #[inline]
             fn __for_each_child(&#this, #visit: __pool::Visit<'_>) { #body }
         })
+    }
+}
+
+impl FieldCode<'_> {
+    pub(super) fn owns(&self) -> bool {
+        self.field.marks.owns.is_some()
+    }
+
+    fn visit_children(&self, place: &TokenStream, visit: &Ident) -> TokenStream {
+        let ty = self.field.ty;
+        quote_spanned!(self.span=> __pool::Children::<#ty>::__of(&#place).__visit(#visit);)
+    }
+
+    /// A field that names the type `owner` gets none: proving it would need the very impl that it bounds.
+    pub(super) fn owns_bound(&self, owner: &Ident) -> Option<TokenStream> {
+        let ty = self.field.ty;
+        let alias = format!("{}Handle", owner.unraw());
+        let is_recursive = mentions(ty, &|word| word == "Self" || word == owner || *word == alias);
+        (self.owns() && self.is_generic && !is_recursive)
+            .then(|| self.bounded_by(&quote!(__pool::Owns)))
     }
 }

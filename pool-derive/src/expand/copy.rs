@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
 
 use super::{Expander, FieldCode, Variant, local, receiver};
-use crate::model::{Setting, Shape};
+use crate::model::{Plan, Setting, Shape};
 use crate::tokens::generated_at;
 
 impl Expander<'_> {
@@ -115,5 +115,60 @@ impl Expander<'_> {
         let rest = has_others
             .then(|| quote!((#whole, #other) => __pool::Clone::clone_from(#whole, #other),));
         quote!(match (#this, #source) { #(#arms)* #rest })
+    }
+}
+
+impl FieldCode<'_> {
+    fn follows_template(&self) -> bool {
+        !self.owns() && !matches!(self.field.plan, Plan::Keep(_) | Plan::OwnHandle | Plan::Broken)
+    }
+
+    fn copy(&self, place: &TokenStream, source: &TokenStream) -> TokenStream {
+        let ty = self.field.ty;
+        quote_spanned!(self.span=> __pool::Copier::<#ty>::__copy(&mut #place, &#source).__finish();)
+    }
+
+    /// Like [`Self::reset`], in an object that will next be given the values of `template`.
+    fn reset_for_template(
+        &self,
+        place: TokenStream,
+        template: &TokenStream,
+    ) -> Option<TokenStream> {
+        let (frees, copy) = (self.reset_frees(), self.copy(&place, template));
+        let reset = self.reset(place)?;
+        Some(match self.field.plan {
+            Plan::ByTrait if self.follows_template() => quote!(if #frees { #copy } else { #reset }),
+            _ => reset,
+        })
+    }
+
+    /// A constant: whether its reset frees memory that a copy would use again.
+    fn reset_frees(&self) -> TokenStream {
+        let ty = self.field.ty;
+        quote!(__pool::Copier::<#ty>::__RESET_FREES)
+    }
+
+    fn clone_bound(&self) -> Option<TokenStream> {
+        self.is_generic.then(|| self.bounded_by(&quote!(__pool::Clone)))
+    }
+
+    fn is_transient(&self) -> bool {
+        self.field.marks.transient.is_some()
+    }
+
+    /// A constant: whether this field, or one inside it, is transient.
+    fn has_transient(&self) -> TokenStream {
+        let ty = self.field.ty;
+        if self.is_transient() {
+            quote!(true)
+        } else {
+            quote!(__pool::Copier::<#ty>::__HAS_TRANSIENT)
+        }
+    }
+
+    fn blank_transient(&self, place: &TokenStream) -> TokenStream {
+        let ty = self.field.ty;
+        let blank = if self.is_transient() { quote!(__blank) } else { quote!(__blank_inside) };
+        quote!(__pool::Copier::<#ty>::#blank(&mut #place);)
     }
 }

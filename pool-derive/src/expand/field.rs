@@ -8,12 +8,12 @@ use syn::{Expr, Lit, LitStr, Member, Type};
 use super::{call, local, typed};
 use crate::check::literal_count;
 use crate::model::{Field, Model, Plan};
-use crate::tokens::{as_literal, generated_at, mentions, mentions_parameter, respanned, written};
+use crate::tokens::{as_literal, generated_at, mentions_parameter, respanned, written};
 
 pub(super) struct FieldCode<'a> {
-    field: &'a Field<'a>,
+    pub(super) field: &'a Field<'a>,
     /// Traits cannot be probed on a generic type, so it gets bounds instead.
-    is_generic: bool,
+    pub(super) is_generic: bool,
     /// What is asked for its traits: the type, or the elements of an array.
     probed: &'a Type,
     /// How many arrays deep those elements are.
@@ -21,7 +21,7 @@ pub(super) struct FieldCode<'a> {
     /// Whether it takes its value from the type's own `Default`.
     pub(super) follows_default: bool,
     /// Puts type errors on the field's type.
-    span: Span,
+    pub(super) span: Span,
 }
 
 impl<'a> FieldCode<'a> {
@@ -85,8 +85,13 @@ impl<'a> FieldCode<'a> {
             (Plan::Text(_), _) => quote!(__pool::TakesText),
             _ => return None,
         };
+        Some(self.bounded_by(&traits))
+    }
+
+    /// Through an alias, so that no lint finds it repeating a bound of the user's.
+    pub(super) fn bounded_by(&self, traits: &TokenStream) -> TokenStream {
         let ty = self.field.ty;
-        Some(quote!(#ty: #traits))
+        quote!(__pool::Same<#ty>: #traits)
     }
 
     /// An expression for the field's value in a fresh object.
@@ -133,91 +138,6 @@ impl<'a> FieldCode<'a> {
     pub(super) fn set_handle(&self, place: TokenStream, handle: &Ident) -> Option<TokenStream> {
         let value = self.own_handle(&quote!(#handle));
         matches!(self.field.plan, Plan::OwnHandle).then(|| quote!(#place = #value;))
-    }
-
-    pub(super) fn owns(&self) -> bool {
-        self.field.marks.owns.is_some()
-    }
-
-    pub(super) fn visit_children(&self, place: &TokenStream, visit: &Ident) -> TokenStream {
-        let ty = self.field.ty;
-        quote_spanned!(self.span=> __pool::Children::<#ty>::__of(&#place).__visit(#visit);)
-    }
-
-    /// A field that names the type `owner` gets none: proving it would need the very impl that it bounds.
-    pub(super) fn owns_bound(&self, owner: &Ident) -> Option<TokenStream> {
-        let ty = self.field.ty;
-        let alias = format!("{}Handle", owner.unraw());
-        let is_recursive = mentions(ty, &|word| word == "Self" || word == owner || *word == alias);
-        (self.owns() && self.is_generic && !is_recursive).then(|| quote!(#ty: __pool::Owns))
-    }
-
-    pub(super) fn follows_template(&self) -> bool {
-        !self.owns() && !matches!(self.field.plan, Plan::Keep(_) | Plan::OwnHandle | Plan::Broken)
-    }
-
-    pub(super) fn copy(&self, place: &TokenStream, source: &TokenStream) -> TokenStream {
-        let ty = self.field.ty;
-        quote_spanned!(self.span=> __pool::Copier::<#ty>::__copy(&mut #place, &#source).__finish();)
-    }
-
-    /// Like [`Self::reset`], in an object that will next be given the values of `template`.
-    pub(super) fn reset_for_template(
-        &self,
-        place: TokenStream,
-        template: &TokenStream,
-    ) -> Option<TokenStream> {
-        let (frees, copy) = (self.reset_frees(), self.copy(&place, template));
-        let reset = self.reset(place)?;
-        Some(match self.field.plan {
-            Plan::ByTrait if self.follows_template() => quote!(if #frees { #copy } else { #reset }),
-            _ => reset,
-        })
-    }
-
-    /// A constant: whether its reset frees memory that a copy would use again.
-    pub(super) fn reset_frees(&self) -> TokenStream {
-        let ty = self.field.ty;
-        quote!(__pool::Copier::<#ty>::__RESET_FREES)
-    }
-
-    /// Whether a clone of its value in a `Default` is as good as a new one.
-    pub(super) fn can_clone_default(&self) -> TokenStream {
-        let ty = self.field.ty;
-        quote!(__pool::Defaulted::<#ty>::__IS_CLONE && __pool::Defaulted::<#ty>::__shares_nothing())
-    }
-
-    pub(super) fn take_default(&self, place: &TokenStream, default: &TokenStream) -> TokenStream {
-        let ty = self.field.ty;
-        quote_spanned! {self.span=>
-            __pool::Copier::<#ty>::__copy(&mut #place, &#default).__finish_if_clone();
-            __pool::Defaulted::<#ty>::__swap_unless_clone(&mut #place, &mut #default);
-        }
-    }
-
-    pub(super) fn clone_bound(&self) -> Option<TokenStream> {
-        let ty = self.field.ty;
-        self.is_generic.then(|| quote!(#ty: __pool::Clone))
-    }
-
-    pub(super) fn is_transient(&self) -> bool {
-        self.field.marks.transient.is_some()
-    }
-
-    /// A constant: whether this field, or one inside it, is transient.
-    pub(super) fn has_transient(&self) -> TokenStream {
-        let ty = self.field.ty;
-        if self.is_transient() {
-            quote!(true)
-        } else {
-            quote!(__pool::Copier::<#ty>::__HAS_TRANSIENT)
-        }
-    }
-
-    pub(super) fn blank_transient(&self, place: &TokenStream) -> TokenStream {
-        let ty = self.field.ty;
-        let blank = if self.is_transient() { quote!(__blank) } else { quote!(__blank_inside) };
-        quote!(__pool::Copier::<#ty>::#blank(&mut #place);)
     }
 
     /// `Fresh`, else `Default`.

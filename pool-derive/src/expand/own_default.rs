@@ -21,7 +21,7 @@ impl Expander<'_> {
         let span = generated_at(&self.model.settings.from_default.as_ref()?.name);
         let (object, can_clone) = (local("object"), self.can_clone_default());
         let keep = (!self.is_generic())
-            .then(|| quote_spanned!(span=> __pool::keep_default::<Self>(#can_clone);));
+            .then(|| quote_spanned!(span=> __pool::keep_default(__pool::own_default::<Self>, #can_clone);));
         let marked = self.fresh.fields.iter().filter(|field| !field.follows_default);
         let (places, values): (Vec<_>, Vec<_>) =
             marked.map(|it| (it.place_in(&object), it.fresh())).unzip();
@@ -43,9 +43,25 @@ impl Expander<'_> {
         let work = quote!(|#default| { #(#takes)* });
         // Only a type with no parameters is known to be `'static`, and so can be kept.
         Some(if self.is_generic() {
-            quote_spanned!(span=> __pool::with_new_default::<Self>(#work);)
+            quote_spanned!(span=> __pool::with_new_default(__pool::own_default::<Self>, #work);)
         } else {
-            quote_spanned!(span=> __pool::with_default::<Self>(#can_clone, #work);)
+            quote_spanned!(span=> __pool::with_default(__pool::own_default::<Self>, #can_clone, #work);)
         })
+    }
+}
+
+impl FieldCode<'_> {
+    /// Whether a clone of its value in a `Default` is as good as a new one.
+    fn can_clone_default(&self) -> TokenStream {
+        let ty = self.field.ty;
+        quote!(__pool::Defaulted::<#ty>::__IS_CLONE && __pool::Defaulted::<#ty>::__shares_nothing())
+    }
+
+    fn take_default(&self, place: &TokenStream, default: &TokenStream) -> TokenStream {
+        let ty = self.field.ty;
+        quote_spanned! {self.span=>
+            __pool::Copier::<#ty>::__copy(&mut #place, &#default).__finish_if_clone();
+            __pool::Defaulted::<#ty>::__swap_unless_clone(&mut #place, &mut #default);
+        }
     }
 }

@@ -218,3 +218,7 @@ fn the_generated_code_runs() {
     let second = pool.spawn(|_| {});
     assert_eq!((pool[second].plain.len(), pool[second].kept, pool[second].own), (0, 3, second));
 }
+
+/// Its own bounds are those that the derive adds.
+#[derive(Poolable, Debug)]
+pub struct Bounded<T: Reset + pool_core::Fresh + pool_core::Owns>(#[pool(owns)] T);
