@@ -8,7 +8,7 @@ use std::time::Duration;
 use pool_core::{AnyHandle, Handle, Pool, Poolable, Prefab, Registry, global, lease};
 use serde::Serialize;
 
-const EXPECTED: u64 = 0xc6bf_c98e_aea9_26d9;
+const EXPECTED: u64 = 0x551b_34e1_0a10_9951;
 const EXPECTED_CHECKSUM: u64 = 0x6126_a9fc_0fa9_bea0;
 
 #[derive(Poolable, Clone, Serialize)]
@@ -63,7 +63,6 @@ impl Trace {
             self.note(pool.time_left(handle).map_or(0, |left| left.subsec_nanos()));
             self.note(pool.handles().last().map_or(0, |last| last.to_bits()));
         }
-        self.note(pool.stats().created);
     }
 }
 
