@@ -102,6 +102,10 @@ fn assert_every_site_panicked(coverage: &Coverage) {
     }
 }
 
+fn picked(known: &[u64], pick: Pick) -> u64 {
+    *known.iter().rev().cycle().nth(pick).unwrap()
+}
+
 struct Run {
     actual: Actual,
     reference: Reference,
@@ -120,16 +124,26 @@ impl Run {
     fn play(mut self, steps: Vec<Step>, coverage: &mut Coverage) {
         for (op, fuse) in steps {
             let Some(op) = self.within_config(op) else { continue };
+            let kind = format!("{op:?}").chars().take_while(char::is_ascii_alphabetic).collect();
+            let blown = coverage.entry(kind).or_default();
+            // Some sites are reached too seldom to leave to chance.
+            let untried = self.rehearse(&op).into_iter().find(|site| !blown.contains(site));
             // A refused prefab drops its template, which is not the pool's work.
-            let fuse =
-                fuse.filter(|fuse| !matches!((&op, fuse), (Op::AddPrefab { .. }, (Site::Drop, _))));
+            let fuse = (untried.map(|site| (site, 1)).or(fuse))
+                .filter(|fuse| !matches!((&op, fuse), (Op::AddPrefab { .. }, (Site::Drop, _))));
             if self.step(&op, fuse) {
-                let kind =
-                    format!("{op:?}").chars().take_while(char::is_ascii_alphabetic).collect();
-                coverage.entry(kind).or_default().insert(fuse.unwrap().0);
+                blown.insert(fuse.unwrap().0);
             }
             self.compare();
         }
+    }
+
+    /// The calls into user code that `op` would make.
+    fn rehearse(&self, op: &Op) -> Vec<Site> {
+        let (mut reference, target) = (self.reference.clone(), |pick| picked(&self.known, pick));
+        reference.calls = Calls::default();
+        _ = reference.apply(op, &target, &mut self.saved.clone(), &mut Seen::default());
+        reference.calls.log
     }
 
     fn within_config(&mut self, mut op: Op) -> Option<Op> {
@@ -154,7 +168,7 @@ impl Run {
 
     /// Returns whether the fuse blew.
     fn step(&mut self, op: &Op, fuse: Option<(Site, usize)>) -> bool {
-        let target = |pick: Pick| *self.known.iter().rev().cycle().nth(pick).unwrap();
+        let target = |pick| picked(&self.known, pick);
         let (mut seen, mut expected) = (Seen::default(), Seen::default());
 
         let (created, dropped) = PROBE.with_borrow_mut(|probe| {

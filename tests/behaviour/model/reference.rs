@@ -68,7 +68,7 @@ impl Stock {
     }
 }
 
-#[derive(Default, Debug, PartialEq)]
+#[derive(Clone, Default, Debug, PartialEq)]
 pub(super) struct Tally {
     pub(super) peak_live: usize,
     pub(super) created: u64,
@@ -79,6 +79,7 @@ pub(super) struct Tally {
     pub(super) rejected: u64,
 }
 
+#[derive(Clone)]
 pub(super) struct Reference {
     pub(super) config: Config,
     pub(super) now: Timeline,

@@ -3,7 +3,7 @@
 use super::reference::{Life, Reference, Timeline};
 use super::subject::{Blown, Site};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Saved {
     timeline: Timeline,
     has_spawn_order: bool,

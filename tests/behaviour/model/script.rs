@@ -110,7 +110,18 @@ pub(super) type Step = (Op, Option<(Site, usize)>);
 
 pub(super) fn script() -> impl Strategy<Value = (Config, Vec<Step>)> {
     let fuse = weighted(0.6, (select(&SITES[..]), select(&[1, 1, 2, 3][..])));
-    (prop_oneof![4 => config(), 1 => config().prop_map(crowded)], vec((op(), fuse), 200))
+    let steps = (vec((op(), fuse), 200), 0..200usize, weighted(0.3, 1..6usize));
+    let steps = steps.prop_map(|(mut steps, at, max_live)| {
+        steps.splice(at..at, max_live.into_iter().flat_map(shrinking_restore).map(|op| (op, None)));
+        steps
+    });
+    (prop_oneof![4 => config(), 1 => config().prop_map(crowded)], steps)
+}
+
+/// A restore that has to evict, which random operations seldom arrange.
+fn shrinking_restore(max_live: usize) -> [Op; 3] {
+    let lower = PoolConfig::new().max_live(max_live).when_full(WhenFull::RecycleOldest);
+    [Op::Snapshot, Op::Configure(lower), Op::Restore { is_lenient: true }]
 }
 
 fn config() -> impl Strategy<Value = Config> {

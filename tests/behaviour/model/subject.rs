@@ -42,7 +42,7 @@ pub(super) const SITES: [Site; 12] = {
 pub(super) struct Blown;
 
 /// The calls of one operation, and the one among them that is to panic.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Calls {
     pub(super) log: Vec<Site>,
     /// The site, and which call of it, from 1.
