@@ -11,10 +11,13 @@ macro_rules! pages {
 pages! {
     readme: "../README.md",
     architecture: "../docs/architecture.md",
+    config: "../docs/config.md",
     derive: "../docs/derive.md",
+    from_slotmap: "../docs/from-slotmap.md",
     from_unity: "../docs/from-unity.md",
     guarantees: "../docs/guarantees.md",
     guide: "../docs/guide.md",
     performance: "../docs/performance.md",
+    saved_format: "../docs/saved-format.md",
     snapshots: "../docs/snapshots.md",
 }

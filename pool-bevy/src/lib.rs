@@ -56,3 +56,7 @@ pub use crate::plugin::{PoolPlugin, PoolSystems};
 pub use crate::pooled::{PoolAppExt, Pooled};
 pub use crate::pools::Pools;
 pub use crate::settings::PoolSettings;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/bevy.md")]
+mod manual {}

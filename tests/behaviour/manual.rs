@@ -14,7 +14,8 @@ fn every_page_is_doctested_and_listed_in_the_readme() {
     let pages: Vec<_> = names.map(|name| format!("docs/{}", name.display())).collect();
     assert!(pages.contains(&"docs/guide.md".to_owned()));
     for page in pages.iter().filter(|page| page.ends_with(".md")) {
-        assert!(include_str!("../manual.rs").contains(page), "{page}");
+        let doctests = [include_str!("../manual.rs"), include_str!("../../pool-bevy/src/lib.rs")];
+        assert!(doctests.iter().any(|source| source.contains(page)), "{page}");
         assert!(include_str!("../../README.md").contains(page), "{page}");
     }
 }

@@ -12,7 +12,7 @@ use pool_core::{Registry, global};
 use self::actual::{Actual, Holder, Singleton};
 use self::reference::Reference;
 use super::subject::{BLOWN, Calls, PROBE, Site};
-use super::{Seen, cases};
+use super::{Seen, cases, seed};
 use crate::support::catch;
 
 const KINDS: usize = 4;
@@ -122,7 +122,7 @@ fn play(seed: u64, holder: impl Holder) -> BTreeSet<(String, Site)> {
 #[test]
 fn a_registry_and_the_singleton_match_the_reference_through_every_cascade_and_panic() {
     let mut panicked = BTreeSet::new();
-    for seed in 0..u64::from(cases() / 4) {
+    for seed in (seed() << u32::BITS..).take(cases() as usize / 4) {
         let seed = super::seed().wrapping_add(seed);
         panicked.extend(play(seed, Registry::new()));
         let _pools = global::isolate();
