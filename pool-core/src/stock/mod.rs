@@ -15,8 +15,8 @@ use crate::capacity::{Reserved, reserve_total};
 use crate::prefab::Source;
 use crate::queue::Queue;
 
-/// Up to this size, the compiler copies an object through registers.
-const SMALL_OBJECT_BYTES: usize = 128;
+/// Up to this size, a copy of an object on the stack does no harm.
+const SMALL_OBJECT_BYTES: usize = 4096;
 
 /// How many objects are live is for the ledger to say, so calls that need it take it as `live`.
 /// The position right behind the live objects is where one is initialised, and where one is reset.
@@ -76,7 +76,7 @@ impl<T> Stock<T> {
     /// Whether a plain object is idle, and taking it would be nothing new.
     #[inline(always)]
     pub(crate) fn has_needed_idle(&self, live: usize) -> bool {
-        live + self.unneeded_plain < self.objects.len()
+        self.objects.get(live..).is_some_and(|idle| idle.len() > self.unneeded_plain)
     }
 
     pub(crate) fn unneeded(&mut self, source: Source) -> &mut usize {
