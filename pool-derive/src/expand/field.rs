@@ -206,7 +206,7 @@ fn probed_part<'a>(ty: &'a Type, model: &Model<'_>) -> (&'a Type, usize) {
         }
     }
     // Only to keep the commonest arrays' code short: these are `Reset` and `Fresh` as a whole.
-    let is_number = ["f32", "f64", "u8", "u32", "i32"].contains(&written(element).as_str());
-    let is_generic = mentions_parameter(element, &model.input.generics);
-    if is_number || is_generic { (ty, 0) } else { (element, depth) }
+    let is_number = || ["f32", "f64", "u8", "u32", "i32"].contains(&written(element).as_str());
+    let is_generic = || mentions_parameter(element, &model.input.generics);
+    if depth == 0 || is_number() || is_generic() { (ty, 0) } else { (element, depth) }
 }
