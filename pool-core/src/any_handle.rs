@@ -1,6 +1,7 @@
 //! A handle whose type is known only at run time.
 
 use core::any::TypeId;
+use core::cmp::Ordering;
 use core::fmt;
 use core::hash::{Hash, Hasher};
 
@@ -95,6 +96,25 @@ impl PartialEq for AnyHandle {
 }
 
 impl Eq for AnyHandle {}
+
+impl PartialOrd for AnyHandle {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+/// By its bits and then by its pool, in an order that is the same in every run and after a save.
+impl Ord for AnyHandle {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let (own, others) = (self.pool, other.pool);
+        let by_pool = || own.fingerprint().cmp(&others.fingerprint());
+        let among_namesakes = || match (own, others) {
+            (PoolKey::Type(own), PoolKey::Type(other)) => own().name.cmp(&other().name),
+            _ => Ordering::Equal,
+        };
+        self.untyped.cmp(&other.untyped).then_with(by_pool).then_with(among_namesakes)
+    }
+}
 
 impl Hash for AnyHandle {
     #[inline]

@@ -14,7 +14,8 @@ use crate::{AnyHandle, Handle, Poolable};
 ///
 /// When the owner's life ends, in any way but `detach`, its children are released, and theirs: see
 /// [`settle`](crate::RegistryOf::settle). They are read after the owner's `on_release`, so a hook
-/// can spare a child by taking its handle out.
+/// can spare a child by taking its handle out. A handle that you overwrite while the owner lives is
+/// no longer its child: release it, or give it to another owner.
 ///
 /// ```
 /// use pool_core::{AnyHandle, Owns, Poolable, Registry};
@@ -49,6 +50,7 @@ use crate::{AnyHandle, Handle, Poolable};
 #[diagnostic::on_unimplemented(
     message = "`#[pool(owns)]` needs handles, and `{Self}` holds none that it can find",
     label = "this must be a `Handle`, an `AnyHandle`, or an `Option`, array, tuple or collection of them",
+    note = "every element of a tuple must hold handles, and a map owns its values and not its keys",
     note = "for a struct or enum of your own that holds handles, implement `pool_core::Owns`"
 )]
 pub trait Owns {
@@ -98,7 +100,7 @@ owns_through!(|map, visit| in_handle_order(map.values(), visit); [K, C: Owns, S]
 fn in_handle_order(items: impl Iterator<Item: Owns>, visit: &mut dyn FnMut(AnyHandle)) {
     let mut children = crate::lease::<Vec<AnyHandle>>();
     items.for_each(|item| item.for_each_child(&mut |child| children.push(child)));
-    children.sort_unstable_by_key(|child| child.untyped);
+    children.sort_unstable();
     children.iter().copied().for_each(visit);
 }
 

@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 use core::fmt;
 
+use serde::de::value::SeqAccessDeserializer;
 use serde::de::{Error, SeqAccess, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -56,24 +57,51 @@ impl Visitor<'_> for Bits {
     }
 }
 
-/// The names and the order of the fields are fixed for ever.
-#[derive(Serialize, Deserialize)]
-#[serde(rename = "AnyHandle")]
-struct SavedAnyHandle {
-    pool: u64,
-    handle: Handle<()>,
-}
-
+/// It saves as its pool's fingerprint and its bits. A text format gets them in one string, so that it
+/// can be a map's key.
 impl Serialize for AnyHandle {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        SavedAnyHandle { pool: self.pool.fingerprint(), handle: self.untyped }.serialize(serializer)
+        let (pool, bits) = (self.pool.fingerprint(), self.untyped.to_bits());
+        if serializer.is_human_readable() {
+            serializer.collect_str(&format_args!("{pool}:{bits}"))
+        } else {
+            (pool, bits).serialize(serializer)
+        }
     }
 }
 
 impl<'de> Deserialize<'de> for AnyHandle {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let SavedAnyHandle { pool, handle } = SavedAnyHandle::deserialize(deserializer)?;
-        Ok(Self { untyped: handle, pool: PoolKey::Name(pool) })
+        // Input that `serde` has buffered claims to be text, whatever it was.
+        let (pool, untyped) = if deserializer.is_human_readable() {
+            deserializer.deserialize_any(PoolAndBits)?
+        } else {
+            deserializer.deserialize_tuple(2, PoolAndBits)?
+        };
+        Ok(Self { untyped, pool: PoolKey::Name(pool) })
+    }
+}
+
+struct PoolAndBits;
+
+impl<'de> Visitor<'de> for PoolAndBits {
+    type Value = (u64, Handle<()>);
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a handle of any type, which is two whole numbers, as in \"POOL:BITS\"")
+    }
+
+    fn visit_str<E: Error>(self, text: &str) -> Result<Self::Value, E> {
+        let parse = |(pool, bits): (&str, &str)| {
+            Some((pool.parse().ok()?, Handle::from_bits(bits.parse().ok()?)?))
+        };
+        text.split_once(':')
+            .and_then(parse)
+            .ok_or_else(|| E::invalid_value(Unexpected::Str(text), &self))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, numbers: A) -> Result<Self::Value, A::Error> {
+        Deserialize::deserialize(SeqAccessDeserializer::new(numbers))
     }
 }
 

@@ -37,6 +37,16 @@ impl Settings {
         self.max_live.map_or(MAX_SLOTS, |max_live| max_live.min(MAX_SLOTS))
     }
 
+    /// The most objects that a `max_live` leaves a use for. Those that wait for a drain come on top.
+    pub(crate) fn most_needed(&self, max_live: Option<usize>) -> Option<usize> {
+        max_live.filter(|_| !self.watched)
+    }
+
+    /// The most objects that are built ahead of use.
+    pub(crate) fn stock_limit(&self) -> usize {
+        self.most_needed(self.max_live).map_or(MAX_SLOTS, |objects| objects.min(MAX_SLOTS))
+    }
+
     #[inline]
     pub(crate) fn idle_limit(&self) -> usize {
         self.max_idle.unwrap_or(usize::MAX)
@@ -48,14 +58,14 @@ impl Settings {
     }
 
     pub(crate) fn clamp_prewarm(&mut self) {
-        self.prewarm = self.prewarm.min(self.live_limit()).min(self.idle_limit());
+        self.prewarm = self.prewarm.min(self.stock_limit()).min(self.idle_limit());
     }
 
     pub(crate) fn check(&self) -> Result<(), ConfigError> {
         if self.recycles() && self.max_live.is_none() {
             return Err(ConfigError::RecycleWithoutMaxLive);
         }
-        check_max_live(self.prewarm, self.max_live)?;
+        check_max_live(self.prewarm, self.most_needed(self.max_live))?;
         check_max_idle(self.prewarm, self.max_idle)
     }
 }

@@ -108,7 +108,9 @@ pub(crate) struct Settings {
 impl Settings {
     /// `prewarm`'s value beside each limit that it must not exceed, and that limit's name.
     pub(crate) fn prewarm_and_limits(&self) -> impl Iterator<Item = (&Expr, &Ident, &Expr)> {
-        [&self.max_live, &self.max_idle].into_iter().flatten().filter_map(|limit| {
+        // Objects that wait for a drain come on top of the live ones.
+        let max_live = self.max_live.as_ref().filter(|_| self.watched.is_none());
+        [max_live, self.max_idle.as_ref()].into_iter().flatten().filter_map(|limit| {
             Some((value_of(&self.prewarm)?, &limit.name, limit.value.as_ref()?))
         })
     }

@@ -165,8 +165,8 @@ fn a_refused_file_changes_nothing() {
             &["`homing_missile`", "(2) is below the 3", "`recycle_oldest`"],
         ),
         (
-            "[homing_missile]\nprewarm = 9",
-            &["`homing_missile`", "`prewarm` (9) is above `max_live` (8)"],
+            "[homing_missile]\nprewarm = 9\nmax_idle = 8",
+            &["`homing_missile`", "`prewarm` (9 in all) is above `max_idle` (8)"],
         ),
         ("[homing_missile]\nmax_idle = 16777216", &["`max_idle` is beyond the 16777215"]),
         ("[homing_missile]\nmax_live = 1e30", &["`max_live` is beyond"]),

@@ -86,7 +86,7 @@ fn a_registry_survives_inside_a_save_of_the_users_own() {
 #[derive(Poolable, Debug, PartialEq, Serialize, Deserialize)]
 struct Handles {
     list: Vec<Handle<Item>>,
-    untyped: Vec<AnyHandle>,
+    untyped: BTreeMap<AnyHandle, AnyHandle>,
     keys: BTreeMap<Handle<Item>, u8>,
     table: SecondaryMap<Item, u8>,
 }
@@ -96,7 +96,12 @@ fn handles() -> Handles {
     let list = vec![first, last, Handle::default()];
     let (keys, table) =
         (list.iter().copied().zip(0..).collect(), list.iter().copied().zip(0..).collect());
-    Handles { untyped: vec![first.into(), AnyHandle::default()], list, keys, table }
+    Handles {
+        untyped: [(first.into(), AnyHandle::default()), (AnyHandle::default(), last.into())].into(),
+        list,
+        keys,
+        table,
+    }
 }
 
 #[test]

@@ -208,7 +208,7 @@ fn an_untyped_handle_knows_its_type_even_after_a_save() {
 
     let any = AnyHandle::from(ship);
     let saved = serde_json::to_string(&any).unwrap();
-    assert_eq!(saved, r#"{"pool":109010096179135,"handle":68736253952}"#);
+    assert_eq!(saved, r#""109010096179135:68736253952""#);
     let loaded: AnyHandle = serde_json::from_str(&saved).unwrap();
     for handle in [any, loaded] {
         assert_eq!((handle.downcast(), handle.downcast::<Turret>()), (Some(ship), None));
@@ -216,6 +216,13 @@ fn an_untyped_handle_knows_its_type_even_after_a_save() {
         assert!(handle != AnyHandle::default() && pools.contains_any(handle));
     }
     assert_eq!(HashSet::from([any, loaded, turret.into()]).len(), 2);
+    let sorted = |handles: [AnyHandle; 3]| Vec::from_iter(BTreeSet::from(handles));
+    assert_eq!(
+        sorted([any, turret.into(), loaded]),
+        sorted([turret.into(), loaded, turret.into()])
+    );
+    let error = serde_json::from_str::<AnyHandle>(r#""68736253952""#).unwrap_err();
+    assert!(error.to_string().contains("POOL:BITS"), "{error}");
     assert_eq!(format!("{any:?}"), "AnyHandle<Ship>(slot 0, generation 1, tag 1)");
     assert_eq!(format!("{:?}", AnyHandle::default()), "AnyHandle(dangling)");
     assert!(pools.release_any(loaded) && pools.contains(turret) && !pools.contains(ship));

@@ -1,6 +1,8 @@
 //! Watched pools, beyond what the models cover.
 
-use pool_core::{Cause, LocalRegistry, Pool, Poolable, Registry, SpawnError, WhenFull, global};
+use pool_core::{
+    Cause, LocalRegistry, Pool, Poolable, Registry, RegistryConfig, SpawnError, WhenFull, global,
+};
 
 use crate::support::{Item, assert_panics, assert_says, item, secs};
 
@@ -86,4 +88,26 @@ fn the_report_shows_waiting_objects_and_loading_counts_them() {
         assert_says(format!("{ship:?}"), &["Handle<Ship>(slot 0", "cause: Released", "Ship(8)"]);
     });
     assert_eq!(shown, 1);
+}
+
+#[test]
+fn a_watched_pool_can_be_warm_for_more_than_its_max_live() {
+    #[derive(Poolable)]
+    #[pool(watched, prewarm = 3, max_live = 2, when_full = recycle_oldest)]
+    struct Wave;
+
+    let play = |config: &RegistryConfig| {
+        let mut pools = Registry::new();
+        pools.register::<Wave>();
+        pools.configure(config).unwrap();
+        pools.prewarm();
+        for _ in 0..3 {
+            pools.spawn_many::<Wave>(3, |_, _| {});
+            pools.drain_released::<Wave>(|_, _| {});
+        }
+        (pools.pool::<Wave>().stats(), pools.report().suggested_config())
+    };
+    let (cold, suggested) = play(&RegistryConfig::new());
+    let (warm, _) = play(&suggested);
+    assert_eq!([(cold.misses, cold.created), (warm.misses, warm.created)], [(2, 5), (0, 5)]);
 }

@@ -28,8 +28,8 @@ pub struct ReportRow {
     pub type_name: &'static str,
     /// The pool's counts.
     pub stats: Stats,
-    /// The `prewarm` that covers the peak so far, waiting objects included, as far as `max_idle` and
-    /// `max_live` allow. It leaves out the objects of prefabs, which have a `prewarm` of their own.
+    /// The `prewarm` that covers the peak so far, waiting objects included, as far as the limits
+    /// allow. It leaves out the objects of prefabs, which have a `prewarm` of their own.
     pub suggested_prewarm: usize,
     pub(crate) given_name: Option<&'static str>,
     pub(crate) can_prewarm: bool,

@@ -71,7 +71,7 @@ impl fmt::Display for ConfigError {
             ),
             Self::RecycleWithoutMaxLive => f.write_str(
                 "`when_full` is `RecycleOldest`, but a pool with no `max_live` is never full; set \
-                 `max_live`",
+                 `max_live`, or set `when_full` to `reject`",
             ),
             Self::RepeatedPrefabName { name } => {
                 write!(f, "the pool already has a prefab named {name:?}; choose another name")

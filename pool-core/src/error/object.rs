@@ -73,7 +73,8 @@ impl<T> Error for InsertError<T> {}
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum HandleError {
-    /// Its object has been released, or it is the default handle, which never had one.
+    /// Its object has been released, or it is the default handle, which never had one. From a
+    /// [`SecondaryMap`](crate::SecondaryMap), the map has a later life of its slot.
     Stale,
     /// It comes from a pool with another tag.
     Foreign,
@@ -82,7 +83,8 @@ pub enum HandleError {
 impl fmt::Display for HandleError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::Stale => "the handle is stale: its object was released, or it never had one",
+            Self::Stale => "the handle is stale: its object was released, or it never had one, or a side table \
+                 has a later life of its slot, as one does that was not rolled back with its pool",
             Self::Foreign => "the handle is foreign: it comes from another pool",
         })
     }

@@ -195,8 +195,15 @@ impl<T> IndexMut<Handle<T>> for Pool<T> {
 #[cold]
 #[track_caller]
 fn not_live<T>(handle: Handle<T>, fault: HandleError) -> ! {
-    panic!(
-        "no live `{}` for {handle:?}: {fault}; use `get` or `get_mut` where it may be gone",
-        ShortName::of::<T>()
-    )
+    let (cause, mend) = match fault {
+        HandleError::Stale => (
+            "stale: its object was released, or it never had one",
+            "use `get` or `get_mut` where it may be gone",
+        ),
+        HandleError::Foreign => (
+            "foreign: it comes from another pool",
+            "ask the pool that gave it out, or use `get` or `get_mut` where it may be another's",
+        ),
+    };
+    panic!("no live `{}` for {handle:?}: the handle is {cause}; {mend}", ShortName::of::<T>())
 }

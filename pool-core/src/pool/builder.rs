@@ -86,7 +86,8 @@ impl<T: Poolable> PoolBuilder<T> {
         self
     }
 
-    /// Makes each released object wait, unreset, for [`Pool::drain_released`].
+    /// Makes each released object wait, unreset, for [`Pool::drain_released`]. Those that wait do not
+    /// count toward `max_live`, so `prewarm` may be above it.
     pub fn watched(mut self) -> Self {
         self.settings.watched = true;
         self

@@ -9,16 +9,17 @@ use crate::unwind::OnUnwind;
 impl<T: Poolable> Pool<T> {
     /// Builds idle objects until the pool has `objects` in all: live, idle and waiting.
     ///
-    /// It stops early at `max_live`, at `max_idle`, or when there is no memory for the pool to grow.
-    /// A pool with no factory builds none.
+    /// It stops early at `max_idle`, at `max_live` unless the pool is watched, or when there is no
+    /// memory for the pool to grow. A pool with no factory builds none.
     pub fn prewarm_to(&mut self, objects: usize) {
-        let missing = objects.min(self.settings.live_limit()).saturating_sub(self.stock.len());
+        let missing = objects.min(self.settings.stock_limit()).saturating_sub(self.stock.len());
         self.build_some(Source::Plain, missing, usize::MAX);
     }
 
-    /// Makes room for `objects` more, within `max_live` and if memory allows. It builds none.
+    /// Makes room for `objects` more, within `max_live` unless the pool is watched, and if memory
+    /// allows. It builds none.
     pub fn reserve(&mut self, objects: usize) {
-        let usable = self.settings.live_limit().saturating_sub(self.stock.len());
+        let usable = self.settings.stock_limit().saturating_sub(self.stock.len());
         let _ = self.make_room(Source::Plain, objects.min(usable));
     }
 

@@ -18,7 +18,7 @@ impl Loading {
 
 impl<T: Poolable> Pool<T> {
     pub(crate) fn suggested_prewarm(&self) -> usize {
-        self.counts.peak_plain.min(self.settings.idle_limit()).min(self.settings.live_limit())
+        self.counts.peak_plain.min(self.settings.idle_limit()).min(self.settings.stock_limit())
     }
 
     pub(crate) fn can_prewarm(&self) -> bool {
@@ -54,7 +54,7 @@ impl<T: Poolable> Pool<T> {
     /// How many objects of `source` loading builds.
     pub(super) fn planned_for(&self, source: Source) -> usize {
         if self.sources.can_build(source) {
-            self.prewarm_of(source).min(self.settings.live_limit())
+            self.prewarm_of(source).min(self.settings.stock_limit())
         } else {
             0
         }

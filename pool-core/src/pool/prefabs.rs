@@ -14,8 +14,9 @@ impl<T: Poolable> Pool<T> {
     ///
     /// # Errors
     ///
-    /// If its name is taken, if its `prewarm` is above its own or the pool's `max_live`, or if the
-    /// pool and its prefabs together would prewarm more than `max_idle`. The pool is unchanged.
+    /// If its name is taken, if its `prewarm` is above its own or the pool's `max_live` in a pool that
+    /// is not watched, or if the pool and its prefabs together would prewarm more than `max_idle`. The
+    /// pool is unchanged.
     pub fn add_prefab(&mut self, prefab: Prefab<T>) -> Result<PrefabId<T>, ConfigError>
     where
         T: FromTemplate,
@@ -23,8 +24,9 @@ impl<T: Poolable> Pool<T> {
         if let Some(name) = prefab.name.as_deref().filter(|name| self.find_prefab(name).is_some()) {
             return Err(ConfigError::RepeatedPrefabName { name: name.into() });
         }
-        check_max_live(prefab.prewarm, prefab.max_live)?;
-        check_max_live(prefab.prewarm, self.settings.max_live)?;
+        for max_live in [prefab.max_live, self.settings.max_live] {
+            check_max_live(prefab.prewarm, self.settings.most_needed(max_live))?;
+        }
         let planned =
             self.planned_for(Source::Plain).saturating_add(self.sources.prefabs_prewarm());
         check_max_idle(planned.saturating_add(prefab.prewarm), self.settings.max_idle)?;

@@ -93,7 +93,9 @@ impl Reference {
             }
             Op::AddIdle => self.add_idle()?,
             Op::PrewarmTo(objects) => {
-                let objects = objects.min(self.config.max_live.unwrap_or(usize::MAX));
+                let objects = objects.min(
+                    self.config.max_live.filter(|_| !self.config.watched).unwrap_or(usize::MAX),
+                );
                 while self.config.factory != Factory::None
                     && self.now.objects().count() + self.idle() < objects
                     && self.has_idle_room()
@@ -225,8 +227,9 @@ impl Reference {
 
     fn add_prefab(&mut self, prewarm: usize, max_live: Option<usize>) -> Result<bool, Blown> {
         let in_all = prewarm + self.stocks.iter().map(|stock| stock.prewarm).sum::<usize>();
+        let live = if self.config.watched { 0 } else { prewarm };
         let limits =
-            [(prewarm, max_live), (prewarm, self.config.max_live), (in_all, self.config.max_idle)];
+            [(live, max_live), (live, self.config.max_live), (in_all, self.config.max_idle)];
         if limits.iter().any(|&(wanted, limit)| limit.is_some_and(|limit| wanted > limit)) {
             return Ok(false);
         }

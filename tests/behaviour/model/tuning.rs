@@ -14,7 +14,11 @@ impl Reference {
         new.max_live = changes.max_live.unwrap_or(new.max_live);
         new.lifetime = changes.lifetime.unwrap_or(new.lifetime);
         new.recycles = changes.when_full.map_or(new.recycles, |it| it == WhenFull::RecycleOldest);
-        let most = [new.max_idle, new.max_live, (new.factory == Factory::None).then_some(0)];
+        let most = [
+            new.max_idle,
+            new.max_live.filter(|_| !new.watched),
+            (new.factory == Factory::None).then_some(0),
+        ];
         let most = most.into_iter().flatten().min().unwrap_or(usize::MAX);
         new.prewarm = changes.prewarm.unwrap_or(new.prewarm.min(most));
 
