@@ -13,13 +13,21 @@ use crate::type_name::PoolName;
 pub(crate) struct PoolType {
     pub(crate) id: TypeId,
     pub(crate) name: PoolName,
+    pub(crate) is_transient: bool,
+}
+
+impl PoolType {
+    /// The types in a save have different names, but a transient one may share one of them.
+    fn fingerprint(self) -> u64 {
+        self.name.fingerprint() | u64::from(self.is_transient) << 48
+    }
 }
 
 /// Says which pool is meant.
 #[derive(Clone, Copy)]
 pub(crate) enum PoolKey {
     Type(fn() -> PoolType),
-    /// All that a save can hold: the [fingerprint](PoolName::fingerprint) of the pool's name.
+    /// All that a save can hold: the [fingerprint](PoolType::fingerprint) of its type.
     Name(u64),
 }
 
@@ -28,7 +36,7 @@ impl PoolKey {
     pub(crate) fn matches(self, pooled: PoolType) -> bool {
         match self {
             Self::Type(own) => own().id == pooled.id,
-            Self::Name(fingerprint) => fingerprint == pooled.name.fingerprint(),
+            Self::Name(fingerprint) => fingerprint == pooled.fingerprint(),
         }
     }
 
@@ -44,7 +52,7 @@ impl PoolKey {
 
     pub(crate) fn fingerprint(self) -> u64 {
         match self {
-            Self::Type(pooled) => pooled().name.fingerprint(),
+            Self::Type(pooled) => pooled().fingerprint(),
             Self::Name(fingerprint) => fingerprint,
         }
     }
@@ -87,11 +95,11 @@ impl Default for AnyHandle {
 
 impl PartialEq for AnyHandle {
     fn eq(&self, other: &Self) -> bool {
-        self.untyped == other.untyped
-            && match other.pool {
-                PoolKey::Type(pooled) => self.pool.matches(pooled()),
-                PoolKey::Name(fingerprint) => self.pool.fingerprint() == fingerprint,
-            }
+        let is_same_pool = || match other.pool {
+            PoolKey::Type(pooled) => self.pool.matches(pooled()),
+            PoolKey::Name(fingerprint) => self.pool.fingerprint() == fingerprint,
+        };
+        self.untyped == other.untyped && is_same_pool()
     }
 }
 

@@ -12,6 +12,7 @@ impl PoolType {
         Self {
             id: TypeId::of::<T>(),
             name: PoolName { given: T::__NAME, type_name: type_name::<T>() },
+            is_transient: T::__TRANSIENT,
         }
     }
 }

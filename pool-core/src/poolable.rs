@@ -79,6 +79,9 @@ pub trait Poolable: Reset + Sized + 'static {
     #[doc(hidden)]
     const __TRANSIENT: bool = false;
 
+    #[doc(hidden)]
+    const __IS_ROLLBACK: bool = false;
+
     /// Whether it has a field that `__copy_state` passes by.
     #[doc(hidden)]
     const __HAS_TRANSIENT: bool = false;

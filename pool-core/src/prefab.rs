@@ -32,6 +32,8 @@ impl Source {
 /// objects. Those are cloned from the template once, `keep` fields included. At every spawn the
 /// other fields take the template's values again, by `clone_from` into their buffers.
 ///
+/// So that it need not allocate, an idle object may hold the template's values in place of empty ones.
+///
 /// A derived `Clone` replaces the whole value in `clone_from`. So a field that is a struct of your
 /// own is cloned afresh, its `keep` fields too, unless that struct is `#[pool(rollback)]`.
 ///

@@ -1,10 +1,11 @@
 //! The `serde` forms of handles, and the parts that every saved type shares.
 
+use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
 
 use serde::de::value::SeqAccessDeserializer;
-use serde::de::{Error, SeqAccess, Unexpected, Visitor};
+use serde::de::{Error, Expected, IgnoredAny, MapAccess, SeqAccess, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::any_handle::PoolKey;
@@ -33,7 +34,7 @@ impl<'de, T> Deserialize<'de> for Handle<T> {
 
 struct Bits;
 
-impl Visitor<'_> for Bits {
+impl<'de> Visitor<'de> for Bits {
     type Value = u64;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -54,6 +55,11 @@ impl Visitor<'_> for Bits {
 
     fn visit_str<E: Error>(self, digits: &str) -> Result<u64, E> {
         digits.parse().map_err(|_| E::invalid_value(Unexpected::Str(digits), &self))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, element: A) -> Result<u64, A::Error> {
+        let text = text_of(element, &self)?;
+        self.visit_str(&text)
     }
 }
 
@@ -102,6 +108,22 @@ impl<'de> Visitor<'de> for PoolAndBits {
 
     fn visit_seq<A: SeqAccess<'de>>(self, numbers: A) -> Result<Self::Value, A::Error> {
         Deserialize::deserialize(SeqAccessDeserializer::new(numbers))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, element: A) -> Result<Self::Value, A::Error> {
+        let text = text_of(element, &self)?;
+        self.visit_str(&text)
+    }
+}
+
+/// XML shows an element as a map, whose one entry is its text.
+fn text_of<'de, A: MapAccess<'de>>(
+    mut element: A,
+    wanted: &dyn Expected,
+) -> Result<String, A::Error> {
+    match (element.next_entry()?, element.next_key()?) {
+        (Some((IgnoredAny, text)), None::<IgnoredAny>) => Ok(text),
+        _ => Err(Error::invalid_type(Unexpected::Map, wanted)),
     }
 }
 

@@ -49,11 +49,11 @@ fn a_file_means_the_same_however_it_is_typed() {
         "\u{feff}['Homing Missile']\r\nMAX-IDLE = 0.0\r\nmaxLive = ' None '\r\nLifeTime = 'NONE'
          [ITEM]\nPrewarm = ' 512'\n'max live' = 4_096\nWhenFull = 'RecycleOldest'\nlifetime = '2.50'",
     ];
-    let json = r#"{"item": {"prewarm": 5.12e2, "max-live": 4096, "maxIdle": null, "when_full": "recycle-oldest",
-        "lifetime": 2.5}, "HomingMissile": {"max_idle": "0", "max_live": null}}"#;
+    let json = r#"{"item": {"prewarm": 5.12e2, "max-live": 4096, "maxIdle": "None", "when_full": "recycle-oldest",
+        "lifetime": 2.5}, "HomingMissile": {"max_idle": "0", "max_live": "NONE"}}"#;
     let yaml =
         "item:\n  prewarm: 512\n  max_live: 4096\n  when_full: Recycle oldest\n  lifetime: 2.5
-homing-missile: {max_idle: 0, max_live: none, lifetime: ~}";
+homing-missile: {max_idle: 0, max_live: none, lifetime: none}";
     let ron = r#"(Item: (prewarm: 512, max_live: Some(4096), when_full: "recycle_oldest", lifetime: 2.5),
         HomingMissile: (max_idle: 0, max_live: None))"#;
 
@@ -144,7 +144,12 @@ fn a_mistake_names_the_pool_the_key_and_the_mend() {
     assert_says(refusal(r#"{"prewarm": 5}"#), &["a pool's name before `prewarm`"]);
     assert_says(refusal(r#"{"Item": 5}"#), &["a table of settings for the pool `Item`"]);
     assert_says(refusal(r#"{"Item": {}, "Item": {}}"#), &["two entries for the pool `Item`"]);
-    assert_says(refusal(r#"{"Item": {"prewarm": null}}"#), &["`prewarm` cannot be empty"]);
+    assert_says(
+        refusal(r#"{"Item": {"max_live": null}}"#),
+        &["`max_live` cannot be null", "\"none\""],
+    );
+    let bare_word = ron::from_str::<RegistryConfig>(r#"{"Item": (max_live: MOST)}"#);
+    assert_says(bare_word.unwrap_err(), &["`Item`", "`max_live` cannot be", "no quotes"]);
     assert_says(refusal("[]"), &["the settings of each pool under its name"]);
     assert_says(
         serde_json::from_str::<PoolConfig>("5").unwrap_err(),

@@ -5,7 +5,8 @@ use std::fmt::Debug;
 use std::time::Duration;
 
 use pool_core::{
-    AnyHandle, Handle, Pool, Poolable, Prefab, RegistrySnapshot, SecondaryMap, Snapshot,
+    AnyHandle, Handle, Pool, PoolConfig, Poolable, Prefab, RegistryConfig, RegistrySnapshot,
+    SecondaryMap, Snapshot, WhenFull,
 };
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -139,4 +140,34 @@ fn version_1_in_toml_opens() {
     let mut pool = Pool::<Item>::new();
     pool.restore(&toml::from_str(save).unwrap()).unwrap();
     assert_eq!(pool.as_slice(), [item(7)]);
+}
+
+#[test]
+fn handles_survive_in_xml() {
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    struct Targets {
+        typed: Handle<Item>,
+        untyped: AnyHandle,
+    }
+
+    let typed = Pool::new().insert(item(1));
+    let targets = Targets { typed, untyped: typed.into() };
+    let xml = quick_xml::se::to_string(&targets).unwrap();
+    assert_eq!(quick_xml::de::from_str::<Targets>(&xml).unwrap(), targets);
+    assert!(serde_json::from_str::<Handle<Item>>(r#"{"a": "68719476736", "b": "1"}"#).is_err());
+}
+
+#[test]
+fn a_config_survives_in_a_tagged_type() {
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    #[serde(tag = "type")]
+    enum Message {
+        Tune { config: RegistryConfig },
+    }
+
+    let item = PoolConfig::new().prewarm(3).max_live(None).when_full(WhenFull::Reject);
+    let config = RegistryConfig::new().pool("Item", item.lifetime(Duration::from_millis(2500)));
+    let message = Message::Tune { config };
+    let packed = rmp_serde::to_vec_named(&message).unwrap();
+    assert_eq!(rmp_serde::from_slice::<Message>(&packed).unwrap(), message);
 }

@@ -97,3 +97,14 @@ fn a_boxed_array_is_never_on_the_stack() {
         assert_eq!(pool[map].flows[9], Vec2::X);
     });
 }
+
+#[test]
+fn a_large_array_is_inserted_and_taken_out() {
+    on_two_mebibytes(|| assert!(Pool::new().try_insert(Chunk { cells: [7; _] }).is_ok()));
+    on_two_mebibytes(|| {
+        let mut pool = Pool::<Chunk>::new();
+        pool.spawn_many(2, |_, chunk| chunk.cells[9] = 7);
+        assert!(matches!(&pool.drain().next(), Some((_, chunk)) if chunk.cells[9] == 7));
+        assert!(pool.is_empty());
+    });
+}

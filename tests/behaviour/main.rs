@@ -19,6 +19,7 @@ mod prefab_costs;
 mod prefabs;
 mod registry;
 mod releases;
+mod restores;
 mod rollback;
 mod saves;
 mod secondary_map;

@@ -228,3 +228,17 @@ fn an_untyped_handle_knows_its_type_even_after_a_save() {
     assert!(pools.release_any(loaded) && pools.contains(turret) && !pools.contains(ship));
     assert!(!pools.release_any(AnyHandle::default()));
 }
+
+#[test]
+fn a_loaded_child_is_not_taken_for_a_transient_namesake() {
+    #[derive(Poolable)]
+    #[pool(transient, name = "Turret")]
+    struct Decoy;
+
+    let mut pools = Registry::with_tag(1);
+    let (decoy, turret) = (pools.spawn::<Decoy>(|_| {}), pools.spawn::<Turret>(|_| {}));
+    let [decoy, turret] = [AnyHandle::from(decoy), turret.into()]
+        .map(|it| serde_json::from_str(&serde_json::to_string(&it).unwrap()).unwrap());
+    assert!(pools.release_any(turret) && pools.contains_any(decoy));
+    assert_eq!((pools.iter::<Decoy>().len(), pools.iter::<Turret>().len()), (1, 0));
+}

@@ -199,3 +199,11 @@ fn a_guard_that_outlives_its_isolation_stays_good_and_leaks_into_no_other() {
         assert!(global::report().rows().is_empty());
     });
 }
+
+#[test]
+fn into_iter_on_a_guard_borrows_the_pool() {
+    let _pools = global::isolate();
+    let handle = Item::pool().spawn(|_| {});
+    assert!(Item::pool().into_iter().map(|(handle, _)| handle).eq([handle]));
+    assert_eq!(Item::pool().len(), 1);
+}

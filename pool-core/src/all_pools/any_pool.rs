@@ -15,7 +15,6 @@ use crate::{ConfigError, Handle, Pool, PoolConfig, Poolable};
 pub(crate) trait AnyPool {
     fn as_any(&self) -> &dyn Any;
     fn as_any_mut(&mut self) -> &mut dyn Any;
-    fn is_transient(&self) -> bool;
     fn key(&self) -> PoolKey;
     fn pooled(&self) -> PoolType;
     fn contains(&self, handle: Handle<()>) -> bool;
@@ -42,10 +41,6 @@ impl<T: Poolable> AnyPool for Pool<T> {
 
     fn as_any_mut(&mut self) -> &mut dyn Any {
         self
-    }
-
-    fn is_transient(&self) -> bool {
-        T::__TRANSIENT
     }
 
     fn key(&self) -> PoolKey {

@@ -122,7 +122,7 @@ impl PoolConfig {
 /// ```
 ///
 /// Names and words match in any letter case, with `_`, `-`, spaces or none of them. A number may be in
-/// quotes, and `null` means `"none"`. An unknown or repeated key, and a value that does not fit, is
+/// quotes. An unknown or repeated key, and a value that does not fit, is
 /// an error that names the pool, the key and the mend.
 ///
 /// ```

@@ -3,10 +3,11 @@
 use alloc::collections::btree_map::Entry;
 use alloc::format;
 use alloc::string::String;
-use alloc::vec::Vec;
 use core::fmt;
 
-use serde::de::{Deserialize, DeserializeSeed, Deserializer, Error, MapAccess, Visitor};
+use serde::de::{
+    Deserialize, DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Unexpected, Visitor,
+};
 
 use super::value::Value;
 use super::writing::Change;
@@ -63,7 +64,7 @@ impl<'de> DeserializeSeed<'de> for Section<'_> {
         if deserializer.is_human_readable() {
             deserializer.deserialize_any(self)
         } else {
-            Ok(Vec::deserialize(deserializer)?.into_iter().fold(PoolConfig::new(), Change::apply))
+            deserializer.deserialize_seq(self)
         }
     }
 }
@@ -90,6 +91,16 @@ impl<'de> Visitor<'de> for Section<'_> {
 
     fn visit_none<E: Error>(self) -> Result<PoolConfig, E> {
         self.visit_unit()
+    }
+
+    /// The binary form, which claims to be text if `serde` has buffered it.
+    fn visit_seq<A: SeqAccess<'de>>(self, mut changes: A) -> Result<PoolConfig, A::Error> {
+        let mut config = PoolConfig::new();
+        let misfit = |_| Error::invalid_type(Unexpected::Seq, &self);
+        while let Some(change) = changes.next_element().map_err(misfit)? {
+            config = Change::apply(config, change);
+        }
+        Ok(config)
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<PoolConfig, A::Error> {

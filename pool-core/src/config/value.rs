@@ -16,7 +16,7 @@ pub(super) const POLICIES: [(&str, WhenFull); 2] =
 
 /// It takes anything, so that the message about a misfit is ours and can name the key.
 pub(super) enum Value {
-    Null,
+    None,
     Number(f64),
     Text(String),
     /// What it is, for a message.
@@ -54,7 +54,7 @@ impl Value {
 
     /// `Some(None)` for no limit.
     pub(super) fn limit<L>(&self, read: fn(&Self) -> Option<L>) -> Option<Option<L>> {
-        if matches!(self, Self::Null) || self.is_word(NONE) {
+        if matches!(self, Self::None) || self.is_word(NONE) {
             Some(None)
         } else {
             read(self).map(Some)
@@ -65,7 +65,7 @@ impl Value {
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Null => f.write_str("empty"),
+            Self::None => f.write_str("`None`"),
             Self::Number(number) if number.abs() < 1e15 => write!(f, "{number}"),
             Self::Number(number) => write!(f, "{number:e}"),
             Self::Text(text) => write!(f, "{text:?}"),
@@ -106,8 +106,9 @@ impl<'de> Visitor<'de> for AnyValue {
         visit_f64(number: f64) => Value::Number(number),
         visit_str(text: &str) => Value::Text(text.into()),
         visit_bool(flag: bool) => Value::Other(if flag { "true" } else { "false" }),
-        visit_none() => Value::Null,
-        visit_unit() => Value::Null,
+        visit_none() => Value::None,
+        // RON shows any bare word like this, so it must not lift a limit.
+        visit_unit() => Value::Other("null, or a word with no quotes"),
     }
 
     fn visit_some<D: Deserializer<'de>>(self, inner: D) -> Result<Value, D::Error> {

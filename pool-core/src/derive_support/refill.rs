@@ -8,6 +8,7 @@ use alloc::boxed::Box;
 use alloc::collections::{BTreeMap, BTreeSet, BinaryHeap, LinkedList, VecDeque};
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::any::type_name;
 use core::cell::RefCell;
 use core::mem;
 use core::time::Duration;
@@ -18,6 +19,10 @@ use crate::{AnyHandle, Handle, SecondaryMap};
 pub trait Refill {
     /// Whether it has a `#[pool(transient)]` field, which `refill` passes by.
     const HAS_TRANSIENT: bool = false;
+
+    /// Whether that field is one of its own. An `Option` or a list asks only this, since a type can
+    /// contain itself through them.
+    const HAS_OWN_TRANSIENT: bool = false;
 
     /// Whether a reset frees memory that `refill` would use again, as it does the strings in a `Vec`.
     const RESET_FREES: bool = false;
@@ -69,19 +74,32 @@ impl Refill for Box<str> {
     }
 }
 
+/// A new element must not share the transient fields of its source.
+#[inline]
+fn blank_clone<T: Refill + Clone>(source: &T) -> T {
+    let mut clone = source.clone();
+    clone.blank_transient();
+    clone
+}
+
 macro_rules! sequences {
     ($($name:ident),*) => {$(
         impl<T: Refill + Clone> Refill for $name<T> {
+            const HAS_TRANSIENT: bool = T::HAS_OWN_TRANSIENT;
             const RESET_FREES: bool = mem::needs_drop::<T>();
 
             #[inline]
             fn refill(&mut self, source: &Self) {
-                if !mem::needs_drop::<T>() {
+                if !mem::needs_drop::<T>() && !T::HAS_TRANSIENT {
                     return self.clone_from(source);
                 }
                 self.truncate(source.len());
                 self.iter_mut().zip(source).for_each(|(item, source)| item.refill(source));
-                self.extend(source.iter().skip(self.len()).cloned());
+                self.extend(source.iter().skip(self.len()).map(blank_clone));
+            }
+
+            fn blank_transient(&mut self) {
+                self.iter_mut().for_each(T::blank_transient);
             }
         }
     )*};
@@ -90,18 +108,24 @@ macro_rules! sequences {
 sequences!(Vec, VecDeque);
 
 impl<T: Refill + Clone> Refill for Option<T> {
+    const HAS_TRANSIENT: bool = T::HAS_OWN_TRANSIENT;
     const RESET_FREES: bool = mem::needs_drop::<T>();
 
     #[inline]
     fn refill(&mut self, source: &Self) {
         match (self, source) {
             (Some(value), Some(source)) => value.refill(source),
-            (option, source) => option.clone_from(source),
+            (option, source) => *option = source.as_ref().map(blank_clone),
         }
+    }
+
+    fn blank_transient(&mut self) {
+        self.iter_mut().for_each(T::blank_transient);
     }
 }
 
 impl<T: Refill> Refill for Box<T> {
+    const HAS_OWN_TRANSIENT: bool = T::HAS_OWN_TRANSIENT;
     const HAS_TRANSIENT: bool = T::HAS_TRANSIENT;
     const RESET_FREES: bool = T::RESET_FREES;
 
@@ -143,12 +167,24 @@ impl<T: Refill, const N: usize> Refill for [T; N] {
     }
 }
 
+/// Whether a key need not be copied over an equal one. A user's `Eq` may leave some fields out.
+#[inline]
+fn is_known_by_equality<K>() -> bool {
+    macro_rules! names {
+        ($($type:ty),*) => { [$(type_name::<$type>()),*] };
+    }
+    // By name, since a `TypeId` would need `'static`.
+    let known = names!(u16, u32, u64, usize, i16, i32, i64, isize, char, String, &str, (i32, i32));
+    let name = type_name::<K>();
+    size_of::<K>() <= 1 || known.contains(&name) || name.starts_with("pool_core::")
+}
+
 /// A tree's own `clone_from` builds every node again.
 impl<K: Clone + Ord, V: Clone> Refill for BTreeMap<K, V> {
     const RESET_FREES: bool = true;
 
     fn refill(&mut self, source: &Self) {
-        if self.keys().eq(source.keys()) {
+        if is_known_by_equality::<K>() && self.keys().eq(source.keys()) {
             self.values_mut().zip(source.values()).for_each(|(own, value)| own.clone_from(value));
         } else {
             self.clone_from(source);
@@ -160,7 +196,7 @@ impl<K: Clone + Ord> Refill for BTreeSet<K> {
     const RESET_FREES: bool = true;
 
     fn refill(&mut self, source: &Self) {
-        if self != source {
+        if !is_known_by_equality::<K>() || self != source {
             self.clone_from(source);
         }
     }
@@ -182,7 +218,7 @@ macro_rules! hash_collections {
 
             fn refill(&mut self, $source: &Self) {
                 let $own = self;
-                if Self::RESET_FREES {
+                if Self::RESET_FREES && is_known_by_equality::<K>() {
                     $keep_shared;
                     let is_larger = $own.capacity() > $source.capacity();
                     if $own.len() == $source.len() && (is_larger || $own.$keys().eq($source.$keys())) {

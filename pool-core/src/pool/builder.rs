@@ -1,12 +1,12 @@
 //! Setting a pool up.
 
-use alloc::vec::Vec;
 use core::fmt;
 use core::time::Duration;
 
 use super::Pool;
 use super::fast_path::FastPath;
 use super::hooks::Hooks;
+use super::matching::Matching;
 use super::sources::{Factory, Sources};
 use crate::handle::Tag;
 use crate::ledger::Ledger;
@@ -149,7 +149,7 @@ impl<T: Poolable> PoolBuilder<T> {
             settings,
             counts: Counts::default(),
             fast_path: FastPath::CLOSED,
-            destinations: Vec::new(),
+            matching: Matching::default(),
         };
         pool.apply_settings();
         pool.prewarm_unless_lazy(Source::Plain);

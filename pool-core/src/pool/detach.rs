@@ -19,7 +19,7 @@ impl<T: Poolable> Pool<T> {
     /// The last object leaves no gap, so the others keep their order.
     fn detach_last(&mut self) -> Option<(Handle<T>, T)> {
         let handle = *self.handles().last()?;
-        Some((handle, self.detach(handle)?))
+        Some((handle, self.detach_at(handle, self.len() - 1)))
     }
 
     fn reverse(&mut self) {
@@ -32,7 +32,9 @@ struct Drain<'a, T: Poolable>(&'a mut Pool<T>);
 
 impl<T: Poolable> Drop for Drain<'_, T> {
     fn drop(&mut self) {
-        self.for_each(drop);
+        while let Some(&handle) = self.0.handles().last() {
+            self.0.detach_at(handle, self.0.len() - 1);
+        }
     }
 }
 

@@ -43,10 +43,10 @@ impl<T: Poolable> Pool<T> {
     #[inline]
     pub fn try_insert(&mut self, object: T) -> Result<Handle<T>, InsertError<T>> {
         let mut object = Some(object);
-        self.enter_finished(&mut object).map_err(|cause| InsertError {
-            cause,
-            object: object.expect("a refused object is not taken"),
-        })
+        match self.enter_finished(&mut object) {
+            Ok(handle) => Ok(handle),
+            Err(cause) => refuse(cause, &mut object),
+        }
     }
 
     /// Takes `object`, and leaves the one that it displaces for the caller to drop.
@@ -72,6 +72,12 @@ impl<T: Poolable> Pool<T> {
         }
         self.admit(None)
     }
+}
+
+/// It is apart, so that an unoptimised insert that succeeds has fewer copies on its stack.
+#[cold]
+fn refuse<T>(cause: SpawnError, object: &mut Option<T>) -> Result<Handle<T>, InsertError<T>> {
+    Err(InsertError { cause, object: object.take().expect("a refused object is not taken") })
 }
 
 /// [Inserts](Pool::insert) each object, and so panics if the pool gets full.

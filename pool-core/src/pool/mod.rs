@@ -24,12 +24,12 @@ mod growth;
 mod hooks;
 mod iter;
 mod loading;
+mod matching;
 mod overwrite;
 mod prefab_map;
 mod sources;
 
 use alloc::boxed::Box;
-use alloc::vec::Vec;
 use core::fmt;
 use core::panic::{RefUnwindSafe, UnwindSafe};
 
@@ -39,6 +39,7 @@ use self::fast_path::FastPath;
 use self::hooks::Hooks;
 pub use self::iter::{Iter, IterMut};
 pub(crate) use self::loading::Loading;
+use self::matching::Matching;
 pub(crate) use self::restore::Mismatch;
 use self::sources::{Factory, Sources};
 pub use self::visit::Entry;
@@ -96,8 +97,7 @@ pub struct Pool<T> {
     settings: Settings,
     counts: Counts,
     fast_path: FastPath,
-    /// Working memory for `restore`: where each object belongs.
-    destinations: Vec<u32>,
+    matching: Matching,
 }
 
 impl<T: Poolable> Pool<T> {

@@ -1,14 +1,13 @@
 //! Turning a pool's objects into copies of a snapshot's, in the buffers that they already have.
 
 use super::Pool;
+use super::matching::NOWHERE;
 use super::prefab_map::PrefabMap;
+use crate::ledger::Departure;
 use crate::prefab::Source;
 use crate::snapshot::copy_each;
 use crate::unwind::OnUnwind;
-use crate::{Poolable, Snapshot};
-
-/// The destination of an object whose life is not in the snapshot.
-const NOWHERE: u32 = u32::MAX;
+use crate::{Handle, Poolable, Snapshot};
 
 /// The ledger is left as it was until every object is ready, since copying runs user code.
 struct Overwrite<'a, T> {
@@ -52,70 +51,60 @@ impl<T: Poolable + Clone> Overwrite<'_, T> {
 
     /// A life that goes on keeps its object, and any other gets one from its own source.
     fn by_handle(&mut self) {
-        while let Some(source) = self.recall_waiting() {
-            self.retire_last(source);
-        }
         self.keep_survivors();
-
-        let saved = &self.snapshot.ledger;
-        let (live, waiting) = self.snapshot.objects().split_at(saved.slots.live());
-        let Pool { stock, destinations, .. } = &mut *self.pool;
-        for (object, &destination) in stock.objects_mut().iter_mut().zip(&*destinations) {
-            object.__copy_state(&live[destination as usize]);
+        let (saved, copies) = (&self.snapshot.ledger, self.snapshot.objects());
+        let Pool { stock, matching, .. } = &mut *self.pool;
+        for (object, &place) in stock.objects_mut().iter_mut().zip(&matching.destinations) {
+            object.__copy_state(&copies[place as usize]);
         }
-        for (position, &handle) in saved.slots.live_handles().iter().enumerate() {
-            let (own, source) =
-                (&self.pool.ledger, self.prefabs.source_of(saved.source_of(handle)));
-            if own.slots.position(handle).is_none() || own.source_of(handle) != source {
-                self.append(&live[position], source);
-                self.pool.destinations.push(position as u32);
+
+        let live = saved.slots.live_handles().iter().map(|&handle| saved.source_of(handle));
+        for (place, source) in live.chain(saved.waiting.iter().map(|it| it.source)).enumerate() {
+            if !self.pool.matching.is_claimed(place) {
+                self.append(&copies[place], self.prefabs.source_of(source));
+                self.pool.matching.destinations.push(place as u32);
             }
         }
-        self.move_to_destinations();
-        for (object, departure) in waiting.iter().zip(saved.waiting.iter()) {
-            self.append(object, self.prefabs.source_of(departure.source));
-        }
+        self.pool.matching.arrange(self.pool.stock.objects_mut());
     }
 
-    /// Puts a waiting object behind those in use, and says where it came from.
-    fn recall_waiting(&mut self) -> Option<Source> {
+    /// Puts a waiting object behind those in use.
+    fn recall_waiting(&mut self) -> Option<Departure> {
         let mut object = None;
         let departure = self.pool.take_waiting(&mut object)?;
         self.pool.stock.put_behind_live(&mut object, self.in_use);
         self.in_use += 1;
-        Some(departure.source)
+        Some(departure)
     }
 
     /// Retires every object whose life is not in the snapshot, and notes where the others belong.
     fn keep_survivors(&mut self) {
-        let Pool { ledger, destinations, stock, .. } = &mut *self.pool;
-        let saved = &self.snapshot.ledger;
-        destinations.clear();
-        destinations.reserve(stock.capacity());
-        destinations.extend(ledger.slots.live_handles().iter().map(|&handle| {
-            let is_alike =
-                self.prefabs.source_of(saved.source_of(handle)) == ledger.source_of(handle);
-            saved.slots.position(handle).filter(|_| is_alike).map_or(NOWHERE, |it| it as u32)
-        }));
-
-        for position in (0..self.in_use).rev() {
-            if self.pool.destinations[position] == NOWHERE {
-                self.pool.destinations.swap_remove(position);
+        self.pool.matching.start(&self.snapshot.ledger, self.pool.stock.capacity());
+        for position in 0..self.pool.len() {
+            let handle = self.pool.handles()[position];
+            let place = self.claim(handle, self.pool.ledger.source_of(handle));
+            self.pool.matching.destinations.push(place);
+        }
+        while let Some(Departure { handle, source, .. }) = self.recall_waiting() {
+            match self.claim(handle.cast(), source) {
+                NOWHERE => self.retire_last(source),
+                place => self.pool.matching.destinations.push(place),
+            }
+        }
+        for position in (0..self.pool.len()).rev() {
+            if self.pool.matching.destinations[position] == NOWHERE {
+                self.pool.matching.destinations.swap_remove(position);
                 self.pool.stock.objects_mut().swap(position, self.in_use - 1);
                 self.retire_last(self.pool.ledger.source_of(self.pool.handles()[position]));
             }
         }
     }
 
-    fn move_to_destinations(&mut self) {
-        let Pool { stock, destinations, .. } = &mut *self.pool;
-        for position in 0..destinations.len() {
-            while destinations[position] as usize != position {
-                let destination = destinations[position] as usize;
-                stock.objects_mut().swap(position, destination);
-                destinations.swap(position, destination);
-            }
-        }
+    /// Without `rollback` no life keeps its object. Which ones end up idle shows in their `keep` fields,
+    /// so that must not change.
+    fn claim(&mut self, handle: Handle<T>, source: Source) -> u32 {
+        let fits = |saved| T::__IS_ROLLBACK && self.prefabs.source_of(saved) == source;
+        self.pool.matching.claim(&self.snapshot.ledger, handle, fits)
     }
 
     /// Makes the last object in use idle.

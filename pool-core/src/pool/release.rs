@@ -47,10 +47,14 @@ impl<T: Poolable> Pool<T> {
     /// alone. It counts as released and dropped. Returns `None` if it was not live.
     pub fn detach(&mut self, handle: Handle<T>) -> Option<T> {
         let position = self.ledger.slots.position(handle)?;
+        Some(self.detach_at(handle, position))
+    }
+
+    pub(super) fn detach_at(&mut self, handle: Handle<T>, position: usize) -> T {
         self.ledger.columns.forget(handle.index());
         self.vacate(handle, position, |_| {});
         self.counts.dropped += 1;
-        Some(self.stock.take_behind_live(self.len()))
+        self.stock.take_behind_live(self.len())
     }
 
     /// Evicts the oldest objects of a pool that recycles, until it is within its `max_live`.

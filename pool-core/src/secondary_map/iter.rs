@@ -145,3 +145,9 @@ impl<T, V> FromIterator<(Handle<T>, V)> for SecondaryMap<T, V> {
         map
     }
 }
+
+impl<T, V> Clone for SecondaryIter<'_, T, V> {
+    fn clone(&self) -> Self {
+        Self { entries: self.entries.clone(), left: self.left }
+    }
+}

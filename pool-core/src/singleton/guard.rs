@@ -7,8 +7,8 @@ use core::panic::Location;
 use super::FitsSingleton;
 use super::instance::Instance;
 use super::pool_lock::Locked;
-use crate::Pool;
 use crate::all_pools::creation::{Prewarm, Registrable, needs_inserting};
+use crate::{Handle, Iter, Pool};
 
 const FILLED: &str = "a guard is made only for a lock that has a pool";
 
@@ -65,6 +65,17 @@ impl<T> DerefMut for PoolGuard<T> {
     #[inline]
     fn deref_mut(&mut self) -> &mut Pool<T> {
         self.0.pool.as_mut().expect(FILLED)
+    }
+}
+
+/// So that `into_iter()` on a guard borrows the pool, where it would try to move it.
+impl<'a, T> IntoIterator for &'a PoolGuard<T> {
+    type Item = (Handle<T>, &'a T);
+    type IntoIter = Iter<'a, T>;
+
+    #[inline]
+    fn into_iter(self) -> Iter<'a, T> {
+        self.iter()
     }
 }
 

@@ -88,7 +88,7 @@ impl<S: SnapshotSet> RegistrySnapshot<S> {
         let mut unlisted = None;
         pools.for_each(&mut |pool| {
             let pooled = pool.pooled();
-            if !pool.is_transient() && !self.parts().any(|part| part.key().matches(pooled)) {
+            if !pooled.is_transient && !self.parts().any(|part| part.key().matches(pooled)) {
                 unlisted.get_or_insert(pooled.name);
             }
         });

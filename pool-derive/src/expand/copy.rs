@@ -46,10 +46,12 @@ impl Expander<'_> {
         let is_clone =
             quote_spanned!(generated_at(&setting.name)=> __pool::must_be_clone::<Self>(););
         let has_transient = self.fresh.fields.iter().map(FieldCode::has_transient);
+        let has_own = self.fresh.fields.iter().any(FieldCode::is_transient);
         let reset_frees = self.fresh.fields.iter().map(FieldCode::reset_frees);
         Some(quote! {
             #header {
                 const HAS_TRANSIENT: __pool::bool = __pool::any(&[#(#has_transient),*]);
+                const HAS_OWN_TRANSIENT: __pool::bool = #has_own;
                 const RESET_FREES: __pool::bool = __pool::any(&[#(#reset_frees),*]);
                 #[inline]
                 fn refill(&mut #this, #source: &Self) { #is_clone #copy }
@@ -63,6 +65,7 @@ impl Expander<'_> {
         self.model.settings.rollback.as_ref()?;
         let (this, source) = (receiver(), local("source"));
         Some(quote! {
+            const __IS_ROLLBACK: __pool::bool = true;
             const __HAS_TRANSIENT: __pool::bool = <Self as __pool::Refill>::HAS_TRANSIENT;
             #[inline]
             fn __copy_state(&mut #this, #source: &Self) { __pool::Refill::refill(#this, #source); }

@@ -1,6 +1,6 @@
 //! Snapshots and restores on the reference.
 
-use super::reference::{Life, Reference, Timeline};
+use super::reference::{Reference, Timeline};
 use super::subject::{Blown, Site};
 
 #[derive(Clone, Default)]
@@ -41,7 +41,8 @@ impl Reference {
 
     fn replace_live(&mut self, saved: &Timeline) -> Result<(), Blown> {
         let (was_live, mut in_use) = (self.now.live.len(), self.now.live.len());
-        let overwrite = if self.stocks.len() > 1 { Self::by_handle } else { Self::by_position };
+        let overwrite =
+            if self.stocks.len() > 1 { Self::through_the_stock } else { Self::by_position };
         if let Err(blown) = overwrite(self, saved, &mut in_use) {
             while let Some(life) = self.now.live.last() {
                 self.end_life(life.handle);
@@ -68,25 +69,16 @@ impl Reference {
         (*in_use..needed).try_for_each(|_| self.append(None, in_use))
     }
 
-    /// With prefabs, an object stays with its life.
-    fn by_handle(&mut self, saved: &Timeline, in_use: &mut usize) -> Result<(), Blown> {
+    /// With prefabs, every object becomes idle first.
+    fn through_the_stock(&mut self, saved: &Timeline, in_use: &mut usize) -> Result<(), Blown> {
         while !self.now.waiting.is_empty() {
             let (life, _) = self.now.waiting.remove(0);
             *in_use += 1;
             self.retire(life.prefab, in_use)?;
         }
-        let missing_from = |others: &[Life], lives: &[Life]| -> Vec<_> {
-            let is_in = |life: &Life| {
-                others.iter().any(|it| (it.handle, it.prefab) == (life.handle, life.prefab))
-            };
-            lives.iter().filter(|life| !is_in(life)).map(|life| life.prefab).collect()
-        };
-        let (gone, new) =
-            (missing_from(&saved.live, &self.now.live), missing_from(&self.now.live, &saved.live));
-        gone.into_iter().rev().try_for_each(|prefab| self.retire(prefab, in_use))?;
-        (0..*in_use).try_for_each(|_| self.calls.call(Site::CloneFrom))?;
-        let waiting = saved.waiting.iter().map(|(life, _)| life.prefab);
-        new.into_iter().chain(waiting).try_for_each(|prefab| self.append(prefab, in_use))
+        let sources: Vec<_> = self.now.live.iter().rev().map(|life| life.prefab).collect();
+        sources.into_iter().try_for_each(|prefab| self.retire(prefab, in_use))?;
+        saved.objects().try_for_each(|life| self.append(life.prefab, in_use))
     }
 
     fn retire(&mut self, prefab: Option<usize>, in_use: &mut usize) -> Result<(), Blown> {
