@@ -21,10 +21,7 @@ fn player_fires() {
 
 fn spawner_fires() {
     // One lock for the whole fan.
-    let mut bullets = Bullet::pool();
-    for _ in 0..3 {
-        bullets.spawn(|bullet| bullet.owner = "spawner");
-    }
+    Bullet::pool().spawn_many(3, |_, bullet| bullet.owner = "spawner");
 }
 
 fn in_flight(owner: &str) -> usize {

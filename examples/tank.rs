@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use pool_core::{Poolable, Registry};
 
-const STEP: Duration = Duration::from_millis(100);
+/// In seconds, as an engine gives it.
+const STEP: f32 = 0.1;
 const MAGAZINE: usize = 4;
 const WALL: f32 = 100.0;
 
@@ -25,10 +26,10 @@ struct Burst {
 
 fn step(range: &mut Registry) {
     range.pool::<Shell>().retain(|_, shell| {
-        shell.distance = WALL.min(shell.distance + shell.speed * STEP.as_secs_f32());
+        shell.distance = WALL.min(shell.distance + shell.speed * STEP);
         shell.distance < WALL
     });
-    range.tick(STEP);
+    range.tick_secs(STEP);
     range.drain_released::<Shell>(|shell, range| {
         range.spawn::<Burst>(|burst| burst.distance = shell.distance);
     });

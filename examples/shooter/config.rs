@@ -4,28 +4,39 @@ use std::error::Error;
 use std::fs;
 use std::path::Path;
 
-use pool_core::Registry;
-
-type Outcome = Result<(), Box<dyn Error>>;
+use pool_core::{Registry, RegistryConfig};
 
 /// Applies the file, and builds what it asks for. A file that is refused changes nothing.
-pub(crate) fn load(path: &Path, pools: &mut Registry) -> Result<(), String> {
-    let mut apply = || -> Outcome {
+pub(crate) fn load(path: &Path, pools: &mut Registry) -> Result<RegistryConfig, String> {
+    let mut apply = || -> Result<_, Box<dyn Error>> {
         let text = fs::read_to_string(path)?;
         let text = text.trim_start_matches('\u{feff}');
         let config =
             if is_json(path) { serde_json::from_str(text)? } else { toml::from_str(text)? };
-        Ok(pools.configure(&config)?)
+        pools.configure(&config)?;
+        pools.prewarm();
+        Ok(config)
     };
-    apply().map_err(|error| format!("{}: {error}", path.display()))?;
-    pools.prewarm();
-    Ok(())
+    apply().map_err(|error| format!("{}: {error}", path.display()))
 }
 
-/// Writes the sizes that would have spared this run its misses.
-pub(crate) fn write_suggested(path: &Path, pools: &Registry) -> Result<(), String> {
-    let config = pools.report().suggested_config();
-    let write = || -> Outcome {
+/// Writes the sizes that would have spared this run its misses, with the settings that it `loaded`.
+pub(crate) fn write_suggested(
+    path: &Path,
+    pools: &Registry,
+    loaded: &RegistryConfig,
+) -> Result<(), String> {
+    let mut config = pools.report().suggested_config();
+    for (name, settings) in &loaded.pools {
+        let name: String = name.matches(char::is_alphanumeric).collect();
+        for (_, suggested) in config.pools.iter_mut().filter(|it| it.0.eq_ignore_ascii_case(&name))
+        {
+            let prewarm = suggested.prewarm;
+            suggested.clone_from(settings);
+            suggested.prewarm = prewarm;
+        }
+    }
+    let write = || -> Result<_, Box<dyn Error>> {
         let text = if is_json(path) {
             serde_json::to_string_pretty(&config)?
         } else {
@@ -64,13 +75,22 @@ mod tests {
 
         for name in ["warm.toml", "warm.json"] {
             let warm = folder.path().join(name);
-            write_suggested(&warm, &game.pools).unwrap();
+            write_suggested(&warm, &game.pools, &RegistryConfig::new()).unwrap();
             let (misses, next) = misses_with(&warm);
             let idle = |game: &Game| {
                 game.pools.report().rows().iter().map(|it| it.stats.idle).sum::<usize>()
             };
             assert_eq!((misses, idle(&next)), (0, idle(&game)));
         }
+    }
+
+    #[test]
+    fn writing_over_the_config_keeps_its_settings() {
+        let (file, mut pools) = (tempfile::NamedTempFile::new().unwrap(), Game::new(1).pools);
+        fs::write(&file, "[spark]\nlifetime = 9\nprewarm = 5").unwrap();
+        let loaded = load(file.path(), &mut pools).unwrap();
+        write_suggested(file.path(), &pools, &loaded).unwrap();
+        assert!(fs::read_to_string(&file).unwrap().contains("[Spark]\nprewarm = 0\nlifetime = 9"));
     }
 
     #[test]

@@ -14,6 +14,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Command, arg, value_parser};
+use pool_core::RegistryConfig;
 
 use crate::game::Game;
 
@@ -23,15 +24,20 @@ const SEED: u64 = 7;
 struct Files {
     config: Option<PathBuf>,
     suggestions: Option<PathBuf>,
+    loaded: RegistryConfig,
 }
 
 impl Files {
-    fn read(&self, game: &mut Game) -> Result<(), String> {
-        self.config.iter().try_for_each(|path| config::load(path, &mut game.pools))
+    fn read(&mut self, game: &mut Game) -> Result<(), String> {
+        if let Some(path) = &self.config {
+            self.loaded = config::load(path, &mut game.pools)?;
+        }
+        Ok(())
     }
 
     fn write(&self, game: &Game) -> Result<(), String> {
-        self.suggestions.iter().try_for_each(|path| config::write_suggested(path, &game.pools))
+        let Some(path) = &self.suggestions else { return Ok(()) };
+        config::write_suggested(path, &game.pools, &self.loaded)
     }
 }
 
@@ -43,8 +49,11 @@ fn main() -> ExitCode {
     let mut given = Command::new("shooter")
         .args(options.map(|it| it.value_parser(value_parser!(PathBuf))))
         .get_matches();
-    let files =
-        Files { config: given.remove_one("config"), suggestions: given.remove_one("write-config") };
+    let files = Files {
+        config: given.remove_one("config"),
+        suggestions: given.remove_one("write-config"),
+        loaded: RegistryConfig::new(),
+    };
     match play(files) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
@@ -54,7 +63,7 @@ fn main() -> ExitCode {
     }
 }
 
-fn play(files: Files) -> Result<(), String> {
+fn play(mut files: Files) -> Result<(), String> {
     let mut game = Game::new(SEED);
     files.read(&mut game)?;
     game.pools.prewarm();

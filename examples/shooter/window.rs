@@ -11,7 +11,7 @@ use crate::Files;
 use crate::game::{ARENA, FRAME, Game, PLAYER_RADIUS};
 use crate::objects::{Bullet, Enemy, Missile, Shot, Spark};
 
-pub(crate) fn play(game: Game, files: Files) -> Result<(), String> {
+pub(crate) fn play(game: Game, mut files: Files) -> Result<(), String> {
     let window = Conf {
         window_title: "shooter".into(),
         window_width: ARENA.x as i32,
@@ -22,13 +22,13 @@ pub(crate) fn play(game: Game, files: Files) -> Result<(), String> {
     let outcome = Rc::new(Cell::new(Ok(())));
     let written = Rc::clone(&outcome);
     macroquad::Window::from_config(window, async move {
-        let game = run(game, &files).await;
+        let game = run(game, &mut files).await;
         written.set(files.write(&game));
     });
     outcome.replace(Ok(()))
 }
 
-async fn run(mut game: Game, files: &Files) -> Game {
+async fn run(mut game: Game, files: &mut Files) -> Game {
     prevent_quit();
     let mut notice = if files.config.is_some() { "R reloads the config" } else { "" };
     let mut on_autopilot = true;
