@@ -95,29 +95,18 @@ impl Report {
     }
 
     fn cells(&self, row: &ReportRow) -> [String; COLUMNS] {
-        let Stats {
-            live,
-            idle,
-            waiting,
-            peak_live,
-            created,
-            dropped,
-            spawned,
-            misses,
-            rejected,
-            ..
-        } = &row.stats;
+        let stats = &row.stats;
         let cells: [&dyn fmt::Display; COLUMNS] = [
             &self.label(row),
-            live,
-            idle,
-            waiting,
-            peak_live,
-            created,
-            dropped,
-            spawned,
-            misses,
-            rejected,
+            &stats.live,
+            &stats.idle,
+            &stats.waiting,
+            &stats.peak_live,
+            &stats.created,
+            &stats.dropped,
+            &stats.spawned,
+            &stats.misses,
+            &stats.rejected,
             &row.suggested_prewarm,
         ];
         cells.map(ToString::to_string)
