@@ -3,6 +3,7 @@
 use alloc::boxed::Box;
 use alloc::sync::Arc;
 use core::any::Any;
+use core::panic::RefUnwindSafe;
 
 use super::shared::{Idle, SharedStack};
 use super::{front, thread_cache};
@@ -87,6 +88,9 @@ impl Lender {
         }
     }
 }
+
+// So that a lease may cross `catch_unwind`: one that unwinds never gives its object back.
+impl RefUnwindSafe for Lender {}
 
 impl Drop for Lender {
     fn drop(&mut self) {

@@ -80,7 +80,7 @@ impl<T> Snapshot<T> {
 }
 
 impl<T: Clone> Clone for Snapshot<T> {
-    fn clone(&self) -> Self {
+    fn clone(&self) -> Snapshot<T> {
         Self {
             ledger: self.ledger.clone(),
             objects: self.objects().to_vec(),
@@ -91,7 +91,7 @@ impl<T: Clone> Clone for Snapshot<T> {
 
 /// Snapshots are equal if they hold the same state, however each pool came to it. It allocates.
 impl<T: PartialEq> PartialEq for Snapshot<T> {
-    fn eq(&self, other: &Self) -> bool {
+    fn eq(&self, other: &Snapshot<T>) -> bool {
         self.objects() == other.objects()
             && self.prefab_names == other.prefab_names
             && self.ledger.outline() == other.ledger.outline()
