@@ -23,6 +23,26 @@ fn later_recyclers_keep_as_many_objects_and_only_their_own() {
 }
 
 #[test]
+fn a_thread_may_use_any_few_of_them() {
+    let recyclers: Vec<_> = (0..512).map(|_| Recycler::<Vec<u8>>::new().max_idle(1)).collect();
+    // Every 64th, so that all of them want the same place in the thread's table.
+    let use_few = |first| {
+        let few = || recyclers.iter().skip(first).step_by(64);
+        for round in [0, 9] {
+            for recycler in few() {
+                for mut lease in [(); 2].map(|()| recycler.lease()) {
+                    assert!(lease.capacity() >= round, "one is the thread's, and one is shared");
+                    lease.reserve(9);
+                }
+            }
+        }
+    };
+    for first in 0..64 {
+        std::thread::scope(|scope| scope.spawn(|| use_few(first)).join().unwrap());
+    }
+}
+
+#[test]
 fn recyclers_that_are_gone_cost_a_thread_nothing() {
     let recyclers: Vec<_> = (0..100_000).map(|_| Recycler::<Vec<u8>>::new()).collect();
     let last = recyclers.into_iter().next_back().unwrap();

@@ -253,3 +253,11 @@ fn systems_on_different_pools_run_at_the_same_time() {
     app.add_systems(Update, (meet::<Bullet>, meet::<Turret>)).update();
     assert_eq!((pool::<Bullet>(&mut app).len(), pool::<Turret>(&mut app).len()), (1, 1));
 }
+
+#[test]
+fn debug_output_shows_the_pools() {
+    let mut app = started(PoolPlugin::default());
+    let shown = format!("{:?}", app.world().resource::<Pooled<Bullet>>());
+    assert_eq!(shown, format!("{:?}", **app.world().resource::<Pooled<Bullet>>()));
+    assert!(format!("{:?}", Pools::new(app.world_mut())).contains("Turret"));
+}

@@ -171,7 +171,7 @@ fn bookkeeping_is_sixteen_bytes_and_at_most_forty_eight_with_timers_and_recyclin
 #[test]
 fn trimming_gives_back_all_that_was_reserved_and_never_used() {
     let recycling = Pool::<Item>::builder().max_live(1_000_000).when_full(WhenFull::RecycleOldest);
-    let mut pool = recycling.lifetime(secs(1)).build().unwrap();
+    let mut pool = recycling.lifetime(secs(1)).watched().build().unwrap();
     let prefab = pool.add_prefab(Prefab::new(item(1))).unwrap();
     let kept = measure(|| {
         pool.reserve(1_000_000);
@@ -183,6 +183,7 @@ fn trimming_gives_back_all_that_was_reserved_and_never_used() {
     let kept = measure(|| {
         (0..1000).for_each(|_| _ = pool.spawn_from(prefab, |_| {}));
         pool.release_all();
+        pool.drain_released(|_, _| {});
         pool.trim_to(0);
     });
     assert!(kept.bytes_current <= 1000 * 48, "only the slots stay, which hold the generations");

@@ -9,9 +9,10 @@ use pool_core::{
     SecondaryMap, Snapshot, WhenFull,
 };
 use serde::de::DeserializeOwned;
+use serde::de::value::{self, I128Deserializer};
 use serde::{Deserialize, Serialize};
 
-use crate::support::{Item, item};
+use crate::support::{Item, assert_says, item};
 use crate::worlds::{Ship, World, eventful};
 
 /// What each format that describes itself gives back.
@@ -155,6 +156,15 @@ fn handles_survive_in_xml() {
     let xml = quick_xml::se::to_string(&targets).unwrap();
     assert_eq!(quick_xml::de::from_str::<Targets>(&xml).unwrap(), targets);
     assert!(serde_json::from_str::<Handle<Item>>(r#"{"a": "68719476736", "b": "1"}"#).is_err());
+}
+
+#[test]
+fn a_handle_is_read_from_any_number_that_can_be_one() {
+    let handle = Pool::new().insert(item(1));
+    let read =
+        |bits: i128| Handle::<Item>::deserialize(I128Deserializer::<value::Error>::new(bits));
+    assert_eq!(read(handle.to_bits().into()), Ok(handle));
+    assert_says(read(-1).unwrap_err(), &["a handle, which is a whole number"]);
 }
 
 #[test]

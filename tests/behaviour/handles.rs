@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 
 use pool_core::{Handle, HandleError, Pool};
 
-use crate::support::{Item, item, secs, values};
+use crate::support::{Item, assert_says, item, secs, values};
 
 #[test]
 fn a_handle_and_its_option_are_eight_bytes() {
@@ -64,6 +64,12 @@ fn a_bad_handle_changes_nothing() {
         (pool.stats(), values(&pool), pool.time_left(live)),
         (stats, vec![7], Some(secs(5)))
     );
+}
+
+#[test]
+fn an_error_says_what_is_wrong_with_the_handle() {
+    assert_says(HandleError::Stale, &["stale", "released"]);
+    assert_says(HandleError::Foreign, &["another pool"]);
 }
 
 #[test]

@@ -249,6 +249,7 @@ fn unwanted_objects_are_discarded_and_idle_ones_trimmed() {
 
     Lease::discard(recycler.lease());
     assert_eq!(alive(), 28);
+    assert_says(format!("{recycler:?}"), &["idle: 28"]);
     recycler.trim_to(5);
     assert_eq!(alive(), 5);
     drop([(); 5].map(|()| recycler.lease()));

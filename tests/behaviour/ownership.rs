@@ -1,6 +1,7 @@
 //! Children, beyond what the model covers.
 
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
+use std::hash::{BuildHasher, RandomState};
 use std::thread;
 
 use pool_core::{AnyHandle, Handle, Owns, Pool, Poolable, Prefab, Registry, global};
@@ -197,6 +198,11 @@ fn in_the_singleton_an_orphan_of_a_held_pool_waits() {
         assert_eq!(global::tick_except::<(Ship,)>(secs(1)), 0);
         drop(held);
         assert_eq!(global::settle(), 1);
+
+        let turret = Turret::pool().spawn(|_| {});
+        let ship = Ship::pool().spawn(|ship| ship.turrets.push(turret));
+        let _unrelated = Item::pool();
+        assert!(global::release(ship) && !Turret::pool().contains(turret));
     });
 }
 
@@ -224,6 +230,7 @@ fn an_untyped_handle_knows_its_type_even_after_a_save() {
     let error = serde_json::from_str::<AnyHandle>(r#""68736253952""#).unwrap_err();
     assert!(error.to_string().contains("POOL:BITS"), "{error}");
     assert_eq!(format!("{any:?}"), "AnyHandle<Ship>(slot 0, generation 1, tag 1)");
+    assert_eq!(format!("{loaded:?}"), "AnyHandle<#6324e40f47bf>(slot 0, generation 1, tag 1)");
     assert_eq!(format!("{:?}", AnyHandle::default()), "AnyHandle(dangling)");
     assert!(pools.release_any(loaded) && pools.contains(turret) && !pools.contains(ship));
     assert!(!pools.release_any(AnyHandle::default()));
@@ -241,4 +248,17 @@ fn a_loaded_child_is_not_taken_for_a_transient_namesake() {
         .map(|it| serde_json::from_str(&serde_json::to_string(&it).unwrap()).unwrap());
     assert!(pools.release_any(turret) && pools.contains_any(decoy));
     assert_eq!((pools.iter::<Decoy>().len(), pools.iter::<Turret>().len()), (1, 0));
+}
+
+#[test]
+fn untyped_handles_of_namesakes_are_different_keys() {
+    #[derive(Poolable)]
+    #[pool(name = "Turret")]
+    struct Namesake;
+
+    let namesake = Handle::<Namesake>::from_bits(turret(0).to_bits()).unwrap();
+    let keys = [AnyHandle::from(turret(0)), turret(1).into(), namesake.into()];
+    assert_eq!((BTreeSet::from(keys).len(), HashSet::from(keys).len()), (3, 3));
+    let hasher = RandomState::new();
+    assert_ne!(hasher.hash_one(keys[0]), hasher.hash_one(keys[1]));
 }

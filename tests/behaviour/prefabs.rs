@@ -1,5 +1,6 @@
 //! Prefabs, beyond what the model covers.
 
+use std::cell::Cell;
 use std::hash::{BuildHasher, RandomState};
 
 use pool_core::{ConfigError, Handle, Pool, Poolable, Prefab, SpawnError};
@@ -106,4 +107,21 @@ fn a_panic_says_whose_limit_was_reached() {
     pool.spawn_from(grunt, |_| {});
     assert_panics(&["prefab \"boss\"", "max_live = 1"], || pool.spawn_from(boss, |_| {}));
     assert_panics(&["its pool is full", "max_live = 2"], || pool.spawn_from(grunt, |_| {}));
+}
+
+#[test]
+fn an_object_of_a_prefab_is_reset_when_it_is_released() {
+    thread_local!(static CLOSED: Cell<u32> = const { Cell::new(0) });
+    #[derive(Poolable, Clone)]
+    #[pool(prefab)]
+    enum Door {
+        #[reset]
+        Locked(#[reset(with = |key: &mut u32| CLOSED.set(*key))] u32),
+    }
+
+    let mut pool = Pool::new();
+    let prefab = pool.add_prefab(Prefab::new(Door::Locked(0))).unwrap();
+    let door = pool.spawn_from(prefab, |Door::Locked(key)| *key = 7);
+    pool.release(door);
+    assert_eq!(CLOSED.get(), 7);
 }

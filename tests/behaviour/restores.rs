@@ -1,5 +1,6 @@
 //! What a restore leaves with its object, and what it must not mistake for unchanged.
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::hash::{Hash, Hasher};
 
@@ -64,7 +65,7 @@ fn a_life_keeps_its_object_whether_it_is_live_or_waits() {
 }
 
 #[test]
-fn a_part_in_an_option_or_a_list_keeps_its_transient_field() {
+fn a_part_keeps_its_transient_field_whatever_holds_it() {
     #[derive(Reset, Clone, Debug, PartialEq)]
     #[pool(rollback)]
     struct Part(
@@ -79,6 +80,9 @@ fn a_part_in_an_option_or_a_list_keeps_its_transient_field() {
     #[derive(Poolable, Clone, Debug, PartialEq)]
     #[pool(rollback)]
     struct InList(Vec<Part>, Vec<Self>, Option<Box<Self>>);
+    #[derive(Poolable, Clone, Debug, PartialEq)]
+    #[pool(rollback)]
+    struct Wrapped(Box<RefCell<[(Option<Part>,); 1]>>);
 
     fn check<T: Poolable + pool_core::Fresh + Clone + std::fmt::Debug + PartialEq>(
         holder: fn(Part) -> T,
@@ -87,10 +91,12 @@ fn a_part_in_an_option_or_a_list_keeps_its_transient_field() {
         let saved = pool.snapshot();
         pool.release(pool.handles()[0]);
         pool.restore(&saved).unwrap();
+        assert_eq!(pool.snapshot(), saved, "a snapshot holds no transient value");
         assert_eq!(pool.as_slice(), [Part(0, 10), Part(2, 20), Part(3, 30)].map(holder));
     }
     check(|part| InOption(Some(part)));
     check(|part| InList(vec![part], Vec::new(), None));
+    check(|part| Wrapped(Box::new([(Some(part),)].into())));
 }
 
 #[test]

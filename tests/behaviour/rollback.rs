@@ -94,6 +94,7 @@ fn a_copy_by_field_equals_a_clone_whatever_was_there() {
         Option<Cargo<u8>>,
         #[reset(keep)] Box<str>,
         #[reset(default)] (Vec2, String),
+        Box<RefCell<Cargo<u8>>>,
     );
 
     let mut random = fastrand::Rng::with_seed(2);
@@ -111,6 +112,7 @@ fn a_copy_by_field_equals_a_clone_whatever_was_there() {
             cargo,
             text(&mut random).into(),
             (Vec2::splat(random.f32()), text(&mut random)),
+            Box::new(Cargo(text(&mut random).into()).into()),
         )
     };
     let mut pool = Pool::<Mixed>::new();
@@ -255,4 +257,36 @@ fn waiting_objects_need_a_watched_pool_and_their_prefabs() {
     let room = watched.spawn_from(hall, |_| {});
     watched.release(room);
     assert_says(pool.restore_lenient(&watched.snapshot()).unwrap_err(), &["the prefab \"hall\""]);
+}
+
+#[test]
+fn a_waiting_object_keeps_its_prefab_though_the_prefabs_are_reordered() {
+    let [mut old, mut new] = [["hall", "cave"], ["cave", "hall"]].map(|names| {
+        let mut pool = Pool::<Item>::builder().watched().build().unwrap();
+        for name in names {
+            pool.add_prefab(Prefab::new(Item::default()).named(name)).unwrap();
+        }
+        pool
+    });
+    old.spawn_from(old.find_prefab("hall").unwrap(), |_| {});
+    old.release_all();
+    new.restore(&old.snapshot()).unwrap();
+    let hall = new.find_prefab("hall");
+    assert_eq!(new.drain_released(|room, _| assert_eq!(room.prefab(), hall)), 1);
+}
+
+#[test]
+fn snapshots_differ_if_an_object_a_timer_or_a_prefab_does() {
+    let snapshot = |value, seconds, name: &'static str| {
+        let mut pool = Pool::<Item>::builder().tag(1).lifetime(secs(seconds)).build().unwrap();
+        pool.add_prefab(Prefab::new(Item::default()).named(name)).unwrap();
+        pool.spawn(|it| it.value = value);
+        pool.snapshot()
+    };
+    let saved = snapshot(7, 1, "hall");
+    assert_eq!(snapshot(7, 1, "hall"), saved);
+    for other in [snapshot(8, 1, "hall"), snapshot(7, 2, "hall"), snapshot(7, 1, "cave")] {
+        assert_ne!(other, saved);
+    }
+    assert_says(format!("{saved:?}"), &["Snapshot", "value: 7", "hall"]);
 }

@@ -91,6 +91,14 @@ fn key_order_and_white_space_do_not_matter() {
 }
 
 #[test]
+fn keys_may_come_as_bytes() {
+    let save = v1();
+    let fields = save.as_object().unwrap().iter().map(|(key, value)| (key.as_bytes(), value));
+    let loaded = Snapshot::deserialize(value::MapDeserializer::new(fields));
+    assert_eq!(loaded.unwrap(), load(&save).unwrap());
+}
+
+#[test]
 fn handles_inside_objects_survive_a_save() {
     #[derive(Poolable, Clone, Serialize, Deserialize)]
     struct Link(Option<Handle<Link>>, Handle<Link>, u8);

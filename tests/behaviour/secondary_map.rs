@@ -93,6 +93,7 @@ fn iterators_are_exact_and_go_by_slot() {
 #[test]
 fn a_warm_map_and_a_warm_copy_do_not_allocate() {
     let mut numbers = Map::with_capacity(100);
+    assert_eq!(numbers.capacity(), 100);
     let filling = measure(|| numbers.extend((0..100).map(|slot| (handle(slot, 1), slot))));
     let lists: Map<_> = numbers.iter().map(|(handle, _)| (handle, vec![0; 9])).collect();
     let mut copy = lists.clone();

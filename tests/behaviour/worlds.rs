@@ -184,6 +184,7 @@ fn a_forgotten_pool_is_named_with_both_mends() {
     }
 
     let listed = pools.snapshot::<(World, Spark)>().unwrap();
+    assert_says(format!("{listed:?}"), &[r#""Spark": 0"#]);
     pools.release(spark);
     let later = pools.spawn::<Spark>(|_| {});
     pools.restore(&listed).unwrap();
@@ -235,6 +236,15 @@ fn a_restore_changes_every_pool_or_none() {
     assert_says(pools.restore(&used_texture).unwrap_err(), &["`Texture`", "`insert`"]);
     assert_eq!(pools.report().rows().len(), 1);
     assert_eq!((pools.restore(&unused_texture), pools.iter::<Ship>().len()), (Ok(()), 3));
+}
+
+#[test]
+fn the_orphans_of_a_snapshot_are_settled_after_a_restore() {
+    let mut pools = eventful();
+    let saved = pools.snapshot::<World>().unwrap();
+    assert_eq!(pools.settle(), 2);
+    pools.restore(&saved).unwrap();
+    assert_eq!(pools.settle(), 2);
 }
 
 #[test]
