@@ -3,9 +3,9 @@
 use std::process::Command;
 use std::time::Duration;
 
-use pool_core::{HandleError, Pool, Poolable, SpawnError, WhenFull};
+use pool_core::{HandleError, Pool, Poolable, SecondaryMap, SpawnError, WhenFull};
 
-use crate::support::{Item, assert_panics, secs};
+use crate::support::{Item, assert_panics, assert_says, secs};
 
 #[derive(Poolable, Clone)]
 struct Unit;
@@ -124,6 +124,18 @@ fn a_pool_holds_its_full_count_and_then_is_full() {
 
     pool.release(handles[0]);
     assert!(pool.try_spawn(|_| {}).is_ok());
+}
+
+#[test]
+#[ignore = "2^24 slots"]
+fn a_saved_side_table_may_use_every_slot_and_no_more() {
+    let load = |slots: usize| {
+        let generations: Vec<_> = (1..=slots).map(|slot| u32::from(slot == slots)).collect();
+        let save = serde_json::json!({ "tag": 1, "generations": generations, "values": [7] });
+        serde_json::from_value::<SecondaryMap<Item, u8>>(save)
+    };
+    assert!(load(MOST_LIVE).unwrap().values().eq(&[7]));
+    assert_says(load(MOST_LIVE + 1).unwrap_err(), &["slot 16777215 is out of range"]);
 }
 
 #[test]

@@ -97,6 +97,8 @@ fn enums_and_generic_types_own_too() {
         #[pool(owns)] Handle<T>,
         #[pool(owns)] C,
         #[pool(owns)] Option<Handle<Self>>,
+        #[pool(owns)] Option<Handle<Holder<T, C>>>,
+        #[pool(owns)] Option<HolderHandle<T, C>>,
     );
 
     assert_eq!(orphans_of(|it| *it = Boss::Asleep(turret(1))), [1]);
@@ -104,7 +106,7 @@ fn enums_and_generic_types_own_too() {
         orphans_of(|it| *it = Boss::Awake { _aim: turret(1), guns: [2, 3].map(turret) }),
         [2, 3]
     );
-    assert_eq!(orphans_of(|it| *it = Holder(turret(1), vec![turret(2)], None)), [1, 2]);
+    assert_eq!(orphans_of(|it| *it = Holder(turret(1), vec![turret(2)], None, None, None)), [1, 2]);
 }
 
 #[test]
@@ -127,6 +129,17 @@ fn a_template_never_hands_its_children_on() {
         ships.release(ship);
     }
     assert_eq!(ships.drain_orphans(|_| {}), 0);
+
+    // A release copies the template into a field like this one, to keep its buffers.
+    #[derive(Poolable, Clone)]
+    #[pool(prefab)]
+    struct Carrier(#[pool(owns)] Option<Vec<TurretHandle>>);
+    let mut carriers = Pool::new();
+    let prefab = carriers.add_prefab(Prefab::new(Carrier(Some(vec![turret(1)])))).unwrap();
+    for _life in 0..2 {
+        let carrier = carriers.spawn_from(prefab, |it| assert_eq!(it.0, None));
+        carriers.release(carrier);
+    }
 }
 
 #[test]
@@ -258,7 +271,8 @@ fn untyped_handles_of_namesakes_are_different_keys() {
 
     let namesake = Handle::<Namesake>::from_bits(turret(0).to_bits()).unwrap();
     let keys = [AnyHandle::from(turret(0)), turret(1).into(), namesake.into()];
-    assert_eq!((BTreeSet::from(keys).len(), HashSet::from(keys).len()), (3, 3));
+    assert_eq!(HashSet::from(keys).len(), 3);
+    assert!(keys[0].cmp(&keys[1]).is_lt() && keys[0].cmp(&keys[2]).is_ne());
     let hasher = RandomState::new();
     assert_ne!(hasher.hash_one(keys[0]), hasher.hash_one(keys[1]));
 }

@@ -27,6 +27,18 @@ fn inside_macro_rules() {
     assert_eq!(SparkHandle::default(), pool_core::Handle::default());
 }
 
+#[test]
+fn a_long_array_of_a_foreign_type_may_come_from_a_macro() {
+    macro_rules! trail {
+        ($points:ty) => {
+            #[derive(pool_core::Poolable, Debug, PartialEq)]
+            struct Trail($points);
+        };
+    }
+    trail!([glam::Vec2; 64]);
+    assert_eq!(recycled::<Trail>(|it| it.0[63].x = 1.0).0, [glam::Vec2::ZERO; 64]);
+}
+
 #[no_implicit_prelude]
 #[expect(dead_code, non_camel_case_types, unused_macros, reason = "these only shadow std's names")]
 mod shadowed {
