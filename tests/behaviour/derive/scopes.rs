@@ -28,15 +28,15 @@ fn inside_macro_rules() {
 }
 
 #[test]
-fn a_long_array_of_a_foreign_type_may_come_from_a_macro() {
+fn nested_arrays_of_a_foreign_type_may_come_from_a_macro() {
     macro_rules! trail {
         ($points:ty) => {
             #[derive(pool_core::Poolable, Debug, PartialEq)]
             struct Trail($points);
         };
     }
-    trail!([glam::Vec2; 64]);
-    assert_eq!(recycled::<Trail>(|it| it.0[63].x = 1.0).0, [glam::Vec2::ZERO; 64]);
+    trail!([[glam::Vec2; 64]; 2]);
+    assert_eq!(recycled::<Trail>(|it| it.0[1][63].x = 1.0).0, [[glam::Vec2::ZERO; 64]; 2]);
 }
 
 #[no_implicit_prelude]
