@@ -27,14 +27,11 @@ fn a_thread_may_use_any_few_of_them() {
     let recyclers: Vec<_> = (0..512).map(|_| Recycler::<Vec<u8>>::new().max_idle(1)).collect();
     // Every 64th, so that all of them want the same place in the thread's table.
     let use_few = |first| {
-        let few = || recyclers.iter().skip(first).step_by(64);
-        for round in [0, 9] {
-            for recycler in few() {
-                for mut lease in [(); 2].map(|()| recycler.lease()) {
-                    assert!(lease.capacity() >= round, "one is the thread's, and one is shared");
-                    lease.reserve(9);
-                }
-            }
+        let few = recyclers.iter().skip(first).step_by(64);
+        let two_of_each = || few.clone().flat_map(|it| [it.lease(), it.lease()]);
+        two_of_each().for_each(|mut lease| lease.reserve(9));
+        for lease in two_of_each() {
+            assert!(lease.capacity() >= 9, "one is the thread's, and one is shared");
         }
     };
     for first in 0..64 {

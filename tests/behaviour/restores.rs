@@ -65,7 +65,7 @@ fn a_life_keeps_its_object_whether_it_is_live_or_waits() {
 }
 
 #[test]
-fn a_part_keeps_its_transient_field_whatever_holds_it() {
+fn a_part_in_an_option_a_list_or_a_wrapper_keeps_its_transient_field() {
     #[derive(Reset, Clone, Debug, PartialEq)]
     #[pool(rollback)]
     struct Part(
