@@ -52,7 +52,7 @@ macro_rules! by_clone_from {
 
 by_clone_from! {
     [] u8; [] u16; [] u32; [] u64; [] u128; [] usize; [] i8; [] i16; [] i32; [] i64; [] i128; [] isize;
-    [] f32; [] f64; [] bool; [] char; [] (); [] Duration; [T: ?Sized] &T; [] String; [] AnyHandle;
+    [] f32; [] f64; [] bool; [] char; [] (); [] Duration; [T: ?Sized] &T; [] AnyHandle;
     [T] Handle<T>; [B: ToOwned + ?Sized] Cow<'_, B>;
     [T: Clone] Box<[T]>, frees if true;
     [T: Clone] LinkedList<T>, frees if true;
@@ -62,6 +62,15 @@ by_clone_from! {
 
 #[cfg(feature = "std")]
 by_clone_from!([] std::path::PathBuf; [] std::ffi::OsString);
+
+/// Its own `clone_from` is not inlined, which makes a snapshot of short strings half as fast.
+impl Refill for String {
+    #[inline]
+    fn refill(&mut self, source: &Self) {
+        self.clear();
+        self.push_str(source);
+    }
+}
 
 impl Refill for Box<str> {
     const RESET_FREES: bool = true;
