@@ -64,9 +64,7 @@ impl Columns {
     /// Records a life that is beginning.
     #[inline(always)]
     pub(crate) fn record(&mut self, slot: usize, source: Source, deadline: Option<Deadline>) {
-        if let Some(deadline) = deadline {
-            self.timers.start_shared(slot, deadline);
-        }
+        self.timers.record(slot, deadline);
         self.spawn_order.push(slot);
         self.membership.record(slot, source);
     }

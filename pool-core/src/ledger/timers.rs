@@ -25,6 +25,9 @@ pub(crate) struct Timers {
     of_slot: Cells<Timer>,
     wheel: Wheel,
     now: Time,
+    /// A slot that is known to have no timer: that of the last spawn, until a timer is started.
+    /// Most timers are for that slot, and asking its cell would wait for a cache miss.
+    untimed: Option<u32>,
 }
 
 impl Timers {
@@ -64,17 +67,23 @@ impl Timers {
         }))
     }
 
-    /// Starts a timer for a slot that has none. Timers must be in use.
+    /// Starts a timer, in place of any that the slot has. Timers must be in use.
     #[inline(always)]
     pub(crate) fn start(&mut self, slot: usize, time: Duration) {
+        if self.untimed.take() != Some(slot as u32) {
+            self.cancel(slot);
+        }
         let Deadline(deadline) = self.deadline_in(time);
         self.wheel.insert(&mut self.of_slot, slot, deadline.get());
     }
 
-    /// Like [`Self::start`], for a deadline that many timers share.
+    /// Records a life that is beginning, with the `deadline` that all of this moment share.
     #[inline(always)]
-    pub(super) fn start_shared(&mut self, slot: usize, Deadline(deadline): Deadline) {
-        self.wheel.insert_again(&mut self.of_slot, slot, deadline.get());
+    pub(super) fn record(&mut self, slot: usize, deadline: Option<Deadline>) {
+        self.untimed = deadline.is_none().then_some(slot as u32);
+        if let Some(Deadline(deadline)) = deadline {
+            self.wheel.insert_again(&mut self.of_slot, slot, deadline.get());
+        }
     }
 
     #[inline(always)]
@@ -157,6 +166,6 @@ impl Column for Timers {
     fn copy_from(&mut self, other: &Self) {
         self.of_slot.copy_from(&other.of_slot);
         self.wheel.copy_from(&other.wheel);
-        self.now = other.now;
+        (self.now, self.untimed) = (other.now, other.untimed);
     }
 }

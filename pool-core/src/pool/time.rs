@@ -18,7 +18,8 @@ impl<T: Poolable> Pool<T> {
     /// live. The first timer allocates, unless the pool has a `lifetime`.
     #[inline(always)]
     pub fn release_after(&mut self, handle: Handle<T>, delay: Duration) -> bool {
-        let is_live = self.cancel_timer(handle);
+        // Most timers are for the object that was just spawned, whose slot is not in the cache.
+        let is_live = self.handles().last() == Some(&handle) || self.contains(handle);
         if is_live {
             if !self.ledger.columns.timers.are_in_use() {
                 self.use_timers();
@@ -87,20 +88,29 @@ impl<T: Poolable> Pool<T> {
         self.refresh_fast_path();
         let before = self.len();
         while let Some(front) = self.ledger.columns.timers.front() {
-            self.expire(front, &mut visit);
+            if let Some((handle, position)) = self.expire_inline(front, &mut visit) {
+                visit(handle, &mut self.stock.objects_mut()[position]);
+                self.leave_generally(handle, position, Cause::Expired, self.settings.idle_limit());
+            }
         }
         before - self.len()
     }
 
-    /// Releases what is due in one bucket of timers, and at least one object.
+    /// Releases what is due in one bucket of timers, and returns the first that would take a call.
+    /// With none in it, this loop need not load the pool's fields again for each object.
     #[inline(never)]
-    fn expire(&mut self, front: Front, visit: &mut impl FnMut(Handle<T>, &mut T)) {
-        while let Some(slot) = self.ledger.columns.timers.first_due(front) {
+    fn expire_inline(
+        &mut self,
+        front: Front,
+        visit: &mut impl FnMut(Handle<T>, &mut T),
+    ) -> Option<(Handle<T>, usize)> {
+        loop {
+            let slot = self.ledger.columns.timers.first_due(front)?;
             let (handle, position) = self.ledger.slots.occupant(slot);
-            visit(handle, &mut self.stock.objects_mut()[position]);
             if self.fast_path.work_to_release(handle) == Work::General {
-                return self.leave(handle, position, Cause::Expired);
+                return Some((handle, position));
             }
+            visit(handle, &mut self.stock.objects_mut()[position]);
             self.ledger.columns.timers.cancel_first(front, slot);
             self.ledger.columns.spawn_order.forget(slot);
             self.leave_inline(handle, position);
