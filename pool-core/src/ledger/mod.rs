@@ -68,6 +68,19 @@ impl Columns {
         self.spawn_order.push(slot);
         self.membership.record(slot, source);
     }
+
+    /// Like [`Self::record`], for several plain lives.
+    #[inline]
+    pub(crate) fn record_run(
+        &mut self,
+        slots: impl Iterator<Item = usize> + Clone,
+        deadline: Option<Deadline>,
+    ) {
+        self.timers.record_run(slots.clone(), deadline);
+        if self.spawn_order.is_kept() {
+            slots.for_each(|slot| self.spawn_order.push(slot));
+        }
+    }
 }
 
 /// Invariant: each column that is in use has a cell for every slot.

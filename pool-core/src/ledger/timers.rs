@@ -86,6 +86,19 @@ impl Timers {
         }
     }
 
+    /// Like [`Self::record`], for several lives.
+    #[inline]
+    pub(super) fn record_run(
+        &mut self,
+        slots: impl Iterator<Item = usize>,
+        deadline: Option<Deadline>,
+    ) {
+        if let Some(Deadline(deadline)) = deadline {
+            self.untimed = None;
+            self.wheel.insert_all(&mut self.of_slot, slots, deadline.get());
+        }
+    }
+
     #[inline(always)]
     pub(crate) fn cancel(&mut self, slot: usize) {
         if self.of_slot.get(slot).is_some_and(Timer::is_set) {

@@ -190,6 +190,24 @@ impl Wheel {
         }
     }
 
+    /// Like [`Self::insert`], for slots that have one deadline.
+    #[inline]
+    pub(super) fn insert_all(
+        &mut self,
+        timers: &mut [Timer],
+        mut slots: impl Iterator<Item = usize>,
+        deadline: Time,
+    ) {
+        let Some(first) = slots.next() else { return };
+        self.insert(timers, first, deadline);
+        let bucket = self.bucket_of(deadline);
+        let list = &mut self.buckets[bucket];
+        for slot in slots {
+            list.push(timers, slot);
+            timers[slot].deadline = PackedTime::new(deadline);
+        }
+    }
+
     #[cold]
     fn insert_and_remember(&mut self, timers: &mut [Timer], slot: usize, deadline: Time) {
         self.recent = self.bucket_of(deadline);

@@ -1,8 +1,11 @@
 //! The one way in: every life begins in [`Pool::initialise`].
 
+use core::ops::Range;
+
 use super::Pool;
-use super::fast_path::Work;
+use super::fast_path::{FastPath, Work};
 use super::hooks::Hook;
+use crate::ledger::Ledger;
 use crate::prefab::Source;
 use crate::unwind::OnUnwind;
 use crate::{Cause, Handle, Poolable, SpawnError};
@@ -55,10 +58,37 @@ impl<T: Poolable> Pool<T> {
         self.enter_generally(source, eviction, init)
     }
 
+    /// Begins a plain life for each of the first `indices`, as far as all stay inline. Returns how
+    /// many that was.
+    #[inline]
+    pub(super) fn enter_run(
+        &mut self,
+        indices: Range<usize>,
+        init: &mut impl FnMut(usize, &mut T),
+    ) -> usize {
+        let FastPath { slots_spawn_below, columns_spawn_below, deadline, .. } = self.fast_path;
+        let first = self.len();
+        let count = (slots_spawn_below.max(columns_spawn_below).saturating_sub(first))
+            .min(self.ledger.slots.future_handles().len())
+            .min(self.stock.needed_idle(first))
+            .min(indices.len());
+
+        // The columns learn of the lives afterwards, each in a loop of its own.
+        let mut pool = OnUnwind::new(self, |pool| {
+            let Ledger { slots, columns, .. } = &mut pool.ledger;
+            columns.record_run(slots.live_handles()[first..].iter().map(|it| it.index()), deadline);
+        });
+        for index in indices.take(count) {
+            let handle = pool.ledger.slots.future_handles()[0];
+            pool.enter_inline(handle, |_, _, object| init(index, object));
+        }
+        count
+    }
+
     /// The upcoming handle, if it needs no new slot and a plain object is at hand.
     #[inline(always)]
     fn ready_handle(&self) -> Option<Handle<T>> {
-        self.ledger.slots.upcoming().filter(|_| self.stock.has_needed_idle(self.len()))
+        self.ledger.slots.upcoming().filter(|_| self.stock.needed_idle(self.len()) > 0)
     }
 
     /// Evicts the oldest object if the pool is full and that takes no call. Returns whether it did.

@@ -67,7 +67,14 @@ impl<T: Poolable> Pool<T> {
     /// ```
     #[inline]
     pub fn spawn_many(&mut self, count: usize, mut init: impl FnMut(usize, &mut T)) -> usize {
-        (0..count).take_while(|&index| self.try_spawn(|object| init(index, object)).is_ok()).count()
+        let mut spawned = 0;
+        loop {
+            spawned += self.enter_run(spawned..count, &mut init);
+            if spawned == count || self.try_spawn(|object| init(spawned, object)).is_err() {
+                return spawned;
+            }
+            spawned += 1;
+        }
     }
 
     /// Like [`try_spawn`](Self::try_spawn), for an `init` that can fail. O(1).

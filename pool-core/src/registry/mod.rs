@@ -134,12 +134,19 @@ impl<K: Kind> RegistryOf<K> {
     #[inline]
     #[track_caller]
     fn pool_or_create<T: Registrable + FitsIn<K>>(&mut self, prewarm: Prewarm) -> &mut Pool<T> {
+        let bucket = self.bucket_or_create::<T>(prewarm);
+        self.pools.at_mut(bucket).expect("the pool was just found or created").typed_mut()
+    }
+
+    /// Where the type's pool is, for a caller that will lend it out.
+    #[inline]
+    #[track_caller]
+    fn bucket_or_create<T: Registrable + FitsIn<K>>(&mut self, prewarm: Prewarm) -> usize {
         self.may_have_orphans |= T::__OWNS;
-        let bucket = match self.pools.find(TypeId::of::<T>()) {
+        match self.pools.find(TypeId::of::<T>()) {
             Some(bucket) => bucket,
             None => self.create::<T>(prewarm),
-        };
-        self.pools.at_mut(bucket).expect("the pool was just found or created").typed_mut()
+        }
     }
 
     #[cold]

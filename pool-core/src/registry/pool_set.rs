@@ -5,7 +5,7 @@ use core::any::TypeId;
 use super::RegistryOf;
 use super::kind::{FitsIn, Kind};
 use crate::Pool;
-use crate::all_pools::creation::Registrable;
+use crate::all_pools::creation::{Prewarm, Registrable};
 use crate::all_pools::type_set::{Sealed, for_each_set, forbid_repeats, member};
 
 /// A tuple of one to eight poolable types, for [`RegistryOf::pools`]. It is sealed.
@@ -30,7 +30,7 @@ macro_rules! pool_set {
             #[inline]
             fn borrow_from(registry: &mut RegistryOf<K>) -> Self::Pools<'_> {
                 forbid_repeats(&[$(member::<$type>()),*]);
-                $(registry.pool::<$type>();)*
+                $(registry.bucket_or_create::<$type>(Prewarm::Now);)*
                 let pools = registry.pools.get_disjoint_mut([$(TypeId::of::<$type>()),*]);
                 let [$($pool),*] = pools.expect("the types differ, and each has a pool");
                 ($($pool.typed_mut(),)*)

@@ -73,10 +73,10 @@ impl<T> Stock<T> {
         }
     }
 
-    /// Whether a plain object is idle, and taking it would be nothing new.
+    /// How many plain idle objects can be taken, without that being anything new.
     #[inline(always)]
-    pub(crate) fn has_needed_idle(&self, live: usize) -> bool {
-        self.objects.get(live..).is_some_and(|idle| idle.len() > self.unneeded_plain)
+    pub(crate) fn needed_idle(&self, live: usize) -> usize {
+        self.objects.get(live..).map_or(0, |idle| idle.len().saturating_sub(self.unneeded_plain))
     }
 
     pub(crate) fn unneeded(&mut self, source: Source) -> &mut usize {
