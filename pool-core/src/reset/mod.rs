@@ -5,6 +5,8 @@ mod std_types;
 
 use alloc::boxed::Box;
 
+use self::arrays::NeedsCopy;
+
 /// Returns a value to its fresh state, keeping its buffers.
 ///
 /// Derive it with `Poolable` or `Reset`, or write it by hand. Afterwards the value must equal
@@ -61,5 +63,14 @@ pub trait Fresh {
         Self: Sized,
     {
         Box::new(Self::fresh())
+    }
+
+    /// Does the `work` if this is a number, or an array of any depth of them.
+    #[doc(hidden)]
+    fn __if_copy<W: NeedsCopy<Self>>(_work: W) -> Option<W::Output>
+    where
+        Self: Sized,
+    {
+        None
     }
 }

@@ -9,7 +9,7 @@ use core::cell::{Cell, RefCell};
 use core::marker::PhantomData;
 use core::time::Duration;
 
-use super::arrays::{array_of, boxed_array_of};
+use super::arrays::{FromBoxes, NeedsCopy, OnArray, array_of, boxed_array_of, is_large};
 use crate::{AnyHandle, Fresh, Handle, Reset};
 
 /// Types that start from `Default`, all reset by the one expression given first.
@@ -32,11 +32,33 @@ macro_rules! start_from_default {
     )*};
 }
 
+macro_rules! primitives {
+    ($($type:ty),*) => {$(
+        impl Reset for $type {
+            #[inline]
+            fn reset(&mut self) {
+                *self = Self::default();
+            }
+        }
+
+        impl Fresh for $type {
+            #[inline]
+            fn fresh() -> Self {
+                Self::default()
+            }
+
+            fn __if_copy<W: NeedsCopy<Self>>(work: W) -> Option<W::Output> {
+                Some(work.run())
+            }
+        }
+    )*};
+}
+
+primitives!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize, f32, f64, bool, char);
+
 start_from_default! {
     |value| *value = Self::default();
-    for u8, for u16, for u32, for u64, for u128, for usize,
-    for i8, for i16, for i32, for i64, for i128, for isize,
-    for f32, for f64, for bool, for char, for (), for Duration,
+    for (), for Duration,
     for &str, for Box<str>, <T> for &[T], <T> for Box<[T]>,
     <T> for Option<T>, <T> for Handle<T>, for AnyHandle,
 }
@@ -141,7 +163,12 @@ impl<T: Fresh, const N: usize> Fresh for [T; N] {
     }
 
     fn __fresh_in_box() -> Box<Self> {
-        boxed_array_of(T::fresh)
+        let copied = is_large::<T>().then(|| T::__if_copy(FromBoxes::<N>)).flatten();
+        copied.unwrap_or_else(|| boxed_array_of(T::fresh))
+    }
+
+    fn __if_copy<W: NeedsCopy<Self>>(work: W) -> Option<W::Output> {
+        T::__if_copy(OnArray::<W, N>(work))
     }
 }
 
