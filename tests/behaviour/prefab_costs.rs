@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
+use std::ffi::{CStr, CString, OsStr};
 use std::path::PathBuf;
 
 use allocation_counter::measure;
@@ -68,6 +69,9 @@ struct Everything {
     table: HashMap<String, String>,
     set: HashSet<String>,
     path: PathBuf,
+    c_string: CString,
+    c_str: Box<CStr>,
+    os_str: Box<OsStr>,
     part: Inventory,
 }
 
@@ -90,6 +94,9 @@ fn a_warm_prefab_allocates_for_no_standard_type() {
         table: names().into_iter().zip(names()).collect(),
         set: names().into_iter().collect(),
         path: text().into(),
+        c_string: c"text".into(),
+        c_str: c"text".into(),
+        os_str: OsStr::new("text").into(),
         part: Inventory(names()),
     };
     let expected = format!("{template:?}");

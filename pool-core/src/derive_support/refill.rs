@@ -6,10 +6,12 @@
 use alloc::borrow::{Cow, ToOwned};
 use alloc::boxed::Box;
 use alloc::collections::{BTreeMap, BTreeSet, BinaryHeap, LinkedList, VecDeque};
+use alloc::ffi::CString;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::any::type_name;
 use core::cell::RefCell;
+use core::ffi::CStr;
 use core::mem;
 use core::time::Duration;
 
@@ -72,16 +74,24 @@ impl Refill for String {
     }
 }
 
-impl Refill for Box<str> {
-    const RESET_FREES: bool = true;
+/// Text with no spare capacity, which is best left alone while it is right.
+macro_rules! fixed_texts {
+    ($($type:ty),*) => {$(impl Refill for $type {
+        const RESET_FREES: bool = true;
 
-    #[inline]
-    fn refill(&mut self, source: &Self) {
-        if self != source {
-            self.clone_from(source);
+        #[inline]
+        fn refill(&mut self, source: &Self) {
+            if self != source {
+                self.clone_from(source);
+            }
         }
-    }
+    })*};
 }
+
+fixed_texts!(Box<str>, CString, Box<CStr>);
+
+#[cfg(feature = "std")]
+fixed_texts!(Box<std::ffi::OsStr>);
 
 /// A new element must not share the transient fields of its source.
 #[inline]
