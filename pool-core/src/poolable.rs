@@ -129,6 +129,10 @@ pub trait FromTemplate: Poolable + Clone {
     #[doc(hidden)]
     fn __copy_template(&mut self, template: &Self);
 
+    /// Puts each `owns` field back to its starting value, since a reset may keep some of its handles.
+    #[doc(hidden)]
+    fn __disown(&mut self) {}
+
     /// Like `reset`, but a field whose reset would free what the next spawn needs takes the
     /// template's value instead.
     #[doc(hidden)]

@@ -22,6 +22,11 @@ pub(crate) struct Model<'a> {
 }
 
 impl<'a> Model<'a> {
+    /// Whether generated code builds every field, so that each has a starting value.
+    pub(crate) fn is_ever_built(&self) -> bool {
+        self.settings.factory.is_none() || self.shape.can_change_variant()
+    }
+
     pub(crate) fn all_fields_mut(&mut self) -> impl Iterator<Item = &mut Field<'a>> {
         self.fields.iter_mut().chain(self.others.iter_mut().flat_map(|(_, fields)| fields))
     }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedL
 use std::hash::{BuildHasher, RandomState};
 use std::thread;
 
-use pool_core::{AnyHandle, Handle, Owns, Pool, Poolable, Prefab, Registry, global};
+use pool_core::{AnyHandle, FromTemplate, Handle, Owns, Pool, Poolable, Prefab, Registry, global};
 use smallvec::SmallVec;
 
 use crate::support::{Item, assert_panics, secs, without_hanging};
@@ -140,6 +140,47 @@ fn a_template_never_hands_its_children_on() {
         let carrier = carriers.spawn_from(prefab, |it| assert_eq!(it.0, None));
         carriers.release(carrier);
     }
+}
+
+#[test]
+fn nor_does_it_through_a_reset_that_keeps_handles() {
+    #[derive(pool_core::Reset, Clone)]
+    struct Mount(#[reset(keep)] TurretHandle);
+    impl Owns for Mount {
+        fn for_each_child(&self, visit: &mut dyn FnMut(AnyHandle)) {
+            visit(self.0.into());
+        }
+    }
+    fn keep_first(turrets: &mut Vec<TurretHandle>) {
+        turrets.truncate(1);
+    }
+    fn orphans_of<T: FromTemplate>(template: T) -> usize {
+        let mut pool = Pool::without_factory().build().unwrap();
+        let prefab = pool.add_prefab(Prefab::new(template)).unwrap();
+        let owner = pool.spawn_from(prefab, |_| {});
+        pool.release(owner);
+        pool.drain_orphans(|_| {})
+    }
+
+    #[derive(Poolable, Clone)]
+    #[pool(prefab)]
+    struct Fort {
+        #[pool(owns)]
+        #[reset(with = keep_first)]
+        turrets: Vec<TurretHandle>,
+        #[pool(owns)]
+        mount: Mount,
+    }
+    assert_eq!(orphans_of(Fort { turrets: vec![turret(1)], mount: Mount(turret(2)) }), 0);
+
+    #[derive(Poolable, Clone)]
+    #[pool(prefab, factory)]
+    struct Tower(
+        #[pool(owns)]
+        #[reset(with = keep_first)]
+        Vec<TurretHandle>,
+    );
+    assert_eq!(orphans_of(Tower(vec![turret(1)])), 0);
 }
 
 #[test]

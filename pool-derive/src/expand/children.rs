@@ -5,7 +5,7 @@ use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
 
 use super::{Expander, FieldCode, local, receiver};
-use crate::model::Shape;
+use crate::model::{Plan, Shape};
 use crate::tokens::mentions;
 
 impl Expander<'_> {
@@ -35,11 +35,35 @@ impl Expander<'_> {
             fn __for_each_child(&#this, #visit: __pool::Visit<'_>) { #body }
         })
     }
+
+    /// Takes the handles out of a prefab's template.
+    pub(super) fn disown(&self) -> Option<TokenStream> {
+        self.fresh.fields.iter().find(|field| field.reset_may_keep_children())?;
+        let start_over = |field: &FieldCode<'_>, place| {
+            field.reset_may_keep_children().then(|| {
+                let (ty, fresh) = (field.field.ty, field.fresh());
+                if self.model.is_ever_built() {
+                    quote!(#place = #fresh;)
+                } else {
+                    quote!(__pool::Copier::<#ty>::__blank(&mut #place);)
+                }
+            })
+        };
+        let (this, body) = (receiver(), self.for_each_field(start_over, quote!()));
+        Some(quote!(fn __disown(&mut #this) { #body }))
+    }
 }
 
 impl FieldCode<'_> {
     pub(super) fn owns(&self) -> bool {
         self.field.marks.owns.is_some()
+    }
+
+    /// The other plans overwrite the whole field.
+    fn reset_may_keep_children(&self) -> bool {
+        let is_in_place =
+            matches!(self.field.plan, Plan::ByTrait | Plan::With(_) | Plan::Clear { .. });
+        self.owns() && is_in_place && !self.follows_default
     }
 
     fn visit_children(&self, place: &TokenStream, visit: &Ident) -> TokenStream {

@@ -25,11 +25,13 @@ impl Expander<'_> {
             let body = self.for_each_field(reset, quote!());
             quote!(fn __reset_for_template(&mut #this, #template: &Self) { #body })
         });
+        let disown = self.disown();
         Some(quote! {
             #header {
                 #[inline]
                 fn __copy_template(&mut #this, #template: &Self) { #body }
                 #reset
+                #disown
             }
         })
     }

@@ -73,9 +73,8 @@ impl<'a> Expander<'a> {
         let fresh = variant(name, &model.fields);
         let others =
             model.others.iter().map(|(name, fields)| variant(Some(name), fields)).collect();
-        let is_ever_built = model.settings.factory.is_none() || model.shape.can_change_variant();
         let mut bounds: Vec<_> =
-            fresh.fields.iter().filter_map(|field| field.bound(is_ever_built)).collect();
+            fresh.fields.iter().filter_map(|field| field.bound(model.is_ever_built())).collect();
         if model.settings.from_default.is_some() && !model.input.generics.params.is_empty() {
             bounds.push(quote!(Self: __pool::HasOwnDefault));
         }
