@@ -1,5 +1,6 @@
 //! A `serde` serializer that hashes what it is given, alike on every platform.
 
+use core::any::type_name;
 use core::fmt::{self, Display, Write};
 
 use serde::ser::{self, Serialize, Serializer};
@@ -92,6 +93,12 @@ macro_rules! compounds {
     )*};
 }
 
+/// `serde` shows a set as a list, so only the name of its type says that its order means nothing.
+#[inline]
+fn is_hash_set<I>() -> bool {
+    type_name::<I>().starts_with("&std::collections::hash::set::HashSet<")
+}
+
 type Name = &'static str;
 
 impl<'a> Serializer for &'a mut Digest {
@@ -176,6 +183,16 @@ impl<'a> Serializer for &'a mut Digest {
 
     fn serialize_map(self, _: Option<usize>) -> Result<MapDigest<'a>, fmt::Error> {
         Ok(MapDigest { whole: self, key: 0, sum: 0 })
+    }
+
+    #[inline]
+    fn collect_seq<I: IntoIterator<Item: Serialize>>(self, items: I) -> fmt::Result {
+        if is_hash_set::<I>() {
+            return self.collect_map(items.into_iter().map(|item| (item, ())));
+        }
+        items.into_iter().for_each(|item| self.value(&item));
+        self.end_list();
+        Ok(())
     }
 
     fn collect_str<T: Display + ?Sized>(self, value: &T) -> fmt::Result {

@@ -1,6 +1,6 @@
 //! What a checksum covers, and what it does not.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::time::Duration;
 
 use allocation_counter::measure;
@@ -125,6 +125,14 @@ fn floats_count_by_their_bits_and_maps_in_any_order() {
         checksum_of(HashMap::from([(1, 2), (3, 4)])),
         checksum_of(HashMap::from([(1, 4), (3, 2)]))
     );
+}
+
+#[test]
+fn a_hash_set_counts_in_any_order_and_a_list_of_them_in_its_own() {
+    let set = |items: std::ops::Range<u8>| items.collect::<HashSet<u8>>();
+    assert_eq!(checksum_of(set(0..100)), checksum_of(set(0..100)));
+    assert_ne!(checksum_of(set(0..100)), checksum_of(set(1..101)));
+    assert_ne!(checksum_of(vec![set(0..1), set(1..2)]), checksum_of(vec![set(1..2), set(0..1)]));
 }
 
 #[test]

@@ -5,6 +5,7 @@ use core::time::Duration;
 
 use super::column::{Cells, Column, Storage};
 use super::wheel::{Front, PackedTime, TIME_BITS, Time, Timer, Wheel};
+use crate::list::List;
 
 /// The clock is set back to zero when it gets here. A `Duration` is less than half of this, so a
 /// deadline never overflows, and no timer lives to see it happen twice.
@@ -157,13 +158,37 @@ impl Timers {
             } else if is_sorted {
                 bucket.iter(timers).for_each(&mut visit);
             } else {
-                buffer.clear();
-                buffer.extend(bucket.iter(timers).map(|slot| slot as u32).zip(0..));
-                buffer.sort_unstable_by_key(|&(slot, set)| (timers[slot as usize].deadline(), set));
-                buffer.iter().for_each(|&(slot, _)| visit(slot as usize));
+                sorted(bucket, timers, buffer).for_each(&mut visit);
             }
         }
     }
+
+    /// Puts every bucket in order, which changes no future. The `buffer` gets room for `slots`.
+    #[cfg(all(feature = "serde", not(feature = "std")))]
+    pub(crate) fn sort(&mut self, buffer: &mut SortBuffer, slots: usize) {
+        if self.are_in_use() {
+            buffer.clear();
+            buffer.reserve(slots);
+        }
+        while let Some(bucket) = self.wheel.take_unsorted() {
+            for slot in sorted(bucket, &self.of_slot, buffer) {
+                let deadline = self.of_slot[slot].deadline();
+                self.wheel.insert(&mut self.of_slot, slot, deadline);
+            }
+        }
+    }
+}
+
+/// The slots of a `bucket` by deadline, and ties in the order of setting.
+fn sorted<'a>(
+    bucket: List,
+    timers: &[Timer],
+    buffer: &'a mut SortBuffer,
+) -> impl Iterator<Item = usize> + use<'a> {
+    buffer.clear();
+    buffer.extend(bucket.iter(timers).map(|slot| slot as u32).zip(0..));
+    buffer.sort_unstable_by_key(|&(slot, set)| (timers[slot as usize].deadline(), set));
+    buffer.iter().map(|&(slot, _)| slot as usize)
 }
 
 impl Column for Timers {

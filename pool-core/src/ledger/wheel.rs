@@ -273,10 +273,20 @@ impl Wheel {
 
     #[inline(never)]
     fn cascade(&mut self, bucket: usize, start: Time, timers: &mut [Timer]) {
-        let list = mem::take(&mut self.buckets[bucket]);
-        self.mark_empty(bucket);
+        let list = self.take(bucket);
         self.cursor = start;
         list.drain(timers, |timers, slot| self.insert(timers, slot, timers[slot].deadline()));
+    }
+
+    /// Takes out the timers of a bucket that is not in order, for the caller to insert again.
+    #[cfg(all(feature = "serde", not(feature = "std")))]
+    pub(super) fn take_unsorted(&mut self) -> Option<List> {
+        self.unsorted.first().map(|bucket| self.take(bucket))
+    }
+
+    fn take(&mut self, bucket: usize) -> List {
+        self.mark_empty(bucket);
+        mem::take(&mut self.buckets[bucket])
     }
 
     /// Gives every timer a `new` deadline, which may be before the cursor. O(timers).

@@ -43,6 +43,8 @@ impl<T: Poolable + Clone> Pool<T> {
         if !self.sources.prefab_names().eq(&copy.prefab_names) {
             copy.prefab_names = self.sources.prefab_names().cloned().collect();
         }
+        #[cfg(feature = "serde")]
+        copy.prepare_checksum();
         copy.disarm();
     }
 }

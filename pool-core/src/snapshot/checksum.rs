@@ -8,7 +8,6 @@ use super::Snapshot;
 use crate::digest::Digest;
 use crate::ledger::{Departure, Orphan, SortBuffer};
 use crate::prefab::Source;
-use crate::{Fresh, Reset};
 
 impl<T: Serialize> Snapshot<T> {
     /// A hash for peers to compare, to notice a desync. Needs the `serde` feature. O(slots).
@@ -17,22 +16,17 @@ impl<T: Serialize> Snapshot<T> {
     /// and the waiting objects and orphans, but no idle objects, stats or settings. Handles carry
     /// their pool's tag, so peers must fix it.
     ///
-    /// An object counts as what its `Serialize` gives, with floats by their bits and maps in any
-    /// order. `serde` shows a set as a list, so use a `BTreeSet` and not a `HashSet`. The result is
-    /// the same on every platform, and for a snapshot that has been saved and loaded. It is no
-    /// defence against a cheat.
+    /// An object counts as what its `Serialize` gives, with floats by their bits and with maps
+    /// and `HashSet`s in any order. Another crate's hash set counts as a list, in its own order. The
+    /// result is the same on every platform, and for a snapshot that has been saved and loaded. It
+    /// is no defence against a cheat.
     ///
-    /// Once warm it does not allocate, except without `std` in a pool with timers or prefabs.
+    /// Once warm it does not allocate.
     #[must_use]
     pub fn checksum(&self) -> u64 {
-        #[cfg(feature = "std")]
-        let mut scratch = crate::lease::<Scratch>();
-        #[cfg(not(feature = "std"))]
-        let mut scratch = Scratch::fresh();
-
         let mut digest = Digest::new();
         self.digest_handles(&mut digest);
-        self.digest_columns(&mut digest, &mut scratch);
+        self.digest_columns(&mut digest);
         for object in self.objects() {
             // Hashed apart, so that the processor can work on several objects at once.
             digest.word(Digest::of(object));
@@ -57,51 +51,54 @@ impl<T: Serialize> Snapshot<T> {
         }
     }
 
-    fn digest_columns(&self, digest: &mut Digest, scratch: &mut Scratch) {
+    fn digest_columns(&self, digest: &mut Digest) {
         let (ledger, columns) = (&self.ledger, &self.ledger.columns);
-        if columns.timers.are_in_use() {
-            scratch.timers.reserve(ledger.slots.capacity());
+        #[cfg(feature = "std")]
+        let mut buffer = crate::lease::<SortBuffer>();
+        #[cfg(not(feature = "std"))]
+        let mut buffer = SortBuffer::new();
+        if cfg!(feature = "std") && columns.timers.are_in_use() {
+            buffer.reserve(ledger.slots.capacity());
         }
-        columns.timers.in_firing_order(&mut scratch.timers, |slot, left| {
+        columns.timers.in_firing_order(&mut buffer, |slot, left| {
             digest.word(Digest::of(&(slot, left)));
         });
         digest.end_list();
         columns.spawn_order.oldest_first().for_each(|slot| digest.word(slot as u64));
         digest.end_list();
 
-        // A prefab counts as what a restore finds it by, and not as its index.
-        let mut unnamed = 0u32..;
-        scratch.prefabs.extend(self.prefab_names.iter().map(|name| match name {
-            Some(name) => Digest::of(name),
-            None => Digest::of(&unnamed.next()),
-        }));
-        let handles = if scratch.prefabs.is_empty() { &[] } else { ledger.slots.live_handles() };
+        let prefabs = &self.groundwork.prefabs;
+        let handles = if prefabs.is_empty() { &[] } else { ledger.slots.live_handles() };
         let live = handles.iter().map(|&handle| ledger.source_of(handle));
         for (index, source) in live.chain(ledger.waiting.iter().map(|it| it.source)).enumerate() {
             if let Source::Prefab(prefab) = source {
-                digest.word(Digest::of(&(index, scratch.prefabs[prefab])));
+                digest.word(Digest::of(&(index, prefabs[prefab])));
             }
         }
         digest.end_list();
     }
 }
 
-/// `checksum` takes `&self`, so its working memory cannot be the snapshot's.
-#[derive(Default)]
-struct Scratch {
-    timers: SortBuffer,
+/// What [`Snapshot::checksum`] needs done beforehand, since it has only `&self` and must not allocate.
+#[derive(Clone, Default)]
+pub(super) struct Groundwork {
+    /// A prefab counts as what a restore finds it by, and not as its index.
     prefabs: Vec<u64>,
+    /// With no thread's buffer to lease, the timers have to be in order already.
+    #[cfg(not(feature = "std"))]
+    timers: SortBuffer,
 }
 
-impl Reset for Scratch {
-    fn reset(&mut self) {
-        self.timers.clear();
-        self.prefabs.clear();
-    }
-}
-
-impl Fresh for Scratch {
-    fn fresh() -> Self {
-        Self::default()
+impl<T> Snapshot<T> {
+    /// Must follow every change of the ledger or of the prefabs' names.
+    pub(crate) fn prepare_checksum(&mut self) {
+        let mut unnamed = 0u32..;
+        self.groundwork.prefabs.clear();
+        self.groundwork.prefabs.extend(self.prefab_names.iter().map(|name| match name {
+            Some(name) => Digest::of(name),
+            None => Digest::of(&unnamed.next()),
+        }));
+        #[cfg(not(feature = "std"))]
+        self.ledger.columns.timers.sort(&mut self.groundwork.timers, self.ledger.slots.capacity());
     }
 }

@@ -54,12 +54,20 @@ pub struct Snapshot<T> {
     objects: Vec<T>,
     /// In the order added.
     pub(crate) prefab_names: Vec<Option<String>>,
+    #[cfg(feature = "serde")]
+    groundwork: checksum::Groundwork,
 }
 
 impl<T> Snapshot<T> {
     /// It does not allocate.
     pub(crate) fn of_unused_pool(tag: Tag) -> Self {
-        Self { ledger: Ledger::new(tag), objects: Vec::new(), prefab_names: Vec::new() }
+        Self {
+            ledger: Ledger::new(tag),
+            objects: Vec::new(),
+            prefab_names: Vec::new(),
+            #[cfg(feature = "serde")]
+            groundwork: checksum::Groundwork::default(),
+        }
     }
 
     /// The live objects, then the waiting ones.
@@ -85,6 +93,8 @@ impl<T: Clone> Clone for Snapshot<T> {
             ledger: self.ledger.clone(),
             objects: self.objects().to_vec(),
             prefab_names: self.prefab_names.clone(),
+            #[cfg(feature = "serde")]
+            groundwork: self.groundwork.clone(),
         }
     }
 }

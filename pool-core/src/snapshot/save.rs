@@ -111,10 +111,9 @@ impl<T> Snapshot<T> {
             orphans,
         };
         let prefab_names: Vec<_> = saved.prefab_list.into_iter().map(|it| it.name).collect();
-        Ok(Self {
-            ledger: Ledger::from_outline(&outline, prefab_names.len()),
-            objects,
-            prefab_names,
-        })
+        let ledger = Ledger::from_outline(&outline, prefab_names.len());
+        let mut snapshot = Self { ledger, objects, prefab_names, groundwork: Default::default() };
+        snapshot.prepare_checksum();
+        Ok(snapshot)
     }
 }

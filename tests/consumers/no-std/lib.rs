@@ -49,3 +49,29 @@ fn a_world_cascades_drains_and_rolls_back() {
     pools.restore(&saved).unwrap();
     assert!(pools.contains(sprite));
 }
+
+#[test]
+fn a_warm_checksum_does_not_allocate_and_is_the_one_that_std_gives() {
+    #[derive(pools::Poolable, Clone, serde::Serialize)]
+    #[pool(crate = pools, prefab, tag = 1)]
+    struct Mine(u64);
+
+    let mut mines = pools::Pool::new();
+    let prefab = mines.add_prefab(pools::Prefab::new(Mine(0))).unwrap();
+    for (id, nanos) in (0..).zip([9, 3, 9, 1, 3]) {
+        let mine = mines.spawn_from(prefab, |mine| mine.0 = id);
+        mines.release_after(mine, core::time::Duration::new(60, nanos));
+    }
+    let mut saved = mines.snapshot();
+    assert_eq!(saved.checksum(), 4_994_714_755_146_343_496);
+    let warm = allocation_counter::measure(|| {
+        mines.snapshot_into(&mut saved);
+        _ = saved.checksum();
+    });
+    assert_eq!(warm.count_total, 0);
+
+    let mut fired = Vec::new();
+    mines.restore(&saved).unwrap();
+    mines.tick_with(core::time::Duration::from_secs(61), |_, mine| fired.push(mine.0));
+    assert_eq!(fired, [3, 1, 4, 0, 2]);
+}
