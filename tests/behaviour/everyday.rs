@@ -5,7 +5,7 @@ use std::time::Duration;
 use allocation_counter::measure;
 use pool_core::{Cause, Pool, Poolable, Registry, SpawnError, WhenFull, global};
 
-use crate::support::{Item, assert_panics, assert_says, item, secs, values};
+use crate::support::{Item, assert_panics, assert_says, catch, item, secs, values};
 
 #[derive(Poolable)]
 #[pool(watched, max_live = 2, when_full = recycle_oldest)]
@@ -154,4 +154,31 @@ fn none_of_them_allocates_when_warm() {
         assert!(pool.drain().count() > 60);
     });
     assert_eq!(counted.count_total, 0);
+}
+
+#[test]
+fn a_long_wave_is_a_loop_of_spawns_even_if_one_panics() {
+    type Wave = fn(&mut Pool<Item>, usize, &mut dyn FnMut(usize, &mut Item));
+    let waves: [Wave; 2] = [
+        |pool, count, init| assert_eq!(pool.spawn_many(count, init), count),
+        |pool, count, init| (0..count).for_each(|index| _ = pool.spawn(|it| init(index, it))),
+    ];
+    for (lifetime, panics_at) in [(None, 99), (None, 5), (Some(secs(2)), 99), (Some(secs(2)), 5)] {
+        let [many, looped] = waves.map(|wave| {
+            let builder = Pool::builder().tag(1).max_live(30).when_full(WhenFull::RecycleOldest);
+            let mut pool = builder.build().unwrap();
+            pool.set_lifetime(lifetime);
+            wave(&mut pool, 20, &mut |_, _| {});
+            pool.release_all();
+            pool.spawn(|_| {});
+            pool.tick(secs(1));
+            let mut init = |index: usize, it: &mut Item| {
+                assert_ne!(index, panics_at);
+                it.value = index as u32;
+            };
+            assert_eq!(catch(|| wave(&mut pool, 35, &mut init)).is_err(), panics_at == 5);
+            (pool.snapshot(), pool.stats())
+        });
+        assert_eq!(many, looped);
+    }
 }

@@ -76,3 +76,18 @@ fn three_seconds_take_181_sixtieths() {
     pool.spawn(|_| {});
     assert_eq!((1..200).find(|_| pool.tick(secs(1) / 60) == 1), Some(181));
 }
+
+#[test]
+fn a_timer_replaces_the_lifetime_of_a_wave_in_a_slot_that_had_none() {
+    let mut pool = Pool::<Item>::new();
+    pool.spawn_many(8, |_, _| {});
+    pool.release_after(pool.handles()[0], secs(1));
+    pool.release_all();
+    pool.spawn(|_| {});
+    pool.release_all();
+
+    pool.set_lifetime(Some(secs(1)));
+    pool.spawn_many(8, |_, _| {});
+    pool.release_after(pool.handles()[0], secs(2));
+    assert_eq!([pool.tick(secs(1)), pool.tick(secs(1))], [7, 1]);
+}

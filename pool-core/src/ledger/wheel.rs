@@ -134,7 +134,7 @@ pub(super) struct Wheel {
     /// The buckets in which a timer came after one with a later deadline.
     unsorted: BucketSet,
     cursor: Time,
-    /// The bucket that last gained a timer. It is only a hint.
+    /// The bucket that `insert_again` last added to. It is only a hint.
     recent: usize,
 }
 
@@ -199,9 +199,8 @@ impl Wheel {
         deadline: Time,
     ) {
         let Some(first) = slots.next() else { return };
-        self.insert(timers, first, deadline);
-        let bucket = self.bucket_of(deadline);
-        let list = &mut self.buckets[bucket];
+        self.insert_again(timers, first, deadline);
+        let list = &mut self.buckets[self.recent];
         for slot in slots {
             list.push(timers, slot);
             timers[slot].deadline = PackedTime::new(deadline);

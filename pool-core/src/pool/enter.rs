@@ -1,7 +1,5 @@
 //! The one way in: every life begins in [`Pool::initialise`].
 
-use core::ops::Range;
-
 use super::Pool;
 use super::fast_path::{FastPath, Work};
 use super::hooks::Hook;
@@ -58,27 +56,23 @@ impl<T: Poolable> Pool<T> {
         self.enter_generally(source, eviction, init)
     }
 
-    /// Begins a plain life for each of the first `indices`, as far as all stay inline. Returns how
-    /// many that was.
+    /// Begins a plain life for at `most` so many objects, as far as all stay inline. Returns how many
+    /// that was.
     #[inline]
-    pub(super) fn enter_run(
-        &mut self,
-        indices: Range<usize>,
-        init: &mut impl FnMut(usize, &mut T),
-    ) -> usize {
+    pub(super) fn enter_run(&mut self, most: usize, init: &mut impl FnMut(usize, &mut T)) -> usize {
         let FastPath { slots_spawn_below, columns_spawn_below, deadline, .. } = self.fast_path;
         let first = self.len();
         let count = (slots_spawn_below.max(columns_spawn_below).saturating_sub(first))
             .min(self.ledger.slots.future_handles().len())
             .min(self.stock.needed_idle(first))
-            .min(indices.len());
+            .min(most);
 
-        // The columns learn of the lives afterwards, each in a loop of its own.
+        // Never disarmed: the columns learn of the lives afterwards, each in a loop of its own.
         let mut pool = OnUnwind::new(self, |pool| {
             let Ledger { slots, columns, .. } = &mut pool.ledger;
             columns.record_run(slots.live_handles()[first..].iter().map(|it| it.index()), deadline);
         });
-        for index in indices.take(count) {
+        for index in 0..count {
             let handle = pool.ledger.slots.future_handles()[0];
             pool.enter_inline(handle, |_, _, object| init(index, object));
         }

@@ -11,6 +11,9 @@ use crate::type_name::ShortName;
 use crate::unwind::OnUnwind;
 use crate::{Handle, Poolable, SpawnError};
 
+/// Fewer objects than this are spawned faster one by one.
+const SHORTEST_RUN: usize = 8;
+
 /// # Spawning
 impl<T: Poolable> Pool<T> {
     /// Takes an idle object, or builds one, and lets `init` set it up. O(1).
@@ -67,14 +70,8 @@ impl<T: Poolable> Pool<T> {
     /// ```
     #[inline]
     pub fn spawn_many(&mut self, count: usize, mut init: impl FnMut(usize, &mut T)) -> usize {
-        let mut spawned = 0;
-        loop {
-            spawned += self.enter_run(spawned..count, &mut init);
-            if spawned == count || self.try_spawn(|object| init(spawned, object)).is_err() {
-                return spawned;
-            }
-            spawned += 1;
-        }
+        let run = if count < SHORTEST_RUN { 0 } else { self.enter_run(count, &mut init) };
+        (run..count).find(|&index| self.try_spawn(|it| init(index, it)).is_err()).unwrap_or(count)
     }
 
     /// Like [`try_spawn`](Self::try_spawn), for an `init` that can fail. O(1).

@@ -88,32 +88,35 @@ impl<T: Poolable> Pool<T> {
         self.refresh_fast_path();
         let before = self.len();
         while let Some(front) = self.ledger.columns.timers.front() {
-            if let Some((handle, position)) = self.expire_inline(front, &mut visit) {
-                visit(handle, &mut self.stock.objects_mut()[position]);
-                self.leave_generally(handle, position, Cause::Expired, self.settings.idle_limit());
-            }
+            self.expire_inline(front, &mut visit);
+            self.expire_generally(front, &mut visit);
         }
         before - self.len()
     }
 
-    /// Releases what is due in one bucket of timers, and returns the first that would take a call.
-    /// With none in it, this loop need not load the pool's fields again for each object.
+    /// Releases what is due in one bucket of timers, up to the first that would take a call. With
+    /// none in it, this loop need not load the pool's fields again for each object.
     #[inline(never)]
-    fn expire_inline(
-        &mut self,
-        front: Front,
-        visit: &mut impl FnMut(Handle<T>, &mut T),
-    ) -> Option<(Handle<T>, usize)> {
-        loop {
-            let slot = self.ledger.columns.timers.first_due(front)?;
+    fn expire_inline(&mut self, front: Front, visit: &mut impl FnMut(Handle<T>, &mut T)) {
+        while let Some(slot) = self.ledger.columns.timers.first_due(front) {
             let (handle, position) = self.ledger.slots.occupant(slot);
             if self.fast_path.work_to_release(handle) == Work::General {
-                return Some((handle, position));
+                return;
             }
             visit(handle, &mut self.stock.objects_mut()[position]);
             self.ledger.columns.timers.cancel_first(front, slot);
             self.ledger.columns.spawn_order.forget(slot);
             self.leave_inline(handle, position);
+        }
+    }
+
+    /// Releases the rest of what is due in that bucket.
+    fn expire_generally(&mut self, front: Front, visit: &mut impl FnMut(Handle<T>, &mut T)) {
+        while let Some(slot) = self.ledger.columns.timers.first_due(front) {
+            let (handle, position) = self.ledger.slots.occupant(slot);
+            visit(handle, &mut self.stock.objects_mut()[position]);
+            self.ledger.columns.timers.cancel_first(front, slot);
+            self.leave_generally(handle, position, Cause::Expired, self.settings.idle_limit());
         }
     }
 

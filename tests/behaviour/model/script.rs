@@ -196,7 +196,7 @@ fn op() -> impl Strategy<Value = Op> {
     prop_oneof![
         40 => (prefab(), 1..100u32).prop_map(|(prefab, value)| Op::Spawn { prefab, value }),
         2 => Just(Op::SpawnWithHandle),
-        8 => (0..5usize).prop_map(Op::SpawnMany),
+        8 => prop_oneof![0..5usize, 8..12usize].prop_map(Op::SpawnMany),
         6 => any::<bool>().prop_map(|succeeds| Op::TrySpawnWith { succeeds }),
         6 => (1..100u32).prop_map(Op::Insert),
         8 => pick().prop_map(Op::Release),
