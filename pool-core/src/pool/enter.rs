@@ -56,8 +56,7 @@ impl<T: Poolable> Pool<T> {
         self.enter_generally(source, eviction, init)
     }
 
-    /// Begins a plain life for at `most` so many objects, as far as all stay inline. Returns how many
-    /// that was.
+    /// Begins as many plain lives as can stay inline, up to `most`. Returns how many that was.
     #[inline]
     pub(super) fn enter_run(&mut self, most: usize, init: &mut impl FnMut(usize, &mut T)) -> usize {
         let FastPath { slots_spawn_below, columns_spawn_below, deadline, .. } = self.fast_path;

@@ -21,6 +21,9 @@ impl<T: Poolable + Clone> Pool<T> {
     /// Once warm it does not allocate, unless your `clone_from` does, as a derived one will: see
     /// `#[pool(rollback)]`. When fewer objects are live than before, the snapshot holds on to the
     /// spare copies for their buffers. If your `Clone` panics, the snapshot is left empty.
+    ///
+    /// With `serde` but not `std`, it also sorts any timers that were set out of order, so that a
+    /// checksum needs no memory.
     pub fn snapshot_into(&self, snapshot: &mut Snapshot<T>) {
         let must_grow = !snapshot.has_room_for(&self.ledger);
         self.copy_into(snapshot);

@@ -57,7 +57,8 @@ impl<T: Poolable> Pool<T> {
     }
 
     /// Spawns up to `count` objects, and gives `init` the index of each. Returns how many it spawned:
-    /// it stops where [`try_spawn`](Self::try_spawn) fails. O(count).
+    /// it stops where [`try_spawn`](Self::try_spawn) fails. O(count). A long wave is a little faster
+    /// this way than in a loop.
     ///
     /// ```
     /// # use pool_core::{Pool, Poolable};
