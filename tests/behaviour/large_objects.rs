@@ -2,8 +2,9 @@
 
 use std::thread;
 
+use allocation_counter::measure;
 use glam::Vec2;
-use pool_core::{Pool, Poolable, Prefab, Registry, WhenFull, global, lease};
+use pool_core::{Fresh, Pool, Poolable, Prefab, Registry, WhenFull, global, lease};
 
 use crate::support::secs;
 
@@ -73,6 +74,11 @@ fn a_large_array_is_a_prefab() {
         assert_eq!(pool[chunk].cells[9], 7);
         pool.release(chunk);
     });
+}
+
+#[test]
+fn only_a_large_array_is_built_on_the_heap() {
+    assert_eq!(measure(|| _ = <[u8; 32 << 10]>::fresh()).count_total, 0);
 }
 
 #[test]

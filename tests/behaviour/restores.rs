@@ -155,3 +155,16 @@ fn an_equal_key_is_copied_too() {
     let Keyed(a, b, c, d) = &pool.as_slice()[0];
     assert!(a.iter().chain(b.keys()).chain(c).chain(d.keys()).map(|key| &key.1).eq(["saved"; 4]));
 }
+
+#[test]
+fn a_rollback_type_with_no_transient_field_needs_no_factory_to_be_restored() {
+    #[derive(Poolable, Clone)]
+    #[pool(rollback)]
+    struct Label(String);
+
+    let mut labels = Pool::<Label>::new();
+    let label = labels.spawn(|it| it.0.push('a'));
+    let mut bare = Pool::without_factory().build().unwrap();
+    bare.restore(&labels.snapshot()).unwrap();
+    assert_eq!(bare[label].0, "a");
+}

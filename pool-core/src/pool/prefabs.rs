@@ -17,7 +17,7 @@ impl<T: Poolable> Pool<T> {
     /// If its name is taken, if its `prewarm` is above its own or the pool's `max_live` in a pool that
     /// is not watched, or if the pool and its prefabs together would prewarm more than `max_idle`. The
     /// pool is unchanged.
-    pub fn add_prefab(&mut self, mut prefab: Prefab<T>) -> Result<PrefabId<T>, ConfigError>
+    pub fn add_prefab(&mut self, prefab: Prefab<T>) -> Result<PrefabId<T>, ConfigError>
     where
         T: FromTemplate,
     {
@@ -31,7 +31,6 @@ impl<T: Poolable> Pool<T> {
             self.planned_for(Source::Plain).saturating_add(self.sources.prefabs_prewarm());
         check_max_idle(planned.saturating_add(prefab.prewarm), self.settings.max_idle)?;
 
-        prefab.template.__disown();
         let id = self.sources.add(prefab);
         self.stock.add_prefab();
         self.apply_settings();

@@ -48,10 +48,11 @@ impl<T> Sources<T> {
         Self { factory, pool_serial: POOLS.next(), templates, by_name, prefabs_prewarm: 0 }
     }
 
-    pub(super) fn add(&mut self, prefab: Prefab<T>) -> PrefabId<T>
+    pub(super) fn add(&mut self, mut prefab: Prefab<T>) -> PrefabId<T>
     where
         T: FromTemplate,
     {
+        prefab.template.__disown();
         let index = self.templates.len();
         self.by_name.extend(prefab.name.clone().map(|name| (name, index)));
         self.prefabs_prewarm = self.prefabs_prewarm.saturating_add(prefab.prewarm);
