@@ -44,10 +44,10 @@ impl<T: Poolable + Clone> Pool<T> {
         copy.write_objects([self.as_slice(), older, newer]);
         copy.ledger.copy_from(&self.ledger);
         if !self.sources.prefab_names().eq(&copy.prefab_names) {
-            copy.prefab_names = self.sources.prefab_names().cloned().collect();
+            copy.set_prefab_names(self.sources.prefab_names().cloned().collect());
         }
-        #[cfg(feature = "serde")]
-        copy.prepare_checksum();
+        #[cfg(all(feature = "serde", not(feature = "std")))]
+        copy.sort_timers();
         copy.disarm();
     }
 }

@@ -1,5 +1,6 @@
 //! One number for all in a snapshot that decides the future.
 
+use alloc::string::String;
 use alloc::vec::Vec;
 
 use serde::Serialize;
@@ -89,16 +90,21 @@ pub(super) struct Groundwork {
     timers: SortBuffer,
 }
 
-impl<T> Snapshot<T> {
-    /// Must follow every change of the ledger or of the prefabs' names.
-    pub(crate) fn prepare_checksum(&mut self) {
+impl Groundwork {
+    pub(super) fn note_prefabs(&mut self, names: &[Option<String>]) {
         let mut unnamed = 0u32..;
-        self.groundwork.prefabs.clear();
-        self.groundwork.prefabs.extend(self.prefab_names.iter().map(|name| match name {
+        let digest = |name: &Option<String>| match name {
             Some(name) => Digest::of(name),
             None => Digest::of(&unnamed.next()),
-        }));
-        #[cfg(not(feature = "std"))]
+        };
+        self.prefabs = names.iter().map(digest).collect();
+    }
+}
+
+#[cfg(not(feature = "std"))]
+impl<T> Snapshot<T> {
+    /// Must follow every copy of a pool's ledger. A loaded one is in order already.
+    pub(crate) fn sort_timers(&mut self) {
         self.ledger.columns.timers.sort(&mut self.groundwork.timers, self.ledger.slots.capacity());
     }
 }

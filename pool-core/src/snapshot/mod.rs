@@ -70,6 +70,12 @@ impl<T> Snapshot<T> {
         }
     }
 
+    pub(crate) fn set_prefab_names(&mut self, names: Vec<Option<String>>) {
+        #[cfg(feature = "serde")]
+        self.groundwork.note_prefabs(&names);
+        self.prefab_names = names;
+    }
+
     /// The live objects, then the waiting ones.
     pub(crate) fn objects(&self) -> &[T] {
         &self.objects[..self.ledger.slots.live() + self.ledger.waiting.len()]

@@ -112,8 +112,8 @@ impl<T> Snapshot<T> {
         };
         let prefab_names: Vec<_> = saved.prefab_list.into_iter().map(|it| it.name).collect();
         let ledger = Ledger::from_outline(&outline, prefab_names.len());
-        let mut snapshot = Self { ledger, objects, prefab_names, groundwork: Default::default() };
-        snapshot.prepare_checksum();
+        let mut snapshot = Self { ledger, objects, ..Self::of_unused_pool(outline.tag) };
+        snapshot.set_prefab_names(prefab_names);
         Ok(snapshot)
     }
 }
