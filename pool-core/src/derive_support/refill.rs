@@ -65,7 +65,7 @@ by_clone_from! {
 #[cfg(feature = "std")]
 by_clone_from!([] std::path::PathBuf; [] std::ffi::OsString);
 
-/// Its own `clone_from` is not inlined, which makes a snapshot of short strings half as fast.
+/// Its own `clone_from` is not inlined, and a snapshot would make that call for every object.
 impl Refill for String {
     #[inline]
     fn refill(&mut self, source: &Self) {

@@ -174,8 +174,7 @@ impl Wheel {
             Some(_) => self.unsorted.insert(bucket),
             None => self.occupied.insert(bucket),
         }
-        list.push(timers, slot);
-        timers[slot].deadline = PackedTime::new(deadline);
+        append(list, timers, slot, deadline);
     }
 
     /// Like [`Self::insert`], but faster if the last call had the same deadline.
@@ -183,8 +182,7 @@ impl Wheel {
     pub(super) fn insert_again(&mut self, timers: &mut [Timer], slot: usize, deadline: Time) {
         let list = &mut self.buckets[self.recent];
         if list.last_node(timers).is_some_and(|last| last.deadline() == deadline) {
-            list.push(timers, slot);
-            timers[slot].deadline = PackedTime::new(deadline);
+            append(list, timers, slot, deadline);
         } else {
             self.insert_and_remember(timers, slot, deadline);
         }
@@ -202,8 +200,7 @@ impl Wheel {
         self.insert_again(timers, first, deadline);
         let list = &mut self.buckets[self.recent];
         for slot in slots {
-            list.push(timers, slot);
-            timers[slot].deadline = PackedTime::new(deadline);
+            append(list, timers, slot, deadline);
         }
     }
 
@@ -314,4 +311,10 @@ impl Wheel {
             Some((self.buckets[bucket], !self.unsorted.contains(bucket)))
         })
     }
+}
+
+#[inline(always)]
+fn append(bucket: &mut List, timers: &mut [Timer], slot: usize, deadline: Time) {
+    bucket.push(timers, slot);
+    timers[slot].deadline = PackedTime::new(deadline);
 }
