@@ -181,6 +181,11 @@ fn nor_does_it_through_a_reset_that_keeps_handles() {
         Vec<TurretHandle>,
     );
     assert_eq!(orphans_of(Tower(vec![turret(1)])), 0);
+
+    #[derive(Poolable, Clone)]
+    #[pool(prefab, factory)]
+    struct Bunker(#[pool(owns)] Mount);
+    assert_eq!(orphans_of(Bunker(Mount(turret(1)))), 0);
 }
 
 #[test]

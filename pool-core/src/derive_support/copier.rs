@@ -5,6 +5,7 @@ use core::marker::PhantomData;
 
 use super::by_trait::Done;
 use super::refill::{CloneEach, Refill};
+use crate::Fresh;
 
 pub struct Copier<T>(PhantomData<T>);
 
@@ -30,6 +31,12 @@ impl<T: Default> Copier<T> {
     }
 }
 
+impl<T: Fresh> Copier<T> {
+    pub fn __refresh(field: &mut T) {
+        *field = T::fresh();
+    }
+}
+
 pub trait ElseUncopied<T> {
     const __HAS_TRANSIENT: bool = false;
     const __RESET_FREES: bool = false;
@@ -43,6 +50,8 @@ pub trait ElseUncopied<T> {
     fn __blank_inside(_: &mut T) {}
 
     fn __blank(_: &mut T) {}
+
+    fn __refresh(_: &mut T) {}
 }
 
 impl<T> ElseUncopied<T> for Copier<T> {}

@@ -45,7 +45,11 @@ impl Expander<'_> {
                 if self.model.is_ever_built() {
                     quote!(#place = #fresh;)
                 } else {
-                    quote!(__pool::Copier::<#ty>::__blank(&mut #place);)
+                    // It may have either starting value, or neither.
+                    quote! {
+                        __pool::Copier::<#ty>::__blank(&mut #place);
+                        __pool::Copier::<#ty>::__refresh(&mut #place);
+                    }
                 }
             })
         };
