@@ -84,7 +84,10 @@ pub trait Poolable: Reset + Sized + 'static {
 
     /// Whether it has a field that `__copy_state` passes by.
     #[doc(hidden)]
-    const __HAS_TRANSIENT: bool = false;
+    #[inline]
+    fn __has_transient() -> bool {
+        false
+    }
 
     #[doc(hidden)]
     #[inline]

@@ -30,7 +30,7 @@ impl Source {
 ///
 /// All the variants share one pool, one slice and one kind of handle, but each has its own idle
 /// objects. Those are cloned from the template once, `keep` fields included. At every spawn the
-/// other fields take the template's values again, by `clone_from` into their buffers.
+/// other fields take the template's values again, copied into their buffers.
 ///
 /// So that it need not allocate, an idle object may hold the template's values in place of empty ones.
 ///

@@ -28,4 +28,5 @@ mod std_types;
 mod support;
 mod threads;
 mod timers;
+mod transient;
 mod worlds;

@@ -1,12 +1,16 @@
 //! Prefabs share a pool's limits fairly, and reuse every buffer.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
 use std::ffi::{CStr, CString, OsStr};
 use std::path::PathBuf;
+use std::rc::Rc;
 
 use allocation_counter::measure;
-use pool_core::{Pool, Poolable, Prefab, PrefabId, Reset};
+use glam::Vec2;
+use pool_core::{Pool, Poolable, Prefab, PrefabId, Reset, SecondaryMap};
 
 use crate::support::{Item, item};
 
@@ -77,7 +81,7 @@ struct Everything {
 
 #[test]
 fn a_warm_prefab_allocates_for_no_standard_type() {
-    let (text, names) = (|| String::from("text"), || vec![String::from("a"), String::from("b")]);
+    let names = || vec![String::from("a"), String::from("b")];
     let template = Everything {
         scratch: HashMap::new(),
         pair: (vec![1], text()),
@@ -123,4 +127,80 @@ fn a_warm_prefab_allocates_for_no_standard_type() {
     pool.release_all();
     pool.spawn_from(prefab, |it| assert_eq!(format!("{it:?}"), expected));
     assert_eq!(pool.stats().created, 1);
+}
+
+/// A test for each type of field: its name, the type, the template's value, and what a life does to it.
+macro_rules! nested {
+    ($($name:ident: $type:ty = $template:expr, |$field:ident| $life:expr;)*) => {$(
+        #[test]
+        fn $name() {
+            #[derive(Poolable, Clone)]
+            #[pool(prefab)]
+            struct Holder($type);
+
+            let template = Holder($template);
+            let expected = format!("{:?}", template.0);
+            let mut pool = Pool::new();
+            let prefab = pool.add_prefab(Prefab::new(template)).unwrap();
+            let mut live = || {
+                pool.spawn_from(prefab, |Holder($field)| _ = $life);
+                pool.release_all();
+            };
+            live();
+            assert_eq!(measure(|| (0..10).for_each(|_| live())).count_total, 0);
+            pool.spawn_from(prefab, |it| assert_eq!(format!("{:?}", it.0), expected));
+        }
+    )*};
+}
+
+fn text() -> String {
+    "text".into()
+}
+
+fn side_table<V>(value: V) -> SecondaryMap<Item, V> {
+    let mut table = SecondaryMap::new();
+    table.insert(Pool::<Item>::new().spawn(|_| {}), value).unwrap();
+    table
+}
+
+type Pair = (String, Vec<u8>);
+
+nested! {
+    sets_in_a_hash_map_are_reused: HashMap<u8, HashSet<u8>> = [(1, HashSet::new())].into(),
+        |map| map.values_mut().for_each(|set| set.extend(0..50));
+    maps_in_a_tree_map_are_reused: BTreeMap<u8, HashMap<u8, Vec2>> = [(1, HashMap::new())].into(),
+        |map| map.values_mut().for_each(|inner| inner.extend((0..50).zip([Vec2::X; 50])));
+    tuples_in_a_hash_map_are_reused: HashMap<u8, (String, Vec2)> = [(1, (text(), Vec2::X))].into(),
+        |map| map.values_mut().for_each(|it| it.0.push('!'));
+    tuples_in_a_side_table_are_reused: SecondaryMap<Item, Pair> = side_table((text(), vec![1])),
+        |map| map.values_mut().for_each(|it| it.0.push('!'));
+    tuples_in_a_boxed_slice_are_reused: Box<[Pair]> = [(text(), vec![1])].into(), |list| list[0].0.push('!');
+    tuples_in_a_linked_list_are_reused: LinkedList<Pair> = [(text(), vec![1])].into(),
+        |list| list.iter_mut().for_each(|it| it.0.push('!'));
+    tuples_in_a_heap_are_reused: BinaryHeap<Reverse<(u8, String)>> = [Reverse((1, text()))].into(),
+        |heap| heap.peek_mut().map(|mut it| it.0.1.push('!'));
+    tuples_in_a_vec_are_reused: Vec<(Vec2, String)> = vec![(Vec2::X, text())], |list| list[0].1.push('!');
+    lists_of_a_foreign_type_in_a_list_are_reused: VecDeque<Vec<Vec2>> = [vec![Vec2::X]].into(),
+        |list| list[0].push(Vec2::Y);
+    a_map_of_a_foreign_type_in_an_option_is_reused: Option<HashMap<u8, Vec2>> = Some(HashMap::new()),
+        |map| map.as_mut().map(|map| map.extend((0..50).zip([Vec2::X; 50])));
+    a_tuple_that_is_only_default_is_reused: (Vec2, Vec<u8>) = (Vec2::X, vec![1]), |it| it.1.push(2);
+    a_box_that_is_only_default_is_reused: Box<Vec2> = Vec2::X.into(), |it| std::mem::take(&mut it.x);
+    a_list_in_a_cell_is_reused: RefCell<Vec<String>> = vec![text()].into(), |it| it.get_mut()[0].push('!');
+}
+
+#[test]
+fn a_release_still_drops_the_foreign_values_in_a_list() {
+    #[derive(Poolable, Clone)]
+    #[pool(prefab)]
+    struct Guards(Vec<(String, Rc<()>)>, Option<Rc<()>>, (Vec2, Vec<Rc<()>>));
+
+    let shared = Rc::new(());
+    let guard = || Rc::clone(&shared);
+    let template = Guards(vec![(text(), guard())], Some(guard()), (Vec2::X, vec![guard()]));
+    let mut pool = Pool::new();
+    let prefab = pool.add_prefab(Prefab::new(template)).unwrap();
+    pool.spawn_from(prefab, |_| assert_eq!(Rc::strong_count(&shared), 7));
+    pool.release_all();
+    assert_eq!(Rc::strong_count(&shared), 4);
 }

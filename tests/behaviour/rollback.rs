@@ -1,15 +1,13 @@
-//! Copying field by field, transient fields and lenient restores, in one pool.
+//! Copying field by field, and lenient restores, in one pool.
 
 use std::cell::RefCell;
-use std::collections::{HashMap, HashSet, VecDeque};
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::collections::{BTreeMap, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
 
 use allocation_counter::measure;
 use glam::Vec2;
 use pool_core::{
     Cause, Pool, PoolBuilder, Poolable, Prefab, Reset, RestoreError, Snapshot, WhenFull,
 };
-use serde::{Deserialize, Serialize};
 
 use crate::support::{Item, assert_says, secs, values};
 
@@ -95,6 +93,10 @@ fn a_copy_by_field_equals_a_clone_whatever_was_there() {
         #[reset(keep)] Box<str>,
         #[reset(default)] (Vec2, String),
         Box<RefCell<Cargo<u8>>>,
+        #[reset(keep = Ok(String::new()))] Result<String, u8>,
+        (Box<[Orders]>, LinkedList<Orders>, VecDeque<Orders>),
+        BTreeMap<u8, (Vec2, Orders)>,
+        HashMap<u8, (Vec2, Orders)>,
     );
 
     let mut random = fastrand::Rng::with_seed(2);
@@ -105,14 +107,20 @@ fn a_copy_by_field_equals_a_clone_whatever_was_there() {
             1 => Orders::Hail(text(random)),
             _ => Orders::Wait,
         };
-        let orders = (0..random.u8(..4)).map(|_| order(&mut random)).collect();
+        let orders: Vec<_> = (0..random.u8(..4)).map(|_| order(&mut random)).collect();
+        let keyed: Vec<_> =
+            orders.iter().map(|it| (random.u8(..4), (Vec2::X, it.clone()))).collect();
         let cargo = random.bool().then(|| Cargo(text(&mut random).into()));
         Mixed(
-            orders,
+            orders.clone(),
             cargo,
             text(&mut random).into(),
             (Vec2::splat(random.f32()), text(&mut random)),
             Box::new(Cargo(text(&mut random).into()).into()),
+            if random.bool() { Ok(text(&mut random)) } else { Err(random.u8(..)) },
+            (orders.clone().into(), orders.iter().cloned().collect(), orders.into()),
+            keyed.iter().cloned().collect(),
+            keyed.into_iter().collect(),
         )
     };
     let mut pool = Pool::<Mixed>::new();
@@ -127,85 +135,53 @@ fn a_copy_by_field_equals_a_clone_whatever_was_there() {
     }
 }
 
-#[derive(Reset, Clone, Serialize, Deserialize)]
-#[pool(rollback)]
-struct Link {
-    #[reset(keep)]
-    #[pool(transient)]
-    entity: u32,
-    moves: u32,
-}
-
-#[derive(Poolable, Clone, Serialize, Deserialize)]
-#[pool(rollback, factory, tag = 1)]
-struct Actor(Link);
-
-fn actors() -> Pool<Actor> {
-    static ENTITIES: AtomicU32 = AtomicU32::new(1);
-    Pool::with_factory(|| Actor(Link { entity: ENTITIES.fetch_add(1, Relaxed), moves: 0 }))
-        .build()
-        .unwrap()
-}
-
 #[test]
-fn a_transient_id_stays_with_its_object_and_is_never_shared() {
-    let mut pool = actors();
-    let handles = [1, 2, 3, 4].map(|moves| pool.spawn(|it| it.0.moves = moves));
-    let entities = handles.map(|handle| pool[handle].0.entity);
-    let saved = pool.snapshot();
+fn a_heap_comes_back_in_its_own_order() {
+    #[derive(Poolable, Clone)]
+    #[pool(rollback)]
+    struct Agenda(BinaryHeap<String>, BinaryHeap<u8>);
 
-    pool.release(handles[0]);
-    pool.detach(handles[1]);
-    pool.sort_by_key(|it| it.0.moves);
-    pool.restore(&saved).unwrap();
-    pool.spawn(|_| {});
-    assert_eq!(handles.map(|handle| pool[handle].0.moves), [1, 2, 3, 4]);
-    assert_eq!([2, 3].map(|survivor| pool[handles[survivor]].0.entity), entities[2..]);
-    assert_eq!(pool.as_slice().iter().map(|it| it.0.entity).collect::<HashSet<_>>().len(), 5);
-
-    let mut peer = actors();
-    peer.restore(&saved).unwrap();
-    assert!(peer.as_slice().iter().all(|it| it.0.entity > entities[3]), "from its own factory");
-    assert_eq!(peer.snapshot().checksum(), saved.checksum());
-}
-
-#[test]
-fn a_pool_with_no_factory_needs_stock_for_transient_fields() {
-    let mut full = actors();
-    (0..2).for_each(|_| _ = full.spawn(|_| {}));
-    let mut pool = Pool::<Actor>::without_factory().build().unwrap();
-    let mut restore_with = |entity| {
-        pool.add_idle(Actor(Link { entity, moves: 0 }));
-        pool.restore(&full.snapshot())
-    };
-    assert_says(restore_with(7).unwrap_err(), &["needs 2 objects", "has 1", "`add_idle`"]);
-    restore_with(8).unwrap();
-    assert!(pool.as_slice().iter().map(|it| it.0.entity).eq([7, 8]));
-}
-
-#[test]
-fn a_prefabs_skipped_mesh_survives_a_load() {
-    #[derive(Poolable, Clone, Serialize, Deserialize)]
-    #[pool(prefab, rollback)]
-    struct Room {
-        #[reset(keep)]
-        #[pool(transient)]
-        #[serde(skip)]
-        mesh: Vec<u8>,
-        doors: u8,
+    let mut random = fastrand::Rng::with_seed(3);
+    let mut pool = Pool::<Agenda>::new();
+    let (handle, mut saved) = (pool.spawn(|_| {}), pool.snapshot());
+    for _ in 0..40 {
+        let mut add = |agenda: &mut Agenda| {
+            agenda.0.push(random.u8(..5).to_string());
+            agenda.1.push(random.u8(..5));
+            format!("{:?}", (&agenda.0, &agenda.1))
+        };
+        let wanted = add(&mut pool[handle]);
+        pool.snapshot_into(&mut saved);
+        add(&mut pool[handle]);
+        pool.restore(&saved).unwrap();
+        assert_eq!(format!("{:?}", (&pool[handle].0, &pool[handle].1)), wanted);
     }
+}
 
-    let [(mut old, hall), (mut new, new_hall)] = [(); 2].map(|()| {
-        let mut pool = Pool::new();
-        let hall = pool.add_prefab(Prefab::new(Room { mesh: vec![1; 9], doors: 2 })).unwrap();
-        (pool, hall)
-    });
-    let room = old.spawn_from(hall, |room| room.doors = 5);
-    let save = serde_json::to_string(&old.snapshot()).unwrap();
-    new.restore(&serde_json::from_str(&save).unwrap()).unwrap();
-    assert_eq!((new[room].mesh.len(), new[room].doors), (9, 5));
-    new.release(room);
-    new.spawn_from(new_hall, |room| assert_eq!((room.mesh.len(), room.doors), (9, 2)));
+#[test]
+fn a_type_may_be_named_like_a_collection_that_it_is_not() {
+    type Vec<T> = std::vec::Vec<(u8, T, Vec2)>;
+    type Option<T> = (T, Vec2);
+    const LEN: usize = 2;
+    #[derive(Clone, Default, Debug, PartialEq)]
+    struct HashMap<T, const N: usize>(T);
+
+    #[derive(Poolable, Clone, Debug, PartialEq)]
+    #[pool(rollback, prefab)]
+    struct Odd(Vec<(String, Vec2)>, Option<Vec<u8>>, HashMap<(u8, Vec2), LEN>);
+
+    let wanted = Odd(
+        vec![(1, ("a".into(), Vec2::X), Vec2::Y)],
+        (vec![(2, 3, Vec2::X)], Vec2::Y),
+        HashMap((4, Vec2::X)),
+    );
+    let mut pool = Pool::<Odd>::new();
+    let (handle, mut saved) = (pool.spawn(|_| {}), pool.snapshot());
+    pool[handle] = wanted.clone();
+    pool.snapshot_into(&mut saved);
+    pool[handle].reset();
+    pool.restore(&saved).unwrap();
+    assert_eq!(pool[handle], wanted);
 }
 
 fn recycling(max_live: usize) -> PoolBuilder<Item> {

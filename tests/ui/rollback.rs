@@ -34,4 +34,17 @@ struct Unquoted;
 #[pool(name = "")]
 struct Nameless;
 
+#[derive(Default)]
+struct Socket;
+
+#[derive(Poolable)]
+#[pool(rollback, prefab)]
+struct FieldNotClone(Socket);
+
+impl Clone for FieldNotClone {
+    fn clone(&self) -> Self {
+        Self(Socket)
+    }
+}
+
 fn main() {}

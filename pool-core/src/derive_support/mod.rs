@@ -4,10 +4,9 @@
 
 mod by_trait;
 mod children;
-mod copier;
+mod copy;
 mod lifetime;
 mod own_default;
-mod refill;
 mod values;
 
 pub use core::assert;
@@ -21,10 +20,9 @@ pub use linkme;
 
 pub use self::by_trait::*;
 pub use self::children::*;
-pub use self::copier::*;
+pub use self::copy::*;
 pub use self::lifetime::lifetime;
 pub use self::own_default::*;
-pub use self::refill::{Refill, must_be_clone};
 pub use self::values::*;
 #[cfg(not(feature = "discover"))]
 pub use crate::__pool_core_ignore as discoverable;

@@ -132,9 +132,7 @@ pub const fn fits(prewarm: usize, limit: usize) -> bool {
 }
 
 /// A function, so that no lint sees `true || ..`.
-pub const fn any(mut flags: &[bool]) -> bool {
-    while let [false, rest @ ..] = flags {
-        flags = rest;
-    }
-    !flags.is_empty()
+#[inline]
+pub fn any(flags: &[bool]) -> bool {
+    flags.contains(&true)
 }

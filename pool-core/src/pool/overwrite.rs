@@ -21,7 +21,7 @@ struct Overwrite<'a, T> {
 impl<T: Poolable + Clone> Pool<T> {
     /// Puts the snapshot's objects where its ledger expects them. After a panic, no life is left.
     pub(super) fn overwrite_objects(&mut self, snapshot: &Snapshot<T>, prefabs: &PrefabMap) {
-        let are_interchangeable = self.sources.prefab_count() == 0 && !T::__HAS_TRANSIENT;
+        let are_interchangeable = self.sources.prefab_count() == 0 && !T::__has_transient();
         let mut overwrite = Overwrite { in_use: self.len(), pool: self, snapshot, prefabs };
         let mut guard = OnUnwind::new(&mut overwrite, Overwrite::abandon);
         if are_interchangeable {
@@ -121,7 +121,7 @@ impl<T: Poolable + Clone> Overwrite<'_, T> {
         if pool.stock.idle_of(source, position) == 0 {
             // Out of memory, the push that follows fails as any `Vec` does.
             let _ = pool.make_room(Source::Plain, 1);
-            if !T::__HAS_TRANSIENT {
+            if !T::__has_transient() {
                 pool.stock.build_behind_live(|| saved.clone(), position);
                 self.in_use += 1;
                 return;

@@ -100,7 +100,7 @@ impl<T: Poolable + Clone> Pool<T> {
             return Err(RestoreError::NotWatched { waiting: saved.waiting.len() });
         }
         let prefabs = self.check_prefabs(snapshot)?;
-        if T::__HAS_TRANSIENT && !self.sources.can_build(Source::Plain) {
+        if T::__has_transient() && !self.sources.can_build(Source::Plain) {
             let (needed, owned) =
                 (saved.plain_in_use(), self.ledger.plain_in_use() + self.idle_of(Source::Plain));
             if needed > owned {

@@ -7,7 +7,7 @@ use crate::Poolable;
 
 /// Overwrites each of `objects` with the one of `sources` at its position. They are equally long.
 pub(crate) fn copy_each<T: Poolable + Clone>(objects: &mut [T], sources: &[T]) {
-    if mem::needs_drop::<T>() || T::__HAS_TRANSIENT {
+    if mem::needs_drop::<T>() || T::__has_transient() {
         objects.iter_mut().zip(sources).for_each(|(object, source)| object.__copy_state(source));
     } else {
         objects.clone_from_slice(sources);

@@ -5,30 +5,15 @@ use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
 
 use super::{Expander, FieldCode, local, receiver};
-use crate::model::{Plan, Shape};
+use crate::model::Plan;
 use crate::tokens::mentions;
 
 impl Expander<'_> {
     pub(super) fn children(&self) -> Option<TokenStream> {
         self.variants().flat_map(|variant| &variant.fields).find(|field| field.owns())?;
         let (this, visit) = (receiver(), local("visit"));
-        let arms = self.variants().map(|variant| {
-            let owners: Vec<_> = variant.fields.iter().filter(|field| field.owns()).collect();
-            if !matches!(self.model.shape, Shape::Enum { .. }) {
-                return owners
-                    .iter()
-                    .map(|it| it.visit_children(&it.place_in(&this), &visit))
-                    .collect();
-            }
-            let pattern = variant.pattern(&owners, "field");
-            let visits =
-                owners.iter().map(|it| it.visit_children(&it.bound_place("field"), &visit));
-            quote!(#pattern => { #(#visits)* })
-        });
-        let body = match self.model.shape {
-            Shape::Enum { .. } => quote!(match #this { #(#arms)* }),
-            _ => arms.collect(),
-        };
+        let body =
+            self.in_any_variant(FieldCode::owns, |it, place| it.visit_children(place, &visit));
         Some(quote! {
             const __OWNS: __pool::bool = true;
             #[inline]
@@ -47,8 +32,8 @@ impl Expander<'_> {
                 } else {
                     // It may have either starting value, or neither.
                     quote! {
-                        __pool::Copier::<#ty>::__blank(&mut #place);
-                        __pool::Copier::<#ty>::__refresh(&mut #place);
+                        __pool::Copied::<#ty>::__blank(&mut #place);
+                        __pool::Copied::<#ty>::__refresh(&mut #place);
                     }
                 }
             })

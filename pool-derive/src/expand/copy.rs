@@ -15,7 +15,8 @@ impl Expander<'_> {
             self.copying_header(quote!(FromTemplate), setting, copied, self.pooled_bounds());
         let (this, template) = (receiver(), local("template"));
         // Any other variant has no plans to follow, and is cloned whole.
-        let body = self.copy_fields([&self.fresh], &template, FieldCode::follows_template);
+        let body =
+            self.copy_fields([&self.fresh], &template, FieldCode::follows_template, |_| quote!());
         let is_reset_by_field =
             matches!(self.model.shape, Shape::Struct) && self.model.settings.from_default.is_none();
         let reset = is_reset_by_field.then(|| {
@@ -39,25 +40,29 @@ impl Expander<'_> {
     pub(super) fn rollback(&self) -> Option<TokenStream> {
         let setting = self.model.settings.rollback.as_ref()?;
         let fields = || self.variants().flat_map(|variant| &variant.fields);
-        let copied = fields().filter(|field| !field.is_transient());
+        let is_copied = |field: &FieldCode<'_>| !field.is_transient();
+        let copied = fields().filter(|field| is_copied(field));
         let header = self.copying_header(quote!(Refill), setting, copied, Vec::new());
-        let (this, source) = (receiver(), local("source"));
-        let copy = self.copy_fields(self.variants(), &source, |field| !field.is_transient());
-        let blank =
-            self.for_each_field(|field, place| Some(field.blank_transient(&place)), quote!());
+        let (this, source, enclosing) = (receiver(), local("source"), local("enclosing"));
+        let after_clone = |whole: &Ident| quote!(__pool::Refill::blank_transient(#whole););
+        let copy = self.copy_fields(self.variants(), &source, is_copied, after_clone);
+        let blank = self.in_any_variant(|_| true, FieldCode::blank_transient);
         let is_clone =
             quote_spanned!(generated_at(&setting.name)=> __pool::must_be_clone::<Self>(););
-        let has_transient = self.fresh.fields.iter().map(FieldCode::has_transient);
-        let has_own = self.fresh.fields.iter().any(FieldCode::is_transient);
-        let reset_frees = self.fresh.fields.iter().map(FieldCode::reset_frees);
+        let has_transient = fields().map(|field| field.has_transient(&enclosing));
+        let reset_frees =
+            self.fresh.fields.iter().filter(|it| is_copied(it)).map(FieldCode::reset_frees);
         Some(quote! {
             #header {
-                const HAS_TRANSIENT: __pool::bool = __pool::any(&[#(#has_transient),*]);
-                const HAS_OWN_TRANSIENT: __pool::bool = #has_own;
-                const RESET_FREES: __pool::bool = __pool::any(&[#(#reset_frees),*]);
                 #[inline]
                 fn refill(&mut #this, #source: &Self) { #is_clone #copy }
+                #[inline]
+                fn has_transient(#enclosing: __pool::Enclosing<'_>) -> __pool::bool {
+                    #enclosing.ask_inside::<Self>(|#enclosing| __pool::any(&[#(#has_transient),*]))
+                }
                 fn blank_transient(&mut #this) { #blank }
+                #[inline]
+                fn reset_frees() -> __pool::bool { __pool::any(&[#(#reset_frees),*]) }
             }
         })
     }
@@ -68,7 +73,10 @@ impl Expander<'_> {
         let (this, source) = (receiver(), local("source"));
         Some(quote! {
             const __IS_ROLLBACK: __pool::bool = true;
-            const __HAS_TRANSIENT: __pool::bool = <Self as __pool::Refill>::HAS_TRANSIENT;
+            #[inline]
+            fn __has_transient() -> __pool::bool {
+                <Self as __pool::Refill>::has_transient(__pool::Enclosing::NOTHING)
+            }
             #[inline]
             fn __copy_state(&mut #this, #source: &Self) { __pool::Refill::refill(#this, #source); }
             fn __blank_transient(&mut #this) { __pool::Refill::blank_transient(#this); }
@@ -91,12 +99,13 @@ impl Expander<'_> {
     }
 
     /// Copies the wanted fields of `source` to `self`, if both are the same one of these `variants`.
-    /// If not, it clones the whole value.
+    /// If not, it clones the whole value, and then runs `after_clone` on it.
     fn copy_fields<'a>(
         &self,
         variants: impl IntoIterator<Item = &'a Variant<'a>>,
         source: &Ident,
         is_wanted: impl Fn(&FieldCode<'a>) -> bool,
+        after_clone: impl Fn(&Ident) -> TokenStream,
     ) -> TokenStream {
         let this = receiver();
         let arms = variants.into_iter().map(|variant| {
@@ -117,8 +126,9 @@ impl Expander<'_> {
         let arms: Vec<TokenStream> = arms.collect();
         let Shape::Enum { has_others, .. } = self.model.shape else { return quote!(#(#arms)*) };
         let (whole, other) = (local("whole"), local("other"));
+        let after_clone = after_clone(&whole);
         let rest = has_others
-            .then(|| quote!((#whole, #other) => __pool::Clone::clone_from(#whole, #other),));
+            .then(|| quote!((#whole, #other) => { __pool::Clone::clone_from(#whole, #other); #after_clone }));
         quote!(match (#this, #source) { #(#arms)* #rest })
     }
 }
@@ -129,8 +139,8 @@ impl FieldCode<'_> {
     }
 
     fn copy(&self, place: &TokenStream, source: &TokenStream) -> TokenStream {
-        let ty = self.field.ty;
-        quote_spanned!(self.span=> __pool::Copier::<#ty>::__copy(&mut #place, &#source).__finish();)
+        let way = self.way();
+        quote_spanned!(self.span=> __pool::refill(#way, &mut #place, &#source);)
     }
 
     /// Like [`Self::reset`], in an object that will next be given the values of `template`.
@@ -147,10 +157,10 @@ impl FieldCode<'_> {
         })
     }
 
-    /// A constant: whether its reset frees memory that a copy would use again.
+    /// Whether its reset frees memory that a copy would use again.
     fn reset_frees(&self) -> TokenStream {
-        let ty = self.field.ty;
-        quote!(__pool::Copier::<#ty>::__RESET_FREES)
+        let (ty, way) = (self.field.ty, self.way());
+        quote_spanned!(self.span=> __pool::Copied::<#ty>::__reset_frees(#way))
     }
 
     fn clone_bound(&self) -> Option<TokenStream> {
@@ -161,19 +171,21 @@ impl FieldCode<'_> {
         self.field.marks.transient.is_some()
     }
 
-    /// A constant: whether this field, or one inside it, is transient.
-    fn has_transient(&self) -> TokenStream {
-        let ty = self.field.ty;
+    /// Whether this field, or one inside it, is transient.
+    fn has_transient(&self, enclosing: &Ident) -> TokenStream {
         if self.is_transient() {
-            quote!(true)
-        } else {
-            quote!(__pool::Copier::<#ty>::__HAS_TRANSIENT)
+            return quote!(true);
         }
+        let way = self.way();
+        quote_spanned!(self.span=> __pool::has_transient(#way, #enclosing))
     }
 
     fn blank_transient(&self, place: &TokenStream) -> TokenStream {
-        let ty = self.field.ty;
-        let blank = if self.is_transient() { quote!(__blank) } else { quote!(__blank_inside) };
-        quote!(__pool::Copier::<#ty>::#blank(&mut #place);)
+        let (ty, way) = (self.field.ty, self.way());
+        if self.is_transient() {
+            quote!(__pool::Copied::<#ty>::__blank(&mut #place);)
+        } else {
+            quote_spanned!(self.span=> __pool::blank_transient(#way, &mut #place);)
+        }
     }
 }

@@ -7,6 +7,7 @@ mod field;
 mod own_default;
 mod poolable;
 mod reset;
+mod way;
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
@@ -96,7 +97,9 @@ impl<'a> Expander<'a> {
         let copies =
             settings.prefab.is_some() || settings.rollback.is_some() || defaulting.is_some();
         let owns = self.variants().flat_map(|variant| &variant.fields).any(FieldCode::owns);
-        let copying = copies.then(|| quote!(, ElseCloneFrom as _, ElseUncopied as _));
+        let copying = copies.then(
+            || quote!(, ElseClone as _, ElseNoElements as _, ElseNoItems as _, ElseUncopied as _),
+        );
         let owning = owns.then(|| quote!(, ElseRefuse as _, ElseUnknown as _));
         quote!(#copying #owning #defaulting)
     }
@@ -135,6 +138,26 @@ impl<'a> Expander<'a> {
         } else {
             quote!(let #pattern = #this; #(#statements)*)
         }
+    }
+
+    /// Runs `each` on the wanted fields of `self`, given as places, whichever variant it is in.
+    fn in_any_variant(
+        &self,
+        is_wanted: impl Fn(&FieldCode<'a>) -> bool,
+        each: impl Fn(&FieldCode<'a>, &TokenStream) -> TokenStream,
+    ) -> TokenStream {
+        let this = receiver();
+        if !matches!(self.model.shape, Shape::Enum { .. }) {
+            let fields = self.fresh.fields.iter().filter(|field| is_wanted(field));
+            return fields.map(|field| each(field, &field.place_in(&this))).collect();
+        }
+        let arms = self.variants().map(|variant| {
+            let fields: Vec<_> = variant.fields.iter().filter(|field| is_wanted(field)).collect();
+            let pattern = variant.pattern(&fields, "field");
+            let statements = fields.iter().map(|field| each(field, &field.bound_place("field")));
+            quote!(#pattern => { #(#statements)* })
+        });
+        quote!(match #this { #(#arms)* })
     }
 }
 

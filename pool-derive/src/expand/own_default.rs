@@ -58,9 +58,9 @@ impl FieldCode<'_> {
     }
 
     fn take_default(&self, place: &TokenStream, default: &TokenStream) -> TokenStream {
-        let ty = self.field.ty;
+        let (ty, way) = (self.field.ty, self.way());
         quote_spanned! {self.span=>
-            __pool::Copier::<#ty>::__copy(&mut #place, &#default).__finish_if_clone();
+            __pool::Copied::<#ty>::__refill(#way, &mut #place, &#default);
             __pool::Defaulted::<#ty>::__swap_unless_clone(&mut #place, &mut #default);
         }
     }

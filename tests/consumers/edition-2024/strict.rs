@@ -170,6 +170,8 @@ pub struct Owner<T: Clone> {
     pub entity: u32,
     /// A part.
     pub state: Copied,
+    /// Parts, some levels down.
+    pub nested: Vec<(Copied, Option<T>)>,
 }
 
 /// A child.

@@ -1,0 +1,64 @@
+//! The types that hold nothing which needs a way of its own.
+
+use alloc::borrow::{Cow, ToOwned};
+use alloc::boxed::Box;
+use alloc::ffi::CString;
+use alloc::string::String;
+use core::ffi::CStr;
+use core::time::Duration;
+
+use super::way::Refill;
+use crate::{AnyHandle, Handle};
+
+/// Types whose own `clone_from` is the best that can be done.
+macro_rules! by_clone_from {
+    ($([$($params:tt)*] $type:ty);* $(;)?) => {$(
+        #[doc(hidden)]
+        impl<$($params)*> Refill for $type {
+            #[inline]
+            fn refill(&mut self, source: &Self) {
+                self.clone_from(source);
+            }
+        }
+    )*};
+}
+
+by_clone_from! {
+    [] u8; [] u16; [] u32; [] u64; [] u128; [] usize; [] i8; [] i16; [] i32; [] i64; [] i128; [] isize;
+    [] f32; [] f64; [] bool; [] char; [] (); [] Duration; [] &str; [] AnyHandle;
+    [T] Handle<T>; [B: ToOwned + ?Sized] Cow<'_, B>;
+}
+
+#[cfg(feature = "std")]
+by_clone_from!([] std::path::PathBuf; [] std::ffi::OsString);
+
+/// Its own `clone_from` is not inlined, and a snapshot would make that call for every object.
+impl Refill for String {
+    #[inline]
+    fn refill(&mut self, source: &Self) {
+        self.clear();
+        self.push_str(source);
+    }
+}
+
+/// Text with no spare capacity, which is best left alone while it is right.
+macro_rules! fixed_texts {
+    ($($type:ty),*) => {$(impl Refill for $type {
+        #[inline]
+        fn refill(&mut self, source: &Self) {
+            if self != source {
+                self.clone_from(source);
+            }
+        }
+
+        #[inline]
+        fn reset_frees() -> bool {
+            true
+        }
+    })*};
+}
+
+fixed_texts!(Box<str>, CString, Box<CStr>);
+
+#[cfg(feature = "std")]
+fixed_texts!(Box<std::ffi::OsStr>);

@@ -1,0 +1,130 @@
+//! Maps and sets. A value is copied into the one that has its key; a key is cloned whole.
+
+use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::string::String;
+use core::any::type_name;
+#[cfg(feature = "std")]
+use core::hash::{BuildHasher, Hash};
+use core::mem;
+#[cfg(feature = "std")]
+use std::collections::{HashMap, HashSet};
+
+use super::holders::{holder, refill_each};
+use super::way::{Holder, Outline, Refill, Way};
+use crate::SecondaryMap;
+
+/// Whether a key need not be copied over an equal one. A user's `Eq` may leave some fields out.
+#[inline]
+fn is_known_by_equality<K>() -> bool {
+    macro_rules! names {
+        ($($type:ty),*) => { [$(type_name::<$type>()),*] };
+    }
+    // By name, since a `TypeId` would need `'static`.
+    let known = names!(u16, u32, u64, usize, i16, i32, i64, isize, char, String, &str, (i32, i32));
+    let name = type_name::<K>();
+    size_of::<K>() <= 1 || known.contains(&name) || name.starts_with("pool_core::")
+}
+
+/// Gives a `clone` the transient fields of the value that it `replaces`, or blank ones.
+fn pass_on_transient<W: Way>(clone: &mut W::Value, replaces: Option<&mut W::Value>) {
+    let Some(old) = replaces else { return W::blank_transient(clone) };
+    W::refill(old, clone);
+    mem::swap(old, clone);
+}
+
+/// A tree's own `clone_from` builds every node again.
+impl<K: Clone + Ord, T: Clone> Holder for BTreeMap<K, T> {
+    holder! {
+        |map, source| {
+            if is_known_by_equality::<K>() && map.keys().eq(source.keys()) {
+                return refill_each::<W>(map.values_mut(), source.values());
+            }
+            let mut old = mem::replace(map, source.clone());
+            if W::leaves_some_out() {
+                map.iter_mut().for_each(|(key, new)| pass_on_transient::<W>(new, old.get_mut(key)));
+            }
+        }
+        items: map.values_mut(), reset_frees: true,
+    }
+}
+
+impl<K: Clone + Ord> Refill for BTreeSet<K> {
+    fn refill(&mut self, source: &Self) {
+        if !is_known_by_equality::<K>() || self != source {
+            self.clone_from(source);
+        }
+    }
+
+    #[inline]
+    fn reset_frees() -> bool {
+        true
+    }
+}
+
+/// A table is cloned, order and all, unless that would shrink it, or free entries that it could keep.
+#[cfg(feature = "std")]
+impl<K: Clone + Eq + Hash, T: Clone, S: Clone + BuildHasher> Holder for HashMap<K, T, S> {
+    holder! {
+        |map, source| {
+            let has_transient = W::leaves_some_out();
+            if (has_transient || mem::needs_drop::<(K, T)>()) && is_known_by_equality::<K>() {
+                map.retain(|key, own| source.get(key).inspect(|it| W::refill(own, it)).is_some());
+                let is_larger = map.capacity() > source.capacity();
+                if map.len() == source.len() && (is_larger || map.keys().eq(source.keys())) {
+                    return;
+                }
+            }
+            if has_transient {
+                let mut old = mem::replace(map, source.clone());
+                map.iter_mut().for_each(|(key, new)| pass_on_transient::<W>(new, old.get_mut(key)));
+                return;
+            }
+            map.clear();
+            if map.capacity() > source.capacity() {
+                map.extend(source.iter().map(|(key, value)| (key.clone(), value.clone())));
+            } else {
+                map.clone_from(source);
+            }
+        }
+        items: map.values_mut(), reset_frees: mem::needs_drop::<(K, T)>(),
+    }
+}
+
+/// As a [`HashMap`] is.
+#[cfg(feature = "std")]
+impl<K: Clone + Eq + Hash, S: Clone + BuildHasher> Refill for HashSet<K, S> {
+    fn refill(&mut self, source: &Self) {
+        if mem::needs_drop::<K>() && is_known_by_equality::<K>() {
+            self.retain(|key| source.contains(key));
+            let is_larger = self.capacity() > source.capacity();
+            if self.len() == source.len() && (is_larger || self.iter().eq(source)) {
+                return;
+            }
+        }
+        self.clear();
+        if self.capacity() > source.capacity() {
+            self.extend(source.iter().cloned());
+        } else {
+            self.clone_from(source);
+        }
+    }
+
+    #[inline]
+    fn reset_frees() -> bool {
+        mem::needs_drop::<K>()
+    }
+}
+
+#[doc(hidden)]
+impl<K, T: Clone> Holder for SecondaryMap<K, T> {
+    holder! {
+        |map, source| {
+            if W::leaves_some_out() {
+                // One life's transient fields must not pass to another in its slot.
+                map.retain(|handle, _| source.contains_key(handle));
+            }
+            map.copy_from(source, W::refill, W::blank_clone);
+        }
+        items: map.values_mut(), reset_frees: mem::needs_drop::<T>(),
+    }
+}

@@ -1,0 +1,18 @@
+//! Copying a value into the buffers that another already has, for snapshots and prefabs.
+//!
+//! `clone_from` is meant for this, but a derived one replaces the whole value, as does a tuple's,
+//! and a hash collection's reallocates whenever the two capacities differ. None of them knows to pass
+//! a `transient` field by.
+//!
+//! So each field has a [`Way`](way::Way), which has the shape of its type. That of a
+//! `Vec<(Part, Vec3)>` is "each item, as a tuple: the first by [`Refill`], the second by `clone_from`".
+
+mod choice;
+mod holders;
+mod leaves;
+mod maps;
+mod tuples;
+mod way;
+
+pub use self::choice::*;
+pub use self::way::{Enclosing, Refill};
