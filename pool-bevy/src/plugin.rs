@@ -85,7 +85,10 @@ impl Plugin for PoolPlugin {
             )
             .add_systems(
                 PreUpdate,
-                (settings::configure.in_set(Configure), loading::load.in_set(Load)),
+                (
+                    settings::configure.run_if(settings::is_pending).in_set(Configure),
+                    loading::load.in_set(Load),
+                ),
             )
             .add_systems(ticks_in, tick.in_set(Tick))
             .add_systems(PostUpdate, settle.in_set(Settle))

@@ -28,9 +28,13 @@ impl PoolSettings {
     }
 }
 
+/// In other frames, no system need wait while `configure` has the world to itself.
+pub(crate) fn is_pending(settings: Res<PoolSettings>) -> bool {
+    settings.pending.is_some()
+}
+
 pub(crate) fn configure(world: &mut World) -> Result {
-    let mut settings = world.resource_mut::<PoolSettings>();
-    let Some(config) = settings.bypass_change_detection().pending.take() else { return Ok(()) };
+    let Some(config) = world.resource_mut::<PoolSettings>().pending.take() else { return Ok(()) };
     let outcome = Pools::new(world).configure(&config);
     world.resource_mut::<PoolSettings>().error = outcome.clone().err();
     outcome.with_severity(Severity::Error)?;
