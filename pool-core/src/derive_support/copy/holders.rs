@@ -10,34 +10,6 @@ use core::{iter, mem};
 
 use super::way::{Holder, Outline, Way};
 
-/// The body of an `impl Holder` for a holder of `T`s. Its copy and its `reset_frees` can name `W`.
-macro_rules! holder {
-    (
-        |$own:ident, $source:ident| $refill:block
-        items: $items:expr, reset_frees: $frees:expr $(,)?
-    ) => {
-        type Item = T;
-
-        #[inline]
-        fn refill_items<W: Way<Value = T>>(&mut self, $source: &Self) {
-            let $own = self;
-            $refill
-        }
-
-        fn for_each_item(&mut self, visit: impl FnMut(&mut T)) {
-            let $own = self;
-            $items.for_each(visit);
-        }
-
-        #[inline]
-        fn reset_frees<W: Outline<Value = T>>() -> bool {
-            $frees
-        }
-    };
-}
-
-pub(super) use holder;
-
 /// Whether the collection's own `clone_from`, which may copy in bulk, does the same.
 #[inline]
 fn is_plain<W: Way>() -> bool {
@@ -63,46 +35,84 @@ fn refill_vec<W: Way<Value: Clone>>(items: &mut Vec<W::Value>, sources: &[W::Val
 }
 
 impl<T: Clone> Holder for Vec<T> {
-    holder! {
-        |list, source| { refill_vec::<W>(list, source) }
-        items: list.iter_mut(), reset_frees: W::is_worth_keeping(),
+    type Item = T;
+
+    #[inline]
+    fn refill_items<W: Way<Value = T>>(&mut self, source: &Self) {
+        refill_vec::<W>(self, source);
+    }
+
+    fn for_each_item(&mut self, visit: impl FnMut(&mut T)) {
+        self.iter_mut().for_each(visit);
+    }
+
+    #[inline]
+    fn reset_frees<W: Outline<Value = T>>() -> bool {
+        W::is_worth_keeping()
     }
 }
 
 impl<T: Clone> Holder for Box<[T]> {
-    holder! {
-        |list, source| {
-            let mut items = mem::take(list).into_vec();
-            items.reserve_exact(source.len().saturating_sub(items.len()));
-            refill_vec::<W>(&mut items, source);
-            *list = items.into();
-        }
-        items: list.iter_mut(), reset_frees: true,
+    type Item = T;
+
+    #[inline]
+    fn refill_items<W: Way<Value = T>>(&mut self, source: &Self) {
+        let mut items = mem::take(self).into_vec();
+        items.reserve_exact(source.len().saturating_sub(items.len()));
+        refill_vec::<W>(&mut items, source);
+        *self = items.into();
+    }
+
+    fn for_each_item(&mut self, visit: impl FnMut(&mut T)) {
+        self.iter_mut().for_each(visit);
+    }
+
+    #[inline]
+    fn reset_frees<W: Outline<Value = T>>() -> bool {
+        true
     }
 }
 
 impl<T: Clone> Holder for VecDeque<T> {
-    holder! {
-        |list, source| {
-            if is_plain::<W>() {
-                return list.clone_from(source);
-            }
-            list.truncate(source.len());
-            refill_each::<W>(&mut *list, source);
-            list.extend(source.range(list.len()..).map(W::blank_clone));
+    type Item = T;
+
+    #[inline]
+    fn refill_items<W: Way<Value = T>>(&mut self, source: &Self) {
+        if is_plain::<W>() {
+            return self.clone_from(source);
         }
-        items: list.iter_mut(), reset_frees: W::is_worth_keeping(),
+        self.truncate(source.len());
+        refill_each::<W>(&mut *self, source);
+        self.extend(source.range(self.len()..).map(W::blank_clone));
+    }
+
+    fn for_each_item(&mut self, visit: impl FnMut(&mut T)) {
+        self.iter_mut().for_each(visit);
+    }
+
+    #[inline]
+    fn reset_frees<W: Outline<Value = T>>() -> bool {
+        W::is_worth_keeping()
     }
 }
 
 impl<T: Clone> Holder for LinkedList<T> {
-    holder! {
-        |list, source| {
-            list.split_off(source.len().min(list.len()));
-            refill_each::<W>(&mut *list, source);
-            list.extend(source.iter().skip(list.len()).map(W::blank_clone));
-        }
-        items: list.iter_mut(), reset_frees: true,
+    type Item = T;
+
+    #[inline]
+    fn refill_items<W: Way<Value = T>>(&mut self, source: &Self) {
+        self.split_off(source.len().min(self.len()));
+        refill_each::<W>(&mut *self, source);
+        self.extend(source.iter().skip(self.len()).map(W::blank_clone));
+    }
+
+    fn for_each_item(&mut self, visit: impl FnMut(&mut T)) {
+        self.iter_mut().for_each(visit);
+    }
+
+    #[inline]
+    fn reset_frees<W: Outline<Value = T>>() -> bool {
+        true
     }
 }
 
@@ -132,34 +142,63 @@ impl<T: Clone + Ord> Holder for BinaryHeap<T> {
 }
 
 impl<T, const N: usize> Holder for [T; N] {
-    holder! {
-        |array, source| { refill_each::<W>(array, source) }
-        items: array.iter_mut(), reset_frees: W::reset_frees(),
+    type Item = T;
+
+    #[inline]
+    fn refill_items<W: Way<Value = T>>(&mut self, source: &Self) {
+        refill_each::<W>(self, source);
+    }
+
+    fn for_each_item(&mut self, visit: impl FnMut(&mut T)) {
+        self.iter_mut().for_each(visit);
+    }
+
+    #[inline]
+    fn reset_frees<W: Outline<Value = T>>() -> bool {
+        W::reset_frees()
     }
 }
 
 impl<T: Clone> Holder for Option<T> {
-    holder! {
-        |option, source| {
-            match (option, source) {
-                (Some(item), Some(source)) => W::refill(item, source),
-                (option, source) => *option = source.as_ref().map(W::blank_clone),
-            }
+    type Item = T;
+
+    #[inline]
+    fn refill_items<W: Way<Value = T>>(&mut self, source: &Self) {
+        match (self, source) {
+            (Some(item), Some(source)) => W::refill(item, source),
+            (option, source) => *option = source.as_ref().map(W::blank_clone),
         }
-        items: option.iter_mut(), reset_frees: W::is_worth_keeping(),
+    }
+
+    fn for_each_item(&mut self, visit: impl FnMut(&mut T)) {
+        self.iter_mut().for_each(visit);
+    }
+
+    #[inline]
+    fn reset_frees<W: Outline<Value = T>>() -> bool {
+        W::is_worth_keeping()
     }
 }
 
 impl<T: Clone, E: Clone> Holder for Result<T, E> {
-    holder! {
-        |result, source| {
-            match (result, source) {
-                (Ok(item), Ok(source)) => W::refill(item, source),
-                (result, Ok(source)) => *result = Ok(W::blank_clone(source)),
-                (result, error) => result.clone_from(error),
-            }
+    type Item = T;
+
+    #[inline]
+    fn refill_items<W: Way<Value = T>>(&mut self, source: &Self) {
+        match (self, source) {
+            (Ok(item), Ok(source)) => W::refill(item, source),
+            (result, Ok(source)) => *result = Ok(W::blank_clone(source)),
+            (result, error) => result.clone_from(error),
         }
-        items: result.iter_mut(), reset_frees: W::is_worth_keeping(),
+    }
+
+    fn for_each_item(&mut self, visit: impl FnMut(&mut T)) {
+        self.iter_mut().for_each(visit);
+    }
+
+    #[inline]
+    fn reset_frees<W: Outline<Value = T>>() -> bool {
+        W::is_worth_keeping()
     }
 }
 
@@ -167,9 +206,22 @@ impl<T: Clone, E: Clone> Holder for Result<T, E> {
 macro_rules! wrappers {
     ($($name:ident<T $(: $bound:ident)?>: |$own:ident| $item:expr, |$source:ident| $read:expr;)*) => {$(
         impl<T $(: $bound)?> Holder for $name<T> {
-            holder! {
-                |$own, $source| { W::refill($item, $read) }
-                items: iter::once::<&mut T>($item), reset_frees: W::reset_frees(),
+            type Item = T;
+
+            #[inline]
+            fn refill_items<W: Way<Value = T>>(&mut self, $source: &Self) {
+                let $own = self;
+                W::refill($item, $read);
+            }
+
+            fn for_each_item(&mut self, mut visit: impl FnMut(&mut T)) {
+                let $own = self;
+                visit($item);
+            }
+
+            #[inline]
+            fn reset_frees<W: Outline<Value = T>>() -> bool {
+                W::reset_frees()
             }
         }
     )*};

@@ -9,7 +9,7 @@ use core::mem;
 #[cfg(feature = "std")]
 use std::collections::{HashMap, HashSet};
 
-use super::holders::{holder, refill_each};
+use super::holders::refill_each;
 use super::way::{Holder, Outline, Refill, Way};
 use crate::SecondaryMap;
 
@@ -34,17 +34,25 @@ fn pass_on_transient<W: Way>(clone: &mut W::Value, replaces: Option<&mut W::Valu
 
 /// A tree's own `clone_from` builds every node again.
 impl<K: Clone + Ord, T: Clone> Holder for BTreeMap<K, T> {
-    holder! {
-        |map, source| {
-            if is_known_by_equality::<K>() && map.keys().eq(source.keys()) {
-                return refill_each::<W>(map.values_mut(), source.values());
-            }
-            let mut old = mem::replace(map, source.clone());
-            if W::leaves_some_out() {
-                map.iter_mut().for_each(|(key, new)| pass_on_transient::<W>(new, old.get_mut(key)));
-            }
+    type Item = T;
+
+    fn refill_items<W: Way<Value = T>>(&mut self, source: &Self) {
+        if is_known_by_equality::<K>() && self.keys().eq(source.keys()) {
+            return refill_each::<W>(self.values_mut(), source.values());
         }
-        items: map.values_mut(), reset_frees: true,
+        let mut old = mem::replace(self, source.clone());
+        if W::leaves_some_out() {
+            self.iter_mut().for_each(|(key, new)| pass_on_transient::<W>(new, old.get_mut(key)));
+        }
+    }
+
+    fn for_each_item(&mut self, visit: impl FnMut(&mut T)) {
+        self.values_mut().for_each(visit);
+    }
+
+    #[inline]
+    fn reset_frees<W: Outline<Value = T>>() -> bool {
+        true
     }
 }
 
@@ -64,29 +72,37 @@ impl<K: Clone + Ord> Refill for BTreeSet<K> {
 /// A table is cloned, order and all, unless that would shrink it, or free entries that it could keep.
 #[cfg(feature = "std")]
 impl<K: Clone + Eq + Hash, T: Clone, S: Clone + BuildHasher> Holder for HashMap<K, T, S> {
-    holder! {
-        |map, source| {
-            let has_transient = W::leaves_some_out();
-            if (has_transient || mem::needs_drop::<(K, T)>()) && is_known_by_equality::<K>() {
-                map.retain(|key, own| source.get(key).inspect(|it| W::refill(own, it)).is_some());
-                let is_larger = map.capacity() > source.capacity();
-                if map.len() == source.len() && (is_larger || map.keys().eq(source.keys())) {
-                    return;
-                }
-            }
-            if has_transient {
-                let mut old = mem::replace(map, source.clone());
-                map.iter_mut().for_each(|(key, new)| pass_on_transient::<W>(new, old.get_mut(key)));
+    type Item = T;
+
+    fn refill_items<W: Way<Value = T>>(&mut self, source: &Self) {
+        let has_transient = W::leaves_some_out();
+        if (has_transient || mem::needs_drop::<(K, T)>()) && is_known_by_equality::<K>() {
+            self.retain(|key, own| source.get(key).inspect(|it| W::refill(own, it)).is_some());
+            let is_larger = self.capacity() > source.capacity();
+            if self.len() == source.len() && (is_larger || self.keys().eq(source.keys())) {
                 return;
             }
-            map.clear();
-            if map.capacity() > source.capacity() {
-                map.extend(source.iter().map(|(key, value)| (key.clone(), value.clone())));
-            } else {
-                map.clone_from(source);
-            }
         }
-        items: map.values_mut(), reset_frees: mem::needs_drop::<(K, T)>(),
+        if has_transient {
+            let mut old = mem::replace(self, source.clone());
+            self.iter_mut().for_each(|(key, new)| pass_on_transient::<W>(new, old.get_mut(key)));
+            return;
+        }
+        self.clear();
+        if self.capacity() > source.capacity() {
+            self.extend(source.iter().map(|(key, value)| (key.clone(), value.clone())));
+        } else {
+            self.clone_from(source);
+        }
+    }
+
+    fn for_each_item(&mut self, visit: impl FnMut(&mut T)) {
+        self.values_mut().for_each(visit);
+    }
+
+    #[inline]
+    fn reset_frees<W: Outline<Value = T>>() -> bool {
+        mem::needs_drop::<(K, T)>()
     }
 }
 
@@ -117,14 +133,22 @@ impl<K: Clone + Eq + Hash, S: Clone + BuildHasher> Refill for HashSet<K, S> {
 
 #[doc(hidden)]
 impl<K, T: Clone> Holder for SecondaryMap<K, T> {
-    holder! {
-        |map, source| {
-            if W::leaves_some_out() {
-                // One life's transient fields must not pass to another in its slot.
-                map.retain(|handle, _| source.contains_key(handle));
-            }
-            map.copy_from(source, W::refill, W::blank_clone);
+    type Item = T;
+
+    fn refill_items<W: Way<Value = T>>(&mut self, source: &Self) {
+        if W::leaves_some_out() {
+            // One life's transient fields must not pass to another in its slot.
+            self.retain(|handle, _| source.contains_key(handle));
         }
-        items: map.values_mut(), reset_frees: mem::needs_drop::<T>(),
+        self.copy_from(source, W::refill, W::blank_clone);
+    }
+
+    fn for_each_item(&mut self, visit: impl FnMut(&mut T)) {
+        self.values_mut().for_each(visit);
+    }
+
+    #[inline]
+    fn reset_frees<W: Outline<Value = T>>() -> bool {
+        mem::needs_drop::<T>()
     }
 }
