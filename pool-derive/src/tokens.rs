@@ -2,7 +2,7 @@
 
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use quote::ToTokens;
-use syn::{Expr, Generics, Ident, Lit, Type};
+use syn::{Expr, GenericArgument, Generics, Ident, Lit, Path, PathArguments, Type};
 
 /// Puts real parentheses around each operation that came in as a `macro_rules!` fragment.
 ///
@@ -60,6 +60,20 @@ pub(crate) fn as_word(expr: &Expr) -> Option<&Ident> {
         Expr::Path(path) if path.qself.is_none() => path.path.get_ident(),
         _ => None,
     }
+}
+
+/// A path's last name, and the types in its angle brackets. A slice counts as its element.
+pub(crate) fn type_arguments(path: &Path) -> (String, Vec<&Type>) {
+    let last = path.segments.last().expect("a path has a name");
+    let PathArguments::AngleBracketed(list) = &last.arguments else {
+        return (last.ident.to_string(), Vec::new());
+    };
+    let types = list.args.iter().filter_map(|argument| match argument {
+        GenericArgument::Type(Type::Slice(slice)) => Some(&*slice.elem),
+        GenericArgument::Type(ty) => Some(ty),
+        _ => None,
+    });
+    (last.ident.to_string(), types.collect())
 }
 
 /// The tokens as the user wrote them, near enough, for a message.

@@ -193,14 +193,51 @@ nested! {
 fn a_release_still_drops_the_foreign_values_in_a_list() {
     #[derive(Poolable, Clone)]
     #[pool(prefab)]
-    struct Guards(Vec<(String, Rc<()>)>, Option<Rc<()>>, (Vec2, Vec<Rc<()>>));
+    struct Guards(
+        Vec<(String, Rc<()>)>,
+        Option<Rc<()>>,
+        (Vec2, Vec<Rc<()>>),
+        [VecDeque<Rc<()>>; 1],
+    );
 
     let shared = Rc::new(());
     let guard = || Rc::clone(&shared);
-    let template = Guards(vec![(text(), guard())], Some(guard()), (Vec2::X, vec![guard()]));
+    let template = Guards(
+        vec![(text(), guard())],
+        Some(guard()),
+        (Vec2::X, vec![guard()]),
+        [[guard()].into()],
+    );
     let mut pool = Pool::new();
     let prefab = pool.add_prefab(Prefab::new(template)).unwrap();
-    pool.spawn_from(prefab, |_| assert_eq!(Rc::strong_count(&shared), 7));
+    pool.spawn_from(prefab, |_| assert_eq!(Rc::strong_count(&shared), 9));
     pool.release_all();
-    assert_eq!(Rc::strong_count(&shared), 4);
+    assert_eq!(Rc::strong_count(&shared), 5);
+}
+
+#[test]
+fn a_table_that_has_grown_keeps_its_entries_and_gets_back_those_that_it_lost() {
+    #[derive(Poolable, Clone, Debug, PartialEq)]
+    #[pool(prefab)]
+    struct Tables(HashSet<String>, HashMap<String, u8>);
+
+    let words = || (0..20).map(|it| it.to_string());
+    let template = Tables(words().collect(), words().zip(0..).collect());
+    let mut pool = Pool::new();
+    let prefab = pool.add_prefab(Prefab::new(template.clone())).unwrap();
+    let mut live = |change: fn(&mut Tables)| {
+        pool.spawn_from(prefab, |it| {
+            assert_eq!(*it, template);
+            change(it);
+        });
+        pool.release_all();
+    };
+    let grow = |it: &mut Tables| {
+        it.0.reserve(500);
+        it.1.reserve(500);
+    };
+    live(grow);
+    assert_eq!(measure(|| live(grow)).count_total, 0);
+    live(|it| _ = (it.0.remove("7"), it.1.remove("7")));
+    live(|it| assert!(it.0.capacity() > 500 && it.1.capacity() > 500));
 }

@@ -2,11 +2,14 @@
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
+use std::marker::PhantomData;
+use std::rc::Rc;
 
 use allocation_counter::measure;
 use glam::Vec2;
 use pool_core::{
-    Cause, Pool, PoolBuilder, Poolable, Prefab, Reset, RestoreError, Snapshot, WhenFull,
+    Cause, Handle, LocalRegistry, Pool, PoolBuilder, Poolable, Prefab, Reset, RestoreError,
+    SecondaryMap, Snapshot, WhenFull,
 };
 
 use crate::support::{Item, assert_says, secs, values};
@@ -170,6 +173,11 @@ fn a_type_may_be_named_like_a_collection_that_it_is_not() {
     #[pool(rollback, prefab)]
     struct Odd(Vec<(String, Vec2)>, Option<Vec<u8>>, HashMap<(u8, Vec2), LEN>);
 
+    #[derive(Reset, Clone)]
+    #[allow(clippy::type_complexity)]
+    #[pool(rollback)]
+    struct _TooLongForStd(Box<[(u8, u8, u8, u8, u8, u8, u8, u8, u8, u8, u8, u8, u8)]>);
+
     let wanted = Odd(
         vec![(1, ("a".into(), Vec2::X), Vec2::Y)],
         (vec![(2, 3, Vec2::X)], Vec2::Y),
@@ -182,6 +190,43 @@ fn a_type_may_be_named_like_a_collection_that_it_is_not() {
     pool[handle].reset();
     pool.restore(&saved).unwrap();
     assert_eq!(pool[handle], wanted);
+}
+
+#[test]
+fn a_parameter_need_be_clone_only_where_a_value_of_it_is_held() {
+    #[derive(Poolable, Debug)]
+    struct NotClone;
+
+    #[derive(Poolable)]
+    #[pool(rollback)]
+    struct Index<T, V, const N: usize>(
+        Vec<(Handle<T>, Option<Rc<T>>)>,
+        SecondaryMap<T, V>,
+        PhantomData<T>,
+        Option<std::array::IntoIter<V, N>>,
+    );
+
+    impl<T, V: Clone, const N: usize> Clone for Index<T, V, N> {
+        fn clone(&self) -> Self {
+            Self(self.0.clone(), self.1.clone(), PhantomData, None)
+        }
+    }
+
+    #[derive(Reset, Clone)]
+    #[pool(rollback)]
+    struct Views<'a, 'b, T>(Vec<&'a T>, #[reset(clear)] Vec<&'b T>);
+
+    #[derive(Poolable, Clone)]
+    #[pool(rollback)]
+    struct Viewer(Views<'static, 'static, u8>);
+
+    let mut pools = LocalRegistry::new();
+    let index = pools.spawn::<Index<NotClone, u8, 1>>(|it| it.0.push(Default::default()));
+    let viewer = pools.spawn::<Viewer>(|it| it.0.1.push(&7));
+    let saved = pools.snapshot::<(Index<NotClone, u8, 1>, Viewer)>().unwrap();
+    pools.release_all();
+    pools.restore(&saved).unwrap();
+    assert_eq!((pools[index].0.len(), pools[viewer].0.1[0]), (1, &7));
 }
 
 fn recycling(max_live: usize) -> PoolBuilder<Item> {

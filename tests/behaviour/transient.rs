@@ -140,6 +140,7 @@ macro_rules! places {
         fn $name() {
             #[derive(Poolable, Clone, Debug)]
             #[pool(rollback, factory)]
+            #[allow(unused_parens)]
             struct Holder(#[reset(keep)] $type);
 
             check_place(|$link| Holder($around), None $(.or(Some(Holder($without))))?);
@@ -167,6 +168,19 @@ struct Wing(Link);
 #[derive(Reset, Clone, Debug)]
 #[pool(rollback)]
 struct Tree(Vec<Tree>, Option<Box<Tree>>, Vec<Vec<Wing>>);
+
+#[derive(Reset, Clone, Debug)]
+#[pool(rollback)]
+struct Tagged<T>(T, Link);
+
+/// A link beside a parameter, under one as its key, and in a part that has one.
+#[derive(Reset, Clone, Debug)]
+#[pool(rollback)]
+struct Generic<T: Ord, I: Iterator<Item: Clone + Debug>>(
+    Vec<(Option<I::Item>, Link)>,
+    BTreeMap<T, Link>,
+    Option<Box<[Tagged<T>; 1]>>,
+);
 
 type Aliased = Option<BTreeMap<u8, Vec<(Link, &'static str)>>>;
 type FastMap<K, V> = HashMap<K, V, std::hash::BuildHasherDefault<std::hash::DefaultHasher>>;
@@ -199,10 +213,16 @@ places! { |link|
     in_a_side_table: SecondaryMap<Item, Link> = side_table(0, link), or side_table(1, self::link(9, 9));
     in_cells: Box<RefCell<[Cell<Link>; 1]>> = Box::new([link.into()].into());
     in_a_tuple_with_a_foreign_type: (Vec2, Link) = (Vec2::X, link);
+    in_parentheses: ((Vec2, Link)) = (Vec2::X, link);
     in_a_list_of_such_tuples: Box<[(Vec2, Option<Link>)]> = [(Vec2::X, Some(link))].into(), or [].into();
     in_a_result_of_such_a_tuple: Result<(Vec2, Link), u8> = Ok((Vec2::X, link)), or Err(0);
     in_a_renamed_map_of_such_tuples: FastMap<(i32, i32), [(Link, Vec2); 1]> =
         [((1, 1), [(link, Vec2::X)])].into_iter().collect(), or FastMap::default();
+    under_a_compound_key: BTreeMap<(Option<u8>, [i16; 2], &'static str), Link> =
+        [((None, [1, 2], "a"), link)].into(), or [].into();
+    in_a_generic_part: Generic<u8, std::ops::Range<u8>> =
+        Generic(vec![(None, link)], [(1, link)].into(), Some(Box::new([Tagged(1, link)]))),
+        or Generic(vec![], [].into(), None);
     behind_an_alias: Aliased = Some([(1, vec![(link, "a")])].into()), or None;
     in_a_later_variant: Mount = Mount::Armed(link), or Mount::Empty;
     in_a_part_of_an_optional_part: Option<Wing> = Some(Wing(link)), or None;
@@ -257,4 +277,40 @@ fn a_variant_that_a_reused_snapshot_changes_to_is_blanked_too() {
     pool[ship].0 = Mount::Armed(link(7, 1));
     pool.snapshot_into(&mut saved);
     assert_says(format!("{saved:?}"), &["moves: 1, entity: 0"]);
+}
+
+#[test]
+fn a_part_that_a_later_life_needs_again_has_the_templates_or_the_defaults() {
+    type Parts = (Vec<Link>, Option<Link>, BTreeMap<u8, Link>, HashMap<u8, Link>, Mount);
+
+    fn parts(link: Link) -> Parts {
+        (vec![link], Some(link), [(1, link)].into(), [(1, link)].into(), Mount::Armed(link))
+    }
+
+    #[derive(Poolable, Clone)]
+    #[pool(prefab)]
+    struct Room(Parts);
+
+    #[derive(Poolable)]
+    #[pool(from_default)]
+    struct Cave(Parts);
+
+    impl Default for Cave {
+        fn default() -> Self {
+            Self(parts(link(5, 2)))
+        }
+    }
+
+    let (mut rooms, mut caves) = (Pool::new(), Pool::<Cave>::new());
+    let prefab = rooms.add_prefab(Prefab::new(Room(parts(link(5, 2))))).unwrap();
+    let live = |it: &mut Parts| {
+        assert_eq!(format!("{it:?}"), format!("{:?}", parts(link(5, 2))));
+        it.reset();
+    };
+    for _life in 0..2 {
+        rooms.spawn_from(prefab, |it| live(&mut it.0));
+        caves.spawn(|it| live(&mut it.0));
+        rooms.release_all();
+        caves.release_all();
+    }
 }

@@ -1,7 +1,7 @@
 //! Copying field by field: from a prefab's template, and for `#[pool(rollback)]`.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{quote, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
 
 use super::{Expander, FieldCode, Variant, local, receiver};
 use crate::model::{Plan, Setting, Shape};
@@ -11,17 +11,23 @@ impl Expander<'_> {
     pub(super) fn prefab(&self) -> Option<TokenStream> {
         let setting = self.model.settings.prefab.as_ref()?;
         let copied = self.fresh.fields.iter().filter(|field| field.follows_template());
-        let header =
-            self.copying_header(quote!(FromTemplate), setting, copied, self.pooled_bounds());
+        let bounds = [self.bounds.clone(), self.pooled_bounds()].concat();
+        let header = self.copying_header(quote!(FromTemplate), setting, copied, bounds);
         let (this, template) = (receiver(), local("template"));
         // Any other variant has no plans to follow, and is cloned whole.
-        let body =
-            self.copy_fields([&self.fresh], &template, FieldCode::follows_template, |_| quote!());
+        let new = quote!(__pool::NewParts::Cloned);
+        let body = self.copy_fields(
+            [&self.fresh],
+            FieldCode::follows_template,
+            &template,
+            &new,
+            |whole, other| quote!(__pool::Clone::clone_from(#whole, #other)),
+        );
         let is_reset_by_field =
             matches!(self.model.shape, Shape::Struct) && self.model.settings.from_default.is_none();
         let reset = is_reset_by_field.then(|| {
             let reset = |field: &FieldCode<'_>, place| {
-                field.reset_for_template(place, &field.place_in(&template))
+                field.reset_for_template(place, &field.place_in(&template), &new)
             };
             let body = self.for_each_field(reset, quote!());
             quote!(fn __reset_for_template(&mut #this, #template: &Self) { #body })
@@ -42,10 +48,17 @@ impl Expander<'_> {
         let fields = || self.variants().flat_map(|variant| &variant.fields);
         let is_copied = |field: &FieldCode<'_>| !field.is_transient();
         let copied = fields().filter(|field| is_copied(field));
+        // Without the bounds of its resets, which a type that holds it as a part could not prove.
         let header = self.copying_header(quote!(Refill), setting, copied, Vec::new());
         let (this, source, enclosing) = (receiver(), local("source"), local("enclosing"));
-        let after_clone = |whole: &Ident| quote!(__pool::Refill::blank_transient(#whole););
-        let copy = self.copy_fields(self.variants(), &source, is_copied, after_clone);
+        let new = local("new").into_token_stream();
+        let copy = self.copy_fields(
+            self.variants(),
+            is_copied,
+            &source,
+            &new,
+            |whole, other| quote!(__pool::replace_variant(#whole, #other, #new)),
+        );
         let blank = self.in_any_variant(|_| true, FieldCode::blank_transient);
         let is_clone =
             quote_spanned!(generated_at(&setting.name)=> __pool::must_be_clone::<Self>(););
@@ -55,7 +68,7 @@ impl Expander<'_> {
         Some(quote! {
             #header {
                 #[inline]
-                fn refill(&mut #this, #source: &Self) { #is_clone #copy }
+                fn refill(&mut #this, #source: &Self, #new: __pool::NewParts) { #is_clone #copy }
                 #[inline]
                 fn has_transient(#enclosing: __pool::Enclosing<'_>) -> __pool::bool {
                     #enclosing.ask_inside::<Self>(|#enclosing| __pool::any(&[#(#has_transient),*]))
@@ -78,7 +91,9 @@ impl Expander<'_> {
                 <Self as __pool::Refill>::has_transient(__pool::Enclosing::NOTHING)
             }
             #[inline]
-            fn __copy_state(&mut #this, #source: &Self) { __pool::Refill::refill(#this, #source); }
+            fn __copy_state(&mut #this, #source: &Self) {
+                __pool::Refill::refill(#this, #source, __pool::NewParts::Blank);
+            }
             fn __blank_transient(&mut #this) { __pool::Refill::blank_transient(#this); }
         })
     }
@@ -94,18 +109,19 @@ impl Expander<'_> {
         let span = generated_at(&setting.name);
         let name = Ident::new(&name.to_string(), span);
         bounds.extend(self.is_generic().then(|| quote!(Self: __pool::Clone)));
-        bounds.extend(copied.filter_map(FieldCode::clone_bound));
-        self.impl_header(quote_spanned!(span=> #name), &bounds)
+        bounds.extend(copied.flat_map(|field| field.clone_bounds(self.model)));
+        self.header_with_only(quote_spanned!(span=> #name), &bounds)
     }
 
     /// Copies the wanted fields of `source` to `self`, if both are the same one of these `variants`.
-    /// If not, it clones the whole value, and then runs `after_clone` on it.
+    /// If not, it calls `clone_whole` on the two.
     fn copy_fields<'a>(
         &self,
         variants: impl IntoIterator<Item = &'a Variant<'a>>,
-        source: &Ident,
         is_wanted: impl Fn(&FieldCode<'a>) -> bool,
-        after_clone: impl Fn(&Ident) -> TokenStream,
+        source: &Ident,
+        new_parts: &TokenStream,
+        clone_whole: impl Fn(&Ident, &Ident) -> TokenStream,
     ) -> TokenStream {
         let this = receiver();
         let arms = variants.into_iter().map(|variant| {
@@ -113,22 +129,21 @@ impl Expander<'_> {
             if !matches!(self.model.shape, Shape::Enum { .. }) {
                 return fields
                     .iter()
-                    .map(|it| it.copy(&it.place_in(&this), &it.place_in(source)))
+                    .map(|it| it.copy(&it.place_in(&this), &it.place_in(source), new_parts))
                     .collect();
             }
             let (own, other) =
                 (variant.pattern(&fields, "field"), variant.pattern(&fields, "source"));
             let copies = fields
                 .iter()
-                .map(|it| it.copy(&it.bound_place("field"), &it.bound_place("source")));
+                .map(|it| it.copy(&it.bound_place("field"), &it.bound_place("source"), new_parts));
             quote!((#own, #other) => { #(#copies)* })
         });
         let arms: Vec<TokenStream> = arms.collect();
         let Shape::Enum { has_others, .. } = self.model.shape else { return quote!(#(#arms)*) };
         let (whole, other) = (local("whole"), local("other"));
-        let after_clone = after_clone(&whole);
-        let rest = has_others
-            .then(|| quote!((#whole, #other) => { __pool::Clone::clone_from(#whole, #other); #after_clone }));
+        let clone = clone_whole(&whole, &other);
+        let rest = has_others.then(|| quote!((#whole, #other) => #clone,));
         quote!(match (#this, #source) { #(#arms)* #rest })
     }
 }
@@ -138,9 +153,14 @@ impl FieldCode<'_> {
         !self.owns() && !matches!(self.field.plan, Plan::Keep(_) | Plan::OwnHandle | Plan::Broken)
     }
 
-    fn copy(&self, place: &TokenStream, source: &TokenStream) -> TokenStream {
+    fn copy(
+        &self,
+        place: &TokenStream,
+        source: &TokenStream,
+        new_parts: &TokenStream,
+    ) -> TokenStream {
         let way = self.way();
-        quote_spanned!(self.span=> __pool::refill(#way, &mut #place, &#source);)
+        quote_spanned!(self.span=> __pool::refill(#way, &mut #place, &#source, #new_parts);)
     }
 
     /// Like [`Self::reset`], in an object that will next be given the values of `template`.
@@ -148,8 +168,9 @@ impl FieldCode<'_> {
         &self,
         place: TokenStream,
         template: &TokenStream,
+        new_parts: &TokenStream,
     ) -> Option<TokenStream> {
-        let (frees, copy) = (self.reset_frees(), self.copy(&place, template));
+        let (frees, copy) = (self.reset_frees(), self.copy(&place, template, new_parts));
         let reset = self.reset(place)?;
         Some(match self.field.plan {
             Plan::ByTrait if self.follows_template() => quote!(if #frees { #copy } else { #reset }),
@@ -161,10 +182,6 @@ impl FieldCode<'_> {
     fn reset_frees(&self) -> TokenStream {
         let (ty, way) = (self.field.ty, self.way());
         quote_spanned!(self.span=> __pool::Copied::<#ty>::__reset_frees(#way))
-    }
-
-    fn clone_bound(&self) -> Option<TokenStream> {
-        self.is_generic.then(|| self.bounded_by(&quote!(__pool::Clone)))
     }
 
     fn is_transient(&self) -> bool {

@@ -2,6 +2,7 @@
 
 mod alias;
 mod children;
+mod clone_bounds;
 mod copy;
 mod field;
 mod own_default;
@@ -106,11 +107,15 @@ impl<'a> Expander<'a> {
 
     /// `impl Trait for Type`, with the type's own bounds, the fields', and `extra` ones.
     fn impl_header(&self, name: TokenStream, extra: &[TokenStream]) -> TokenStream {
+        self.header_with_only(name, &[&self.bounds, extra].concat())
+    }
+
+    /// `impl Trait for Type`, with the type's own bounds and these.
+    fn header_with_only(&self, name: TokenStream, bounds: &[TokenStream]) -> TokenStream {
         let span = generated_at(&name);
         let ident = respanned(&self.model.input.ident, span);
         let (params, arguments, clause) = self.model.input.generics.split_for_impl();
         let own = clause.into_iter().flat_map(|clause| &clause.predicates);
-        let bounds = self.bounds.iter().chain(extra);
         quote_spanned! {span=>
             #[automatically_derived]
             impl #params __pool::#name for #ident #arguments where #(#own,)* #(#bounds,)*

@@ -2,9 +2,10 @@
 
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
-use syn::{GenericArgument, Index, PathArguments, Type};
+use syn::{Index, Type};
 
 use super::{FieldCode, local};
+use crate::tokens::type_arguments;
 
 /// As for the standard library's traits.
 const LONGEST_TUPLE: usize = 12;
@@ -60,12 +61,6 @@ fn levels(ty: &Type) -> Levels<'_> {
 
 /// What a collection of this name would hold: a map's second argument, or any other's first.
 fn item_of(path: &syn::Path) -> Option<&Type> {
-    let name = path.segments.last()?;
-    let PathArguments::AngleBracketed(list) = &name.arguments else { return None };
-    let types = list.args.iter().filter_map(|argument| match argument {
-        GenericArgument::Type(Type::Slice(slice)) => Some(&*slice.elem),
-        GenericArgument::Type(ty) => Some(ty),
-        _ => None,
-    });
-    types.take(if name.ident == "Result" { 1 } else { 2 }).last()
+    let (name, arguments) = type_arguments(path);
+    arguments.into_iter().take(if name == "Result" { 1 } else { 2 }).next_back()
 }

@@ -16,7 +16,7 @@
 use core::marker::PhantomData;
 
 pub use super::way::ByClone;
-use super::way::{ByItem, ByRefill, Enclosing, Holder, Outline, Refill, Way};
+use super::way::{ByItem, ByRefill, Enclosing, Holder, NewParts, Outline, Refill, Way};
 use crate::{Fresh, Reset};
 
 impl<T> ByClone<T> {
@@ -101,8 +101,8 @@ impl<W, const LEN: usize> ElseNoElements<W> for MaybeTuple<W, LEN> {
 }
 
 #[inline]
-pub fn refill<W: Way>(_: W, field: &mut W::Value, source: &W::Value) {
-    W::refill(field, source);
+pub fn refill<W: Way>(_: W, field: &mut W::Value, source: &W::Value, new: NewParts) {
+    W::refill(field, source, new);
 }
 
 #[inline]
@@ -115,6 +115,13 @@ pub fn blank_transient<W: Outline>(_: W, field: &mut W::Value) {
     W::blank_transient(field);
 }
 
+/// For an enum that is in another variant than its `source`.
+#[inline]
+pub fn replace_variant<T: Refill + Clone>(value: &mut T, source: &T, new: NewParts) {
+    value.clone_from(source);
+    new.finish::<ByRefill<T>>(value);
+}
+
 /// A snapshot starts each object as a clone. Asking here reports that once, on the attribute.
 #[inline]
 pub fn must_be_clone<T: Clone>() {}
@@ -125,7 +132,7 @@ pub struct Copied<T>(PhantomData<T>);
 impl<T: Clone> Copied<T> {
     #[inline]
     pub fn __refill(way: impl Way<Value = T>, field: &mut T, source: &T) {
-        refill(way, field, source);
+        refill(way, field, source, NewParts::Cloned);
     }
 }
 

@@ -8,7 +8,7 @@ use core::cell::{Cell, RefCell};
 use core::cmp::Reverse;
 use core::{iter, mem};
 
-use super::way::{Holder, Outline, Way};
+use super::way::{Holder, NewParts, Outline, Way};
 
 /// Whether the collection's own `clone_from`, which may copy in bulk, does the same.
 #[inline]
@@ -20,35 +20,35 @@ fn is_plain<W: Way>() -> bool {
 pub(super) fn refill_each<'a, W: Way<Value: 'a>>(
     items: impl IntoIterator<Item = &'a mut W::Value>,
     sources: impl IntoIterator<Item = &'a W::Value>,
+    new: NewParts,
 ) {
-    iter::zip(items, sources).for_each(|(item, source)| W::refill(item, source));
+    iter::zip(items, sources).for_each(|(item, source)| W::refill(item, source, new));
 }
 
 #[inline]
-fn refill_vec<W: Way<Value: Clone>>(items: &mut Vec<W::Value>, sources: &[W::Value]) {
+fn refill_vec<W: Way<Value: Clone>>(
+    items: &mut Vec<W::Value>,
+    sources: &[W::Value],
+    new: NewParts,
+) {
     if is_plain::<W>() {
         return sources.clone_into(items);
     }
     items.truncate(sources.len());
-    refill_each::<W>(&mut *items, sources);
-    items.extend(sources[items.len()..].iter().map(W::blank_clone));
+    refill_each::<W>(&mut *items, sources, new);
+    items.extend(sources[items.len()..].iter().map(|it| new.clone_of::<W>(it)));
 }
 
 impl<T: Clone> Holder for Vec<T> {
     type Item = T;
 
     #[inline]
-    fn refill_items<W: Way<Value = T>>(&mut self, source: &Self) {
-        refill_vec::<W>(self, source);
+    fn refill_items<W: Way<Value = T>>(&mut self, source: &Self, new: NewParts) {
+        refill_vec::<W>(self, source, new);
     }
 
     fn for_each_item(&mut self, visit: impl FnMut(&mut T)) {
         self.iter_mut().for_each(visit);
-    }
-
-    #[inline]
-    fn reset_frees<W: Outline<Value = T>>() -> bool {
-        W::is_worth_keeping()
     }
 }
 
@@ -56,10 +56,10 @@ impl<T: Clone> Holder for Box<[T]> {
     type Item = T;
 
     #[inline]
-    fn refill_items<W: Way<Value = T>>(&mut self, source: &Self) {
+    fn refill_items<W: Way<Value = T>>(&mut self, source: &Self, new: NewParts) {
         let mut items = mem::take(self).into_vec();
         items.reserve_exact(source.len().saturating_sub(items.len()));
-        refill_vec::<W>(&mut items, source);
+        refill_vec::<W>(&mut items, source, new);
         *self = items.into();
     }
 
@@ -77,22 +77,17 @@ impl<T: Clone> Holder for VecDeque<T> {
     type Item = T;
 
     #[inline]
-    fn refill_items<W: Way<Value = T>>(&mut self, source: &Self) {
+    fn refill_items<W: Way<Value = T>>(&mut self, source: &Self, new: NewParts) {
         if is_plain::<W>() {
             return self.clone_from(source);
         }
         self.truncate(source.len());
-        refill_each::<W>(&mut *self, source);
-        self.extend(source.range(self.len()..).map(W::blank_clone));
+        refill_each::<W>(&mut *self, source, new);
+        self.extend(source.range(self.len()..).map(|it| new.clone_of::<W>(it)));
     }
 
     fn for_each_item(&mut self, visit: impl FnMut(&mut T)) {
         self.iter_mut().for_each(visit);
-    }
-
-    #[inline]
-    fn reset_frees<W: Outline<Value = T>>() -> bool {
-        W::is_worth_keeping()
     }
 }
 
@@ -100,10 +95,10 @@ impl<T: Clone> Holder for LinkedList<T> {
     type Item = T;
 
     #[inline]
-    fn refill_items<W: Way<Value = T>>(&mut self, source: &Self) {
+    fn refill_items<W: Way<Value = T>>(&mut self, source: &Self, new: NewParts) {
         self.split_off(source.len().min(self.len()));
-        refill_each::<W>(&mut *self, source);
-        self.extend(source.iter().skip(self.len()).map(W::blank_clone));
+        refill_each::<W>(&mut *self, source, new);
+        self.extend(source.iter().skip(self.len()).map(|it| new.clone_of::<W>(it)));
     }
 
     fn for_each_item(&mut self, visit: impl FnMut(&mut T)) {
@@ -120,12 +115,12 @@ impl<T: Clone> Holder for LinkedList<T> {
 impl<T: Clone + Ord> Holder for BinaryHeap<T> {
     type Item = T;
 
-    fn refill_items<W: Way<Value = T>>(&mut self, source: &Self) {
+    fn refill_items<W: Way<Value = T>>(&mut self, source: &Self, new: NewParts) {
         if is_plain::<W>() {
             return self.clone_from(source);
         }
         let mut items = mem::take(self).into_vec();
-        refill_vec::<W>(&mut items, source.as_slice());
+        refill_vec::<W>(&mut items, source.as_slice(), new);
         *self = items.into();
     }
 
@@ -145,8 +140,8 @@ impl<T, const N: usize> Holder for [T; N] {
     type Item = T;
 
     #[inline]
-    fn refill_items<W: Way<Value = T>>(&mut self, source: &Self) {
-        refill_each::<W>(self, source);
+    fn refill_items<W: Way<Value = T>>(&mut self, source: &Self, new: NewParts) {
+        refill_each::<W>(self, source, new);
     }
 
     fn for_each_item(&mut self, visit: impl FnMut(&mut T)) {
@@ -163,20 +158,15 @@ impl<T: Clone> Holder for Option<T> {
     type Item = T;
 
     #[inline]
-    fn refill_items<W: Way<Value = T>>(&mut self, source: &Self) {
+    fn refill_items<W: Way<Value = T>>(&mut self, source: &Self, new: NewParts) {
         match (self, source) {
-            (Some(item), Some(source)) => W::refill(item, source),
-            (option, source) => *option = source.as_ref().map(W::blank_clone),
+            (Some(item), Some(source)) => W::refill(item, source, new),
+            (option, source) => *option = source.as_ref().map(|it| new.clone_of::<W>(it)),
         }
     }
 
     fn for_each_item(&mut self, visit: impl FnMut(&mut T)) {
         self.iter_mut().for_each(visit);
-    }
-
-    #[inline]
-    fn reset_frees<W: Outline<Value = T>>() -> bool {
-        W::is_worth_keeping()
     }
 }
 
@@ -184,21 +174,16 @@ impl<T: Clone, E: Clone> Holder for Result<T, E> {
     type Item = T;
 
     #[inline]
-    fn refill_items<W: Way<Value = T>>(&mut self, source: &Self) {
+    fn refill_items<W: Way<Value = T>>(&mut self, source: &Self, new: NewParts) {
         match (self, source) {
-            (Ok(item), Ok(source)) => W::refill(item, source),
-            (result, Ok(source)) => *result = Ok(W::blank_clone(source)),
+            (Ok(item), Ok(source)) => W::refill(item, source, new),
+            (result, Ok(source)) => *result = Ok(new.clone_of::<W>(source)),
             (result, error) => result.clone_from(error),
         }
     }
 
     fn for_each_item(&mut self, visit: impl FnMut(&mut T)) {
         self.iter_mut().for_each(visit);
-    }
-
-    #[inline]
-    fn reset_frees<W: Outline<Value = T>>() -> bool {
-        W::is_worth_keeping()
     }
 }
 
@@ -209,9 +194,9 @@ macro_rules! wrappers {
             type Item = T;
 
             #[inline]
-            fn refill_items<W: Way<Value = T>>(&mut self, $source: &Self) {
+            fn refill_items<W: Way<Value = T>>(&mut self, $source: &Self, new: NewParts) {
                 let $own = self;
-                W::refill($item, $read);
+                W::refill($item, $read, new);
             }
 
             fn for_each_item(&mut self, mut visit: impl FnMut(&mut T)) {

@@ -7,7 +7,7 @@ use alloc::string::String;
 use core::ffi::CStr;
 use core::time::Duration;
 
-use super::way::Refill;
+use super::way::{NewParts, Refill};
 use crate::{AnyHandle, Handle};
 
 /// Types whose own `clone_from` is the best that can be done.
@@ -16,7 +16,7 @@ macro_rules! by_clone_from {
         #[doc(hidden)]
         impl<$($params)*> Refill for $type {
             #[inline]
-            fn refill(&mut self, source: &Self) {
+            fn refill(&mut self, source: &Self, _: NewParts) {
                 self.clone_from(source);
             }
         }
@@ -35,7 +35,7 @@ by_clone_from!([] std::path::PathBuf; [] std::ffi::OsString);
 /// Its own `clone_from` is not inlined, and a snapshot would make that call for every object.
 impl Refill for String {
     #[inline]
-    fn refill(&mut self, source: &Self) {
+    fn refill(&mut self, source: &Self, _: NewParts) {
         self.clear();
         self.push_str(source);
     }
@@ -45,7 +45,7 @@ impl Refill for String {
 macro_rules! fixed_texts {
     ($($type:ty),*) => {$(impl Refill for $type {
         #[inline]
-        fn refill(&mut self, source: &Self) {
+        fn refill(&mut self, source: &Self, _: NewParts) {
             if self != source {
                 self.clone_from(source);
             }

@@ -15,4 +15,4 @@ mod tuples;
 mod way;
 
 pub use self::choice::*;
-pub use self::way::{Enclosing, Refill};
+pub use self::way::{Enclosing, NewParts, Refill};

@@ -1,7 +1,7 @@
 //! A tuple of ways is the way of a tuple.
 
 use super::choice::{ElseClone, Unchosen};
-use super::way::{ByClone, ByRefill, Enclosing, Outline, Refill, Way, refill_by};
+use super::way::{ByClone, ByRefill, Enclosing, NewParts, Outline, Refill, Way, refill_by};
 
 /// Covers the tuple of all these parameters, and each shorter one.
 macro_rules! tuples {
@@ -13,8 +13,8 @@ macro_rules! tuples {
     (@one $len:literal; $($param:ident $own:ident $source:ident),*) => {
         impl<$($param: Way),*> Way for ($($param,)*) {
             #[inline]
-            fn refill(($($own,)*): &mut Self::Value, ($($source,)*): &Self::Value) {
-                $($param::refill($own, $source);)*
+            fn refill(($($own,)*): &mut Self::Value, ($($source,)*): &Self::Value, new: NewParts) {
+                $($param::refill($own, $source, new);)*
             }
         }
 

@@ -6,7 +6,7 @@ use core::mem;
 
 /// A type that has a way of its own. `#[pool(rollback)]` implements it, field by field.
 pub trait Refill {
-    fn refill(&mut self, source: &Self);
+    fn refill(&mut self, source: &Self, new: NewParts);
 
     /// Whether it can hold a `#[pool(transient)]` field, which `refill` passes by.
     #[inline]
@@ -65,22 +65,36 @@ pub trait Outline {
     fn is_worth_keeping() -> bool {
         mem::needs_drop::<Self::Value>() && !Self::HIDES_A_DROP
     }
+}
 
-    /// A new value, which must not share the transient fields of its source.
+/// What a part has in its transient fields when there was none to copy into, and it is cloned.
+#[derive(Clone, Copy, PartialEq)]
+pub enum NewParts {
+    /// Those of the source: a template or a default, which the first life was a clone of too.
+    Cloned,
+    /// Their `Default`, since those of the source are another object's.
+    Blank,
+}
+
+impl NewParts {
     #[inline]
-    fn blank_clone(source: &Self::Value) -> Self::Value
-    where
-        Self::Value: Clone,
-    {
+    pub(super) fn finish<W: Outline>(self, clone: &mut W::Value) {
+        if self == Self::Blank {
+            W::blank_transient(clone);
+        }
+    }
+
+    #[inline]
+    pub(super) fn clone_of<W: Outline<Value: Clone>>(self, source: &W::Value) -> W::Value {
         let mut clone = source.clone();
-        Self::blank_transient(&mut clone);
+        self.finish::<W>(&mut clone);
         clone
     }
 }
 
 /// What [`Refill`] does, for a `Value` that need not implement it.
 pub trait Way: Outline {
-    fn refill(own: &mut Self::Value, source: &Self::Value);
+    fn refill(own: &mut Self::Value, source: &Self::Value, new: NewParts);
 }
 
 /// The way that is left when nothing else is known of `T`.
@@ -88,7 +102,7 @@ pub struct ByClone<T>(pub(super) PhantomData<T>);
 
 impl<T: Clone> Way for ByClone<T> {
     #[inline]
-    fn refill(own: &mut T, source: &T) {
+    fn refill(own: &mut T, source: &T, _: NewParts) {
         own.clone_from(source);
     }
 }
@@ -116,8 +130,8 @@ pub struct ByRefill<T>(pub(super) PhantomData<T>);
 
 impl<T: Refill> Way for ByRefill<T> {
     #[inline]
-    fn refill(own: &mut T, source: &T) {
-        own.refill(source);
+    fn refill(own: &mut T, source: &T, new: NewParts) {
+        own.refill(source, new);
     }
 }
 
@@ -146,11 +160,14 @@ impl<T: Refill> Outline for ByRefill<T> {
 pub trait Holder {
     type Item;
 
-    fn refill_items<W: Way<Value = Self::Item>>(&mut self, source: &Self);
+    fn refill_items<W: Way<Value = Self::Item>>(&mut self, source: &Self, new: NewParts);
 
     fn for_each_item(&mut self, visit: impl FnMut(&mut Self::Item));
 
-    fn reset_frees<W: Outline<Value = Self::Item>>() -> bool;
+    #[inline]
+    fn reset_frees<W: Outline<Value = Self::Item>>() -> bool {
+        W::is_worth_keeping()
+    }
 }
 
 /// Copies the items of the holder `H` in the way `W`.
@@ -158,8 +175,8 @@ pub struct ByItem<H, W>(pub(super) PhantomData<(H, W)>);
 
 impl<H: Holder, W: Way<Value = H::Item>> Way for ByItem<H, W> {
     #[inline]
-    fn refill(own: &mut H, source: &H) {
-        own.refill_items::<W>(source);
+    fn refill(own: &mut H, source: &H, new: NewParts) {
+        own.refill_items::<W>(source, new);
     }
 }
 
@@ -190,8 +207,8 @@ impl<H: Holder, W: Outline<Value = H::Item>> Outline for ByItem<H, W> {
 macro_rules! refill_by {
     ($way:ty) => {
         #[inline]
-        fn refill(&mut self, source: &Self) {
-            <$way>::refill(self, source);
+        fn refill(&mut self, source: &Self, new: NewParts) {
+            <$way>::refill(self, source, new);
         }
 
         #[inline]
