@@ -14,8 +14,8 @@ impl Expander<'_> {
         let bounds = [self.bounds.clone(), self.pooled_bounds()].concat();
         let header = self.copying_header(quote!(FromTemplate), setting, copied, bounds);
         let (this, template) = (receiver(), local("template"));
-        // Any other variant has no plans to follow, and is cloned whole.
         let new = quote!(__pool::NewParts::Cloned);
+        // Any other variant has no plans to follow, and is cloned whole.
         let body = self.copy_fields(
             [&self.fresh],
             FieldCode::follows_template,

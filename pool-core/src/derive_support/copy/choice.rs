@@ -16,7 +16,7 @@
 use core::marker::PhantomData;
 
 pub use super::way::ByClone;
-use super::way::{ByItem, ByRefill, Enclosing, Holder, NewParts, Outline, Refill, Way};
+use super::way::{ByItem, ByRefill, Enclosing, Holder, NewParts, Refill, Shape, Way};
 use crate::{Fresh, Reset};
 
 impl<T> ByClone<T> {
@@ -106,12 +106,12 @@ pub fn refill<W: Way>(_: W, field: &mut W::Value, source: &W::Value, new: NewPar
 }
 
 #[inline]
-pub fn has_transient<W: Outline>(_: W, enclosing: Enclosing<'_>) -> bool {
+pub fn has_transient<W: Shape>(_: W, enclosing: Enclosing<'_>) -> bool {
     W::has_transient(enclosing)
 }
 
 #[inline]
-pub fn blank_transient<W: Outline>(_: W, field: &mut W::Value) {
+pub fn blank_transient<W: Shape>(_: W, field: &mut W::Value) {
     W::blank_transient(field);
 }
 
@@ -138,7 +138,7 @@ impl<T: Clone> Copied<T> {
 
 impl<T: Reset> Copied<T> {
     #[inline]
-    pub fn __reset_frees<W: Outline>(_: W) -> bool {
+    pub fn __reset_frees<W: Shape>(_: W) -> bool {
         W::reset_frees()
     }
 }
@@ -161,7 +161,7 @@ pub trait ElseUncopied<T> {
 
     /// A field that is not `Reset` is replaced whole.
     #[inline]
-    fn __reset_frees<W: Outline>(_: W) -> bool {
+    fn __reset_frees<W: Shape>(_: W) -> bool {
         W::is_worth_keeping()
     }
 

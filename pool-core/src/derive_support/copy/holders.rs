@@ -8,7 +8,7 @@ use core::cell::{Cell, RefCell};
 use core::cmp::Reverse;
 use core::{iter, mem};
 
-use super::way::{Holder, NewParts, Outline, Way};
+use super::way::{Holder, NewParts, Shape, Way};
 
 /// Whether the collection's own `clone_from`, which may copy in bulk, does the same.
 #[inline]
@@ -68,7 +68,7 @@ impl<T: Clone> Holder for Box<[T]> {
     }
 
     #[inline]
-    fn reset_frees<W: Outline<Value = T>>() -> bool {
+    fn reset_frees<W: Shape<Value = T>>() -> bool {
         true
     }
 }
@@ -106,7 +106,7 @@ impl<T: Clone> Holder for LinkedList<T> {
     }
 
     #[inline]
-    fn reset_frees<W: Outline<Value = T>>() -> bool {
+    fn reset_frees<W: Shape<Value = T>>() -> bool {
         true
     }
 }
@@ -131,7 +131,7 @@ impl<T: Clone + Ord> Holder for BinaryHeap<T> {
     }
 
     #[inline]
-    fn reset_frees<W: Outline<Value = T>>() -> bool {
+    fn reset_frees<W: Shape<Value = T>>() -> bool {
         mem::needs_drop::<T>()
     }
 }
@@ -149,7 +149,7 @@ impl<T, const N: usize> Holder for [T; N] {
     }
 
     #[inline]
-    fn reset_frees<W: Outline<Value = T>>() -> bool {
+    fn reset_frees<W: Shape<Value = T>>() -> bool {
         W::reset_frees()
     }
 }
@@ -205,7 +205,7 @@ macro_rules! wrappers {
             }
 
             #[inline]
-            fn reset_frees<W: Outline<Value = T>>() -> bool {
+            fn reset_frees<W: Shape<Value = T>>() -> bool {
                 W::reset_frees()
             }
         }

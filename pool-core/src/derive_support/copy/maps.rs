@@ -10,7 +10,7 @@ use core::mem;
 use std::collections::{HashMap, HashSet};
 
 use super::holders::refill_each;
-use super::way::{Holder, NewParts, Outline, Refill, Way};
+use super::way::{Holder, NewParts, Refill, Shape, Way};
 use crate::SecondaryMap;
 
 /// Whether a key need not be copied over an equal one. A user's `Eq` may leave some fields out.
@@ -19,7 +19,7 @@ fn is_known_by_equality<K>() -> bool {
     macro_rules! names {
         ($($type:ty),*) => { [$(type_name::<$type>()),*] };
     }
-    // By name, since a `TypeId` would need `'static`, and could not be taken apart.
+    // By name, since a `TypeId` would need `'static`.
     let simple = names!(
         u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize, bool, char, String, str
     );
@@ -29,6 +29,7 @@ fn is_known_by_equality<K>() -> bool {
             || word.bytes().all(|it| it.is_ascii_digit())
     };
     let name = type_name::<K>();
+    // The compiler answers all but the last, which takes tuples and arrays apart.
     size_of::<K>() <= 1
         || simple.contains(&name)
         || name.starts_with("pool_core::")
@@ -61,7 +62,7 @@ impl<K: Clone + Ord, T: Clone> Holder for BTreeMap<K, T> {
     }
 
     #[inline]
-    fn reset_frees<W: Outline<Value = T>>() -> bool {
+    fn reset_frees<W: Shape<Value = T>>() -> bool {
         true
     }
 }
@@ -111,7 +112,7 @@ impl<K: Clone + Eq + Hash, T: Clone, S: Clone + BuildHasher> Holder for HashMap<
     }
 
     #[inline]
-    fn reset_frees<W: Outline<Value = T>>() -> bool {
+    fn reset_frees<W: Shape<Value = T>>() -> bool {
         mem::needs_drop::<(K, T)>()
     }
 }
@@ -158,7 +159,7 @@ impl<K, T: Clone> Holder for SecondaryMap<K, T> {
     }
 
     #[inline]
-    fn reset_frees<W: Outline<Value = T>>() -> bool {
+    fn reset_frees<W: Shape<Value = T>>() -> bool {
         mem::needs_drop::<T>()
     }
 }

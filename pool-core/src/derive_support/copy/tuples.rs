@@ -1,7 +1,7 @@
 //! A tuple of ways is the way of a tuple.
 
 use super::choice::{ElseClone, Unchosen};
-use super::way::{ByClone, ByRefill, Enclosing, NewParts, Outline, Refill, Way, refill_by};
+use super::way::{ByClone, ByRefill, Enclosing, NewParts, Refill, Shape, Way, refill_by};
 
 /// Covers the tuple of all these parameters, and each shorter one.
 macro_rules! tuples {
@@ -18,7 +18,7 @@ macro_rules! tuples {
             }
         }
 
-        impl<$($param: Outline),*> Outline for ($($param,)*) {
+        impl<$($param: Shape),*> Shape for ($($param,)*) {
             type Value = ($($param::Value,)*);
 
             const HIDES_A_DROP: bool = $($param::HIDES_A_DROP)||*;

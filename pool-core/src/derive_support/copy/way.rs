@@ -43,7 +43,7 @@ impl Enclosing<'_> {
 }
 
 /// All of a [`Way`] but the copy. It needs no `Clone`, so a field that lacks that gets one error.
-pub trait Outline {
+pub trait Shape {
     type Value;
 
     /// Whether it hides a destructor. That may be a guard's, which a release must go on running.
@@ -78,14 +78,14 @@ pub enum NewParts {
 
 impl NewParts {
     #[inline]
-    pub(super) fn finish<W: Outline>(self, clone: &mut W::Value) {
+    pub(super) fn finish<W: Shape>(self, clone: &mut W::Value) {
         if self == Self::Blank {
             W::blank_transient(clone);
         }
     }
 
     #[inline]
-    pub(super) fn clone_of<W: Outline<Value: Clone>>(self, source: &W::Value) -> W::Value {
+    pub(super) fn clone_of<W: Shape<Value: Clone>>(self, source: &W::Value) -> W::Value {
         let mut clone = source.clone();
         self.finish::<W>(&mut clone);
         clone
@@ -93,7 +93,7 @@ impl NewParts {
 }
 
 /// What [`Refill`] does, for a `Value` that need not implement it.
-pub trait Way: Outline {
+pub trait Way: Shape {
     fn refill(own: &mut Self::Value, source: &Self::Value, new: NewParts);
 }
 
@@ -107,7 +107,7 @@ impl<T: Clone> Way for ByClone<T> {
     }
 }
 
-impl<T> Outline for ByClone<T> {
+impl<T> Shape for ByClone<T> {
     type Value = T;
 
     const HIDES_A_DROP: bool = mem::needs_drop::<T>();
@@ -135,7 +135,7 @@ impl<T: Refill> Way for ByRefill<T> {
     }
 }
 
-impl<T: Refill> Outline for ByRefill<T> {
+impl<T: Refill> Shape for ByRefill<T> {
     type Value = T;
 
     const HIDES_A_DROP: bool = false;
@@ -165,7 +165,7 @@ pub trait Holder {
     fn for_each_item(&mut self, visit: impl FnMut(&mut Self::Item));
 
     #[inline]
-    fn reset_frees<W: Outline<Value = Self::Item>>() -> bool {
+    fn reset_frees<W: Shape<Value = Self::Item>>() -> bool {
         W::is_worth_keeping()
     }
 }
@@ -180,7 +180,7 @@ impl<H: Holder, W: Way<Value = H::Item>> Way for ByItem<H, W> {
     }
 }
 
-impl<H: Holder, W: Outline<Value = H::Item>> Outline for ByItem<H, W> {
+impl<H: Holder, W: Shape<Value = H::Item>> Shape for ByItem<H, W> {
     type Value = H;
 
     const HIDES_A_DROP: bool = W::HIDES_A_DROP;
