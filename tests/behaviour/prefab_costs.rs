@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 use allocation_counter::measure;
 use glam::Vec2;
-use pool_core::{Pool, Poolable, Prefab, PrefabId, Reset, SecondaryMap};
+use pool_core::{Handle, Pool, Poolable, Prefab, PrefabId, Reset, SecondaryMap};
 
 use crate::support::{Item, item};
 
@@ -165,6 +165,12 @@ fn side_table<V>(value: V) -> SecondaryMap<Item, V> {
 
 type Pair = (String, Vec<u8>);
 
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Hand {
+    Left,
+    Right,
+}
+
 nested! {
     sets_in_a_hash_map_are_reused: HashMap<u8, HashSet<u8>> = [(1, HashSet::new())].into(),
         |map| map.values_mut().for_each(|set| set.extend(0..50));
@@ -172,6 +178,10 @@ nested! {
         |map| map.values_mut().for_each(|inner| inner.extend((0..50).zip([Vec2::X; 50])));
     tuples_in_a_hash_map_are_reused: HashMap<u8, (String, Vec2)> = [(1, (text(), Vec2::X))].into(),
         |map| map.values_mut().for_each(|it| it.0.push('!'));
+    values_under_an_enum_are_reused: BTreeMap<Hand, String> =
+        [(Hand::Left, text()), (Hand::Right, text())].into(), |map| map.values_mut().for_each(|it| it.push('!'));
+    values_under_a_handle_are_reused: HashMap<Handle<Item>, String> = [(Handle::default(), text())].into(),
+        |map| map.values_mut().for_each(|it| it.push('!'));
     tuples_in_a_side_table_are_reused: SecondaryMap<Item, Pair> = side_table((text(), vec![1])),
         |map| map.values_mut().for_each(|it| it.0.push('!'));
     tuples_in_a_boxed_slice_are_reused: Box<[Pair]> = [(text(), vec![1])].into(), |list| list[0].0.push('!');

@@ -2,7 +2,9 @@
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
+use std::iter::Peekable;
 use std::marker::PhantomData;
+use std::ops::Range;
 use std::rc::Rc;
 
 use allocation_counter::measure;
@@ -162,6 +164,29 @@ fn a_heap_comes_back_in_its_own_order() {
 }
 
 #[test]
+fn a_table_that_has_not_grown_comes_back_in_its_own_order() {
+    #[derive(Poolable, Clone, Debug)]
+    #[pool(rollback)]
+    struct Tables(HashSet<String>, HashMap<String, u8>, HashSet<u8>, HashMap<u8, u8>);
+
+    // Each gets a hasher of its own, and so an order of its own.
+    let tables = || {
+        let (words, numbers) = ((0..40).map(|it| it.to_string()), 0..40);
+        Tables(
+            words.clone().collect(),
+            words.zip(0..).collect(),
+            numbers.clone().collect(),
+            numbers.zip(0..).collect(),
+        )
+    };
+    let mut pool = Pool::from_iter([tables()]);
+    let (wanted, saved) = (format!("{:?}", pool.as_slice()), pool.snapshot());
+    pool.as_mut_slice()[0] = tables();
+    pool.restore(&saved).unwrap();
+    assert_eq!(format!("{:?}", pool.as_slice()), wanted);
+}
+
+#[test]
 fn a_type_may_be_named_like_a_collection_that_it_is_not() {
     type Vec<T> = std::vec::Vec<(u8, T, Vec2)>;
     type Option<T> = (T, Vec2);
@@ -216,9 +241,20 @@ fn a_parameter_need_be_clone_only_where_a_value_of_it_is_held() {
     #[pool(rollback)]
     struct Views<'a, 'b, T>(Vec<&'a T>, #[reset(clear)] Vec<&'b T>);
 
+    /// Its second field is `Clone` only if the items are too.
+    #[derive(Reset)]
+    #[pool(rollback)]
+    struct Reader<'a, I: Iterator>(&'a str, Option<Peekable<I>>);
+
+    impl<I: Iterator<Item: Clone> + Clone> Clone for Reader<'_, I> {
+        fn clone(&self) -> Self {
+            Self(self.0, self.1.clone())
+        }
+    }
+
     #[derive(Poolable, Clone)]
     #[pool(rollback)]
-    struct Viewer(Views<'static, 'static, u8>);
+    struct Viewer(Views<'static, 'static, u8>, Reader<'static, Range<u8>>);
 
     let mut pools = LocalRegistry::new();
     let index = pools.spawn::<Index<NotClone, u8, 1>>(|it| it.0.push(Default::default()));

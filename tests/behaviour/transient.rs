@@ -182,6 +182,17 @@ struct Generic<T: Ord, I: Iterator<Item: Clone + Debug>>(
     Option<Box<[Tagged<T>; 1]>>,
 );
 
+/// Each parameter stands in one kind of type alone, the last of which a macro passes on.
+macro_rules! with_last_field {
+    ($last:ty) => {
+        #[derive(Reset, Clone, Debug)]
+        #[pool(rollback)]
+        #[allow(unused_parens)]
+        struct Spelled<A, B, C, D>(Vec<(A, Link)>, Vec<[(B, Link); 1]>, (Vec<(C, Link)>), $last);
+    };
+}
+with_last_field!(Vec<(D, Link)>);
+
 type Aliased = Option<BTreeMap<u8, Vec<(Link, &'static str)>>>;
 type FastMap<K, V> = HashMap<K, V, std::hash::BuildHasherDefault<std::hash::DefaultHasher>>;
 
@@ -223,6 +234,8 @@ places! { |link|
     in_a_generic_part: Generic<u8, std::ops::Range<u8>> =
         Generic(vec![(None, link)], [(1, link)].into(), Some(Box::new([Tagged(1, link)]))),
         or Generic(vec![], [].into(), None);
+    beside_a_parameter_however_it_is_spelled: Spelled<u8, u8, u8, u8> =
+        Spelled(vec![(1, link)], vec![[(2, link)]], vec![(3, link)], vec![(4, link)]);
     behind_an_alias: Aliased = Some([(1, vec![(link, "a")])].into()), or None;
     in_a_later_variant: Mount = Mount::Armed(link), or Mount::Empty;
     in_a_part_of_an_optional_part: Option<Wing> = Some(Wing(link)), or None;
