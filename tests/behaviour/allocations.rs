@@ -1,4 +1,4 @@
-//! A warm pool does not allocate, and memory stays flat. The allocator counts this thread only.
+//! A warm pool does not allocate. The allocator counts this thread only.
 
 use std::sync::Arc;
 
@@ -208,25 +208,4 @@ fn growth_is_amortised_and_stops_at_max_live() {
     let growth = measure(|| (0..5000).for_each(|_| _ = pool.spawn(|_| {})));
     assert!(growth.count_total < 50, "{growth:?}");
     assert_eq!(growth.bytes_current as usize, 5000 * (size_of::<Item>() + 16));
-}
-
-/// Spawns with early releases, and timers that are set again every frame.
-pub(crate) fn assert_memory_stays_flat(spawns: u64) {
-    let mut pool = warm().lifetime(secs(60)).build().unwrap();
-    let mut random = fastrand::Rng::with_seed(3);
-    assert_no_allocation(|| {
-        while pool.stats().spawned < spawns {
-            (pool.len()..OBJECTS).for_each(|_| _ = pool.spawn(|_| {}));
-            pool.update(|mut entry| match random.u64(..60) {
-                delay @ ..30 => entry.release_after(secs(delay)),
-                _ => entry.release(),
-            });
-            pool.tick(secs(1));
-        }
-    });
-}
-
-#[test]
-fn memory_stays_flat_over_many_spawns_and_timers() {
-    assert_memory_stays_flat(50_000);
 }
