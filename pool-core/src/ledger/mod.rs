@@ -15,8 +15,7 @@ mod wheel;
 
 pub(crate) use self::column::Column;
 use self::column::Storage;
-use self::ended::Waiting;
-pub(crate) use self::ended::{Departure, Orphan};
+pub(crate) use self::ended::{Departure, Orphan, Waiting};
 use self::membership::Membership;
 #[cfg(feature = "serde")]
 pub(crate) use self::outline::{Life, Outline, TimerOutline};

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use crate::Handle;
-use crate::ledger::Ledger;
+use crate::ledger::{Ledger, Waiting};
 use crate::prefab::Source;
 
 /// The destination of an object whose life is not in the snapshot.
@@ -26,10 +26,15 @@ impl Matching {
         self.is_claimed.clear();
         self.is_claimed.reserve(capacity);
         self.is_claimed.resize(saved.slots.live() + saved.waiting.len(), false);
+        self.index_waiting(&saved.waiting);
+    }
+
+    /// Not generic, so that the sort is compiled once and not for each pooled type.
+    fn index_waiting(&mut self, saved: &Waiting) {
         self.waiting.clear();
-        self.waiting.reserve(saved.waiting.capacity());
-        self.waiting.extend(0..saved.waiting.len() as u32);
-        self.waiting.sort_unstable_by_key(|&index| saved.waiting[index as usize].handle);
+        self.waiting.reserve(saved.capacity());
+        self.waiting.extend(0..saved.len() as u32);
+        self.waiting.sort_unstable_by_key(|&index| saved[index as usize].handle);
     }
 
     /// The place of the life with this `handle`, if its source `fits` and no other object has it.
