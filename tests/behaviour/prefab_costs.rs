@@ -1,12 +1,18 @@
 //! Prefabs share a pool's limits fairly, and reuse every buffer.
 
 use std::borrow::Cow;
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
 use std::ffi::{CStr, CString, OsStr};
-use std::path::PathBuf;
+use std::io::{Cursor, Write};
+use std::num::Wrapping;
+use std::ops::{Bound, ControlFlow, Range};
+use std::path::{Path, PathBuf};
+use std::pin::Pin;
 use std::rc::Rc;
+use std::sync::OnceLock;
+use std::task::Poll;
 
 use allocation_counter::measure;
 use glam::Vec2;
@@ -165,6 +171,10 @@ fn side_table<V>(value: V) -> SecondaryMap<Item, V> {
 
 type Pair = (String, Vec<u8>);
 
+fn pair() -> Pair {
+    (text(), vec![1])
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Hand {
     Left,
@@ -182,10 +192,10 @@ nested! {
         [(Hand::Left, text()), (Hand::Right, text())].into(), |map| map.values_mut().for_each(|it| it.push('!'));
     values_under_a_handle_are_reused: HashMap<Handle<Item>, String> = [(Handle::default(), text())].into(),
         |map| map.values_mut().for_each(|it| it.push('!'));
-    tuples_in_a_side_table_are_reused: SecondaryMap<Item, Pair> = side_table((text(), vec![1])),
+    tuples_in_a_side_table_are_reused: SecondaryMap<Item, Pair> = side_table(pair()),
         |map| map.values_mut().for_each(|it| it.0.push('!'));
-    tuples_in_a_boxed_slice_are_reused: Box<[Pair]> = [(text(), vec![1])].into(), |list| list[0].0.push('!');
-    tuples_in_a_linked_list_are_reused: LinkedList<Pair> = [(text(), vec![1])].into(),
+    tuples_in_a_boxed_slice_are_reused: Box<[Pair]> = [pair()].into(), |list| list[0].0.push('!');
+    tuples_in_a_linked_list_are_reused: LinkedList<Pair> = [pair()].into(),
         |list| list.iter_mut().for_each(|it| it.0.push('!'));
     tuples_in_a_heap_are_reused: BinaryHeap<Reverse<(u8, String)>> = [Reverse((1, text()))].into(),
         |heap| heap.peek_mut().map(|mut it| it.0.1.push('!'));
@@ -197,6 +207,38 @@ nested! {
     a_tuple_that_is_only_default_is_reused: (Vec2, Vec<u8>) = (Vec2::X, vec![1]), |it| it.1.push(2);
     a_box_that_is_only_default_is_reused: Box<Vec2> = Vec2::X.into(), |it| std::mem::take(&mut it.x);
     a_list_in_a_cell_is_reused: RefCell<Vec<String>> = vec![text()].into(), |it| it.get_mut()[0].push('!');
+    both_sides_of_a_result_are_reused: Vec<Result<Pair, Pair>> = vec![Ok(pair()), Err(pair())],
+        |list| list.iter_mut().for_each(|(Ok(it) | Err(it))| it.0.push('!'));
+    an_error_with_a_foreign_type_is_reused: Option<Result<Vec2, (String, Vec2)>> = Some(Err((text(), Vec2::X))),
+        |it| it.as_mut().map(|it| it.as_mut().map_err(|it| it.0.push('!')));
+    a_control_flow_is_reused: Vec<ControlFlow<Pair>> = vec![ControlFlow::Break(pair())], |list| list.len();
+    bounds_and_polls_are_reused: Vec<(Bound<Pair>, Poll<Pair>)> =
+        vec![(Bound::Excluded(pair()), Poll::Ready(pair()))], |list| list.len();
+    a_list_in_a_cow_is_reused: Cow<'static, Vec<Pair>> = Cow::Owned(vec![pair()]), |it| it.to_mut()[0].0.push('!');
+    a_slice_in_a_cow_is_reused: Cow<'static, [Pair]> = vec![pair()].into(), |it| it.to_mut()[0].0.push('!');
+    texts_in_cows_are_reused: (Cow<'static, CStr>, Cow<'static, OsStr>, Cow<'static, Path>) =
+        (c"text".to_owned().into(), OsStr::new("text").to_owned().into(), PathBuf::from("text").into()),
+        |it| it.2.to_mut().push("more");
+    a_boxed_path_is_reused: Option<Box<Path>> = Some(Path::new("a/b").into()), |it| it.is_some();
+    cells_that_are_set_once_are_reused: (OnceCell<Pair>, OnceLock<Pair>) = (pair().into(), pair().into()),
+        |it| it.0.get_mut().map(|it| it.0.push('!'));
+    a_range_is_reused: Range<String> = text()..text(), |it| it.end.push('!');
+    a_pinned_box_is_reused: Option<Pin<Box<Wrapping<Pair>>>> = Some(Box::pin(Wrapping(pair()))), |it| it.is_some();
+    a_cursor_is_reused: Cursor<Vec<u8>> = Cursor::new(vec![1]), |it| it.write_all(&[2; 50]).unwrap();
+}
+
+#[test]
+fn a_boxed_path_gets_back_its_spelling() {
+    #[derive(Poolable, Clone)]
+    #[pool(prefab)]
+    struct Asset(Option<Box<Path>>);
+
+    let boxed = |path| Some(Path::new(path).into());
+    let mut pool = Pool::new();
+    let prefab = pool.add_prefab(Prefab::new(Asset(boxed("a/b/")))).unwrap();
+    pool.spawn_from(prefab, |it| it.0 = boxed("a//b"));
+    pool.release_all();
+    pool.spawn_from(prefab, |it| assert_eq!(it.0.as_ref().unwrap().as_os_str(), "a/b/"));
 }
 
 #[test]
@@ -208,6 +250,9 @@ fn a_release_still_drops_the_foreign_values_in_a_list() {
         Option<Rc<()>>,
         (Vec2, Vec<Rc<()>>),
         [VecDeque<Rc<()>>; 1],
+        Vec<Result<String, Rc<()>>>,
+        Vec<Result<Rc<()>, String>>,
+        Vec<Cow<'static, [Rc<()>]>>,
     );
 
     let shared = Rc::new(());
@@ -217,12 +262,15 @@ fn a_release_still_drops_the_foreign_values_in_a_list() {
         Some(guard()),
         (Vec2::X, vec![guard()]),
         [[guard()].into()],
+        vec![Err(guard())],
+        vec![Ok(guard())],
+        vec![vec![guard()].into()],
     );
     let mut pool = Pool::new();
     let prefab = pool.add_prefab(Prefab::new(template)).unwrap();
-    pool.spawn_from(prefab, |_| assert_eq!(Rc::strong_count(&shared), 9));
+    pool.spawn_from(prefab, |_| assert_eq!(Rc::strong_count(&shared), 15));
     pool.release_all();
-    assert_eq!(Rc::strong_count(&shared), 5);
+    assert_eq!(Rc::strong_count(&shared), 8);
 }
 
 #[test]

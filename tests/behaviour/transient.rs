@@ -1,10 +1,18 @@
 //! A `transient` field stays with its object, wherever its part is.
 
-use std::cell::{Cell, RefCell};
+use std::borrow::Cow;
+use std::cell::{Cell, OnceCell, RefCell};
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
 use std::fmt::Debug;
+use std::io::Cursor;
+use std::mem::ManuallyDrop;
+use std::num::{Saturating, Wrapping};
+use std::ops::{Bound, ControlFlow, Range, RangeFrom, RangeInclusive, RangeTo, RangeToInclusive};
+use std::pin::Pin;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::task::Poll;
 
 use allocation_counter::measure;
 use glam::Vec2;
@@ -194,6 +202,10 @@ macro_rules! with_last_field {
 with_last_field!(Vec<(D, Link)>);
 
 type Aliased = Option<BTreeMap<u8, Vec<(Link, &'static str)>>>;
+type Replies = Vec<Result<Link, Link>>;
+type OrTile<T> = Result<T, Tile>;
+type LinkOrTile = OrTile<Link>;
+type TileOrLink = Result<Tile, Link>;
 type FastMap<K, V> = HashMap<K, V, std::hash::BuildHasherDefault<std::hash::DefaultHasher>>;
 
 /// The first slot's handles in two lives.
@@ -211,9 +223,32 @@ fn side_table(life: usize, link: Link) -> SecondaryMap<Item, Link> {
     table
 }
 
+fn cursor_at<T>(position: u32, inner: T) -> Cursor<T> {
+    let mut cursor = Cursor::new(inner);
+    cursor.set_position(position.into());
+    cursor
+}
+
 places! { |link|
     in_an_option: Option<Link> = Some(link), or None;
     in_a_result: Result<Link, (u8, u8)> = Ok(link), or Err((0, 0));
+    in_an_error: Result<u8, Link> = Err(link), or Ok(0);
+    in_a_control_flow: [ControlFlow<Link, (Vec2, Link)>; 2] =
+        [ControlFlow::Break(link), ControlFlow::Continue((Vec2::X, link))],
+        or [ControlFlow::Continue((Vec2::X, self::link(9, 9))), ControlFlow::Break(self::link(9, 9))];
+    in_a_poll: Poll<Link> = Poll::Ready(link), or Poll::Pending;
+    in_bounds: [Bound<Link>; 3] = [Bound::Included(link), Bound::Excluded(link), Bound::Unbounded],
+        or [Bound::Unbounded, Bound::Included(self::link(9, 9)), Bound::Included(self::link(9, 9))];
+    in_a_cow: Cow<'static, Link> = Cow::Owned(link);
+    in_a_cow_of_a_slice: Cow<'static, [(Vec2, Link)]> = vec![(Vec2::X, link)].into(), or [][..].into();
+    in_cells_that_are_set_once: (OnceCell<Link>, OnceLock<Link>, OnceCell<u8>) =
+        (link.into(), link.into(), OnceCell::new()), or (OnceCell::new(), OnceLock::new(), 1.into());
+    in_ranges: (Range<Link>, RangeFrom<Link>, RangeTo<Link>, RangeToInclusive<Link>) =
+        (link..Link { moves: 5, ..link }, link.., ..link, ..=link);
+    in_an_inclusive_range: RangeInclusive<Link> = link..=Link { moves: link.moves + 5, ..link };
+    in_plain_wrappers: ManuallyDrop<Wrapping<Saturating<Link>>> = ManuallyDrop::new(Wrapping(Saturating(link)));
+    in_a_pinned_box: Pin<Box<(Vec2, Link)>> = Box::pin((Vec2::X, link));
+    in_a_cursor: Cursor<Vec<Link>> = cursor_at(link.moves, vec![link]), or Cursor::default();
     in_a_vec: Vec<Link> = [link].into(), or [].into();
     in_a_deque: VecDeque<Link> = [link].into(), or [].into();
     in_a_linked_list: LinkedList<Link> = [link].into(), or [].into();
@@ -227,20 +262,57 @@ places! { |link|
     in_parentheses: ((Vec2, Link)) = (Vec2::X, link);
     in_a_list_of_such_tuples: Box<[(Vec2, Option<Link>)]> = [(Vec2::X, Some(link))].into(), or [].into();
     in_a_result_of_such_a_tuple: Result<(Vec2, Link), u8> = Ok((Vec2::X, link)), or Err(0);
+    in_an_error_of_such_a_tuple: Vec<Result<Vec2, (Vec2, Link)>> = vec![Err((Vec2::X, link))], or vec![Ok(Vec2::X)];
+    in_a_renamed_result_of_such_a_tuple: OrTile<(Vec2, Link)> = Ok((Vec2::X, link)), or Err(Tile(0));
     in_a_renamed_map_of_such_tuples: FastMap<(i32, i32), [(Link, Vec2); 1]> =
         [((1, 1), [(link, Vec2::X)])].into_iter().collect(), or FastMap::default();
     under_a_compound_key: BTreeMap<(Option<u8>, [i16; 2], &'static str), Link> =
         [((None, [1, 2], "a"), link)].into(), or [].into();
-    in_a_generic_part: Generic<u8, std::ops::Range<u8>> =
+    in_a_generic_part: Generic<u8, Range<u8>> =
         Generic(vec![(None, link)], [(1, link)].into(), Some(Box::new([Tagged(1, link)]))),
         or Generic(vec![], [].into(), None);
     beside_a_parameter_however_it_is_spelled: Spelled<u8, u8, u8, u8> =
         Spelled(vec![(1, link)], vec![[(2, link)]], vec![(3, link)], vec![(4, link)]);
     behind_an_alias: Aliased = Some([(1, vec![(link, "a")])].into()), or None;
+    on_both_sides_behind_an_alias: Replies = vec![Ok(link), Err(link)], or vec![];
+    opposite_a_foreign_type_behind_an_alias: (LinkOrTile, Vec<TileOrLink>) =
+        (Ok(link), vec![Err(link)]), or (Err(Tile(0)), vec![Ok(Tile(0))]);
     in_a_later_variant: Mount = Mount::Armed(link), or Mount::Empty;
     in_a_part_of_an_optional_part: Option<Wing> = Some(Wing(link)), or None;
     in_a_type_that_contains_itself: Tree =
         Tree(vec![Tree(vec![], None, vec![vec![Wing(link)]])], None, vec![]), or Tree(vec![], None, vec![]);
+}
+
+#[test]
+fn a_cow_keeps_them_whichever_side_borrows() {
+    #[derive(Poolable, Clone)]
+    #[pool(rollback, factory)]
+    struct Cows(#[reset(keep)] Cow<'static, Link>, Cow<'static, [Link]>);
+
+    let borrowed =
+        |link: &'static Link| Cows(Cow::Borrowed(link), std::slice::from_ref(link).into());
+    let owned = |link: &Link| Cows(Cow::Owned(*link), vec![*link].into());
+    for saved in [borrowed, owned] {
+        for later in [borrowed, owned] {
+            let Cows(one, many) =
+                restored(saved(&const { link(7, 1) }), later(&const { link(8, 2) }));
+            assert_eq!((*one, &*many), (link(8, 1), &[link(8, 1)][..]));
+        }
+    }
+}
+
+#[test]
+fn a_type_without_one_comes_back_in_the_state_that_it_had() {
+    #[derive(Poolable, Clone)]
+    #[pool(rollback, factory)]
+    struct States(Cow<'static, u8>, Cow<'static, [u8]>, #[reset(keep)] RangeInclusive<u8>);
+
+    let mut spent = 1..=1;
+    spent.next();
+    let saved = States(Cow::Borrowed(&1), Cow::Borrowed(&[1]), spent.clone());
+    let States(one, many, range) = restored(saved, States(Cow::Owned(2), vec![2].into(), 2..=3));
+    assert!(matches!((one, many), (Cow::Borrowed(1), Cow::Borrowed([1]))));
+    assert_eq!(range, spent);
 }
 
 #[test]

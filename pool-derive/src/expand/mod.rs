@@ -98,9 +98,12 @@ impl<'a> Expander<'a> {
         let copies =
             settings.prefab.is_some() || settings.rollback.is_some() || defaulting.is_some();
         let owns = self.variants().flat_map(|variant| &variant.fields).any(FieldCode::owns);
-        let copying = copies.then(
-            || quote!(, ElseClone as _, ElseNoElements as _, ElseNoItems as _, ElseUncopied as _),
-        );
+        let copying = copies.then(|| {
+            quote! {
+                , ElseClone as _, ElseFirstSide as _, ElseSecondSide as _, ElseNoElements as _,
+                ElseNoItems as _, ElseUncopied as _
+            }
+        });
         let owning = owns.then(|| quote!(, ElseRefuse as _, ElseUnknown as _));
         quote!(#copying #owning #defaulting)
     }

@@ -20,13 +20,19 @@ impl FieldCode<'_> {
 /// Improves on `by_clone`, which is the way of a type that may be the `written` one.
 fn best_way(by_clone: &TokenStream, written: &Type, span: Span) -> TokenStream {
     let inner = local("inner");
+    let choose = |ty| {
+        let way = best_way(&quote!(#inner), ty, span);
+        quote_spanned!(span=> |#inner| #way)
+    };
     let deeper = match levels(written) {
         Levels::One => None,
         Levels::Items(item) => {
-            matches!(levels(item), Levels::Items(_) | Levels::Elements(_)).then(|| {
-                let item = best_way(&quote!(#inner), item, span);
-                quote_spanned!(span=> .__items(|#inner| #item))
-            })
+            let item = choose(item);
+            Some(quote_spanned!(span=> .__items(#item)))
+        }
+        Levels::Sides(first, second) => {
+            let (first, second) = (choose(first), choose(second));
+            Some(quote_spanned!(span=> .__items(#first).__second_side(#second)))
         }
         Levels::Elements(elements) => {
             let len = elements.len();
@@ -43,6 +49,7 @@ fn best_way(by_clone: &TokenStream, written: &Type, span: Span) -> TokenStream {
 enum Levels<'a> {
     One,
     Items(&'a Type),
+    Sides(&'a Type, &'a Type),
     Elements(Vec<&'a Type>),
 }
 
@@ -54,13 +61,18 @@ fn levels(ty: &Type) -> Levels<'_> {
         Type::Tuple(tuple) if (1..=LONGEST_TUPLE).contains(&tuple.elems.len()) => {
             Levels::Elements(tuple.elems.iter().collect())
         }
-        Type::Path(path) => item_of(&path.path).map_or(Levels::One, Levels::Items),
+        Type::Path(path) => named_levels(&path.path),
         _ => Levels::One,
     }
 }
 
-/// What a collection of this name would hold: a map's second argument, or any other's first.
-fn item_of(path: &syn::Path) -> Option<&Type> {
+/// What a type of this name would hold. One with two arguments is taken for a map.
+fn named_levels(path: &syn::Path) -> Levels<'_> {
     let (name, arguments) = type_arguments(path);
-    arguments.into_iter().take(if name == "Result" { 1 } else { 2 }).next_back()
+    match (name.as_str(), arguments.as_slice()) {
+        ("Result" | "ControlFlow", [first, second]) => Levels::Sides(first, second),
+        ("Pin", [pointer]) => levels(pointer),
+        (_, [item] | [_, item, ..]) => Levels::Items(item),
+        (_, []) => Levels::One,
+    }
 }

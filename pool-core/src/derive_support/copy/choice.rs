@@ -68,6 +68,11 @@ pub trait ElseNoItems: Sized {
     }
 
     #[inline]
+    fn __second_side<W>(self, _: impl FnOnce(ByClone<()>) -> W) -> Self {
+        self
+    }
+
+    #[inline]
     fn __tuple<const LEN: usize>(self) -> MaybeTuple<Self, LEN> {
         MaybeTuple(self)
     }

@@ -1,11 +1,15 @@
 //! The types that hold nothing which needs a way of its own.
 
-use alloc::borrow::{Cow, ToOwned};
+use alloc::borrow::Cow;
 use alloc::boxed::Box;
 use alloc::ffi::CString;
 use alloc::string::String;
 use core::ffi::CStr;
 use core::time::Duration;
+#[cfg(feature = "std")]
+use std::ffi::{OsStr, OsString};
+#[cfg(feature = "std")]
+use std::path::{Path, PathBuf};
 
 use super::way::{NewParts, Refill};
 use crate::{AnyHandle, Handle};
@@ -26,11 +30,11 @@ macro_rules! by_clone_from {
 by_clone_from! {
     [] u8; [] u16; [] u32; [] u64; [] u128; [] usize; [] i8; [] i16; [] i32; [] i64; [] i128; [] isize;
     [] f32; [] f64; [] bool; [] char; [] (); [] Duration; [] &str; [] AnyHandle;
-    [T] Handle<T>; [B: ToOwned + ?Sized] Cow<'_, B>;
+    [T] Handle<T>; [] Cow<'_, str>; [] Cow<'_, CStr>;
 }
 
 #[cfg(feature = "std")]
-by_clone_from!([] std::path::PathBuf; [] std::ffi::OsString);
+by_clone_from!([] PathBuf; [] OsString; [] Cow<'_, Path>; [] Cow<'_, OsStr>);
 
 /// Its own `clone_from` is not inlined, and a snapshot would make that call for every object.
 impl Refill for String {
@@ -43,10 +47,10 @@ impl Refill for String {
 
 /// Text with no spare capacity, which is best left alone while it is right.
 macro_rules! fixed_texts {
-    ($($type:ty),*) => {$(impl Refill for $type {
+    ($($type:ty $(=> $spelling:ident)?),*) => {$(impl Refill for $type {
         #[inline]
         fn refill(&mut self, source: &Self, _: NewParts) {
-            if self != source {
+            if self$(.$spelling())? != source$(.$spelling())? {
                 self.clone_from(source);
             }
         }
@@ -60,5 +64,6 @@ macro_rules! fixed_texts {
 
 fixed_texts!(Box<str>, CString, Box<CStr>);
 
+// Paths that are equal can be spelled differently.
 #[cfg(feature = "std")]
-fixed_texts!(Box<std::ffi::OsStr>);
+fixed_texts!(Box<OsStr>, Box<Path> => as_os_str);

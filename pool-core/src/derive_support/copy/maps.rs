@@ -9,7 +9,7 @@ use core::mem;
 #[cfg(feature = "std")]
 use std::collections::{HashMap, HashSet};
 
-use super::holders::refill_each;
+use super::lists::refill_each;
 use super::way::{Holder, NewParts, Refill, Shape, Way};
 use crate::SecondaryMap;
 

@@ -8,11 +8,14 @@
 //! `Vec<(Part, Vec3)>` is "each item, as a tuple: the first by [`Refill`], the second by `clone_from`".
 
 mod choice;
-mod holders;
+mod either;
 mod leaves;
+mod lists;
 mod maps;
 mod tuples;
 mod way;
+mod wrappers;
 
 pub use self::choice::*;
+pub use self::either::{ElseFirstSide, ElseSecondSide};
 pub use self::way::{Enclosing, NewParts, Refill};

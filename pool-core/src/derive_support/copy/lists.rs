@@ -1,14 +1,13 @@
-//! Lists and wrappers. An item is copied into the one that is in its place.
+//! Lists. An item is copied into the one that is in its place.
 
-use alloc::borrow::ToOwned;
+use alloc::borrow::{Cow, ToOwned};
 use alloc::boxed::Box;
 use alloc::collections::{BinaryHeap, LinkedList, VecDeque};
 use alloc::vec::Vec;
-use core::cell::{Cell, RefCell};
-use core::cmp::Reverse;
 use core::{iter, mem};
 
 use super::way::{Holder, NewParts, Shape, Way};
+use super::wrappers::refill_cow;
 
 /// Whether the collection's own `clone_from`, which may copy in bulk, does the same.
 #[inline]
@@ -70,6 +69,19 @@ impl<T: Clone> Holder for Box<[T]> {
     #[inline]
     fn reset_frees<W: Shape<Value = T>>() -> bool {
         true
+    }
+}
+
+impl<T: Clone> Holder for Cow<'_, [T]> {
+    type Item = T;
+
+    #[inline]
+    fn refill_items<W: Way<Value = T>>(&mut self, source: &Self, new: NewParts) {
+        refill_cow::<W, _>(self, source, |items, sources| refill_vec::<W>(items, sources, new));
+    }
+
+    fn for_each_item(&mut self, visit: impl FnMut(&mut T)) {
+        self.to_mut().iter_mut().for_each(visit);
     }
 }
 
@@ -152,69 +164,4 @@ impl<T, const N: usize> Holder for [T; N] {
     fn reset_frees<W: Shape<Value = T>>() -> bool {
         W::reset_frees()
     }
-}
-
-impl<T: Clone> Holder for Option<T> {
-    type Item = T;
-
-    #[inline]
-    fn refill_items<W: Way<Value = T>>(&mut self, source: &Self, new: NewParts) {
-        match (self, source) {
-            (Some(item), Some(source)) => W::refill(item, source, new),
-            (option, source) => *option = source.as_ref().map(|it| new.clone_of::<W>(it)),
-        }
-    }
-
-    fn for_each_item(&mut self, visit: impl FnMut(&mut T)) {
-        self.iter_mut().for_each(visit);
-    }
-}
-
-impl<T: Clone, E: Clone> Holder for Result<T, E> {
-    type Item = T;
-
-    #[inline]
-    fn refill_items<W: Way<Value = T>>(&mut self, source: &Self, new: NewParts) {
-        match (self, source) {
-            (Ok(item), Ok(source)) => W::refill(item, source, new),
-            (result, Ok(source)) => *result = Ok(new.clone_of::<W>(source)),
-            (result, error) => result.clone_from(error),
-        }
-    }
-
-    fn for_each_item(&mut self, visit: impl FnMut(&mut T)) {
-        self.iter_mut().for_each(visit);
-    }
-}
-
-/// Holders of just one item, with the expressions that write it and read it.
-macro_rules! wrappers {
-    ($($name:ident<T $(: $bound:ident)?>: |$own:ident| $item:expr, |$source:ident| $read:expr;)*) => {$(
-        impl<T $(: $bound)?> Holder for $name<T> {
-            type Item = T;
-
-            #[inline]
-            fn refill_items<W: Way<Value = T>>(&mut self, $source: &Self, new: NewParts) {
-                let $own = self;
-                W::refill($item, $read, new);
-            }
-
-            fn for_each_item(&mut self, mut visit: impl FnMut(&mut T)) {
-                let $own = self;
-                visit($item);
-            }
-
-            #[inline]
-            fn reset_frees<W: Shape<Value = T>>() -> bool {
-                W::reset_frees()
-            }
-        }
-    )*};
-}
-
-wrappers! {
-    Box<T>: |own| own, |source| source;
-    Cell<T: Copy>: |own| own.get_mut(), |source| &source.get();
-    RefCell<T>: |own| own.get_mut(), |source| &source.borrow();
-    Reverse<T>: |own| &mut own.0, |source| &source.0;
 }
