@@ -25,7 +25,8 @@ fn best_way(by_clone: &TokenStream, written: &Type, span: Span) -> TokenStream {
         quote_spanned!(span=> |#inner| #way)
     };
     let deeper = match levels(written) {
-        Levels::One => None,
+        Levels::Leaf | Levels::Unknown => None,
+        Levels::Items(item) if matches!(levels(item), Levels::Leaf) => None,
         Levels::Items(item) => {
             let item = choose(item);
             Some(quote_spanned!(span=> .__items(#item)))
@@ -47,7 +48,10 @@ fn best_way(by_clone: &TokenStream, written: &Type, span: Span) -> TokenStream {
 }
 
 enum Levels<'a> {
-    One,
+    /// A common type that holds no other. To ask about it would only slow the user's build.
+    Leaf,
+    /// It may be an alias.
+    Unknown,
     Items(&'a Type),
     Sides(&'a Type, &'a Type),
     Elements(Vec<&'a Type>),
@@ -62,7 +66,7 @@ fn levels(ty: &Type) -> Levels<'_> {
             Levels::Elements(tuple.elems.iter().collect())
         }
         Type::Path(path) => named_levels(&path.path),
-        _ => Levels::One,
+        _ => Levels::Unknown,
     }
 }
 
@@ -70,9 +74,11 @@ fn levels(ty: &Type) -> Levels<'_> {
 fn named_levels(path: &syn::Path) -> Levels<'_> {
     let (name, arguments) = type_arguments(path);
     match (name.as_str(), arguments.as_slice()) {
+        ("u8" | "u16" | "u32" | "u64" | "usize" | "i32" | "f32" | "f64" | "bool", [])
+        | ("String" | "Handle", _) => Levels::Leaf,
         ("Result" | "ControlFlow", [first, second]) => Levels::Sides(first, second),
         ("Pin", [pointer]) => levels(pointer),
         (_, [item] | [_, item, ..]) => Levels::Items(item),
-        (_, []) => Levels::One,
+        (_, []) => Levels::Unknown,
     }
 }
