@@ -4,8 +4,10 @@
 //! each field is as good as a new one, which an `Rc`'s is not. The choices are made as in
 //! [`by_trait`](super::by_trait).
 
+use alloc::borrow::Cow;
 use alloc::boxed::Box;
-use alloc::collections::{BTreeMap, BTreeSet, BinaryHeap, VecDeque};
+use alloc::collections::{BTreeMap, BTreeSet, BinaryHeap, LinkedList, VecDeque};
+use alloc::ffi::CString;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::any::TypeId;
@@ -67,12 +69,32 @@ macro_rules! buffers {
 }
 
 buffers! {
-    <> String, <> Box<str>, <T> Box<[T]>, <T> Option<T>, <T> Vec<T>, <T> VecDeque<T>,
-    <T> BinaryHeap<T>, <T> BTreeSet<T>, <K, V> BTreeMap<K, V>
+    <> String, <> Box<str>, <> Cow<'static, str>, <> CString, <T> Box<[T]>, <T> Option<T>, <T> Vec<T>,
+    <T> VecDeque<T>, <T> LinkedList<T>, <T> BinaryHeap<T>, <T> BTreeSet<T>, <K, V> BTreeMap<K, V>
+}
+
+macro_rules! tuples {
+    () => {};
+    ($first:ident $(, $rest:ident)*) => {
+        buffers!(<$first $(, $rest)*> ($first, $($rest),*));
+        tuples!($($rest),*);
+    };
+}
+
+tuples!(A, B, C, D, E, F, G, H, I, J, K, L);
+
+impl<T: 'static, const N: usize> Buffer for [T; N] {
+    #[inline]
+    fn shares_nothing() -> bool {
+        is_plain_or_text::<T>()
+    }
 }
 
 #[cfg(feature = "std")]
-buffers!(<> std::path::PathBuf, <T> std::collections::HashSet<T>, <K, V> std::collections::HashMap<K, V>);
+buffers! {
+    <> std::path::PathBuf, <> std::ffi::OsString,
+    <T> std::collections::HashSet<T>, <K, V> std::collections::HashMap<K, V>
+}
 
 /// The other functions take this one as `build`, so that a type with no `Default` gets one error.
 #[inline]

@@ -1,12 +1,14 @@
 //! `#[pool(from_default)]`.
 
+use std::borrow::Cow;
 use std::cell::Cell;
-use std::collections::HashMap;
+use std::collections::{HashMap, LinkedList};
+use std::ffi::{CString, OsString};
 use std::rc::Rc;
 
 use allocation_counter::measure;
 use glam::Vec2;
-use pool_core::{Fresh, Pool, Poolable, Reset};
+use pool_core::{Fresh, LocalRegistry, Pool, Poolable, Reset};
 
 use super::recycled;
 
@@ -56,6 +58,31 @@ fn a_release_does_not_allocate_though_the_default_does() {
 }
 
 #[test]
+fn nor_does_it_for_tuples_arrays_and_other_text() {
+    #[derive(Poolable)]
+    #[pool(from_default, prewarm = 1)]
+    struct Sign((Vec2, String), [String; 1], LinkedList<u8>, Cow<'static, str>, OsString, CString);
+    impl Default for Sign {
+        fn default() -> Self {
+            let text = || String::from("text");
+            Self(
+                (Vec2::X, text()),
+                [text()],
+                [1].into(),
+                text().into(),
+                text().into(),
+                c"text".into(),
+            )
+        }
+    }
+
+    let mut pool = Pool::<Sign>::new();
+    let sign = pool.spawn(|it| it.0.1.clear());
+    assert_eq!(measure(|| _ = pool.release(sign)).count_total, 0);
+    pool.spawn(|it| assert_eq!(it.0.1, "text"));
+}
+
+#[test]
 fn no_two_lives_share_what_the_default_makes_anew() {
     #[derive(Poolable, Default)]
     #[pool(from_default)]
@@ -68,13 +95,20 @@ fn no_two_lives_share_what_the_default_makes_anew() {
             Self(vec![Rc::default()])
         }
     }
+    #[derive(Poolable, Default)]
+    #[pool(from_default)]
+    struct Paired((String, Rc<Cell<u8>>));
+    #[derive(Poolable, Default)]
+    #[pool(from_default)]
+    struct Arrayed([Rc<Cell<u8>>; 1]);
 
-    let (mut shared, mut listed) = (Pool::<Shared>::new(), Pool::<Listed>::new());
+    let mut pools = LocalRegistry::new();
     for _life in 0..3 {
-        shared.spawn(|it| assert_eq!(it.0.replace(1), 0));
-        listed.spawn(|it| assert_eq!(it.0[0].replace(1), 0));
-        shared.release_all();
-        listed.release_all();
+        pools.spawn::<Shared>(|it| assert_eq!(it.0.replace(1), 0));
+        pools.spawn::<Listed>(|it| assert_eq!(it.0[0].replace(1), 0));
+        pools.spawn::<Paired>(|it| assert_eq!(it.0.1.replace(1), 0));
+        pools.spawn::<Arrayed>(|it| assert_eq!(it.0[0].replace(1), 0));
+        pools.release_all();
     }
 }
 
