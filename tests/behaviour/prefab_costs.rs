@@ -181,7 +181,17 @@ enum Hand {
     Right,
 }
 
+#[derive(Reset, Clone, Debug)]
+#[pool(rollback)]
+enum Order {
+    #[reset]
+    Wait,
+    Patrol(Vec<Vec2>),
+}
+
 nested! {
+    a_part_in_a_later_variant_is_reused: Order = Order::Patrol(vec![Vec2::X]),
+        |order| if let Order::Patrol(path) = order { path.push(Vec2::Y) };
     sets_in_a_hash_map_are_reused: HashMap<u8, HashSet<u8>> = [(1, HashSet::new())].into(),
         |map| map.values_mut().for_each(|set| set.extend(0..50));
     maps_in_a_tree_map_are_reused: BTreeMap<u8, HashMap<u8, Vec2>> = [(1, HashMap::new())].into(),

@@ -319,7 +319,7 @@ fn a_type_without_one_comes_back_in_the_state_that_it_had() {
 fn a_type_that_contains_itself_need_not_have_one() {
     #[derive(Poolable, Clone)]
     #[pool(rollback)]
-    struct Node(Vec<Node>, Option<Box<Node>>);
+    struct Node(Vec<Node>, Option<Box<Node>>, Vec<Result<Node, Node>>);
 
     let mut pool = Pool::<Node>::new();
     pool.spawn(|node| node.0.push(node.clone()));

@@ -63,8 +63,9 @@ impl Expander<'_> {
         let is_clone =
             quote_spanned!(generated_at(&setting.name)=> __pool::must_be_clone::<Self>(););
         let has_transient = fields().map(|field| field.has_transient(&enclosing));
-        let reset_frees =
-            self.fresh.fields.iter().filter(|it| is_copied(it)).map(FieldCode::reset_frees);
+        let reset = self.fresh.fields.iter().filter(|it| is_copied(it)).map(FieldCode::reset_frees);
+        let dropped = self.others.iter().flat_map(|it| &it.fields).map(FieldCode::is_worth_keeping);
+        let reset_frees = reset.chain(dropped);
         Some(quote! {
             #header {
                 #[inline]
@@ -182,6 +183,11 @@ impl FieldCode<'_> {
     fn reset_frees(&self) -> TokenStream {
         let (ty, way) = (self.field.ty, self.way());
         quote_spanned!(self.span=> __pool::Copied::<#ty>::__reset_frees(#way))
+    }
+
+    fn is_worth_keeping(&self) -> TokenStream {
+        let way = self.way();
+        quote_spanned!(self.span=> __pool::is_worth_keeping(#way))
     }
 
     fn is_transient(&self) -> bool {

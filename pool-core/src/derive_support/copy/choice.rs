@@ -120,6 +120,11 @@ pub fn blank_transient<W: Shape>(_: W, field: &mut W::Value) {
     W::blank_transient(field);
 }
 
+#[inline]
+pub fn is_worth_keeping<W: Shape>(_: W) -> bool {
+    W::is_worth_keeping()
+}
+
 /// For an enum that is in another variant than its `source`.
 #[inline]
 pub fn replace_variant<T: Refill + Clone>(value: &mut T, source: &T, new: NewParts) {
