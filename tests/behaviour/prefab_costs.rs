@@ -263,7 +263,24 @@ fn a_release_still_drops_the_foreign_values_in_a_list() {
         Vec<Result<String, Rc<()>>>,
         Vec<Result<Rc<()>, String>>,
         Vec<Cow<'static, [Rc<()>]>>,
+        Cow<'static, Vec<Rc<()>>>,
+        Grip,
+        Pocket,
+        (Plain, Vec<Rc<()>>),
     );
+
+    type Plain = (String, HashMap<u8, u8>, HashSet<u8>, BinaryHeap<u8>, SecondaryMap<Item, u8>);
+
+    #[derive(Reset, Clone)]
+    struct Pocket(Option<Rc<()>>);
+
+    #[derive(Reset, Clone)]
+    #[pool(rollback)]
+    enum Grip {
+        #[reset]
+        Open,
+        Closed(Rc<()>),
+    }
 
     let shared = Rc::new(());
     let guard = || Rc::clone(&shared);
@@ -275,12 +292,16 @@ fn a_release_still_drops_the_foreign_values_in_a_list() {
         vec![Err(guard())],
         vec![Ok(guard())],
         vec![vec![guard()].into()],
+        Cow::Owned(vec![guard()]),
+        Grip::Closed(guard()),
+        Pocket(Some(guard())),
+        (Plain::default(), vec![guard()]),
     );
     let mut pool = Pool::new();
     let prefab = pool.add_prefab(Prefab::new(template)).unwrap();
-    pool.spawn_from(prefab, |_| assert_eq!(Rc::strong_count(&shared), 15));
+    pool.spawn_from(prefab, |_| assert_eq!(Rc::strong_count(&shared), 23));
     pool.release_all();
-    assert_eq!(Rc::strong_count(&shared), 8);
+    assert_eq!(Rc::strong_count(&shared), 12);
 }
 
 #[test]
