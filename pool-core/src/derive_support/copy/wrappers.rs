@@ -109,6 +109,7 @@ set_once!(std::sync::OnceLock<T>);
 
 /// It borrows if its source does, unless that would overwrite a transient field.
 #[inline]
+#[expect(clippy::ptr_arg, reason = "whether the source borrows matters")]
 pub(super) fn refill_cow<'a, W: Shape, B: ToOwned + ?Sized>(
     own: &mut Cow<'a, B>,
     source: &Cow<'a, B>,
