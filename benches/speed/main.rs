@@ -4,6 +4,7 @@
 mod bevy;
 mod chart;
 mod keyed;
+mod prefabs;
 mod race;
 mod recyclers;
 mod scaling;
@@ -28,6 +29,7 @@ type Section = fn(&mut Tables, &[usize]);
 const SECTIONS: &[(&str, Section)] = &[
     ("frame", stores::frames),
     ("churn", stores::churn),
+    ("prefab", prefabs::churn),
     ("lookup", stores::look_ups),
     ("iterate", stores::iteration),
     ("timers", timers::frames),

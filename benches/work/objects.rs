@@ -16,7 +16,7 @@ pub trait Object: Poolable + Fresh + Send + Sync {
 
 /// 32 bytes.
 #[derive(Poolable, Clone, Default, Serialize)]
-#[pool(rollback)]
+#[pool(rollback, prefab)]
 pub struct Plain {
     pub position: [f32; 3],
     pub velocity: [f32; 3],
@@ -62,7 +62,7 @@ impl Object for Plain {
 
 /// A plain object, and two buffers that each life fills.
 #[derive(Poolable, Clone, Default, Serialize)]
-#[pool(rollback)]
+#[pool(rollback, prefab)]
 pub struct Owning {
     pub plain: Plain,
     pub trail: Vec<u32>,

@@ -1,0 +1,53 @@
+//! Objects that come from prefabs, against plain ones.
+
+use pool_benches::objects::{Object, Owning, Plain};
+use pool_benches::scripts::Picker;
+use pool_core::{FromTemplate, Handle, Pool, Prefab};
+
+use crate::race::{Contestant, race};
+use crate::stores::repeats;
+use crate::table::{Against, Tables, at_headline_size};
+
+const PREFABS: usize = 4;
+
+/// Releases the objects of a batch of ids, and spawns them again.
+fn churner<O: Object>(
+    name: &'static str,
+    mut pool: Pool<O>,
+    live: usize,
+    spawn: impl Fn(&mut Pool<O>, u32) -> Handle<O> + 'static,
+) -> Contestant<'static, Vec<Vec<u32>>> {
+    let mut handles: Vec<_> = (0..live as u32).map(|id| spawn(&mut pool, id)).collect();
+    let mut churn = move |ids: &Vec<u32>| {
+        ids.iter().for_each(|&id| _ = pool.release(handles[id as usize]));
+        ids.iter().for_each(|&id| handles[id as usize] = spawn(&mut pool, id));
+        pool[handles[ids[0] as usize]].digest()
+    };
+    (name, Box::new(move |batches| batches.iter().map(&mut churn).sum()))
+}
+
+fn rows<O: Object + FromTemplate>(tables: &mut Tables, sizes: &[usize]) {
+    for &live in sizes {
+        let mut pool = Pool::<O>::new();
+        let prefabs = [(); PREFABS].map(|()| pool.add_prefab(Prefab::new(O::new(0, 0))).unwrap());
+        let contestants = vec![
+            churner("pool-core", pool, live, move |pool, id| {
+                pool.spawn_from(prefabs[id as usize % PREFABS], |it| it.body().fill(id, 0))
+            }),
+            churner("plain spawns", Pool::<O>::new(), live, |pool, id| {
+                pool.spawn(|it| it.fill(id, 0))
+            }),
+        ];
+        let (mut picker, batches) = (Picker::new(live), 4 * repeats(live));
+        let script = || (0..batches).map(|_| picker.distinct(live / 16)).collect();
+        let times = race(batches * (live / 16), script, contestants);
+        let goals = at_headline_size(live, &[(Against::Fastest, None)]);
+        tables.row(&format!("Prefab churn, {}", O::NAME), Some(live), &times, goals);
+    }
+}
+
+pub(crate) fn churn(tables: &mut Tables, sizes: &[usize]) {
+    tables.section("Churn of four prefabs: one release and one spawn");
+    rows::<Owning>(tables, sizes);
+    rows::<Plain>(tables, sizes);
+}
