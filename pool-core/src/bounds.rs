@@ -15,12 +15,12 @@
 //! }
 //! ```
 
-pub use crate::all_pools::creation::Registrable;
-pub use crate::all_pools::type_set::TypeSet;
-pub use crate::registry::kind::{FitsIn, Kind, Local, Shared};
-pub use crate::registry::pool_set::PoolSet;
+pub use crate::holders::all_pools::creation::Registrable;
+pub use crate::holders::all_pools::type_set::TypeSet;
+pub use crate::holders::registry::kind::{FitsIn, Kind, Local, Shared};
+pub use crate::holders::registry::pool_set::PoolSet;
 #[cfg(feature = "std")]
-pub use crate::singleton::{FitsSingleton, guard_set::GuardSet, holding::Singleton};
+pub use crate::holders::singleton::{FitsSingleton, guard_set::GuardSet, lending::Singleton};
 #[cfg(feature = "serde")]
-pub use crate::world::saved::{LoadSet, SaveSet};
-pub use crate::world::set::{RestoreSet, SnapshotSet};
+pub use crate::snapshot::set::saved::{LoadSet, SaveSet};
+pub use crate::snapshot::set::tuples::{RestoreSet, SnapshotSet};

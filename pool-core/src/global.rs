@@ -37,17 +37,17 @@
 
 use core::time::Duration;
 
-use crate::all_pools::creation::Registrable;
-use crate::all_pools::type_set::TypeSet;
-use crate::all_pools::{AllPools, NONE, ReadPools};
+use crate::holders::all_pools::creation::Registrable;
+use crate::holders::all_pools::type_set::TypeSet;
+use crate::holders::all_pools::{AllPools, ReadPools, SKIP_NONE};
+use crate::holders::singleton::FitsSingleton;
+use crate::holders::singleton::guard_set::GuardSet;
+use crate::holders::singleton::instance::Instance;
+pub use crate::holders::singleton::isolation::{Isolation, isolate};
+use crate::holders::singleton::lending::Singleton;
 use crate::pool::Mismatch;
-use crate::seconds::step_of;
-use crate::singleton::FitsSingleton;
-use crate::singleton::guard_set::GuardSet;
-use crate::singleton::holding::Singleton;
-use crate::singleton::instance::Instance;
-pub use crate::singleton::isolation::{Isolation, isolate};
-use crate::world::set::{RestoreSet, SnapshotSet};
+use crate::snapshot::set::tuples::{RestoreSet, SnapshotSet};
+use crate::util::step_of;
 use crate::{
     AnyHandle, Handle, Pool, PoolGuard, Progress, RegistryConfig, RegistryError, RegistrySnapshot,
     Released, Report,
@@ -78,8 +78,8 @@ pub fn register<T: Registrable + FitsSingleton>() {
 #[cfg(feature = "discover")]
 #[track_caller]
 pub fn discover() {
-    Instance::current().forbid_held_pools(NONE);
-    crate::discover::sorted_types().iter().for_each(|found| (found.in_singleton)());
+    Instance::current().forbid_held_pools(SKIP_NONE);
+    crate::holders::discover::sorted_types().iter().for_each(|found| (found.in_singleton)());
 }
 
 /// Makes `pool` the type's pool. If it had one, that is returned, and the new one takes its place
@@ -120,7 +120,7 @@ pub fn contains_any(handle: AnyHandle) -> bool {
 /// A release through a [`PoolGuard`] waits for this, or for a function here that releases.
 #[track_caller]
 pub fn settle() -> usize {
-    Instance::current().forbid_held_pools(NONE);
+    Instance::current().forbid_held_pools(SKIP_NONE);
     Singleton::current().settle_all()
 }
 
@@ -147,7 +147,7 @@ pub fn drain_released<T: FitsSingleton>(mut visit: impl FnMut(Released<'_, T>)) 
 /// many objects left, children included.
 #[track_caller]
 pub fn tick(dt: Duration) -> usize {
-    Singleton::current().tick_all(dt, NONE)
+    Singleton::current().tick_all(dt, SKIP_NONE)
 }
 
 /// Like [`tick`], for an engine's step in seconds. A negative or NaN step is zero.

@@ -45,10 +45,9 @@ use core::fmt;
 use core::ops::Deref;
 use core::time::Duration;
 
-use crate::all_pools::any_pool::AnyPool;
-use crate::all_pools::{AllPools, NONE, PassesBy, ReadPools};
-use crate::any_handle::PoolKey;
-use crate::type_name::PoolName;
+use crate::handle::{PoolKey, PoolName};
+use crate::holders::all_pools::any_pool::AnyPool;
+use crate::holders::all_pools::{AllPools, ReadPools, SKIP_NONE, Skips};
 use crate::{
     AnyHandle, Pool, Poolable, Progress, RegistryConfig, RegistryError, Report, ReportRow,
 };
@@ -116,7 +115,7 @@ pub trait Host {
 
     /// See [`RegistryOf::tick`](crate::RegistryOf::tick).
     fn tick(&mut self, dt: Duration) -> usize {
-        Hosted(self).tick_all(dt, NONE)
+        Hosted(self).tick_all(dt, SKIP_NONE)
     }
 
     /// See [`RegistryOf::settle`](crate::RegistryOf::settle).
@@ -209,8 +208,8 @@ impl<H: Host + ?Sized> Hosted<&mut H> {
 }
 
 impl<H: Host + ?Sized> AllPools for Hosted<&mut H> {
-    fn for_each_mut(&mut self, passes_by: PassesBy, visit: &mut dyn FnMut(&mut dyn AnyPool)) {
-        self.for_each_where(|pool| !passes_by(pool.pooled().id), visit);
+    fn for_each_mut(&mut self, skips: Skips, visit: &mut dyn FnMut(&mut dyn AnyPool)) {
+        self.for_each_where(|pool| !skips(pool.pooled().id), visit);
     }
 
     fn for_each_owner(&mut self, visit: &mut dyn FnMut(&mut dyn AnyPool)) {

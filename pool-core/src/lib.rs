@@ -56,79 +56,49 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
-mod all_pools;
-mod any_handle;
 pub mod bounds;
-mod capacity;
-mod cause;
-mod config;
-mod counter;
 mod derive_support;
-#[cfg(feature = "serde")]
-mod digest;
-#[cfg(feature = "discover")]
-mod discover;
-mod disjoint;
-mod downcast;
 mod error;
 #[cfg(feature = "std")]
 pub mod global;
 mod handle;
+mod holders;
 pub mod host;
 #[cfg(feature = "std")]
 mod lease;
 mod ledger;
-mod list;
-mod owns;
 mod pool;
-mod poolable;
 mod prefab;
-mod queue;
-mod registry;
-mod reset;
-#[cfg(feature = "serde")]
-mod saving;
 mod secondary_map;
-mod seconds;
 mod settings;
-#[cfg(feature = "std")]
-mod singleton;
 mod snapshot;
-mod stats;
 mod stock;
-#[cfg(feature = "std")]
-mod sync;
-mod type_map;
-mod type_name;
-mod unwind;
-mod world;
+mod traits;
+mod util;
 
 #[cfg(feature = "derive")]
 pub use pool_derive::{Poolable, Reset};
 
-pub use crate::all_pools::report::{Report, ReportRow};
-pub use crate::any_handle::AnyHandle;
-pub use crate::cause::Cause;
-pub use crate::config::{PoolConfig, RegistryConfig};
 pub use crate::error::{
     ConfigError, HandleError, InsertError, RegistryError, RestoreError, SpawnError,
 };
-pub use crate::handle::Handle;
+pub use crate::handle::{AnyHandle, Handle};
+pub use crate::holders::all_pools::report::{Report, ReportRow};
+pub use crate::holders::registry::{LocalRegistry, Registry, RegistryOf};
+#[cfg(feature = "std")]
+pub use crate::holders::singleton::guard::PoolGuard;
 #[cfg(feature = "std")]
 pub use crate::lease::{Lease, OwnedLease, Recycler, lease, trim_leases};
-pub use crate::owns::Owns;
-pub use crate::pool::{Entry, IntoIter, Iter, IterMut, Pool, PoolBuilder, Released};
-pub use crate::poolable::{FromTemplate, Poolable};
+pub use crate::ledger::Cause;
+pub use crate::pool::{
+    Entry, IntoIter, Iter, IterMut, Pool, PoolBuilder, Progress, Released, Stats,
+};
 pub use crate::prefab::{Prefab, PrefabId};
-pub use crate::registry::{LocalRegistry, Registry, RegistryOf};
-pub use crate::reset::{Fresh, Reset};
 pub use crate::secondary_map::{SecondaryIntoIter, SecondaryIter, SecondaryIterMut, SecondaryMap};
-pub use crate::settings::WhenFull;
-#[cfg(feature = "std")]
-pub use crate::singleton::guard::PoolGuard;
+pub use crate::settings::{PoolConfig, RegistryConfig, WhenFull};
 pub use crate::snapshot::Snapshot;
-pub use crate::stats::{Progress, Stats};
-pub use crate::world::RegistrySnapshot;
+pub use crate::snapshot::set::RegistrySnapshot;
+pub use crate::traits::{Fresh, FromTemplate, Owns, Poolable, Reset};
 
 /// For generated code only. It may change in any release.
 #[doc(hidden)]

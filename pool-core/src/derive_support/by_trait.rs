@@ -20,7 +20,7 @@
 use alloc::boxed::Box;
 use core::marker::PhantomData;
 
-use crate::reset::arrays::{array_of, boxed_array_of};
+use crate::traits::arrays::{array_of, boxed_array_of};
 use crate::{Fresh, Reset};
 
 /// The first choice: whether a field of type `T` can be reset in place.

@@ -2,7 +2,7 @@
 
 use core::time::Duration;
 
-use crate::seconds::as_written;
+use crate::util::as_written;
 
 #[diagnostic::on_unimplemented(
     message = "`lifetime` is a number of seconds or a `Duration`, and this is `{Self}`",

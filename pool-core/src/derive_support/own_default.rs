@@ -73,15 +73,13 @@ buffers! {
     <T> VecDeque<T>, <T> LinkedList<T>, <T> BinaryHeap<T>, <T> BTreeSet<T>, <K, V> BTreeMap<K, V>
 }
 
-macro_rules! tuples {
-    () => {};
-    ($first:ident $(, $rest:ident)*) => {
-        buffers!(<$first $(, $rest)*> ($first, $($rest),*));
-        tuples!($($rest),*);
+macro_rules! tuple {
+    ($($param:ident $index:tt),*) => {
+        buffers!(<$($param),*> ($($param,)*));
     };
 }
 
-tuples!(A, B, C, D, E, F, G, H, I, J, K, L);
+crate::util::for_each_tuple!(tuple);
 
 impl<T: 'static, const N: usize> Buffer for [T; N] {
     #[inline]
@@ -142,7 +140,7 @@ fn kept_default<T: 'static>(build: fn() -> T) -> Option<alloc::rc::Rc<RefCell<T>
     use alloc::rc::Rc;
     use core::any::Any;
 
-    use crate::type_map::OrderedTypeMap;
+    use crate::util::OrderedTypeMap;
 
     std::thread_local! {
         static DEFAULTS: RefCell<OrderedTypeMap<Rc<dyn Any>>> = const { RefCell::new(OrderedTypeMap::new()) };

@@ -8,7 +8,7 @@ use core::panic::RefUnwindSafe;
 use super::shared::{Idle, SharedStack};
 use super::{front, thread_cache};
 use crate::Reset;
-use crate::counter::Counter;
+use crate::util::Counter;
 
 const DEFAULT_MAX_IDLE: usize = 256;
 

@@ -12,7 +12,7 @@ use core::any::TypeId;
 pub use self::guard::{Lease, OwnedLease};
 use self::lender::Lender;
 pub use self::recycler::Recycler;
-use crate::type_map::SharedTypeMap;
+use crate::util::SharedTypeMap;
 use crate::{Fresh, Reset};
 
 static LENDERS: SharedTypeMap<Lender> = SharedTypeMap::new();

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use core::any::Any;
 use std::sync::Mutex;
 
-use crate::sync::lock;
+use crate::util::sync::lock;
 
 /// Boxed, so that a lease moves a pointer. Untyped, because a thread-local cannot be generic.
 pub(super) type Idle = Box<dyn Any + Send>;

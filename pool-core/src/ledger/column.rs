@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::ops::{Deref, DerefMut};
 
-use crate::capacity::{Reserved, reserve_total};
+use crate::util::{Reserved, reserve_total};
 
 /// Something that the ledger records for each slot. Moving an object never touches it.
 pub(crate) trait Column {

@@ -15,6 +15,7 @@ mod wheel;
 
 pub(crate) use self::column::Column;
 use self::column::Storage;
+pub use self::ended::Cause;
 pub(crate) use self::ended::{Departure, Orphan, Waiting};
 use self::membership::Membership;
 #[cfg(feature = "serde")]
@@ -26,10 +27,9 @@ pub(crate) use self::timers::Deadline;
 pub(crate) use self::timers::SortBuffer;
 use self::timers::Timers;
 pub(crate) use self::wheel::Front;
-use crate::capacity::Reserved;
 use crate::handle::{Handle, Tag};
 use crate::prefab::Source;
-use crate::queue::Queue;
+use crate::util::{Queue, Reserved};
 
 /// Declares the per-slot columns, and all that is done to each of them alike.
 macro_rules! columns {

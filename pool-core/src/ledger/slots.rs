@@ -2,8 +2,8 @@
 
 use alloc::vec::Vec;
 
-use crate::capacity::{Reserved, reserve_total};
 use crate::handle::{Handle, MAX_SLOTS, Tag};
+use crate::util::{Reserved, reserve_total};
 
 /// No handle has generation 0, so none matches this entry.
 const RETIRED: u64 = 0;

@@ -1,7 +1,7 @@
 //! The order in which the live objects were spawned, for a pool that recycles its oldest.
 
 use super::column::{Cells, Column, Storage};
-use crate::list::{Links, List};
+use crate::util::{Links, List};
 
 /// Invariant: while it is kept, the list holds every live slot, oldest first.
 #[derive(Default)]

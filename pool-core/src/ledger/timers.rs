@@ -5,7 +5,7 @@ use core::time::Duration;
 
 use super::column::{Cells, Column, Storage};
 use super::wheel::{Front, PackedTime, TIME_BITS, Time, Timer, Wheel};
-use crate::list::List;
+use crate::util::List;
 
 /// The clock is set back to zero when it gets here. A `Duration` is less than half of this, so a
 /// deadline never overflows, and no timer lives to see it happen twice.

@@ -13,7 +13,7 @@ use alloc::vec::Vec;
 use core::mem;
 
 use super::bit_set::BitSet;
-use crate::list::{Links, List, Node};
+use crate::util::{Links, List, Node};
 
 /// Nanoseconds, in [`TIME_BITS`] bits.
 pub(super) type Time = u128;

@@ -3,8 +3,9 @@
 use core::ops::{Index, IndexMut};
 
 use super::{Iter, IterMut, Pool};
-use crate::type_name::ShortName;
-use crate::{Handle, HandleError, Stats, disjoint};
+use crate::handle::ShortName;
+use crate::util::disjoint;
+use crate::{Handle, HandleError, Stats};
 
 /// # Reaching objects
 impl<T> Pool<T> {

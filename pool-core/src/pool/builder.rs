@@ -10,9 +10,9 @@ use super::matching::Matching;
 use super::sources::{Factory, Sources};
 use crate::handle::Tag;
 use crate::ledger::Ledger;
+use crate::pool::Counts;
 use crate::prefab::Source;
 use crate::settings::Settings;
-use crate::stats::Counts;
 use crate::stock::Stock;
 use crate::{ConfigError, Poolable, WhenFull};
 

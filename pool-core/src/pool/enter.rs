@@ -5,7 +5,7 @@ use super::fast_path::{FastPath, Work};
 use super::hooks::Hook;
 use crate::ledger::Ledger;
 use crate::prefab::Source;
-use crate::unwind::OnUnwind;
+use crate::util::OnUnwind;
 use crate::{Cause, Handle, Poolable, SpawnError};
 
 /// Whether a spawn may recycle the oldest object.

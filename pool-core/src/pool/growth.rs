@@ -2,8 +2,8 @@
 
 use super::Pool;
 use crate::Poolable;
-use crate::capacity::Reserved;
 use crate::prefab::Source;
+use crate::util::Reserved;
 
 impl<T: Poolable> Pool<T> {
     /// Makes room to own `more` objects of `source`.

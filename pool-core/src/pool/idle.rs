@@ -3,7 +3,7 @@
 use super::Pool;
 use crate::Poolable;
 use crate::prefab::Source;
-use crate::unwind::OnUnwind;
+use crate::util::OnUnwind;
 
 /// # Stock
 impl<T: Poolable> Pool<T> {

@@ -28,6 +28,7 @@ mod matching;
 mod overwrite;
 mod prefab_map;
 mod sources;
+mod stats;
 
 use alloc::boxed::Box;
 use core::fmt;
@@ -42,14 +43,15 @@ pub(crate) use self::loading::Loading;
 use self::matching::Matching;
 pub(crate) use self::restore::Mismatch;
 use self::sources::{Factory, Sources};
+pub(crate) use self::stats::Counts;
+pub use self::stats::{Progress, Stats};
 pub use self::visit::Entry;
 pub(crate) use self::watch::Drain;
 pub use self::watch::Released;
+use crate::handle::ShortName;
 use crate::ledger::Ledger;
 use crate::settings::Settings;
-use crate::stats::Counts;
 use crate::stock::Stock;
-use crate::type_name::ShortName;
 use crate::{Fresh, Poolable};
 
 /// Objects of one type, packed in one slice, reused with their buffers, and named by

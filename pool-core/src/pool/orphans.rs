@@ -2,7 +2,7 @@
 
 use super::Pool;
 use crate::ledger::Orphan;
-use crate::queue::Queue;
+use crate::util::Queue;
 use crate::{AnyHandle, Cause, Poolable};
 
 /// # Children

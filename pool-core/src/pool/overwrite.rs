@@ -6,7 +6,7 @@ use super::prefab_map::PrefabMap;
 use crate::ledger::Departure;
 use crate::prefab::Source;
 use crate::snapshot::copy_each;
-use crate::unwind::OnUnwind;
+use crate::util::OnUnwind;
 use crate::{Handle, Poolable, Snapshot};
 
 /// The ledger is left as it was until every object is ready, since copying runs user code.

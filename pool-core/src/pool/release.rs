@@ -5,7 +5,7 @@ use super::fast_path::Work;
 use super::orphans::orphan_children;
 use crate::ledger::Departure;
 use crate::prefab::Source;
-use crate::unwind::OnUnwind;
+use crate::util::OnUnwind;
 use crate::{Cause, Handle, Poolable};
 
 /// # Releasing

@@ -3,7 +3,7 @@
 use super::Pool;
 use super::prefab_map::PrefabMap;
 use crate::prefab::Source;
-use crate::unwind::OnUnwind;
+use crate::util::OnUnwind;
 use crate::{Poolable, RestoreError, Snapshot};
 
 /// What to do with a snapshot that was taken under other settings.

@@ -1,7 +1,7 @@
 //! Taking snapshots.
 
 use super::Pool;
-use crate::unwind::OnUnwind;
+use crate::util::OnUnwind;
 use crate::{Poolable, Snapshot};
 
 /// # Snapshots

@@ -3,7 +3,7 @@
 use core::cmp::{Ordering, Reverse};
 
 use super::Pool;
-use crate::unwind::OnUnwind;
+use crate::util::OnUnwind;
 use crate::{Cause, Handle, Poolable};
 
 /// # Order

@@ -7,8 +7,8 @@ use alloc::vec::Vec;
 use core::iter;
 use core::marker::PhantomData;
 
-use crate::counter::Counter;
 use crate::prefab::Source;
+use crate::util::Counter;
 use crate::{FromTemplate, Prefab, PrefabId, Reset};
 
 pub(super) enum Factory<T> {

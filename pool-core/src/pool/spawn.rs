@@ -5,10 +5,9 @@ use alloc::string::ToString;
 
 use super::Pool;
 use super::enter::Eviction;
-use crate::handle::MAX_SLOTS;
+use crate::handle::{MAX_SLOTS, ShortName};
 use crate::prefab::Source;
-use crate::type_name::ShortName;
-use crate::unwind::OnUnwind;
+use crate::util::OnUnwind;
 use crate::{Handle, Poolable, SpawnError};
 
 /// Fewer objects than this are spawned faster one by one.

@@ -5,7 +5,7 @@ use core::time::Duration;
 use super::Pool;
 use super::fast_path::Work;
 use crate::ledger::{Column, Front};
-use crate::seconds::step_of;
+use crate::util::step_of;
 use crate::{Cause, Handle, Poolable};
 
 /// # Timers

@@ -4,9 +4,9 @@ use core::fmt;
 use core::ops::{Deref, DerefMut};
 
 use super::Pool;
+use crate::handle::ShortName;
 use crate::ledger::Departure;
 use crate::prefab::Source;
-use crate::type_name::ShortName;
 use crate::{Cause, Handle, Poolable, PrefabId};
 
 /// # Seeing what left

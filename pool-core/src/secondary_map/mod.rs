@@ -10,8 +10,8 @@ use core::ops::{Index, IndexMut};
 
 pub use self::iter::{SecondaryIntoIter, SecondaryIter, SecondaryIterMut};
 use crate::handle::{MAX_SLOTS, Tag};
-use crate::unwind::OnUnwind;
-use crate::{Fresh, Handle, HandleError, Reset, disjoint};
+use crate::util::{OnUnwind, disjoint};
+use crate::{Fresh, Handle, HandleError, Reset};
 
 type Cell<T, V> = Option<(Handle<T>, V)>;
 

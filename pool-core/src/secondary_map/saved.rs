@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::SecondaryMap;
 use crate::Handle;
 use crate::handle::Tag;
-use crate::saving::List;
+use crate::util::WaryVec;
 
 /// The names and the order of the fields are fixed for ever. It lists every slot, so that a short
 /// file cannot ask for the memory of sixteen million.
@@ -15,8 +15,8 @@ use crate::saving::List;
 struct Saved<V> {
     tag: Tag,
     /// For each slot up to the last entry, that entry's generation, or 0.
-    generations: List<u32>,
-    values: List<V>,
+    generations: WaryVec<u32>,
+    values: WaryVec<V>,
 }
 
 impl<T, V: Serialize> Serialize for SecondaryMap<T, V> {
@@ -27,8 +27,8 @@ impl<T, V: Serialize> Serialize for SecondaryMap<T, V> {
         let tag = last.map_or(Tag::fixed(0), Handle::tag);
         Saved {
             tag,
-            generations: List(generations.collect()),
-            values: List(self.values().collect()),
+            generations: WaryVec(generations.collect()),
+            values: WaryVec(self.values().collect()),
         }
         .serialize(serializer)
     }
@@ -39,7 +39,7 @@ impl<'de, T, V: Deserialize<'de>> Deserialize<'de> for SecondaryMap<T, V> {
         let damaged = |cause: &dyn core::fmt::Display| {
             Error::custom(format_args!("the `SecondaryMap` is damaged: {cause}"))
         };
-        let Saved { tag, generations: List(generations), values: List(values) } =
+        let Saved { tag, generations: WaryVec(generations), values: WaryVec(values) } =
             Saved::<V>::deserialize(deserializer)?;
         let used = || generations.iter().enumerate().filter(|&(_, &generation)| generation != 0);
         if used().count() != values.len() {

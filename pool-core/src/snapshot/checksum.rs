@@ -6,9 +6,9 @@ use alloc::vec::Vec;
 use serde::Serialize;
 
 use super::Snapshot;
-use crate::digest::Digest;
 use crate::ledger::{Departure, Orphan, SortBuffer};
 use crate::prefab::Source;
+use crate::snapshot::digest::Digest;
 
 impl<T: Serialize> Snapshot<T> {
     /// A hash for peers to compare, to notice a desync. Needs the `serde` feature. O(slots).

@@ -3,23 +3,20 @@
 #[cfg(feature = "serde")]
 mod checksum;
 #[cfg(feature = "serde")]
-mod format;
+mod digest;
 mod objects;
 #[cfg(feature = "serde")]
-mod save;
-#[cfg(feature = "serde")]
-mod validate;
-#[cfg(feature = "serde")]
-mod versions;
+mod saved;
+pub(crate) mod set;
 
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
 
 pub(crate) use self::objects::copy_each;
-use crate::capacity::{Reserved, reserve_total};
 use crate::handle::Tag;
 use crate::ledger::Ledger;
+use crate::util::{Reserved, reserve_total};
 
 /// A [`Pool`](crate::Pool) at one moment: for rollback, replays and saved games.
 ///

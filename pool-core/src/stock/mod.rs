@@ -11,9 +11,8 @@ use core::mem;
 
 use self::recency::Recency;
 use self::shelves::Shelves;
-use crate::capacity::{Reserved, reserve_total};
 use crate::prefab::Source;
-use crate::queue::Queue;
+use crate::util::{Queue, Reserved, reserve_total};
 
 /// Up to this size, a copy of an object on the stack does no harm.
 const SMALL_OBJECT_BYTES: usize = 4096;

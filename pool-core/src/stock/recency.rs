@@ -2,8 +2,8 @@
 
 use alloc::vec::Vec;
 
-use crate::list::{Links, List};
 use crate::prefab::Source;
+use crate::util::{Links, List};
 
 /// It is empty until the pool has a prefab. Index 0 is the plain source.
 #[derive(Default)]

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::mem;
 
-use crate::capacity::{Reserved, reserve_amortised};
+use crate::util::{Reserved, reserve_amortised};
 
 /// A stack of cells, linked through `Shelves::below`.
 #[derive(Clone, Copy, Default)]

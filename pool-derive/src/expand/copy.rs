@@ -160,8 +160,8 @@ impl FieldCode<'_> {
         source: &TokenStream,
         new_parts: &TokenStream,
     ) -> TokenStream {
-        let way = self.way();
-        quote_spanned!(self.span=> __pool::refill(#way, &mut #place, &#source, #new_parts);)
+        let copier = self.copier();
+        quote_spanned!(self.span=> __pool::refill(#copier, &mut #place, &#source, #new_parts);)
     }
 
     /// Like [`Self::reset`], in an object that will next be given the values of `template`.
@@ -181,13 +181,13 @@ impl FieldCode<'_> {
 
     /// Whether its reset frees memory that a copy would use again.
     fn reset_frees(&self) -> TokenStream {
-        let (ty, way) = (self.field.ty, self.way());
-        quote_spanned!(self.span=> __pool::Copied::<#ty>::__reset_frees(#way))
+        let (ty, copier) = (self.field.ty, self.copier());
+        quote_spanned!(self.span=> __pool::Copied::<#ty>::__reset_frees(#copier))
     }
 
     fn is_worth_keeping(&self) -> TokenStream {
-        let way = self.way();
-        quote_spanned!(self.span=> __pool::is_worth_keeping(#way))
+        let copier = self.copier();
+        quote_spanned!(self.span=> __pool::is_worth_keeping(#copier))
     }
 
     fn is_transient(&self) -> bool {
@@ -199,16 +199,16 @@ impl FieldCode<'_> {
         if self.is_transient() {
             return quote!(true);
         }
-        let way = self.way();
-        quote_spanned!(self.span=> __pool::has_transient(#way, #enclosing))
+        let copier = self.copier();
+        quote_spanned!(self.span=> __pool::has_transient(#copier, #enclosing))
     }
 
     fn blank_transient(&self, place: &TokenStream) -> TokenStream {
-        let (ty, way) = (self.field.ty, self.way());
+        let (ty, copier) = (self.field.ty, self.copier());
         if self.is_transient() {
             quote!(__pool::Copied::<#ty>::__blank(&mut #place);)
         } else {
-            quote_spanned!(self.span=> __pool::blank_transient(#way, &mut #place);)
+            quote_spanned!(self.span=> __pool::blank_transient(#copier, &mut #place);)
         }
     }
 }

@@ -3,12 +3,12 @@
 mod alias;
 mod children;
 mod clone_bounds;
+mod copier;
 mod copy;
 mod field;
 mod own_default;
 mod poolable;
 mod reset;
-mod way;
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};

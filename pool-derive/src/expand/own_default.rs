@@ -58,9 +58,9 @@ impl FieldCode<'_> {
     }
 
     fn take_default(&self, place: &TokenStream, default: &TokenStream) -> TokenStream {
-        let (ty, way) = (self.field.ty, self.way());
+        let (ty, copier) = (self.field.ty, self.copier());
         quote_spanned! {self.span=>
-            __pool::Copied::<#ty>::__refill(#way, &mut #place, &#default);
+            __pool::Copied::<#ty>::__refill(#copier, &mut #place, &#default);
             __pool::Defaulted::<#ty>::__swap_unless_clone(&mut #place, &mut #default);
         }
     }

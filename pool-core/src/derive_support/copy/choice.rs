@@ -1,4 +1,4 @@
-//! Choosing a field's [`Way`], as [`by_trait`](crate::derive_support::by_trait) chooses.
+//! Choosing a field's [`Copier`], as [`by_trait`](crate::derive_support::by_trait) chooses.
 //!
 //! `ByClone::<T>::NEW.__best()` looks one level deep: it gives [`Refill`], else `clone_from` on each
 //! item or element, else on the whole. Where the type is written with more levels, the derive goes on:
@@ -15,8 +15,8 @@
 
 use core::marker::PhantomData;
 
-pub use super::way::ByClone;
-use super::way::{ByItem, ByRefill, Enclosing, Holder, NewParts, Refill, Shape, Way};
+pub use super::copier::ByClone;
+use super::copier::{ByItem, ByRefill, Container, Contents, Copier, Enclosing, NewParts, Refill};
 use crate::{Fresh, Reset};
 
 impl<T> ByClone<T> {
@@ -31,44 +31,44 @@ impl<T: Refill> ByClone<T> {
 }
 
 pub trait ElseClone: Sized {
-    type Way;
+    type Copier;
 
-    const WAY: Self::Way;
+    const COPIER: Self::Copier;
 
     #[inline]
-    fn __best(self) -> Self::Way {
-        Self::WAY
+    fn __best(self) -> Self::Copier {
+        Self::COPIER
     }
 }
 
-impl<H: Holder<Item: Clone>> ElseClone for ByClone<H> {
-    type Way = ByItem<H, ByClone<H::Item>>;
+impl<H: Container<Item: Clone>> ElseClone for ByClone<H> {
+    type Copier = ByItem<H, ByClone<H::Item>>;
 
-    const WAY: Self::Way = ByItem(PhantomData);
+    const COPIER: Self::Copier = ByItem(PhantomData);
 }
 
-/// It is on a reference, so that the compiler tries holders and tuples first.
+/// It is on a reference, so that the compiler tries containers and tuples first.
 impl<T> ElseClone for &ByClone<T> {
-    type Way = ByClone<T>;
+    type Copier = ByClone<T>;
 
-    const WAY: Self::Way = ByClone::NEW;
+    const COPIER: Self::Copier = ByClone::NEW;
 }
 
 impl<H, T> ByItem<H, ByClone<T>> {
     #[inline]
-    pub fn __items<W>(self, _: impl FnOnce(ByClone<T>) -> W) -> ByItem<H, W> {
+    pub fn __items<C>(self, _: impl FnOnce(ByClone<T>) -> C) -> ByItem<H, C> {
         ByItem(PhantomData)
     }
 }
 
 pub trait ElseNoItems: Sized {
     #[inline]
-    fn __items<W>(self, _: impl FnOnce(ByClone<()>) -> W) -> Self {
+    fn __items<C>(self, _: impl FnOnce(ByClone<()>) -> C) -> Self {
         self
     }
 
     #[inline]
-    fn __second_side<W>(self, _: impl FnOnce(ByClone<()>) -> W) -> Self {
+    fn __second_side<C>(self, _: impl FnOnce(ByClone<()>) -> C) -> Self {
         self
     }
 
@@ -78,51 +78,51 @@ pub trait ElseNoItems: Sized {
     }
 }
 
-impl<W> ElseNoItems for W {}
+impl<C> ElseNoItems for C {}
 
 /// A tuple of so many [`ByClone`]s.
 pub trait Unchosen<const LEN: usize> {}
 
-pub struct MaybeTuple<W, const LEN: usize>(W);
+pub struct MaybeTuple<C, const LEN: usize>(C);
 
-impl<W: Unchosen<LEN>, const LEN: usize> MaybeTuple<W, LEN> {
+impl<C: Unchosen<LEN>, const LEN: usize> MaybeTuple<C, LEN> {
     #[inline]
-    pub fn __elements<Ways>(self, choose: impl FnOnce(W) -> Ways) -> Ways {
+    pub fn __elements<Copiers>(self, choose: impl FnOnce(C) -> Copiers) -> Copiers {
         choose(self.0)
     }
 }
 
 type Twelve<T> = (T, T, T, T, T, T, T, T, T, T, T, T);
 
-pub trait ElseNoElements<W> {
-    fn __elements<Ways>(self, choose: impl FnOnce(Twelve<ByClone<()>>) -> Ways) -> W;
+pub trait ElseNoElements<C> {
+    fn __elements<Copiers>(self, choose: impl FnOnce(Twelve<ByClone<()>>) -> Copiers) -> C;
 }
 
-impl<W, const LEN: usize> ElseNoElements<W> for MaybeTuple<W, LEN> {
+impl<C, const LEN: usize> ElseNoElements<C> for MaybeTuple<C, LEN> {
     #[inline]
-    fn __elements<Ways>(self, _: impl FnOnce(Twelve<ByClone<()>>) -> Ways) -> W {
+    fn __elements<Copiers>(self, _: impl FnOnce(Twelve<ByClone<()>>) -> Copiers) -> C {
         self.0
     }
 }
 
 #[inline]
-pub fn refill<W: Way>(_: W, field: &mut W::Value, source: &W::Value, new: NewParts) {
-    W::refill(field, source, new);
+pub fn refill<C: Copier>(_: C, field: &mut C::Value, source: &C::Value, new: NewParts) {
+    C::refill(field, source, new);
 }
 
 #[inline]
-pub fn has_transient<W: Shape>(_: W, enclosing: Enclosing<'_>) -> bool {
-    W::has_transient(enclosing)
+pub fn has_transient<C: Contents>(_: C, enclosing: Enclosing<'_>) -> bool {
+    C::has_transient(enclosing)
 }
 
 #[inline]
-pub fn blank_transient<W: Shape>(_: W, field: &mut W::Value) {
-    W::blank_transient(field);
+pub fn blank_transient<C: Contents>(_: C, field: &mut C::Value) {
+    C::blank_transient(field);
 }
 
 #[inline]
-pub fn is_worth_keeping<W: Shape>(_: W) -> bool {
-    W::is_worth_keeping()
+pub fn is_worth_keeping<C: Contents>(_: C) -> bool {
+    C::is_worth_keeping()
 }
 
 /// For an enum that is in another variant than its `source`.
@@ -141,15 +141,15 @@ pub struct Copied<T>(PhantomData<T>);
 
 impl<T: Clone> Copied<T> {
     #[inline]
-    pub fn __refill(way: impl Way<Value = T>, field: &mut T, source: &T) {
-        refill(way, field, source, NewParts::Cloned);
+    pub fn __refill(copier: impl Copier<Value = T>, field: &mut T, source: &T) {
+        refill(copier, field, source, NewParts::Cloned);
     }
 }
 
 impl<T: Reset> Copied<T> {
     #[inline]
-    pub fn __reset_frees<W: Shape>(_: W) -> bool {
-        W::reset_frees()
+    pub fn __reset_frees<C: Contents>(_: C) -> bool {
+        C::reset_frees()
     }
 }
 
@@ -167,12 +167,12 @@ impl<T: Fresh> Copied<T> {
 
 pub trait ElseUncopied<T> {
     #[inline]
-    fn __refill<W>(_: W, _: &mut T, _: &T) {}
+    fn __refill<C>(_: C, _: &mut T, _: &T) {}
 
     /// A field that is not `Reset` is replaced whole.
     #[inline]
-    fn __reset_frees<W: Shape>(_: W) -> bool {
-        W::is_worth_keeping()
+    fn __reset_frees<C: Contents>(_: C) -> bool {
+        C::is_worth_keeping()
     }
 
     fn __blank(_: &mut T) {}

@@ -1,9 +1,9 @@
-//! Enums that hold one of two types. Each side has a way of its own.
+//! Enums that hold one of two types. Each side has a copier of its own.
 
 use core::marker::PhantomData;
 use core::ops::ControlFlow;
 
-use super::way::{ByClone, ByRefill, Enclosing, NewParts, Refill, Shape, Way, refill_by};
+use super::copier::{ByClone, ByRefill, Contents, Copier, Enclosing, NewParts, Refill, refill_by};
 
 pub trait Either: Clone {
     type First;
@@ -45,10 +45,12 @@ macro_rules! eithers {
 
 eithers!(Result: Ok | Err, ControlFlow: Break | Continue);
 
-/// Copies the first side of `E` in the way `A`, and the second in the way `B`.
+/// Copies the first side of `E` with the copier `A`, and the second with the copier `B`.
 pub struct BySide<E, A, B>(PhantomData<(E, A, B)>);
 
-impl<E: Either, A: Way<Value = E::First>, B: Way<Value = E::Second>> Way for BySide<E, A, B> {
+impl<E: Either, A: Copier<Value = E::First>, B: Copier<Value = E::Second>> Copier
+    for BySide<E, A, B>
+{
     #[inline]
     fn refill(own: &mut E, source: &E, new: NewParts) {
         match (own.side_mut(), source.side()) {
@@ -59,7 +61,9 @@ impl<E: Either, A: Way<Value = E::First>, B: Way<Value = E::Second>> Way for ByS
     }
 }
 
-impl<E: Either, A: Shape<Value = E::First>, B: Shape<Value = E::Second>> Shape for BySide<E, A, B> {
+impl<E: Either, A: Contents<Value = E::First>, B: Contents<Value = E::Second>> Contents
+    for BySide<E, A, B>
+{
     type Value = E;
 
     const HIDES_A_DROP: bool = A::HIDES_A_DROP || B::HIDES_A_DROP;
@@ -102,22 +106,22 @@ else_one_side! {
 /// The first side counts as the items, since an alias such as `io::Result<T>` shows no other.
 impl<E: Either> ByClone<E> {
     #[inline]
-    pub fn __items<W>(
+    pub fn __items<C>(
         self,
-        _: impl FnOnce(ByClone<E::First>) -> W,
-    ) -> BySide<E, W, ByClone<E::Second>> {
+        _: impl FnOnce(ByClone<E::First>) -> C,
+    ) -> BySide<E, C, ByClone<E::Second>> {
         BySide(PhantomData)
     }
 }
 
 impl<E: Either, A, B> BySide<E, A, B> {
     #[inline]
-    pub fn __items<W>(self, _: impl FnOnce(ByClone<E::First>) -> W) -> BySide<E, W, B> {
+    pub fn __items<C>(self, _: impl FnOnce(ByClone<E::First>) -> C) -> BySide<E, C, B> {
         BySide(PhantomData)
     }
 
     #[inline]
-    pub fn __second_side<W>(self, _: impl FnOnce(ByClone<E::Second>) -> W) -> BySide<E, A, W> {
+    pub fn __second_side<C>(self, _: impl FnOnce(ByClone<E::Second>) -> C) -> BySide<E, A, C> {
         BySide(PhantomData)
     }
 }

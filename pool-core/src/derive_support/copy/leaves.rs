@@ -1,4 +1,4 @@
-//! The types that hold nothing which needs a way of its own.
+//! The types that hold nothing which needs a copier of its own.
 
 use alloc::borrow::Cow;
 use alloc::boxed::Box;
@@ -11,7 +11,7 @@ use std::ffi::{OsStr, OsString};
 #[cfg(feature = "std")]
 use std::path::{Path, PathBuf};
 
-use super::way::{NewParts, Refill};
+use super::copier::{NewParts, Refill};
 use crate::{AnyHandle, Handle};
 
 /// Types whose own `clone_from` is the best that can be done.

@@ -6,44 +6,44 @@ use alloc::collections::{BinaryHeap, LinkedList, VecDeque};
 use alloc::vec::Vec;
 use core::{iter, mem};
 
-use super::way::{Holder, NewParts, Shape, Way};
+use super::copier::{Container, Contents, Copier, NewParts};
 use super::wrappers::refill_cow;
 
 /// Whether the collection's own `clone_from`, which may copy in bulk, does the same.
 #[inline]
-fn is_plain<W: Way>() -> bool {
-    !mem::needs_drop::<W::Value>() && !W::leaves_some_out()
+fn is_plain<C: Copier>() -> bool {
+    !mem::needs_drop::<C::Value>() && !C::leaves_some_out()
 }
 
 #[inline]
-pub(super) fn refill_each<'a, W: Way<Value: 'a>>(
-    items: impl IntoIterator<Item = &'a mut W::Value>,
-    sources: impl IntoIterator<Item = &'a W::Value>,
+pub(super) fn refill_each<'a, C: Copier<Value: 'a>>(
+    items: impl IntoIterator<Item = &'a mut C::Value>,
+    sources: impl IntoIterator<Item = &'a C::Value>,
     new: NewParts,
 ) {
-    iter::zip(items, sources).for_each(|(item, source)| W::refill(item, source, new));
+    iter::zip(items, sources).for_each(|(item, source)| C::refill(item, source, new));
 }
 
 #[inline]
-fn refill_vec<W: Way<Value: Clone>>(
-    items: &mut Vec<W::Value>,
-    sources: &[W::Value],
+fn refill_vec<C: Copier<Value: Clone>>(
+    items: &mut Vec<C::Value>,
+    sources: &[C::Value],
     new: NewParts,
 ) {
-    if is_plain::<W>() {
+    if is_plain::<C>() {
         return sources.clone_into(items);
     }
     items.truncate(sources.len());
-    refill_each::<W>(&mut *items, sources, new);
-    items.extend(sources[items.len()..].iter().map(|it| new.clone_of::<W>(it)));
+    refill_each::<C>(&mut *items, sources, new);
+    items.extend(sources[items.len()..].iter().map(|it| new.clone_of::<C>(it)));
 }
 
-impl<T: Clone> Holder for Vec<T> {
+impl<T: Clone> Container for Vec<T> {
     type Item = T;
 
     #[inline]
-    fn refill_items<W: Way<Value = T>>(&mut self, source: &Self, new: NewParts) {
-        refill_vec::<W>(self, source, new);
+    fn refill_items<C: Copier<Value = T>>(&mut self, source: &Self, new: NewParts) {
+        refill_vec::<C>(self, source, new);
     }
 
     fn for_each_item(&mut self, visit: impl FnMut(&mut T)) {
@@ -51,14 +51,14 @@ impl<T: Clone> Holder for Vec<T> {
     }
 }
 
-impl<T: Clone> Holder for Box<[T]> {
+impl<T: Clone> Container for Box<[T]> {
     type Item = T;
 
     #[inline]
-    fn refill_items<W: Way<Value = T>>(&mut self, source: &Self, new: NewParts) {
+    fn refill_items<C: Copier<Value = T>>(&mut self, source: &Self, new: NewParts) {
         let mut items = mem::take(self).into_vec();
         items.reserve_exact(source.len().saturating_sub(items.len()));
-        refill_vec::<W>(&mut items, source, new);
+        refill_vec::<C>(&mut items, source, new);
         *self = items.into();
     }
 
@@ -67,17 +67,17 @@ impl<T: Clone> Holder for Box<[T]> {
     }
 
     #[inline]
-    fn reset_frees<W: Shape<Value = T>>() -> bool {
+    fn reset_frees<C: Contents<Value = T>>() -> bool {
         true
     }
 }
 
-impl<T: Clone> Holder for Cow<'_, [T]> {
+impl<T: Clone> Container for Cow<'_, [T]> {
     type Item = T;
 
     #[inline]
-    fn refill_items<W: Way<Value = T>>(&mut self, source: &Self, new: NewParts) {
-        refill_cow::<W, _>(self, source, |items, sources| refill_vec::<W>(items, sources, new));
+    fn refill_items<C: Copier<Value = T>>(&mut self, source: &Self, new: NewParts) {
+        refill_cow::<C, _>(self, source, |items, sources| refill_vec::<C>(items, sources, new));
     }
 
     fn for_each_item(&mut self, visit: impl FnMut(&mut T)) {
@@ -85,17 +85,17 @@ impl<T: Clone> Holder for Cow<'_, [T]> {
     }
 }
 
-impl<T: Clone> Holder for VecDeque<T> {
+impl<T: Clone> Container for VecDeque<T> {
     type Item = T;
 
     #[inline]
-    fn refill_items<W: Way<Value = T>>(&mut self, source: &Self, new: NewParts) {
-        if is_plain::<W>() {
+    fn refill_items<C: Copier<Value = T>>(&mut self, source: &Self, new: NewParts) {
+        if is_plain::<C>() {
             return self.clone_from(source);
         }
         self.truncate(source.len());
-        refill_each::<W>(&mut *self, source, new);
-        self.extend(source.range(self.len()..).map(|it| new.clone_of::<W>(it)));
+        refill_each::<C>(&mut *self, source, new);
+        self.extend(source.range(self.len()..).map(|it| new.clone_of::<C>(it)));
     }
 
     fn for_each_item(&mut self, visit: impl FnMut(&mut T)) {
@@ -103,14 +103,14 @@ impl<T: Clone> Holder for VecDeque<T> {
     }
 }
 
-impl<T: Clone> Holder for LinkedList<T> {
+impl<T: Clone> Container for LinkedList<T> {
     type Item = T;
 
     #[inline]
-    fn refill_items<W: Way<Value = T>>(&mut self, source: &Self, new: NewParts) {
+    fn refill_items<C: Copier<Value = T>>(&mut self, source: &Self, new: NewParts) {
         self.split_off(source.len().min(self.len()));
-        refill_each::<W>(&mut *self, source, new);
-        self.extend(source.iter().skip(self.len()).map(|it| new.clone_of::<W>(it)));
+        refill_each::<C>(&mut *self, source, new);
+        self.extend(source.iter().skip(self.len()).map(|it| new.clone_of::<C>(it)));
     }
 
     fn for_each_item(&mut self, visit: impl FnMut(&mut T)) {
@@ -118,21 +118,21 @@ impl<T: Clone> Holder for LinkedList<T> {
     }
 
     #[inline]
-    fn reset_frees<W: Shape<Value = T>>() -> bool {
+    fn reset_frees<C: Contents<Value = T>>() -> bool {
         true
     }
 }
 
 /// Items that are already in a heap's order stay where they are when it is built.
-impl<T: Clone + Ord> Holder for BinaryHeap<T> {
+impl<T: Clone + Ord> Container for BinaryHeap<T> {
     type Item = T;
 
-    fn refill_items<W: Way<Value = T>>(&mut self, source: &Self, new: NewParts) {
-        if is_plain::<W>() {
+    fn refill_items<C: Copier<Value = T>>(&mut self, source: &Self, new: NewParts) {
+        if is_plain::<C>() {
             return self.clone_from(source);
         }
         let mut items = mem::take(self).into_vec();
-        refill_vec::<W>(&mut items, source.as_slice(), new);
+        refill_vec::<C>(&mut items, source.as_slice(), new);
         *self = items.into();
     }
 
@@ -143,17 +143,17 @@ impl<T: Clone + Ord> Holder for BinaryHeap<T> {
     }
 
     #[inline]
-    fn reset_frees<W: Shape<Value = T>>() -> bool {
+    fn reset_frees<C: Contents<Value = T>>() -> bool {
         mem::needs_drop::<T>()
     }
 }
 
-impl<T, const N: usize> Holder for [T; N] {
+impl<T, const N: usize> Container for [T; N] {
     type Item = T;
 
     #[inline]
-    fn refill_items<W: Way<Value = T>>(&mut self, source: &Self, new: NewParts) {
-        refill_each::<W>(self, source, new);
+    fn refill_items<C: Copier<Value = T>>(&mut self, source: &Self, new: NewParts) {
+        refill_each::<C>(self, source, new);
     }
 
     fn for_each_item(&mut self, visit: impl FnMut(&mut T)) {
@@ -161,7 +161,7 @@ impl<T, const N: usize> Holder for [T; N] {
     }
 
     #[inline]
-    fn reset_frees<W: Shape<Value = T>>() -> bool {
-        W::reset_frees()
+    fn reset_frees<C: Contents<Value = T>>() -> bool {
+        C::reset_frees()
     }
 }

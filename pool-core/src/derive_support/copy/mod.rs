@@ -4,18 +4,19 @@
 //! and a hash collection's reallocates whenever the two capacities differ. None of them knows to pass
 //! a `transient` field by.
 //!
-//! So each field has a [`Way`](way::Way), which has the shape of its type. That of a
+//! So each field has a [`Copier`](copier::Copier), which mirrors its type. That of a
 //! `Vec<(Part, Vec3)>` is "each item, as a tuple: the first by [`Refill`], the second by `clone_from`".
 
 mod choice;
+mod copier;
 mod either;
+mod keys;
 mod leaves;
 mod lists;
 mod maps;
 mod tuples;
-mod way;
 mod wrappers;
 
 pub use self::choice::*;
+pub use self::copier::{Enclosing, NewParts, Refill};
 pub use self::either::{ElseFirstSide, ElseSecondSide};
-pub use self::way::{Enclosing, NewParts, Refill};

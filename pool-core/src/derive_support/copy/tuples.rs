@@ -1,24 +1,18 @@
-//! A tuple of ways is the way of a tuple.
+//! A tuple of copiers is the copier of a tuple.
 
 use super::choice::{ElseClone, Unchosen};
-use super::way::{ByClone, ByRefill, Enclosing, NewParts, Refill, Shape, Way, refill_by};
+use super::copier::{ByClone, ByRefill, Contents, Copier, Enclosing, NewParts, Refill, refill_by};
 
-/// Covers the tuple of all these parameters, and each shorter one.
-macro_rules! tuples {
-    () => {};
-    ($len:literal $first:ident $first_own:ident $first_source:ident $(, $shorter:literal $param:ident $own:ident $source:ident)*) => {
-        tuples!(@one $len; $first $first_own $first_source $(, $param $own $source)*);
-        tuples!($($shorter $param $own $source),*);
-    };
-    (@one $len:literal; $($param:ident $own:ident $source:ident),*) => {
-        impl<$($param: Way),*> Way for ($($param,)*) {
+macro_rules! tuple {
+    ($($param:ident $index:tt),*) => {
+        impl<$($param: Copier),*> Copier for ($($param,)*) {
             #[inline]
-            fn refill(($($own,)*): &mut Self::Value, ($($source,)*): &Self::Value, new: NewParts) {
-                $($param::refill($own, $source, new);)*
+            fn refill(own: &mut Self::Value, source: &Self::Value, new: NewParts) {
+                $($param::refill(&mut own.$index, &source.$index, new);)*
             }
         }
 
-        impl<$($param: Shape),*> Shape for ($($param,)*) {
+        impl<$($param: Contents),*> Contents for ($($param,)*) {
             type Value = ($($param::Value,)*);
 
             const HIDES_A_DROP: bool = $($param::HIDES_A_DROP)||*;
@@ -29,8 +23,8 @@ macro_rules! tuples {
             }
 
             #[inline]
-            fn blank_transient(($($own,)*): &mut Self::Value) {
-                $($param::blank_transient($own);)*
+            fn blank_transient(own: &mut Self::Value) {
+                $($param::blank_transient(&mut own.$index);)*
             }
 
             #[inline]
@@ -44,16 +38,13 @@ macro_rules! tuples {
         }
 
         impl<$($param: Clone),*> ElseClone for ByClone<($($param,)*)> {
-            type Way = ($(ByClone<$param>,)*);
+            type Copier = ($(ByClone<$param>,)*);
 
-            const WAY: Self::Way = ($(ByClone::<$param>::NEW,)*);
+            const COPIER: Self::Copier = ($(ByClone::<$param>::NEW,)*);
         }
 
-        impl<$($param),*> Unchosen<$len> for ($(ByClone<$param>,)*) {}
+        impl<$($param),*> Unchosen<{ [$($index),*].len() }> for ($(ByClone<$param>,)*) {}
     };
 }
 
-tuples! {
-    12 A a a2, 11 B b b2, 10 C c c2, 9 D d d2, 8 E e e2, 7 F f f2,
-    6 G g g2, 5 H h h2, 4 I i i2, 3 J j j2, 2 K k k2, 1 L l l2
-}
+crate::util::for_each_tuple!(tuple);

@@ -10,18 +10,18 @@ use core::ops::{Bound, Range, RangeFrom, RangeInclusive, RangeTo, RangeToInclusi
 use core::pin::Pin;
 use core::task::Poll;
 
-use super::way::{Holder, NewParts, Shape, Way};
+use super::copier::{Container, Contents, Copier, NewParts};
 
 /// Types whose places are always filled, with the expressions that write and read each.
 macro_rules! wrappers {
     (|$own:ident, $source:ident| $($type:ty $(where T: $bound:ident)? { $($item:expr => $read:expr),+ })*) => {$(
-        impl<T $(: $bound)?> Holder for $type {
+        impl<T $(: $bound)?> Container for $type {
             type Item = T;
 
             #[inline]
-            fn refill_items<W: Way<Value = T>>(&mut self, $source: &Self, new: NewParts) {
+            fn refill_items<C: Copier<Value = T>>(&mut self, $source: &Self, new: NewParts) {
                 let $own = self;
-                $(W::refill($item, $read, new);)+
+                $(C::refill($item, $read, new);)+
             }
 
             fn for_each_item(&mut self, mut visit: impl FnMut(&mut T)) {
@@ -30,8 +30,8 @@ macro_rules! wrappers {
             }
 
             #[inline]
-            fn reset_frees<W: Shape<Value = T>>() -> bool {
-                W::reset_frees()
+            fn reset_frees<C: Contents<Value = T>>() -> bool {
+                C::reset_frees()
             }
         }
     )*};
@@ -55,14 +55,14 @@ wrappers! { |own, source|
 /// Enums, with the variants that hold an item and the one that does not.
 macro_rules! enums {
     ($($name:ident: $($full:ident)|+, $empty:ident;)*) => {$(
-        impl<T: Clone> Holder for $name<T> {
+        impl<T: Clone> Container for $name<T> {
             type Item = T;
 
             #[inline]
-            fn refill_items<W: Way<Value = T>>(&mut self, source: &Self, new: NewParts) {
+            fn refill_items<C: Copier<Value = T>>(&mut self, source: &Self, new: NewParts) {
                 match (self, source) {
-                    $((Self::$full(item), Self::$full(source)) => W::refill(item, source, new),)+
-                    $((own, Self::$full(source)) => *own = Self::$full(new.clone_of::<W>(source)),)+
+                    $((Self::$full(item), Self::$full(source)) => C::refill(item, source, new),)+
+                    $((own, Self::$full(source)) => *own = Self::$full(new.clone_of::<C>(source)),)+
                     (own, Self::$empty) => *own = Self::$empty,
                 }
             }
@@ -84,14 +84,14 @@ enums! {
 
 macro_rules! set_once {
     ($type:ty) => {
-        impl<T: Clone> Holder for $type {
+        impl<T: Clone> Container for $type {
             type Item = T;
 
             #[inline]
-            fn refill_items<W: Way<Value = T>>(&mut self, source: &Self, new: NewParts) {
+            fn refill_items<C: Copier<Value = T>>(&mut self, source: &Self, new: NewParts) {
                 match (self.get_mut(), source.get()) {
-                    (Some(item), Some(source)) => W::refill(item, source, new),
-                    (None, Some(source)) => *self = new.clone_of::<W>(source).into(),
+                    (Some(item), Some(source)) => C::refill(item, source, new),
+                    (None, Some(source)) => *self = new.clone_of::<C>(source).into(),
                     (_, None) => *self = Self::new(),
                 }
             }
@@ -110,24 +110,24 @@ set_once!(std::sync::OnceLock<T>);
 /// It borrows if its source does, unless that would overwrite a transient field.
 #[inline]
 #[expect(clippy::ptr_arg, reason = "whether the source borrows matters")]
-pub(super) fn refill_cow<'a, W: Shape, B: ToOwned + ?Sized>(
+pub(super) fn refill_cow<'a, C: Contents, B: ToOwned + ?Sized>(
     own: &mut Cow<'a, B>,
     source: &Cow<'a, B>,
     refill: impl FnOnce(&mut B::Owned, &B),
 ) {
-    if W::leaves_some_out() || matches!((&own, source), (Cow::Owned(_), Cow::Owned(_))) {
+    if C::leaves_some_out() || matches!((&own, source), (Cow::Owned(_), Cow::Owned(_))) {
         refill(own.to_mut(), source);
     } else {
         own.clone_from(source);
     }
 }
 
-impl<T: Clone> Holder for Cow<'_, T> {
+impl<T: Clone> Container for Cow<'_, T> {
     type Item = T;
 
     #[inline]
-    fn refill_items<W: Way<Value = T>>(&mut self, source: &Self, new: NewParts) {
-        refill_cow::<W, _>(self, source, |item, source| W::refill(item, source, new));
+    fn refill_items<C: Copier<Value = T>>(&mut self, source: &Self, new: NewParts) {
+        refill_cow::<C, _>(self, source, |item, source| C::refill(item, source, new));
     }
 
     fn for_each_item(&mut self, mut visit: impl FnMut(&mut T)) {
@@ -135,22 +135,22 @@ impl<T: Clone> Holder for Cow<'_, T> {
     }
 
     #[inline]
-    fn reset_frees<W: Shape<Value = T>>() -> bool {
-        W::reset_frees()
+    fn reset_frees<C: Contents<Value = T>>() -> bool {
+        C::reset_frees()
     }
 }
 
 /// Its ends cannot be changed in place, and building it anew forgets that it was iterated to the end.
 /// Only a range of std's own types can have been, and those hold nothing transient.
-impl<T: Clone> Holder for RangeInclusive<T> {
+impl<T: Clone> Container for RangeInclusive<T> {
     type Item = T;
 
     #[inline]
-    fn refill_items<W: Way<Value = T>>(&mut self, source: &Self, new: NewParts) {
+    fn refill_items<C: Copier<Value = T>>(&mut self, source: &Self, new: NewParts) {
         let (mut start, mut end) = mem::replace(self, source.clone()).into_inner();
-        if W::leaves_some_out() {
-            W::refill(&mut start, source.start(), new);
-            W::refill(&mut end, source.end(), new);
+        if C::leaves_some_out() {
+            C::refill(&mut start, source.start(), new);
+            C::refill(&mut end, source.end(), new);
             *self = start..=end;
         }
     }
@@ -164,12 +164,12 @@ impl<T: Clone> Holder for RangeInclusive<T> {
 }
 
 #[cfg(feature = "std")]
-impl<T> Holder for std::io::Cursor<T> {
+impl<T> Container for std::io::Cursor<T> {
     type Item = T;
 
     #[inline]
-    fn refill_items<W: Way<Value = T>>(&mut self, source: &Self, new: NewParts) {
-        W::refill(self.get_mut(), source.get_ref(), new);
+    fn refill_items<C: Copier<Value = T>>(&mut self, source: &Self, new: NewParts) {
+        C::refill(self.get_mut(), source.get_ref(), new);
         self.set_position(source.position());
     }
 

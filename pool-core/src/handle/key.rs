@@ -1,0 +1,70 @@
+//! Saying which pool is meant, with no type parameter.
+
+use core::any::{TypeId, type_name};
+
+use super::PoolName;
+use crate::Poolable;
+
+/// A pooled type, as a value.
+#[derive(Clone, Copy)]
+pub(crate) struct PoolType {
+    pub(crate) id: TypeId,
+    pub(crate) name: PoolName,
+    pub(crate) is_transient: bool,
+}
+
+impl PoolType {
+    #[inline]
+    pub(crate) fn of<T: Poolable>() -> Self {
+        Self {
+            id: TypeId::of::<T>(),
+            name: PoolName { given: T::__NAME, type_name: type_name::<T>() },
+            is_transient: T::__TRANSIENT,
+        }
+    }
+
+    /// The types in a save have different names, but a transient one may share one of them.
+    fn fingerprint(self) -> u64 {
+        self.name.fingerprint() | u64::from(self.is_transient) << 48
+    }
+}
+
+/// Says which pool is meant.
+#[derive(Clone, Copy)]
+pub(crate) enum PoolKey {
+    Type(fn() -> PoolType),
+    /// All that a save can hold: the [fingerprint](PoolType::fingerprint) of its type.
+    Name(u64),
+}
+
+impl PoolKey {
+    #[inline]
+    pub(crate) fn of<T: Poolable>() -> Self {
+        Self::Type(PoolType::of::<T>)
+    }
+
+    #[inline]
+    pub(crate) fn matches(self, pooled: PoolType) -> bool {
+        match self {
+            Self::Type(own) => own().id == pooled.id,
+            Self::Name(fingerprint) => fingerprint == pooled.fingerprint(),
+        }
+    }
+
+    /// Whether they are plainly the same key. Two that are not may still mean one pool.
+    #[inline]
+    pub(crate) fn is_identical(self, other: Self) -> bool {
+        match (self, other) {
+            (Self::Type(own), Self::Type(other)) => core::ptr::fn_addr_eq(own, other),
+            (Self::Name(own), Self::Name(other)) => own == other,
+            _ => false,
+        }
+    }
+
+    pub(crate) fn fingerprint(self) -> u64 {
+        match self {
+            Self::Type(pooled) => pooled().fingerprint(),
+            Self::Name(fingerprint) => fingerprint,
+        }
+    }
+}

@@ -1,0 +1,236 @@
+//! A handle's bits: from the top, 28 of generation, 12 of tag and 24 of slot.
+//!
+//! Saved games hold these bits, so the layout is fixed.
+
+mod any;
+mod key;
+mod name;
+#[cfg(feature = "serde")]
+mod saved;
+
+use core::cmp::Ordering;
+use core::fmt;
+use core::hash::{Hash, Hasher};
+use core::marker::PhantomData;
+use core::num::NonZeroU64;
+use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+pub use self::any::AnyHandle;
+pub(crate) use self::key::{PoolKey, PoolType};
+pub(crate) use self::name::{PoolName, ShortName};
+use crate::util::Counter;
+
+const SLOT_BITS: u32 = 24;
+const TAG_BITS: u32 = 12;
+const ONE_GENERATION: NonZeroU64 = NonZeroU64::new(1 << (SLOT_BITS + TAG_BITS)).unwrap();
+
+/// How many slots a pool can have. The slot with this number is left for the dangling handle.
+pub(crate) const MAX_SLOTS: usize = (1 << SLOT_BITS) - 1;
+
+/// The tags that the counter passes by, the next time that it comes to them.
+static ADOPTED: [AtomicBool; Tag::COUNT] = [const { AtomicBool::new(false) }; Tag::COUNT];
+
+/// Tells one pool's handles from another's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
+pub(crate) struct Tag(u16);
+
+impl Tag {
+    const COUNT: usize = 1 << TAG_BITS;
+    const FIXED: usize = 1 << u8::BITS;
+
+    pub(crate) const fn fixed(tag: u8) -> Self {
+        Self(tag as u16)
+    }
+
+    pub(crate) fn automatic() -> Self {
+        static POOLS: Counter = Counter::new();
+        loop {
+            let tag = Self::FIXED + POOLS.next() % (Self::COUNT - Self::FIXED);
+            if !ADOPTED[tag].load(Relaxed) {
+                return Self(tag as u16);
+            }
+            ADOPTED[tag].store(false, Relaxed);
+        }
+    }
+
+    /// Keeps a tag that came from a save from being the next pool's too.
+    pub(crate) fn note_adopted(self) {
+        ADOPTED[usize::from(self.0)].store(true, Relaxed);
+    }
+
+    #[cfg(feature = "serde")]
+    pub(crate) fn is_valid(self) -> bool {
+        usize::from(self.0) < Self::COUNT
+    }
+}
+
+/// Names one life of one object in a [`Pool`](crate::Pool).
+///
+/// A handle is 8 bytes, as is an `Option` of one, and it borrows nothing. Once its object is
+/// released it never resolves again, however often the object is reused. The default handle
+/// dangles: no pool resolves it.
+///
+/// It also carries its pool's tag, so another pool refuses it. Tags 0 to 255 are yours to fix with
+/// the `tag` setting. Other pools take theirs from a process-wide counter of 3,840 values, which
+/// then wraps: two pools made that far apart cannot tell each other's handles from their own.
+///
+/// ```
+/// # use pool_core::{Handle, HandleError, Pool, Poolable};
+/// #[derive(Poolable)]
+/// struct Enemy;
+///
+/// let mut enemies = Pool::<Enemy>::new();
+/// let first: Handle<Enemy> = enemies.spawn(|_| {});
+/// enemies.release(first);
+/// let second = enemies.spawn(|_| {}); // the same object, in a new life
+///
+/// assert_eq!(enemies.check(first), Err(HandleError::Stale));
+/// assert_eq!(Pool::new().check(second), Err(HandleError::Foreign));
+/// ```
+pub struct Handle<T> {
+    bits: NonZeroU64,
+    // Holds no `T`, so it is `Send` and `Sync` whatever `T` is.
+    pooled: PhantomData<fn() -> T>,
+}
+
+impl<T> Handle<T> {
+    /// The handle as a number, for a script, a physics engine's user data or a packet.
+    #[inline]
+    #[must_use]
+    pub const fn to_bits(self) -> u64 {
+        self.bits.get()
+    }
+
+    /// The handle that [`to_bits`](Self::to_bits) turned into `bits`, or `None` if no handle has them.
+    #[inline]
+    #[must_use]
+    pub const fn from_bits(bits: u64) -> Option<Self> {
+        match NonZeroU64::new(bits) {
+            Some(bits) if bits.get() >= ONE_GENERATION.get() => Some(Self::new(bits)),
+            _ => None,
+        }
+    }
+
+    /// The handle's slot: an index for a table of your own, which no two live objects of a pool
+    /// share. Slots count up from 0 and are reused. The dangling handle's is 2²⁴ − 1.
+    #[inline]
+    #[must_use]
+    pub const fn slot(self) -> u32 {
+        self.index() as u32
+    }
+
+    /// Which life of its slot the handle names, counted from 1.
+    #[inline]
+    #[must_use]
+    pub const fn generation(self) -> u32 {
+        (self.to_bits() / ONE_GENERATION.get()) as u32
+    }
+
+    const fn new(bits: NonZeroU64) -> Self {
+        Self { bits, pooled: PhantomData }
+    }
+
+    /// The same bits, as a handle of another type.
+    #[inline]
+    pub(crate) fn cast<U>(self) -> Handle<U> {
+        Handle::new(self.bits)
+    }
+
+    pub(crate) fn first_life(slot: usize, tag: Tag) -> Self {
+        Self::new(ONE_GENERATION | (u64::from(tag.0) << SLOT_BITS) | slot as u64)
+    }
+
+    /// `None` if a part is out of range.
+    #[cfg(feature = "serde")]
+    pub(crate) fn from_parts(slot: usize, generation: u32, tag: Tag) -> Option<Self> {
+        let first = (slot < MAX_SLOTS && tag.is_valid()).then(|| Self::first_life(slot, tag))?;
+        let later = ONE_GENERATION.get().checked_mul(u64::from(generation).checked_sub(1)?)?;
+        first.bits.checked_add(later).map(Self::new)
+    }
+
+    /// The next handle of the same slot, unless its generations have run out.
+    #[inline]
+    pub(crate) fn next_life(self) -> Option<Self> {
+        self.bits.checked_add(ONE_GENERATION.get()).map(Self::new)
+    }
+
+    /// The slot, as an index.
+    #[inline]
+    pub(crate) const fn index(self) -> usize {
+        self.to_bits() as usize & MAX_SLOTS
+    }
+
+    #[inline]
+    pub(crate) fn tag(self) -> Tag {
+        Tag(((self.to_bits() >> SLOT_BITS) % Tag::COUNT as u64) as u16)
+    }
+
+    #[inline]
+    pub(crate) fn dangles(self) -> bool {
+        self.index() == MAX_SLOTS
+    }
+
+    /// Writes what follows the type in `Debug` output.
+    pub(crate) fn describe(self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.dangles() {
+            return f.write_str("(dangling)");
+        }
+        write!(f, "(slot {}, generation {}, tag {})", self.slot(), self.generation(), self.tag().0)
+    }
+}
+
+impl<T> Default for Handle<T> {
+    #[inline]
+    fn default() -> Self {
+        Self::new(NonZeroU64::MAX)
+    }
+}
+
+// These are written out because a derive would ask the same of `T`.
+
+impl<T> Clone for Handle<T> {
+    #[inline]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Handle<T> {}
+
+impl<T> PartialEq for Handle<T> {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.bits == other.bits
+    }
+}
+
+impl<T> Eq for Handle<T> {}
+
+impl<T> PartialOrd for Handle<T> {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl<T> Ord for Handle<T> {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.bits.cmp(&other.bits)
+    }
+}
+
+impl<T> Hash for Handle<T> {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.bits.hash(state);
+    }
+}
+
+impl<T> fmt::Debug for Handle<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Handle<{}>", ShortName::of::<T>())?;
+        self.describe(f)
+    }
+}

@@ -1,0 +1,127 @@
+//! The `serde` forms of handles.
+
+use alloc::string::String;
+use core::fmt;
+
+use serde::de::value::SeqAccessDeserializer;
+use serde::de::{Error, Expected, IgnoredAny, MapAccess, SeqAccess, Unexpected, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::handle::PoolKey;
+use crate::{AnyHandle, Handle};
+
+/// Saves as its [bits](Handle::to_bits).
+impl<T> Serialize for Handle<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.to_bits().serialize(serializer)
+    }
+}
+
+impl<'de, T> Deserialize<'de> for Handle<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        // A text format writes a map's key as a string, and cannot always tell that it was a number.
+        let bits = if deserializer.is_human_readable() {
+            deserializer.deserialize_any(Bits)?
+        } else {
+            deserializer.deserialize_u64(Bits)?
+        };
+        Self::from_bits(bits).ok_or_else(|| {
+            Error::custom(format_args!("{bits} is not a handle: its generation is 0"))
+        })
+    }
+}
+
+struct Bits;
+
+impl<'de> Visitor<'de> for Bits {
+    type Value = u64;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a handle, which is a whole number of 64 bits")
+    }
+
+    fn visit_u64<E>(self, bits: u64) -> Result<u64, E> {
+        Ok(bits)
+    }
+
+    fn visit_i64<E: Error>(self, bits: i64) -> Result<u64, E> {
+        bits.try_into().map_err(|_| E::invalid_value(Unexpected::Signed(bits), &self))
+    }
+
+    fn visit_i128<E: Error>(self, bits: i128) -> Result<u64, E> {
+        bits.try_into().map_err(|_| E::invalid_value(Unexpected::Other("a 128-bit number"), &self))
+    }
+
+    fn visit_str<E: Error>(self, digits: &str) -> Result<u64, E> {
+        digits.parse().map_err(|_| E::invalid_value(Unexpected::Str(digits), &self))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, element: A) -> Result<u64, A::Error> {
+        let text = text_of(element, &self)?;
+        self.visit_str(&text)
+    }
+}
+
+/// It saves as its pool's fingerprint and its bits. A text format gets them in one string, so that it
+/// can be a map's key.
+impl Serialize for AnyHandle {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (pool, bits) = (self.pool.fingerprint(), self.untyped.to_bits());
+        if serializer.is_human_readable() {
+            serializer.collect_str(&format_args!("{pool}:{bits}"))
+        } else {
+            (pool, bits).serialize(serializer)
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for AnyHandle {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        // Input that `serde` has buffered claims to be text, whatever it was.
+        let (pool, untyped) = if deserializer.is_human_readable() {
+            deserializer.deserialize_any(PoolAndBits)?
+        } else {
+            deserializer.deserialize_tuple(2, PoolAndBits)?
+        };
+        Ok(Self { untyped, pool: PoolKey::Name(pool) })
+    }
+}
+
+struct PoolAndBits;
+
+impl<'de> Visitor<'de> for PoolAndBits {
+    type Value = (u64, Handle<()>);
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a handle of any type, which is two whole numbers, as in \"POOL:BITS\"")
+    }
+
+    fn visit_str<E: Error>(self, text: &str) -> Result<Self::Value, E> {
+        let parse = |(pool, bits): (&str, &str)| {
+            Some((pool.parse().ok()?, Handle::from_bits(bits.parse().ok()?)?))
+        };
+        text.split_once(':')
+            .and_then(parse)
+            .ok_or_else(|| E::invalid_value(Unexpected::Str(text), &self))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, numbers: A) -> Result<Self::Value, A::Error> {
+        Deserialize::deserialize(SeqAccessDeserializer::new(numbers))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, element: A) -> Result<Self::Value, A::Error> {
+        let text = text_of(element, &self)?;
+        self.visit_str(&text)
+    }
+}
+
+/// XML shows an element as a map, whose one entry is its text.
+fn text_of<'de, A: MapAccess<'de>>(
+    mut element: A,
+    wanted: &dyn Expected,
+) -> Result<String, A::Error> {
+    match (element.next_entry()?, element.next_key()?) {
+        (Some((IgnoredAny, text)), None::<IgnoredAny>) => Ok(text),
+        _ => Err(Error::invalid_type(Unexpected::Map, wanted)),
+    }
+}

@@ -1,0 +1,132 @@
+//! Each call over all pools, written once for whatever holds them.
+
+pub(crate) mod any_pool;
+mod batch;
+mod configure;
+pub(crate) mod creation;
+pub(crate) mod report;
+mod settle;
+pub(crate) mod type_set;
+
+use alloc::vec::Vec;
+use core::any::TypeId;
+use core::time::Duration;
+
+use self::any_pool::AnyPool;
+use self::report::Report;
+use crate::handle::{PoolKey, PoolName};
+use crate::pool::Loading;
+use crate::{AnyHandle, Progress, RegistryConfig, RegistryError};
+
+/// Says which types a call leaves alone.
+pub(crate) type Skips = fn(TypeId) -> bool;
+
+pub(crate) const SKIP_NONE: Skips = |_| false;
+
+/// One pool for each of some types: a registry, the singleton, or an engine.
+///
+/// Its calls track their callers, so that the singleton can say who asked for a pool that is held.
+pub(crate) trait ReadPools {
+    /// Visits the pools in the order they were registered.
+    #[track_caller]
+    fn for_each(&self, visit: &mut dyn FnMut(&dyn AnyPool));
+
+    /// Runs `read` on the pool, if there is one.
+    #[track_caller]
+    fn read_pool<R>(&self, key: PoolKey, read: impl FnOnce(&dyn AnyPool) -> R) -> Option<R>;
+
+    #[track_caller]
+    fn contains_untyped(&self, handle: AnyHandle) -> bool {
+        self.read_pool(handle.pool, |pool| pool.contains(handle.untyped)) == Some(true)
+    }
+
+    #[track_caller]
+    fn report_all(&self) -> Report {
+        let mut rows = Vec::new();
+        self.for_each(&mut |pool| rows.push(pool.report()));
+        Report::new(rows)
+    }
+}
+
+/// Pools that can be changed too.
+pub(crate) trait AllPools: ReadPools + Sized {
+    #[track_caller]
+    fn for_each_mut(&mut self, skips: Skips, visit: &mut dyn FnMut(&mut dyn AnyPool));
+
+    /// Visits at least the pools that have orphans, except any that [is held](Self::is_held).
+    #[track_caller]
+    fn for_each_owner(&mut self, visit: &mut dyn FnMut(&mut dyn AnyPool));
+
+    #[track_caller]
+    fn with_pool<R>(&mut self, key: PoolKey, work: impl FnOnce(&mut dyn AnyPool) -> R)
+    -> Option<R>;
+
+    /// Whether the caller has borrowed this pool already, so that it is out of reach.
+    fn is_held(&self, _key: PoolKey) -> bool {
+        false
+    }
+
+    /// Learns that an object in the pool `owner` had a `child` whose type has no pool.
+    fn note_missing_pool(&mut self, _owner: PoolName, _child: PoolKey) {}
+
+    /// Learns that no pool has an orphan that can be released.
+    fn note_settled(&mut self) {}
+
+    #[track_caller]
+    #[inline(never)]
+    fn settle_all(&mut self) -> usize {
+        let released = settle::settle(self);
+        self.note_settled();
+        released
+    }
+
+    #[track_caller]
+    fn release_untyped(&mut self, handle: AnyHandle) -> bool {
+        let was_live = self.with_pool(handle.pool, |it| it.release(handle.untyped));
+        self.settle_all();
+        was_live == Some(true)
+    }
+
+    #[track_caller]
+    fn tick_all(&mut self, dt: Duration, skips: Skips) -> usize {
+        let mut released = 0;
+        self.for_each_mut(skips, &mut |pool| {
+            if !pool.settings().manual {
+                released += pool.tick(dt);
+            }
+        });
+        released + self.settle_all()
+    }
+
+    #[track_caller]
+    fn clear_all(&mut self) {
+        self.for_each_mut(SKIP_NONE, &mut |pool| {
+            if !pool.settings().manual {
+                pool.release_all();
+            }
+        });
+        self.settle_all();
+    }
+
+    #[track_caller]
+    fn trim_all(&mut self) {
+        self.for_each_mut(SKIP_NONE, &mut |pool| pool.trim());
+    }
+
+    #[track_caller]
+    fn trim_all_unused(&mut self) {
+        self.for_each_mut(SKIP_NONE, &mut |pool| pool.trim_unused());
+    }
+
+    #[track_caller]
+    fn configure_all(&mut self, config: &RegistryConfig) -> Result<(), RegistryError> {
+        configure::configure(self, config)
+    }
+
+    #[track_caller]
+    fn load_all(&mut self, max_objects: usize) -> Progress {
+        let mut loading = Loading::of(max_objects);
+        self.for_each_mut(SKIP_NONE, &mut |pool| pool.load(&mut loading));
+        loading.progress
+    }
+}

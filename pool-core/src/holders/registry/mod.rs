@@ -1,0 +1,178 @@
+//! One pool for each type.
+
+mod boxed_pool;
+mod every_pool;
+pub(crate) mod kind;
+mod lending;
+mod objects;
+pub(crate) mod pool_set;
+mod releases;
+mod snapshots;
+
+use core::any::TypeId;
+use core::{fmt, mem};
+
+use self::boxed_pool::BoxedPool;
+use self::kind::{FitsIn, Kind, Local, Shared};
+use crate::holders::all_pools::creation::{Creates, Prewarm, Registrable, needs_inserting};
+use crate::util::OrderedTypeMap;
+use crate::{Pool, Poolable};
+
+/// One pool for each type that is `Send + Sync`, as the registry itself is. Its calls are listed
+/// under [`RegistryOf`].
+pub type Registry = RegistryOf<Shared>;
+
+/// One pool for each type, even one with an `Rc` field. It stays on its thread. Its calls are
+/// listed under [`RegistryOf`].
+pub type LocalRegistry = RegistryOf<Local>;
+
+/// One pool for each type, with no strings and no casts. Name it as [`Registry`] or
+/// [`LocalRegistry`].
+///
+/// The first use of a type creates its pool and prewarms it. To do that work behind a loading
+/// screen instead, [`register`](Self::register) the type and call
+/// [`prewarm_some`](Self::prewarm_some). Finding a type's pool is O(1).
+///
+/// ```
+/// use pool_core::{Poolable, Registry};
+///
+/// #[derive(Poolable)]
+/// struct Enemy { health: u32 }
+/// #[derive(Poolable)]
+/// struct Missile { target: EnemyHandle }
+///
+/// let mut pools = Registry::new();
+/// let enemy = pools.spawn::<Enemy>(|enemy| enemy.health = 3);
+/// pools.spawn::<Missile>(|missile| missile.target = enemy);
+///
+/// let (missiles, enemies) = pools.pools::<(Missile, Enemy)>();
+/// missiles.retain(|_, missile| !enemies.release(missile.target));
+/// assert!(!pools.contains(enemy));
+/// ```
+///
+/// For generic code, see [`bounds`](crate::bounds).
+///
+/// # Panics
+///
+/// A `#[pool(factory)]` type cannot create its own pool. Until one is [inserted](Self::insert),
+/// `register`, `pool`, `pools` and the calls that begin a life panic for it.
+pub struct RegistryOf<K: Kind> {
+    pools: OrderedTypeMap<BoxedPool<K>>,
+    /// Whether an owner's pool has been lent out since the last settling. It spares a release
+    /// from looking at every pool.
+    may_have_orphans: bool,
+    tag: Option<u8>,
+}
+
+/// # Pools
+impl<K: Kind> RegistryOf<K> {
+    /// A registry with no pools. It does not allocate.
+    #[must_use]
+    pub const fn new() -> Self {
+        Self { pools: OrderedTypeMap::new(), may_have_orphans: false, tag: None }
+    }
+
+    /// Like [`new`](Self::new), but each pool that it creates has this tag, unless its type fixes
+    /// one: for peers that must agree on the bits of their handles.
+    ///
+    /// A pool that you [`insert`](Self::insert) keeps its own, so give it one with the builder. Two
+    /// registries with one tag cannot tell each other's handles from their own.
+    #[must_use]
+    pub const fn with_tag(tag: u8) -> Self {
+        Self { pools: OrderedTypeMap::new(), may_have_orphans: false, tag: Some(tag) }
+    }
+
+    /// Creates the type's pool, if it has none, and leaves prewarming to the loading calls.
+    #[track_caller]
+    pub fn register<T: Registrable + FitsIn<K>>(&mut self) {
+        self.pool_or_create::<T>(Prewarm::WhenLoading);
+    }
+
+    /// Makes `pool` the type's pool. If it had one, that is returned, and the new one takes its
+    /// place in the order of the pools.
+    pub fn insert<T: FitsIn<K>>(&mut self, pool: Pool<T>) -> Option<Pool<T>> {
+        if let Some(current) = self.get_pool_mut() {
+            return Some(mem::replace(current, pool));
+        }
+        self.pools.push(TypeId::of::<T>(), BoxedPool::new(pool));
+        None
+    }
+
+    /// Takes the type's pool out, with its objects. O(pools).
+    pub fn remove<T: Poolable>(&mut self) -> Option<Pool<T>> {
+        self.pools.remove(TypeId::of::<T>()).map(BoxedPool::into_typed)
+    }
+
+    /// The type's pool, created and prewarmed if this is its first use.
+    #[inline]
+    #[track_caller]
+    pub fn pool<T: Registrable + FitsIn<K>>(&mut self) -> &mut Pool<T> {
+        self.pool_or_create(Prewarm::Now)
+    }
+
+    /// The type's pool, if it has one.
+    #[inline]
+    #[must_use]
+    pub fn get_pool<T: Poolable>(&self) -> Option<&Pool<T>> {
+        self.pools.get(TypeId::of::<T>()).map(BoxedPool::typed)
+    }
+
+    /// The type's pool, if it has one.
+    #[inline]
+    #[must_use]
+    pub fn get_pool_mut<T: Poolable>(&mut self) -> Option<&mut Pool<T>> {
+        self.may_have_orphans |= T::__OWNS;
+        self.objects_of()
+    }
+
+    /// The type's pool, for work that releases nothing.
+    #[inline]
+    fn objects_of<T: Poolable>(&mut self) -> Option<&mut Pool<T>> {
+        self.pools.get_mut(TypeId::of::<T>()).map(BoxedPool::typed_mut)
+    }
+
+    #[inline]
+    #[track_caller]
+    fn pool_or_create<T: Registrable + FitsIn<K>>(&mut self, prewarm: Prewarm) -> &mut Pool<T> {
+        let bucket = self.bucket_or_create::<T>(prewarm);
+        self.pools.at_mut(bucket).expect("the pool was just found or created").typed_mut()
+    }
+
+    /// Where the type's pool is, for a caller that will lend it out.
+    #[inline]
+    #[track_caller]
+    fn bucket_or_create<T: Registrable + FitsIn<K>>(&mut self, prewarm: Prewarm) -> usize {
+        self.may_have_orphans |= T::__OWNS;
+        match self.pools.find(TypeId::of::<T>()) {
+            Some(bucket) => bucket,
+            None => self.create::<T>(prewarm),
+        }
+    }
+
+    #[cold]
+    #[track_caller]
+    fn create<T: Registrable + FitsIn<K>>(&mut self, prewarm: Prewarm) -> usize {
+        let Some(pool) = prewarm.create::<T>(self.tag) else { needs_inserting::<T>("insert") };
+        self.pools.push(TypeId::of::<T>(), BoxedPool::new(pool))
+    }
+}
+
+impl<K: Kind, T: Registrable + FitsIn<K>> Creates<T> for RegistryOf<K> {
+    fn create_if_possible(&mut self) {
+        if self.get_pool::<T>().is_none() && T::default_pool().is_some() {
+            self.create::<T>(Prewarm::Now);
+        }
+    }
+}
+
+impl<K: Kind> Default for RegistryOf<K> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<K: Kind> fmt::Debug for RegistryOf<K> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Registry").field(&self.report().rows()).finish()
+    }
+}

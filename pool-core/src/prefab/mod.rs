@@ -1,0 +1,131 @@
+//! Describing a prefab, and naming it once it is in a pool.
+
+use alloc::string::String;
+use core::fmt;
+use core::hash::{Hash, Hasher};
+use core::marker::PhantomData;
+
+use crate::handle::ShortName;
+
+/// Where an object comes from, and so where it is kept while idle.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Source {
+    /// The factory, or `add_idle`.
+    Plain,
+    /// An index among the pool's prefabs, in the order added.
+    Prefab(usize),
+}
+
+impl Source {
+    #[inline]
+    pub(crate) fn prefab(self) -> Option<usize> {
+        match self {
+            Self::Plain => None,
+            Self::Prefab(index) => Some(index),
+        }
+    }
+}
+
+/// A variant of a pooled type: a template, and settings of its own.
+///
+/// All the variants share one pool, one slice and one kind of handle, but each has its own idle
+/// objects. Those are cloned from the template once, `keep` fields included. At every spawn the
+/// other fields take the template's values again, copied into their buffers.
+///
+/// So that it need not allocate, an idle object may hold the template's values in place of empty ones.
+///
+/// A derived `Clone` replaces the whole value in `clone_from`. So a field that is a struct of your
+/// own is cloned afresh, its `keep` fields too, unless that struct is `#[pool(rollback)]`.
+///
+/// ```
+/// # use pool_core::{Pool, Poolable, Prefab};
+/// #[derive(Poolable, Clone)]
+/// #[pool(prefab)]
+/// struct Room {
+///     #[reset(keep)]
+///     mesh: Vec<[f32; 3]>,
+///     doors: Vec<&'static str>,
+/// }
+///
+/// let template = Room { mesh: vec![[0.0; 3]; 900], doors: vec!["north", "south"] };
+/// let mut rooms = Pool::<Room>::new();
+/// let hall = rooms.add_prefab(Prefab::new(template).named("hall").prewarm(2))?;
+///
+/// let room = rooms.spawn_from(hall, |room| room.doors.push("trapdoor"));
+/// assert_eq!(rooms[room].doors, ["north", "south", "trapdoor"]);
+/// assert_eq!(rooms.prefab_of(room), rooms.find_prefab("hall"));
+/// # Ok::<(), pool_core::ConfigError>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use = "a prefab does nothing until it is given to `Pool::add_prefab`"]
+pub struct Prefab<T> {
+    pub(crate) template: T,
+    pub(crate) name: Option<String>,
+    pub(crate) prewarm: usize,
+    pub(crate) max_live: Option<usize>,
+}
+
+impl<T> Prefab<T> {
+    /// A prefab with no name, no objects built ahead and no limit of its own.
+    pub fn new(template: T) -> Self {
+        Self { template, name: None, prewarm: 0, max_live: None }
+    }
+
+    /// The name that [`Pool::find_prefab`](crate::Pool::find_prefab) finds it by.
+    pub fn named(mut self, name: impl Into<String>) -> Self {
+        self.name = Some(name.into());
+        self
+    }
+
+    /// How many of its objects are built ahead of use, and kept by `trim`.
+    pub fn prewarm(mut self, objects: usize) -> Self {
+        self.prewarm = objects;
+        self
+    }
+
+    /// How many of its objects can be live at once. A spawn beyond this is always rejected, even
+    /// in a pool that recycles.
+    pub fn max_live(mut self, objects: usize) -> Self {
+        self.max_live = Some(objects);
+        self
+    }
+}
+
+/// Names a [`Prefab`] in the one pool that it was added to.
+///
+/// It means nothing in another pool or another run. Save [its name](crate::Pool::prefab_name)
+/// instead. It has no default, so a pooled type holds an `Option` of one.
+pub struct PrefabId<T> {
+    pub(crate) owner: usize,
+    pub(crate) index: usize,
+    pub(crate) pooled: PhantomData<fn() -> T>,
+}
+
+impl<T> Clone for PrefabId<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for PrefabId<T> {}
+
+impl<T> PartialEq for PrefabId<T> {
+    fn eq(&self, other: &Self) -> bool {
+        (self.owner, self.index) == (other.owner, other.index)
+    }
+}
+
+impl<T> Eq for PrefabId<T> {}
+
+impl<T> Hash for PrefabId<T> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        // Without the owner, which differs from run to run.
+        self.index.hash(state);
+    }
+}
+
+impl<T> fmt::Debug for PrefabId<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "PrefabId<{}>({})", ShortName::of::<T>(), self.index)
+    }
+}

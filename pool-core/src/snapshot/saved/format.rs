@@ -1,0 +1,99 @@
+//! The saved form of a pool. The names and the order of the fields here are fixed for ever.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
+
+use crate::handle::Tag;
+use crate::ledger::TimerOutline;
+use crate::{AnyHandle, Cause, Handle};
+
+/// A version of the saved format that this release reads.
+#[derive(Clone, Copy, Serialize)]
+#[serde(transparent)]
+pub(crate) struct Version(pub(crate) u32);
+
+impl Version {
+    pub(crate) const NEWEST: Self = Self(2);
+}
+
+impl<'de> Deserialize<'de> for Version {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let Self(newest) = Self::NEWEST;
+        match u32::deserialize(deserializer)? {
+            0 => Err(Error::custom("the snapshot is damaged: there is no format version 0")),
+            known if known <= newest => Ok(Self(known)),
+            newer => Err(Error::custom(format_args!(
+                "the snapshot has format version {newer}, but this pool-core reads up to version \
+                 {newest}; open it with a newer release"
+            ))),
+        }
+    }
+}
+
+/// Version 2. Version 1 ends after `prefabs`, which lists their optional names.
+///
+/// No list holds a `None`, and an `Option` field may be missing, because TOML has no null.
+#[derive(Serialize)]
+#[serde(rename = "Snapshot")]
+pub(super) struct Saved<T> {
+    pub(super) version: Version,
+    pub(super) tag: Tag,
+    pub(super) live: Vec<SavedLife<T>>,
+    pub(super) future_handles: Vec<Handle<()>>,
+    pub(super) retired_slots: Vec<u32>,
+    pub(super) timers: Vec<TimerOutline>,
+    pub(super) recycles: bool,
+    pub(super) spawn_order: Vec<u32>,
+    /// Always empty. It keeps the place of version 1's field, for formats that number them.
+    pub(super) prefabs: Vec<Option<String>>,
+    pub(super) prefab_list: Vec<SavedPrefab>,
+    pub(super) waiting: Vec<SavedDeparture<T>>,
+    pub(super) orphans: Vec<SavedOrphan>,
+}
+
+/// An object is saved beside its handle, so that a short file cannot list countless zero-sized ones.
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Live")]
+pub(super) struct SavedLife<T> {
+    pub(super) handle: Handle<()>,
+    pub(super) prefab: Option<u32>,
+    pub(super) object: T,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Waiting")]
+pub(super) struct SavedDeparture<T> {
+    pub(super) handle: Handle<()>,
+    pub(super) cause: Cause,
+    pub(super) prefab: Option<u32>,
+    pub(super) object: T,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Prefab")]
+pub(super) struct SavedPrefab {
+    pub(super) name: Option<String>,
+    /// How many live and waiting objects come from it. This shows up a lost `prefab` key.
+    pub(super) objects: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Orphan")]
+pub(super) struct SavedOrphan {
+    pub(super) child: AnyHandle,
+    pub(super) cause: Cause,
+}
+
+/// How many of the objects with these `prefab` fields come from each of so many `prefabs`.
+pub(super) fn count_objects(prefabs: usize, fields: impl Iterator<Item = Option<u32>>) -> Vec<u32> {
+    let mut counts = alloc::vec![0; prefabs];
+    for prefab in fields.flatten() {
+        if let Some(count) = counts.get_mut(prefab as usize) {
+            *count += 1;
+        }
+    }
+    counts
+}

@@ -1,0 +1,128 @@
+//! A map keyed by type that remembers the order of insertion.
+
+use alloc::vec::Vec;
+use core::any::TypeId;
+use core::{iter, mem};
+
+use super::hash_of;
+use crate::util::disjoint;
+
+/// Open addressing with linear probing.
+///
+/// Invariant: there are no buckets, or a power of two of them with at most a quarter in use, so
+/// that a probe ends, and nearly always at its first bucket.
+pub(crate) struct OrderedTypeMap<V> {
+    buckets: Vec<Option<(TypeId, V)>>,
+    /// The buckets in use, oldest first.
+    order: Vec<usize>,
+}
+
+impl<V> OrderedTypeMap<V> {
+    pub(crate) const fn new() -> Self {
+        Self { buckets: Vec::new(), order: Vec::new() }
+    }
+
+    /// The bucket that holds `id`. It is good until the map changes.
+    #[inline]
+    pub(crate) fn find(&self, id: TypeId) -> Option<usize> {
+        self.probe(id).ok()
+    }
+
+    /// The bucket that holds `id`, or else the one that would.
+    #[inline]
+    fn probe(&self, id: TypeId) -> Result<usize, usize> {
+        let mask = self.buckets.len().wrapping_sub(1);
+        let mut bucket = hash_of(id) & mask;
+        loop {
+            match self.buckets.get(bucket) {
+                Some(Some((found, _))) if *found == id => return Ok(bucket),
+                Some(Some(_)) => bucket = (bucket + 1) & mask,
+                _ => return Err(bucket),
+            }
+        }
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, id: TypeId) -> Option<&V> {
+        self.at(self.find(id)?)
+    }
+
+    #[inline]
+    pub(crate) fn get_mut(&mut self, id: TypeId) -> Option<&mut V> {
+        self.at_mut(self.find(id)?)
+    }
+
+    /// The values of all the `ids`, if they have them and none is repeated.
+    #[inline]
+    pub(crate) fn get_disjoint_mut<const N: usize>(
+        &mut self,
+        ids: [TypeId; N],
+    ) -> Option<[&mut V; N]> {
+        let buckets = ids.map(|id| self.find(id).unwrap_or(usize::MAX));
+        let found = disjoint::get_mut(&mut self.buckets, buckets)?;
+        Some(found.map(|bucket| &mut bucket.as_mut().expect("the bucket was just found").1))
+    }
+
+    /// Adds a value for an `id` that has none, and returns its bucket.
+    pub(crate) fn push(&mut self, id: TypeId, value: V) -> usize {
+        let wanted = ((self.order.len() + 1) * 4).next_power_of_two();
+        if wanted > self.buckets.len() {
+            self.rebuild(wanted);
+        }
+        self.place(id, value)
+    }
+
+    pub(crate) fn remove(&mut self, id: TypeId) -> Option<V> {
+        let bucket = self.find(id)?;
+        let (_, value) = self.buckets[bucket].take()?;
+        // The hole may cut another type's probe short.
+        self.rebuild(self.buckets.len());
+        Some(value)
+    }
+
+    fn rebuild(&mut self, buckets: usize) {
+        let empty = iter::repeat_with(|| None).take(buckets).collect();
+        let mut old = mem::replace(&mut self.buckets, empty);
+        for (id, value) in mem::take(&mut self.order).into_iter().filter_map(|at| old[at].take()) {
+            self.place(id, value);
+        }
+    }
+
+    fn place(&mut self, id: TypeId, value: V) -> usize {
+        let (Ok(bucket) | Err(bucket)) = self.probe(id);
+        self.buckets[bucket] = Some((id, value));
+        self.order.push(bucket);
+        bucket
+    }
+
+    pub(crate) fn values(&self) -> impl Iterator<Item = &V> {
+        self.order.iter().filter_map(|&bucket| self.at(bucket))
+    }
+
+    pub(crate) fn for_each_mut(&mut self, mut visit: impl FnMut(TypeId, &mut V)) {
+        for &bucket in &self.order {
+            if let Some((id, value)) = &mut self.buckets[bucket] {
+                visit(*id, value);
+            }
+        }
+    }
+
+    #[inline]
+    pub(crate) fn at(&self, bucket: usize) -> Option<&V> {
+        Some(&self.buckets[bucket].as_ref()?.1)
+    }
+
+    #[inline]
+    pub(crate) fn at_mut(&mut self, bucket: usize) -> Option<&mut V> {
+        Some(&mut self.buckets[bucket].as_mut()?.1)
+    }
+}
+
+/// Drops oldest first. The order of the buckets differs from one build to the next.
+impl<V> Drop for OrderedTypeMap<V> {
+    fn drop(&mut self) {
+        for &bucket in &self.order {
+            self.buckets[bucket] = None;
+        }
+    }
+}
