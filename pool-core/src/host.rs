@@ -69,7 +69,7 @@ impl<'a> PoolRef<'a> {
     /// The pool's name and stats. O(1), and it does not allocate.
     #[must_use]
     pub fn report_row(self) -> ReportRow {
-        self.0.report()
+        ReportRow::of(self.0.raw())
     }
 }
 
@@ -83,13 +83,13 @@ impl<'a> PoolMut<'a> {
 
 impl fmt::Debug for PoolRef<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "PoolRef<{}>", self.0.pooled().name)
+        write!(f, "PoolRef<{}>", self.0.raw().pooled().name)
     }
 }
 
 impl fmt::Debug for PoolMut<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "PoolMut<{}>", self.0.pooled().name)
+        write!(f, "PoolMut<{}>", self.0.raw().pooled().name)
     }
 }
 
@@ -175,7 +175,7 @@ struct Hosted<R>(R);
 
 impl<H: Host + ?Sized, R: Deref<Target = H>> Hosted<R> {
     fn index_of(&self, key: PoolKey) -> Option<usize> {
-        let is_it = |pool: PoolRef<'_>| key.matches(pool.0.pooled());
+        let is_it = |pool: PoolRef<'_>| key.matches(pool.0.raw().pooled());
         (0..self.0.pool_count()).find(|&index| self.0.pool_at(index).is_some_and(is_it))
     }
 }
@@ -209,11 +209,11 @@ impl<H: Host + ?Sized> Hosted<&mut H> {
 
 impl<H: Host + ?Sized> AllPools for Hosted<&mut H> {
     fn for_each_mut(&mut self, skips: Skips, visit: &mut dyn FnMut(&mut dyn AnyPool)) {
-        self.for_each_where(|pool| !skips(pool.pooled().id), visit);
+        self.for_each_where(|pool| !skips(pool.raw().pooled().id), visit);
     }
 
     fn for_each_owner(&mut self, visit: &mut dyn FnMut(&mut dyn AnyPool)) {
-        self.for_each_where(|pool| pool.has_orphans(), visit);
+        self.for_each_where(|pool| !pool.raw().ledger.orphans.is_empty(), visit);
     }
 
     fn with_pool<O>(

@@ -11,6 +11,8 @@ pub(crate) struct PoolType {
     pub(crate) id: TypeId,
     pub(crate) name: PoolName,
     pub(crate) is_transient: bool,
+    /// Whether it has children.
+    pub(crate) owns: bool,
 }
 
 impl PoolType {
@@ -20,6 +22,7 @@ impl PoolType {
             id: TypeId::of::<T>(),
             name: PoolName { given: T::__NAME, type_name: type_name::<T>() },
             is_transient: T::__TRANSIENT,
+            owns: T::__OWNS,
         }
     }
 

@@ -170,14 +170,6 @@ impl<T> Handle<T> {
     pub(crate) fn dangles(self) -> bool {
         self.index() == MAX_SLOTS
     }
-
-    /// Writes what follows the type in `Debug` output.
-    pub(crate) fn describe(self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.dangles() {
-            return f.write_str("(dangling)");
-        }
-        write!(f, "(slot {}, generation {}, tag {})", self.slot(), self.generation(), self.tag().0)
-    }
 }
 
 impl<T> Default for Handle<T> {
@@ -230,7 +222,30 @@ impl<T> Hash for Handle<T> {
 
 impl<T> fmt::Debug for Handle<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Handle<{}>", ShortName::of::<T>())?;
-        self.describe(f)
+        self.cast().typed_as(ShortName::of::<T>()).fmt(f)
+    }
+}
+
+impl Handle<()> {
+    /// Shows as a handle of the `pooled` type does.
+    pub(crate) fn typed_as(self, pooled: ShortName) -> impl fmt::Debug {
+        struct Typed(Handle<()>, ShortName);
+
+        impl fmt::Debug for Typed {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                write!(f, "Handle<{}>", self.1)?;
+                self.0.describe(f)
+            }
+        }
+
+        Typed(self, pooled)
+    }
+
+    /// Writes what follows the type in `Debug` output.
+    fn describe(self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.dangles() {
+            return f.write_str("(dangling)");
+        }
+        write!(f, "(slot {}, generation {}, tag {})", self.slot(), self.generation(), self.tag().0)
     }
 }

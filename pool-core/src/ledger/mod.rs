@@ -18,9 +18,10 @@ use self::column::Storage;
 pub use self::ended::Cause;
 pub(crate) use self::ended::{Departure, Orphan, Waiting};
 use self::membership::Membership;
+pub(crate) use self::outline::Outline;
 #[cfg(feature = "serde")]
-pub(crate) use self::outline::{Life, Outline, TimerOutline};
-use self::slots::Slots;
+pub(crate) use self::outline::{Life, TimerOutline};
+pub(crate) use self::slots::{HandleList, Slots};
 use self::spawn_order::SpawnOrder;
 pub(crate) use self::timers::Deadline;
 #[cfg(feature = "serde")]
@@ -83,15 +84,15 @@ impl Columns {
 }
 
 /// Invariant: each column that is in use has a cell for every slot.
-pub(crate) struct Ledger<T> {
-    pub(crate) slots: Slots<T>,
+pub(crate) struct Ledger {
+    pub(crate) slots: Slots,
     pub(crate) columns: Columns,
     /// One for each of the stock's waiting objects, in the same order.
     pub(crate) waiting: Waiting,
     pub(crate) orphans: Queue<Orphan>,
 }
 
-impl<T> Ledger<T> {
+impl Ledger {
     pub(crate) fn new(tag: Tag) -> Self {
         Self {
             slots: Slots::new(tag),
@@ -111,7 +112,7 @@ impl<T> Ledger<T> {
 
     /// Where the object of a live handle came from.
     #[inline]
-    pub(crate) fn source_of(&self, handle: Handle<T>) -> Source {
+    pub(crate) fn source_of(&self, handle: Handle<()>) -> Source {
         self.columns.membership.source_of(handle.index())
     }
 
@@ -122,35 +123,42 @@ impl<T> Ledger<T> {
     }
 
     /// The handle that the next spawn gives out, unless every slot is live or retired.
-    pub(crate) fn provide_upcoming(&mut self) -> Option<Handle<T>> {
-        if self.slots.upcoming().is_none() {
-            self.slots.add()?;
+    #[inline]
+    pub(crate) fn provide_upcoming(
+        &mut self,
+        handles: &mut (impl HandleList + ?Sized),
+    ) -> Option<Handle<()>> {
+        if self.slots.free() == 0 {
+            self.slots.add(handles)?;
             let slots = self.slots.count();
             self.columns.storages().for_each(|column| column.cover(slots));
         }
-        self.slots.upcoming()
+        Some(handles.handle_at(self.slots.live()))
     }
 
     /// Kills every live handle.
-    pub(crate) fn end_all_lives(&mut self) {
-        while let Some(&handle) = self.slots.live_handles().last() {
-            self.columns.forget(handle.index());
-            self.slots.vacate(handle, self.slots.live() - 1);
+    pub(crate) fn end_all_lives(&mut self, handles: &mut (impl HandleList + ?Sized)) {
+        (0..self.slots.live()).for_each(|it| self.columns.forget(handles.handle_at(it).index()));
+        self.slots.vacate_all(handles);
+    }
+
+    /// Starts or stops keeping the spawn order. A new one begins as the order of the `handles`.
+    pub(crate) fn keep_spawn_order(
+        &mut self,
+        is_wanted: bool,
+        handles: &(impl HandleList + ?Sized),
+    ) {
+        let order = &mut self.columns.spawn_order;
+        if !is_wanted {
+            order.discard();
+        } else if !order.is_kept() {
+            let live = (0..self.slots.live()).map(|position| handles.handle_at(position).index());
+            order.keep(self.slots.count(), live);
         }
     }
 
     pub(crate) fn use_timers(&mut self) {
         self.columns.timers.start_using(self.slots.count());
-    }
-
-    /// Starts or stops keeping the spawn order. A new one begins as the order of the slice.
-    pub(crate) fn keep_spawn_order(&mut self, is_wanted: bool) {
-        let order = &mut self.columns.spawn_order;
-        if !is_wanted {
-            order.discard();
-        } else if !order.is_kept() {
-            order.keep(self.slots.count(), self.slots.live_handles().iter().map(|it| it.index()));
-        }
     }
 
     pub(crate) fn set_prefab_count(&mut self, prefabs: usize) {
@@ -179,7 +187,7 @@ impl<T> Ledger<T> {
     }
 }
 
-impl<T> Clone for Ledger<T> {
+impl Clone for Ledger {
     fn clone(&self) -> Self {
         let mut copy = Self::new(self.slots.tag());
         copy.copy_from(self);

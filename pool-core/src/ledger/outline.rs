@@ -8,8 +8,6 @@ use crate::handle::{Handle, Tag};
 use crate::prefab::Source;
 
 /// Two ledgers have equal outlines if they have the same future. An index into `live` is a position.
-///
-/// Its handles name no type, so that it can be compared and shown whatever is pooled.
 #[derive(Debug, PartialEq)]
 pub(crate) struct Outline {
     pub(crate) tag: Tag,
@@ -42,21 +40,20 @@ pub(crate) struct TimerOutline {
     pub(crate) left: Duration,
 }
 
-impl<T> Ledger<T> {
-    pub(crate) fn outline(&self) -> Outline {
+impl Ledger {
+    pub(crate) fn outline(&self, handles: &[Handle<()>]) -> Outline {
         let Self { slots, columns, waiting, orphans } = self;
         let position_of = |slot| slots.position_of_slot(slot) as u32;
-        let life =
-            |&handle: &Handle<T>| Life { handle: handle.cast(), source: self.source_of(handle) };
+        let life = |&handle: &Handle<()>| Life { handle, source: self.source_of(handle) };
         let mut timers = Vec::new();
         columns.timers.in_firing_order(&mut Vec::new(), |slot, left| {
             timers.push(TimerOutline { position: position_of(slot), left });
         });
-        let order = &columns.spawn_order;
+        let (order, (live, future)) = (&columns.spawn_order, handles.split_at(slots.live()));
         Outline {
             tag: slots.tag(),
-            live: slots.live_handles().iter().map(life).collect(),
-            future_handles: slots.future_handles().iter().map(|handle| handle.cast()).collect(),
+            live: live.iter().map(life).collect(),
+            future_handles: future.to_vec(),
             retired_slots: slots.retired().map(|slot| slot as u32).collect(),
             timers,
             recycles: order.is_kept(),
@@ -66,17 +63,20 @@ impl<T> Ledger<T> {
         }
     }
 
-    /// The ledger of an outline that is consistent, in a pool with so many `prefabs`.
+    /// The ledger of an outline that is consistent, in a pool with so many `prefabs`, and its handles.
     #[cfg(feature = "serde")]
-    pub(crate) fn from_outline(outline: &Outline, prefabs: usize) -> Self {
+    pub(crate) fn from_outline(outline: &Outline, prefabs: usize) -> (Self, Vec<Handle<()>>) {
         let Outline { tag, live, retired_slots, timers, recycles, spawn_order, .. } = outline;
         let slot_at = |position: u32| live[position as usize].handle.index();
 
-        let handles =
-            live.iter().map(|life| life.handle).chain(outline.future_handles.iter().copied());
+        let handles: Vec<_> = live
+            .iter()
+            .map(|life| life.handle)
+            .chain(outline.future_handles.iter().copied())
+            .collect();
 
         let mut ledger = Self::new(*tag);
-        ledger.slots.fill(handles.map(Handle::cast), live.len(), retired_slots.len());
+        ledger.slots.fill(&handles, live.len(), retired_slots.len());
         ledger.set_prefab_count(prefabs);
         if !timers.is_empty() {
             ledger.use_timers();
@@ -92,6 +92,6 @@ impl<T> Ledger<T> {
         }
         outline.waiting.iter().for_each(|&departure| ledger.waiting.push(departure));
         outline.orphans.iter().for_each(|&orphan| ledger.orphans.push(orphan));
-        ledger
+        (ledger, handles)
     }
 }

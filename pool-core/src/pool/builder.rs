@@ -4,16 +4,11 @@ use core::fmt;
 use core::time::Duration;
 
 use super::Pool;
-use super::fast_path::FastPath;
-use super::hooks::Hooks;
-use super::matching::Matching;
-use super::sources::{Factory, Sources};
-use crate::handle::Tag;
-use crate::ledger::Ledger;
-use crate::pool::Counts;
-use crate::prefab::Source;
+use super::objects::Objects;
+use super::raw::RawPool;
+use super::recipe::{Factory, Recipe};
+use crate::handle::PoolType;
 use crate::settings::Settings;
-use crate::stock::Stock;
 use crate::{ConfigError, Poolable, WhenFull};
 
 /// Sets up a [`Pool`]. It starts from the type's `#[pool(..)]`, and each call overrides that.
@@ -35,15 +30,14 @@ pub struct PoolBuilder<T> {
     settings: Settings,
     /// A `prewarm` set here must fit the limits; the type's own is clamped to them.
     prewarm_is_inherited: bool,
-    factory: Factory<T>,
-    hooks: Hooks<T>,
+    recipe: Recipe<T>,
 }
 
 impl<T: Poolable> PoolBuilder<T> {
     pub(super) fn new(factory: Factory<T>) -> Self {
         let mut settings = Settings::default();
         T::__settings(&mut settings);
-        Self { settings, prewarm_is_inherited: true, factory, hooks: Hooks::new() }
+        Self { settings, prewarm_is_inherited: true, recipe: Recipe::new(factory) }
     }
 
     /// How many objects are built ahead of use, and kept by [`Pool::trim`].
@@ -101,13 +95,13 @@ impl<T: Poolable> PoolBuilder<T> {
 
     /// Runs `hook` at every spawn: after the initialiser, the type's hook and any added earlier.
     pub fn on_spawn(mut self, hook: impl FnMut(&mut T) + Send + Sync + 'static) -> Self {
-        self.hooks.on_spawn.add(hook);
+        self.recipe.on_spawn.add(hook);
         self
     }
 
     /// Runs `hook` at every release: after the type's hook and any added earlier, before the reset.
     pub fn on_release(mut self, hook: impl FnMut(&mut T) + Send + Sync + 'static) -> Self {
-        self.hooks.on_release.add(hook);
+        self.recipe.on_release.add(hook);
         self
     }
 
@@ -126,33 +120,25 @@ impl<T: Poolable> PoolBuilder<T> {
         let settings = &mut self.settings;
         if self.prewarm_is_inherited {
             settings.clamp_prewarm();
-        } else if settings.prewarm > 0 && !self.factory.exists() {
+        } else if settings.prewarm > 0 && !self.recipe.facts().has_factory {
             return Err(ConfigError::PrewarmWithoutFactory);
         }
         settings.check()?;
         Ok(self.assemble())
     }
 
-    pub(crate) fn or_tag(mut self, tag: Option<u8>) -> Self {
+    /// Gives it a holder's `tag`, unless the type fixes one.
+    pub(crate) fn for_holder(mut self, tag: Option<u8>, is_lazy: bool) -> Self {
+        self.settings.lazy = is_lazy;
         self.settings.tag = self.settings.tag.or(tag);
         self
     }
 
     /// Builds without checking: for settings that the compiler has checked already.
     pub(crate) fn assemble(self) -> Pool<T> {
-        let Self { settings, factory, hooks, .. } = self;
-        let mut pool = Pool {
-            ledger: Ledger::new(settings.tag.map_or_else(Tag::automatic, Tag::fixed)),
-            stock: Stock::new(),
-            sources: Sources::new(factory),
-            hooks,
-            settings,
-            counts: Counts::default(),
-            fast_path: FastPath::CLOSED,
-            matching: Matching::default(),
-        };
-        pool.apply_settings();
-        pool.prewarm_unless_lazy(Source::Plain);
+        let raw = RawPool::new(&self.settings, self.recipe.facts(), PoolType::of::<T>);
+        let mut pool = Pool { raw: raw.with(Objects::new(self.recipe)) };
+        pool.erased_mut().start();
         pool
     }
 }

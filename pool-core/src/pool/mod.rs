@@ -1,33 +1,12 @@
 //! [`Pool`], which joins a ledger to a stock and runs the user's code.
 
-// Its public calls, by topic.
-mod access;
-mod configure;
-mod detach;
-mod idle;
-mod insert;
-mod orphans;
-mod prefabs;
-mod release;
-mod restore;
-mod snapshot;
-mod sort;
-mod spawn;
-mod time;
-mod visit;
-mod watch;
-
 mod builder;
-mod enter;
-mod fast_path;
-mod growth;
-mod hooks;
+mod calls;
+mod inline;
 mod iter;
-mod loading;
-mod matching;
-mod overwrite;
-mod prefab_map;
-mod sources;
+mod objects;
+mod raw;
+mod recipe;
 mod stats;
 
 use alloc::boxed::Box;
@@ -35,23 +14,14 @@ use core::fmt;
 use core::panic::{RefUnwindSafe, UnwindSafe};
 
 pub use self::builder::PoolBuilder;
-pub use self::detach::IntoIter;
-use self::fast_path::FastPath;
-use self::hooks::Hooks;
+pub(crate) use self::calls::Drain;
+pub use self::calls::{Entry, IntoIter, Released};
 pub use self::iter::{Iter, IterMut};
-pub(crate) use self::loading::Loading;
-use self::matching::Matching;
-pub(crate) use self::restore::Mismatch;
-use self::sources::{Factory, Sources};
-pub(crate) use self::stats::Counts;
+use self::objects::Objects;
+pub(crate) use self::raw::{Copying, Loading, Mismatch, RawPool};
+use self::recipe::Factory;
 pub use self::stats::{Progress, Stats};
-pub use self::visit::Entry;
-pub(crate) use self::watch::Drain;
-pub use self::watch::Released;
 use crate::handle::ShortName;
-use crate::ledger::Ledger;
-use crate::settings::Settings;
-use crate::stock::Stock;
 use crate::{Fresh, Poolable};
 
 /// Objects of one type, packed in one slice, reused with their buffers, and named by
@@ -92,14 +62,7 @@ use crate::{Fresh, Poolable};
 ///
 /// Dropping a pool drops its objects and runs no hooks.
 pub struct Pool<T> {
-    ledger: Ledger<T>,
-    stock: Stock<T>,
-    sources: Sources<T>,
-    hooks: Hooks<T>,
-    settings: Settings,
-    counts: Counts,
-    fast_path: FastPath,
-    matching: Matching,
+    raw: RawPool<Objects<T>>,
 }
 
 impl<T: Poolable> Pool<T> {
@@ -152,15 +115,14 @@ impl<T: Poolable> Pool<T> {
         PoolBuilder::new(Factory::None)
     }
 
-    /// Sets the ledger up for the settings and prefabs, after a change of either or of the ledger.
-    fn apply_settings(&mut self) {
-        if self.settings.lifetime.is_some() {
-            self.ledger.use_timers();
-        }
-        self.ledger.keep_spawn_order(self.settings.recycles());
-        self.ledger.set_prefab_count(self.sources.prefab_count());
-        self.reserve_bookkeeping();
-        self.refresh_fast_path();
+    #[inline(always)]
+    pub(crate) fn erased(&self) -> &RawPool {
+        &self.raw
+    }
+
+    #[inline(always)]
+    pub(crate) fn erased_mut(&mut self) -> &mut RawPool {
+        &mut self.raw
     }
 }
 
@@ -177,7 +139,7 @@ impl<T> fmt::Debug for Pool<T> {
         write!(f, "Pool<{}>", ShortName::of::<T>())?;
         f.debug_struct("")
             .field("stats", &self.stats())
-            .field("settings", &self.settings)
+            .field("settings", &self.raw.settings)
             .finish_non_exhaustive()
     }
 }

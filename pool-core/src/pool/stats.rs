@@ -1,5 +1,8 @@
 //! What a pool counts.
 
+use crate::ledger::Ledger;
+use crate::stock::Stock;
+
 /// A pool's counts at one moment.
 ///
 /// `created == live + idle + waiting + dropped` and `spawned == live + released`, always.
@@ -35,6 +38,8 @@ pub(crate) struct Counts {
     /// The most that were live or waiting, without the objects of prefabs: what `prewarm` must cover.
     pub(crate) peak_plain: usize,
     pub(crate) dropped: u64,
+    /// Objects that user code has been lent. They count as dropped, since a panic would drop them.
+    pub(crate) lent: u64,
     pub(crate) released: u64,
     pub(crate) misses: u64,
     pub(crate) rejected: u64,
@@ -43,8 +48,10 @@ pub(crate) struct Counts {
 }
 
 impl Counts {
-    pub(crate) fn stats(&self, live: usize, idle: usize, waiting: usize) -> Stats {
-        let Self { peak_live, dropped, released, misses, rejected, .. } = *self;
+    pub(crate) fn stats(&self, ledger: &Ledger, stock: &Stock) -> Stats {
+        let Self { peak_live, released, misses, rejected, .. } = *self;
+        let (live, waiting) = (ledger.slots.live(), ledger.waiting.len());
+        let (idle, dropped) = (stock.idle(live), self.dropped + self.lent);
         let created = (live + idle + waiting) as u64 + dropped;
         let spawned = live as u64 + released;
         Stats {

@@ -1,10 +1,13 @@
 //! Describing a prefab, and naming it once it is in a pool.
 
+mod catalogue;
+
 use alloc::string::String;
 use core::fmt;
 use core::hash::{Hash, Hasher};
 use core::marker::PhantomData;
 
+pub(crate) use self::catalogue::Catalogue;
 use crate::handle::ShortName;
 
 /// Where an object comes from, and so where it is kept while idle.
@@ -60,6 +63,11 @@ impl Source {
 #[must_use = "a prefab does nothing until it is given to `Pool::add_prefab`"]
 pub struct Prefab<T> {
     pub(crate) template: T,
+    pub(crate) settings: PrefabSettings,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct PrefabSettings {
     pub(crate) name: Option<String>,
     pub(crate) prewarm: usize,
     pub(crate) max_live: Option<usize>,
@@ -68,25 +76,25 @@ pub struct Prefab<T> {
 impl<T> Prefab<T> {
     /// A prefab with no name, no objects built ahead and no limit of its own.
     pub fn new(template: T) -> Self {
-        Self { template, name: None, prewarm: 0, max_live: None }
+        Self { template, settings: PrefabSettings::default() }
     }
 
     /// The name that [`Pool::find_prefab`](crate::Pool::find_prefab) finds it by.
     pub fn named(mut self, name: impl Into<String>) -> Self {
-        self.name = Some(name.into());
+        self.settings.name = Some(name.into());
         self
     }
 
     /// How many of its objects are built ahead of use, and kept by `trim`.
     pub fn prewarm(mut self, objects: usize) -> Self {
-        self.prewarm = objects;
+        self.settings.prewarm = objects;
         self
     }
 
     /// How many of its objects can be live at once. A spawn beyond this is always rejected, even
     /// in a pool that recycles.
     pub fn max_live(mut self, objects: usize) -> Self {
-        self.max_live = Some(objects);
+        self.settings.max_live = Some(objects);
         self
     }
 }

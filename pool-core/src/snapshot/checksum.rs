@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use serde::Serialize;
 
-use super::Snapshot;
+use super::{RawSnapshot, Snapshot};
 use crate::ledger::{Departure, Orphan, SortBuffer};
 use crate::prefab::Source;
 use crate::snapshot::digest::Digest;
@@ -25,14 +25,21 @@ impl<T: Serialize> Snapshot<T> {
     /// Once warm it does not allocate.
     #[must_use]
     pub fn checksum(&self) -> u64 {
-        let mut digest = Digest::new();
-        self.digest_handles(&mut digest);
-        self.digest_columns(&mut digest);
+        let mut digest = self.raw.digest();
         for object in self.objects() {
             // Hashed apart, so that the processor can work on several objects at once.
             digest.word(Digest::of(object));
         }
         digest.finish()
+    }
+}
+
+impl RawSnapshot {
+    pub(super) fn digest(&self) -> Digest {
+        let mut digest = Digest::new();
+        self.digest_handles(&mut digest);
+        self.digest_columns(&mut digest);
+        digest
     }
 
     fn digest_handles(&self, digest: &mut Digest) {
@@ -41,9 +48,7 @@ impl<T: Serialize> Snapshot<T> {
         for count in [slots.live(), slots.count(), waiting.len(), orphans.len()] {
             digest.word(count as u64);
         }
-        for handles in [slots.live_handles(), slots.future_handles()] {
-            handles.iter().for_each(|handle| digest.word(handle.to_bits()));
-        }
+        self.handles.iter().for_each(|handle| digest.word(handle.to_bits()));
         for &Departure { handle, cause, .. } in waiting.iter() {
             digest.word(Digest::of(&(handle, cause)));
         }
@@ -69,9 +74,8 @@ impl<T: Serialize> Snapshot<T> {
         digest.end_list();
 
         let prefabs = &self.groundwork.prefabs;
-        let handles = if prefabs.is_empty() { &[] } else { ledger.slots.live_handles() };
-        let live = handles.iter().map(|&handle| ledger.source_of(handle));
-        for (index, source) in live.chain(ledger.waiting.iter().map(|it| it.source)).enumerate() {
+        let places = if prefabs.is_empty() { 0 } else { self.places() };
+        for (index, source) in self.sources().take(places).enumerate() {
             if let Source::Prefab(prefab) = source {
                 digest.word(Digest::of(&(index, prefabs[prefab])));
             }
@@ -102,7 +106,7 @@ impl Groundwork {
 }
 
 #[cfg(not(feature = "std"))]
-impl<T> Snapshot<T> {
+impl RawSnapshot {
     /// Must follow every copy of a pool's ledger. A loaded one is in order already.
     pub(crate) fn sort_timers(&mut self) {
         self.ledger.columns.timers.sort(&mut self.groundwork.timers, self.ledger.slots.capacity());

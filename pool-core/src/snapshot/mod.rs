@@ -5,15 +5,16 @@ mod checksum;
 #[cfg(feature = "serde")]
 mod digest;
 mod objects;
+mod raw;
 #[cfg(feature = "serde")]
 mod saved;
 pub(crate) mod set;
 
-use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
 
 pub(crate) use self::objects::copy_each;
+pub(crate) use self::raw::RawSnapshot;
 use crate::handle::Tag;
 use crate::ledger::Ledger;
 use crate::util::{Reserved, reserve_total};
@@ -46,43 +47,25 @@ use crate::util::{Reserved, reserve_total};
 /// # Ok::<(), pool_core::RestoreError>(())
 /// ```
 pub struct Snapshot<T> {
-    pub(crate) ledger: Ledger<T>,
+    pub(crate) raw: RawSnapshot,
     /// The live objects, then the waiting ones, then any spare copies.
     objects: Vec<T>,
-    /// In the order added.
-    pub(crate) prefab_names: Vec<Option<String>>,
-    #[cfg(feature = "serde")]
-    groundwork: checksum::Groundwork,
 }
 
 impl<T> Snapshot<T> {
     /// It does not allocate.
     pub(crate) fn of_unused_pool(tag: Tag) -> Self {
-        Self {
-            ledger: Ledger::new(tag),
-            objects: Vec::new(),
-            prefab_names: Vec::new(),
-            #[cfg(feature = "serde")]
-            groundwork: checksum::Groundwork::default(),
-        }
-    }
-
-    pub(crate) fn set_prefab_names(&mut self, names: Vec<Option<String>>) {
-        #[cfg(feature = "serde")]
-        self.groundwork.note_prefabs(&names);
-        self.prefab_names = names;
+        Self { raw: RawSnapshot::of_unused_pool(tag), objects: Vec::new() }
     }
 
     /// The live objects, then the waiting ones.
     pub(crate) fn objects(&self) -> &[T] {
-        &self.objects[..self.ledger.slots.live() + self.ledger.waiting.len()]
+        &self.objects[..self.raw.places()]
     }
 
-    pub(crate) fn has_room_for(&self, ledger: &Ledger<T>) -> bool {
+    pub(crate) fn has_room_for(&self, ledger: &Ledger) -> bool {
         self.objects.capacity() >= ledger.slots.live() + ledger.waiting.len()
-            && self.ledger.slots.capacity() >= ledger.slots.count()
-            && self.ledger.waiting.capacity() >= ledger.waiting.len()
-            && self.ledger.orphans.capacity() >= ledger.orphans.len()
+            && self.raw.has_room_for(ledger)
     }
 
     pub(crate) fn reserve(&mut self, objects: usize) -> Reserved {
@@ -92,13 +75,7 @@ impl<T> Snapshot<T> {
 
 impl<T: Clone> Clone for Snapshot<T> {
     fn clone(&self) -> Snapshot<T> {
-        Self {
-            ledger: self.ledger.clone(),
-            objects: self.objects().to_vec(),
-            prefab_names: self.prefab_names.clone(),
-            #[cfg(feature = "serde")]
-            groundwork: self.groundwork.clone(),
-        }
+        Self { raw: self.raw.clone(), objects: self.objects().to_vec() }
     }
 }
 
@@ -106,8 +83,8 @@ impl<T: Clone> Clone for Snapshot<T> {
 impl<T: PartialEq> PartialEq for Snapshot<T> {
     fn eq(&self, other: &Snapshot<T>) -> bool {
         self.objects() == other.objects()
-            && self.prefab_names == other.prefab_names
-            && self.ledger.outline() == other.ledger.outline()
+            && self.raw.prefab_names == other.raw.prefab_names
+            && self.raw.outline() == other.raw.outline()
     }
 }
 
@@ -117,8 +94,8 @@ impl<T: fmt::Debug> fmt::Debug for Snapshot<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Snapshot")
             .field("objects", &self.objects())
-            .field("ledger", &self.ledger.outline())
-            .field("prefabs", &self.prefab_names)
+            .field("ledger", &self.raw.outline())
+            .field("prefabs", &self.raw.prefab_names)
             .finish()
     }
 }

@@ -1,83 +1,83 @@
-//! A pool's objects. The stock only moves them: it builds none, resets none and drops none.
+//! What each of a pool's objects is there for. The stock only moves them: it builds none, resets none
+//! and drops none.
 //!
-//! Objects come and go through a `&mut Option`, or a function that builds one. In an unoptimised
-//! build each function that passes one by value has copies of it on the stack.
+//! They are all in one `Vec`, whose places are called *cells*:
+//!
+//! ```text
+//! [ live | plain and idle | on shelves: the waiting ones, and each prefab's idle ones ]
+//! ```
+//!
+//! How many are live is for the ledger to say, so calls that need it take it as `live`. An object is
+//! initialised and reset right behind the live ones, where it counts as plain and idle.
 
 mod recency;
 mod shelves;
 
 use alloc::vec::Vec;
-use core::mem;
 
 use self::recency::Recency;
-use self::shelves::Shelves;
+use self::shelves::{Shelf, Shelves};
 use crate::prefab::Source;
-use crate::util::{Queue, Reserved, reserve_total};
+use crate::util::Reserved;
 
-/// Up to this size, a copy of an object on the stack does no harm.
-const SMALL_OBJECT_BYTES: usize = 4096;
+/// The objects, of whatever type.
+pub(crate) trait Cells {
+    fn swap(&mut self, a: usize, b: usize);
+}
 
-/// How many objects are live is for the ledger to say, so calls that need it take it as `live`.
-/// The position right behind the live objects is where one is initialised, and where one is reset.
-pub(crate) struct Stock<T> {
-    /// The live objects, in the order of the ledger's handles, then the plain idle ones.
-    objects: Vec<T>,
-    shelves: Shelves<T>,
+#[derive(Default)]
+pub(crate) struct Stock {
+    len: usize,
+    /// How many objects are live, or plain and idle.
+    unshelved: usize,
+    shelves: Shelves,
     recency: Recency,
     /// The fewest objects that have been idle since the last `trim_unused`, counting those stocked
     /// since as idle all along: of the plain ones, and of each prefab's.
     unneeded_plain: usize,
     unneeded_of_prefab: Vec<usize>,
-    /// Released objects that a drain has yet to show.
-    waiting: Queue<T>,
     /// How many objects the pool can own before anything has to grow.
-    capacity: usize,
+    pub(crate) capacity: usize,
 }
 
-impl<T> Stock<T> {
-    pub(crate) fn new() -> Self {
-        Self {
-            objects: Vec::new(),
-            shelves: Shelves::new(),
-            recency: Recency::default(),
-            unneeded_plain: 0,
-            unneeded_of_prefab: Vec::new(),
-            waiting: Queue::new(),
-            capacity: 0,
-        }
+impl Stock {
+    pub(crate) fn open_shelves(&mut self) {
+        self.shelves.open(self.len, self.unneeded_of_prefab.len());
     }
 
     pub(crate) fn add_prefab(&mut self) {
-        self.shelves.add_prefab();
         self.recency.add_prefab();
         self.unneeded_of_prefab.push(0);
+        self.open_shelves();
     }
 
     /// Every object, wherever it is.
     #[inline]
     pub(crate) fn len(&self) -> usize {
-        self.objects.len() + self.shelves.len() + self.waiting.len()
+        self.len
     }
 
     #[inline]
     pub(crate) fn idle(&self, live: usize) -> usize {
-        self.objects.len() - live + self.shelves.len()
+        self.len - live - self.shelves.len_of(Shelf::WAITING)
     }
 
     #[inline]
     pub(crate) fn idle_of(&self, source: Source, live: usize) -> usize {
         match source {
-            Source::Plain => self.objects.len() - live,
-            Source::Prefab(prefab) => self.shelves.len_of(prefab),
+            Source::Plain => self.unshelved - live,
+            Source::Prefab(prefab) => self.shelves.len_of(Shelf::of_prefab(prefab)),
         }
     }
 
-    /// How many plain idle objects can be taken, without that being anything new.
-    #[inline(always)]
-    pub(crate) fn needed_idle(&self, live: usize) -> usize {
-        self.objects.get(live..).map_or(0, |idle| idle.len().saturating_sub(self.unneeded_plain))
+    /// Up to how many objects can be live on the plain ones that have been needed since the last
+    /// `trim_unused`. A spawn below that has nothing to note.
+    #[inline]
+    pub(crate) fn recent_demand(&self) -> usize {
+        self.unshelved - self.unneeded_plain
     }
 
+    #[inline]
     pub(crate) fn unneeded(&mut self, source: Source) -> &mut usize {
         match source {
             Source::Plain => &mut self.unneeded_plain,
@@ -92,46 +92,32 @@ impl<T> Stock<T> {
         *self.unneeded(source) = idle.min(*self.unneeded(source));
     }
 
-    /// The live objects, then the plain idle ones.
-    #[inline(always)]
-    pub(crate) fn objects(&self) -> &[T] {
-        &self.objects
-    }
-
-    #[inline(always)]
-    pub(crate) fn objects_mut(&mut self) -> &mut [T] {
-        &mut self.objects
-    }
-
-    /// Swaps the live object at `position` with the last live one, and returns it.
-    #[inline(always)]
-    pub(crate) fn move_to_end(&mut self, position: usize, live: usize) -> &mut T {
-        let (objects, last) = (&mut self.objects[..live], live - 1);
-        if !mem::needs_drop::<T>() && size_of::<T>() <= SMALL_OBJECT_BYTES {
-            // With no branch before the reset, the compiler sees that it overwrites half of this
-            // swap, and only copies the last object into the gap.
-            objects.swap(position, last);
-        } else {
-            move_last_to(objects, position);
-        }
-        &mut objects[last]
-    }
-
     /// Has an idle object of `source` right behind the live ones. There must be one.
     #[inline]
-    pub(crate) fn bring_idle(&mut self, source: Source, live: usize) {
+    pub(crate) fn fetch_idle(
+        &mut self,
+        cells: &mut (impl Cells + ?Sized),
+        source: Source,
+        live: usize,
+    ) {
         if let Source::Prefab(prefab) = source {
-            put_at(&mut self.objects, live, self.shelves.vacate(prefab));
+            let newest = self.shelves.newest(Shelf::of_prefab(prefab));
+            self.unshelve(cells, newest.expect("the prefab has an idle object"), live);
         }
         self.note_need(source, live + 1);
     }
 
-    /// Counts the object right behind the live ones among the idle objects of `source`.
+    /// Counts the object in an unshelved `cell` among the idle objects of `source`.
     #[inline]
-    pub(crate) fn make_idle(&mut self, source: Source, live: usize) {
+    pub(crate) fn make_idle(
+        &mut self,
+        cells: &mut (impl Cells + ?Sized),
+        source: Source,
+        cell: usize,
+    ) {
         self.recency.touch(source);
         if let Source::Prefab(prefab) = source {
-            take_at(&mut self.objects, live, self.shelves.occupy(prefab));
+            self.shelve(cells, cell, Shelf::of_prefab(prefab));
         }
     }
 
@@ -145,107 +131,140 @@ impl<T> Stock<T> {
     ) -> Option<Source> {
         self.recency.touch(source);
         let has_idle = |other| match other {
-            Source::Plain => with_plain && self.objects.len() > live + 1,
-            Source::Prefab(prefab) => self.shelves.len_of(prefab) > 0,
+            Source::Plain => with_plain && self.unshelved > live + 1,
+            Source::Prefab(prefab) => self.shelves.len_of(Shelf::of_prefab(prefab)) > 0,
         };
         self.recency.stalest(|other| other == source || has_idle(other)).filter(|&it| it != source)
     }
 
-    /// Makes the object right behind the live ones wait.
+    /// Makes the object in an unshelved `cell` wait.
     #[inline]
-    pub(crate) fn make_wait(&mut self, live: usize) {
-        self.waiting.push(self.objects.swap_remove(live));
+    pub(crate) fn make_wait(&mut self, cells: &mut (impl Cells + ?Sized), cell: usize) {
+        self.shelve(cells, cell, Shelf::WAITING);
     }
 
-    #[inline]
-    pub(crate) fn take_waiting(&mut self, object: &mut Option<T>) {
-        *object = self.waiting.pop();
-    }
-
-    /// Oldest first, in two runs.
-    pub(crate) fn waiting(&self) -> (&[T], &[T]) {
-        self.waiting.as_slices()
-    }
-
-    /// Makes the `count` objects right behind the live ones wait, in their order.
-    pub(crate) fn make_all_wait(&mut self, live: usize, count: usize) {
-        self.objects.drain(live..live + count).for_each(|object| self.waiting.push(object));
-    }
-
-    #[inline]
-    pub(crate) fn put_behind_live(&mut self, object: &mut Option<T>, live: usize) {
-        put_at(&mut self.objects, live, object);
-    }
-
-    #[inline]
-    pub(crate) fn build_behind_live(&mut self, build: impl FnOnce() -> T, live: usize) {
-        self.objects.push(build());
-        move_last_to(&mut self.objects, live);
-    }
-
-    #[inline]
-    pub(crate) fn take_behind_live(&mut self, live: usize) -> T {
-        self.objects.swap_remove(live)
-    }
-
-    /// Takes out the first `count` objects.
-    pub(crate) fn take_first(&mut self, count: usize) -> impl Iterator<Item = T> {
-        self.objects.drain(..count)
-    }
-
-    /// `source` must have an idle object.
-    pub(crate) fn pop_idle(&mut self, source: Source) -> Option<T> {
-        *self.unneeded(source) = self.unneeded(source).saturating_sub(1);
-        match source {
-            Source::Plain => self.objects.pop(),
-            Source::Prefab(prefab) => self.shelves.vacate(prefab).take(),
+    /// Makes the `count` objects right behind the live ones wait. They and the idle ones keep their order.
+    pub(crate) fn make_all_wait(
+        &mut self,
+        cells: &mut (impl Cells + ?Sized),
+        live: usize,
+        count: usize,
+    ) {
+        if count > 0 {
+            self.open_shelves();
+            (live..live + count).for_each(|cell| self.shelves.put(cell, Shelf::WAITING));
+            self.unshelved -= count;
+            (live..self.unshelved).for_each(|cell| self.exchange(cells, cell + count, cell));
         }
     }
 
-    pub(crate) fn capacity(&self) -> usize {
-        self.capacity
+    /// The cells of the waiting objects, oldest first.
+    pub(crate) fn waiting(&self) -> impl Iterator<Item = usize> {
+        self.shelves.oldest_first(Shelf::WAITING)
     }
 
-    pub(crate) fn reserve(&mut self, capacity: usize, is_watched: bool) -> Reserved {
-        reserve_total(&mut self.objects, capacity)?;
-        if is_watched { self.waiting.reserve(capacity) } else { Ok(()) }
+    /// Has the object that has waited longest in the unshelved cell `to`.
+    pub(crate) fn recall_waiting(&mut self, cells: &mut (impl Cells + ?Sized), to: usize) {
+        self.unshelve(cells, self.oldest_waiting(), to);
     }
 
-    /// For a `capacity` that has been reserved, bookkeeping and all.
-    pub(crate) fn set_capacity(&mut self, capacity: usize) {
-        self.capacity = capacity;
+    #[inline]
+    fn oldest_waiting(&self) -> usize {
+        self.shelves.oldest(Shelf::WAITING).expect("an object waits")
     }
 
-    /// Makes room for `more` objects of prefabs to become idle.
-    pub(crate) fn reserve_shelves(&mut self, more: usize) -> Reserved {
-        self.shelves.reserve(more)
+    /// Counts an object that has just been pushed, and makes it the last plain one. Returns its cell.
+    #[inline]
+    pub(crate) fn add(&mut self, cells: &mut (impl Cells + ?Sized)) -> usize {
+        self.shelves.push_cell();
+        self.len += 1;
+        self.unshelved += 1;
+        self.exchange(cells, self.len - 1, self.unshelved - 1);
+        self.unshelved - 1
     }
 
-    /// Frees the memory of dropped objects, but leaves room for `unshelved` objects of prefabs to
-    /// become idle.
-    pub(crate) fn shrink(&mut self, unshelved: usize) {
-        self.capacity = self.capacity.min(self.len());
-        self.objects.shrink_to(self.capacity);
-        self.waiting.shrink_to(self.capacity);
-        self.shelves.shrink(unshelved);
+    /// Like [`Self::add`], into the unshelved cell `to`.
+    #[inline]
+    pub(crate) fn add_at(&mut self, cells: &mut (impl Cells + ?Sized), to: usize) {
+        let cell = self.add(cells);
+        self.exchange(cells, cell, to);
+    }
+
+    /// Gives up the object in an unshelved `cell`.
+    #[inline]
+    pub(crate) fn remove(&mut self, cells: &mut (impl Cells + ?Sized), cell: usize) -> Removal {
+        self.unshelved -= 1;
+        if self.unshelved + 1 == self.len {
+            return self.remove_cell(cell);
+        }
+        self.exchange(cells, cell, self.unshelved);
+        self.remove_cell(self.unshelved)
+    }
+
+    /// Gives up the object that has waited longest.
+    #[inline]
+    pub(crate) fn remove_waiting(&mut self) -> Removal {
+        let cell = self.oldest_waiting();
+        self.shelves.take(cell);
+        self.remove_cell(cell)
+    }
+
+    /// Gives up an idle object of `source`. There must be one.
+    pub(crate) fn remove_idle(
+        &mut self,
+        cells: &mut (impl Cells + ?Sized),
+        source: Source,
+    ) -> Removal {
+        *self.unneeded(source) = self.unneeded(source).saturating_sub(1);
+        let Source::Prefab(prefab) = source else { return self.remove(cells, self.unshelved - 1) };
+        let cell = self.shelves.newest(Shelf::of_prefab(prefab)).expect("it has an idle object");
+        self.shelves.take(cell);
+        self.remove_cell(cell)
+    }
+
+    #[inline]
+    fn remove_cell(&mut self, cell: usize) -> Removal {
+        self.len -= 1;
+        self.shelves.follow(self.len, cell);
+        self.shelves.pop_cell();
+        Removal(cell)
+    }
+
+    #[inline]
+    fn shelve(&mut self, cells: &mut (impl Cells + ?Sized), cell: usize, shelf: Shelf) {
+        self.unshelved -= 1;
+        self.exchange(cells, cell, self.unshelved);
+        self.shelves.put(self.unshelved, shelf);
+    }
+
+    #[inline]
+    fn unshelve(&mut self, cells: &mut (impl Cells + ?Sized), cell: usize, to: usize) {
+        self.shelves.take(cell);
+        self.exchange(cells, cell, self.unshelved);
+        self.exchange(cells, self.unshelved, to);
+        self.unshelved += 1;
+    }
+
+    /// Swaps two objects, of which the one in `cell` is on no shelf.
+    #[inline]
+    fn exchange(&mut self, cells: &mut (impl Cells + ?Sized), cell: usize, other: usize) {
+        if cell != other {
+            self.shelves.follow(other, cell);
+            cells.swap(cell, other);
+        }
+    }
+
+    pub(crate) fn reserve(&mut self, capacity: usize) -> Reserved {
+        self.shelves.reserve(capacity)
+    }
+
+    /// Frees the memory of dropped objects.
+    pub(crate) fn shrink(&mut self) {
+        self.capacity = self.capacity.min(self.len);
+        self.shelves.shrink_to(self.capacity);
     }
 }
 
-#[inline]
-fn put_at<T>(objects: &mut Vec<T>, position: usize, object: &mut Option<T>) {
-    objects.push(object.take().expect("the caller has an object"));
-    move_last_to(objects, position);
-}
-
-#[inline]
-fn take_at<T>(objects: &mut Vec<T>, position: usize, object: &mut Option<T>) {
-    *object = Some(objects.swap_remove(position));
-}
-
-/// Swaps with no copy on the stack, since the two are known to be apart.
-#[inline(always)]
-fn move_last_to<T>(objects: &mut [T], position: usize) {
-    if let [object, .., last] = &mut objects[position..] {
-        mem::swap(object, last);
-    }
-}
+/// A cell that the stock has given up, and that the caller must `swap_remove`.
+#[must_use]
+pub(crate) struct Removal(pub(crate) usize);

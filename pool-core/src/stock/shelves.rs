@@ -1,105 +1,148 @@
-//! The idle objects of prefabs.
+//! Lists of the cells whose objects are neither live nor plain and idle.
 
 use alloc::vec::Vec;
-use core::mem;
 
-use crate::util::{Reserved, reserve_amortised};
+use crate::util::{Links, List, Node, Reserved, reserve_total};
 
-/// A stack of cells, linked through `Shelves::below`.
+/// Names one list.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Shelf(u32);
+
+impl Shelf {
+    /// Released objects that a drain has yet to show.
+    pub(super) const WAITING: Self = Self(0);
+    const FIRST_PREFAB: u32 = 1;
+
+    /// The idle objects of a prefab.
+    #[inline]
+    pub(super) fn of_prefab(index: usize) -> Self {
+        Self(Self::FIRST_PREFAB + index as u32)
+    }
+}
+
+/// Where a cell is listed.
+#[derive(Clone, Copy)]
+struct Label {
+    shelf: Shelf,
+    links: Links,
+}
+
+impl Default for Label {
+    /// On no shelf: it is beyond every list of them.
+    #[inline]
+    fn default() -> Self {
+        Self { shelf: Shelf(u32::MAX), links: Links::default() }
+    }
+}
+
+impl Node for Label {
+    #[inline(always)]
+    fn links(&self) -> Links {
+        self.links
+    }
+
+    #[inline(always)]
+    fn links_mut(&mut self) -> &mut Links {
+        &mut self.links
+    }
+}
+
 #[derive(Clone, Copy, Default)]
-struct Stack {
-    /// It means nothing while the stack is empty.
-    top: usize,
+struct Contents {
+    oldest_first: List,
     len: usize,
 }
 
-impl Stack {
-    fn push(&mut self, cell: usize, below: &mut [u32]) {
-        below[cell] = mem::replace(&mut self.top, cell) as u32;
-        self.len += 1;
-    }
-
-    fn pop(&mut self, below: &[u32]) -> Option<usize> {
-        self.len = self.len.checked_sub(1)?;
-        let next = below[self.top] as usize;
-        Some(mem::replace(&mut self.top, next))
-    }
+/// Once they are open there is a label for every cell, and before that they take no memory.
+#[derive(Default)]
+pub(super) struct Shelves {
+    labels: Vec<Label>,
+    contents: Vec<Contents>,
 }
 
-/// A stack of objects for each prefab. They share their cells, so that memory follows the number
-/// of objects however many prefabs take turns.
-///
-/// Invariant: each cell is in one stack: a prefab's if it holds an object, and `empty` if not.
-pub(super) struct Shelves<T> {
-    cells: Vec<Option<T>>,
-    below: Vec<u32>,
-    of_prefab: Vec<Stack>,
-    empty: Stack,
-}
-
-impl<T> Shelves<T> {
-    pub(super) fn new() -> Self {
-        Self {
-            cells: Vec::new(),
-            below: Vec::new(),
-            of_prefab: Vec::new(),
-            empty: Stack::default(),
-        }
+impl Shelves {
+    #[inline]
+    pub(super) fn are_open(&self) -> bool {
+        !self.contents.is_empty()
     }
 
-    pub(super) fn add_prefab(&mut self) {
-        self.of_prefab.push(Stack::default());
+    pub(super) fn open(&mut self, cells: usize, prefabs: usize) {
+        self.labels.resize(cells, Label::default());
+        self.contents.resize(Shelf::of_prefab(prefabs).0 as usize, Contents::default());
     }
 
     #[inline]
-    pub(super) fn len(&self) -> usize {
-        self.cells.len() - self.empty.len
+    fn contents(&self, shelf: Shelf) -> Contents {
+        self.contents.get(shelf.0 as usize).copied().unwrap_or_default()
     }
 
-    pub(super) fn len_of(&self, prefab: usize) -> usize {
-        self.of_prefab[prefab].len
+    #[inline]
+    pub(super) fn len_of(&self, shelf: Shelf) -> usize {
+        self.contents(shelf).len
     }
 
-    /// Pushes an empty cell, which the caller fills.
-    pub(super) fn occupy(&mut self, prefab: usize) -> &mut Option<T> {
-        let cell = self.empty.pop(&self.below).unwrap_or_else(|| {
-            self.cells.push(None);
-            self.below.push(0);
-            self.cells.len() - 1
-        });
-        self.of_prefab[prefab].push(cell, &mut self.below);
-        &mut self.cells[cell]
+    #[inline]
+    pub(super) fn oldest(&self, shelf: Shelf) -> Option<usize> {
+        self.contents(shelf).oldest_first.first()
     }
 
-    /// Pops a cell, which the caller empties.
-    pub(super) fn vacate(&mut self, prefab: usize) -> &mut Option<T> {
-        let cell = self.of_prefab[prefab].pop(&self.below).expect("the prefab has an idle object");
-        self.empty.push(cell, &mut self.below);
-        &mut self.cells[cell]
+    #[inline]
+    pub(super) fn newest(&self, shelf: Shelf) -> Option<usize> {
+        self.contents(shelf).oldest_first.last()
     }
 
-    /// Makes room to shelve `more` objects.
-    pub(super) fn reserve(&mut self, more: usize) -> Reserved {
-        let total = self.len() + more;
-        reserve_amortised(&mut self.cells, total)?;
-        reserve_amortised(&mut self.below, total)
+    pub(super) fn oldest_first(&self, shelf: Shelf) -> impl Iterator<Item = usize> {
+        self.contents(shelf).oldest_first.iter(&self.labels)
     }
 
-    /// Frees all memory but that to shelve `more` objects.
-    pub(super) fn shrink(&mut self, more: usize) {
-        let total = self.len() + more;
-        if self.cells.capacity() <= total {
-            return;
+    /// Lists a cell that is on no shelf.
+    #[inline]
+    pub(super) fn put(&mut self, cell: usize, shelf: Shelf) {
+        let contents = &mut self.contents[shelf.0 as usize];
+        contents.oldest_first.push(&mut self.labels, cell);
+        contents.len += 1;
+        self.labels[cell].shelf = shelf;
+    }
+
+    /// Takes a cell off its shelf, if it is on one.
+    #[inline]
+    pub(super) fn take(&mut self, cell: usize) {
+        if let Some(contents) = self.contents.get_mut(self.labels[cell].shelf.0 as usize) {
+            contents.oldest_first.remove(&mut self.labels, cell);
+            contents.len -= 1;
+            self.labels[cell] = Label::default();
         }
-        let (cells, below) = (Vec::with_capacity(total), Vec::with_capacity(total));
-        let of_prefab = self.of_prefab.iter().map(|_| Stack::default()).collect();
-        let mut old = mem::replace(self, Self { cells, below, of_prefab, empty: Stack::default() });
-        for prefab in 0..self.of_prefab.len() {
-            let first = self.cells.len();
-            for _ in 0..old.len_of(prefab) {
-                mem::swap(self.occupy(prefab), old.vacate(prefab));
-            }
-            self.cells[first..].reverse();
+    }
+
+    /// Follows an object that has moved `to` a cell that is on no shelf.
+    #[inline]
+    pub(super) fn follow(&mut self, from: usize, to: usize) {
+        let Some(&label) = self.labels.get(from) else { return };
+        if let Some(contents) = self.contents.get_mut(label.shelf.0 as usize) {
+            self.labels[from] = Label::default();
+            self.labels[to] = label;
+            contents.oldest_first.rename(&mut self.labels, from, to);
         }
+    }
+
+    #[inline]
+    pub(super) fn push_cell(&mut self) {
+        if self.are_open() {
+            self.labels.push(Label::default());
+        }
+    }
+
+    /// The last cell must be on no shelf.
+    #[inline]
+    pub(super) fn pop_cell(&mut self) {
+        self.labels.pop();
+    }
+
+    pub(super) fn reserve(&mut self, cells: usize) -> Reserved {
+        if self.are_open() { reserve_total(&mut self.labels, cells) } else { Ok(()) }
+    }
+
+    pub(super) fn shrink_to(&mut self, cells: usize) {
+        self.labels.shrink_to(cells);
     }
 }

@@ -9,8 +9,3 @@ pub(crate) type Reserved = Result<(), TryReserveError>;
 pub(crate) fn reserve_total<T>(items: &mut Vec<T>, total: usize) -> Reserved {
     items.try_reserve_exact(total.saturating_sub(items.len()))
 }
-
-/// Like [`reserve_total`], but at least doubles, for a total that rises by small steps.
-pub(crate) fn reserve_amortised<T>(items: &mut Vec<T>, total: usize) -> Reserved {
-    items.try_reserve(total.saturating_sub(items.len()))
-}

@@ -14,7 +14,7 @@ mod unwind;
 #[cfg(feature = "serde")]
 mod wary_vec;
 
-pub(crate) use self::capacity::{Reserved, reserve_amortised, reserve_total};
+pub(crate) use self::capacity::{Reserved, reserve_total};
 pub(crate) use self::counter::Counter;
 pub(crate) use self::list::{Links, List, Node};
 pub(crate) use self::queue::Queue;

@@ -1,37 +1,21 @@
-//! A pool whose type is forgotten.
+//! A pool of any type, as its holder lends it.
 
-use core::any::{Any, type_name};
+use core::any::Any;
 use core::time::Duration;
 
 use super::batch::Batch;
-use super::report::ReportRow;
-use crate::handle::{PoolKey, PoolType};
-use crate::ledger::Orphan;
-use crate::pool::Loading;
-use crate::settings::Settings;
-use crate::util::Queue;
-use crate::{ConfigError, Handle, Pool, PoolConfig, Poolable};
+use crate::pool::RawPool;
+use crate::{Pool, Poolable};
 
+/// Beside the [`RawPool`], which does all else, it has the loops that a game runs in every frame.
 pub(crate) trait AnyPool {
     fn as_any(&self) -> &dyn Any;
     fn as_any_mut(&mut self) -> &mut dyn Any;
-    fn key(&self) -> PoolKey;
-    fn pooled(&self) -> PoolType;
-    fn contains(&self, handle: Handle<()>) -> bool;
-    fn release(&mut self, handle: Handle<()>) -> bool;
+    fn raw(&self) -> &RawPool;
+    fn raw_mut(&mut self) -> &mut RawPool;
     /// Returns how many were live.
     fn release_batch(&mut self, orphans: &mut Batch) -> usize;
-    fn has_orphans(&self) -> bool;
-    fn orphans(&mut self) -> &mut Queue<Orphan>;
-    fn settings(&self) -> &Settings;
     fn tick(&mut self, dt: Duration) -> usize;
-    fn release_all(&mut self);
-    fn trim(&mut self);
-    fn trim_unused(&mut self);
-    fn check_config(&self, config: &PoolConfig) -> Result<(), ConfigError>;
-    fn configure(&mut self, config: &PoolConfig) -> Result<(), ConfigError>;
-    fn load(&mut self, loading: &mut Loading);
-    fn report(&self) -> ReportRow;
 }
 
 impl<T: Poolable> AnyPool for Pool<T> {
@@ -43,75 +27,23 @@ impl<T: Poolable> AnyPool for Pool<T> {
         self
     }
 
-    fn key(&self) -> PoolKey {
-        PoolKey::of::<T>()
+    fn raw(&self) -> &RawPool {
+        self.erased()
     }
 
-    fn pooled(&self) -> PoolType {
-        PoolType::of::<T>()
-    }
-
-    fn contains(&self, handle: Handle<()>) -> bool {
-        Pool::contains(self, handle.cast())
-    }
-
-    fn release(&mut self, handle: Handle<()>) -> bool {
-        Pool::release(self, handle.cast())
+    fn raw_mut(&mut self) -> &mut RawPool {
+        self.erased_mut()
     }
 
     fn release_batch(&mut self, orphans: &mut Batch) -> usize {
-        orphans.filter(|it| self.release_for(it.cause, it.handle.untyped.cast())).count()
-    }
-
-    fn has_orphans(&self) -> bool {
-        Pool::has_orphans(self)
-    }
-
-    fn orphans(&mut self) -> &mut Queue<Orphan> {
-        Pool::orphans(self)
-    }
-
-    fn settings(&self) -> &Settings {
-        Pool::settings(self)
+        let before = self.len();
+        for orphan in orphans {
+            self.release_for(orphan.cause, orphan.handle.untyped.cast());
+        }
+        before - self.len()
     }
 
     fn tick(&mut self, dt: Duration) -> usize {
         Pool::tick(self, dt)
-    }
-
-    fn release_all(&mut self) {
-        Pool::release_all(self);
-    }
-
-    fn trim(&mut self) {
-        Pool::trim(self);
-    }
-
-    fn trim_unused(&mut self) {
-        Pool::trim_unused(self);
-    }
-
-    fn check_config(&self, config: &PoolConfig) -> Result<(), ConfigError> {
-        self.configured(config).map(drop)
-    }
-
-    fn configure(&mut self, config: &PoolConfig) -> Result<(), ConfigError> {
-        Pool::configure(self, config)
-    }
-
-    fn load(&mut self, loading: &mut Loading) {
-        Pool::load(self, loading);
-    }
-
-    fn report(&self) -> ReportRow {
-        let (stats, suggested_prewarm) = (self.stats(), self.suggested_prewarm());
-        ReportRow {
-            type_name: type_name::<T>(),
-            stats,
-            suggested_prewarm,
-            given_name: T::__NAME,
-            can_prewarm: self.can_prewarm(),
-            is_watched: self.settings().watched,
-        }
     }
 }

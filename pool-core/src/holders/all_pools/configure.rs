@@ -22,8 +22,12 @@ pub(super) fn configure(
 ) -> Result<(), RegistryError> {
     let mut known = Vec::new();
     pools.for_each(&mut |pool| {
-        let name = pool.pooled().name;
-        known.push(Known { key: pool.key(), name: name.to_string(), type_name: name.type_name });
+        let name = pool.raw().pooled().name;
+        known.push(Known {
+            key: pool.raw().key(),
+            name: name.to_string(),
+            type_name: name.type_name,
+        });
     });
 
     let mut plan: Vec<(&Known, _)> = Vec::new();
@@ -32,12 +36,12 @@ pub(super) fn configure(
         if plan.iter().any(|&(earlier, _)| core::ptr::eq(earlier, pool)) {
             return Err(RegistryError::ConfiguredTwice { pool: pool.name.clone() });
         }
-        blame(pool, pools.read_pool(pool.key, |it| it.check_config(config)))?;
+        blame(pool, pools.read_pool(pool.key, |it| it.raw().configured(config).map(drop)))?;
         plan.push((pool, config));
     }
     // Only a hook or another thread, changing the singleton meanwhile, can make one of these fail.
     plan.into_iter().try_for_each(|(pool, config)| {
-        blame(pool, pools.with_pool(pool.key, |it| it.configure(config)))
+        blame(pool, pools.with_pool(pool.key, |it| it.raw_mut().configure(config)))
     })
 }
 

@@ -34,7 +34,7 @@ pub trait Creates<T> {
 }
 
 /// When a pool that a registry creates is prewarmed.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Prewarm {
     Now,
     WhenLoading,
@@ -44,20 +44,16 @@ impl Prewarm {
     /// Creates the pool of a type that has none yet, with this `tag` unless the type fixes one.
     #[cold]
     pub(crate) fn create<T: Registrable>(self, tag: Option<u8>) -> Option<Pool<T>> {
-        let builder = T::default_pool()?.or_tag(tag);
-        Some(match self {
-            Self::Now => builder.assemble(),
-            Self::WhenLoading => builder.lazy().assemble(),
-        })
+        Some(T::default_pool()?.for_holder(tag, self == Self::WhenLoading).assemble())
     }
 }
 
 #[cold]
 #[track_caller]
-pub(crate) fn needs_inserting<T>(insert: &str) -> ! {
+pub(crate) fn needs_inserting(pooled: ShortName, insert: &str) -> ! {
     panic!(
         "there is no pool of `{}`, and a `#[pool(factory)]` type cannot create its own; build one \
          with `Pool::with_factory` or `Pool::without_factory`, and `{insert}` it first",
-        ShortName::of::<T>()
+        pooled
     )
 }

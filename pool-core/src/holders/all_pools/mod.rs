@@ -13,10 +13,10 @@ use core::any::TypeId;
 use core::time::Duration;
 
 use self::any_pool::AnyPool;
-use self::report::Report;
+use self::report::{Report, ReportRow};
 use crate::handle::{PoolKey, PoolName};
 use crate::pool::Loading;
-use crate::{AnyHandle, Progress, RegistryConfig, RegistryError};
+use crate::{AnyHandle, Cause, Progress, RegistryConfig, RegistryError};
 
 /// Says which types a call leaves alone.
 pub(crate) type Skips = fn(TypeId) -> bool;
@@ -37,13 +37,15 @@ pub(crate) trait ReadPools {
 
     #[track_caller]
     fn contains_untyped(&self, handle: AnyHandle) -> bool {
-        self.read_pool(handle.pool, |pool| pool.contains(handle.untyped)) == Some(true)
+        self.read_pool(handle.pool, |pool| {
+            pool.raw().ledger.slots.position(handle.untyped).is_some()
+        }) == Some(true)
     }
 
     #[track_caller]
     fn report_all(&self) -> Report {
         let mut rows = Vec::new();
-        self.for_each(&mut |pool| rows.push(pool.report()));
+        self.for_each(&mut |pool| rows.push(ReportRow::of(pool.raw())));
         Report::new(rows)
     }
 }
@@ -82,7 +84,8 @@ pub(crate) trait AllPools: ReadPools + Sized {
 
     #[track_caller]
     fn release_untyped(&mut self, handle: AnyHandle) -> bool {
-        let was_live = self.with_pool(handle.pool, |it| it.release(handle.untyped));
+        let was_live =
+            self.with_pool(handle.pool, |it| it.raw_mut().release(handle.untyped, Cause::Released));
         self.settle_all();
         was_live == Some(true)
     }
@@ -91,7 +94,7 @@ pub(crate) trait AllPools: ReadPools + Sized {
     fn tick_all(&mut self, dt: Duration, skips: Skips) -> usize {
         let mut released = 0;
         self.for_each_mut(skips, &mut |pool| {
-            if !pool.settings().manual {
+            if !pool.raw().settings.manual {
                 released += pool.tick(dt);
             }
         });
@@ -101,8 +104,8 @@ pub(crate) trait AllPools: ReadPools + Sized {
     #[track_caller]
     fn clear_all(&mut self) {
         self.for_each_mut(SKIP_NONE, &mut |pool| {
-            if !pool.settings().manual {
-                pool.release_all();
+            if !pool.raw().settings.manual {
+                pool.raw_mut().release_all();
             }
         });
         self.settle_all();
@@ -110,12 +113,12 @@ pub(crate) trait AllPools: ReadPools + Sized {
 
     #[track_caller]
     fn trim_all(&mut self) {
-        self.for_each_mut(SKIP_NONE, &mut |pool| pool.trim());
+        self.for_each_mut(SKIP_NONE, &mut |pool| pool.raw_mut().trim());
     }
 
     #[track_caller]
     fn trim_all_unused(&mut self) {
-        self.for_each_mut(SKIP_NONE, &mut |pool| pool.trim_unused());
+        self.for_each_mut(SKIP_NONE, &mut |pool| pool.raw_mut().trim_unused());
     }
 
     #[track_caller]
@@ -126,7 +129,7 @@ pub(crate) trait AllPools: ReadPools + Sized {
     #[track_caller]
     fn load_all(&mut self, max_objects: usize) -> Progress {
         let mut loading = Loading::of(max_objects);
-        self.for_each_mut(SKIP_NONE, &mut |pool| pool.load(&mut loading));
+        self.for_each_mut(SKIP_NONE, &mut |pool| pool.raw_mut().load(&mut loading));
         loading.progress
     }
 }

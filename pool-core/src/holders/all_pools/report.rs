@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use core::{array, fmt, iter};
 
 use crate::handle::ShortName;
+use crate::pool::RawPool;
 use crate::{PoolConfig, RegistryConfig, Stats};
 
 /// The stats of every pool in a registry. It displays as a table:
@@ -37,6 +38,18 @@ pub struct ReportRow {
 }
 
 impl ReportRow {
+    pub(crate) fn of(pool: &RawPool) -> Self {
+        let name = pool.pooled().name;
+        Self {
+            type_name: name.type_name,
+            stats: pool.stats(),
+            suggested_prewarm: pool.suggested_prewarm(),
+            given_name: name.given,
+            can_prewarm: pool.can_prewarm(),
+            is_watched: pool.settings.watched,
+        }
+    }
+
     /// The pooled type's name without module paths.
     #[must_use]
     pub fn short_name(&self) -> String {

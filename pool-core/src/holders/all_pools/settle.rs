@@ -35,9 +35,9 @@ struct Owner {
 fn next_owner(pools: &mut impl AllPools, previous: Option<PoolName>) -> Option<Owner> {
     let mut first: Option<Owner> = None;
     pools.for_each_owner(&mut |pool| {
-        let (orphans, name) = (pool.orphans().len(), pool.pooled().name);
+        let (orphans, name) = (pool.raw_mut().ledger.orphans.len(), pool.raw().pooled().name);
         if orphans > 0 && Some(name) > previous && first.as_ref().is_none_or(|it| name < it.name) {
-            first = Some(Owner { key: pool.key(), name, orphans });
+            first = Some(Owner { key: pool.raw().key(), name, orphans });
         }
     });
     first
@@ -49,15 +49,20 @@ fn release_orphans<P: AllPools>(pools: &mut P, owner: &Owner) -> usize {
     let (mut left, mut released) = (owner.orphans, 0);
     let mut state = (pools, Batch::new());
     let mut guard = OnUnwind::new(&mut state, |(pools, batch)| {
-        pools.with_pool(owner.key, |pool| batch.rev().for_each(|it| pool.orphans().push_front(it)));
+        pools.with_pool(owner.key, |pool| {
+            batch.rev().for_each(|it| pool.raw_mut().ledger.orphans.push_front(it))
+        });
     });
     let (pools, batch) = &mut *guard;
-    while let Some(children) =
-        pools.with_pool(owner.key, |it| batch.fill(it.orphans(), left)).flatten()
+    while let Some(children) = pools
+        .with_pool(owner.key, |it| batch.fill(&mut it.raw_mut().ledger.orphans, left))
+        .flatten()
     {
         left -= batch.len();
         if pools.is_held(children) {
-            pools.with_pool(owner.key, |pool| batch.for_each(|it| pool.orphans().push(it)));
+            pools.with_pool(owner.key, |pool| {
+                batch.for_each(|it| pool.raw_mut().ledger.orphans.push(it))
+            });
         } else if let Some(live) = pools.with_pool(children, |pool| pool.release_batch(batch)) {
             released += live;
         } else {

@@ -12,7 +12,7 @@ impl<K: Kind> RegistryOf<K> {
         self.pools.find(match key {
             PoolKey::Type(pooled) => pooled().id,
             PoolKey::Name(_) => {
-                let mut types = self.pools.values().map(|pool| pool.any().pooled());
+                let mut types = self.pools.values().map(|pool| pool.any().raw().pooled());
                 types.find(|&pooled| key.matches(pooled))?.id
             }
         })

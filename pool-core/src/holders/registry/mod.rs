@@ -14,6 +14,7 @@ use core::{fmt, mem};
 
 use self::boxed_pool::BoxedPool;
 use self::kind::{FitsIn, Kind, Local, Shared};
+use crate::handle::ShortName;
 use crate::holders::all_pools::creation::{Creates, Prewarm, Registrable, needs_inserting};
 use crate::util::OrderedTypeMap;
 use crate::{Pool, Poolable};
@@ -152,7 +153,9 @@ impl<K: Kind> RegistryOf<K> {
     #[cold]
     #[track_caller]
     fn create<T: Registrable + FitsIn<K>>(&mut self, prewarm: Prewarm) -> usize {
-        let Some(pool) = prewarm.create::<T>(self.tag) else { needs_inserting::<T>("insert") };
+        let Some(pool) = prewarm.create::<T>(self.tag) else {
+            needs_inserting(ShortName::of::<T>(), "insert")
+        };
         self.pools.push(TypeId::of::<T>(), BoxedPool::new(pool))
     }
 }

@@ -163,7 +163,7 @@ impl<K: Kind, T: Poolable> Index<Handle<T>> for RegistryOf<K> {
     #[inline]
     #[track_caller]
     fn index(&self, handle: Handle<T>) -> &T {
-        let Some(pool) = self.get_pool() else { no_pool_for(handle) };
+        let Some(pool) = self.get_pool() else { no_pool_for(handle.cast(), ShortName::of::<T>()) };
         &pool[handle]
     }
 }
@@ -172,17 +172,19 @@ impl<K: Kind, T: Poolable> IndexMut<Handle<T>> for RegistryOf<K> {
     #[inline]
     #[track_caller]
     fn index_mut(&mut self, handle: Handle<T>) -> &mut T {
-        let Some(pool) = self.objects_of() else { no_pool_for(handle) };
+        let Some(pool) = self.objects_of() else {
+            no_pool_for(handle.cast(), ShortName::of::<T>())
+        };
         &mut pool[handle]
     }
 }
 
 #[cold]
 #[track_caller]
-fn no_pool_for<T>(handle: Handle<T>) -> ! {
+fn no_pool_for(handle: Handle<()>, pooled: ShortName) -> ! {
     panic!(
-        "no live `{}` for {handle:?}: this registry has no pool of that type; use `get` or \
+        "no live `{pooled}` for {:?}: this registry has no pool of that type; use `get` or \
          `get_mut` where it may be gone",
-        ShortName::of::<T>()
+        handle.typed_as(pooled)
     )
 }

@@ -7,6 +7,7 @@ use core::panic::Location;
 use super::FitsSingleton;
 use super::instance::Instance;
 use super::pool_lock::Locked;
+use crate::handle::ShortName;
 use crate::holders::all_pools::creation::{Prewarm, Registrable, needs_inserting};
 use crate::{Handle, Iter, Pool};
 
@@ -46,7 +47,9 @@ impl<T: Registrable + FitsSingleton> PoolGuard<T> {
     #[cold]
     #[track_caller]
     fn create(instance: &Instance, mut locked: Locked<T>, prewarm: Prewarm) -> Self {
-        let Some(pool) = prewarm.create(None) else { needs_inserting::<T>("global::insert") };
+        let Some(pool) = prewarm.create(None) else {
+            needs_inserting(ShortName::of::<T>(), "global::insert")
+        };
         instance.install(&mut locked, pool);
         Self(locked)
     }

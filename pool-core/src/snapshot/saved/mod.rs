@@ -12,7 +12,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 pub(super) use self::format::Version;
 use self::format::{Saved, SavedDeparture, SavedLife, SavedOrphan, SavedPrefab, count_objects};
-use super::Snapshot;
+use super::{RawSnapshot, Snapshot};
 use crate::handle::ShortName;
 use crate::ledger::{Departure, Ledger, Life, Orphan, Outline};
 use crate::prefab::Source;
@@ -46,11 +46,11 @@ impl<T> Snapshot<T> {
             spawn_order,
             waiting,
             orphans,
-        } = self.ledger.outline();
+        } = self.raw.outline();
         let field = |source: Source| source.prefab().map(|index| index as u32);
         let sources = live.iter().map(|it| it.source).chain(waiting.iter().map(|it| it.source));
-        let counts = count_objects(self.prefab_names.len(), sources.map(field));
-        let prefabs = self.prefab_names.iter().cloned().zip(counts);
+        let counts = count_objects(self.raw.prefab_names.len(), sources.map(field));
+        let prefabs = self.raw.prefab_names.iter().cloned().zip(counts);
 
         let (live_objects, waiting_objects) = self.objects().split_at(live.len());
         let live = live.into_iter().zip(live_objects).map(|(Life { handle, source }, object)| {
@@ -115,9 +115,9 @@ impl<T> Snapshot<T> {
             orphans,
         };
         let prefab_names: Vec<_> = saved.prefab_list.into_iter().map(|it| it.name).collect();
-        let ledger = Ledger::from_outline(&outline, prefab_names.len());
-        let mut snapshot = Self { ledger, objects, ..Self::of_unused_pool(outline.tag) };
-        snapshot.set_prefab_names(prefab_names);
-        Ok(snapshot)
+        let (ledger, handles) = Ledger::from_outline(&outline, prefab_names.len());
+        let mut raw = RawSnapshot { ledger, handles, ..RawSnapshot::of_unused_pool(outline.tag) };
+        raw.set_prefab_names(prefab_names);
+        Ok(Self { raw, objects })
     }
 }

@@ -76,8 +76,8 @@ impl<S: SnapshotSet> RegistrySnapshot<S> {
         self.check_all_are_listed(pools)?;
         for index in 0..S::LEN {
             let part = S::part_mut(&mut self.parts, index);
-            if pools.read_pool(part.key(), |pool| part.take(pool)).is_none() {
-                part.forget();
+            if pools.read_pool(part.key(), |pool| part.take(Some(pool))).is_none() {
+                part.take(None);
             }
         }
         Ok(())
@@ -87,7 +87,7 @@ impl<S: SnapshotSet> RegistrySnapshot<S> {
     fn check_all_are_listed(&self, pools: &impl ReadPools) -> Result<(), RegistryError> {
         let mut unlisted = None;
         pools.for_each(&mut |pool| {
-            let pooled = pool.pooled();
+            let pooled = pool.raw().pooled();
             if !pooled.is_transient && !self.parts().any(|part| part.key().matches(pooled)) {
                 unlisted.get_or_insert(pooled.name);
             }
@@ -107,7 +107,7 @@ impl<S: SnapshotSet> RegistrySnapshot<S> {
     {
         self.check_all_are_listed(pools)?;
         for part in self.parts() {
-            let checked = pools.read_pool(part.key(), |pool| part.check(pool, mismatch));
+            let checked = pools.read_pool(part.key(), |pool| part.check(pool.raw(), mismatch));
             checked.unwrap_or_else(|| part.check_new_pool(mismatch))?;
         }
         S::create_pools(pools);

@@ -5,7 +5,8 @@ use alloc::string::{String, ToString};
 use crate::handle::{PoolKey, PoolType};
 use crate::holders::all_pools::any_pool::AnyPool;
 use crate::holders::all_pools::creation::{Prewarm, Registrable};
-use crate::pool::Mismatch;
+use crate::pool::{Copying, Mismatch, RawPool};
+use crate::snapshot::RawSnapshot;
 use crate::{Pool, RegistryError, RestoreError, Snapshot};
 
 const OWN_POOL: &str = "a part is given only the pool of its own type";
@@ -21,31 +22,25 @@ impl<T: Registrable> Part<T> {
     pub(super) fn unused() -> Self {
         Self { name: PoolType::of::<T>().name.to_string(), snapshot: None }
     }
-
-    /// What there is to restore.
-    fn saved(&self) -> Option<&Snapshot<T>> {
-        self.snapshot.as_ref().filter(|_| !T::__TRANSIENT)
-    }
-
-    fn named(&self, outcome: Result<(), RestoreError>) -> Result<(), RegistryError> {
-        outcome.map_err(|error| RegistryError::Restore { pool: self.name.clone(), error })
-    }
 }
 
 #[expect(private_interfaces, reason = "no user can name this trait, and that seals `SnapshotSet`")]
 pub trait AnyPart {
     fn name(&self) -> &str;
-    fn key(&self) -> PoolKey;
-    fn live(&self) -> usize;
-    #[cfg(feature = "serde")]
-    fn is_taken(&self) -> bool;
-    fn take(&mut self, pool: &dyn AnyPool);
-    /// Notes that the type has no pool.
-    fn forget(&mut self);
-    fn check(&self, pool: &dyn AnyPool, mismatch: Mismatch) -> Result<(), RegistryError>;
-    /// Like `check`, for the pool that a restore would create.
-    fn check_new_pool(&self, mismatch: Mismatch) -> Result<(), RegistryError>;
-    fn restore(&self, pool: &mut dyn AnyPool, mismatch: Mismatch) -> Result<(), RegistryError>;
+    fn pooled(&self) -> fn() -> PoolType;
+    fn copying(&self) -> Copying;
+    fn saved(&self) -> Option<&RawSnapshot>;
+    /// `None` if the type has no pool.
+    fn take(&mut self, pool: Option<&dyn AnyPool>);
+    /// Shows the pool that a restore would create, unless it cannot create one.
+    fn with_new_pool(&self, visit: &mut dyn FnMut(&RawPool));
+    /// `saved` is this part's, or that of an unused pool.
+    fn restore_from(
+        &self,
+        saved: &RawSnapshot,
+        pool: &mut dyn AnyPool,
+        mismatch: Mismatch,
+    ) -> Result<(), RestoreError>;
 }
 
 #[expect(private_interfaces, reason = "as on the trait")]
@@ -54,53 +49,89 @@ impl<T: Registrable + Clone> AnyPart for Part<T> {
         &self.name
     }
 
-    fn key(&self) -> PoolKey {
-        PoolKey::of::<T>()
+    fn pooled(&self) -> fn() -> PoolType {
+        PoolType::of::<T>
     }
 
-    fn live(&self) -> usize {
-        self.snapshot.as_ref().map_or(0, |snapshot| snapshot.ledger.slots.live())
+    fn copying(&self) -> Copying {
+        Copying::of::<T>()
     }
 
-    #[cfg(feature = "serde")]
-    fn is_taken(&self) -> bool {
-        self.snapshot.is_some()
+    fn saved(&self) -> Option<&RawSnapshot> {
+        Some(&self.snapshot.as_ref()?.raw)
     }
 
-    fn take(&mut self, pool: &dyn AnyPool) {
+    fn take(&mut self, pool: Option<&dyn AnyPool>) {
+        let Some(pool) = pool.filter(|_| !T::__TRANSIENT) else { return self.snapshot = None };
         let pool: &Pool<T> = pool.as_any().downcast_ref().expect(OWN_POOL);
         match &mut self.snapshot {
-            _ if T::__TRANSIENT => {}
             Some(snapshot) => pool.snapshot_into(snapshot),
             None => self.snapshot = Some(pool.snapshot()),
         }
     }
 
-    fn forget(&mut self) {
-        self.snapshot = None;
-    }
-
-    fn check(&self, pool: &dyn AnyPool, mismatch: Mismatch) -> Result<(), RegistryError> {
-        let pool: &Pool<T> = pool.as_any().downcast_ref().expect(OWN_POOL);
-        self.named(self.saved().map_or(Ok(()), |saved| pool.can_restore_or(mismatch, saved)))
-    }
-
-    fn check_new_pool(&self, mismatch: Mismatch) -> Result<(), RegistryError> {
-        let Some(saved) = self.saved() else { return Ok(()) };
-        match Prewarm::WhenLoading.create::<T>(Some(0)) {
-            Some(pool) => self.check(&pool, mismatch),
-            None if saved.ledger.slots.count() == 0 => Ok(()),
-            None => Err(RegistryError::NoPool { pool: self.name.clone() }),
+    fn with_new_pool(&self, visit: &mut dyn FnMut(&RawPool)) {
+        if let Some(pool) = &Prewarm::WhenLoading.create::<T>(Some(0)) {
+            visit(pool.erased());
         }
     }
 
-    fn restore(&self, pool: &mut dyn AnyPool, mismatch: Mismatch) -> Result<(), RegistryError> {
+    fn restore_from(
+        &self,
+        saved: &RawSnapshot,
+        pool: &mut dyn AnyPool,
+        mismatch: Mismatch,
+    ) -> Result<(), RestoreError> {
         let pool: &mut Pool<T> = pool.as_any_mut().downcast_mut().expect(OWN_POOL);
-        match self.saved() {
-            Some(saved) => return self.named(pool.restore_or(mismatch, saved)),
-            None if T::__TRANSIENT => {}
-            None => pool.restore_unused(),
-        }
-        Ok(())
+        pool.restore_or(mismatch, saved, self.snapshot.as_ref().map_or(&[], Snapshot::objects))
+    }
+}
+
+impl dyn AnyPart + '_ {
+    pub(super) fn key(&self) -> PoolKey {
+        PoolKey::Type(self.pooled())
+    }
+
+    pub(super) fn live(&self) -> usize {
+        self.saved().map_or(0, |saved| saved.ledger.slots.live())
+    }
+
+    fn is_transient(&self) -> bool {
+        self.pooled()().is_transient
+    }
+
+    pub(super) fn check(&self, pool: &RawPool, mismatch: Mismatch) -> Result<(), RegistryError> {
+        let Some(saved) = self.saved().filter(|_| !self.is_transient()) else { return Ok(()) };
+        self.named(pool.can_restore(saved, mismatch, self.copying()))
+    }
+
+    /// Like [`Self::check`], for the pool that a restore would create.
+    pub(super) fn check_new_pool(&self, mismatch: Mismatch) -> Result<(), RegistryError> {
+        let Some(saved) = self.saved().filter(|_| !self.is_transient()) else { return Ok(()) };
+        let mut outcome = match saved.ledger.slots.count() {
+            0 => Ok(()),
+            _ => Err(RegistryError::NoPool { pool: self.name().into() }),
+        };
+        self.with_new_pool(&mut |pool| outcome = self.check(pool, mismatch));
+        outcome
+    }
+
+    pub(super) fn restore(
+        &self,
+        pool: &mut dyn AnyPool,
+        mismatch: Mismatch,
+    ) -> Result<(), RegistryError> {
+        self.named(match self.saved() {
+            _ if self.is_transient() => Ok(()),
+            Some(saved) => self.restore_from(saved, pool, mismatch),
+            None => {
+                let unused = RawSnapshot::of_unused_pool(pool.raw().ledger.slots.tag());
+                self.restore_from(&unused, pool, Mismatch::Adapt)
+            }
+        })
+    }
+
+    fn named(&self, outcome: Result<(), RestoreError>) -> Result<(), RegistryError> {
+        outcome.map_err(|error| RegistryError::Restore { pool: self.name().into(), error })
     }
 }

@@ -140,8 +140,8 @@ impl<S: SaveSet> Serialize for RegistrySnapshot<S> {
 impl<S: SaveSet> Serialize for Pools<&RegistrySnapshot<S>> {
     fn serialize<Z: Serializer>(&self, serializer: Z) -> Result<Z::Ok, Z::Error> {
         let Self(snapshot) = self;
-        let mut pools =
-            serializer.serialize_map(Some(snapshot.parts().filter(|it| it.is_taken()).count()))?;
+        let mut pools = serializer
+            .serialize_map(Some(snapshot.parts().filter(|it| it.saved().is_some()).count()))?;
         for (index, part) in snapshot.parts().enumerate() {
             let named = |error| {
                 ser::Error::custom(format_args!("cannot save the pool `{}`: {error}", part.name()))
@@ -193,7 +193,7 @@ impl<'de, S: LoadSet<'de>> Visitor<'de> for PoolsVisitor<S> {
 impl<S: SnapshotSet> RegistrySnapshot<S> {
     fn index_to_load(&self, name: &str) -> Result<usize, String> {
         match self.parts().enumerate().find(|(_, part)| part.name() == name) {
-            Some((_, part)) if part.is_taken() => {
+            Some((_, part)) if part.saved().is_some() => {
                 Err(format!("the snapshot is damaged: it has the pool `{name}` twice"))
             }
             Some((index, _)) => Ok(index),

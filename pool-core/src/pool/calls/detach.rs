@@ -2,8 +2,7 @@
 
 use core::iter::FusedIterator;
 
-use super::Pool;
-use crate::{Handle, Poolable};
+use crate::{Handle, Pool, Poolable};
 
 /// # Taking objects out
 impl<T: Poolable> Pool<T> {

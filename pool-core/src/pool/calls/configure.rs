@@ -2,40 +2,38 @@
 
 use core::time::Duration;
 
-use super::Pool;
-use crate::settings::Settings;
-use crate::{ConfigError, PoolConfig, Poolable, WhenFull};
+use crate::{ConfigError, Pool, PoolConfig, Poolable, WhenFull};
 
 /// # Settings
 impl<T: Poolable> Pool<T> {
     /// The most objects that can be live at once, if that is set.
     #[must_use]
     pub fn max_live(&self) -> Option<usize> {
-        self.settings.max_live
+        self.raw.settings.max_live
     }
 
     /// The most idle objects that are kept, if that is set.
     #[must_use]
     pub fn max_idle(&self) -> Option<usize> {
-        self.settings.max_idle
+        self.raw.settings.max_idle
     }
 
     /// What a spawn does at `max_live`.
     #[must_use]
     pub fn when_full(&self) -> WhenFull {
-        self.settings.when_full
+        self.raw.settings.when_full
     }
 
     /// How long after its spawn an object is released, if that is set.
     #[must_use]
     pub fn lifetime(&self) -> Option<Duration> {
-        self.settings.lifetime
+        self.raw.settings.lifetime
     }
 
     /// Sets the lifetime of later spawns. Live objects keep their deadlines.
     pub fn set_lifetime(&mut self, lifetime: Option<Duration>) {
-        self.settings.lifetime = lifetime;
-        self.apply_settings();
+        self.raw.settings.lifetime = lifetime;
+        self.erased_mut().apply_settings();
     }
 
     /// Changes the settings that `config` names. O(slots).
@@ -52,28 +50,6 @@ impl<T: Poolable> Pool<T> {
     /// If the settings would contradict each other, if a number is beyond what a pool can hold, or if
     /// a pool that rejects has more live objects than the new `max_live`. Nothing changes.
     pub fn configure(&mut self, config: &PoolConfig) -> Result<(), ConfigError> {
-        self.settings = self.configured(config)?;
-        self.apply_settings();
-        self.evict_surplus();
-        self.drop_surplus_idle();
-        Ok(())
-    }
-
-    /// The settings that `config` would give.
-    pub(crate) fn configured(&self, config: &PoolConfig) -> Result<Settings, ConfigError> {
-        let settings = config.over(self.settings)?;
-        if config.prewarm.is_some_and(|it| it > 0) && !self.can_prewarm() {
-            return Err(ConfigError::PrewarmWithoutFactory);
-        }
-        match settings.max_live {
-            Some(max_live) if self.len() > max_live && !settings.recycles() => {
-                Err(ConfigError::MaxLiveBelowLive { max_live, live: self.len() })
-            }
-            _ => Ok(settings),
-        }
-    }
-
-    pub(crate) fn settings(&self) -> &Settings {
-        &self.settings
+        self.erased_mut().configure(config)
     }
 }

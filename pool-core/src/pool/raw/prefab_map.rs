@@ -3,8 +3,7 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::sources::Sources;
-use crate::prefab::Source;
+use crate::prefab::{Catalogue, Source};
 
 /// This pool's index for each prefab in a snapshot.
 pub(super) enum PrefabMap {
@@ -16,11 +15,11 @@ pub(super) enum PrefabMap {
 
 impl PrefabMap {
     /// Matches by name, and prefabs without one by their order among themselves.
-    pub(super) fn new<T>(saved_names: &[Option<String>], own: &Sources<T>) -> Self {
-        if own.prefab_names().take(saved_names.len()).eq(saved_names) {
+    pub(super) fn new(saved_names: &[Option<String>], own: &Catalogue) -> Self {
+        if own.names().take(saved_names.len()).eq(saved_names) {
             return Self::Same;
         }
-        let mut unnamed = (0..own.prefab_count()).filter(|&index| own.prefab(index).name.is_none());
+        let mut unnamed = (0..own.len()).filter(|&index| own.get(index).name.is_none());
         let find = |name: &Option<String>| match name {
             Some(name) => own.find(name),
             None => unnamed.next(),

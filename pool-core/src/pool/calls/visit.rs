@@ -4,10 +4,10 @@ use core::fmt;
 use core::ops::{Deref, DerefMut, Range};
 use core::time::Duration;
 
-use super::Pool;
-use super::enter::Eviction;
+use crate::pool::raw::Eviction;
 use crate::prefab::Source;
-use crate::{Cause, Handle, Poolable, PrefabId, SpawnError};
+use crate::util::disjoint;
+use crate::{Cause, Handle, Pool, Poolable, PrefabId, SpawnError};
 
 /// # Updating every object
 impl<T: Poolable> Pool<T> {
@@ -33,8 +33,8 @@ impl<T: Poolable> Pool<T> {
         let mut position = 0;
         loop {
             // Scanning slices for the next release keeps bounds checks out of the inner loop.
-            let handles = self.ledger.slots.live_handles();
-            let objects = &mut self.stock.objects_mut()[..handles.len()];
+            let handles = &self.raw.objects.handles[..self.raw.ledger.slots.live()];
+            let objects = &mut self.raw.objects.cells[..handles.len()];
             while position < handles.len() && keep(handles[position], &mut objects[position]) {
                 position += 1;
             }
@@ -151,24 +151,35 @@ impl<T: Poolable> Entry<'_, T> {
     /// Releases the [`sibling`](Self::sibling) now, and returns whether there was one. If the update
     /// had not come to it yet, it never does. O(1).
     pub fn release_sibling(&mut self, sibling: Handle<T>) -> bool {
-        let Some(mut position) = self.position_of(sibling) else { return false };
+        let Some(position) = self.position_of(sibling) else { return false };
         if position >= self.unvisited.end {
-            return self.pool.release(sibling);
+            // This update has spawned it.
+            self.pool.release(sibling);
+        } else {
+            let position = if position < self.position { self.unvisit(position) } else { position };
+            self.release_unvisited(position);
         }
-        if position < self.position {
-            // It trades places with this one, which stays the last of the visited.
-            self.pool.swap(position, self.position - 1);
-            self.pool.swap(self.position - 1, self.position);
-            (position, self.unvisited.start) = (self.position, self.position);
-            self.position -= 1;
-        }
-        self.release_unvisited(position);
         true
+    }
+
+    /// Makes the visited object at `position` the first of the unvisited, and returns where that is.
+    /// This one moves down a place, and stays the last of the visited.
+    fn unvisit(&mut self, position: usize) -> usize {
+        let own = self.position;
+        self.pool.swap(position, own - 1);
+        self.pool.swap(own - 1, own);
+        (self.position, self.unvisited.start) = (own - 1, own);
+        own
     }
 
     #[inline]
     fn position_of(&self, sibling: Handle<T>) -> Option<usize> {
-        self.pool.ledger.slots.position(sibling).filter(|&position| position != self.position)
+        self.pool
+            .raw
+            .ledger
+            .slots
+            .position(sibling.cast())
+            .filter(|&position| position != self.position)
     }
 
     #[inline]
@@ -214,7 +225,11 @@ impl<T: Poolable> Entry<'_, T> {
         init: impl FnOnce(&T, &mut T),
     ) -> Result<Handle<T>, SpawnError> {
         let parent = self.position;
-        self.pool.enter(source, Eviction::Forbidden, |_, live, child| init(&live[parent], child))
+        self.pool.enter(source, Eviction::Forbidden, |_, cells: &mut [T], cell| {
+            let [parent, child] =
+                disjoint::get_mut(cells, [parent, cell]).expect("one is not live yet");
+            init(parent, child);
+        })
     }
 }
 
@@ -223,14 +238,14 @@ impl<T> Deref for Entry<'_, T> {
 
     #[inline]
     fn deref(&self) -> &T {
-        &self.pool.stock.objects()[self.position]
+        &self.pool.raw.objects.cells[self.position]
     }
 }
 
 impl<T> DerefMut for Entry<'_, T> {
     #[inline]
     fn deref_mut(&mut self) -> &mut T {
-        &mut self.pool.stock.objects_mut()[self.position]
+        &mut self.pool.raw.objects.cells[self.position]
     }
 }
 

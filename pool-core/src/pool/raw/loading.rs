@@ -1,8 +1,8 @@
 //! Meeting the `prewarm` settings, at once or a few objects at a time.
 
-use super::Pool;
+use super::RawPool;
+use crate::Progress;
 use crate::prefab::Source;
-use crate::{Poolable, Progress};
 
 /// One step of loading, over any number of pools.
 pub(crate) struct Loading {
@@ -16,17 +16,17 @@ impl Loading {
     }
 }
 
-impl<T: Poolable> Pool<T> {
+impl RawPool {
     pub(crate) fn suggested_prewarm(&self) -> usize {
         self.counts.peak_plain.min(self.settings.idle_limit()).min(self.settings.stock_limit())
     }
 
     pub(crate) fn can_prewarm(&self) -> bool {
-        self.sources.can_build(Source::Plain)
+        self.can_build(Source::Plain)
     }
 
     pub(crate) fn load(&mut self, loading: &mut Loading) {
-        for source in self.sources.all() {
+        for source in self.catalogue.sources() {
             self.load_source(source, loading);
         }
     }
@@ -53,7 +53,7 @@ impl<T: Poolable> Pool<T> {
 
     /// How many objects of `source` loading builds.
     pub(super) fn planned_for(&self, source: Source) -> usize {
-        if self.sources.can_build(source) {
+        if self.can_build(source) {
             self.prewarm_of(source).min(self.settings.stock_limit())
         } else {
             0
@@ -63,7 +63,7 @@ impl<T: Poolable> Pool<T> {
     fn live_of(&self, source: Source) -> usize {
         let membership = &self.ledger.columns.membership;
         match source {
-            Source::Plain => self.len() - membership.live(),
+            Source::Plain => self.live() - membership.live(),
             Source::Prefab(index) => membership.live_of(index),
         }
     }

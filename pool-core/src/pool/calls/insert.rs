@@ -1,9 +1,8 @@
 //! Objects that arrive finished.
 
-use super::Pool;
-use super::enter::Eviction;
+use crate::pool::raw::Vacancy;
 use crate::prefab::Source;
-use crate::{Fresh, Handle, InsertError, Poolable, SpawnError};
+use crate::{Fresh, Handle, InsertError, Pool, Poolable, SpawnError};
 
 /// # Inserting
 impl<T: Poolable> Pool<T> {
@@ -31,7 +30,7 @@ impl<T: Poolable> Pool<T> {
     pub fn insert(&mut self, object: T) -> Handle<T> {
         match self.enter_finished(&mut Some(object)) {
             Ok(handle) => handle,
-            Err(error) => self.cannot_spawn(error, Source::Plain, "try_insert"),
+            Err(error) => self.erased().cannot_spawn(error, Source::Plain, "try_insert"),
         }
     }
 
@@ -51,26 +50,24 @@ impl<T: Poolable> Pool<T> {
 
     /// Takes `object`, and leaves the one that it displaces for the caller to drop.
     fn enter_finished(&mut self, object: &mut Option<T>) -> Result<Handle<T>, SpawnError> {
-        let handle = self.admit_one_more().inspect_err(|_| self.counts.rejected += 1)?;
-        let live = self.len();
+        let (vacancy, displaces) = self.erased_mut().prepare_insert()?;
         match object {
-            Some(object) if self.idle_of(Source::Plain) > 0 => {
-                self.stock.bring_idle(Source::Plain, live);
-                core::mem::swap(object, &mut self.stock.objects_mut()[live]);
-                self.counts.dropped += 1;
+            Some(object) if displaces => {
+                core::mem::swap(object, &mut self.raw.objects.cells[vacancy.cell])
             }
-            _ => self.stock.put_behind_live(object, live),
+            _ => {
+                self.raw.objects.push(object);
+                self.erased_mut().fill(vacancy);
+            }
         }
-        self.begin(handle, Source::Plain, |_, _, _| {});
-        Ok(handle)
+        Ok(self.begin_as_it_is(vacancy))
     }
 
-    fn admit_one_more(&mut self) -> Result<Handle<T>, SpawnError> {
-        let victim = self.choose_victim(Source::Plain, Eviction::Allowed)?;
-        if !self.is_stocked(Source::Plain, victim) {
-            self.make_room(Source::Plain, 1).map_err(|_| SpawnError::Full)?;
-        }
-        self.admit(None)
+    /// Gives the plain object in the vacancy a life, with no initialiser.
+    pub(super) fn begin_as_it_is(&mut self, vacancy: Vacancy) -> Handle<T> {
+        self.initialise(vacancy, |_, _: &mut [T], _| {});
+        self.erased_mut().finish_spawn(vacancy, Source::Plain);
+        vacancy.handle.cast()
     }
 }
 

@@ -2,10 +2,9 @@
 
 use core::ops::{Index, IndexMut};
 
-use super::{Iter, IterMut, Pool};
 use crate::handle::ShortName;
 use crate::util::disjoint;
-use crate::{Handle, HandleError, Stats};
+use crate::{Handle, HandleError, Iter, IterMut, Pool, Stats};
 
 /// # Reaching objects
 impl<T> Pool<T> {
@@ -13,15 +12,15 @@ impl<T> Pool<T> {
     #[inline]
     #[must_use]
     pub fn get(&self, handle: Handle<T>) -> Option<&T> {
-        self.as_slice().get(self.ledger.slots.candidate_position(handle)?)
+        self.as_slice().get(self.raw.ledger.slots.candidate_position(handle.cast())?)
     }
 
     /// The object, if it is live. O(1).
     #[inline]
     #[must_use]
     pub fn get_mut(&mut self, handle: Handle<T>) -> Option<&mut T> {
-        let live = &mut self.stock.objects_mut()[..self.ledger.slots.live()];
-        live.get_mut(self.ledger.slots.candidate_position(handle)?)
+        let live = &mut self.raw.objects.cells[..self.raw.ledger.slots.live()];
+        live.get_mut(self.raw.ledger.slots.candidate_position(handle.cast())?)
     }
 
     /// Several objects at once, if all are live and no handle is repeated.
@@ -43,8 +42,8 @@ impl<T> Pool<T> {
         &mut self,
         handles: [Handle<T>; N],
     ) -> Option<[&mut T; N]> {
-        let positions =
-            handles.map(|handle| self.ledger.slots.position(handle).unwrap_or(usize::MAX));
+        let positions = handles
+            .map(|handle| self.raw.ledger.slots.position(handle.cast()).unwrap_or(usize::MAX));
         disjoint::get_mut(self.as_mut_slice(), positions)
     }
 
@@ -69,8 +68,8 @@ impl<T> Pool<T> {
         &mut self,
         mut visit: impl FnMut((Handle<T>, &mut T), (Handle<T>, &mut T)),
     ) {
-        let mut handles = self.ledger.slots.live_handles();
-        let mut objects = &mut self.stock.objects_mut()[..handles.len()];
+        let mut handles = &self.raw.objects.handles[..self.raw.ledger.slots.live()];
+        let mut objects = &mut self.raw.objects.cells[..handles.len()];
         while let ([handle, later_handles @ ..], [object, later @ ..]) = (handles, objects) {
             IterMut::new(later_handles, later).for_each(|other| visit((*handle, object), other));
             (handles, objects) = (later_handles, later);
@@ -81,7 +80,7 @@ impl<T> Pool<T> {
     #[inline]
     #[must_use]
     pub fn contains(&self, handle: Handle<T>) -> bool {
-        self.ledger.slots.position(handle).is_some()
+        self.raw.ledger.slots.position(handle.cast()).is_some()
     }
 
     /// Like [`contains`](Self::contains), with the reason.
@@ -94,7 +93,7 @@ impl<T> Pool<T> {
     }
 
     fn fault_of(&self, dead: Handle<T>) -> HandleError {
-        if dead.dangles() || dead.tag() == self.ledger.slots.tag() {
+        if dead.dangles() || dead.tag() == self.raw.ledger.slots.tag() {
             HandleError::Stale
         } else {
             HandleError::Foreign
@@ -105,7 +104,7 @@ impl<T> Pool<T> {
     #[inline]
     #[must_use]
     pub fn len(&self) -> usize {
-        self.ledger.slots.live()
+        self.raw.ledger.slots.live()
     }
 
     /// Whether no object is live.
@@ -125,8 +124,8 @@ impl<T> Pool<T> {
     #[inline]
     pub fn iter_mut(&mut self) -> IterMut<'_, T> {
         IterMut::new(
-            self.ledger.slots.live_handles(),
-            &mut self.stock.objects_mut()[..self.ledger.slots.live()],
+            &self.raw.objects.handles[..self.raw.ledger.slots.live()],
+            &mut self.raw.objects.cells[..self.raw.ledger.slots.live()],
         )
     }
 
@@ -134,7 +133,7 @@ impl<T> Pool<T> {
     #[inline]
     #[must_use]
     pub fn as_slice(&self) -> &[T] {
-        &self.stock.objects()[..self.len()]
+        &self.raw.objects.cells[..self.len()]
     }
 
     /// The live objects, packed: for tight loops, SIMD and `rayon`.
@@ -144,25 +143,20 @@ impl<T> Pool<T> {
     #[inline]
     #[must_use]
     pub fn as_mut_slice(&mut self) -> &mut [T] {
-        &mut self.stock.objects_mut()[..self.ledger.slots.live()]
+        &mut self.raw.objects.cells[..self.raw.ledger.slots.live()]
     }
 
     /// The live handles: `handles()[i]` names `as_slice()[i]`.
     #[inline]
     #[must_use]
     pub fn handles(&self) -> &[Handle<T>] {
-        self.ledger.slots.live_handles()
+        &self.raw.objects.handles[..self.raw.ledger.slots.live()]
     }
 
     /// The pool's counts. O(1).
     #[must_use]
     pub fn stats(&self) -> Stats {
-        self.counts.stats(self.len(), self.idle(), self.ledger.waiting.len())
-    }
-
-    #[inline]
-    pub(super) fn idle(&self) -> usize {
-        self.stock.idle(self.len())
+        self.raw.counts.stats(&self.raw.ledger, &self.raw.stock)
     }
 }
 
@@ -177,7 +171,7 @@ impl<T> Index<Handle<T>> for Pool<T> {
     fn index(&self, handle: Handle<T>) -> &T {
         match self.get(handle) {
             Some(object) => object,
-            None => not_live(handle, self.fault_of(handle)),
+            None => not_live(handle.cast(), ShortName::of::<T>(), self.fault_of(handle)),
         }
     }
 }
@@ -186,16 +180,16 @@ impl<T> IndexMut<Handle<T>> for Pool<T> {
     #[inline]
     #[track_caller]
     fn index_mut(&mut self, handle: Handle<T>) -> &mut T {
-        match self.ledger.slots.position(handle) {
-            Some(position) => &mut self.stock.objects_mut()[position],
-            None => not_live(handle, self.fault_of(handle)),
+        match self.raw.ledger.slots.position(handle.cast()) {
+            Some(position) => &mut self.raw.objects.cells[position],
+            None => not_live(handle.cast(), ShortName::of::<T>(), self.fault_of(handle)),
         }
     }
 }
 
 #[cold]
 #[track_caller]
-fn not_live<T>(handle: Handle<T>, fault: HandleError) -> ! {
+fn not_live(handle: Handle<()>, pooled: ShortName, fault: HandleError) -> ! {
     let (cause, mend) = match fault {
         HandleError::Stale => (
             "stale: its object was released, or it never had one",
@@ -206,5 +200,5 @@ fn not_live<T>(handle: Handle<T>, fault: HandleError) -> ! {
             "ask the pool that gave it out, or use `get` or `get_mut` where it may be another's",
         ),
     };
-    panic!("no live `{}` for {handle:?}: the handle is {cause}; {mend}", ShortName::of::<T>())
+    panic!("no live `{pooled}` for {:?}: the handle is {cause}; {mend}", handle.typed_as(pooled))
 }

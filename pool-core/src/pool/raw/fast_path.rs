@@ -1,12 +1,12 @@
 //! Which spawns and releases can stay inline. A call costs as much as the rest of a release.
 
-use super::Pool;
+use super::RawPool;
+use crate::Handle;
 use crate::ledger::Deadline;
-use crate::{Handle, Poolable};
 
 /// The most that a spawn, or a release, has to do in a pool.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Work {
+pub(crate) enum Work {
     Slots,
     /// Timers and the spawn order too, which are still inline.
     Columns,
@@ -14,22 +14,22 @@ pub(super) enum Work {
     General,
 }
 
-/// All of it follows from the pool's other fields. See [`Pool::refresh_fast_path`].
-pub(super) struct FastPath {
+/// All of it follows from the pool's other fields. See [`RawPool::refresh_fast_path`].
+pub(crate) struct FastPath {
     releases: Work,
     /// A spawn is inline while fewer objects than this are live: it is then within the limit, and
     /// sets no new peak. It is zero unless a spawn's work is `Slots`.
-    pub(super) slots_spawn_below: usize,
+    pub(crate) slots_spawn_below: usize,
     /// The same, for `Columns`.
-    pub(super) columns_spawn_below: usize,
+    pub(crate) columns_spawn_below: usize,
     /// An eviction is inline when exactly so many objects are live.
-    pub(super) evicts_at: usize,
+    pub(crate) evicts_at: usize,
     /// When an object that is spawned now expires.
-    pub(super) deadline: Option<Deadline>,
+    pub(crate) deadline: Option<Deadline>,
 }
 
 impl FastPath {
-    pub(super) const CLOSED: Self = Self {
+    pub(crate) const CLOSED: Self = Self {
         releases: Work::General,
         slots_spawn_below: 0,
         columns_spawn_below: 0,
@@ -38,32 +38,29 @@ impl FastPath {
     };
 
     #[inline(always)]
-    pub(super) fn work_to_release<T>(&self, handle: Handle<T>) -> Work {
+    pub(crate) fn work_to_release(&self, handle: Handle<()>) -> Work {
         // Sending a slot's last life out of line keeps every call out of the inline paths.
         if handle.next_life().is_some() { self.releases } else { Work::General }
     }
 }
 
-impl<T: Poolable> Pool<T> {
+impl RawPool {
     /// Must follow every change of the settings, the prefabs, the clock or the columns in use.
-    pub(super) fn refresh_fast_path(&mut self) {
-        let Self { ledger, sources, hooks, settings, counts, .. } = self;
+    pub(crate) fn refresh_fast_path(&mut self) {
+        let owns = self.pooled().owns;
+        let Self { ledger, catalogue, recipe, settings, counts, .. } = self;
         let has_columns = settings.recycles() || ledger.columns.timers.are_in_use();
-        let work = |is_general: bool| match (is_general || sources.prefab_count() > 0, has_columns)
-        {
+        let work = |is_general: bool| match (is_general || catalogue.len() > 0, has_columns) {
             (true, _) => Work::General,
             (false, true) => Work::Columns,
             (false, false) => Work::Slots,
         };
-        let spawns = work(hooks.on_spawn.exists());
+        let spawns = work(recipe.has_spawn_hook);
         let limit = settings.live_limit();
         let below = |work| if spawns == work { counts.peak_live.min(limit) } else { 0 };
         self.fast_path = FastPath {
             releases: work(
-                T::__OWNS
-                    || settings.watched
-                    || settings.max_idle.is_some()
-                    || hooks.on_release.exists(),
+                owns || settings.watched || settings.max_idle.is_some() || recipe.has_release_hook,
             ),
             slots_spawn_below: below(Work::Slots),
             columns_spawn_below: below(Work::Columns),
@@ -77,8 +74,8 @@ impl<T: Poolable> Pool<T> {
     }
 
     #[inline]
-    pub(super) fn note_peak(&mut self) {
-        let (live, counts) = (self.len(), &mut self.counts);
+    pub(crate) fn note_peak(&mut self) {
+        let (live, counts) = (self.live(), &mut self.counts);
         counts.peak_plain = counts.peak_plain.max(self.ledger.plain_in_use());
         if live > counts.peak_live {
             counts.peak_live = live;

@@ -2,9 +2,9 @@
 
 use core::cmp::{Ordering, Reverse};
 
-use super::Pool;
+use crate::ledger::Slots;
 use crate::util::OnUnwind;
-use crate::{Cause, Handle, Poolable};
+use crate::{Cause, Handle, Pool, Poolable};
 
 /// # Order
 impl<T> Pool<T> {
@@ -31,26 +31,32 @@ impl<T> Pool<T> {
     ///
     /// It may if `compare` is not a total order, as a slice's sort may. The order is then unchanged.
     pub fn sort_by(&mut self, mut compare: impl FnMut(&T, &T) -> Ordering) {
-        // Only the handles move while user code runs. Where each one was finds its object, breaks
-        // ties, and undoes the sort after a panic.
-        let objects = self.stock.objects_mut();
-        let mut slots = OnUnwind::new(&mut self.ledger.slots, |slots| slots.revert_order());
-        {
-            let (handles, old_position) = slots.reorder();
+        self.reorder(|handles, objects, slots| {
             handles.sort_unstable_by(|&a, &b| {
-                let (a, b) = (old_position(a), old_position(b));
+                let (a, b) = (slots.position_of_slot(a.index()), slots.position_of_slot(b.index()));
                 compare(&objects[a], &objects[b]).then(a.cmp(&b))
             });
-        }
-        slots.disarm();
-        self.ledger.slots.confirm_order(|a, b| objects.swap(a, b));
+        });
+    }
+
+    /// Lets `shuffle` reorder the live handles, and then brings the objects into that order.
+    ///
+    /// Only the handles move while user code runs. The slots still say where each one was, which finds
+    /// its object, and undoes the shuffle after a panic.
+    fn reorder(&mut self, shuffle: impl FnOnce(&mut [Handle<T>], &mut [T], &Slots)) {
+        let (slots, objects) = (&mut self.raw.ledger.slots, &mut self.raw.objects);
+        let (handles, cells) = (&mut objects.handles[..slots.live()], &mut objects.cells);
+        let mut guard = OnUnwind::new(&mut *handles, |handles| slots.revert_order(handles));
+        shuffle(&mut guard, cells, slots);
+        guard.disarm();
+        slots.confirm_order(handles, |a, b| cells.swap(a, b));
     }
 
     /// Swaps two live objects, with their handles.
     #[inline]
     pub(super) fn swap(&mut self, a: usize, b: usize) {
-        self.ledger.slots.swap(a, b);
-        self.stock.objects_mut().swap(a, b);
+        self.raw.ledger.slots.swap(&mut self.raw.objects, a, b);
+        self.raw.objects.cells.swap(a, b);
     }
 
     /// Like [`retain`](Self::retain), but it visits in slice order, and those that stay keep their
@@ -61,21 +67,17 @@ impl<T> Pool<T> {
     where
         T: Poolable,
     {
-        let objects = self.stock.objects_mut();
-        let mut slots = OnUnwind::new(&mut self.ledger.slots, |slots| slots.revert_order());
         let mut kept = 0;
-        {
-            let (handles, old_position) = slots.reorder();
+        self.reorder(|handles, objects, slots| {
             for position in 0..handles.len() {
                 if keep(handles[position], &mut objects[position]) {
                     handles.swap(kept, position);
                     kept += 1;
                 }
             }
-            handles[kept..].sort_unstable_by_key(|&handle| Reverse(old_position(handle)));
-        }
-        slots.disarm();
-        self.ledger.slots.confirm_order(|a, b| objects.swap(a, b));
+            handles[kept..]
+                .sort_unstable_by_key(|handle| Reverse(slots.position_of_slot(handle.index())));
+        });
         for position in (kept..self.len()).rev() {
             self.leave(self.handles()[position], position, Cause::Released);
         }

@@ -1,8 +1,7 @@
 //! Taking snapshots.
 
-use super::Pool;
 use crate::util::OnUnwind;
-use crate::{Poolable, Snapshot};
+use crate::{Pool, Poolable, Snapshot};
 
 /// # Snapshots
 ///
@@ -11,7 +10,7 @@ impl<T: Poolable + Clone> Pool<T> {
     /// Copies the live and waiting objects, and all that decides the pool's future. O(slots).
     #[must_use]
     pub fn snapshot(&self) -> Snapshot<T> {
-        let mut snapshot = Snapshot::of_unused_pool(self.ledger.slots.tag());
+        let mut snapshot = Snapshot::of_unused_pool(self.raw.ledger.slots.tag());
         self.copy_into(&mut snapshot);
         snapshot
     }
@@ -25,29 +24,26 @@ impl<T: Poolable + Clone> Pool<T> {
     /// With `serde` but not `std`, it also sorts any timers that were set out of order, so that a
     /// checksum needs no memory.
     pub fn snapshot_into(&self, snapshot: &mut Snapshot<T>) {
-        let must_grow = !snapshot.has_room_for(&self.ledger);
+        let raw = self.erased();
+        let must_grow = !snapshot.has_room_for(&raw.ledger);
         self.copy_into(snapshot);
         if must_grow {
             // Only a head start, so that the snapshot need not grow again until the pool does.
-            let capacity = self.stock.capacity();
+            let capacity = raw.stock.capacity;
             let _ = snapshot.reserve(capacity);
-            let _ = snapshot.ledger.reserve(capacity.min(self.settings.live_limit()));
-            let _ = snapshot.ledger.waiting.reserve(self.ledger.waiting.capacity());
-            let _ = snapshot.ledger.orphans.reserve(self.ledger.orphans.capacity());
+            let _ = snapshot.raw.reserve_like(&raw.ledger, capacity.min(raw.settings.live_limit()));
         }
     }
 
     fn copy_into(&self, snapshot: &mut Snapshot<T>) {
-        let tag = self.ledger.slots.tag();
-        let mut copy = OnUnwind::new(snapshot, |it| *it = Snapshot::of_unused_pool(tag));
-        let (older, newer) = self.stock.waiting();
-        copy.write_objects([self.as_slice(), older, newer]);
-        copy.ledger.copy_from(&self.ledger);
-        if !self.sources.prefab_names().eq(&copy.prefab_names) {
-            copy.set_prefab_names(self.sources.prefab_names().cloned().collect());
-        }
-        #[cfg(all(feature = "serde", not(feature = "std")))]
-        copy.sort_timers();
+        let (raw, tag) = (&self.raw, self.raw.ledger.slots.tag());
+        let mut copy = OnUnwind::new(snapshot, |it| it.clear(tag));
+        self.erased().for_each_saved_run(&mut |place, cells| {
+            copy.write_objects(place, &raw.objects.cells[cells])
+        });
+        copy.raw.handles.clear();
+        copy.raw.handles.extend(raw.objects.handles.iter().map(|handle| handle.cast()));
+        copy.raw.copy_from(&raw.ledger, &raw.catalogue);
         copy.disarm();
     }
 }

@@ -2,11 +2,10 @@
 
 use core::time::Duration;
 
-use super::Pool;
-use super::fast_path::Work;
 use crate::ledger::{Column, Front};
+use crate::pool::raw::Work;
 use crate::util::step_of;
-use crate::{Cause, Handle, Poolable};
+use crate::{Cause, Handle, Pool, Poolable};
 
 /// # Timers
 ///
@@ -21,10 +20,10 @@ impl<T: Poolable> Pool<T> {
         // Most timers are for the object that was just spawned, whose slot is not in the cache.
         let is_live = self.handles().last() == Some(&handle) || self.contains(handle);
         if is_live {
-            if !self.ledger.columns.timers.are_in_use() {
-                self.use_timers();
+            if !self.raw.ledger.columns.timers.are_in_use() {
+                self.erased_mut().use_timers();
             }
-            self.ledger.columns.timers.start(handle.index(), delay);
+            self.raw.ledger.columns.timers.start(handle.index(), delay);
         }
         is_live
     }
@@ -34,7 +33,7 @@ impl<T: Poolable> Pool<T> {
     pub fn cancel_timer(&mut self, handle: Handle<T>) -> bool {
         let is_live = self.contains(handle);
         if is_live {
-            self.ledger.columns.timers.cancel(handle.index());
+            self.raw.ledger.columns.timers.cancel(handle.index());
         }
         is_live
     }
@@ -43,7 +42,7 @@ impl<T: Poolable> Pool<T> {
     #[must_use]
     pub fn time_left(&self, handle: Handle<T>) -> Option<Duration> {
         if self.contains(handle) {
-            self.ledger.columns.timers.time_left(handle.index())
+            self.raw.ledger.columns.timers.time_left(handle.index())
         } else {
             None
         }
@@ -84,10 +83,10 @@ impl<T: Poolable> Pool<T> {
     /// assert_eq!((grenades.len(), blasts.len()), (0, 1));
     /// ```
     pub fn tick_with(&mut self, dt: Duration, mut visit: impl FnMut(Handle<T>, &mut T)) -> usize {
-        self.ledger.columns.timers.advance(dt);
-        self.refresh_fast_path();
+        self.raw.ledger.columns.timers.advance(dt);
+        self.erased_mut().refresh_fast_path();
         let before = self.len();
-        while let Some(front) = self.ledger.columns.timers.front() {
+        while let Some(front) = self.raw.ledger.columns.timers.front() {
             self.expire_inline(front, &mut visit);
             self.expire_generally(front, &mut visit);
         }
@@ -98,31 +97,25 @@ impl<T: Poolable> Pool<T> {
     /// none in it, this loop need not load the pool's fields again for each object.
     #[inline(never)]
     fn expire_inline(&mut self, front: Front, visit: &mut impl FnMut(Handle<T>, &mut T)) {
-        while let Some(slot) = self.ledger.columns.timers.first_due(front) {
-            let (handle, position) = self.ledger.slots.occupant(slot);
-            if self.fast_path.work_to_release(handle) == Work::General {
+        while let Some(slot) = self.raw.ledger.columns.timers.first_due(front) {
+            let (handle, position) = self.raw.ledger.slots.occupant(slot);
+            if self.raw.fast_path.work_to_release(handle) == Work::General {
                 return;
             }
-            visit(handle, &mut self.stock.objects_mut()[position]);
-            self.ledger.columns.timers.cancel_first(front, slot);
-            self.ledger.columns.spawn_order.forget(slot);
+            visit(handle.cast(), &mut self.raw.objects.cells[position]);
+            self.raw.ledger.columns.timers.cancel_first(front, slot);
+            self.raw.ledger.columns.spawn_order.forget(slot);
             self.leave_inline(handle, position);
         }
     }
 
     /// Releases the rest of what is due in that bucket.
     fn expire_generally(&mut self, front: Front, visit: &mut impl FnMut(Handle<T>, &mut T)) {
-        while let Some(slot) = self.ledger.columns.timers.first_due(front) {
-            let (handle, position) = self.ledger.slots.occupant(slot);
-            visit(handle, &mut self.stock.objects_mut()[position]);
-            self.ledger.columns.timers.cancel_first(front, slot);
-            self.leave_generally(handle, position, Cause::Expired, self.settings.idle_limit());
+        while let Some(slot) = self.raw.ledger.columns.timers.first_due(front) {
+            let (handle, position) = self.raw.ledger.slots.occupant(slot);
+            visit(handle.cast(), &mut self.raw.objects.cells[position]);
+            self.raw.ledger.columns.timers.cancel_first(front, slot);
+            self.erased_mut().leave(handle, position, Cause::Expired);
         }
-    }
-
-    #[cold]
-    fn use_timers(&mut self) {
-        self.ledger.use_timers();
-        self.apply_settings();
     }
 }

@@ -3,11 +3,9 @@
 use core::fmt;
 use core::ops::{Deref, DerefMut};
 
-use super::Pool;
-use crate::handle::ShortName;
 use crate::ledger::Departure;
 use crate::prefab::Source;
-use crate::{Cause, Handle, Poolable, PrefabId};
+use crate::{Cause, Handle, Pool, Poolable, PrefabId};
 
 /// # Seeing what left
 impl<T: Poolable> Pool<T> {
@@ -50,49 +48,14 @@ impl<T: Poolable> Pool<T> {
         drain.shown
     }
 
-    /// Makes the object right behind the live ones wait for a drain.
-    #[inline]
-    pub(super) fn hold_for_drain(&mut self, departure: Departure) {
-        self.stock.make_wait(self.len());
-        self.ledger.waiting.push(departure);
-    }
-
-    /// Takes out the `object` that has waited longest.
-    #[inline]
-    pub(super) fn take_waiting(&mut self, object: &mut Option<T>) -> Option<Departure> {
-        let departure = self.ledger.waiting.pop()?;
-        self.counts.done_waiting += 1;
-        self.stock.take_waiting(object);
-        Some(departure)
-    }
-
-    /// Like [`Self::take_waiting`], but the object counts as dropped until it is taken back.
-    #[inline]
-    pub(super) fn lend_waiting(&mut self, object: &mut Option<T>) -> Option<Departure> {
-        self.take_waiting(object).inspect(|_| self.counts.dropped += 1)
-    }
-
     /// Resets an object that was lent, and makes it idle.
     #[inline]
     pub(super) fn take_back(&mut self, lent: &mut Option<T>, source: Source) {
         let Some(object) = lent else { return };
-        // No spawn could have this one meanwhile.
-        let needed = self.ledger.plain_in_use() + usize::from(source == Source::Plain);
-        self.counts.peak_plain = self.counts.peak_plain.max(needed);
-        self.sources.reset(source, object);
-        self.counts.dropped -= 1;
-        // The pool may have built another in its absence. Out of memory, this fails as a `Vec` does.
-        let _ = self.make_room(source, 1);
-        self.stock.put_behind_live(lent, self.len());
-        self.keep_or_drop(source, self.settings.idle_limit());
-    }
-
-    /// Makes every waiting object idle, unseen.
-    pub(super) fn discard_waiting(&mut self) {
-        let mut lent = None;
-        while let Some(departure) = self.lend_waiting(&mut lent) {
-            self.take_back(&mut lent, departure.source);
-        }
+        self.raw.objects.reset_lent(object, source);
+        self.erased_mut().expect_return(source);
+        self.raw.objects.push(lent);
+        self.erased_mut().take_back(source);
     }
 }
 
@@ -109,15 +72,9 @@ pub(crate) struct Drain<T> {
 impl<T: Poolable> Drain<T> {
     #[track_caller]
     pub(crate) fn of(pool: &Pool<T>) -> Self {
-        assert!(
-            pool.settings.watched,
-            "the pool of `{}` is not watched, so no released object waits in it; put \
-             `#[pool(watched)]` on the type, or call `watched()` on its builder",
-            ShortName::of::<T>()
-        );
-        let end = pool.counts.done_waiting + pool.ledger.waiting.len() as u64;
+        let end = pool.erased().end_of_drain();
         Self {
-            pool_serial: pool.sources.pool_serial(),
+            pool_serial: pool.raw.catalogue.pool_serial(),
             end,
             lent: None,
             lent_from: Source::Plain,
@@ -128,13 +85,14 @@ impl<T: Poolable> Drain<T> {
     /// Gives back the object that was shown last, and takes the next. `pool` is the type's pool now.
     #[inline]
     pub(crate) fn next(&mut self, pool: Option<&mut Pool<T>>) -> Option<Released<'_, T>> {
-        let pool = pool.filter(|pool| pool.sources.pool_serial() == self.pool_serial)?;
+        let pool = pool.filter(|pool| pool.raw.catalogue.pool_serial() == self.pool_serial)?;
         pool.take_back(&mut self.lent, self.lent_from);
-        if pool.counts.done_waiting >= self.end {
+        if pool.raw.counts.done_waiting >= self.end {
             return None;
         }
-        let Departure { handle, source, cause } = pool.lend_waiting(&mut self.lent)?;
-        let prefab = source.prefab().map(|index| pool.sources.id(index));
+        let (removal, Departure { handle, source, cause }) = pool.erased_mut().lend_waiting()?;
+        self.lent = Some(pool.raw.objects.take(removal));
+        let prefab = source.prefab().map(|index| pool.raw.catalogue.id(index));
         (self.lent_from, self.shown) = (source, self.shown + 1);
         Some(Released { object: self.lent.as_mut()?, handle: handle.cast(), cause, prefab })
     }

@@ -3,8 +3,9 @@
 use alloc::vec::Vec;
 
 use crate::Handle;
-use crate::ledger::{Ledger, Waiting};
+use crate::ledger::Ledger;
 use crate::prefab::Source;
+use crate::stock::Cells;
 
 /// The destination of an object whose life is not in the snapshot.
 pub(super) const NOWHERE: u32 = u32::MAX;
@@ -20,32 +21,29 @@ pub(super) struct Matching {
 }
 
 impl Matching {
-    pub(super) fn start<T>(&mut self, saved: &Ledger<T>, capacity: usize) {
+    pub(super) fn start(&mut self, saved: &Ledger, capacity: usize) {
         self.destinations.clear();
         self.destinations.reserve(capacity);
         self.is_claimed.clear();
         self.is_claimed.reserve(capacity);
         self.is_claimed.resize(saved.slots.live() + saved.waiting.len(), false);
-        self.index_waiting(&saved.waiting);
-    }
 
-    /// Not generic, so that the sort is compiled once and not for each pooled type.
-    fn index_waiting(&mut self, saved: &Waiting) {
+        let waiting = &saved.waiting;
         self.waiting.clear();
-        self.waiting.reserve(saved.capacity());
-        self.waiting.extend(0..saved.len() as u32);
-        self.waiting.sort_unstable_by_key(|&index| saved[index as usize].handle);
+        self.waiting.reserve(waiting.capacity());
+        self.waiting.extend(0..waiting.len() as u32);
+        self.waiting.sort_unstable_by_key(|&index| waiting[index as usize].handle);
     }
 
     /// The place of the life with this `handle`, if its source `fits` and no other object has it.
-    pub(super) fn claim<T>(
+    pub(super) fn claim(
         &mut self,
-        saved: &Ledger<T>,
-        handle: Handle<T>,
+        saved: &Ledger,
+        handle: Handle<()>,
         fits: impl FnOnce(Source) -> bool,
     ) -> u32 {
         let live = saved.slots.position(handle).map(|place| (place, saved.source_of(handle)));
-        match live.or_else(|| self.find_waiting(saved, handle.cast())) {
+        match live.or_else(|| self.find_waiting(saved, handle)) {
             Some((place, source)) if !self.is_claimed[place] && fits(source) => {
                 self.is_claimed[place] = true;
                 place as u32
@@ -54,7 +52,7 @@ impl Matching {
         }
     }
 
-    fn find_waiting<T>(&self, saved: &Ledger<T>, handle: Handle<()>) -> Option<(usize, Source)> {
+    fn find_waiting(&self, saved: &Ledger, handle: Handle<()>) -> Option<(usize, Source)> {
         let found =
             self.waiting.binary_search_by_key(&handle, |&it| saved.waiting[it as usize].handle);
         let index = self.waiting[found.ok()?] as usize;
@@ -66,7 +64,7 @@ impl Matching {
     }
 
     /// Brings the objects to their destinations. Every place must be one.
-    pub(super) fn arrange<T>(&mut self, objects: &mut [T]) {
+    pub(super) fn arrange(&mut self, objects: &mut (impl Cells + ?Sized)) {
         for position in 0..self.destinations.len() {
             while self.destinations[position] as usize != position {
                 let destination = self.destinations[position] as usize;

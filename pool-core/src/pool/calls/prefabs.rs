@@ -1,10 +1,8 @@
 //! Adding prefabs and spawning from them.
 
-use super::Pool;
-use super::enter::Eviction;
+use crate::pool::raw::Eviction;
 use crate::prefab::Source;
-use crate::settings::{check_max_idle, check_max_live};
-use crate::{ConfigError, FromTemplate, Handle, Poolable, Prefab, PrefabId, SpawnError};
+use crate::{ConfigError, FromTemplate, Handle, Pool, Poolable, Prefab, PrefabId, SpawnError};
 
 /// # Prefabs
 ///
@@ -17,44 +15,35 @@ impl<T: Poolable> Pool<T> {
     /// If its name is taken, if its `prewarm` is above its own or the pool's `max_live` in a pool that
     /// is not watched, or if the pool and its prefabs together would prewarm more than `max_idle`. The
     /// pool is unchanged.
-    pub fn add_prefab(&mut self, prefab: Prefab<T>) -> Result<PrefabId<T>, ConfigError>
+    pub fn add_prefab(&mut self, mut prefab: Prefab<T>) -> Result<PrefabId<T>, ConfigError>
     where
         T: FromTemplate,
     {
-        if let Some(name) = prefab.name.as_deref().filter(|name| self.find_prefab(name).is_some()) {
-            return Err(ConfigError::RepeatedPrefabName { name: name.into() });
-        }
-        for max_live in [prefab.max_live, self.settings.max_live] {
-            check_max_live(prefab.prewarm, self.settings.most_needed(max_live))?;
-        }
-        let planned =
-            self.planned_for(Source::Plain).saturating_add(self.sources.prefabs_prewarm());
-        check_max_idle(planned.saturating_add(prefab.prewarm), self.settings.max_idle)?;
-
-        let id = self.sources.add(prefab);
-        self.stock.add_prefab();
-        self.apply_settings();
-        self.prewarm_unless_lazy(Source::Prefab(id.index));
-        Ok(id)
+        self.erased().check_prefab(&prefab.settings)?;
+        prefab.template.__disown();
+        self.raw.objects.add_template(prefab.template);
+        let index = self.erased_mut().add_prefab(prefab.settings);
+        Ok(self.raw.catalogue.id(index))
     }
 
     /// The prefab with this name. O(log prefabs).
     #[must_use]
     pub fn find_prefab(&self, name: &str) -> Option<PrefabId<T>> {
-        self.sources.find(name).map(|index| self.sources.id(index))
+        self.raw.catalogue.find(name).map(|index| self.raw.catalogue.id(index))
     }
 
     /// The prefab's name, if it has one and belongs to this pool.
     #[must_use]
     pub fn prefab_name(&self, prefab: PrefabId<T>) -> Option<&str> {
-        self.sources.prefab(self.sources.index_of(prefab)?).name.as_deref()
+        self.raw.catalogue.get(self.raw.catalogue.index_of(prefab)?).name.as_deref()
     }
 
     /// The prefab that the object was spawned from, or `None` if it is plain or not live. O(1).
     #[must_use]
     pub fn prefab_of(&self, handle: Handle<T>) -> Option<PrefabId<T>> {
-        let index = self.ledger.source_of(handle).prefab().filter(|_| self.contains(handle))?;
-        Some(self.sources.id(index))
+        let index =
+            self.raw.ledger.source_of(handle.cast()).prefab().filter(|_| self.contains(handle))?;
+        Some(self.raw.catalogue.id(index))
     }
 
     /// Spawns an object with the values of the prefab's template, and lets `init` set it up.
@@ -66,7 +55,9 @@ impl<T: Poolable> Pool<T> {
     pub fn spawn_from(&mut self, prefab: PrefabId<T>, init: impl FnOnce(&mut T)) -> Handle<T> {
         match self.try_spawn_from(prefab, init) {
             Ok(handle) => handle,
-            Err(error) => self.cannot_spawn(error, Source::Prefab(prefab.index), "try_spawn_from"),
+            Err(error) => {
+                self.erased().cannot_spawn(error, Source::Prefab(prefab.index), "try_spawn_from")
+            }
         }
     }
 
@@ -82,14 +73,12 @@ impl<T: Poolable> Pool<T> {
         init: impl FnOnce(&mut T),
     ) -> Result<Handle<T>, SpawnError> {
         let source = self.source_for(prefab)?;
-        self.enter(source, Eviction::Allowed, |_, _, object| init(object))
+        self.enter(source, Eviction::Allowed, |_, cells: &mut [T], cell| init(&mut cells[cell]))
     }
 
     /// The source for a spawn from `prefab`. An unknown one counts as a rejection.
     pub(super) fn source_for(&mut self, prefab: PrefabId<T>) -> Result<Source, SpawnError> {
-        self.sources.index_of(prefab).map(Source::Prefab).ok_or_else(|| {
-            self.counts.rejected += 1;
-            SpawnError::UnknownPrefab
-        })
+        let index = self.raw.catalogue.index_of(prefab);
+        index.map(Source::Prefab).ok_or_else(|| self.erased_mut().reject(SpawnError::UnknownPrefab))
     }
 }

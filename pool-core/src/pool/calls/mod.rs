@@ -1,0 +1,21 @@
+//! A pool's public calls, by topic.
+
+mod access;
+mod configure;
+mod detach;
+mod idle;
+mod insert;
+mod prefabs;
+mod release;
+mod restore;
+mod snapshot;
+mod sort;
+mod spawn;
+mod time;
+mod visit;
+mod watch;
+
+pub use self::detach::IntoIter;
+pub use self::visit::Entry;
+pub(crate) use self::watch::Drain;
+pub use self::watch::Released;

@@ -1,0 +1,159 @@
+//! The spawns and releases that make no call, and the turn to the [`RawPool`](super::RawPool) for
+//! any other.
+
+use super::Pool;
+use super::raw::{Eviction, Vacancy, Work};
+use crate::prefab::Source;
+use crate::util::OnUnwind;
+use crate::{Cause, Handle, Poolable, SpawnError};
+
+/// Sets up the object in this cell, among all the pool's.
+pub(super) trait Initialiser<T>: FnOnce(Handle<T>, &mut [T], usize) {}
+
+impl<T, F: FnOnce(Handle<T>, &mut [T], usize)> Initialiser<T> for F {}
+
+impl<T: Poolable> Pool<T> {
+    /// Begins a life.
+    #[inline(always)]
+    pub(super) fn enter(
+        &mut self,
+        source: Source,
+        eviction: Eviction,
+        init: impl Initialiser<T>,
+    ) -> Result<Handle<T>, SpawnError> {
+        // Each arm is whole, so that a pool with no columns loads nothing twice.
+        if source == Source::Plain {
+            if self.len() < self.raw.fast_path.slots_spawn_below {
+                if let Some(vacancy) = self.ready_vacancy() {
+                    self.enter_inline(vacancy, init);
+                    return Ok(vacancy.handle.cast());
+                }
+            } else if self.len() < self.raw.fast_path.columns_spawn_below
+                || self.evict_inline(eviction)
+            {
+                if let Some(vacancy) = self.ready_vacancy() {
+                    self.enter_inline(vacancy, init);
+                    self.raw.ledger.columns.record(
+                        vacancy.handle.index(),
+                        source,
+                        self.raw.fast_path.deadline,
+                    );
+                    return Ok(vacancy.handle.cast());
+                }
+            }
+        }
+        self.enter_generally(source, eviction, init)
+    }
+
+    /// Begins as many plain lives as can stay inline, up to `most`. Returns how many that was.
+    #[inline]
+    pub(super) fn enter_run(&mut self, most: usize, init: &mut impl FnMut(usize, &mut T)) -> usize {
+        let (raw, first) = (&self.raw, self.len());
+        let end = (raw.fast_path.slots_spawn_below.max(raw.fast_path.columns_spawn_below))
+            .min(raw.objects.handles.len())
+            .min(raw.stock.recent_demand());
+        let count = end.saturating_sub(first).min(most);
+
+        // Never disarmed: the columns learn of the lives afterwards, each in a loop of its own.
+        let mut pool = OnUnwind::new(self, |Self { raw }| {
+            let begun = &raw.objects.handles[first..raw.ledger.slots.live()];
+            raw.ledger
+                .columns
+                .record_run(begun.iter().map(|it| it.index()), raw.fast_path.deadline);
+        });
+        for index in 0..count {
+            let cell = pool.len();
+            let vacancy = Vacancy { handle: pool.raw.objects.handles[cell].cast(), cell };
+            pool.enter_inline(vacancy, |_, cells: &mut [T], cell| init(index, &mut cells[cell]));
+        }
+        count
+    }
+
+    /// Where the next life begins, if it needs no new slot and a plain object is there.
+    #[inline(always)]
+    fn ready_vacancy(&self) -> Option<Vacancy> {
+        let cell = self.len();
+        match self.raw.objects.handles.get(cell) {
+            Some(handle) if cell < self.raw.stock.recent_demand() => {
+                Some(Vacancy { handle: handle.cast(), cell })
+            }
+            _ => None,
+        }
+    }
+
+    /// Evicts the oldest object if the pool is full and that takes no call. Returns whether it did.
+    #[inline(always)]
+    fn evict_inline(&mut self, eviction: Eviction) -> bool {
+        let raw = &mut self.raw;
+        if eviction == Eviction::Forbidden || raw.ledger.slots.live() != raw.fast_path.evicts_at {
+            return false;
+        }
+        let Some(slot) = raw.ledger.columns.spawn_order.oldest() else { return false };
+        let (victim, position) = raw.ledger.slots.occupant(slot);
+        if raw.fast_path.work_to_release(victim) != Work::Columns {
+            return false;
+        }
+        raw.ledger.columns.forget(slot);
+        self.leave_inline(victim, position);
+        true
+    }
+
+    #[inline(always)]
+    fn enter_inline(&mut self, vacancy: Vacancy, init: impl Initialiser<T>) {
+        self.initialise(vacancy, init);
+        self.raw.ledger.slots.occupy(vacancy.cell);
+    }
+
+    #[inline(never)]
+    fn enter_generally(
+        &mut self,
+        source: Source,
+        eviction: Eviction,
+        init: impl Initialiser<T>,
+    ) -> Result<Handle<T>, SpawnError> {
+        let vacancy = self.erased_mut().prepare_spawn(source, eviction)?;
+        self.initialise(vacancy, init);
+        self.erased_mut().finish_spawn(vacancy, source);
+        Ok(vacancy.handle.cast())
+    }
+
+    /// The one way in: gives the object in the vacancy its handle, and runs `init` and the type's hook.
+    #[inline(always)]
+    pub(super) fn initialise(&mut self, vacancy: Vacancy, init: impl Initialiser<T>) {
+        let mut pool = OnUnwind::new(self, |pool| pool.erased_mut().abandon_spawn(vacancy));
+        let (cells, handle) = (&mut pool.raw.objects.cells[..], vacancy.handle.cast());
+        cells[vacancy.cell].__set_handle(handle);
+        init(handle, cells, vacancy.cell);
+        cells[vacancy.cell].__on_spawn();
+        pool.disarm();
+    }
+
+    /// Releases the live `handle`, which is at `position`.
+    #[inline(always)]
+    pub(super) fn leave(&mut self, handle: Handle<T>, position: usize, cause: Cause) {
+        // Each arm is whole, so that a pool with no columns loads nothing twice.
+        match self.raw.fast_path.work_to_release(handle.cast()) {
+            Work::Slots => self.leave_inline(handle.cast(), position),
+            Work::Columns => {
+                self.raw.ledger.columns.forget(handle.index());
+                self.leave_inline(handle.cast(), position);
+            }
+            Work::General => self.erased_mut().leave(handle.cast(), position, cause),
+        }
+    }
+
+    /// The rest of a release, once the columns have forgotten it.
+    #[inline(always)]
+    pub(super) fn leave_inline(&mut self, handle: Handle<()>, position: usize) {
+        self.raw.counts.released += 1;
+        let mut pool = OnUnwind::new(self, |pool| {
+            let cell = pool.len();
+            pool.erased_mut().drop_cell(cell);
+        });
+        let raw = &mut pool.raw;
+        let object = raw.objects.move_behind_live(&mut raw.ledger.slots, handle, position);
+        object.__on_release();
+        object.reset();
+        pool.disarm();
+    }
+}

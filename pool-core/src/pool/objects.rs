@@ -1,0 +1,231 @@
+//! All of a pool that has a type, and the few things that are done to it. Every pooled type compiles
+//! [`AnyObjects`], so whatever can be done without it belongs in [`raw`](super::raw).
+//!
+//! Objects come and go through a `&mut Option`. In an unoptimised build each function that passes one
+//! by value has copies of it on the stack.
+
+use alloc::vec::Vec;
+use core::mem;
+
+use super::recipe::{Factory, Recipe};
+use crate::ledger::{HandleList, Orphan, Slots};
+use crate::prefab::Source;
+use crate::stock::{Cells, Removal};
+use crate::util::{OnUnwind, Queue, Reserved, reserve_total};
+use crate::{Cause, FromTemplate, Handle, Poolable};
+
+/// Up to this size, a copy of an object on the stack does no harm.
+const SMALL_OBJECT_BYTES: usize = 4096;
+
+pub(super) struct Objects<T> {
+    /// The [stock](crate::stock) says what each is there for.
+    pub(super) cells: Vec<T>,
+    /// See [`HandleList`].
+    pub(super) handles: Vec<Handle<T>>,
+    /// One for each prefab.
+    templates: Vec<T>,
+    /// They are set with the first template, so that the rest of the pool needs no `FromTemplate` bound.
+    template_functions: Option<TemplateFunctions<T>>,
+    recipe: Recipe<T>,
+}
+
+struct TemplateFunctions<T> {
+    clone: fn(&T) -> T,
+    copy: fn(&mut T, &T),
+    reset: fn(&mut T, &T),
+}
+
+/// [`Objects`] whose type is forgotten.
+pub(crate) trait AnyObjects: Cells + HandleList {
+    /// Pushes a new object, from a source that can build one.
+    fn build(&mut self, source: Source);
+    /// Makes an object ready to be idle among those of `source`.
+    fn reset(&mut self, cell: usize, source: Source);
+    fn copy_template(&mut self, cell: usize, prefab: usize);
+    /// The builder's hook. The type's own has run already.
+    fn run_spawn_hook(&mut self, cell: usize);
+    /// Runs both hooks, and then lists the children, whether or not a hook panics.
+    fn run_release_hooks(&mut self, cell: usize, cause: Cause, orphans: &mut Queue<Orphan>);
+    /// See [`Objects::move_behind_live`].
+    fn vacate(&mut self, slots: &mut Slots, handle: Handle<()>, position: usize);
+    fn discard(&mut self, removal: Removal);
+    fn reserve(&mut self, cells: usize, handles: usize) -> Reserved;
+    fn shrink_to(&mut self, cells: usize, handles: usize);
+}
+
+impl<T> Objects<T> {
+    pub(super) fn new(recipe: Recipe<T>) -> Self {
+        let (cells, handles, templates) = (Vec::new(), Vec::new(), Vec::new());
+        Self { cells, handles, templates, template_functions: None, recipe }
+    }
+
+    pub(super) fn add_template(&mut self, template: T)
+    where
+        T: FromTemplate,
+    {
+        self.template_functions = Some(TemplateFunctions {
+            clone: T::clone,
+            copy: T::__copy_template,
+            reset: T::__reset_for_template,
+        });
+        self.templates.push(template);
+    }
+
+    /// The one way out: kills the live `handle` at `position`, and swaps
+    /// its object with the last live one. Returns the object.
+    #[inline(always)]
+    pub(super) fn move_behind_live(
+        &mut self,
+        slots: &mut Slots,
+        handle: Handle<()>,
+        position: usize,
+    ) -> &mut T {
+        let last = slots.live() - 1;
+        slots.vacate(&mut self.handles, handle, position);
+        let objects = &mut self.cells[..last + 1];
+        if const { !mem::needs_drop::<T>() && size_of::<T>() <= SMALL_OBJECT_BYTES } {
+            // With no branch before the reset, the compiler sees that it overwrites half of this
+            // swap, and only copies the last object into the gap.
+            objects.swap(position, last);
+        } else {
+            swap_ends(&mut objects[position..]);
+        }
+        &mut objects[last]
+    }
+
+    /// Pushes the `object`, for the stock to [add](crate::stock::Stock::add).
+    #[inline]
+    pub(super) fn push(&mut self, object: &mut Option<T>) {
+        self.cells.push(object.take().expect("the caller has an object"));
+    }
+
+    #[inline]
+    pub(super) fn take(&mut self, Removal(cell): Removal) -> T {
+        self.cells.swap_remove(cell)
+    }
+}
+
+impl<T: Poolable> Objects<T> {
+    /// Like [`AnyObjects::reset`], for an object that is out of the pool.
+    #[inline]
+    pub(super) fn reset_lent(&self, object: &mut T, source: Source) {
+        reset(object, source, &self.templates, self.template_functions.as_ref());
+    }
+}
+
+#[inline]
+fn reset<T: Poolable>(
+    object: &mut T,
+    source: Source,
+    templates: &[T],
+    functions: Option<&TemplateFunctions<T>>,
+) {
+    match (source, functions) {
+        (Source::Prefab(prefab), Some(functions)) => (functions.reset)(object, &templates[prefab]),
+        _ => object.reset(),
+    }
+}
+
+/// Swaps with no copy on the stack, since the two are known to be apart.
+#[inline(always)]
+fn swap_ends<T>(objects: &mut [T]) {
+    if let [first, .., last] = objects {
+        mem::swap(first, last);
+    }
+}
+
+impl<T> Cells for Objects<T> {
+    fn swap(&mut self, a: usize, b: usize) {
+        let (low, high) = if a < b { (a, b) } else { (b, a) };
+        swap_ends(&mut self.cells[low..high + 1]);
+    }
+}
+
+impl<T> HandleList for Objects<T> {
+    #[inline]
+    fn handle_at(&self, position: usize) -> Handle<()> {
+        self.handles[position].cast()
+    }
+
+    #[inline]
+    fn put_handle(&mut self, position: usize, handle: Handle<()>) {
+        match self.handles.get_mut(position) {
+            Some(place) => *place = handle.cast(),
+            None => self.handles.push(handle.cast()),
+        }
+    }
+
+    fn pop_handle(&mut self) {
+        self.handles.pop();
+    }
+}
+
+impl<T: Poolable> AnyObjects for Objects<T> {
+    fn build(&mut self, source: Source) {
+        self.cells.push(match (source, &self.template_functions, &mut self.recipe.factory) {
+            (Source::Prefab(prefab), Some(functions), _) => {
+                (functions.clone)(&self.templates[prefab])
+            }
+            (_, _, Factory::Fresh(fresh)) => fresh(),
+            (_, _, Factory::Custom(factory)) => factory(),
+            (_, _, Factory::None) => unreachable!("the caller has asked `can_build`"),
+        });
+    }
+
+    fn reset(&mut self, cell: usize, source: Source) {
+        reset(&mut self.cells[cell], source, &self.templates, self.template_functions.as_ref());
+    }
+
+    fn copy_template(&mut self, cell: usize, prefab: usize) {
+        if let Some(functions) = &self.template_functions {
+            (functions.copy)(&mut self.cells[cell], &self.templates[prefab]);
+        }
+    }
+
+    fn run_spawn_hook(&mut self, cell: usize) {
+        self.recipe.on_spawn.run(&mut self.cells[cell]);
+    }
+
+    fn run_release_hooks(&mut self, cell: usize, cause: Cause, orphans: &mut Queue<Orphan>) {
+        let mut run_hooks = |object: &mut T| {
+            object.__on_release();
+            self.recipe.on_release.run(object);
+        };
+        let object = &mut self.cells[cell];
+        if T::__OWNS {
+            // Never disarmed.
+            run_hooks(&mut OnUnwind::new(object, |owner| orphan_children(owner, cause, orphans)));
+        } else {
+            run_hooks(object);
+        }
+    }
+
+    fn vacate(&mut self, slots: &mut Slots, handle: Handle<()>, position: usize) {
+        self.move_behind_live(slots, handle, position);
+    }
+
+    fn discard(&mut self, removal: Removal) {
+        self.take(removal);
+    }
+
+    fn reserve(&mut self, cells: usize, handles: usize) -> Reserved {
+        reserve_total(&mut self.cells, cells)?;
+        reserve_total(&mut self.handles, handles)
+    }
+
+    fn shrink_to(&mut self, cells: usize, handles: usize) {
+        self.cells.shrink_to(cells);
+        self.handles.shrink_to(handles);
+    }
+}
+
+/// Lists the children of an `owner` that left for this `cause`.
+#[inline]
+fn orphan_children<T: Poolable>(owner: &T, cause: Cause, orphans: &mut Queue<Orphan>) {
+    let cause = cause.for_children();
+    owner.__for_each_child(&mut |handle| {
+        if !handle.untyped.dangles() {
+            orphans.push(Orphan { handle, cause });
+        }
+    });
+}

@@ -1,0 +1,230 @@
+//! All of beginning a life but [`Pool::initialise`](crate::Pool), for any pool.
+
+use alloc::format;
+use alloc::string::ToString;
+
+use super::RawPool;
+use crate::handle::MAX_SLOTS;
+use crate::prefab::Source;
+use crate::stock::Removal;
+use crate::util::OnUnwind;
+use crate::{Cause, Handle, SpawnError};
+
+/// Whether a spawn may recycle the oldest object.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Eviction {
+    Allowed,
+    Forbidden,
+}
+
+/// Where a life is about to begin.
+#[derive(Clone, Copy)]
+pub(crate) struct Vacancy {
+    pub(crate) handle: Handle<()>,
+    pub(crate) cell: usize,
+}
+
+impl RawPool {
+    /// Evicts if need be, and puts an object of `source` in the vacancy, ready for an initialiser.
+    pub(crate) fn prepare_spawn(
+        &mut self,
+        source: Source,
+        eviction: Eviction,
+    ) -> Result<Vacancy, SpawnError> {
+        let victim = self.choose_victim(source, eviction)?;
+        let is_stocked = self.is_stocked(source, victim);
+        if !is_stocked {
+            self.make_room_to_build(source)?;
+        }
+        // An idle object is about to be taken, which makes up for the victim.
+        self.evict(victim, if is_stocked { usize::MAX } else { self.settings.idle_limit() });
+        let vacancy = self.next_vacancy()?;
+        self.fetch_or_build(source, is_stocked);
+        if let Source::Prefab(prefab) = source {
+            let mut pool = OnUnwind::new(self, |pool| pool.abandon_spawn(vacancy));
+            pool.objects.copy_template(vacancy.cell, prefab);
+            pool.disarm();
+        }
+        Ok(vacancy)
+    }
+
+    /// Like [`Self::prepare_spawn`], for an object that the caller has. Returns too whether there is
+    /// an idle one in the vacancy, for the caller to drop.
+    pub(crate) fn prepare_insert(&mut self) -> Result<(Vacancy, bool), SpawnError> {
+        let victim = self.choose_victim(Source::Plain, Eviction::Allowed)?;
+        if !self.is_stocked(Source::Plain, victim) {
+            self.make_room(1).map_err(|_| self.reject(SpawnError::Full))?;
+        }
+        self.evict(victim, self.settings.idle_limit());
+        let vacancy = self.next_vacancy()?;
+        let displaces = self.idle_of(Source::Plain) > 0;
+        if displaces {
+            self.fetch_or_build(Source::Plain, true);
+            self.counts.dropped += 1;
+        }
+        Ok((vacancy, displaces))
+    }
+
+    /// Lends out a plain object for a life that may not come to be, and evicts nothing yet. If it
+    /// `needs_handle`, that life is promised the one that is returned.
+    pub(crate) fn lend_idle(
+        &mut self,
+        needs_handle: bool,
+    ) -> Result<(Removal, Option<Handle<()>>), SpawnError> {
+        self.choose_victim(Source::Plain, Eviction::Allowed)?;
+        let is_stocked = self.idle_of(Source::Plain) > 0;
+        if !is_stocked {
+            self.make_room_to_build(Source::Plain)?;
+        }
+        let promised = needs_handle.then(|| self.next_vacancy()).transpose()?;
+        self.fetch_or_build(Source::Plain, is_stocked);
+        self.counts.lent += 1;
+        let cell = self.live();
+        Ok((self.stock.remove(&mut self.objects, cell), promised.map(|it| it.handle)))
+    }
+
+    /// Evicts if need be, for the life that an object was [lent](Self::lend_idle) for.
+    pub(crate) fn keep_promise(
+        &mut self,
+        promised: Option<Handle<()>>,
+    ) -> Result<Vacancy, SpawnError> {
+        self.evict(self.would_recycle(), self.settings.idle_limit());
+        if let Some(handle) = promised {
+            self.ledger.slots.make_upcoming(&mut self.objects, handle);
+        }
+        self.next_vacancy()
+    }
+
+    /// An initialiser may have copied the handle somewhere, so no later object may have it.
+    pub(crate) fn break_promise(&mut self, promised: Option<Handle<()>>) {
+        if let Some(handle) = promised {
+            self.ledger.slots.skip(&mut self.objects, handle);
+        }
+    }
+
+    /// Puts the object that has just been pushed in the vacancy.
+    pub(crate) fn fill(&mut self, vacancy: Vacancy) {
+        self.stock.add_at(&mut self.objects, vacancy.cell);
+    }
+
+    /// Makes the initialised object live.
+    pub(crate) fn finish_spawn(&mut self, vacancy: Vacancy, source: Source) {
+        if self.recipe.has_spawn_hook {
+            let mut pool = OnUnwind::new(&mut *self, |pool| pool.abandon_spawn(vacancy));
+            pool.objects.run_spawn_hook(vacancy.cell);
+            pool.disarm();
+        }
+        self.ledger.slots.occupy(vacancy.cell);
+        self.ledger.columns.record(vacancy.handle.index(), source, self.fast_path.deadline);
+        self.note_peak();
+    }
+
+    /// For a panic while the object was being initialised.
+    #[cold]
+    pub(crate) fn abandon_spawn(&mut self, vacancy: Vacancy) {
+        self.break_promise(Some(vacancy.handle));
+        self.drop_cell(vacancy.cell);
+    }
+
+    pub(crate) fn reject(&mut self, error: SpawnError) -> SpawnError {
+        self.counts.rejected += 1;
+        error
+    }
+
+    #[inline]
+    pub(crate) fn would_recycle(&self) -> Option<Handle<()>> {
+        let oldest = self.ledger.columns.spawn_order.oldest().filter(|_| self.is_full())?;
+        Some(self.ledger.slots.occupant(oldest).0)
+    }
+
+    #[inline]
+    fn is_full(&self) -> bool {
+        self.live() >= self.settings.live_limit()
+    }
+
+    /// Whether this is a prefab that is at its own `max_live`.
+    #[inline]
+    fn is_exhausted(&self, source: Source) -> bool {
+        source.prefab().is_some_and(|index| {
+            let live = || self.ledger.columns.membership.live_of(index);
+            self.catalogue.get(index).max_live.is_some_and(|max_live| live() >= max_live)
+        })
+    }
+
+    /// The object that has to leave before one of `source` can enter, if any.
+    #[inline]
+    fn choose_victim(
+        &mut self,
+        source: Source,
+        eviction: Eviction,
+    ) -> Result<Option<Handle<()>>, SpawnError> {
+        let victim = self.would_recycle().filter(|_| eviction == Eviction::Allowed);
+        let is_refused = self.is_exhausted(source) || (self.is_full() && victim.is_none());
+        if is_refused { Err(self.reject(SpawnError::Full)) } else { Ok(victim) }
+    }
+
+    /// Whether an object of `source` is idle, or will be once the `victim` has left.
+    #[inline]
+    fn is_stocked(&self, source: Source, victim: Option<Handle<()>>) -> bool {
+        let frees_one = |victim| !self.settings.watched && self.ledger.source_of(victim) == source;
+        self.idle_of(source) > 0 || victim.is_some_and(frees_one)
+    }
+
+    #[inline]
+    fn evict(&mut self, victim: Option<Handle<()>>, max_idle: usize) {
+        if let Some(victim) = victim {
+            let position = self.ledger.slots.position_of_slot(victim.index());
+            self.leave_within(max_idle, victim, position, Cause::Evicted);
+        }
+    }
+
+    fn make_room_to_build(&mut self, source: Source) -> Result<(), SpawnError> {
+        if !self.can_build(source) {
+            return Err(self.reject(SpawnError::Empty));
+        }
+        self.make_room(1).map_err(|_| self.reject(SpawnError::Full))
+    }
+
+    #[inline]
+    fn next_vacancy(&mut self) -> Result<Vacancy, SpawnError> {
+        match self.ledger.provide_upcoming(&mut self.objects) {
+            Some(handle) => Ok(Vacancy { handle, cell: self.live() }),
+            None => Err(self.reject(SpawnError::Full)),
+        }
+    }
+
+    #[inline]
+    fn fetch_or_build(&mut self, source: Source, is_stocked: bool) {
+        if !is_stocked {
+            self.build_idle(source);
+            self.counts.misses += 1;
+        }
+        self.stock.fetch_idle(&mut self.objects, source, self.ledger.slots.live());
+    }
+
+    #[cold]
+    #[track_caller]
+    pub(crate) fn cannot_spawn(&self, error: SpawnError, source: Source, instead: &str) -> ! {
+        let is_full = error == SpawnError::Full && self.is_exhausted(source);
+        let full_prefab = source.prefab().filter(|_| is_full);
+        let cause = match (error, full_prefab, self.settings.max_live) {
+            (_, Some(index), _) => format!(
+                "the prefab {:?} is full (max_live = {}); raise its `max_live`",
+                self.catalogue.get(index).name.as_deref().unwrap_or("(unnamed)"),
+                self.ledger.columns.membership.live_of(index),
+            ),
+            (SpawnError::Full, None, Some(0)) => "its `max_live` is 0; raise it".into(),
+            (SpawnError::Full, None, Some(max_live)) if self.live() >= max_live => format!(
+                "its pool is full (max_live = {max_live}); raise `max_live`, or set \
+                 `when_full = recycle_oldest`"
+            ),
+            (SpawnError::Full, None, _) => format!(
+                "its pool is full at {} objects, out of memory or of its {MAX_SLOTS} slots; \
+                 release some",
+                self.live(),
+            ),
+            _ => error.to_string(),
+        };
+        panic!("cannot spawn a `{}`: {cause}, or call `{instead}`", self.type_name())
+    }
+}

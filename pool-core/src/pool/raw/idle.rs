@@ -1,0 +1,121 @@
+//! Building and dropping idle objects.
+
+use super::RawPool;
+use crate::prefab::Source;
+use crate::util::OnUnwind;
+
+impl RawPool {
+    #[inline]
+    pub(super) fn idle(&self) -> usize {
+        self.stock.idle(self.live())
+    }
+
+    pub(crate) fn prewarm_to(&mut self, objects: usize) {
+        let missing = objects.min(self.settings.stock_limit()).saturating_sub(self.stock.len());
+        self.build_some(Source::Plain, missing, usize::MAX);
+    }
+
+    pub(crate) fn trim_to(&mut self, idle: usize) {
+        self.drop_idle_above(idle);
+        self.shrink();
+    }
+
+    pub(crate) fn trim(&mut self) {
+        for source in self.catalogue.sources() {
+            self.drop_idle(source, self.idle_of(source).saturating_sub(self.prewarm_of(source)));
+        }
+        self.shrink();
+    }
+
+    pub(crate) fn trim_unused(&mut self) {
+        let dropped = self.counts.dropped;
+        for source in self.catalogue.sources() {
+            let surplus = self.idle_of(source).saturating_sub(self.prewarm_of(source));
+            let unneeded = surplus.min(*self.stock.unneeded(source));
+            self.drop_idle(source, unneeded);
+            *self.stock.unneeded(source) = self.idle_of(source);
+        }
+        if self.counts.dropped > dropped {
+            self.shrink();
+        }
+    }
+
+    #[inline]
+    pub(super) fn idle_of(&self, source: Source) -> usize {
+        self.stock.idle_of(source, self.live())
+    }
+
+    pub(super) fn prewarm_of(&self, source: Source) -> usize {
+        source.prefab().map_or(self.settings.prewarm, |index| self.catalogue.get(index).prewarm)
+    }
+
+    /// Builds up to `budget` of the `missing` objects. Returns how many it built: fewer than both
+    /// only if no more can be built.
+    pub(super) fn build_some(&mut self, source: Source, missing: usize, budget: usize) -> usize {
+        if !self.can_build(source) {
+            return 0;
+        }
+        let missing = missing.min(self.settings.idle_limit().saturating_sub(self.idle()));
+        // One allocation if there is memory for it. If not, grow by steps as far as it lasts.
+        let _ = self.make_room(missing);
+        let mut built = 0;
+        while built < missing.min(budget) && self.make_room(1).is_ok() {
+            self.build_idle(source);
+            built += 1;
+        }
+        built
+    }
+
+    pub(super) fn drop_surplus_idle(&mut self) {
+        if let Some(max_idle) = self.settings.max_idle {
+            self.drop_idle_above(max_idle);
+        }
+    }
+
+    fn drop_idle_above(&mut self, idle: usize) {
+        for source in self.catalogue.sources() {
+            self.drop_idle(source, self.idle().saturating_sub(idle).min(self.idle_of(source)));
+        }
+    }
+
+    pub(super) fn build_idle(&mut self, source: Source) {
+        self.objects.build(source);
+        self.adopt(source, source == Source::Plain && self.recipe.builds_fresh);
+    }
+
+    /// Returns whether one more object may be idle. If not, the caller drops it.
+    pub(crate) fn make_room_for_idle(&mut self) -> bool {
+        let has_room = self.idle() < self.settings.idle_limit();
+        if has_room {
+            // Out of memory, the push that follows fails as any `Vec`'s does.
+            let _ = self.make_room(1);
+        } else {
+            self.counts.dropped += 1;
+        }
+        has_room
+    }
+
+    /// Makes the object that has just been pushed one of the idle ones of `source`.
+    pub(crate) fn adopt(&mut self, source: Source, is_fresh: bool) {
+        let cell = self.stock.add(&mut self.objects);
+        if !is_fresh {
+            self.reset_or_drop(cell, source);
+        }
+        self.stock.make_idle(&mut self.objects, source, cell);
+        *self.stock.unneeded(source) += 1;
+    }
+
+    pub(super) fn reset_or_drop(&mut self, cell: usize, source: Source) {
+        let mut pool = OnUnwind::new(self, |pool| pool.drop_cell(cell));
+        pool.objects.reset(cell, source);
+        pool.disarm();
+    }
+
+    pub(super) fn drop_idle(&mut self, source: Source, objects: usize) {
+        for _ in 0..objects {
+            self.counts.dropped += 1;
+            let removal = self.stock.remove_idle(&mut self.objects, source);
+            self.objects.discard(removal);
+        }
+    }
+}

@@ -1,0 +1,169 @@
+//! Ending a life in any pool, and putting its object away.
+
+use super::RawPool;
+use crate::ledger::Departure;
+use crate::prefab::Source;
+use crate::stock::Removal;
+use crate::util::OnUnwind;
+use crate::{Cause, Handle};
+
+impl RawPool {
+    /// Returns whether it was live.
+    pub(crate) fn release(&mut self, handle: Handle<()>, cause: Cause) -> bool {
+        let position = self.ledger.slots.position(handle);
+        position.map(|position| self.leave(handle, position, cause)).is_some()
+    }
+
+    pub(crate) fn release_all(&mut self) {
+        for position in (0..self.live()).rev() {
+            self.leave(self.objects.handle_at(position), position, Cause::Cleared);
+        }
+    }
+
+    /// Evicts the oldest objects of a pool that recycles, until it is within its `max_live`.
+    pub(super) fn evict_surplus(&mut self) {
+        while let Some(oldest) =
+            self.would_recycle().filter(|_| self.live() > self.settings.live_limit())
+        {
+            self.release(oldest, Cause::Evicted);
+        }
+    }
+
+    /// Releases the live `handle`, which is at `position`.
+    pub(crate) fn leave(&mut self, handle: Handle<()>, position: usize, cause: Cause) {
+        self.leave_within(self.settings.idle_limit(), handle, position, cause);
+    }
+
+    /// Like [`Self::leave`]. An object is dropped if more than `max_idle` would be idle.
+    pub(super) fn leave_within(
+        &mut self,
+        max_idle: usize,
+        handle: Handle<()>,
+        position: usize,
+        cause: Cause,
+    ) {
+        let (source, is_watched) = (self.ledger.source_of(handle), self.settings.watched);
+        let cell = self.vacate(handle, position);
+
+        let mut guard = OnUnwind::new(&mut *self, |pool| pool.drop_cell(cell));
+        let Self { objects, ledger, .. } = &mut *guard;
+        objects.run_release_hooks(cell, cause, &mut ledger.orphans);
+        if !is_watched {
+            objects.reset(cell, source);
+        }
+        guard.disarm();
+
+        if is_watched {
+            self.stock.make_wait(&mut self.objects, cell);
+            self.ledger.waiting.push(Departure { handle, source, cause });
+        } else {
+            self.keep_or_drop(cell, source, max_idle);
+        }
+    }
+
+    /// Ends a life with no hook and no reset, and gives up its object.
+    pub(crate) fn detach(&mut self, handle: Handle<()>, position: usize) -> Removal {
+        let cell = self.vacate(handle, position);
+        self.counts.dropped += 1;
+        self.stock.remove(&mut self.objects, cell)
+    }
+
+    /// Kills the live `handle`, and returns the cell that its object is in then.
+    #[inline(always)]
+    fn vacate(&mut self, handle: Handle<()>, position: usize) -> usize {
+        self.ledger.columns.forget(handle.index());
+        self.counts.released += 1;
+        self.objects.vacate(&mut self.ledger.slots, handle, position);
+        if handle.next_life().is_none() {
+            self.ledger.slots.skip(&mut self.objects, handle);
+        }
+        self.live()
+    }
+
+    /// Puts away the object in `cell`, which has been reset.
+    #[inline(always)]
+    fn keep_or_drop(&mut self, cell: usize, source: Source, max_idle: usize) {
+        if self.idle() > max_idle {
+            self.displace_or_drop(cell, source);
+        } else {
+            self.stock.make_idle(&mut self.objects, source, cell);
+        }
+    }
+
+    /// The idle objects of a prefab that is no longer used must not keep the others out for ever.
+    fn displace_or_drop(&mut self, cell: usize, source: Source) {
+        match self.stock.stalest_beside(source, self.live(), self.recipe.has_factory) {
+            Some(stalest) => {
+                self.stock.make_idle(&mut self.objects, source, cell);
+                self.drop_idle(stalest, 1);
+            }
+            None => self.drop_cell(cell),
+        }
+    }
+
+    /// Drops an object that is not live, and that has not been put away.
+    #[cold]
+    pub(crate) fn drop_cell(&mut self, cell: usize) {
+        self.counts.dropped += 1;
+        let removal = self.stock.remove(&mut self.objects, cell);
+        self.objects.discard(removal);
+    }
+
+    /// What [`Counts::done_waiting`](crate::pool::stats::Counts) will be once all that wait now are done.
+    #[track_caller]
+    pub(crate) fn end_of_drain(&self) -> u64 {
+        assert!(
+            self.settings.watched,
+            "the pool of `{}` is not watched, so no released object waits in it; put \
+             `#[pool(watched)]` on the type, or call `watched()` on its builder",
+            self.type_name()
+        );
+        self.counts.done_waiting + self.ledger.waiting.len() as u64
+    }
+
+    /// Lends out the object that has waited longest.
+    #[inline]
+    pub(crate) fn lend_waiting(&mut self) -> Option<(Removal, Departure)> {
+        let departure = self.pop_departure()?;
+        self.counts.lent += 1;
+        Some((self.stock.remove_waiting(), departure))
+    }
+
+    /// Has the object that has waited longest in this `cell`, behind the live ones.
+    pub(super) fn recall_waiting(&mut self, cell: usize) -> Option<Departure> {
+        self.pop_departure().inspect(|_| self.stock.recall_waiting(&mut self.objects, cell))
+    }
+
+    #[inline]
+    fn pop_departure(&mut self) -> Option<Departure> {
+        self.ledger.waiting.pop().inspect(|_| self.counts.done_waiting += 1)
+    }
+
+    /// Gets ready for a lent object to be pushed, since the pool may have built another in its absence.
+    #[inline]
+    pub(crate) fn expect_return(&mut self, source: Source) {
+        // No spawn could have this one meanwhile.
+        let needed = self.ledger.plain_in_use() + usize::from(source == Source::Plain);
+        self.counts.peak_plain = self.counts.peak_plain.max(needed);
+        // Out of memory, the push fails as any `Vec`'s does.
+        let _ = self.make_room(1);
+    }
+
+    /// Makes a lent object idle, which has been reset and pushed.
+    #[inline]
+    pub(crate) fn take_back(&mut self, source: Source) {
+        let cell = self.live();
+        self.counts.lent -= 1;
+        self.stock.add_at(&mut self.objects, cell);
+        self.keep_or_drop(cell, source, self.settings.idle_limit());
+    }
+
+    /// Makes every waiting object idle, unseen.
+    pub(super) fn discard_waiting(&mut self) {
+        let cell = self.live();
+        while let Some(Departure { source, .. }) = self.recall_waiting(cell) {
+            self.reset_or_drop(cell, source);
+            self.keep_or_drop(cell, source, self.settings.idle_limit());
+        }
+    }
+}

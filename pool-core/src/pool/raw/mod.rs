@@ -1,0 +1,124 @@
+//! A pool whose type is forgotten. This code is compiled once, and not for each pooled type.
+
+mod enter;
+mod fast_path;
+mod growth;
+mod idle;
+mod leave;
+mod loading;
+mod matching;
+mod overwrite;
+mod prefab_map;
+mod restore;
+mod settings;
+
+pub(super) use self::enter::{Eviction, Vacancy};
+use self::fast_path::FastPath;
+pub(super) use self::fast_path::Work;
+pub(crate) use self::loading::Loading;
+use self::matching::Matching;
+pub(crate) use self::restore::{Copying, Mismatch};
+pub(super) use self::restore::{Restoring, restore};
+use super::Stats;
+use super::objects::AnyObjects;
+use super::recipe::RecipeFacts;
+use super::stats::Counts;
+use crate::handle::{PoolKey, PoolType, ShortName, Tag};
+use crate::ledger::Ledger;
+use crate::prefab::{Catalogue, Source};
+use crate::settings::Settings;
+use crate::stock::Stock;
+
+/// The inside of a [`Pool`](super::Pool). A reference to it coerces to one with the default `O`.
+pub(crate) struct RawPool<O: ?Sized = dyn AnyObjects> {
+    pub(crate) ledger: Ledger,
+    pub(super) stock: Stock,
+    pub(super) catalogue: Catalogue,
+    pub(crate) settings: Settings,
+    pub(super) counts: Counts,
+    pub(super) fast_path: FastPath,
+    matching: Matching,
+    recipe: RecipeFacts,
+    pooled: fn() -> PoolType,
+    pub(super) objects: O,
+}
+
+impl RawPool<()> {
+    pub(super) fn new(settings: &Settings, recipe: RecipeFacts, pooled: fn() -> PoolType) -> Self {
+        Self {
+            ledger: Ledger::new(settings.tag.map_or_else(Tag::automatic, Tag::fixed)),
+            stock: Stock::default(),
+            catalogue: Catalogue::new(),
+            settings: *settings,
+            counts: Counts::default(),
+            fast_path: FastPath::CLOSED,
+            matching: Matching::default(),
+            recipe,
+            pooled,
+            objects: (),
+        }
+    }
+
+    /// The result must be [started](RawPool::start).
+    pub(super) fn with<O>(self, objects: O) -> RawPool<O> {
+        let Self {
+            ledger,
+            stock,
+            catalogue,
+            settings,
+            counts,
+            fast_path,
+            matching,
+            recipe,
+            pooled,
+            ..
+        } = self;
+        RawPool {
+            ledger,
+            stock,
+            catalogue,
+            settings,
+            counts,
+            fast_path,
+            matching,
+            recipe,
+            pooled,
+            objects,
+        }
+    }
+}
+
+impl RawPool {
+    pub(super) fn start(&mut self) {
+        self.apply_settings();
+        self.prewarm_unless_lazy(Source::Plain);
+    }
+
+    #[inline]
+    pub(crate) fn key(&self) -> PoolKey {
+        PoolKey::Type(self.pooled)
+    }
+
+    #[inline]
+    pub(crate) fn pooled(&self) -> PoolType {
+        (self.pooled)()
+    }
+
+    fn type_name(&self) -> ShortName {
+        ShortName(self.pooled().name.type_name)
+    }
+
+    #[inline]
+    fn live(&self) -> usize {
+        self.ledger.slots.live()
+    }
+
+    #[inline]
+    fn can_build(&self, source: Source) -> bool {
+        source != Source::Plain || self.recipe.has_factory
+    }
+
+    pub(crate) fn stats(&self) -> Stats {
+        self.counts.stats(&self.ledger, &self.stock)
+    }
+}

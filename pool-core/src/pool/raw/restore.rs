@@ -1,0 +1,163 @@
+//! Checking that a snapshot fits a pool, and adopting its ledger.
+
+use core::ops::Range;
+
+use super::RawPool;
+use super::overwrite::overwrite_objects;
+use super::prefab_map::PrefabMap;
+use crate::prefab::Source;
+use crate::snapshot::RawSnapshot;
+use crate::util::OnUnwind;
+use crate::{Poolable, RestoreError};
+
+/// What to do with a snapshot that was taken under other settings.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Mismatch {
+    Refuse,
+    Adapt,
+}
+
+/// How a type's objects are copied.
+#[derive(Clone, Copy)]
+pub(crate) struct Copying {
+    pub(super) is_rollback: bool,
+    pub(super) has_transient: bool,
+}
+
+impl Copying {
+    #[inline]
+    pub(crate) fn of<T: Poolable>() -> Self {
+        Self { is_rollback: T::__IS_ROLLBACK, has_transient: T::__has_transient() }
+    }
+
+    /// Whether an object of `source` goes on with its own life, which has the `saved` one. Without
+    /// `rollback` none does: which ones end up idle shows in their `keep` fields, so that must not change.
+    pub(super) fn goes_on(self, source: Source, saved: Source) -> bool {
+        self.is_rollback && source == saved
+    }
+}
+
+/// A pool and the objects of a snapshot, of one forgotten type. A *place* counts the snapshot's live
+/// objects, then its waiting ones.
+pub(crate) trait Restoring {
+    fn pool(&mut self) -> &mut RawPool;
+    /// Overwrites so many objects from `cell` on with those from `place` on.
+    fn copy(&mut self, cell: usize, place: usize, count: usize);
+    fn push_clone(&mut self, place: usize);
+    fn copy_handles(&mut self);
+}
+
+pub(crate) fn restore(
+    target: &mut dyn Restoring,
+    snapshot: &RawSnapshot,
+    mismatch: Mismatch,
+    copying: Copying,
+) -> Result<(), RestoreError> {
+    let prefabs = target.pool().check_snapshot(mismatch, copying, snapshot)?;
+    let was_live = target.pool().live();
+    overwrite_objects(target, snapshot, &prefabs, copying);
+    target.copy_handles();
+
+    let pool = target.pool();
+    pool.adopt_ledger(snapshot, &prefabs);
+    // Only the change in the number of live objects counts as spawns or releases.
+    pool.counts.released += was_live.saturating_sub(pool.live()) as u64;
+    if !pool.settings.watched {
+        pool.discard_waiting();
+    }
+    // Never disarmed: the peak is noted whether or not a hook panics.
+    OnUnwind::new(&mut *pool, RawPool::note_peak).evict_surplus();
+    pool.drop_surplus_idle();
+    Ok(())
+}
+
+impl RawPool {
+    /// Visits the cells that a snapshot copies, with the place of the first in each run.
+    pub(crate) fn for_each_saved_run(&self, visit: &mut dyn FnMut(usize, Range<usize>)) {
+        visit(0, 0..self.live());
+        self.stock
+            .waiting()
+            .zip(self.live()..)
+            .for_each(|(cell, place)| visit(place, cell..cell + 1));
+    }
+
+    pub(crate) fn can_restore(
+        &self,
+        snapshot: &RawSnapshot,
+        mismatch: Mismatch,
+        copying: Copying,
+    ) -> Result<(), RestoreError> {
+        self.check_snapshot(mismatch, copying, snapshot).map(drop)
+    }
+
+    fn check_snapshot(
+        &self,
+        mismatch: Mismatch,
+        copying: Copying,
+        snapshot: &RawSnapshot,
+    ) -> Result<PrefabMap, RestoreError> {
+        let (saved, is_strict) = (&snapshot.ledger, mismatch == Mismatch::Refuse);
+        if is_strict || !self.settings.recycles() {
+            check_limit(saved.slots.live(), self.settings.max_live, None)?;
+        }
+        if is_strict && self.settings.recycles() && !saved.columns.spawn_order.is_kept() {
+            return Err(RestoreError::NoSpawnOrder);
+        }
+        if is_strict && !self.settings.watched && !saved.waiting.is_empty() {
+            return Err(RestoreError::NotWatched { waiting: saved.waiting.len() });
+        }
+        let prefabs = self.check_prefabs(snapshot)?;
+        if copying.has_transient && !self.can_build(Source::Plain) {
+            let (needed, owned) =
+                (saved.plain_in_use(), self.ledger.plain_in_use() + self.idle_of(Source::Plain));
+            if needed > owned {
+                return Err(RestoreError::TooFewObjects { needed, owned });
+            }
+        }
+        Ok(prefabs)
+    }
+
+    fn check_prefabs(&self, snapshot: &RawSnapshot) -> Result<PrefabMap, RestoreError> {
+        let (saved, names) = (&snapshot.ledger, &snapshot.prefab_names);
+        let prefabs = PrefabMap::new(names, &self.catalogue);
+        let missing =
+            |prefab: usize| RestoreError::MissingPrefab { prefab, name: names[prefab].clone() };
+        for prefab in 0..names.len() {
+            let live = saved.columns.membership.live_of(prefab);
+            match prefabs.index_of(prefab) {
+                Some(own) => check_limit(live, self.catalogue.get(own).max_live, Some(own))?,
+                None if live == 0 => {}
+                None => return Err(missing(prefab)),
+            }
+        }
+        let mut waiting = saved.waiting.iter().filter_map(|departure| departure.source.prefab());
+        match waiting.find(|&prefab| prefabs.index_of(prefab).is_none()) {
+            Some(prefab) => Err(missing(prefab)),
+            None => Ok(prefabs),
+        }
+    }
+
+    fn adopt_ledger(&mut self, snapshot: &RawSnapshot, prefabs: &PrefabMap) {
+        let (used_timers, tag) = (self.ledger.columns.timers.are_in_use(), self.ledger.slots.tag());
+        self.ledger.copy_from(&snapshot.ledger);
+        if self.ledger.slots.tag() != tag {
+            self.ledger.slots.tag().note_adopted();
+        }
+        if used_timers {
+            self.ledger.use_timers();
+        }
+        if let PrefabMap::Moved(_) = prefabs {
+            self.ledger.renumber_prefabs(self.catalogue.len(), |it| prefabs.source_of(it));
+        }
+        self.apply_settings();
+    }
+}
+
+fn check_limit(
+    live: usize,
+    max_live: Option<usize>,
+    prefab: Option<usize>,
+) -> Result<(), RestoreError> {
+    let exceeded = max_live.filter(|&max_live| live > max_live);
+    exceeded.map_or(Ok(()), |max_live| Err(RestoreError::TooManyLive { live, max_live, prefab }))
+}

@@ -1,0 +1,87 @@
+//! All of a snapshot but its objects.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+#[cfg(feature = "serde")]
+use super::checksum::Groundwork;
+use crate::handle::{Handle, Tag};
+use crate::ledger::{Ledger, Outline};
+use crate::prefab::{Catalogue, Source};
+use crate::util::{Reserved, reserve_total};
+
+#[derive(Clone)]
+pub(crate) struct RawSnapshot {
+    pub(crate) ledger: Ledger,
+    /// The ledger's [`HandleList`](crate::ledger::HandleList).
+    pub(crate) handles: Vec<Handle<()>>,
+    /// In the order added.
+    pub(crate) prefab_names: Vec<Option<String>>,
+    #[cfg(feature = "serde")]
+    pub(super) groundwork: Groundwork,
+}
+
+impl RawSnapshot {
+    /// It does not allocate.
+    pub(crate) fn of_unused_pool(tag: Tag) -> Self {
+        Self {
+            ledger: Ledger::new(tag),
+            handles: Vec::new(),
+            prefab_names: Vec::new(),
+            #[cfg(feature = "serde")]
+            groundwork: Groundwork::default(),
+        }
+    }
+
+    #[cold]
+    pub(crate) fn clear(&mut self, tag: Tag) {
+        *self = Self::of_unused_pool(tag);
+    }
+
+    /// Copies all of a pool but its objects and handles.
+    pub(crate) fn copy_from(&mut self, ledger: &Ledger, prefabs: &Catalogue) {
+        self.ledger.copy_from(ledger);
+        if !prefabs.names().eq(&self.prefab_names) {
+            self.set_prefab_names(prefabs.names().cloned().collect());
+        }
+        #[cfg(all(feature = "serde", not(feature = "std")))]
+        self.sort_timers();
+    }
+
+    pub(super) fn set_prefab_names(&mut self, names: Vec<Option<String>>) {
+        #[cfg(feature = "serde")]
+        self.groundwork.note_prefabs(&names);
+        self.prefab_names = names;
+    }
+
+    /// How many objects are live or waiting.
+    #[inline]
+    pub(crate) fn places(&self) -> usize {
+        self.ledger.slots.live() + self.ledger.waiting.len()
+    }
+
+    /// Where each live object came from, and then each waiting one.
+    pub(crate) fn sources(&self) -> impl Iterator<Item = Source> {
+        let live = self.handles[..self.ledger.slots.live()].iter();
+        live.map(|&handle| self.ledger.source_of(handle))
+            .chain(self.ledger.waiting.iter().map(|it| it.source))
+    }
+
+    pub(super) fn outline(&self) -> Outline {
+        self.ledger.outline(&self.handles)
+    }
+
+    pub(super) fn has_room_for(&self, ledger: &Ledger) -> bool {
+        self.ledger.slots.capacity() >= ledger.slots.count()
+            && self.ledger.waiting.capacity() >= ledger.waiting.len()
+            && self.ledger.orphans.capacity() >= ledger.orphans.len()
+    }
+
+    /// Makes as much room as this `ledger` has, for so many `live` objects.
+    pub(crate) fn reserve_like(&mut self, ledger: &Ledger, live: usize) -> Reserved {
+        reserve_total(&mut self.handles, ledger.slots.needed_for(live))?;
+        self.ledger.reserve(live)?;
+        self.ledger.waiting.reserve(ledger.waiting.capacity())?;
+        self.ledger.orphans.reserve(ledger.orphans.capacity())
+    }
+}
