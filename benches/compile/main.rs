@@ -31,7 +31,7 @@ fn main() -> ExitCode {
 
 fn lines() -> bool {
     println!("\n### Lines of LLVM IR for each more type\n");
-    println!("| Used through | Lines | Limit |\n|---|--:|--:|");
+    println!("| Used through | Packed | In place | Limit |\n|---|--:|--:|--:|");
     let mut is_within_limits = true;
     for (usage, limit) in [
         (Usage::Pool, Some(6200)),
@@ -42,11 +42,19 @@ fn lines() -> bool {
         (Usage::SlotMap, None),
     ] {
         let package = Package::new(&format!("{usage:?}"), &usage.dependency());
-        let [one, three] = [1, 3].map(|types| package.lines_of_ir(&game(usage, types)));
-        let lines = (three - one) / 2;
-        let is_over = limit.is_some_and(|limit| lines > limit);
-        let limit = limit.map(|limit| limit.to_string()).unwrap_or_default();
-        println!("| {usage} | {lines} | {limit}{} |", if is_over { ", **exceeded**" } else { "" });
+        let per_type = |is_in_place| {
+            let [one, three] =
+                [1, 3].map(|types| package.lines_of_ir(&game(usage, is_in_place, types)));
+            (three - one) / 2
+        };
+        let Some(limit) = limit else {
+            println!("| {usage} | {} | | |", per_type(false));
+            continue;
+        };
+        let [packed, in_place] = [false, true].map(per_type);
+        let is_over = packed.max(in_place) > limit;
+        let verdict = if is_over { ", **exceeded**" } else { "" };
+        println!("| {usage} | {packed} | {in_place} | {limit}{verdict} |");
         is_within_limits &= !is_over;
     }
     is_within_limits
@@ -54,19 +62,27 @@ fn lines() -> bool {
 
 fn build() -> bool {
     const TYPES: usize = 20;
-    let usages = [Usage::Hecs, Usage::Pool, Usage::Registry, Usage::SlotMap];
-    let programs =
-        usages.map(|it| (Package::new(&format!("{it:?}"), &it.dependency()), game(it, TYPES)));
+    let usages = [
+        (Usage::Hecs, false),
+        (Usage::Pool, false),
+        (Usage::Registry, false),
+        (Usage::Registry, true),
+        (Usage::SlotMap, false),
+    ];
+    let programs = usages.map(|(usage, is_in_place)| {
+        (Package::new(&format!("{usage:?}"), &usage.dependency()), game(usage, is_in_place, TYPES))
+    });
     let rounds = rounds(|| {
         programs.each_ref().map(|(it, source)| it.cpu_time(&["build", "--release"], source))
     });
 
     println!("\n### CPU time of an optimised build of {TYPES} types\n");
     println!("| Used through | Time | Over hecs's |\n|---|--:|--:|");
-    for (index, usage) in usages.iter().enumerate() {
+    for (index, (usage, is_in_place)) in usages.into_iter().enumerate() {
+        let layout = if is_in_place { ", in place" } else { "" };
         let time = median(rounds.iter().map(|round| round[index]));
         let ratio = median(rounds.iter().map(|round| round[index] / round[0]));
-        println!("| {usage} | {time:.2} s | {ratio:.2} |");
+        println!("| {usage}{layout} | {time:.2} s | {ratio:.2} |");
     }
     true
 }

@@ -95,14 +95,15 @@ impl Usage {
 }
 
 /// A program in which each of so many `types` lives one life. No two have the same size.
-pub(crate) fn game(usage: Usage, types: usize) -> String {
+pub(crate) fn game(usage: Usage, is_in_place: bool, types: usize) -> String {
     let (attributes, life, (world, new_world)) = (usage.attributes(), usage.life(), usage.world());
+    let layout = if is_in_place { "#[pool(in_place)]" } else { "" };
     let each = |text: &dyn Fn(usize) -> String| (1..=types).map(text).collect::<String>();
     let modules = each(&|n| {
         format!(
             "mod m{n} {{
                 use std::hint::black_box;
-                {attributes}
+                {attributes} {layout}
                 pub struct T{n} {{ at: f32, speed: f32, hits: [u64; {n}], name: String, trail: Vec<u32> }}
                 use T{n} as T;
                 fn fill(it: &mut T) {{ it.speed = 2.0; it.name.push('x'); it.trail.push(1); }}

@@ -79,7 +79,7 @@ pub(crate) fn frames(tables: &mut Tables, sizes: &[usize]) {
             "Frame in Bevy",
             Some(live),
             &times,
-            at_headline_size(live, &[(Against::Fastest, Some(2.0))]),
+            at_headline_size(live, &[(Against::Fastest, [Some(2.0), None])]),
         );
     }
 }

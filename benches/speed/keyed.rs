@@ -9,7 +9,7 @@ use pool_benches::objects::{Object, Plain};
 use pool_core::{Fresh, Handle, Pool, Poolable, Registry};
 
 use crate::race::{Contestant, race};
-use crate::table::{Against, Tables};
+use crate::table::{Against, NO_TARGET, Tables};
 
 type ByName = HashMap<String, Box<dyn Any + Send>>;
 
@@ -119,9 +119,9 @@ pub(crate) fn registries(tables: &mut Tables, _: &[usize]) {
 
     let times =
         timed(contestant("pool-core", Registry::new()), contestant("HashMap by name", by_name()));
-    tables.row("Registry", None, &times, &[(Against::Fastest, None)]);
+    tables.row("Registry", None, &times, &[(Against::Fastest, NO_TARGET)]);
 
     let times =
         timed(contestant("pool-core", Singleton), contestant("that map in a Mutex", &locked));
-    tables.row("Singleton", None, &times, &[(Against::Fastest, None)]);
+    tables.row("Singleton", None, &times, &[(Against::Fastest, NO_TARGET)]);
 }

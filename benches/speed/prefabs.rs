@@ -6,7 +6,7 @@ use pool_core::{FromTemplate, Handle, Pool, Prefab};
 
 use crate::race::{Contestant, race};
 use crate::stores::repeats;
-use crate::table::{Against, Tables, at_headline_size};
+use crate::table::{Against, NO_TARGET, Tables, at_headline_size};
 
 const PREFABS: usize = 4;
 
@@ -26,22 +26,27 @@ fn churner<O: Object>(
     (name, Box::new(move |batches| batches.iter().map(&mut churn).sum()))
 }
 
-fn rows<O: Object + FromTemplate>(tables: &mut Tables, sizes: &[usize]) {
+fn from_prefabs<O: Object + FromTemplate>(live: usize) -> Contestant<'static, Vec<Vec<u32>>> {
+    let mut pool = Pool::<O>::new();
+    let prefabs = [(); PREFABS].map(|()| pool.add_prefab(Prefab::new(O::new(0, 0))).unwrap());
+    churner(O::LAYOUT, pool, live, move |pool, id| {
+        pool.spawn_from(prefabs[id as usize % PREFABS], |it| it.body().fill(id, 0))
+    })
+}
+
+fn rows<O: Object<InPlace: FromTemplate> + FromTemplate>(tables: &mut Tables, sizes: &[usize]) {
     for &live in sizes {
-        let mut pool = Pool::<O>::new();
-        let prefabs = [(); PREFABS].map(|()| pool.add_prefab(Prefab::new(O::new(0, 0))).unwrap());
         let contestants = vec![
-            churner("pool-core", pool, live, move |pool, id| {
-                pool.spawn_from(prefabs[id as usize % PREFABS], |it| it.body().fill(id, 0))
-            }),
-            churner("plain spawns", Pool::<O>::new(), live, |pool, id| {
+            from_prefabs::<O>(live),
+            from_prefabs::<O::InPlace>(live),
+            churner("packed, with no prefabs", Pool::<O>::new(), live, |pool, id| {
                 pool.spawn(|it| it.fill(id, 0))
             }),
         ];
         let (mut picker, batches) = (Picker::new(live), 4 * repeats(live));
         let script = || (0..batches).map(|_| picker.distinct(live / 16)).collect();
         let times = race(batches * (live / 16), script, contestants);
-        let goals = at_headline_size(live, &[(Against::Fastest, None)]);
+        let goals = at_headline_size(live, &[(Against::Fastest, NO_TARGET)]);
         tables.row(&format!("Prefab churn, {}", O::NAME), Some(live), &times, goals);
     }
 }

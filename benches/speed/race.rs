@@ -10,7 +10,7 @@ const WARM_UP_ROUNDS: usize = 2;
 const LEAST_ROUNDS: usize = 9;
 const TIME_PER_RACE: Duration = Duration::from_millis(1200);
 
-/// Every contestant's time in every round, in nanoseconds for one unit of work. Ours is first.
+/// Every contestant's time in every round, in nanoseconds for one unit of work.
 pub(crate) struct Times(Vec<(&'static str, Vec<f64>)>);
 
 /// Each round gives a new script of `units` units of work to all, starting with a different one.
@@ -47,9 +47,10 @@ impl Times {
         self.0.iter().map(|(name, times)| (*name, percentile(times.clone(), 0.5))).collect()
     }
 
-    /// For each peer, the median over the rounds of its time divided by ours.
-    pub(crate) fn ratios(&self) -> Vec<(&'static str, f64)> {
-        let ((_, ours), peers) = self.0.split_first().unwrap();
+    /// For each other contestant, the median over the rounds of its time divided by this one's.
+    pub(crate) fn ratios(&self, contestant: usize) -> Vec<(&'static str, f64)> {
+        let mut peers: Vec<_> = self.0.iter().collect();
+        let (_, ours) = peers.remove(contestant);
         let ratio =
             |theirs: &[f64]| percentile(theirs.iter().zip(ours).map(|(a, b)| a / b).collect(), 0.5);
         peers.iter().map(|(name, times)| (*name, ratio(times))).collect()

@@ -9,7 +9,7 @@ use pool_benches::objects::{Object, Owning};
 use pool_core::{Recycler, Reset};
 
 use crate::race::{Contestant, race};
-use crate::table::{Against, Tables};
+use crate::table::{Against, NO_TARGET, Tables};
 
 const LEASES: u32 = 100_000;
 const IDLE: usize = 64;
@@ -185,7 +185,7 @@ fn row<const HELD: usize>(
     contestants.extend(if threads == 1 { one_thread_peers::<HELD>() } else { Vec::new() });
     contestants.extend(thread_safe_peers::<HELD>(threads));
     let times = race(LEASES as usize, || LEASES / HELD as u32, contestants);
-    tables.row(work, None, &times, &[(Against::Fastest, None)]);
+    tables.row(work, None, &times, &[(Against::Fastest, NO_TARGET)]);
 }
 
 pub(crate) fn leases(tables: &mut Tables, _: &[usize]) {

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use crate::race::{Contestant, percentile, race};
 use crate::table::{Tables, heading, time};
-use crate::world::{Ship, launch};
+use crate::world::Ship;
 
 const LEAVING: usize = 1000;
 const STEP: Duration = Duration::from_millis(1);
@@ -68,7 +68,7 @@ fn evictions(live: usize) -> Round {
 fn settling(live: usize) -> Round {
     let (mut pools, mut random) = (Registry::new(), fastrand::Rng::with_seed(6));
     Box::new(move || {
-        (pools.iter::<Ship>().len()..live).for_each(|_| launch(&mut pools, 0, 0));
+        (pools.iter::<Ship>().len()..live).for_each(|_| Ship::launch(&mut pools, 0, 0));
         let ships = pools.pool::<Ship>();
         (0..LEAVING / 2).for_each(|_| _ = ships.release(*random.choice(ships.handles()).unwrap()));
         ships.drain_released(|_, _| {});

@@ -5,14 +5,14 @@ use std::hint::black_box;
 
 use pool_benches::objects::{Object, Owning, Plain};
 use pool_benches::scripts::{Picker, Player};
-use pool_benches::stores::{ByHand, FRAME, Store};
+use pool_benches::stores::{BY_HAND, ByHand, FRAME, Store};
 use pool_core::Pool;
 use serde::Serialize;
 use slotmap::{DefaultKey, DenseSlotMap, SlotMap};
 
 use crate::race::{Contestant, race};
 use crate::stores::repeats;
-use crate::table::{Against, Tables, at_headline_size};
+use crate::table::{Against, NO_TARGET, OTHER_LAYOUT, Tables, at_headline_size};
 
 /// Each step is a snapshot, a few releases and spawns, and a restore that undoes them.
 type Script = Vec<Vec<u32>>;
@@ -36,7 +36,7 @@ fn contestant<O: Object, S: Store<O> + 'static, C: 'static>(
 fn ours<O: Object + Clone>(live: usize, has_timers: bool) -> Contestant<'static, Script> {
     let mut player = Player::<O, Pool<O>>::full(live);
     let (pool, mut random) = (&mut player.store, fastrand::Rng::with_seed(5));
-    for handle in pool.handles().to_vec().into_iter().filter(|_| has_timers) {
+    for handle in pool.iter().map(|(handle, _)| handle).filter(|_| has_timers).collect::<Vec<_>>() {
         pool.release_after(handle, FRAME * random.u32(10..=110));
     }
     let saved = pool.snapshot();
@@ -49,10 +49,16 @@ fn peer<O: Object, S: Store<O> + Clone + 'static>(live: usize) -> Contestant<'st
     contestant(player, copy, |store, copy| copy.clone_from(store), S::clone_from)
 }
 
-fn rows<O: Object + Clone>(tables: &mut Tables, sizes: &[usize], has_timers: bool, least: f64) {
+fn rows<O: Object<InPlace: Clone> + Clone>(
+    tables: &mut Tables,
+    sizes: &[usize],
+    has_timers: bool,
+    least: f64,
+) {
     for &live in sizes {
         let contestants = vec![
             ours::<O>(live, has_timers),
+            ours::<O::InPlace>(live, has_timers),
             peer::<O, ByHand<O>>(live),
             peer::<O, slab::Slab<O>>(live),
             peer::<O, SlotMap<DefaultKey, O>>(live),
@@ -70,7 +76,14 @@ fn rows<O: Object + Clone>(tables: &mut Tables, sizes: &[usize], has_timers: boo
             &work,
             Some(live),
             &times,
-            at_headline_size(live, &[(Against::Fastest, Some(least))]),
+            at_headline_size(
+                live,
+                &[
+                    (Against::FastestCrate, NO_TARGET),
+                    (Against::Peer(BY_HAND), [Some(least), None]),
+                    (Against::Peer(OTHER_LAYOUT), [None, Some(0.9)]),
+                ],
+            ),
         );
     }
 }

@@ -9,7 +9,7 @@ use pool_benches::stores::{BY_HAND, OwnTimers, Store};
 use pool_core::Pool;
 
 use crate::race::{Contestant, percentile, race};
-use crate::table::{Against, Goal, HEADLINE_SIZE, Tables, at_headline_size, heading, time};
+use crate::table::{Against, Goal, HEADLINE_SIZE, NO_TARGET, Tables, heading, time};
 
 /// How often a round repeats its work, so that it outlasts the refilling of the caches.
 pub(crate) fn repeats(live: usize) -> usize {
@@ -28,23 +28,29 @@ pub(crate) fn gamer<O: Object, S: Store<O> + 'static>(
 
 pub(crate) const OPENING: usize = 120;
 
-const CRATES_AND_BY_HAND: &[Goal] =
-    &[(Against::FastestCrate, None), (Against::Peer(BY_HAND), None)];
+/// `targets` pairs a size with the least ratio to the store by hand, in place.
+fn goals(live: usize, targets: &[(usize, f64)]) -> Vec<Goal> {
+    let targets = targets.iter().filter(|&&(size, _)| size == live);
+    let both = |&(_, least)| {
+        [(Against::FastestCrate, NO_TARGET), (Against::Peer(BY_HAND), [None, Some(least)])]
+    };
+    targets.flat_map(both).collect()
+}
 
 pub(crate) fn frames(tables: &mut Tables, sizes: &[usize]) {
-    fn rows<O: Object>(tables: &mut Tables, sizes: &[usize]) {
+    fn rows<O: Object>(tables: &mut Tables, sizes: &[usize], targets: &[(usize, f64)]) {
         for &live in sizes {
             let mut game = Game::new(live, Game::MIXED_LIVES);
             let (opening, frames) = (game.frames(OPENING), Game::WAVE as usize * repeats(live));
             let times =
                 race(frames, || game.frames(frames), for_each_store!(gamer::<O>(live, &opening)));
-            let goals = at_headline_size(live, CRATES_AND_BY_HAND);
+            let goals = &goals(live, targets);
             tables.row(&format!("Frame, {}", O::NAME), Some(live), &times, goals);
         }
     }
     tables.section("A frame");
-    rows::<Owning>(tables, sizes);
-    rows::<Plain>(tables, sizes);
+    rows::<Owning>(tables, sizes, &[(10_000, 1.05), (100_000, 0.9)]);
+    rows::<Plain>(tables, sizes, &[(10_000, 1.05), (100_000, 0.9), (1_000_000, 0.75)]);
 }
 
 pub(crate) fn hitches(tables: &mut Tables, _: &[usize]) {
@@ -52,10 +58,8 @@ pub(crate) fn hitches(tables: &mut Tables, _: &[usize]) {
         let mut game = Game::new(HEADLINE_SIZE, Game::MIXED_LIVES);
         let opening = game.frames(OPENING);
         let mut gamers = for_each_store!(gamer::<O>(HEADLINE_SIZE, &opening));
-        gamers.insert(
-            1,
-            ("pool-core with timers", gamer::<O, OwnTimers<O>>(HEADLINE_SIZE, &opening).1),
-        );
+        gamers
+            .insert(2, ("packed with timers", gamer::<O, OwnTimers<O>>(HEADLINE_SIZE, &opening).1));
         let mut laps = vec![Vec::new(); gamers.len()];
         for _second in 0..60 {
             let frames: Vec<_> = (0..60).map(|_| game.frames(1)).collect();
@@ -88,21 +92,22 @@ pub(crate) fn churn(tables: &mut Tables, sizes: &[usize]) {
         let mut player = Player::<O, S>::full(live);
         (S::NAME, Box::new(move |batches| batches.iter().map(|ids| player.churn(ids)).sum()))
     }
-    fn rows<O: Object>(tables: &mut Tables, sizes: &[usize]) {
+    fn rows<O: Object>(tables: &mut Tables, sizes: &[usize], targets: &[(usize, f64)]) {
         for &live in sizes {
             let (mut picker, batches) = (Picker::new(live), 4 * repeats(live));
             let script = || (0..batches).map(|_| picker.distinct(live / 16)).collect();
             let times = race(batches * (live / 16), script, for_each_store!(churner::<O>(live)));
-            let goals = at_headline_size(live, CRATES_AND_BY_HAND);
+            let goals = &goals(live, targets);
             tables.row(&format!("Churn, {}", O::NAME), Some(live), &times, goals);
         }
     }
     tables.section("Churn: one release and one spawn");
-    rows::<Owning>(tables, sizes);
-    rows::<Plain>(tables, sizes);
+    rows::<Owning>(tables, sizes, &[(HEADLINE_SIZE, 0.85)]);
+    rows::<Plain>(tables, sizes, &[(HEADLINE_SIZE, 0.8)]);
     rows::<Large>(
         tables,
         &sizes.iter().copied().filter(|&live| live <= 100_000).collect::<Vec<_>>(),
+        &[(HEADLINE_SIZE, 0.95)],
     );
 }
 
@@ -143,23 +148,18 @@ pub(crate) fn look_ups(tables: &mut Tables, sizes: &[usize]) {
         let mut player = Player::<O, S>::full(live);
         (S::NAME, Box::new(move |ids| player.look_up(ids)))
     }
-    fn rows<O: Object>(tables: &mut Tables, sizes: &[usize]) {
+    fn rows<O: Object>(tables: &mut Tables, sizes: &[usize], targets: &[(usize, f64)]) {
         const LOOK_UPS: usize = 200_000;
         let mut random = fastrand::Rng::with_seed(3);
         for &live in sizes {
             let script = || (0..LOOK_UPS).map(|_| random.u32(..live as u32)).collect();
             let times = race(LOOK_UPS, script, for_each_store!(seeker::<O>(live)));
-            tables.row(
-                &format!("Look-up, {}", O::NAME),
-                Some(live),
-                &times,
-                at_headline_size(live, &[(Against::Fastest, None)]),
-            );
+            tables.row(&format!("Look-up, {}", O::NAME), Some(live), &times, &goals(live, targets));
         }
     }
     tables.section("One random look-up");
-    rows::<Owning>(tables, sizes);
-    rows::<Plain>(tables, sizes);
+    rows::<Owning>(tables, sizes, &[(HEADLINE_SIZE, 1.0)]);
+    rows::<Plain>(tables, sizes, &[(HEADLINE_SIZE, 0.9)]);
 }
 
 pub(crate) fn iteration(tables: &mut Tables, sizes: &[usize]) {
@@ -185,11 +185,15 @@ pub(crate) fn iteration(tables: &mut Tables, sizes: &[usize]) {
                 let ids = Picker::new(peak).distinct(peak);
                 let (live, gone) = ids.split_at(peak * percent / 100);
                 let mut contestants = for_each_store!(walker::<O>(peak, gone));
-                contestants.insert(1, bare_vec::<O>(live));
+                contestants.insert(2, bare_vec::<O>(live));
                 let passes = 2 * repeats(peak);
                 let times = race(passes * live.len(), || passes, contestants);
-                let goals = ["Vec", "SlotMap"].map(|peer| (Against::Peer(peer), None));
-                let goals = if percent == 50 { at_headline_size(peak, &goals) } else { &[] };
+                let least =
+                    [(100, 0.95), (50, 1.1)].into_iter().find(|&(share, _)| share == percent);
+                let targets = least
+                    .filter(|_| O::NAME == Plain::NAME)
+                    .map(|(_, least)| (HEADLINE_SIZE, least));
+                let goals = &goals(peak, targets.as_slice());
                 tables.row(
                     &format!("Iterate at {percent}%, {}", O::NAME),
                     Some(peak),

@@ -1,10 +1,14 @@
 //! Printing results as Markdown, a row at a time, and keeping the headlines.
 
+use pool_benches::objects::{IN_PLACE, PACKED};
 use pool_benches::stores::BY_HAND;
 
 use crate::race::Times;
 
 pub(crate) const HEADLINE_SIZE: usize = 10_000;
+
+pub(crate) const OTHER_LAYOUT: &str = "our other layout";
+pub(crate) const OUR_RETAIN: &str = "our packed retain";
 
 /// Whom a row's headline compares us with.
 #[derive(Clone, Copy)]
@@ -17,15 +21,17 @@ pub(crate) enum Against {
 impl Against {
     fn includes(self, peer: &str) -> bool {
         match self {
-            Self::Fastest => true,
-            Self::FastestCrate => peer != BY_HAND,
+            Self::Fastest => peer != OTHER_LAYOUT,
+            Self::FastestCrate => ![BY_HAND, OTHER_LAYOUT, OUR_RETAIN].contains(&peer),
             Self::Peer(name) => peer == name,
         }
     }
 }
 
-/// A ratio for the summary and the chart, and the least that we aim for, if anything.
-pub(crate) type Goal = (Against, Option<f64>);
+/// A ratio for the summary and the chart, and the least that we aim for, packed and in place.
+pub(crate) type Goal = (Against, [Option<f64>; 2]);
+
+pub(crate) const NO_TARGET: [Option<f64>; 2] = [None, None];
 
 pub(crate) struct Headline {
     pub(crate) work: String,
@@ -46,8 +52,28 @@ impl Tables {
         self.peers.clear();
     }
 
+    /// Ours is the first contestant, or the first two if they are our layouts. Each then has a line.
     pub(crate) fn row(&mut self, work: &str, live: Option<usize>, times: &Times, goals: &[Goal]) {
-        let ratios = times.ratios();
+        if let [(PACKED, _), (IN_PLACE, _), ..] = times.medians()[..] {
+            self.line(&format!("{work}, {PACKED}"), live, times, 0, goals);
+            self.line(&format!("{work}, {IN_PLACE}"), live, times, 1, goals);
+        } else {
+            self.line(work, live, times, 0, goals);
+        }
+    }
+
+    fn line(
+        &mut self,
+        work: &str,
+        live: Option<usize>,
+        times: &Times,
+        ours: usize,
+        goals: &[Goal],
+    ) {
+        let mut ratios = times.ratios(ours);
+        if [PACKED, IN_PLACE].contains(&ratios[0].0) {
+            ratios[0].0 = OTHER_LAYOUT;
+        }
         let peers: Vec<_> = ratios.iter().map(|&(peer, _)| peer).collect();
         if peers != self.peers {
             heading(&[&["Work", "Ours"], &peers[..]].concat());
@@ -55,9 +81,10 @@ impl Tables {
         }
         let size = live.map(|live| format!(", {}", thousands(live))).unwrap_or_default();
         let cells: Vec<_> = ratios.iter().map(|(_, ratio)| format!("{ratio:.2}")).collect();
-        println!("| {work}{size} | {} | {} |", time(times.medians()[0].1), cells.join(" | "));
+        println!("| {work}{size} | {} | {} |", time(times.medians()[ours].1), cells.join(" | "));
 
-        for &(against, target) in goals {
+        for &(against, targets) in goals {
+            let target = targets[ours];
             let rivals = ratios.iter().filter(|(peer, _)| against.includes(peer));
             let &(peer, ratio) = rivals.min_by(|a, b| a.1.total_cmp(&b.1)).unwrap();
             let size = if live == Some(HEADLINE_SIZE) { "" } else { &size };

@@ -1,6 +1,6 @@
 //! Owners, drains and side tables, against `slotmap` doing the same by hand.
 
-use pool_benches::objects::{Object, Plain};
+use pool_benches::objects::{IN_PLACE, Object, PACKED, Plain, PlainInPlace};
 use pool_benches::scripts::Picker;
 use pool_core::{Handle, Pool, Poolable, Registry, SecondaryMap};
 use slotmap::{DefaultKey, DenseSlotMap, SlotMap};
@@ -8,14 +8,6 @@ use slotmap::{DefaultKey, DenseSlotMap, SlotMap};
 use crate::race::{Contestant, race};
 use crate::stores::repeats;
 use crate::table::{Against, Tables, at_headline_size};
-
-#[derive(Poolable)]
-#[pool(watched)]
-pub(crate) struct Ship {
-    body: Plain,
-    #[pool(owns)]
-    turrets: [Handle<Plain>; 2],
-}
 
 /// In each frame every ship and turret moves. A ship that runs out of frames takes its turrets with
 /// it, is seen to go, and is replaced.
@@ -31,34 +23,55 @@ fn next_life(id: u32) -> (u32, u32) {
     (id, 10 + (id >> 8) % 101)
 }
 
-#[inline(always)]
-pub(crate) fn launch(pools: &mut Registry, id: u32, frames: u32) {
-    let (ships, turrets) = pools.pools::<(Ship, Plain)>();
-    ships.spawn(|ship| {
-        ship.body.fill(id, frames);
-        ship.turrets = [turrets.spawn(|it| it.fill(id, 0)), turrets.spawn(|it| it.fill(id, 0))];
-    });
+/// Declares a fleet whose ships and turrets have one layout.
+macro_rules! pooled {
+    ($fleet:ident, $ship:ident $(, $layout:ident)?; $turret:ty) => {
+        #[derive(Poolable)]
+        #[pool(watched $(, $layout)?)]
+        pub(crate) struct $ship {
+            body: Plain,
+            #[pool(owns)]
+            turrets: [Handle<$turret>; 2],
+        }
+
+        impl $ship {
+            #[inline(always)]
+            pub(crate) fn launch(pools: &mut Registry, id: u32, frames: u32) {
+                let (ships, turrets) = pools.pools::<($ship, $turret)>();
+                ships.spawn(|ship| {
+                    ship.body.fill(id, frames);
+                    ship.turrets = [turrets.spawn(|it| it.fill(id, 0)), turrets.spawn(|it| it.fill(id, 0))];
+                });
+            }
+        }
+
+        struct $fleet(Registry);
+
+        impl Fleet for $fleet {
+            fn launch(&mut self, id: u32, frames: u32) {
+                $ship::launch(&mut self.0, id, frames);
+            }
+
+            #[inline(never)]
+            fn frame(&mut self) -> u64 {
+                let Self(pools) = self;
+                pools.iter_mut::<$turret>().for_each(|(_, turret)| _ = turret.body().step());
+                pools.pool::<$ship>().retain(|_, ship| ship.body.step());
+                pools.settle();
+                let mut sum = 0;
+                pools.drain_released::<$ship>(|ship, pools| {
+                    sum += u64::from(ship.body.id);
+                    let (id, frames) = next_life(ship.body.id);
+                    $ship::launch(pools, id, frames);
+                });
+                sum + pools.iter::<$turret>().len() as u64
+            }
+        }
+    };
 }
 
-impl Fleet for Registry {
-    fn launch(&mut self, id: u32, frames: u32) {
-        launch(self, id, frames);
-    }
-
-    #[inline(never)]
-    fn frame(&mut self) -> u64 {
-        self.iter_mut::<Plain>().for_each(|(_, turret)| _ = turret.step());
-        self.pool::<Ship>().retain(|_, ship| ship.body.step());
-        self.settle();
-        let mut sum = 0;
-        self.drain_released::<Ship>(|ship, pools| {
-            sum += u64::from(ship.body.id);
-            let (id, frames) = next_life(ship.body.id);
-            launch(pools, id, frames);
-        });
-        sum + self.iter::<Plain>().len() as u64
-    }
-}
+pooled!(Packed, Ship; Plain);
+pooled!(InPlace, ShipInPlace, in_place; PlainInPlace);
 
 macro_rules! by_hand {
     ($name:ident, $map:ident) => {
@@ -114,12 +127,13 @@ fn admiral(name: &'static str, mut fleet: impl Fleet, ships: usize) -> Contestan
 fn fleets(tables: &mut Tables, sizes: &[usize]) {
     for &ships in sizes {
         let contestants = vec![
-            admiral("pool-core", Registry::new(), ships),
+            admiral(PACKED, Packed(Registry::new()), ships),
+            admiral(IN_PLACE, InPlace(Registry::new()), ships),
             admiral("SlotMap", Sparse::default(), ships),
             admiral("DenseSlotMap", Dense::default(), ships),
         ];
         let frames = 2 * repeats(ships);
-        let goals = at_headline_size(ships, &[(Against::Fastest, Some(1.0))]);
+        let goals = at_headline_size(ships, &[(Against::Peer("SlotMap"), [None, Some(0.9)])]);
         tables.row(
             "Frame with owners and a drain",
             Some(ships),
@@ -166,7 +180,7 @@ fn side_tables(tables: &mut Tables, sizes: &[usize]) {
                 work,
                 Some(live),
                 &times,
-                at_headline_size(live, &[(Against::Fastest, Some(0.9))]),
+                at_headline_size(live, &[(Against::Fastest, [Some(0.9), None])]),
             );
         }
     }

@@ -3,8 +3,14 @@
 use pool_core::{Fresh, Poolable};
 use serde::Serialize;
 
+pub const PACKED: &str = "packed";
+pub const IN_PLACE: &str = "in place";
+
 pub trait Object: Poolable + Fresh + Send + Sync {
     const NAME: &str;
+    const LAYOUT: &str = PACKED;
+    /// The same object, in the other layout.
+    type InPlace: Object;
 
     /// A new object, as a store without recycling makes it.
     fn new(id: u32, frames: u32) -> Self;
@@ -37,6 +43,7 @@ impl Plain {
 }
 
 impl Object for Plain {
+    type InPlace = PlainInPlace;
     const NAME: &str = "plain";
 
     #[inline]
@@ -72,6 +79,7 @@ pub struct Owning {
 const NAME: &str = "armour-piercing";
 
 impl Object for Owning {
+    type InPlace = OwningInPlace;
     const NAME: &str = "owning";
 
     #[inline]
@@ -105,6 +113,7 @@ pub struct Large {
 }
 
 impl Object for Large {
+    type InPlace = LargeInPlace;
     const NAME: &str = "1 KiB";
 
     #[inline]
@@ -126,4 +135,50 @@ impl Object for Large {
     fn digest(&self) -> u64 {
         self.plain.digest() + u64::from(self.cells[247])
     }
+}
+
+/// A layout belongs to a type, so each object is wrapped in one that stays in place.
+macro_rules! in_place {
+    ($($(#[$attribute:meta])* $name:ident($object:ident);)*) => {$(
+        #[derive(Poolable)]
+        #[pool(in_place)]
+        $(#[$attribute])*
+        pub struct $name($object);
+
+        impl Object for $name {
+            const NAME: &str = $object::NAME;
+            const LAYOUT: &str = IN_PLACE;
+            type InPlace = Self;
+
+            #[inline]
+            fn new(id: u32, frames: u32) -> Self {
+                Self($object::new(id, frames))
+            }
+
+            #[inline]
+            fn fill(&mut self, id: u32, frames: u32) {
+                self.0.fill(id, frames);
+            }
+
+            #[inline]
+            fn body(&mut self) -> &mut Plain {
+                self.0.body()
+            }
+
+            #[inline]
+            fn digest(&self) -> u64 {
+                self.0.digest()
+            }
+        }
+    )*};
+}
+
+in_place! {
+    #[derive(Clone)]
+    #[pool(rollback, prefab)]
+    PlainInPlace(Plain);
+    #[derive(Clone)]
+    #[pool(rollback, prefab)]
+    OwningInPlace(Owning);
+    LargeInPlace(Large);
 }

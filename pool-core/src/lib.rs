@@ -47,6 +47,7 @@
 //! | `std` (default) | [`global`], leases and the `std`-only collections. Without it, `alloc` is enough. |
 //! | `derive` (default) | The two derives. |
 //! | `serde` | Saved games, checksums and config files. |
+//! | `rayon` | `Pool::par_iter` and `par_iter_mut`. It needs `std`. |
 //! | `discover` | `Registry::discover` and `global::discover`, which register every derived type. |
 
 #![no_std]

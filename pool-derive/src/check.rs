@@ -13,6 +13,7 @@ pub(crate) fn model(model: &mut Model<'_>, errors: &mut Errors) {
     fields_are_aligned(model, errors);
     prewarm_fits_the_limits(model, errors);
     recycling_has_a_limit(model, errors);
+    objects_in_place_are_fresh(model, errors);
     own_handle_is_single_and_pooled(model, errors);
     factory_supplies_kept_fields(model, errors);
     prefabs_never_lose_kept_fields(model, errors);
@@ -83,6 +84,17 @@ fn recycling_has_a_limit(model: &Model<'_>, errors: &mut Errors) {
             settings.when_full.as_ref().map(|setting| &setting.name),
             "`when_full = recycle_oldest` needs `max_live`, or the pool is never full; add \
              `max_live = N`",
+        );
+    }
+}
+
+fn objects_in_place_are_fresh(model: &mut Model<'_>, errors: &mut Errors) {
+    let settings = &mut model.settings;
+    if let Some(in_place) = settings.in_place.take_if(|_| settings.factory.is_some()) {
+        errors.at(
+            in_place.name,
+            "`in_place` conflicts with `factory`: a gap between live objects is filled with a fresh \
+             one; remove `in_place`, or remove `factory` and give each kept field a starting value",
         );
     }
 }

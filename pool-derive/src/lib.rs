@@ -47,6 +47,7 @@ use crate::model::Derive;
 /// | `when_full = reject` or `recycle_oldest` | what a spawn does at `max_live` | `reject` |
 /// | `lifetime = 3.0`, a constant of seconds, or a `Duration` | seconds from a spawn to its release | none |
 /// | `on_spawn = path`, `on_release = path` | a `fn(&mut Self)`: after the initialiser; before the reset | none |
+/// | `in_place` | an object stays in its slot for life, and walks go in slot order; not with `factory` | packed |
 /// | `manual` | a registry's `tick` and `release_all` pass this pool by | |
 /// | `watched` | a released object waits, unreset, for `drain_released` | |
 /// | `rollback` | snapshots, restores and prefabs copy it field by field, into its buffers; it must be `Clone` | by `clone_from` |

@@ -97,6 +97,7 @@ pub(crate) struct Settings {
     pub(crate) lifetime: Option<Setting<Lifetime>>,
     pub(crate) on_spawn: Option<Setting<Expr>>,
     pub(crate) on_release: Option<Setting<Expr>>,
+    pub(crate) in_place: Option<Setting<()>>,
     pub(crate) manual: Option<Setting<()>>,
     pub(crate) watched: Option<Setting<()>>,
     pub(crate) rollback: Option<Setting<()>>,

@@ -9,6 +9,7 @@ mod extremes;
 mod formats;
 mod handles;
 mod hosts;
+mod in_place;
 mod large_objects;
 mod leases;
 mod manual;

@@ -27,7 +27,7 @@ pub trait Store<O: Object> {
 }
 
 impl<O: Object> Store<O> for Pool<O> {
-    const NAME: &str = "pool-core";
+    const NAME: &str = O::LAYOUT;
     type Key = Handle<O>;
 
     fn with_capacity(objects: usize) -> Self {
@@ -62,12 +62,13 @@ impl<O: Object> Store<O> for Pool<O> {
     }
 }
 
-/// `[make::<O, S>(arguments), ..]` for every store `S`, ours first.
+/// `[make::<O, S>(arguments), ..]` for every store `S`, our two layouts first.
 #[macro_export]
 macro_rules! for_each_store {
     ($make:ident::<$object:ty> $arguments:tt) => {
         vec![
             $make::<$object, pool_core::Pool<$object>> $arguments,
+            $make::<<$object as Object>::InPlace, pool_core::Pool<_>> $arguments,
             $make::<$object, $crate::stores::ByHand<$object>> $arguments,
             $make::<$object, slab::Slab<$object>> $arguments,
             $make::<$object, slotmap::SlotMap<slotmap::DefaultKey, $object>> $arguments,

@@ -19,7 +19,7 @@ pub struct SharedLifetime<O, const FRAMES: u32, const FAR_OFF: bool>(Pool<O>);
 /// The calls that do not depend on who sets the timers.
 macro_rules! ticking_store {
     () => {
-        const NAME: &str = "pool-core";
+        const NAME: &str = O::LAYOUT;
         type Key = Handle<O>;
 
         fn release(&mut self, key: Handle<O>) {

@@ -7,12 +7,17 @@ use core::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum SpawnError {
-    /// The pool or the prefab is at its `max_live`, or the pool cannot grow any more.
+    /// The pool or the prefab is at its `max_live`, or the pool cannot grow as far as it would have to.
     Full,
     /// The pool has no idle object, and no factory to build one.
     Empty,
     /// The prefab belongs to another pool.
     UnknownPrefab,
+    /// The handle for [`insert_at`](crate::Pool::insert_at) dangles, or its slot has had that life or
+    /// a later one.
+    StaleHandle,
+    /// The handle for [`insert_at`](crate::Pool::insert_at) has another tag than the pool.
+    ForeignHandle,
 }
 
 impl fmt::Display for SpawnError {
@@ -27,13 +32,22 @@ impl fmt::Display for SpawnError {
                 "the prefab belongs to another pool; use an id from this pool's `add_prefab` or \
                  `find_prefab`"
             }
+            Self::StaleHandle => {
+                "the handle dangles, or its slot has had that life or a later one; drop a late message, \
+                 or change a live object through `get_mut`"
+            }
+            Self::ForeignHandle => {
+                "the handle has another tag than the pool; give both pools the same one, with \
+                 `#[pool(tag = N)]` or `Registry::with_tag`"
+            }
         })
     }
 }
 
 impl Error for SpawnError {}
 
-/// An object that [`Pool::try_insert`](crate::Pool::try_insert) refused, and why.
+/// An object that [`Pool::try_insert`](crate::Pool::try_insert) or [`insert_at`](crate::Pool::insert_at)
+/// refused, and why.
 #[derive(Clone, PartialEq, Eq)]
 pub struct InsertError<T> {
     pub(crate) cause: SpawnError,

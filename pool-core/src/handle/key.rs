@@ -13,6 +13,7 @@ pub(crate) struct PoolType {
     pub(crate) is_transient: bool,
     /// Whether it has children.
     pub(crate) owns: bool,
+    pub(crate) is_in_place: bool,
 }
 
 impl PoolType {
@@ -23,6 +24,7 @@ impl PoolType {
             name: PoolName { given: T::__NAME, type_name: type_name::<T>() },
             is_transient: T::__TRANSIENT,
             owns: T::__OWNS,
+            is_in_place: T::__IN_PLACE,
         }
     }
 

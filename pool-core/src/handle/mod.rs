@@ -155,6 +155,20 @@ impl<T> Handle<T> {
         self.bits.checked_add(ONE_GENERATION.get()).map(Self::new)
     }
 
+    /// The same life and tag in no slot, so that it equals no handle of an object.
+    #[inline]
+    pub(crate) fn without_slot(self) -> Self {
+        Self::new(self.bits | MAX_SLOTS as u64)
+    }
+
+    /// Undoes [`Self::without_slot`].
+    #[inline]
+    pub(crate) fn with_slot(self, slot: usize) -> Self {
+        Self::new(
+            NonZeroU64::new(self.to_bits() ^ (MAX_SLOTS ^ slot) as u64).unwrap_or(NonZeroU64::MAX),
+        )
+    }
+
     /// The slot, as an index.
     #[inline]
     pub(crate) const fn index(self) -> usize {

@@ -21,14 +21,14 @@ use self::membership::Membership;
 pub(crate) use self::outline::Outline;
 #[cfg(feature = "serde")]
 pub(crate) use self::outline::{Life, TimerOutline};
-pub(crate) use self::slots::{HandleList, Slots};
+pub(crate) use self::slots::{HandleList, InPlace, Slots, WORD, Word, last_live, slots_of};
 use self::spawn_order::SpawnOrder;
 pub(crate) use self::timers::Deadline;
 #[cfg(feature = "serde")]
 pub(crate) use self::timers::SortBuffer;
 use self::timers::Timers;
 pub(crate) use self::wheel::Front;
-use crate::handle::{Handle, Tag};
+use crate::handle::{Handle, MAX_SLOTS, Tag};
 use crate::prefab::Source;
 use crate::util::{Queue, Reserved};
 
@@ -93,9 +93,9 @@ pub(crate) struct Ledger {
 }
 
 impl Ledger {
-    pub(crate) fn new(tag: Tag) -> Self {
+    pub(crate) fn new(tag: Tag, is_in_place: bool) -> Self {
         Self {
-            slots: Slots::new(tag),
+            slots: Slots::new(tag, is_in_place),
             columns: Columns::default(),
             waiting: Waiting::new(),
             orphans: Queue::new(),
@@ -129,20 +129,26 @@ impl Ledger {
         handles: &mut (impl HandleList + ?Sized),
     ) -> Option<Handle<()>> {
         if self.slots.free() == 0 {
-            self.slots.add(handles)?;
-            let slots = self.slots.count();
-            self.columns.storages().for_each(|column| column.cover(slots));
+            self.add_slots(
+                handles,
+                Some(self.slots.count() + 1).filter(|&slots| slots <= MAX_SLOTS)?,
+            );
         }
-        Some(handles.handle_at(self.slots.live()))
+        Some(self.slots.upcoming(handles))
+    }
+
+    /// Adds free slots until there are so many.
+    pub(crate) fn add_slots(&mut self, handles: &mut (impl HandleList + ?Sized), slots: usize) {
+        self.slots.add_up_to(handles, slots);
+        self.columns.storages().for_each(|column| column.cover(slots));
     }
 
     /// Kills every live handle.
     pub(crate) fn end_all_lives(&mut self, handles: &mut (impl HandleList + ?Sized)) {
-        (0..self.slots.live()).for_each(|it| self.columns.forget(handles.handle_at(it).index()));
-        self.slots.vacate_all(handles);
+        self.slots.vacate_all(handles, |slot| self.columns.forget(slot));
     }
 
-    /// Starts or stops keeping the spawn order. A new one begins as the order of the `handles`.
+    /// Starts or stops keeping the spawn order. A new one begins as the order of a walk.
     pub(crate) fn keep_spawn_order(
         &mut self,
         is_wanted: bool,
@@ -152,8 +158,7 @@ impl Ledger {
         if !is_wanted {
             order.discard();
         } else if !order.is_kept() {
-            let live = (0..self.slots.live()).map(|position| handles.handle_at(position).index());
-            order.keep(self.slots.count(), live);
+            order.keep(self.slots.count(), self.slots.live_handles(handles).map(Handle::index));
         }
     }
 
@@ -189,7 +194,7 @@ impl Ledger {
 
 impl Clone for Ledger {
     fn clone(&self) -> Self {
-        let mut copy = Self::new(self.slots.tag());
+        let mut copy = Self::new(self.slots.tag(), false);
         copy.copy_from(self);
         copy
     }

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::time::Duration;
 
-use super::{Departure, Ledger, Orphan};
+use super::{Departure, HandleList, Ledger, Orphan};
 use crate::handle::{Handle, Tag};
 use crate::prefab::Source;
 
@@ -41,19 +41,22 @@ pub(crate) struct TimerOutline {
 }
 
 impl Ledger {
-    pub(crate) fn outline(&self, handles: &[Handle<()>]) -> Outline {
+    pub(crate) fn outline(&self, handles: &impl HandleList) -> Outline {
         let Self { slots, columns, waiting, orphans } = self;
-        let position_of = |slot| slots.position_of_slot(slot) as u32;
-        let life = |&handle: &Handle<()>| Life { handle, source: self.source_of(handle) };
+        let life = |handle| Life { handle, source: self.source_of(handle) };
+        let live: Vec<_> = slots.live_handles(handles).map(life).collect();
+        let mut positions = alloc::vec![0; slots.count()];
+        live.iter().zip(0..).for_each(|(life, position)| positions[life.handle.index()] = position);
+        let position_of = |slot: usize| positions[slot];
         let mut timers = Vec::new();
         columns.timers.in_firing_order(&mut Vec::new(), |slot, left| {
             timers.push(TimerOutline { position: position_of(slot), left });
         });
-        let (order, (live, future)) = (&columns.spawn_order, handles.split_at(slots.live()));
+        let order = &columns.spawn_order;
         Outline {
             tag: slots.tag(),
-            live: live.iter().map(life).collect(),
-            future_handles: future.to_vec(),
+            live,
+            future_handles: slots.future_handles(handles).collect(),
             retired_slots: slots.retired().map(|slot| slot as u32).collect(),
             timers,
             recycles: order.is_kept(),
@@ -69,14 +72,12 @@ impl Ledger {
         let Outline { tag, live, retired_slots, timers, recycles, spawn_order, .. } = outline;
         let slot_at = |position: u32| live[position as usize].handle.index();
 
-        let handles: Vec<_> = live
-            .iter()
-            .map(|life| life.handle)
-            .chain(outline.future_handles.iter().copied())
-            .collect();
+        let future = &outline.future_handles;
+        let listed = live.iter().map(|life| life.handle).chain(future.iter().copied());
+        let count = live.len() + future.len() + retired_slots.len();
 
-        let mut ledger = Self::new(*tag);
-        ledger.slots.fill(&handles, live.len(), retired_slots.len());
+        let (mut ledger, mut handles) = (Self::new(*tag, false), Vec::new());
+        ledger.slots.fill(&mut handles, listed, live.len(), count);
         ledger.set_prefab_count(prefabs);
         if !timers.is_empty() {
             ledger.use_timers();

@@ -24,14 +24,14 @@ impl<T: Poolable> Pool<T> {
         // Each arm is whole, so that a pool with no columns loads nothing twice.
         if source == Source::Plain {
             if self.len() < self.raw.fast_path.slots_spawn_below {
-                if let Some(vacancy) = self.ready_vacancy() {
+                if let Some(vacancy) = self.ready_vacancy(Work::Slots) {
                     self.enter_inline(vacancy, init);
                     return Ok(vacancy.handle.cast());
                 }
             } else if self.len() < self.raw.fast_path.columns_spawn_below
                 || self.evict_inline(eviction)
             {
-                if let Some(vacancy) = self.ready_vacancy() {
+                if let Some(vacancy) = self.ready_vacancy(Work::Columns) {
                     self.enter_inline(vacancy, init);
                     self.raw.ledger.columns.record(
                         vacancy.handle.index(),
@@ -45,7 +45,7 @@ impl<T: Poolable> Pool<T> {
         self.enter_generally(source, eviction, init)
     }
 
-    /// Begins as many plain lives as can stay inline, up to `most`. Returns how many that was.
+    /// Begins as many plain lives of a packed pool as can stay inline, up to `most`. Returns how many that was.
     #[inline]
     pub(super) fn enter_run(&mut self, most: usize, init: &mut impl FnMut(usize, &mut T)) -> usize {
         let (raw, first) = (&self.raw, self.len());
@@ -71,14 +71,19 @@ impl<T: Poolable> Pool<T> {
 
     /// Where the next life begins, if it needs no new slot and a plain object is there.
     #[inline(always)]
-    fn ready_vacancy(&self) -> Option<Vacancy> {
-        let cell = self.len();
-        match self.raw.objects.handles.get(cell) {
-            Some(handle) if cell < self.raw.stock.recent_demand() => {
-                Some(Vacancy { handle: handle.cast(), cell })
-            }
-            _ => None,
+    fn ready_vacancy(&mut self, work: Work) -> Option<Vacancy> {
+        let (live, raw) = (self.len(), &mut self.raw);
+        if live >= raw.stock.recent_demand() {
+            return None;
         }
+        if !T::__IN_PLACE {
+            return Some(Vacancy { handle: raw.objects.handles.get(live)?.cast(), cell: live });
+        }
+        let handle = raw.ledger.slots.in_place.upcoming()?;
+        let cell = handle.index();
+        let is_ready = cell < raw.objects.cells.len()
+            && (work == Work::Slots || raw.stock.take_if_plain(cell));
+        is_ready.then_some(Vacancy { handle, cell })
     }
 
     /// Evicts the oldest object if the pool is full and that takes no call. Returns whether it did.
@@ -89,19 +94,25 @@ impl<T: Poolable> Pool<T> {
             return false;
         }
         let Some(slot) = raw.ledger.columns.spawn_order.oldest() else { return false };
-        let (victim, position) = raw.ledger.slots.occupant(slot);
+        let (victim, position) = self.occupant(slot);
+        let raw = &mut self.raw;
         if raw.fast_path.work_to_release(victim) != Work::Columns {
             return false;
         }
         raw.ledger.columns.forget(slot);
-        self.leave_inline(victim, position);
+        self.leave_inline(victim, position, Work::Columns);
         true
     }
 
     #[inline(always)]
     fn enter_inline(&mut self, vacancy: Vacancy, init: impl Initialiser<T>) {
+        let live = self.len();
         self.initialise(vacancy, init);
-        self.raw.ledger.slots.occupy(vacancy.cell);
+        if T::__IN_PLACE {
+            self.raw.ledger.slots.occupy_in_place(vacancy.handle, live);
+        } else {
+            self.raw.ledger.slots.occupy_packed(live);
+        }
     }
 
     #[inline(never)]
@@ -133,10 +144,10 @@ impl<T: Poolable> Pool<T> {
     pub(super) fn leave(&mut self, handle: Handle<T>, position: usize, cause: Cause) {
         // Each arm is whole, so that a pool with no columns loads nothing twice.
         match self.raw.fast_path.work_to_release(handle.cast()) {
-            Work::Slots => self.leave_inline(handle.cast(), position),
+            Work::Slots => self.leave_inline(handle.cast(), position, Work::Slots),
             Work::Columns => {
                 self.raw.ledger.columns.forget(handle.index());
-                self.leave_inline(handle.cast(), position);
+                self.leave_inline(handle.cast(), position, Work::Columns);
             }
             Work::General => self.erased_mut().leave(handle.cast(), position, cause),
         }
@@ -144,16 +155,51 @@ impl<T: Poolable> Pool<T> {
 
     /// The rest of a release, once the columns have forgotten it.
     #[inline(always)]
-    pub(super) fn leave_inline(&mut self, handle: Handle<()>, position: usize) {
+    pub(super) fn leave_inline(&mut self, handle: Handle<()>, position: usize, work: Work) {
         self.raw.counts.released += 1;
         let mut pool = OnUnwind::new(self, |pool| {
-            let cell = pool.len();
+            let cell = if T::__IN_PLACE { position } else { pool.len() };
             pool.erased_mut().drop_cell(cell);
         });
         let raw = &mut pool.raw;
-        let object = raw.objects.move_behind_live(&mut raw.ledger.slots, handle, position);
+        let object = raw.objects.end_life(&mut raw.ledger.slots, handle, position);
         object.__on_release();
         object.reset();
         pool.disarm();
+        if T::__IN_PLACE && work == Work::Columns {
+            self.raw.stock.put_plain(position);
+        }
+    }
+
+    /// The handle of a live slot, and its position.
+    #[inline(always)]
+    pub(super) fn occupant(&self, slot: usize) -> (Handle<()>, usize) {
+        let position =
+            if T::__IN_PLACE { slot } else { self.raw.ledger.slots.packed.position_of_slot(slot) };
+        (self.handle_at(position).cast(), position)
+    }
+
+    /// The handle of the live object at `position`.
+    #[inline(always)]
+    pub(super) fn handle_at(&self, position: usize) -> Handle<T> {
+        if T::__IN_PLACE {
+            self.raw.ledger.slots.in_place.handles()[position].cast()
+        } else {
+            self.raw.objects.handles[position]
+        }
+    }
+
+    /// Where the object is, if it is live. It chooses the layout at compile time.
+    #[inline(always)]
+    pub(super) fn position(&self, handle: Handle<T>) -> Option<usize> {
+        let slots = &self.raw.ledger.slots;
+        if T::__IN_PLACE {
+            slots.in_place.contains(handle.cast()).then_some(handle.index())
+        } else {
+            slots
+                .packed
+                .candidate_position(handle.cast())
+                .filter(|&position| position < slots.live())
+        }
     }
 }

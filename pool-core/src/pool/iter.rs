@@ -1,29 +1,91 @@
 //! Iterators over live objects.
 
-use core::iter::{Copied, FusedIterator, Zip};
+use core::iter::{FusedIterator, Zip};
 use core::slice;
 
 use super::Pool;
 use crate::Handle;
-
-type Handles<'a, T> = Copied<slice::Iter<'a, Handle<T>>>;
+use crate::ledger::{Slots, WORD, Word, last_live};
 
 /// The live objects of a pool, with their handles. See [`Pool::iter`].
 #[derive(Debug)]
 #[must_use = "iterators are lazy"]
-pub struct Iter<'a, T>(Zip<Handles<'a, T>, slice::Iter<'a, T>>);
+pub struct Iter<'a, T>(Walk<'a, T, slice::Iter<'a, T>>);
 
 /// The live objects of a pool, mutably, with their handles. See [`Pool::iter_mut`].
 #[derive(Debug)]
 #[must_use = "iterators are lazy"]
-pub struct IterMut<'a, T>(Zip<Handles<'a, T>, slice::IterMut<'a, T>>);
+pub struct IterMut<'a, T>(Walk<'a, T, slice::IterMut<'a, T>>);
+
+/// The layout never changes, so the compiler makes a loop of its own for each.
+#[derive(Debug)]
+enum Walk<'a, T, Cells> {
+    Packed(Zip<slice::Iter<'a, Handle<T>>, Cells>),
+    InPlace(LiveSlots<'a>, Cells),
+}
+
+/// The live slots of an `in_place` pool, beside an iterator over all its cells.
+#[derive(Clone, Copy, Debug)]
+struct LiveSlots<'a> {
+    words: &'a [Word],
+    handles: &'a [Handle<()>],
+    /// The slot of the cell that comes next.
+    front: usize,
+    /// The first slot of the word that is being walked, and its live bits that are left.
+    base: usize,
+    bits: u64,
+    left: usize,
+}
+
+impl<'a> LiveSlots<'a> {
+    #[inline]
+    fn new(slots: &'a Slots, front: usize) -> Self {
+        let (words, handles) = (slots.in_place.words(), slots.in_place.handles());
+        let bits = slots.in_place.live_in(front / WORD) & u64::MAX << (front % WORD);
+        Self { words, handles, front, base: front / WORD * WORD, bits, left: slots.live() }
+    }
+
+    /// The next handle, and how many cells come before its own.
+    #[inline]
+    fn next(&mut self) -> Option<(Handle<()>, usize)> {
+        while self.bits == 0 {
+            self.base += WORD;
+            self.bits = self.words.get(self.base / WORD)?.live();
+        }
+        let slot = self.base + self.bits.trailing_zeros() as usize;
+        let gap = slot - self.front;
+        self.bits &= self.bits - 1;
+        (self.front, self.left) = (slot + 1, self.left.saturating_sub(1));
+        Some((self.handle(slot), gap))
+    }
+
+    /// The last handle, and how many of the `cells` that are left come after its own.
+    fn next_back(&mut self, cells: usize) -> Option<(Handle<()>, usize)> {
+        self.left = self.left.checked_sub(1)?;
+        let end = self.front + cells;
+        let slot = last_live(self.words, end)?;
+        Some((self.handle(slot), end - 1 - slot))
+    }
+
+    /// It cannot panic, so it costs nothing where the handle is not used.
+    #[inline]
+    fn handle(&self, slot: usize) -> Handle<()> {
+        self.handles.get(slot).copied().unwrap_or_default()
+    }
+}
 
 macro_rules! pool_iterator {
     ($name:ident, $method:ident $(, $mut:tt)?) => {
         impl<'a, T> $name<'a, T> {
+            /// Over the `cells` that begin at position `start`. Its length is right only if they are all.
             #[inline]
-            pub(super) fn new(handles: &'a [Handle<T>], objects: &'a $($mut)? [T]) -> Self {
-                Self(handles.iter().copied().zip(objects))
+            pub(super) fn starting_at(start: usize, slots: &'a Slots, handles: &'a [Handle<T>], cells: &'a $($mut)? [T]) -> Self {
+                Self(if slots.is_in_place() {
+                    Walk::InPlace(LiveSlots::new(slots, start), cells.$method())
+                } else {
+                    let handles = &handles[start..slots.live()];
+                    Walk::Packed(handles.iter().zip(cells[..handles.len()].$method()))
+                })
             }
         }
 
@@ -32,29 +94,54 @@ macro_rules! pool_iterator {
 
             #[inline]
             fn next(&mut self) -> Option<Self::Item> {
-                self.0.next()
+                match &mut self.0 {
+                    Walk::Packed(pairs) => pairs.next().map(|(&handle, object)| (handle, object)),
+                    Walk::InPlace(slots, cells) => {
+                        let (handle, gap) = slots.next()?;
+                        Some((handle.cast(), cells.nth(gap)?))
+                    }
+                }
             }
 
             #[inline]
             fn size_hint(&self) -> (usize, Option<usize>) {
-                self.0.size_hint()
+                match &self.0 {
+                    Walk::Packed(pairs) => pairs.size_hint(),
+                    Walk::InPlace(slots, _) => (slots.left, Some(slots.left)),
+                }
             }
 
             #[inline]
             fn nth(&mut self, n: usize) -> Option<Self::Item> {
-                self.0.nth(n)
+                if let Walk::Packed(pairs) = &mut self.0 {
+                    return pairs.nth(n).map(|(&handle, object)| (handle, object));
+                }
+                (0..n).try_for_each(|_| self.next().map(drop))?;
+                self.next()
             }
 
             #[inline]
-            fn fold<B, F: FnMut(B, Self::Item) -> B>(self, init: B, step: F) -> B {
-                self.0.fold(init, step)
+            fn fold<B, F: FnMut(B, Self::Item) -> B>(self, mut sum: B, mut step: F) -> B {
+                if let Walk::Packed(pairs) = self.0 {
+                    return pairs.fold(sum, |sum, (&handle, object)| step(sum, (handle, object)));
+                }
+                for item in self {
+                    sum = step(sum, item);
+                }
+                sum
             }
         }
 
         impl<T> DoubleEndedIterator for $name<'_, T> {
             #[inline]
             fn next_back(&mut self) -> Option<Self::Item> {
-                self.0.next_back()
+                match &mut self.0 {
+                    Walk::Packed(pairs) => pairs.next_back().map(|(&handle, object)| (handle, object)),
+                    Walk::InPlace(slots, cells) => {
+                        let (handle, gap) = slots.next_back(cells.len())?;
+                        Some((handle.cast(), cells.nth_back(gap)?))
+                    }
+                }
             }
         }
 
@@ -65,7 +152,7 @@ macro_rules! pool_iterator {
         /// An iterator over nothing.
         impl<T> Default for $name<'_, T> {
             fn default() -> Self {
-                Self::new(&[], &$($mut)? [])
+                Self(Walk::Packed([].iter().zip([].$method())))
             }
         }
 
@@ -86,6 +173,9 @@ pool_iterator!(IterMut, iter_mut, mut);
 
 impl<T> Clone for Iter<'_, T> {
     fn clone(&self) -> Self {
-        Self(self.0.clone())
+        Self(match &self.0 {
+            Walk::Packed(pairs) => Walk::Packed(pairs.clone()),
+            Walk::InPlace(slots, cells) => Walk::InPlace(*slots, cells.clone()),
+        })
     }
 }

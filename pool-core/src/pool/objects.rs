@@ -39,6 +39,8 @@ struct TemplateFunctions<T> {
 pub(crate) trait AnyObjects: Cells + HandleList {
     /// Pushes a new object, from a source that can build one.
     fn build(&mut self, source: Source);
+    /// Pushes a fresh object, of a type that stays in place.
+    fn push_filler(&mut self);
     /// Makes an object ready to be idle among those of `source`.
     fn reset(&mut self, cell: usize, source: Source);
     fn copy_template(&mut self, cell: usize, prefab: usize);
@@ -46,7 +48,7 @@ pub(crate) trait AnyObjects: Cells + HandleList {
     fn run_spawn_hook(&mut self, cell: usize);
     /// Runs both hooks, and then lists the children, whether or not a hook panics.
     fn run_release_hooks(&mut self, cell: usize, cause: Cause, orphans: &mut Queue<Orphan>);
-    /// See [`Objects::move_behind_live`].
+    /// See [`Objects::end_life`].
     fn vacate(&mut self, slots: &mut Slots, handle: Handle<()>, position: usize);
     fn discard(&mut self, removal: Removal);
     fn reserve(&mut self, cells: usize, handles: usize) -> Reserved;
@@ -71,28 +73,6 @@ impl<T> Objects<T> {
         self.templates.push(template);
     }
 
-    /// The one way out: kills the live `handle` at `position`, and swaps
-    /// its object with the last live one. Returns the object.
-    #[inline(always)]
-    pub(super) fn move_behind_live(
-        &mut self,
-        slots: &mut Slots,
-        handle: Handle<()>,
-        position: usize,
-    ) -> &mut T {
-        let last = slots.live() - 1;
-        slots.vacate(&mut self.handles, handle, position);
-        let objects = &mut self.cells[..last + 1];
-        if const { !mem::needs_drop::<T>() && size_of::<T>() <= SMALL_OBJECT_BYTES } {
-            // With no branch before the reset, the compiler sees that it overwrites half of this
-            // swap, and only copies the last object into the gap.
-            objects.swap(position, last);
-        } else {
-            swap_ends(&mut objects[position..]);
-        }
-        &mut objects[last]
-    }
-
     /// Pushes the `object`, for the stock to [add](crate::stock::Stock::add).
     #[inline]
     pub(super) fn push(&mut self, object: &mut Option<T>) {
@@ -106,6 +86,32 @@ impl<T> Objects<T> {
 }
 
 impl<T: Poolable> Objects<T> {
+    /// The one way out: kills the live `handle` at `position`, and returns its object. A packed pool
+    /// first swaps that with the last live one.
+    #[inline(always)]
+    pub(super) fn end_life(
+        &mut self,
+        slots: &mut Slots,
+        handle: Handle<()>,
+        position: usize,
+    ) -> &mut T {
+        if T::__IN_PLACE {
+            slots.vacate_in_place(handle);
+            return &mut self.cells[position];
+        }
+        let last = slots.live() - 1;
+        slots.vacate_packed(&mut self.handles, handle, position);
+        let objects = &mut self.cells[..last + 1];
+        if const { !mem::needs_drop::<T>() && size_of::<T>() <= SMALL_OBJECT_BYTES } {
+            // With no branch before the reset, the compiler sees that it overwrites half of this
+            // swap, and only copies the last object into the gap.
+            objects.swap(position, last);
+        } else {
+            swap_ends(&mut objects[position..]);
+        }
+        &mut objects[last]
+    }
+
     /// Like [`AnyObjects::reset`], for an object that is out of the pool.
     #[inline]
     pub(super) fn reset_lent(&self, object: &mut T, source: Source) {
@@ -144,19 +150,16 @@ impl<T> Cells for Objects<T> {
 impl<T> HandleList for Objects<T> {
     #[inline]
     fn handle_at(&self, position: usize) -> Handle<()> {
-        self.handles[position].cast()
+        self.handles.handle_at(position)
     }
 
     #[inline]
     fn put_handle(&mut self, position: usize, handle: Handle<()>) {
-        match self.handles.get_mut(position) {
-            Some(place) => *place = handle.cast(),
-            None => self.handles.push(handle.cast()),
-        }
+        self.handles.put_handle(position, handle);
     }
 
     fn pop_handle(&mut self) {
-        self.handles.pop();
+        self.handles.pop_handle();
     }
 }
 
@@ -170,6 +173,12 @@ impl<T: Poolable> AnyObjects for Objects<T> {
             (_, _, Factory::Custom(factory)) => factory(),
             (_, _, Factory::None) => unreachable!("the caller has asked `can_build`"),
         });
+    }
+
+    fn push_filler(&mut self) {
+        if let (true, Some(fresh)) = (T::__IN_PLACE, T::__FILLER) {
+            self.cells.push(fresh());
+        }
     }
 
     fn reset(&mut self, cell: usize, source: Source) {
@@ -201,7 +210,7 @@ impl<T: Poolable> AnyObjects for Objects<T> {
     }
 
     fn vacate(&mut self, slots: &mut Slots, handle: Handle<()>, position: usize) {
-        self.move_behind_live(slots, handle, position);
+        self.end_life(slots, handle, position);
     }
 
     fn discard(&mut self, removal: Removal) {
@@ -210,7 +219,7 @@ impl<T: Poolable> AnyObjects for Objects<T> {
 
     fn reserve(&mut self, cells: usize, handles: usize) -> Reserved {
         reserve_total(&mut self.cells, cells)?;
-        reserve_total(&mut self.handles, handles)
+        if T::__IN_PLACE { Ok(()) } else { reserve_total(&mut self.handles, handles) }
     }
 
     fn shrink_to(&mut self, cells: usize, handles: usize) {

@@ -48,7 +48,9 @@ impl RawSnapshot {
         for count in [slots.live(), slots.count(), waiting.len(), orphans.len()] {
             digest.word(count as u64);
         }
-        self.handles.iter().for_each(|handle| digest.word(handle.to_bits()));
+        self.live_handles()
+            .chain(slots.future_handles(&self.handles))
+            .for_each(|handle| digest.word(handle.to_bits()));
         for &Departure { handle, cause, .. } in waiting.iter() {
             digest.word(Digest::of(&(handle, cause)));
         }

@@ -13,7 +13,7 @@ pub(crate) mod set;
 use alloc::vec::Vec;
 use core::fmt;
 
-pub(crate) use self::objects::copy_each;
+pub(crate) use self::objects::{copy_each, for_each_live};
 pub(crate) use self::raw::RawSnapshot;
 use crate::handle::Tag;
 use crate::ledger::Ledger;

@@ -2,11 +2,12 @@
 
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::mem;
 
 #[cfg(feature = "serde")]
 use super::checksum::Groundwork;
 use crate::handle::{Handle, Tag};
-use crate::ledger::{Ledger, Outline};
+use crate::ledger::{Ledger, Outline, WORD};
 use crate::prefab::{Catalogue, Source};
 use crate::util::{Reserved, reserve_total};
 
@@ -15,6 +16,8 @@ pub(crate) struct RawSnapshot {
     pub(crate) ledger: Ledger,
     /// The ledger's [`HandleList`](crate::ledger::HandleList).
     pub(crate) handles: Vec<Handle<()>>,
+    /// In place, how many slots are live before each word of them.
+    pub(super) ranks: Vec<u32>,
     /// In the order added.
     pub(crate) prefab_names: Vec<Option<String>>,
     #[cfg(feature = "serde")]
@@ -25,8 +28,9 @@ impl RawSnapshot {
     /// It does not allocate.
     pub(crate) fn of_unused_pool(tag: Tag) -> Self {
         Self {
-            ledger: Ledger::new(tag),
+            ledger: Ledger::new(tag, false),
             handles: Vec::new(),
+            ranks: Vec::new(),
             prefab_names: Vec::new(),
             #[cfg(feature = "serde")]
             groundwork: Groundwork::default(),
@@ -41,6 +45,10 @@ impl RawSnapshot {
     /// Copies all of a pool but its objects and handles.
     pub(crate) fn copy_from(&mut self, ledger: &Ledger, prefabs: &Catalogue) {
         self.ledger.copy_from(ledger);
+        self.ranks.clear();
+        self.ranks.extend(ledger.slots.in_place.words().iter().scan(0, |before, word| {
+            Some(mem::replace(before, *before + word.live().count_ones()))
+        }));
         if !prefabs.names().eq(&self.prefab_names) {
             self.set_prefab_names(prefabs.names().cloned().collect());
         }
@@ -60,10 +68,27 @@ impl RawSnapshot {
         self.ledger.slots.live() + self.ledger.waiting.len()
     }
 
+    /// In the order of their places.
+    pub(crate) fn live_handles(&self) -> impl Iterator<Item = Handle<()>> {
+        self.ledger.slots.live_handles(&self.handles)
+    }
+
+    /// The index of a live object among the snapshot's, which have no gaps in either layout.
+    #[inline]
+    pub(crate) fn place_of(&self, handle: Handle<()>) -> Option<usize> {
+        let slots = &self.ledger.slots;
+        let position = slots.position(handle)?;
+        if !slots.is_in_place() {
+            return Some(position);
+        }
+        let before = slots.in_place.live_in(position / WORD) & ((1 << (position % WORD)) - 1);
+        Some((self.ranks[position / WORD] + before.count_ones()) as usize)
+    }
+
     /// Where each live object came from, and then each waiting one.
     pub(crate) fn sources(&self) -> impl Iterator<Item = Source> {
-        let live = self.handles[..self.ledger.slots.live()].iter();
-        live.map(|&handle| self.ledger.source_of(handle))
+        self.live_handles()
+            .map(|handle| self.ledger.source_of(handle))
             .chain(self.ledger.waiting.iter().map(|it| it.source))
     }
 
@@ -79,7 +104,12 @@ impl RawSnapshot {
 
     /// Makes as much room as this `ledger` has, for so many `live` objects.
     pub(crate) fn reserve_like(&mut self, ledger: &Ledger, live: usize) -> Reserved {
-        reserve_total(&mut self.handles, ledger.slots.needed_for(live))?;
+        let slots = ledger.slots.needed_for(live);
+        if ledger.slots.is_in_place() {
+            reserve_total(&mut self.ranks, slots.div_ceil(WORD))?;
+        } else {
+            reserve_total(&mut self.handles, slots)?;
+        }
         self.ledger.reserve(live)?;
         self.ledger.waiting.reserve(ledger.waiting.capacity())?;
         self.ledger.orphans.reserve(ledger.orphans.capacity())

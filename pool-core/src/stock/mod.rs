@@ -1,15 +1,16 @@
 //! What each of a pool's objects is there for. The stock only moves them: it builds none, resets none
 //! and drops none.
 //!
-//! They are all in one `Vec`, whose places are called *cells*:
+//! They are all in one `Vec`, whose places are called *cells*. In a packed pool those go:
 //!
 //! ```text
 //! [ live | plain and idle | on shelves: the waiting ones, and each prefab's idle ones ]
 //! ```
 //!
-//! How many are live is for the ledger to say, so calls that need it take it as `live`. An object is
-//! initialised and reset right behind the live ones, where it counts as plain and idle.
+//! The other layout is [`in_place`]. In both, an object that is being initialised or reset is on no
+//! shelf, and counts as plain and idle. How many are live is for the ledger to say.
 
+mod in_place;
 mod recency;
 mod shelves;
 
@@ -17,6 +18,7 @@ use alloc::vec::Vec;
 
 use self::recency::Recency;
 use self::shelves::{Shelf, Shelves};
+use crate::ledger::Slots;
 use crate::prefab::Source;
 use crate::util::Reserved;
 
@@ -27,7 +29,8 @@ pub(crate) trait Cells {
 
 #[derive(Default)]
 pub(crate) struct Stock {
-    len: usize,
+    is_in_place: bool,
+    cells: usize,
     /// How many objects are live, or plain and idle.
     unshelved: usize,
     shelves: Shelves,
@@ -41,25 +44,38 @@ pub(crate) struct Stock {
 }
 
 impl Stock {
-    pub(crate) fn open_shelves(&mut self) {
-        self.shelves.open(self.len, self.unneeded_of_prefab.len());
+    pub(crate) fn new(is_in_place: bool) -> Self {
+        Self { is_in_place, ..Self::default() }
     }
 
-    pub(crate) fn add_prefab(&mut self) {
+    pub(crate) fn open_shelves(&mut self, slots: &Slots) {
+        let were_open = self.shelves.are_open();
+        self.shelves.open(self.cells, self.unneeded_of_prefab.len());
+        if self.is_in_place && !were_open {
+            self.shelve_all_idle(&slots.in_place);
+        }
+    }
+
+    pub(crate) fn add_prefab(&mut self, slots: &Slots) {
         self.recency.add_prefab();
         self.unneeded_of_prefab.push(0);
-        self.open_shelves();
+        self.open_shelves(slots);
+    }
+
+    #[inline]
+    pub(crate) fn cells(&self) -> usize {
+        self.cells
     }
 
     /// Every object, wherever it is.
     #[inline]
     pub(crate) fn len(&self) -> usize {
-        self.len
+        self.cells - self.fillers()
     }
 
     #[inline]
     pub(crate) fn idle(&self, live: usize) -> usize {
-        self.len - live - self.shelves.len_of(Shelf::WAITING)
+        self.len() - live - self.shelves.len_of(Shelf::WAITING)
     }
 
     #[inline]
@@ -92,19 +108,26 @@ impl Stock {
         *self.unneeded(source) = idle.min(*self.unneeded(source));
     }
 
-    /// Has an idle object of `source` right behind the live ones. There must be one.
+    /// Has an idle object of `source` in the cell `to`, where a life is to begin. There must be one.
     #[inline]
     pub(crate) fn fetch_idle(
         &mut self,
         cells: &mut (impl Cells + ?Sized),
         source: Source,
+        to: usize,
         live: usize,
     ) {
-        if let Source::Prefab(prefab) = source {
-            let newest = self.shelves.newest(Shelf::of_prefab(prefab));
-            self.unshelve(cells, newest.expect("the prefab has an idle object"), live);
+        if self.is_in_place {
+            self.fetch_in_place(cells, source, to);
+        } else if source != Source::Plain {
+            self.unshelve(cells, self.newest_idle(source), to);
         }
         self.note_need(source, live + 1);
+    }
+
+    #[inline]
+    fn newest_idle(&self, source: Source) -> usize {
+        self.shelves.newest(Shelf::of(source)).expect("the source has an idle object")
     }
 
     /// Counts the object in an unshelved `cell` among the idle objects of `source`.
@@ -118,11 +141,13 @@ impl Stock {
         self.recency.touch(source);
         if let Source::Prefab(prefab) = source {
             self.shelve(cells, cell, Shelf::of_prefab(prefab));
+        } else if self.is_in_place {
+            self.put_plain(cell);
         }
     }
 
     /// Of the other sources that have idle objects, the one that gained its last longest ago. An
-    /// object of `source` is right behind the live ones.
+    /// object of `source` is on no shelf yet.
     pub(crate) fn stalest_beside(
         &mut self,
         source: Source,
@@ -143,7 +168,8 @@ impl Stock {
         self.shelve(cells, cell, Shelf::WAITING);
     }
 
-    /// Makes the `count` objects right behind the live ones wait. They and the idle ones keep their order.
+    /// Makes the `count` objects right behind the packed live ones wait. They and the idle ones keep
+    /// their order.
     pub(crate) fn make_all_wait(
         &mut self,
         cells: &mut (impl Cells + ?Sized),
@@ -151,7 +177,7 @@ impl Stock {
         count: usize,
     ) {
         if count > 0 {
-            self.open_shelves();
+            self.shelves.open(self.cells, self.unneeded_of_prefab.len());
             (live..live + count).for_each(|cell| self.shelves.put(cell, Shelf::WAITING));
             self.unshelved -= count;
             (live..self.unshelved).for_each(|cell| self.exchange(cells, cell + count, cell));
@@ -163,9 +189,18 @@ impl Stock {
         self.shelves.oldest_first(Shelf::WAITING)
     }
 
-    /// Has the object that has waited longest in the unshelved cell `to`.
-    pub(crate) fn recall_waiting(&mut self, cells: &mut (impl Cells + ?Sized), to: usize) {
-        self.unshelve(cells, self.oldest_waiting(), to);
+    /// Takes the object that has waited longest off its shelf, and returns its cell. In a packed pool,
+    /// that is right behind those `in_use`.
+    pub(crate) fn recall_waiting(
+        &mut self,
+        cells: &mut (impl Cells + ?Sized),
+        in_use: usize,
+    ) -> usize {
+        if self.is_in_place {
+            return self.take_waiting();
+        }
+        self.unshelve(cells, self.oldest_waiting(), in_use);
+        in_use
     }
 
     #[inline]
@@ -173,28 +208,29 @@ impl Stock {
         self.shelves.oldest(Shelf::WAITING).expect("an object waits")
     }
 
-    /// Counts an object that has just been pushed, and makes it the last plain one. Returns its cell.
+    /// Counts an object that has just been pushed, and returns its cell, which is on no shelf.
     #[inline]
     pub(crate) fn add(&mut self, cells: &mut (impl Cells + ?Sized)) -> usize {
         self.shelves.push_cell();
-        self.len += 1;
+        self.cells += 1;
         self.unshelved += 1;
-        self.exchange(cells, self.len - 1, self.unshelved - 1);
-        self.unshelved - 1
+        let cell = if self.is_in_place { self.cells } else { self.unshelved } - 1;
+        self.exchange(cells, self.cells - 1, cell);
+        cell
     }
 
-    /// Like [`Self::add`], into the unshelved cell `to`.
+    /// Like [`Self::add`], into the cell `to`, where a life is to begin.
     #[inline]
     pub(crate) fn add_at(&mut self, cells: &mut (impl Cells + ?Sized), to: usize) {
         let cell = self.add(cells);
         self.exchange(cells, cell, to);
     }
 
-    /// Gives up the object in an unshelved `cell`.
+    /// Gives up the object in an unshelved `cell`. As for every removal, the last cell must not be live.
     #[inline]
     pub(crate) fn remove(&mut self, cells: &mut (impl Cells + ?Sized), cell: usize) -> Removal {
         self.unshelved -= 1;
-        if self.unshelved + 1 == self.len {
+        if self.is_in_place || self.unshelved + 1 == self.cells {
             return self.remove_cell(cell);
         }
         self.exchange(cells, cell, self.unshelved);
@@ -216,16 +252,22 @@ impl Stock {
         source: Source,
     ) -> Removal {
         *self.unneeded(source) = self.unneeded(source).saturating_sub(1);
-        let Source::Prefab(prefab) = source else { return self.remove(cells, self.unshelved - 1) };
-        let cell = self.shelves.newest(Shelf::of_prefab(prefab)).expect("it has an idle object");
+        if self.is_in_place {
+            let cell = self.take_idle(source, self.cells - 1);
+            return self.remove(cells, cell);
+        }
+        if source == Source::Plain {
+            return self.remove(cells, self.unshelved - 1);
+        }
+        let cell = self.newest_idle(source);
         self.shelves.take(cell);
         self.remove_cell(cell)
     }
 
     #[inline]
     fn remove_cell(&mut self, cell: usize) -> Removal {
-        self.len -= 1;
-        self.shelves.follow(self.len, cell);
+        self.cells -= 1;
+        self.shelves.follow(self.cells, cell);
         self.shelves.pop_cell();
         Removal(cell)
     }
@@ -233,8 +275,9 @@ impl Stock {
     #[inline]
     fn shelve(&mut self, cells: &mut (impl Cells + ?Sized), cell: usize, shelf: Shelf) {
         self.unshelved -= 1;
-        self.exchange(cells, cell, self.unshelved);
-        self.shelves.put(self.unshelved, shelf);
+        let to = if self.is_in_place { cell } else { self.unshelved };
+        self.exchange(cells, cell, to);
+        self.shelves.put(to, shelf);
     }
 
     #[inline]
@@ -247,21 +290,31 @@ impl Stock {
 
     /// Swaps two objects, of which the one in `cell` is on no shelf.
     #[inline]
-    fn exchange(&mut self, cells: &mut (impl Cells + ?Sized), cell: usize, other: usize) {
+    pub(crate) fn exchange(
+        &mut self,
+        cells: &mut (impl Cells + ?Sized),
+        cell: usize,
+        other: usize,
+    ) {
         if cell != other {
             self.shelves.follow(other, cell);
             cells.swap(cell, other);
         }
     }
 
+    /// How many cells it takes to own so many objects. In place, lending one out may take a filler.
+    pub(crate) fn cells_for(&self, capacity: usize) -> usize {
+        capacity.saturating_add(usize::from(self.is_in_place && capacity > 0))
+    }
+
     pub(crate) fn reserve(&mut self, capacity: usize) -> Reserved {
-        self.shelves.reserve(capacity)
+        self.shelves.reserve(self.cells_for(capacity))
     }
 
     /// Frees the memory of dropped objects.
     pub(crate) fn shrink(&mut self) {
-        self.capacity = self.capacity.min(self.len);
-        self.shelves.shrink_to(self.capacity);
+        self.capacity = self.capacity.min(self.len());
+        self.shelves.shrink_to(self.cells_for(self.capacity));
     }
 }
 

@@ -1,7 +1,8 @@
-//! Lists of the cells whose objects are neither live nor plain and idle.
+//! Lists of the cells whose objects are not live, by what they are there for.
 
 use alloc::vec::Vec;
 
+use crate::prefab::Source;
 use crate::util::{Links, List, Node, Reserved, reserve_total};
 
 /// Names one list.
@@ -11,7 +12,16 @@ pub(super) struct Shelf(u32);
 impl Shelf {
     /// Released objects that a drain has yet to show.
     pub(super) const WAITING: Self = Self(0);
-    const FIRST_PREFAB: u32 = 1;
+    /// In place only: the plain idle objects.
+    pub(super) const PLAIN: Self = Self(1);
+    /// In place only: what stands in the gaps that have no idle object.
+    pub(super) const FILLERS: Self = Self(2);
+    const FIRST_PREFAB: u32 = 3;
+
+    #[inline]
+    pub(super) fn of(source: Source) -> Self {
+        source.prefab().map_or(Self::PLAIN, Self::of_prefab)
+    }
 
     /// The idle objects of a prefab.
     #[inline]
@@ -71,6 +81,17 @@ impl Shelves {
         self.contents.resize(Shelf::of_prefab(prefabs).0 as usize, Contents::default());
     }
 
+    /// Forgets every label, and keeps the memory.
+    pub(super) fn close(&mut self) {
+        self.labels.clear();
+        self.contents.clear();
+    }
+
+    #[inline]
+    pub(super) fn holds(&self, shelf: Shelf, cell: usize) -> bool {
+        self.labels.get(cell).is_some_and(|label| label.shelf == shelf)
+    }
+
     #[inline]
     fn contents(&self, shelf: Shelf) -> Contents {
         self.contents.get(shelf.0 as usize).copied().unwrap_or_default()
@@ -107,7 +128,8 @@ impl Shelves {
     /// Takes a cell off its shelf, if it is on one.
     #[inline]
     pub(super) fn take(&mut self, cell: usize) {
-        if let Some(contents) = self.contents.get_mut(self.labels[cell].shelf.0 as usize) {
+        let Some(label) = self.labels.get(cell) else { return };
+        if let Some(contents) = self.contents.get_mut(label.shelf.0 as usize) {
             contents.oldest_first.remove(&mut self.labels, cell);
             contents.len -= 1;
             self.labels[cell] = Label::default();

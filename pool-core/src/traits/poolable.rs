@@ -67,6 +67,13 @@ pub trait Poolable: Reset + Sized + 'static {
     #[doc(hidden)]
     const __NAME: Option<&'static str> = None;
 
+    #[doc(hidden)]
+    const __IN_PLACE: bool = false;
+
+    /// What an `in_place` pool fills a gap with.
+    #[doc(hidden)]
+    const __FILLER: Option<fn() -> Self> = None;
+
     /// Whether the type has a `#[pool(owns)]` field.
     #[doc(hidden)]
     const __OWNS: bool = false;

@@ -16,6 +16,7 @@ impl Expander<'_> {
         let header = self.impl_header(quote!(Poolable), &self.pooled_bounds());
         let methods = [
             Some(self.constants()),
+            self.layout(),
             self.children(),
             self.rollback_methods(),
             self.settings(&checks_at_instantiation),
@@ -52,6 +53,14 @@ impl Expander<'_> {
             )
         });
         quote!(#(const __NAME: __pool::Option<&'static __pool::str> = __pool::Some(#name);)* #transient)
+    }
+
+    fn layout(&self) -> Option<TokenStream> {
+        value_of(&self.model.settings.in_place)?;
+        Some(quote! {
+            const __IN_PLACE: __pool::bool = true;
+            const __FILLER: __pool::Option<fn() -> Self> = __pool::Some(<Self as __pool::Fresh>::fresh);
+        })
     }
 
     fn settings(&self, checks: &TokenStream) -> Option<TokenStream> {

@@ -62,6 +62,7 @@ fn apply_as(name: &str, option: &Named, settings: &mut Settings, errors: &mut Er
         "lifetime" => set(&mut settings.lifetime, option, value::lifetime, errors),
         "on_spawn" => set(&mut settings.on_spawn, option, value::function, errors),
         "on_release" => set(&mut settings.on_release, option, value::function, errors),
+        "in_place" => set(&mut settings.in_place, option, Named::flag, errors),
         "manual" => set(&mut settings.manual, option, Named::flag, errors),
         "watched" => set(&mut settings.watched, option, Named::flag, errors),
         "rollback" => set(&mut settings.rollback, option, Named::flag, errors),

@@ -18,6 +18,7 @@ pub(super) const SETTINGS: &[&str] = &[
     "lifetime",
     "on_spawn",
     "on_release",
+    "in_place",
     "manual",
     "watched",
     "rollback",

@@ -7,18 +7,18 @@ use super::script::{Action, Config, Factory, Op, Pick, Reaction};
 use super::subject::{PROBE, Site, Subject, call, unobserved};
 use super::{Seen, Target};
 
-pub(super) struct Actual {
-    pub(super) pool: Pool<Subject>,
-    pub(super) prefabs: Vec<PrefabId<Subject>>,
-    foreign_prefab: PrefabId<Subject>,
-    saved: Option<Snapshot<Subject>>,
+pub(super) struct Actual<S> {
+    pub(super) pool: Pool<S>,
+    pub(super) prefabs: Vec<PrefabId<S>>,
+    foreign_prefab: PrefabId<S>,
+    saved: Option<Snapshot<S>>,
 }
 
-impl Actual {
+impl<S: Subject> Actual<S> {
     pub(super) fn new(config: Config) -> Self {
         let mut builder = match config.factory {
             Factory::Fresh => Pool::builder(),
-            Factory::Custom => Pool::with_factory(|| Subject::new(None, 77)),
+            Factory::Custom => Pool::with_factory(|| S::new(None, 77)),
             Factory::None => Pool::without_factory(),
         };
         builder = builder.tag(TAG).prewarm(config.prewarm);
@@ -44,7 +44,7 @@ impl Actual {
             builder = builder.watched();
         }
         let foreign_prefab =
-            unobserved(|| Pool::new().add_prefab(Prefab::new(Subject::new(None, 0))).unwrap());
+            unobserved(|| Pool::new().add_prefab(Prefab::new(S::new(None, 0))).unwrap());
         Self { pool: builder.build().unwrap(), prefabs: Vec::new(), foreign_prefab, saved: None }
     }
 
@@ -52,13 +52,13 @@ impl Actual {
     pub(super) fn apply(&mut self, op: &Op, target: Target<'_>, seen: &mut Seen) {
         let target = |pick| Handle::from_bits(target(pick)).unwrap();
         let pool = &mut self.pool;
-        let mut visit = |handle: Handle<Subject>, subject: &mut Subject| {
-            seen.note((handle.to_bits(), subject.value.0));
+        let mut visit = |handle: Handle<S>, subject: &mut S| {
+            seen.note((handle.to_bits(), subject.0));
             call(Site::Visit);
         };
         match *op {
             Op::Spawn { prefab, value } => {
-                let init = |subject: &mut Subject| add(subject, value);
+                let init = |subject: &mut S| add(subject, value);
                 let spawned = match prefab.map(|index| self.prefabs.get(index)) {
                     Some(id) => pool.try_spawn_from(*id.unwrap_or(&self.foreign_prefab), init),
                     None => pool.try_spawn(init),
@@ -67,7 +67,7 @@ impl Actual {
             }
             Op::SpawnWithHandle => {
                 pool.spawn_with_handle(|handle, subject| {
-                    assert_eq!(handle, subject.own);
+                    assert_eq!(handle, subject.own());
                     add(subject, 1);
                 });
             }
@@ -77,53 +77,53 @@ impl Actual {
             }
             Op::TrySpawnWith { succeeds } => {
                 let spawned = pool.try_spawn_with(|subject| {
-                    seen.note(subject.own.to_bits());
+                    seen.note(subject.own().to_bits());
                     add(subject, 1);
                     if succeeds { Ok(()) } else { Err(None::<SpawnError>) }
                 });
                 seen.note(spawned.map(Handle::to_bits));
             }
             Op::Insert(value) => {
-                let subject = unobserved(|| Subject::new(None, value));
-                PROBE.with_borrow_mut(|probe| probe.created += 1);
-                let refused = |error: InsertError<Subject>| {
-                    PROBE.with_borrow_mut(|probe| probe.created -= 1);
-                    unobserved(|| error.into_inner().value.0)
-                };
-                seen.note(pool.try_insert(subject).map(Handle::to_bits).map_err(refused));
+                seen.note(insert(value, |it| pool.try_insert(it).map(Handle::to_bits)))
+            }
+            Op::InsertAt(wanted, value) => {
+                let handle = Handle::from_bits(wanted.bits(|pick| target(pick).to_bits())).unwrap();
+                seen.note(insert(value, |it| {
+                    pool.insert_at(handle, it).map(|()| handle.to_bits())
+                }));
             }
             Op::DetachAll(count) => {
                 pool.drain()
                     .take(count)
-                    .for_each(|(handle, it)| seen.note((handle.to_bits(), it.value.0)));
+                    .for_each(|(handle, it)| seen.note((handle.to_bits(), it.0)));
             }
             Op::RetainOrdered { modulus } => pool.retain_ordered(|handle, subject| {
                 visit(handle, subject);
-                subject.value.0 % modulus != 0
+                subject.0 % modulus != 0
             }),
             Op::ForEachPair => pool.for_each_pair(|(first, a), (second, b)| {
                 visit(first, a);
                 visit(second, b);
-                b.value.0 = (a.value.0 + b.value.0) % 100;
+                b.0 = (a.0 + b.0) % 100;
             }),
             Op::TrimUnused => pool.trim_unused(),
             Op::Configure(ref changes) => seen.note(pool.configure(changes).is_ok()),
             Op::Release(pick) => seen.note(pool.release(target(pick))),
-            Op::Detach(pick) => seen.note(pool.detach(target(pick)).map(|subject| subject.value.0)),
+            Op::Detach(pick) => seen.note(pool.detach(target(pick)).map(|subject| subject.0)),
             Op::ReleaseAll => pool.release_all_with(visit),
             Op::Retain { modulus } => pool.retain(|handle, subject| {
                 visit(handle, subject);
-                subject.value.0 % modulus != 0
+                subject.0 % modulus != 0
             }),
             Op::Update(ref actions) => self.update(actions, target, seen),
             Op::Write(a, b) => {
                 if let Some([a, b]) = pool.get_disjoint_mut([target(a), target(b)]) {
-                    a.value.0 = b.value.0 + 1;
+                    a.0 = b.0 + 1;
                 }
             }
             Op::Sort { modulus } => pool.sort_by_key(|subject| {
                 call(Site::SortKey);
-                subject.value.0 % modulus
+                subject.0 % modulus
             }),
             Op::SetTimer(pick, Some(time)) => seen.note(pool.release_after(target(pick), time)),
             Op::SetTimer(pick, None) => seen.note(pool.cancel_timer(target(pick))),
@@ -132,7 +132,7 @@ impl Actual {
                 let released = pool.tick_with(time, visit);
                 seen.note(released);
             }
-            Op::AddIdle => pool.add_idle(Subject::new(None, 55)),
+            Op::AddIdle => pool.add_idle(S::new(None, 55)),
             Op::PrewarmTo(objects) => pool.prewarm_to(objects),
             Op::Reserve(objects) => pool.reserve(objects),
             Op::TrimTo(objects) => pool.trim_to(objects),
@@ -151,12 +151,7 @@ impl Actual {
                 let mut reactions = reactions.iter().cycle();
                 let shown = pool.drain_released(|released, pool| {
                     let prefab = self.prefabs.iter().position(|&id| Some(id) == released.prefab());
-                    seen.note((
-                        released.handle().to_bits(),
-                        released.value.0,
-                        released.cause(),
-                        prefab,
-                    ));
+                    seen.note((released.handle().to_bits(), released.0, released.cause(), prefab));
                     call(Site::Visit);
                     match *reactions.next().unwrap() {
                         Reaction::Nothing => {}
@@ -171,21 +166,16 @@ impl Actual {
         }
     }
 
-    fn update(
-        &mut self,
-        actions: &[Action],
-        target: impl Fn(Pick) -> Handle<Subject>,
-        seen: &mut Seen,
-    ) {
+    fn update(&mut self, actions: &[Action], target: impl Fn(Pick) -> Handle<S>, seen: &mut Seen) {
         let mut actions = actions.iter().cycle();
         self.pool.update(|mut entry| {
             let action = actions.next().unwrap();
             let prefab = self.prefabs.iter().position(|&id| Some(id) == entry.prefab());
             seen.note((entry.time_left(), prefab));
-            seen.note((entry.handle().to_bits(), entry.value.0));
+            seen.note((entry.handle().to_bits(), entry.0));
             call(Site::Visit);
             if let Some(prefab) = action.spawn {
-                let init = |parent: &Subject, child: &mut Subject| add(child, parent.value.0 % 100);
+                let init = |parent: &S, child: &mut S| add(child, parent.0 % 100);
                 let spawned = match prefab.map(|index| self.prefabs.get(index)) {
                     Some(id) => entry.try_spawn_from(*id.unwrap_or(&self.foreign_prefab), init),
                     None => entry.try_spawn(init),
@@ -199,9 +189,9 @@ impl Actual {
             }
             if let Some((pick, releases)) = action.sibling {
                 if let Some((own, sibling)) = entry.with_sibling(target(pick)) {
-                    sibling.value.0 = own.value.0 % 100;
+                    sibling.0 = own.0 % 100;
                 }
-                seen.note(entry.sibling(target(pick)).map(|it| it.value.0));
+                seen.note(entry.sibling(target(pick)).map(|it| it.0));
                 seen.note(releases && entry.release_sibling(target(pick)));
                 seen.note(entry.handle().to_bits());
             }
@@ -213,7 +203,7 @@ impl Actual {
 
     fn add_prefab(&mut self, prewarm: usize, max_live: Option<usize>) -> bool {
         let index = self.prefabs.len();
-        let template = unobserved(|| Subject::new(Some(index), template_value(Some(index))));
+        let template = unobserved(|| S::new(Some(index), template_value(Some(index))));
         let prefab = Prefab::new(template).named(index.to_string()).prewarm(prewarm);
         let prefab = max_live.into_iter().fold(prefab, Prefab::max_live);
         let is_added = self.pool.add_prefab(prefab).is_ok();
@@ -230,6 +220,22 @@ impl Actual {
     }
 }
 
-fn add(subject: &mut Subject, value: u32) {
-    subject.value.set_at(Site::Init, subject.value.0 + value);
+/// A refusal must give the object back.
+fn insert<S: Subject>(
+    value: u32,
+    insert: impl FnOnce(S) -> Result<u64, InsertError<S>>,
+) -> Result<u64, String> {
+    let subject = unobserved(|| S::new(None, value));
+    PROBE.with_borrow_mut(|probe| probe.created += 1);
+    insert(subject).map_err(|error| {
+        PROBE.with_borrow_mut(|probe| probe.created -= 1);
+        let cause = error.to_string();
+        assert_eq!(unobserved(|| error.into_inner().0), value);
+        cause
+    })
+}
+
+fn add(subject: &mut impl Subject, value: u32) {
+    let sum = subject.0 + value;
+    subject.set_at(Site::Init, sum);
 }

@@ -3,7 +3,7 @@
 use pool_core::{Cause, SpawnError};
 
 use super::Seen;
-use super::reference::{FIRST_GENERATION, Life, Reference, TAG, template_value};
+use super::reference::{FIRST_GENERATION, Life, Reference, TAG, slot_of, template_value};
 use super::script::Factory;
 use super::subject::{Blown, Site};
 
@@ -27,16 +27,29 @@ impl Reference {
         self.begin(prefab, template_value(prefab) + added, &sites).map(Ok)
     }
 
-    pub(super) fn insert(&mut self, value: u32) -> Result<Option<u64>, Blown> {
-        if self.is_full() && self.oldest().is_none() {
+    pub(super) fn insert(
+        &mut self,
+        wanted: Option<u64>,
+        value: u32,
+    ) -> Result<Result<u64, SpawnError>, Blown> {
+        let victim = match wanted {
+            Some(handle) => self.earlier_life(handle),
+            None if self.is_full() => self.oldest().map(Some).ok_or(SpawnError::Full),
+            None => Ok(None),
+        };
+        let Ok(victim) = victim else {
             self.tally.rejected += 1;
-            return Ok(None);
+            return Ok(victim.map(|_| 0));
+        };
+        while wanted.is_some_and(|handle| slot_of(handle) >= self.now.slots) {
+            self.add_slot();
         }
-        if self.evict(self.oldest(), false).is_err() {
+        if self.evict(victim, false).is_err() {
             // It never became the pool's.
             self.strays += 1;
             return self.calls.call(Site::Drop).and(Err(Blown));
         }
+        wanted.into_iter().for_each(|handle| self.make_upcoming(handle));
         self.tally.created += 1;
         let displaces = self.stock(None).idle > 0;
         if displaces {
@@ -46,7 +59,42 @@ impl Reference {
         if displaces {
             self.drop_object()?;
         }
-        begun.map(Some)
+        begun.map(Ok)
+    }
+
+    fn earlier_life(&self, handle: u64) -> Result<Option<Life>, SpawnError> {
+        let in_slot = |other: u64| slot_of(other) == slot_of(handle);
+        let life = self.now.live.iter().find(|life| in_slot(life.handle)).copied();
+        let next = self.now.free_handles.iter().copied().find(|&it| in_slot(it));
+        let is_far = self
+            .config
+            .max_live
+            .is_some_and(|max| slot_of(handle) >= (2 * max as u64 + 64).max(self.now.slots));
+        if handle == u64::MAX {
+            Err(SpawnError::StaleHandle)
+        } else if (handle >> 24) % 4096 != u64::from(TAG) {
+            Err(SpawnError::ForeignHandle)
+        } else if life.is_some_and(|it| it.handle >= handle) || next.is_some_and(|it| it > handle) {
+            Err(SpawnError::StaleHandle)
+        } else if life.is_none() && (is_far || self.is_full()) {
+            Err(SpawnError::Full)
+        } else {
+            Ok(life)
+        }
+    }
+
+    /// It trades places with the one that was.
+    fn make_upcoming(&mut self, handle: u64) {
+        let free = &mut self.now.free_handles;
+        let (position, last) =
+            (free.iter().position(|&it| slot_of(it) == slot_of(handle)), free.len() - 1);
+        free.swap(position.unwrap(), last);
+        free[last] = handle;
+    }
+
+    fn add_slot(&mut self) {
+        self.now.free_handles.insert(0, FIRST_GENERATION + (u64::from(TAG) << 24) + self.now.slots);
+        self.now.slots += 1;
     }
 
     /// The error is `None` if it is the initialiser's own.
@@ -77,6 +125,7 @@ impl Reference {
         if succeeds {
             self.begin(None, 1, &[]).map(Ok)
         } else {
+            self.keep_slot_order();
             self.make_idle(None, false).map(|()| Err(None))
         }
     }
@@ -89,8 +138,7 @@ impl Reference {
 
     fn upcoming_handle(&mut self) -> u64 {
         if self.now.free_handles.is_empty() {
-            self.now.free_handles.push(FIRST_GENERATION + (u64::from(TAG) << 24) + self.now.slots);
-            self.now.slots += 1;
+            self.add_slot();
         }
         *self.now.free_handles.last().unwrap()
     }
@@ -118,6 +166,7 @@ impl Reference {
 
         let born = self.event();
         self.now.live.push(Life { handle, prefab, value, timer: None, born });
+        self.keep_slot_order();
         self.set_timer(handle, self.config.lifetime);
         self.tally.spawned += 1;
         self.tally.peak_live = self.tally.peak_live.max(self.now.live.len());

@@ -2,7 +2,7 @@
 
 use pool_core::Cause;
 
-use super::reference::{Reference, Stock};
+use super::reference::{Life, Reference, Stock};
 use super::rollback::Saved;
 use super::script::{Action, Factory, Op, Reaction};
 use super::subject::{Blown, Site};
@@ -11,6 +11,18 @@ use super::{Seen, Target};
 impl Reference {
     /// Applies `op`, and notes in `seen` all that a caller would see.
     pub(super) fn apply(
+        &mut self,
+        op: &Op,
+        target: Target<'_>,
+        saved: &mut Option<Saved>,
+        seen: &mut Seen,
+    ) -> Result<(), Blown> {
+        let outcome = self.apply_unsorted(op, target, saved, seen);
+        self.keep_slot_order();
+        outcome
+    }
+
+    fn apply_unsorted(
         &mut self,
         op: &Op,
         target: Target<'_>,
@@ -31,7 +43,9 @@ impl Reference {
                 let spawned = self.try_spawn_with(succeeds, seen)?;
                 seen.note(spawned);
             }
-            Op::Insert(value) => seen.note(self.insert(value)?.ok_or(value)),
+            Op::Insert(value) => seen.note(self.insert(None, value)?.map_err(|it| it.to_string())),
+            Op::InsertAt(wanted, value) => seen
+                .note(self.insert(Some(wanted.bits(target)), value)?.map_err(|it| it.to_string())),
             Op::DetachAll(count) => self.detach_all(count, seen)?,
             Op::RetainOrdered { modulus } => {
                 let lives = self.now.live.clone();
@@ -56,7 +70,9 @@ impl Reference {
             Op::Release(pick) => seen.note(self.release(target(pick), Cause::Released)?),
             Op::Detach(pick) => seen.note(self.detach(target(pick))?),
             Op::ReleaseAll => {
-                while let Some(life) = self.now.live.last().copied() {
+                while let Some(&life) =
+                    if self.config.in_place { self.now.live.first() } else { self.now.live.last() }
+                {
                     self.visit(life.handle, seen)?;
                     self.release(life.handle, Cause::Cleared)?;
                 }
@@ -71,6 +87,9 @@ impl Reference {
                         position += 1;
                     }
                 }
+            }
+            Op::Update(ref actions) if self.config.in_place => {
+                self.update_in_place(actions, target, seen)?
             }
             Op::Update(ref actions) => self.update(actions, target, seen)?,
             Op::Write(a, b) => {
@@ -156,10 +175,10 @@ impl Reference {
     }
 
     fn detach_all(&mut self, count: usize, seen: &mut Seen) -> Result<(), Blown> {
+        let lives = self.now.live.clone();
         self.now.live.reverse();
         let mut outcome = Ok(());
-        for index in 0..self.now.live.len() {
-            let life = *self.now.live.last().unwrap();
+        for (index, life) in lives.into_iter().enumerate() {
             if index < count && outcome.is_ok() {
                 seen.note((life.handle, life.value));
             }
@@ -187,18 +206,9 @@ impl Reference {
         let mut actions = actions.iter().cycle();
         while let Some(action) = actions.next().filter(|_| position < end) {
             let life = self.now.live[position];
-            seen.note((life.time_left(), life.prefab));
-            self.visit(life.handle, seen)?;
-            if let Some(prefab) = action.spawn {
-                seen.note(self.spawn(prefab, life.value % 100, false)?);
-            }
-            if let Some(time) = action.timer {
-                self.set_timer(life.handle, time);
-            }
+            self.act(life, action, seen)?;
             if let Some((pick, releases)) = action.sibling {
-                let sibling = self.position(target(pick)).filter(|&it| it != position);
-                sibling.iter().for_each(|&it| self.now.live[it].value = life.value % 100);
-                seen.note(sibling.map(|_| life.value % 100));
+                let sibling = self.write_to_sibling(life, target(pick), seen);
                 if let Some(mut at) = sibling.filter(|_| releases) {
                     if at < position {
                         self.now.live.swap(at, position - 1);
@@ -223,6 +233,50 @@ impl Reference {
             }
         }
         Ok(())
+    }
+
+    fn update_in_place(
+        &mut self,
+        actions: &[Action],
+        target: Target<'_>,
+        seen: &mut Seen,
+    ) -> Result<(), Blown> {
+        let mut actions = actions.iter().cycle();
+        for Life { handle, .. } in self.now.live.clone() {
+            let Some(position) = self.position(handle) else { continue };
+            let (life, action) = (self.now.live[position], actions.next().unwrap());
+            self.act(life, action, seen)?;
+            if let Some((pick, releases)) = action.sibling {
+                let is_sibling = self.write_to_sibling(life, target(pick), seen).is_some();
+                seen.note(releases && is_sibling && self.release(target(pick), Cause::Released)?);
+                seen.note(handle);
+            }
+            if action.release {
+                self.release(handle, Cause::Released)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// All of an action that releases nothing.
+    fn act(&mut self, life: Life, action: &Action, seen: &mut Seen) -> Result<(), Blown> {
+        seen.note((life.time_left(), life.prefab));
+        self.visit(life.handle, seen)?;
+        if let Some(prefab) = action.spawn {
+            seen.note(self.spawn(prefab, life.value % 100, false)?);
+        }
+        if let Some(time) = action.timer {
+            self.set_timer(life.handle, time);
+        }
+        Ok(())
+    }
+
+    /// Returns its position.
+    fn write_to_sibling(&mut self, life: Life, sibling: u64, seen: &mut Seen) -> Option<usize> {
+        let position = self.position(sibling).filter(|_| sibling != life.handle);
+        position.iter().for_each(|&it| self.now.live[it].value = life.value % 100);
+        seen.note(position.map(|_| life.value % 100));
+        position
     }
 
     fn add_prefab(&mut self, prewarm: usize, max_live: Option<usize>) -> Result<bool, Blown> {

@@ -24,8 +24,8 @@ use proptest::test_runner::{self, RngAlgorithm, TestRng, TestRunner};
 use self::actual::Actual;
 use self::reference::{Reference, Tally};
 use self::rollback::Saved;
-use self::script::{Config, Op, Pick, Step};
-use self::subject::{BLOWN, Calls, PROBE, Site};
+use self::script::{Config, Factory, Op, Pick, Step};
+use self::subject::{BLOWN, Calls, HALF_DONE, InPlace, PROBE, Packed, Site, Subject};
 use crate::support::catch;
 
 type Target<'a> = &'a dyn Fn(Pick) -> u64;
@@ -52,20 +52,79 @@ fn seed() -> u64 {
 
 #[test]
 fn a_pool_matches_the_reference_through_every_call_and_panic() {
+    match_the_reference::<Packed>();
+}
+
+#[test]
+fn so_does_one_whose_objects_stay_in_place() {
+    match_the_reference::<InPlace>();
+}
+
+/// The reference knows of no fillers, so this only holds the pool to itself.
+#[test]
+fn a_panic_in_building_a_filler_leaves_a_pool_consistent() {
+    let panicked = RefCell::new(BTreeSet::new());
+    for_each_script(cases() / 4, |config, steps| {
+        let (mut run, mut panics) = (Run::<InPlace>::new(config), 0);
+        for (op, fuse) in steps {
+            let skips = matches!(
+                op,
+                Op::SpawnWithHandle | Op::AddPrefab { .. } | Op::Snapshot | Op::SnapshotInto
+            );
+            let Some(op) = run.within_config(op).filter(|_| !skips) else { continue };
+            PROBE.with_borrow_mut(|it| it.calls.fuse = fuse.map(|_| (Site::Filler, 1)));
+            let known = run.known.clone();
+            if let Err(panic) =
+                catch(|| run.actual.apply(&op, &|pick| picked(&known, pick), &mut Seen::default()))
+            {
+                assert_eq!(panic.message, BLOWN);
+                panicked.borrow_mut().insert(kind_of(&op));
+                panics += 1;
+            }
+            let (pool, stats) = (&run.actual.pool, run.actual.pool.stats());
+            assert_eq!(pool.iter().count(), stats.live);
+            assert!(
+                pool.iter()
+                    .all(|(handle, it)| (it.own(), it.prefab()) == (handle, None)
+                        && it.0 != HALF_DONE)
+            );
+            let owned = PROBE.with_borrow(|it| it.created - it.dropped) as usize;
+            // An object that was to be dropped stays on as the filler that could not be built.
+            let stayed = owned.checked_sub(stats.live + stats.idle + stats.waiting);
+            assert!(stayed.is_some_and(|it| it <= panics), "{op:?}");
+            run.known.extend(pool.iter().map(|(handle, _)| handle.to_bits()));
+        }
+    });
+    for op in ["Detach", "InsertAt", "Release", "TrimTo", "TrySpawnWith"] {
+        assert!(panicked.borrow().contains(op), "{op}");
+    }
+}
+
+fn for_each_script(cases: u32, play: impl Fn(Config, Vec<Step>)) {
     let config = test_runner::Config { failure_persistence: None, ..Default::default() };
-    let (cases, seed) = (cases(), [seed().to_le_bytes(), [1; 8]].concat());
+    let seed = [seed().to_le_bytes(), [1; 8]].concat();
     let config = test_runner::Config { cases, max_shrink_iters: 200, ..config };
-    let coverage = RefCell::default();
     TestRunner::new_with_rng(config, TestRng::from_seed(RngAlgorithm::XorShift, &seed))
         .run(&script::script(), |(config, steps)| {
-            Run::new(config).play(steps, &mut coverage.borrow_mut());
+            play(config, steps);
             Ok(())
         })
         .unwrap();
-    assert_every_site_panicked(&coverage.into_inner());
 }
 
-fn assert_every_site_panicked(coverage: &Coverage) {
+fn match_the_reference<S: Subject>() {
+    let coverage = RefCell::default();
+    for_each_script(cases(), |config, steps| {
+        Run::<S>::new(config).play(steps, &mut coverage.borrow_mut())
+    });
+    assert_every_site_panicked(&coverage.into_inner(), S::IS_IN_PLACE);
+}
+
+fn kind_of(op: &impl Debug) -> String {
+    format!("{op:?}").chars().take_while(char::is_ascii_alphabetic).collect()
+}
+
+fn assert_every_site_panicked(coverage: &Coverage, is_in_place: bool) {
     use Site::*;
     let release = [TypeOnRelease, PoolOnRelease, Reset, Drop];
     let spawn = [Factory, Clone, CloneFrom, Init, TypeOnSpawn, PoolOnSpawn];
@@ -75,6 +134,7 @@ fn assert_every_site_panicked(coverage: &Coverage) {
         ("SpawnMany", &[&plain_spawn, &release]),
         ("TrySpawnWith", &[&plain_spawn, &release]),
         ("Insert", &[&[TypeOnSpawn, PoolOnSpawn], &release]),
+        ("InsertAt", &[&[TypeOnSpawn, PoolOnSpawn], &release]),
         ("Release", &[&release]),
         ("DetachAll", &[&[Drop]]),
         ("RetainOrdered", &[&[Visit], &release]),
@@ -97,7 +157,7 @@ fn assert_every_site_panicked(coverage: &Coverage) {
         ("Drain", &[&[Visit], &plain_spawn, &release]),
         ("Restore", &[&[Clone, CloneFrom], &release]),
     ];
-    for &(op, sites) in reachable {
+    for &(op, sites) in reachable.iter().filter(|(op, _)| !is_in_place || *op != "Sort") {
         assert_eq!(coverage.get(op), Some(&sites.concat().into_iter().collect()), "{op}");
     }
 }
@@ -106,16 +166,20 @@ fn picked(known: &[u64], pick: Pick) -> u64 {
     *known.iter().rev().cycle().nth(pick).unwrap()
 }
 
-struct Run {
-    actual: Actual,
+struct Run<S> {
+    actual: Actual<S>,
     reference: Reference,
     saved: Option<Saved>,
     /// Recent handles, live and dead, newest last.
     known: Vec<u64>,
 }
 
-impl Run {
-    fn new(config: Config) -> Self {
+impl<S: Subject> Run<S> {
+    fn new(mut config: Config) -> Self {
+        config.in_place = S::IS_IN_PLACE;
+        if config.in_place && config.factory == Factory::Fresh {
+            config.factory = Factory::Custom;
+        }
         PROBE.take();
         let known = vec![Handle::<()>::default().to_bits()];
         Self { actual: Actual::new(config), reference: Reference::new(config), saved: None, known }
@@ -124,8 +188,7 @@ impl Run {
     fn play(mut self, steps: Vec<Step>, coverage: &mut Coverage) {
         for (op, fuse) in steps {
             let Some(op) = self.within_config(op) else { continue };
-            let kind = format!("{op:?}").chars().take_while(char::is_ascii_alphabetic).collect();
-            let blown = coverage.entry(kind).or_default();
+            let blown = coverage.entry(kind_of(&op)).or_default();
             // Some sites are reached too seldom to leave to chance.
             let untried = self.rehearse(&op).into_iter().find(|site| !blown.contains(site));
             // A refused prefab drops its template, which is not the pool's work.
@@ -156,6 +219,7 @@ impl Run {
             {
                 return None;
             }
+            Op::Sort { .. } if S::IS_IN_PLACE => return None,
             Op::Drain(_) if !watched => return None,
             Op::AddPrefab { .. } if !uses_prefabs => return None,
             Op::Update(actions) if !uses_timers => {
@@ -202,9 +266,17 @@ impl Run {
         let (pool, reference) = (&self.actual.pool, &self.reference);
         assert_eq!(pool.len(), reference.now.live.len());
         assert_eq!(pool.is_empty(), reference.now.live.is_empty());
+        assert!(
+            pool.iter().rev().map(|(it, _)| it.to_bits()).eq(reference
+                .now
+                .live
+                .iter()
+                .rev()
+                .map(|it| it.handle))
+        );
         for ((handle, subject), life) in pool.iter().zip(&reference.now.live) {
-            assert_eq!((handle.to_bits(), subject.own), (life.handle, handle));
-            assert_eq!((subject.value.0, subject.body.0), (life.value, life.prefab));
+            assert_eq!((handle.to_bits(), subject.own()), (life.handle, handle));
+            assert_eq!((subject.0, subject.prefab()), (life.value, life.prefab));
             if !self.known.contains(&life.handle) {
                 self.known.push(life.handle);
             }
@@ -214,7 +286,7 @@ impl Run {
         for &bits in &self.known {
             let handle = Handle::from_bits(bits).unwrap();
             let life = reference.position(bits).map(|position| reference.now.live[position]);
-            assert_eq!(pool.get(handle).map(|it| it.value.0), life.map(|it| it.value));
+            assert_eq!(pool.get(handle).map(|it| it.0), life.map(|it| it.value));
             assert_eq!(pool.check(handle), life.map(drop).ok_or(HandleError::Stale));
             assert_eq!(pool.time_left(handle), life.and_then(|it| it.time_left()));
             let prefab = life.and_then(|it| it.prefab).map(|index| self.actual.prefabs[index]);

@@ -1,5 +1,6 @@
 //! The pool as the manual describes it, with lists and linear searches.
 
+use std::cmp::Reverse;
 use std::time::Duration;
 
 use pool_core::Cause;
@@ -9,6 +10,10 @@ use super::subject::{Blown, Calls, Site};
 
 pub(super) const TAG: u8 = 5;
 pub(super) const FIRST_GENERATION: u64 = 1 << 36;
+
+pub(super) fn slot_of(handle: u64) -> u64 {
+    handle % (1 << 24)
+}
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Life {
@@ -182,8 +187,17 @@ impl Reference {
     pub(super) fn end_life(&mut self, handle: u64) -> Option<Life> {
         let life = self.now.live.swap_remove(self.position(handle)?);
         self.now.free_handles.push(handle + FIRST_GENERATION);
+        self.keep_slot_order();
         self.tally.released += 1;
         Some(life)
+    }
+
+    /// In place, objects are walked by slot, and the lowest free one is taken.
+    pub(super) fn keep_slot_order(&mut self) {
+        if self.config.in_place {
+            self.now.live.sort_by_key(|life| slot_of(life.handle));
+            self.now.free_handles.sort_by_key(|&handle| Reverse(slot_of(handle)));
+        }
     }
 
     pub(super) fn release(&mut self, handle: u64, cause: Cause) -> Result<bool, Blown> {

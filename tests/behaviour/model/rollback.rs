@@ -1,6 +1,6 @@
 //! Snapshots and restores on the reference.
 
-use super::reference::{Reference, Timeline};
+use super::reference::{Life, Reference, Timeline, slot_of};
 use super::subject::{Blown, Site};
 
 #[derive(Clone, Default)]
@@ -41,11 +41,20 @@ impl Reference {
 
     fn replace_live(&mut self, saved: &Timeline) -> Result<(), Blown> {
         let (was_live, mut in_use) = (self.now.live.len(), self.now.live.len());
-        let overwrite =
-            if self.stocks.len() > 1 { Self::through_the_stock } else { Self::by_position };
+        let overwrite = if self.config.in_place {
+            Self::by_slot
+        } else if self.stocks.len() > 1 {
+            Self::through_the_stock
+        } else {
+            Self::by_position
+        };
         if let Err(blown) = overwrite(self, saved, &mut in_use) {
             while let Some(life) = self.now.live.last() {
                 self.end_life(life.handle);
+            }
+            if self.config.in_place {
+                in_use += self.now.waiting.drain(..).count() + self.idle();
+                self.stocks.iter_mut().for_each(|stock| (stock.idle, stock.unneeded) = (0, 0));
             }
             return (0..in_use).try_for_each(|_| self.drop_object()).and(Err(blown));
         }
@@ -79,6 +88,45 @@ impl Reference {
         let sources: Vec<_> = self.now.live.iter().rev().map(|life| life.prefab).collect();
         sources.into_iter().try_for_each(|prefab| self.retire(prefab, in_use))?;
         saved.objects().try_for_each(|life| self.append(life.prefab, in_use))
+    }
+
+    /// An object stays if its slot does: in a pool with prefabs, for the same life.
+    fn by_slot(&mut self, saved: &Timeline, in_use: &mut usize) -> Result<(), Blown> {
+        let is_plain = self.stocks.len() == 1;
+        let is_among = |life: &Life, others: &[Life]| {
+            let is_same = |it: &Life| (it.handle, it.prefab) == (life.handle, life.prefab);
+            others
+                .iter()
+                .any(|it| is_same(it) || (is_plain && slot_of(it.handle) == slot_of(life.handle)))
+        };
+        while !self.now.waiting.is_empty() {
+            let (life, _) = self.now.waiting.remove(0);
+            *in_use += 1;
+            self.retire(life.prefab, in_use)?;
+        }
+        let live = self.now.live.clone();
+        for life in live.iter().filter(|life| !is_among(life, &saved.live)) {
+            self.retire(life.prefab, in_use)?;
+        }
+        for life in saved.live.iter().filter(|life| !is_among(life, &live)) {
+            self.provide(life.prefab, in_use)?;
+        }
+        for (life, _) in &saved.waiting {
+            self.provide(life.prefab, in_use)?;
+            self.calls.call(Site::CloneFrom)?;
+        }
+        saved.live.iter().try_for_each(|_| self.calls.call(Site::CloneFrom))
+    }
+
+    fn provide(&mut self, prefab: Option<usize>, in_use: &mut usize) -> Result<(), Blown> {
+        if self.stock(prefab).idle == 0 {
+            self.calls.call(Site::Clone)?;
+            self.tally.created += 1;
+            self.gain_idle(prefab);
+        }
+        self.stock(prefab).take();
+        *in_use += 1;
+        Ok(())
     }
 
     fn retire(&mut self, prefab: Option<usize>, in_use: &mut usize) -> Result<(), Blown> {

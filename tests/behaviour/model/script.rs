@@ -8,6 +8,7 @@ use proptest::option::{of, weighted};
 use proptest::prelude::*;
 use proptest::sample::select;
 
+use super::reference::{FIRST_GENERATION, TAG};
 use super::subject::{SITES, Site};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,6 +20,7 @@ pub(super) enum Factory {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Config {
+    pub(super) in_place: bool,
     pub(super) factory: Factory,
     pub(super) prewarm: usize,
     pub(super) max_live: Option<usize>,
@@ -35,6 +37,27 @@ pub(super) struct Config {
 
 /// Picks one of the handles given out so far, live or not.
 pub(super) type Pick = usize;
+
+/// A handle for `insert_at`.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Wanted {
+    /// So many lives after a known one.
+    After(Pick, u64),
+    /// The second life of this slot.
+    InSlot(u64),
+    Foreign,
+}
+
+impl Wanted {
+    pub(super) fn bits(self, target: impl Fn(Pick) -> u64) -> u64 {
+        let own_tag = u64::from(TAG) << 24;
+        match self {
+            Self::After(pick, lives) => target(pick).saturating_add(lives * FIRST_GENERATION),
+            Self::InSlot(slot) => 2 * FIRST_GENERATION + own_tag + slot,
+            Self::Foreign => FIRST_GENERATION + 2 * own_tag,
+        }
+    }
+}
 
 /// What `update` does with one entry.
 #[derive(Clone, Copy, Debug)]
@@ -66,6 +89,7 @@ pub(super) enum Op {
         succeeds: bool,
     },
     Insert(u32),
+    InsertAt(Wanted, u32),
     Release(Pick),
     Detach(Pick),
     /// It looks at so many, and then drops the iterator.
@@ -135,6 +159,7 @@ fn config() -> impl Strategy<Value = Config> {
             let (recycles, on_spawn, on_release, watched, uses_timers, uses_prefabs) = flags;
             let most = [max_live, max_idle, (factory == Factory::None).then_some(0)];
             Config {
+                in_place: false,
                 factory,
                 prewarm: most.into_iter().flatten().fold(prewarm, usize::min),
                 max_live,
@@ -188,6 +213,12 @@ fn op() -> impl Strategy<Value = Op> {
         prop::bool::weighted(0.3),
     )
         .prop_map(|(spawn, timer, sibling, release)| Action { spawn, timer, sibling, release });
+    let wanted = prop_oneof![
+        12 => (pick(), 0..3u64).prop_map(|(pick, lives)| Wanted::After(pick, lives)),
+        6 => (0..16u64).prop_map(Wanted::InSlot),
+        1 => (60..140u64).prop_map(Wanted::InSlot),
+        1 => Just(Wanted::Foreign),
+    ];
     let reaction = prop_oneof![
         Just(Reaction::Nothing),
         Just(Reaction::Spawn),
@@ -199,6 +230,7 @@ fn op() -> impl Strategy<Value = Op> {
         8 => prop_oneof![0..5usize, 8..12usize].prop_map(Op::SpawnMany),
         6 => any::<bool>().prop_map(|succeeds| Op::TrySpawnWith { succeeds }),
         6 => (1..100u32).prop_map(Op::Insert),
+        5 => (wanted, 1..100u32).prop_map(|(wanted, value)| Op::InsertAt(wanted, value)),
         8 => pick().prop_map(Op::Release),
         1 => (0..4usize).prop_map(Op::DetachAll),
         2 => (2..9u32).prop_map(|modulus| Op::RetainOrdered { modulus }),

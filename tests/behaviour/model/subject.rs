@@ -1,8 +1,9 @@
 //! A pooled type that logs every call into user code, and can panic in any of them.
 
 use std::cell::RefCell;
+use std::ops::{Deref, DerefMut};
 
-use pool_core::{Fresh, Handle, Poolable, Reset};
+use pool_core::{Fresh, FromTemplate, Handle, Poolable, Reset};
 
 /// A place where a pool runs user code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,6 +20,8 @@ pub(super) enum Site {
     Reset,
     Drop,
     SortKey,
+    /// It is not logged: how many fillers a pool builds is its own business.
+    Filler,
 }
 
 pub(super) const SITES: [Site; 12] = {
@@ -51,6 +54,13 @@ pub(super) struct Calls {
 
 impl Calls {
     pub(super) fn call(&mut self, site: Site) -> Result<(), Blown> {
+        if site == Site::Filler {
+            return if self.fuse.take_if(|(it, _)| *it == site).is_some() {
+                Err(Blown)
+            } else {
+                Ok(())
+            };
+        }
         self.log.push(site);
         let nth = self.log.iter().filter(|&&logged| logged == site).count();
         if self.fuse == Some((site, nth)) { Err(Blown) } else { Ok(()) }
@@ -84,57 +94,106 @@ pub(super) fn unobserved<R>(work: impl FnOnce() -> R) -> R {
     outcome
 }
 
-#[derive(Poolable)]
-#[pool(prefab, on_spawn = |_| call(Site::TypeOnSpawn), on_release = |_| call(Site::TypeOnRelease))]
-pub(super) struct Subject {
-    #[pool(handle)]
-    pub(super) own: Handle<Self>,
+/// The same type, in each layout.
+pub(super) trait Subject: FromTemplate + Fresh + DerefMut<Target = Value> {
+    const IS_IN_PLACE: bool;
+
+    fn new(prefab: Option<usize>, value: u32) -> Self;
+    fn own(&self) -> Handle<Self>;
     /// The prefab that this object was cloned from.
-    #[reset(keep = Body::built_at(Site::Factory, None))]
-    pub(super) body: Body,
-    pub(super) value: Value,
+    fn prefab(&self) -> Option<usize>;
 }
 
-impl Subject {
-    pub(super) fn new(prefab: Option<usize>, value: u32) -> Self {
-        let body = Body::built_at(Site::Factory, prefab);
-        Self { own: Handle::default(), body, value: Value(value) }
-    }
+macro_rules! subject {
+    ($name:ident, fresh = $fresh:expr, is_in_place = $is_in_place:literal $(, $layout:ident)?) => {
+        #[derive(Poolable)]
+        #[pool(prefab, on_spawn = |_| call(Site::TypeOnSpawn), on_release = |_| call(Site::TypeOnRelease))]
+        $(#[pool($layout)])?
+        pub(super) struct $name {
+            #[pool(handle)]
+            own: Handle<Self>,
+            #[reset(keep = $fresh)]
+            body: Body,
+            value: Value,
+        }
+
+        impl Subject for $name {
+            const IS_IN_PLACE: bool = $is_in_place;
+
+            fn new(prefab: Option<usize>, value: u32) -> Self {
+                let body = Body::built_at(Site::Factory, prefab);
+                Self { own: Handle::default(), body, value: Value(value) }
+            }
+
+            fn own(&self) -> Handle<Self> {
+                self.own
+            }
+
+            fn prefab(&self) -> Option<usize> {
+                assert!(!self.body.is_filler);
+                self.body.prefab
+            }
+        }
+
+        impl Clone for $name {
+            fn clone(&self) -> Self {
+                let body = Body::built_at(Site::Clone, self.body.prefab);
+                Self { own: self.own, body, value: self.value.clone() }
+            }
+
+            fn clone_from(&mut self, source: &Self) {
+                (self.own, self.body.prefab) = (source.own, source.body.prefab);
+                self.value.clone_from(&source.value);
+            }
+        }
+
+        impl Deref for $name {
+            type Target = Value;
+
+            fn deref(&self) -> &Value {
+                &self.value
+            }
+        }
+
+        impl DerefMut for $name {
+            fn deref_mut(&mut self) -> &mut Value {
+                &mut self.value
+            }
+        }
+    };
 }
 
-impl Clone for Subject {
-    fn clone(&self) -> Self {
-        let body = Body::built_at(Site::Clone, self.body.0);
-        Self { own: self.own, body, value: self.value.clone() }
-    }
+subject!(Packed, fresh = Body::built_at(Site::Factory, None), is_in_place = false);
+// Its pools never build from `Fresh`, so that whatever does is a filler.
+subject!(InPlace, fresh = Body::built_at(Site::Filler, None), is_in_place = true, in_place);
 
-    fn clone_from(&mut self, source: &Self) {
-        (self.own, self.body.0) = (source.own, source.body.0);
-        self.value.clone_from(&source.value);
-    }
+struct Body {
+    prefab: Option<usize>,
+    is_filler: bool,
 }
-
-pub(super) struct Body(pub(super) Option<usize>);
 
 impl Body {
     fn built_at(site: Site, prefab: Option<usize>) -> Self {
         call(site);
-        PROBE.with_borrow_mut(|probe| probe.created += 1);
-        Self(prefab)
+        let is_filler = site == Site::Filler;
+        PROBE.with_borrow_mut(|probe| probe.created += u64::from(!is_filler));
+        Self { prefab, is_filler }
     }
 }
 
 impl Drop for Body {
     fn drop(&mut self) {
-        PROBE.with_borrow_mut(|probe| probe.dropped += 1);
-        call(Site::Drop);
+        if !self.is_filler {
+            PROBE.with_borrow_mut(|probe| probe.dropped += 1);
+            call(Site::Drop);
+        }
     }
 }
 
 /// It panics halfway, holding [`HALF_DONE`], which must never be seen again.
 pub(super) struct Value(pub(super) u32);
 
-const HALF_DONE: u32 = 1_000_000;
+pub(super) const HALF_DONE: u32 = 1_000_000;
 
 impl Value {
     pub(super) fn set_at(&mut self, site: Site, value: u32) {

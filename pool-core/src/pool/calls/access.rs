@@ -3,6 +3,7 @@
 use core::ops::{Index, IndexMut};
 
 use crate::handle::ShortName;
+use crate::pool::RawPool;
 use crate::util::disjoint;
 use crate::{Handle, HandleError, Iter, IterMut, Pool, Stats};
 
@@ -12,15 +13,24 @@ impl<T> Pool<T> {
     #[inline]
     #[must_use]
     pub fn get(&self, handle: Handle<T>) -> Option<&T> {
-        self.as_slice().get(self.raw.ledger.slots.candidate_position(handle.cast())?)
+        let (slots, cells) = (&self.raw.ledger.slots, &self.raw.objects.cells[..]);
+        match slots.packed.candidate_position(handle.cast()) {
+            Some(position) => cells[..slots.live()].get(position),
+            None if slots.in_place.contains(handle.cast()) => cells.get(handle.index()),
+            None => None,
+        }
     }
 
     /// The object, if it is live. O(1).
     #[inline]
     #[must_use]
     pub fn get_mut(&mut self, handle: Handle<T>) -> Option<&mut T> {
-        let live = &mut self.raw.objects.cells[..self.raw.ledger.slots.live()];
-        live.get_mut(self.raw.ledger.slots.candidate_position(handle.cast())?)
+        let (slots, cells) = (&self.raw.ledger.slots, &mut self.raw.objects.cells[..]);
+        match slots.packed.candidate_position(handle.cast()) {
+            Some(position) => cells[..slots.live()].get_mut(position),
+            None if slots.in_place.contains(handle.cast()) => cells.get_mut(handle.index()),
+            None => None,
+        }
     }
 
     /// Several objects at once, if all are live and no handle is repeated.
@@ -44,10 +54,10 @@ impl<T> Pool<T> {
     ) -> Option<[&mut T; N]> {
         let positions = handles
             .map(|handle| self.raw.ledger.slots.position(handle.cast()).unwrap_or(usize::MAX));
-        disjoint::get_mut(self.as_mut_slice(), positions)
+        disjoint::get_mut(&mut self.raw.objects.cells, positions)
     }
 
-    /// Visits each pair of live objects once, the earlier in the slice first. O(n²).
+    /// Visits each pair of live objects once, the earlier in a walk first. O(n²).
     ///
     /// ```
     /// # use pool_core::{Pool, Poolable};
@@ -68,11 +78,14 @@ impl<T> Pool<T> {
         &mut self,
         mut visit: impl FnMut((Handle<T>, &mut T), (Handle<T>, &mut T)),
     ) {
-        let mut handles = &self.raw.objects.handles[..self.raw.ledger.slots.live()];
-        let mut objects = &mut self.raw.objects.cells[..handles.len()];
-        while let ([handle, later_handles @ ..], [object, later @ ..]) = (handles, objects) {
-            IterMut::new(later_handles, later).for_each(|other| visit((*handle, object), other));
-            (handles, objects) = (later_handles, later);
+        let RawPool { ledger, objects, .. } = &mut self.raw;
+        let (slots, handles) = (&ledger.slots, &objects.handles);
+        for (visited, handle) in slots.live_handles(handles).enumerate() {
+            let start = if slots.is_in_place() { handle.index() } else { visited } + 1;
+            let (earlier, later) = objects.cells.split_at_mut(start);
+            let object = &mut earlier[start - 1];
+            IterMut::starting_at(start, slots, handles, later)
+                .for_each(|other| visit((handle.cast(), object), other));
         }
     }
 
@@ -114,25 +127,31 @@ impl<T> Pool<T> {
         self.len() == 0
     }
 
-    /// The live objects with their handles, in the order of [`as_slice`](Self::as_slice).
+    /// The live objects with their handles: in the order of [`as_slice`](Self::as_slice), or
+    /// `in_place` in slot order. A walk takes O(live), or O(live + slots / 64).
     #[inline]
     pub fn iter(&self) -> Iter<'_, T> {
-        Iter::new(self.handles(), self.as_slice())
+        let RawPool { ledger, objects, .. } = &self.raw;
+        Iter::starting_at(0, &ledger.slots, &objects.handles, &objects.cells)
     }
 
-    /// The live objects with their handles, in the order of [`as_slice`](Self::as_slice).
+    /// Like [`iter`](Self::iter), mutably.
     #[inline]
     pub fn iter_mut(&mut self) -> IterMut<'_, T> {
-        IterMut::new(
-            &self.raw.objects.handles[..self.raw.ledger.slots.live()],
-            &mut self.raw.objects.cells[..self.raw.ledger.slots.live()],
-        )
+        let RawPool { ledger, objects, .. } = &mut self.raw;
+        IterMut::starting_at(0, &ledger.slots, &objects.handles, &mut objects.cells)
     }
 
     /// The live objects, packed. A spawn appends; a release moves the last object into the gap.
+    ///
+    /// # Panics
+    ///
+    /// If the type is `in_place`.
     #[inline]
     #[must_use]
+    #[track_caller]
     pub fn as_slice(&self) -> &[T] {
+        self.require_packed("as_slice", "`iter` or `par_iter`");
         &self.raw.objects.cells[..self.len()]
     }
 
@@ -140,17 +159,37 @@ impl<T> Pool<T> {
     ///
     /// Handles, timers and prefab ids belong to positions, so swapping or sorting this slice gives
     /// them to other objects. To reorder a pool, use [`sort_by_key`](Self::sort_by_key).
+    ///
+    /// # Panics
+    ///
+    /// If the type is `in_place`.
     #[inline]
     #[must_use]
+    #[track_caller]
     pub fn as_mut_slice(&mut self) -> &mut [T] {
+        self.require_packed("as_mut_slice", "`iter_mut` or `par_iter_mut`");
         &mut self.raw.objects.cells[..self.raw.ledger.slots.live()]
     }
 
     /// The live handles: `handles()[i]` names `as_slice()[i]`.
+    ///
+    /// # Panics
+    ///
+    /// If the type is `in_place`.
     #[inline]
     #[must_use]
+    #[track_caller]
     pub fn handles(&self) -> &[Handle<T>] {
-        &self.raw.objects.handles[..self.raw.ledger.slots.live()]
+        self.require_packed("handles", "`iter`, which yields each handle");
+        &self.raw.objects.handles[..self.len()]
+    }
+
+    #[inline]
+    #[track_caller]
+    pub(super) fn require_packed(&self, call: &str, instead: &str) {
+        if self.raw.ledger.slots.is_in_place() {
+            not_packed(ShortName::of::<T>(), call, instead);
+        }
     }
 
     /// The pool's counts. O(1).
@@ -201,4 +240,13 @@ fn not_live(handle: Handle<()>, pooled: ShortName, fault: HandleError) -> ! {
         ),
     };
     panic!("no live `{pooled}` for {:?}: the handle is {cause}; {mend}", handle.typed_as(pooled))
+}
+
+#[cold]
+#[track_caller]
+fn not_packed(pooled: ShortName, call: &str, instead: &str) -> ! {
+    panic!(
+        "`{call}` needs a packed pool, but `{pooled}` is `#[pool(in_place)]`, so its objects have gaps \
+         between them and never move; remove the attribute, or use {instead}"
+    )
 }

@@ -28,7 +28,7 @@ impl<T: Poolable> Pool<T> {
     #[inline]
     #[track_caller]
     pub fn insert(&mut self, object: T) -> Handle<T> {
-        match self.enter_finished(&mut Some(object)) {
+        match self.enter_finished(None, &mut Some(object)) {
             Ok(handle) => handle,
             Err(error) => self.erased().cannot_spawn(error, Source::Plain, "try_insert"),
         }
@@ -42,15 +42,54 @@ impl<T: Poolable> Pool<T> {
     #[inline]
     pub fn try_insert(&mut self, object: T) -> Result<Handle<T>, InsertError<T>> {
         let mut object = Some(object);
-        match self.enter_finished(&mut object) {
+        match self.enter_finished(None, &mut object) {
             Ok(handle) => Ok(handle),
             Err(cause) => refuse(cause, &mut object),
         }
     }
 
+    /// Like [`try_insert`](Self::try_insert), under this very `handle`: for a client that mirrors its
+    /// server's objects. Both pools must fix one `tag`. O(1), and O(1) for each slot that it adds.
+    ///
+    /// An earlier life in the handle's slot is evicted, since its release may have been missed. Nothing
+    /// else is, even in a pool that recycles.
+    ///
+    /// ```
+    /// # use pool_core::{Pool, Poolable};
+    /// #[derive(Poolable)]
+    /// #[pool(in_place, tag = 1, max_live = 64)]
+    /// struct Ship { hull: u32 }
+    ///
+    /// let (mut server, mut client) = (Pool::new(), Pool::new());
+    /// let ships = [70, 90].map(|hull| server.insert(Ship { hull }));
+    /// client.insert_at(ships[1], Ship { hull: 90 })?;
+    /// assert_eq!((client[ships[1]].hull, client.contains(ships[0])), (90, false));
+    /// # Ok::<(), pool_core::SpawnError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Nothing changes, and the error gives the object back. It converts to a [`SpawnError`]:
+    ///
+    /// - `StaleHandle` if the handle dangles, or its slot has had that life or a later one.
+    /// - `ForeignHandle` if it has another tag.
+    /// - `Full` if the pool is at `max_live`, or if the slot is a new one, at or beyond twice that and
+    ///   64 more. Set `max_live` where handles come from a network: the pool grows to any other slot.
+    pub fn insert_at(&mut self, handle: Handle<T>, object: T) -> Result<(), InsertError<T>> {
+        let mut object = Some(object);
+        match self.enter_finished(Some(handle.cast()), &mut object) {
+            Ok(_) => Ok(()),
+            Err(cause) => refuse(cause, &mut object),
+        }
+    }
+
     /// Takes `object`, and leaves the one that it displaces for the caller to drop.
-    fn enter_finished(&mut self, object: &mut Option<T>) -> Result<Handle<T>, SpawnError> {
-        let (vacancy, displaces) = self.erased_mut().prepare_insert()?;
+    fn enter_finished(
+        &mut self,
+        wanted: Option<Handle<()>>,
+        object: &mut Option<T>,
+    ) -> Result<Handle<T>, SpawnError> {
+        let (vacancy, displaces) = self.erased_mut().prepare_insert(wanted)?;
         match object {
             Some(object) if displaces => {
                 core::mem::swap(object, &mut self.raw.objects.cells[vacancy.cell])
@@ -73,7 +112,7 @@ impl<T: Poolable> Pool<T> {
 
 /// It is apart, so that an unoptimised insert that succeeds has fewer copies on its stack.
 #[cold]
-fn refuse<T>(cause: SpawnError, object: &mut Option<T>) -> Result<Handle<T>, InsertError<T>> {
+fn refuse<T, R>(cause: SpawnError, object: &mut Option<T>) -> Result<R, InsertError<T>> {
     Err(InsertError { cause, object: object.take().expect("a refused object is not taken") })
 }
 

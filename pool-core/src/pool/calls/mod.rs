@@ -5,6 +5,8 @@ mod configure;
 mod detach;
 mod idle;
 mod insert;
+#[cfg(feature = "rayon")]
+mod parallel;
 mod prefabs;
 mod release;
 mod restore;
@@ -13,6 +15,7 @@ mod sort;
 mod spawn;
 mod time;
 mod visit;
+mod visit_in_place;
 mod watch;
 
 pub use self::detach::IntoIter;

@@ -18,20 +18,26 @@ impl<T: Poolable> Pool<T> {
 
     #[inline(always)]
     pub(crate) fn release_for(&mut self, cause: Cause, handle: Handle<T>) -> bool {
-        let Some(position) = self.raw.ledger.slots.position(handle.cast()) else { return false };
+        let Some(position) = self.position(handle) else { return false };
         self.leave(handle, position, cause);
         true
     }
 
-    /// Releases every live object, from the last in the slice to the first. O(n).
+    /// Releases every live object: from the last to the first, or `in_place` in slot order. O(n).
     pub fn release_all(&mut self) {
         self.release_all_with(|_, _| {});
     }
 
     /// Like [`release_all`](Self::release_all), but `visit` sees each object just before it goes.
     pub fn release_all_with(&mut self, mut visit: impl FnMut(Handle<T>, &mut T)) {
+        if T::__IN_PLACE {
+            return self.retain_in_place(Cause::Cleared, |handle, object| {
+                visit(handle, object);
+                false
+            });
+        }
         for position in (0..self.len()).rev() {
-            let handle = self.handles()[position];
+            let handle = self.handle_at(position);
             visit(handle, &mut self.raw.objects.cells[position]);
             self.leave(handle, position, Cause::Cleared);
         }
@@ -40,7 +46,7 @@ impl<T: Poolable> Pool<T> {
     /// Takes the object out of the pool as it is, with no hook and no reset, and leaves its children
     /// alone. It counts as released and dropped. Returns `None` if it was not live.
     pub fn detach(&mut self, handle: Handle<T>) -> Option<T> {
-        let position = self.raw.ledger.slots.position(handle.cast())?;
+        let position = self.position(handle)?;
         Some(self.detach_at(handle, position))
     }
 

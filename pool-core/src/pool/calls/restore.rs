@@ -1,7 +1,7 @@
 //! Going back to a snapshot.
 
 use crate::pool::raw::{Copying, Mismatch, RawPool, Restoring, restore};
-use crate::snapshot::{RawSnapshot, copy_each};
+use crate::snapshot::{RawSnapshot, copy_each, for_each_live};
 use crate::{Pool, Poolable, RestoreError, Snapshot};
 
 /// # Restoring
@@ -78,6 +78,20 @@ impl<T: Poolable + Clone> Restoring for Target<'_, T> {
             &mut self.pool.raw.objects.cells[cell..cell + count],
             &self.objects[place..place + count],
         );
+    }
+
+    fn copy_live(&mut self) {
+        if T::__IN_PLACE {
+            let saved = self.objects;
+            for_each_live(
+                &self.saved.ledger.slots.in_place,
+                &mut self.pool.raw.objects.cells[..],
+                |cells, cell, place, count| {
+                    copy_each(&mut cells[cell..cell + count], &saved[place..place + count])
+                },
+                |cells, cell, place| cells[cell].__copy_state(&saved[place]),
+            );
+        }
     }
 
     fn push_clone(&mut self, place: usize) {

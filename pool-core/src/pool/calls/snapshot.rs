@@ -1,5 +1,6 @@
 //! Taking snapshots.
 
+use crate::snapshot::for_each_live;
 use crate::util::OnUnwind;
 use crate::{Pool, Poolable, Snapshot};
 
@@ -38,11 +39,22 @@ impl<T: Poolable + Clone> Pool<T> {
     fn copy_into(&self, snapshot: &mut Snapshot<T>) {
         let (raw, tag) = (&self.raw, self.raw.ledger.slots.tag());
         let mut copy = OnUnwind::new(snapshot, |it| it.clear(tag));
-        self.erased().for_each_saved_run(&mut |place, cells| {
-            copy.write_objects(place, &raw.objects.cells[cells])
-        });
-        copy.raw.handles.clear();
-        copy.raw.handles.extend(raw.objects.handles.iter().map(|handle| handle.cast()));
+        let (cells, live) = (&raw.objects.cells[..], self.len());
+        if T::__IN_PLACE {
+            for_each_live(
+                &raw.ledger.slots.in_place,
+                &mut *copy,
+                |copy, cell, place, count| copy.write_objects(place, &cells[cell..cell + count]),
+                |copy, cell, place| copy.write_object(place, &cells[cell]),
+            );
+        } else {
+            copy.write_objects(0, &cells[..live]);
+            copy.raw.handles.clear();
+            copy.raw.handles.extend(raw.objects.handles.iter().map(|handle| handle.cast()));
+        }
+        for (cell, place) in raw.stock.waiting().zip(live..) {
+            copy.write_object(place, &cells[cell]);
+        }
         copy.raw.copy_from(&raw.ledger, &raw.catalogue);
         copy.disarm();
     }

@@ -68,7 +68,11 @@ impl<T: Poolable> Pool<T> {
     /// ```
     #[inline]
     pub fn spawn_many(&mut self, count: usize, mut init: impl FnMut(usize, &mut T)) -> usize {
-        let run = if count < SHORTEST_RUN { 0 } else { self.enter_run(count, &mut init) };
+        let run = if T::__IN_PLACE || count < SHORTEST_RUN {
+            0
+        } else {
+            self.enter_run(count, &mut init)
+        };
         (run..count).find(|&index| self.try_spawn(|it| init(index, it)).is_err()).unwrap_or(count)
     }
 

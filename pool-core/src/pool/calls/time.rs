@@ -18,7 +18,9 @@ impl<T: Poolable> Pool<T> {
     #[inline(always)]
     pub fn release_after(&mut self, handle: Handle<T>, delay: Duration) -> bool {
         // Most timers are for the object that was just spawned, whose slot is not in the cache.
-        let is_live = self.handles().last() == Some(&handle) || self.contains(handle);
+        let is_newest = !T::__IN_PLACE
+            && self.raw.objects.handles.get(self.len().wrapping_sub(1)) == Some(&handle);
+        let is_live = is_newest || self.position(handle).is_some();
         if is_live {
             if !self.raw.ledger.columns.timers.are_in_use() {
                 self.erased_mut().use_timers();
@@ -98,21 +100,21 @@ impl<T: Poolable> Pool<T> {
     #[inline(never)]
     fn expire_inline(&mut self, front: Front, visit: &mut impl FnMut(Handle<T>, &mut T)) {
         while let Some(slot) = self.raw.ledger.columns.timers.first_due(front) {
-            let (handle, position) = self.raw.ledger.slots.occupant(slot);
+            let (handle, position) = self.occupant(slot);
             if self.raw.fast_path.work_to_release(handle) == Work::General {
                 return;
             }
             visit(handle.cast(), &mut self.raw.objects.cells[position]);
             self.raw.ledger.columns.timers.cancel_first(front, slot);
             self.raw.ledger.columns.spawn_order.forget(slot);
-            self.leave_inline(handle, position);
+            self.leave_inline(handle, position, Work::Columns);
         }
     }
 
     /// Releases the rest of what is due in that bucket.
     fn expire_generally(&mut self, front: Front, visit: &mut impl FnMut(Handle<T>, &mut T)) {
         while let Some(slot) = self.raw.ledger.columns.timers.first_due(front) {
-            let (handle, position) = self.raw.ledger.slots.occupant(slot);
+            let (handle, position) = self.occupant(slot);
             visit(handle.cast(), &mut self.raw.objects.cells[position]);
             self.raw.ledger.columns.timers.cancel_first(front, slot);
             self.erased_mut().leave(handle, position, Cause::Expired);

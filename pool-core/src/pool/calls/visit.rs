@@ -6,14 +6,14 @@ use core::time::Duration;
 
 use crate::pool::raw::Eviction;
 use crate::prefab::Source;
-use crate::util::disjoint;
 use crate::{Cause, Handle, Pool, Poolable, PrefabId, SpawnError};
 
 /// # Updating every object
 impl<T: Poolable> Pool<T> {
     /// Visits each live object once, and releases those for which `keep` returns `false`. O(n).
     ///
-    /// It goes in slice order, but a release brings the last object forward to be visited next.
+    /// It goes in the order of [`iter`](Self::iter), but in a packed pool a release brings the last object
+    /// forward to be visited next.
     ///
     /// ```
     /// # use pool_core::{Pool, Poolable};
@@ -30,6 +30,9 @@ impl<T: Poolable> Pool<T> {
     /// ```
     #[inline]
     pub fn retain(&mut self, mut keep: impl FnMut(Handle<T>, &mut T) -> bool) {
+        if T::__IN_PLACE {
+            return self.retain_in_place(Cause::Released, keep);
+        }
         let mut position = 0;
         loop {
             // Scanning slices for the next release keeps bounds checks out of the inner loop.
@@ -64,6 +67,9 @@ impl<T: Poolable> Pool<T> {
     /// ```
     #[inline]
     pub fn update(&mut self, mut visit: impl FnMut(Entry<'_, T>)) {
+        if T::__IN_PLACE {
+            return self.update_in_place(visit);
+        }
         let mut unvisited = 0..self.len();
         while let Some(position) = unvisited.next() {
             visit(Entry { pool: self, position, unvisited: &mut unvisited });
@@ -73,10 +79,11 @@ impl<T: Poolable> Pool<T> {
 
 /// One live object during [`Pool::update`]. It derefs to the object.
 pub struct Entry<'a, T> {
-    pool: &'a mut Pool<T>,
-    position: usize,
-    /// It starts right after `position`. Visited objects lie before it, and new ones behind it.
-    unvisited: &'a mut Range<usize>,
+    pub(super) pool: &'a mut Pool<T>,
+    pub(super) position: usize,
+    /// In a packed pool, it starts right after `position`. Visited objects lie before it, and new ones
+    /// behind it. In place, it is empty.
+    pub(super) unvisited: &'a mut Range<usize>,
 }
 
 impl<T: Poolable> Entry<'_, T> {
@@ -84,7 +91,7 @@ impl<T: Poolable> Entry<'_, T> {
     #[inline]
     #[must_use]
     pub fn handle(&self) -> Handle<T> {
-        self.pool.handles()[self.position]
+        self.pool.handle_at(self.position)
     }
 
     /// The prefab that the object was spawned from, if any.
@@ -112,6 +119,9 @@ impl<T: Poolable> Entry<'_, T> {
     /// Releases the object now.
     #[inline]
     pub fn release(mut self) {
+        if T::__IN_PLACE {
+            return self.pool.leave(self.handle(), self.position, Cause::Released);
+        }
         self.unvisited.start = self.position;
         self.release_unvisited(self.position);
     }
@@ -121,7 +131,7 @@ impl<T: Poolable> Entry<'_, T> {
     #[inline]
     #[must_use]
     pub fn sibling(&self, sibling: Handle<T>) -> Option<&T> {
-        Some(&self.pool.as_slice()[self.position_of(sibling)?])
+        Some(&self.pool.raw.objects.cells[self.position_of(sibling)?])
     }
 
     /// This object and then the [`sibling`](Self::sibling), both mutably. O(1).
@@ -152,8 +162,11 @@ impl<T: Poolable> Entry<'_, T> {
     /// had not come to it yet, it never does. O(1).
     pub fn release_sibling(&mut self, sibling: Handle<T>) -> bool {
         let Some(position) = self.position_of(sibling) else { return false };
+        if T::__IN_PLACE {
+            self.pool.raw.ledger.slots.in_place.mark(position);
+        }
         if position >= self.unvisited.end {
-            // This update has spawned it.
+            // No object that is still to be visited moves.
             self.pool.release(sibling);
         } else {
             let position = if position < self.position { self.unvisit(position) } else { position };
@@ -174,17 +187,12 @@ impl<T: Poolable> Entry<'_, T> {
 
     #[inline]
     fn position_of(&self, sibling: Handle<T>) -> Option<usize> {
-        self.pool
-            .raw
-            .ledger
-            .slots
-            .position(sibling.cast())
-            .filter(|&position| position != self.position)
+        self.pool.position(sibling).filter(|&position| position != self.position)
     }
 
     #[inline]
     fn release_unvisited(&mut self, mut position: usize) {
-        let handle = self.pool.handles()[position];
+        let handle = self.pool.handle_at(position);
         self.unvisited.end -= 1;
         if self.unvisited.end + 1 < self.pool.len() {
             // The last object is a new one, and must not fill a gap that will be visited.
@@ -225,11 +233,18 @@ impl<T: Poolable> Entry<'_, T> {
         init: impl FnOnce(&T, &mut T),
     ) -> Result<Handle<T>, SpawnError> {
         let parent = self.position;
-        self.pool.enter(source, Eviction::Forbidden, |_, cells: &mut [T], cell| {
-            let [parent, child] =
-                disjoint::get_mut(cells, [parent, cell]).expect("one is not live yet");
-            init(parent, child);
-        })
+        let child = self.pool.enter(source, Eviction::Forbidden, |_, cells: &mut [T], cell| {
+            let (before, after) = cells.split_at_mut(parent.max(cell));
+            if parent < cell {
+                init(&before[parent], &mut after[0])
+            } else {
+                init(&after[0], &mut before[cell])
+            }
+        })?;
+        if T::__IN_PLACE {
+            self.pool.raw.ledger.slots.in_place.mark(child.index());
+        }
+        Ok(child)
     }
 }
 

@@ -10,6 +10,10 @@ use crate::stock::Removal;
 use crate::util::OnUnwind;
 use crate::{Cause, Handle, SpawnError};
 
+/// A server may have had a higher `max_live`, or retired slots, so `insert_at` takes slots up to twice
+/// that and so many more.
+const SPARE_SLOTS: usize = 64;
+
 /// Whether a spawn may recycle the oldest object.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Eviction {
@@ -38,8 +42,9 @@ impl RawPool {
         }
         // An idle object is about to be taken, which makes up for the victim.
         self.evict(victim, if is_stocked { usize::MAX } else { self.settings.idle_limit() });
-        let vacancy = self.next_vacancy()?;
-        self.fetch_or_build(source, is_stocked);
+        let vacancy = self.vacancy_for(None)?;
+        self.build_unless(is_stocked, source);
+        self.fetch(source, vacancy.cell);
         if let Source::Prefab(prefab) = source {
             let mut pool = OnUnwind::new(self, |pool| pool.abandon_spawn(vacancy));
             pool.objects.copy_template(vacancy.cell, prefab);
@@ -48,21 +53,52 @@ impl RawPool {
         Ok(vacancy)
     }
 
-    /// Like [`Self::prepare_spawn`], for an object that the caller has. Returns too whether there is
-    /// an idle one in the vacancy, for the caller to drop.
-    pub(crate) fn prepare_insert(&mut self) -> Result<(Vacancy, bool), SpawnError> {
-        let victim = self.choose_victim(Source::Plain, Eviction::Allowed)?;
+    /// Like [`Self::prepare_spawn`], for an object that the caller has, and perhaps a `wanted` handle.
+    /// Returns too whether there is another in the vacancy, for the caller to drop.
+    pub(crate) fn prepare_insert(
+        &mut self,
+        wanted: Option<Handle<()>>,
+    ) -> Result<(Vacancy, bool), SpawnError> {
+        let victim = match wanted {
+            Some(handle) => self.victim_in_slot(handle).map_err(|error| self.reject(error))?,
+            None => self.choose_victim(Source::Plain, Eviction::Allowed)?,
+        };
         if !self.is_stocked(Source::Plain, victim) {
             self.make_room(1).map_err(|_| self.reject(SpawnError::Full))?;
         }
-        self.evict(victim, self.settings.idle_limit());
-        let vacancy = self.next_vacancy()?;
-        let displaces = self.idle_of(Source::Plain) > 0;
-        if displaces {
-            self.fetch_or_build(Source::Plain, true);
-            self.counts.dropped += 1;
+        if let Some(handle) = wanted.filter(|it| it.index() >= self.ledger.slots.count()) {
+            self.add_slots(handle.index() + 1).map_err(|_| self.reject(SpawnError::Full))?;
         }
-        Ok((vacancy, displaces))
+        self.evict(victim, self.settings.idle_limit());
+        let vacancy = self.vacancy_for(wanted)?;
+        if self.idle_of(Source::Plain) == 0 {
+            return Ok((vacancy, self.stock.promote(vacancy.cell)));
+        }
+        self.fetch(Source::Plain, vacancy.cell);
+        self.counts.dropped += 1;
+        Ok((vacancy, true))
+    }
+
+    /// The earlier life, if any, that has to leave before this `handle` can be live.
+    fn victim_in_slot(&self, handle: Handle<()>) -> Result<Option<Handle<()>>, SpawnError> {
+        let (slots, slot) = (&self.ledger.slots, handle.index());
+        if handle.dangles() {
+            return Err(SpawnError::StaleHandle);
+        } else if handle.tag() != slots.tag() {
+            return Err(SpawnError::ForeignHandle);
+        }
+        if slot < slots.count() {
+            let own = slots.handle_of(slot).ok_or(SpawnError::StaleHandle)?;
+            let is_live = slots.position(own).is_some();
+            if handle.generation() < own.generation() + u32::from(is_live) {
+                return Err(SpawnError::StaleHandle);
+            } else if is_live {
+                return Ok(Some(own));
+            }
+        } else if slot >= self.settings.live_limit() * 2 + SPARE_SLOTS {
+            return Err(SpawnError::Full);
+        }
+        if self.is_full() { Err(SpawnError::Full) } else { Ok(None) }
     }
 
     /// Lends out a plain object for a life that may not come to be, and evicts nothing yet. If it
@@ -76,10 +112,12 @@ impl RawPool {
         if !is_stocked {
             self.make_room_to_build(Source::Plain)?;
         }
-        let promised = needs_handle.then(|| self.next_vacancy()).transpose()?;
-        self.fetch_or_build(Source::Plain, is_stocked);
+        let promised = needs_handle.then(|| self.vacancy_for(None)).transpose()?;
+        self.build_unless(is_stocked, Source::Plain);
+        self.prepare_removal();
+        let cell = if self.is_in_place() { self.stock.cells() - 1 } else { self.live() };
+        self.fetch(Source::Plain, cell);
         self.counts.lent += 1;
-        let cell = self.live();
         Ok((self.stock.remove(&mut self.objects, cell), promised.map(|it| it.handle)))
     }
 
@@ -89,10 +127,7 @@ impl RawPool {
         promised: Option<Handle<()>>,
     ) -> Result<Vacancy, SpawnError> {
         self.evict(self.would_recycle(), self.settings.idle_limit());
-        if let Some(handle) = promised {
-            self.ledger.slots.make_upcoming(&mut self.objects, handle);
-        }
-        self.next_vacancy()
+        self.vacancy_for(promised)
     }
 
     /// An initialiser may have copied the handle somewhere, so no later object may have it.
@@ -114,7 +149,7 @@ impl RawPool {
             pool.objects.run_spawn_hook(vacancy.cell);
             pool.disarm();
         }
-        self.ledger.slots.occupy(vacancy.cell);
+        self.ledger.slots.occupy(vacancy.handle, self.live());
         self.ledger.columns.record(vacancy.handle.index(), source, self.fast_path.deadline);
         self.note_peak();
     }
@@ -173,7 +208,7 @@ impl RawPool {
     #[inline]
     fn evict(&mut self, victim: Option<Handle<()>>, max_idle: usize) {
         if let Some(victim) = victim {
-            let position = self.ledger.slots.position_of_slot(victim.index());
+            let position = self.ledger.slots.occupant(victim.index()).1;
             self.leave_within(max_idle, victim, position, Cause::Evicted);
         }
     }
@@ -185,21 +220,32 @@ impl RawPool {
         self.make_room(1).map_err(|_| self.reject(SpawnError::Full))
     }
 
-    #[inline]
-    fn next_vacancy(&mut self) -> Result<Vacancy, SpawnError> {
-        match self.ledger.provide_upcoming(&mut self.objects) {
-            Some(handle) => Ok(Vacancy { handle, cell: self.live() }),
-            None => Err(self.reject(SpawnError::Full)),
+    /// The vacancy of the `wanted` handle, whose slot is free, or else of the upcoming one.
+    #[inline(always)]
+    fn vacancy_for(&mut self, wanted: Option<Handle<()>>) -> Result<Vacancy, SpawnError> {
+        if let Some(handle) = wanted {
+            self.ledger.slots.make_upcoming(&mut self.objects, handle);
         }
+        let handle = wanted.or_else(|| self.ledger.provide_upcoming(&mut self.objects));
+        let handle = handle.ok_or_else(|| self.reject(SpawnError::Full))?;
+        let cell = self.ledger.slots.position_for(handle);
+        self.fill_up_to(cell);
+        Ok(Vacancy { handle, cell })
     }
 
     #[inline]
-    fn fetch_or_build(&mut self, source: Source, is_stocked: bool) {
+    fn build_unless(&mut self, is_stocked: bool, source: Source) {
         if !is_stocked {
             self.build_idle(source);
             self.counts.misses += 1;
         }
-        self.stock.fetch_idle(&mut self.objects, source, self.ledger.slots.live());
+    }
+
+    /// Has an idle object of `source` in a `cell` that is not live.
+    #[inline(always)]
+    fn fetch(&mut self, source: Source, cell: usize) {
+        self.fill_up_to(cell + 1);
+        self.stock.fetch_idle(&mut self.objects, source, cell, self.ledger.slots.live());
     }
 
     #[cold]

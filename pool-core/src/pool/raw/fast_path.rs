@@ -8,7 +8,7 @@ use crate::ledger::Deadline;
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Work {
     Slots,
-    /// Timers and the spawn order too, which are still inline.
+    /// Timers, the spawn order and the shelves of an `in_place` pool too, which are still inline.
     Columns,
     /// Anything else: a prefab, a builder's hook, `max_idle`, children, or waiting for a drain.
     General,
@@ -45,11 +45,13 @@ impl FastPath {
 }
 
 impl RawPool {
-    /// Must follow every change of the settings, the prefabs, the clock or the columns in use.
+    /// Must follow every change of the settings, the prefabs, the clock, or the columns and shelves in use.
     pub(crate) fn refresh_fast_path(&mut self) {
         let owns = self.pooled().owns;
-        let Self { ledger, catalogue, recipe, settings, counts, .. } = self;
-        let has_columns = settings.recycles() || ledger.columns.timers.are_in_use();
+        let Self { ledger, stock, catalogue, recipe, settings, counts, .. } = self;
+        let has_columns = settings.recycles()
+            || ledger.columns.timers.are_in_use()
+            || (ledger.slots.is_in_place() && stock.has_open_shelves());
         let work = |is_general: bool| match (is_general || catalogue.len() > 0, has_columns) {
             (true, _) => Work::General,
             (false, true) => Work::Columns,

@@ -1,6 +1,7 @@
 //! Capacity. It grows when an object is created, so that it need not when one is used.
 
 use super::RawPool;
+use crate::handle::MAX_SLOTS;
 use crate::util::Reserved;
 
 impl RawPool {
@@ -21,10 +22,21 @@ impl RawPool {
         Ok(())
     }
 
+    /// Adds slots until there are so many, however few objects there are.
+    pub(super) fn add_slots(&mut self, slots: usize) -> Reserved {
+        if slots > self.ledger.slots.capacity() {
+            let room = slots.max(self.ledger.slots.capacity() * 2).min(MAX_SLOTS);
+            self.objects.reserve(if self.is_in_place() { room } else { 0 }, room)?;
+            self.ledger.reserve(room)?;
+        }
+        self.ledger.add_slots(&mut self.objects, slots);
+        Ok(())
+    }
+
     /// Gives the objects, and all the bookkeeping that is in use, this `capacity`.
     pub(super) fn reserve(&mut self, capacity: usize) -> Reserved {
         let live = capacity.min(self.settings.live_limit());
-        self.objects.reserve(capacity, self.ledger.slots.needed_for(live))?;
+        self.objects.reserve(self.stock.cells_for(capacity), self.ledger.slots.needed_for(live))?;
         self.stock.reserve(capacity)?;
         if self.settings.watched {
             self.ledger.waiting.reserve(capacity)?;
@@ -38,10 +50,11 @@ impl RawPool {
 
     /// Frees the memory of dropped objects, and of bookkeeping that was reserved and never used.
     pub(super) fn shrink(&mut self) {
+        self.drop_spare_fillers();
         self.stock.shrink();
         let capacity = self.stock.capacity;
         let live = capacity.min(self.settings.live_limit());
-        self.objects.shrink_to(capacity, self.ledger.slots.needed_for(live));
+        self.objects.shrink_to(self.stock.cells_for(capacity), self.ledger.slots.needed_for(live));
         self.ledger.shrink_to(live);
         self.ledger.waiting.shrink_to(capacity);
         self.ledger.orphans.shrink_to(capacity);

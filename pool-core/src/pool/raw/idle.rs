@@ -103,6 +103,7 @@ impl RawPool {
         }
         self.stock.make_idle(&mut self.objects, source, cell);
         *self.stock.unneeded(source) += 1;
+        self.balance_fillers();
     }
 
     pub(super) fn reset_or_drop(&mut self, cell: usize, source: Source) {
@@ -113,6 +114,7 @@ impl RawPool {
 
     pub(super) fn drop_idle(&mut self, source: Source, objects: usize) {
         for _ in 0..objects {
+            self.prepare_removal();
             self.counts.dropped += 1;
             let removal = self.stock.remove_idle(&mut self.objects, source);
             self.objects.discard(removal);

@@ -15,6 +15,13 @@ impl RawPool {
     }
 
     pub(crate) fn release_all(&mut self) {
+        if self.is_in_place() {
+            let mut start = 0;
+            while let Some(slot) = self.ledger.slots.in_place.first_live(start) {
+                self.leave(self.ledger.slots.occupant(slot).0, slot, Cause::Cleared);
+                start = slot;
+            }
+        }
         for position in (0..self.live()).rev() {
             self.leave(self.objects.handle_at(position), position, Cause::Cleared);
         }
@@ -63,6 +70,9 @@ impl RawPool {
 
     /// Ends a life with no hook and no reset, and gives up its object.
     pub(crate) fn detach(&mut self, handle: Handle<()>, position: usize) -> Removal {
+        if position + 1 < self.stock.cells() {
+            self.prepare_removal();
+        }
         let cell = self.vacate(handle, position);
         self.counts.dropped += 1;
         self.stock.remove(&mut self.objects, cell)
@@ -77,7 +87,7 @@ impl RawPool {
         if handle.next_life().is_none() {
             self.ledger.slots.skip(&mut self.objects, handle);
         }
-        self.live()
+        self.ledger.slots.position_for(handle)
     }
 
     /// Puts away the object in `cell`, which has been reset.
@@ -101,14 +111,6 @@ impl RawPool {
         }
     }
 
-    /// Drops an object that is not live, and that has not been put away.
-    #[cold]
-    pub(crate) fn drop_cell(&mut self, cell: usize) {
-        self.counts.dropped += 1;
-        let removal = self.stock.remove(&mut self.objects, cell);
-        self.objects.discard(removal);
-    }
-
     /// What [`Counts::done_waiting`](crate::pool::stats::Counts) will be once all that wait now are done.
     #[track_caller]
     pub(crate) fn end_of_drain(&self) -> u64 {
@@ -124,18 +126,22 @@ impl RawPool {
     /// Lends out the object that has waited longest.
     #[inline]
     pub(crate) fn lend_waiting(&mut self) -> Option<(Removal, Departure)> {
+        self.ledger.waiting.front()?;
+        self.prepare_removal();
         let departure = self.pop_departure()?;
         self.counts.lent += 1;
         Some((self.stock.remove_waiting(), departure))
     }
 
-    /// Has the object that has waited longest in this `cell`, behind the live ones.
-    pub(super) fn recall_waiting(&mut self, cell: usize) -> Option<Departure> {
-        self.pop_departure().inspect(|_| self.stock.recall_waiting(&mut self.objects, cell))
+    /// Takes the object that has waited longest off its shelf, and says which cell it is in then. In a
+    /// packed pool, that is right behind those `in_use`.
+    pub(super) fn recall_waiting(&mut self, in_use: usize) -> Option<(usize, Departure)> {
+        let departure = self.pop_departure()?;
+        Some((self.stock.recall_waiting(&mut self.objects, in_use), departure))
     }
 
     #[inline]
-    fn pop_departure(&mut self) -> Option<Departure> {
+    pub(super) fn pop_departure(&mut self) -> Option<Departure> {
         self.ledger.waiting.pop().inspect(|_| self.counts.done_waiting += 1)
     }
 
@@ -152,16 +158,19 @@ impl RawPool {
     /// Makes a lent object idle, which has been reset and pushed.
     #[inline]
     pub(crate) fn take_back(&mut self, source: Source) {
-        let cell = self.live();
         self.counts.lent -= 1;
-        self.stock.add_at(&mut self.objects, cell);
+        let mut cell = self.stock.add(&mut self.objects);
+        if !self.is_in_place() {
+            let live = self.live();
+            self.stock.exchange(&mut self.objects, cell, live);
+            cell = live;
+        }
         self.keep_or_drop(cell, source, self.settings.idle_limit());
     }
 
     /// Makes every waiting object idle, unseen.
     pub(super) fn discard_waiting(&mut self) {
-        let cell = self.live();
-        while let Some(Departure { source, .. }) = self.recall_waiting(cell) {
+        while let Some((cell, Departure { source, .. })) = self.recall_waiting(self.live()) {
             self.reset_or_drop(cell, source);
             self.keep_or_drop(cell, source, self.settings.idle_limit());
         }

@@ -2,12 +2,14 @@
 
 mod enter;
 mod fast_path;
+mod fillers;
 mod growth;
 mod idle;
 mod leave;
 mod loading;
 mod matching;
-mod overwrite;
+mod overwrite_in_place;
+mod overwrite_packed;
 mod prefab_map;
 mod restore;
 mod settings;
@@ -45,9 +47,11 @@ pub(crate) struct RawPool<O: ?Sized = dyn AnyObjects> {
 
 impl RawPool<()> {
     pub(super) fn new(settings: &Settings, recipe: RecipeFacts, pooled: fn() -> PoolType) -> Self {
+        let (tag, is_in_place) =
+            (settings.tag.map_or_else(Tag::automatic, Tag::fixed), pooled().is_in_place);
         Self {
-            ledger: Ledger::new(settings.tag.map_or_else(Tag::automatic, Tag::fixed)),
-            stock: Stock::default(),
+            ledger: Ledger::new(tag, is_in_place),
+            stock: Stock::new(is_in_place),
             catalogue: Catalogue::new(),
             settings: *settings,
             counts: Counts::default(),
@@ -111,6 +115,11 @@ impl RawPool {
     #[inline]
     fn live(&self) -> usize {
         self.ledger.slots.live()
+    }
+
+    #[inline]
+    fn is_in_place(&self) -> bool {
+        self.ledger.slots.is_in_place()
     }
 
     #[inline]

@@ -1,9 +1,8 @@
 //! Checking that a snapshot fits a pool, and adopting its ledger.
 
-use core::ops::Range;
-
 use super::RawPool;
-use super::overwrite::overwrite_objects;
+use super::overwrite_in_place::overwrite_in_place;
+use super::overwrite_packed::overwrite_packed;
 use super::prefab_map::PrefabMap;
 use crate::prefab::Source;
 use crate::snapshot::RawSnapshot;
@@ -43,6 +42,8 @@ pub(crate) trait Restoring {
     fn pool(&mut self) -> &mut RawPool;
     /// Overwrites so many objects from `cell` on with those from `place` on.
     fn copy(&mut self, cell: usize, place: usize, count: usize);
+    /// Overwrites the object in each slot that is live in a snapshot of an `in_place` pool.
+    fn copy_live(&mut self);
     fn push_clone(&mut self, place: usize);
     fn copy_handles(&mut self);
 }
@@ -55,8 +56,12 @@ pub(crate) fn restore(
 ) -> Result<(), RestoreError> {
     let prefabs = target.pool().check_snapshot(mismatch, copying, snapshot)?;
     let was_live = target.pool().live();
-    overwrite_objects(target, snapshot, &prefabs, copying);
-    target.copy_handles();
+    if target.pool().is_in_place() {
+        overwrite_in_place(target, snapshot, &prefabs, copying);
+    } else {
+        overwrite_packed(target, snapshot, &prefabs, copying);
+        target.copy_handles();
+    }
 
     let pool = target.pool();
     pool.adopt_ledger(snapshot, &prefabs);
@@ -65,6 +70,7 @@ pub(crate) fn restore(
     if !pool.settings.watched {
         pool.discard_waiting();
     }
+    pool.close_unneeded_shelves();
     // Never disarmed: the peak is noted whether or not a hook panics.
     OnUnwind::new(&mut *pool, RawPool::note_peak).evict_surplus();
     pool.drop_surplus_idle();
@@ -72,15 +78,6 @@ pub(crate) fn restore(
 }
 
 impl RawPool {
-    /// Visits the cells that a snapshot copies, with the place of the first in each run.
-    pub(crate) fn for_each_saved_run(&self, visit: &mut dyn FnMut(usize, Range<usize>)) {
-        visit(0, 0..self.live());
-        self.stock
-            .waiting()
-            .zip(self.live()..)
-            .for_each(|(cell, place)| visit(place, cell..cell + 1));
-    }
-
     pub(crate) fn can_restore(
         &self,
         snapshot: &RawSnapshot,
@@ -88,6 +85,11 @@ impl RawPool {
         copying: Copying,
     ) -> Result<(), RestoreError> {
         self.check_snapshot(mismatch, copying, snapshot).map(drop)
+    }
+
+    /// Whether any object can take any life.
+    pub(super) fn are_interchangeable(&self, copying: Copying) -> bool {
+        self.catalogue.len() == 0 && !copying.has_transient
     }
 
     fn check_snapshot(
@@ -139,7 +141,12 @@ impl RawPool {
 
     fn adopt_ledger(&mut self, snapshot: &RawSnapshot, prefabs: &PrefabMap) {
         let (used_timers, tag) = (self.ledger.columns.timers.are_in_use(), self.ledger.slots.tag());
+        let was_in_place = self.is_in_place();
         self.ledger.copy_from(&snapshot.ledger);
+        if self.is_in_place() != was_in_place {
+            self.ledger.slots =
+                snapshot.ledger.slots.in_other_layout(&snapshot.handles, &mut self.objects);
+        }
         if self.ledger.slots.tag() != tag {
             self.ledger.slots.tag().note_adopted();
         }

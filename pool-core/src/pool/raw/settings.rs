@@ -12,7 +12,7 @@ impl RawPool {
             self.ledger.use_timers();
         }
         if self.settings.watched {
-            self.stock.open_shelves();
+            self.stock.open_shelves(&self.ledger.slots);
         }
         self.ledger.keep_spawn_order(self.settings.recycles(), &self.objects);
         self.ledger.set_prefab_count(self.catalogue.len());
@@ -64,7 +64,7 @@ impl RawPool {
     /// For a prefab that has been checked, and whose template has just been added. Returns its index.
     pub(crate) fn add_prefab(&mut self, prefab: PrefabSettings) -> usize {
         let index = self.catalogue.add(prefab);
-        self.stock.add_prefab();
+        self.stock.add_prefab(&self.ledger.slots);
         self.apply_settings();
         self.prewarm_unless_lazy(Source::Prefab(index));
         index

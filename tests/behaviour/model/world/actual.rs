@@ -1,24 +1,17 @@
-//! Each operation on a real registry, and on the singleton.
+//! Each operation on a real registry, and on the singleton. It is compiled for each layout.
 
 use pool_core::{
-    AnyHandle, Handle, Pool, Poolable, Registry, RegistrySnapshot, Released, WhenFull, global,
+    AnyHandle, Handle, Pool, Poolable as _, Registry, RegistrySnapshot, Released, WhenFull, global,
 };
-use serde::{Deserialize, Serialize};
 
-use super::reference::{
-    MANUAL, MOST_RECYCLED, RECYCLING, TAG, TICKS_TO_LIVE, TIMED, WATCHED_KINDS,
+use crate::model::world::reference::{
+    MANUAL, MOST_RECYCLED, RECYCLING, TICKS_TO_LIVE, TIMED, WATCHED_KINDS,
 };
-use super::{Id, KINDS, Op, View};
+use super::Node;
+use crate::model::world::{Id, KINDS, Op, View, World};
 use crate::model::Seen;
 use crate::model::subject::{Site, call};
 use crate::support::secs;
-
-#[derive(Poolable, Clone, Serialize, Deserialize)]
-#[pool(rollback, tag = TAG, on_release = |_| call(Site::TypeOnRelease))]
-pub(super) struct Node<const KIND: usize> {
-    #[pool(owns)]
-    children: Vec<AnyHandle>,
-}
 
 type Saved = RegistrySnapshot<((Node<3>, Node<0>), Node<2>, (Node<1>,))>;
 
@@ -55,7 +48,7 @@ fn ids(children: &[AnyHandle]) -> Vec<Id> {
 }
 
 /// The calls that a registry and the singleton both have.
-pub(super) trait Holder: Sized {
+pub(crate) trait Holder: Sized {
     fn insert<const KIND: usize>(&mut self, pool: Pool<Node<KIND>>);
     fn with<const KIND: usize, R>(&mut self, work: impl FnOnce(&mut Pool<Node<KIND>>) -> R) -> R;
     fn drain<const KIND: usize>(
@@ -127,7 +120,7 @@ impl Holder for Registry {
     }
 }
 
-pub(super) struct Singleton;
+pub(crate) struct Singleton;
 
 impl Holder for Singleton {
     alike!(global);
@@ -144,27 +137,29 @@ impl Holder for Singleton {
     }
 }
 
-pub(super) struct Actual<H> {
+pub(crate) struct Actual<H> {
     holder: H,
     saved: Saved,
 }
 
 impl<H: Holder> Actual<H> {
-    pub(super) fn new(mut holder: H, order: [usize; KINDS]) -> Self {
+    pub(crate) fn new(mut holder: H, order: [usize; KINDS]) -> Self {
         let saved = holder.snapshot();
         order.into_iter().for_each(|kind| with_kind!(kind, holder.insert(pool::<KIND>())));
         Self { holder, saved }
     }
+}
 
-    pub(super) fn view(&mut self, kind: usize) -> View {
+impl<H: Holder> World for Actual<H> {
+    fn view(&mut self, kind: usize) -> View {
         with_kind!(kind, self.holder.with::<KIND, _>(|pool| view(pool)))
     }
 
-    pub(super) fn contains(&self, id: Id) -> bool {
+    fn contains(&self, id: Id) -> bool {
         self.holder.contains_any(untyped(id))
     }
 
-    pub(super) fn apply(&mut self, op: &Op, seen: &mut Seen) {
+    fn apply(&mut self, op: &Op, seen: &mut Seen) {
         apply(&mut self.holder, &mut self.saved, op, seen);
     }
 }

@@ -1,7 +1,6 @@
 //! The same idea for several pools at once: random families of owners in a registry and in the
 //! singleton, with panics in hooks and in drains, against a naive reference.
 
-mod actual;
 mod reference;
 
 use std::collections::BTreeSet;
@@ -9,13 +8,41 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 use pool_core::{Registry, global};
 
-use self::actual::{Actual, Holder, Singleton};
 use self::reference::Reference;
 use super::subject::{BLOWN, Calls, PROBE, Site};
-use super::{Seen, cases, seed};
+use super::{Seen, cases, kind_of, seed};
 use crate::support::catch;
 
 const KINDS: usize = 4;
+
+macro_rules! layout {
+    ($module:ident $(, $attribute:ident)?) => {
+        #[path = "."]
+        mod $module {
+            use crate::model::subject::{Site, call};
+
+            #[derive(pool_core::Poolable, Clone, serde::Serialize, serde::Deserialize)]
+            #[pool(rollback, tag = super::reference::TAG, on_release = |_| call(Site::TypeOnRelease))]
+            $(#[pool($attribute)])?
+            pub(crate) struct Node<const KIND: usize> {
+                #[pool(owns)]
+                children: Vec<pool_core::AnyHandle>,
+            }
+
+            #[allow(clippy::duplicate_mod, reason = "a layout belongs to a type")]
+            pub(super) mod actual;
+        }
+    };
+}
+
+layout!(packed);
+layout!(in_place, in_place);
+
+trait World {
+    fn view(&mut self, kind: usize) -> View;
+    fn contains(&self, id: Id) -> bool;
+    fn apply(&mut self, op: &Op, seen: &mut Seen);
+}
 
 /// A pool, and the bits of a handle in it.
 type Id = (usize, u64);
@@ -83,11 +110,15 @@ fn any_op(random: &mut Rng, known: &[Id], depth: usize) -> Op {
 }
 
 /// Returns the operations in which something panicked, and where.
-fn play(seed: u64, holder: impl Holder) -> BTreeSet<(String, Site)> {
+fn play<W: World>(
+    seed: u64,
+    is_in_place: bool,
+    start: fn([usize; KINDS]) -> W,
+) -> BTreeSet<(String, Site)> {
     let mut random = Rng::with_seed(seed);
     let mut order = [0, 1, 2, 3];
     random.shuffle(&mut order);
-    let (mut actual, mut reference) = (Actual::new(holder, order), Reference::new(order));
+    let (mut actual, mut reference) = (start(order), Reference::new(order, is_in_place));
     let (mut known, mut panicked) = (vec![(0, u64::MAX)], BTreeSet::new());
 
     for _ in 0..200 {
@@ -103,8 +134,7 @@ fn play(seed: u64, holder: impl Holder) -> BTreeSet<(String, Site)> {
         assert_eq!((&panic, seen), (&blown, expected), "seed {seed}: {op:?}");
         assert_eq!(PROBE.take().calls.log, reference.calls.log, "seed {seed}: {op:?}");
         if panic.is_some() {
-            let kind = format!("{op:?}").chars().take_while(char::is_ascii_alphabetic).collect();
-            panicked.insert((kind, site));
+            panicked.insert((kind_of(&op), site));
         }
 
         for kind in 0..KINDS {
@@ -124,9 +154,16 @@ fn a_registry_and_the_singleton_match_the_reference_through_every_cascade_and_pa
     let mut panicked = BTreeSet::new();
     for seed in (seed() << u32::BITS..).take(cases() as usize / 4) {
         let seed = super::seed().wrapping_add(seed);
-        panicked.extend(play(seed, Registry::new()));
+        panicked.extend(play(seed, false, |it| packed::actual::Actual::new(Registry::new(), it)));
+        panicked.extend(play(seed, true, |it| in_place::actual::Actual::new(Registry::new(), it)));
         let _pools = global::isolate();
-        panicked.extend(play(!seed, Singleton));
+        panicked.extend(play(!seed, false, |it| {
+            packed::actual::Actual::new(packed::actual::Singleton, it)
+        }));
+        let _pools = global::isolate();
+        panicked.extend(play(!seed, true, |it| {
+            in_place::actual::Actual::new(in_place::actual::Singleton, it)
+        }));
     }
     let hooks = [
         "Drain",

@@ -1,11 +1,13 @@
 //! Ownership as the manual describes it, with lists and linear searches.
 
+use std::cmp::Reverse;
 use std::collections::VecDeque;
 
 use pool_core::Cause;
 
 use super::{Id, KINDS, Op, View};
 use crate::model::Seen;
+use crate::model::reference::slot_of;
 use crate::model::subject::{Blown, Calls, Site};
 
 pub(super) const TAG: u8 = 3;
@@ -42,16 +44,18 @@ pub(super) struct Reference {
     saved: [Pool; KINDS],
     /// That of first use.
     order: [usize; KINDS],
+    is_in_place: bool,
     events: u64,
     pub(super) calls: Calls,
 }
 
 impl Reference {
-    pub(super) fn new(order: [usize; KINDS]) -> Self {
+    pub(super) fn new(order: [usize; KINDS], is_in_place: bool) -> Self {
         Self {
             pools: Default::default(),
             saved: Default::default(),
             order,
+            is_in_place,
             events: 0,
             calls: Calls::default(),
         }
@@ -92,8 +96,12 @@ impl Reference {
             Op::Tick => seen.note(self.tick()? + self.settle()?),
             Op::ReleaseAll => {
                 for kind in self.order.into_iter().filter(|&kind| kind != MANUAL) {
-                    while let Some(last) = self.pools[kind].live.last() {
-                        self.release((kind, last.bits), Cause::Cleared)?;
+                    let mut lives = self.pools[kind].live.clone();
+                    if !self.is_in_place {
+                        lives.reverse();
+                    }
+                    for life in lives {
+                        self.release((kind, life.bits), Cause::Cleared)?;
                     }
                 }
                 self.settle()?;
@@ -125,13 +133,23 @@ impl Reference {
             GENERATION + (u64::from(TAG) << 24) + pool.slots - 1
         });
         pool.live.push(Life { bits, children: children.to_vec(), born, ticks: 0 });
+        self.keep_slot_order(kind);
         Ok(bits)
+    }
+
+    fn keep_slot_order(&mut self, kind: usize) {
+        if self.is_in_place {
+            self.pools[kind].live.sort_by_key(|life| slot_of(life.bits));
+            self.pools[kind].free.sort_by_key(|&bits| Reverse(slot_of(bits)));
+        }
     }
 
     fn end_life(&mut self, id: Id) -> Option<Life> {
         let (position, pool) = (self.position(id)?, &mut self.pools[id.0]);
         pool.free.push(id.1 + GENERATION);
-        Some(pool.live.swap_remove(position))
+        let life = pool.live.swap_remove(position);
+        self.keep_slot_order(id.0);
+        Some(life)
     }
 
     fn release(&mut self, id: Id, cause: Cause) -> Result<bool, Blown> {

@@ -1,4 +1,4 @@
-//! Turning a pool's objects into copies of a snapshot's, in the buffers that they already have.
+//! Turning a packed pool's objects into copies of a snapshot's, in the buffers that they already have.
 
 use super::matching::NOWHERE;
 use super::prefab_map::PrefabMap;
@@ -8,15 +8,14 @@ use crate::snapshot::RawSnapshot;
 use crate::util::OnUnwind;
 
 /// Puts the snapshot's objects where its ledger expects them. After a panic, no life is left.
-pub(super) fn overwrite_objects(
+pub(super) fn overwrite_packed(
     target: &mut dyn Restoring,
     snapshot: &RawSnapshot,
     prefabs: &PrefabMap,
     copying: Copying,
 ) {
     let pool = target.pool();
-    let (in_use, are_interchangeable) =
-        (pool.live(), pool.catalogue.len() == 0 && !copying.has_transient);
+    let (in_use, are_interchangeable) = (pool.live(), pool.are_interchangeable(copying));
     let mut overwrite = Overwrite { target, snapshot, prefabs, copying, in_use };
     let mut guard = OnUnwind::new(&mut overwrite, Overwrite::abandon);
     if are_interchangeable {
@@ -74,7 +73,7 @@ impl Overwrite<'_> {
 
     /// Notes the destination of each live object.
     fn claim_for_live(&mut self) {
-        let (saved, prefabs, copying) = (&self.snapshot.ledger, self.prefabs, self.copying);
+        let (saved, prefabs, copying) = (self.snapshot, self.prefabs, self.copying);
         let pool = self.target.pool();
         pool.matching.start(saved, pool.stock.capacity);
         for position in 0..pool.live() {
@@ -89,11 +88,11 @@ impl Overwrite<'_> {
 
     /// Puts each waiting object that has a destination in use, and retires the others.
     fn claim_for_waiting(&mut self) {
-        while let Some(departure) = self.target.pool().recall_waiting(self.in_use) {
+        while let Some((_, departure)) = self.target.pool().recall_waiting(self.in_use) {
             self.in_use += 1;
             let fits = |it| self.copying.goes_on(departure.source, self.prefabs.source_of(it));
             let matching = &mut self.target.pool().matching;
-            match matching.claim(&self.snapshot.ledger, departure.handle, fits) {
+            match matching.claim(self.snapshot, departure.handle, fits) {
                 NOWHERE => self.retire_last(departure.source),
                 place => matching.destinations.push(place),
             }
@@ -153,7 +152,7 @@ impl Overwrite<'_> {
             }
             pool.build_idle(source);
         }
-        pool.stock.fetch_idle(&mut pool.objects, source, cell);
+        pool.stock.fetch_idle(&mut pool.objects, source, cell, cell);
         self.in_use += 1;
         self.target.copy(cell, place, 1);
     }

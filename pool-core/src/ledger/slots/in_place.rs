@@ -1,0 +1,210 @@
+//! The slots of a pool whose objects stay in place: a handle and a few bits for each.
+
+use alloc::vec::Vec;
+use core::iter;
+
+use crate::Handle;
+use crate::util::{Reserved, reserve_total};
+
+/// How many slots a [`Word`] has bits for.
+pub(crate) const WORD: usize = u64::BITS as usize;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Word {
+    free: u64,
+    /// Retired, or not added yet.
+    absent: u64,
+    /// For the walk in progress to use as it likes.
+    pub(crate) marked: u64,
+}
+
+impl Word {
+    const ABSENT: Self = Self { free: 0, absent: u64::MAX, marked: 0 };
+
+    #[inline]
+    pub(crate) fn live(&self) -> u64 {
+        !(self.free | self.absent)
+    }
+}
+
+#[inline]
+fn bit(index: usize) -> u64 {
+    1 << (index % WORD)
+}
+
+/// The slots that have these `bits` of this `word`, in order.
+#[inline]
+pub(crate) fn slots_of(word: usize, mut bits: u64) -> impl Iterator<Item = usize> + Clone {
+    iter::from_fn(move || {
+        let slot = (bits != 0).then(|| word * WORD + bits.trailing_zeros() as usize)?;
+        bits &= bits - 1;
+        Some(slot)
+    })
+}
+
+#[derive(Default)]
+pub(crate) struct InPlace {
+    /// A live slot's handle, and a free one's next [without its slot](Handle::without_slot). So a
+    /// handle is live if it is found here.
+    handles: Vec<Handle<()>>,
+    words: Vec<Word>,
+    /// A bit for each word that may have a free slot.
+    summary: Vec<u64>,
+    /// No word before this one has a free slot.
+    lowest_word: usize,
+}
+
+impl InPlace {
+    pub(super) fn copy_from(&mut self, other: &Self) {
+        self.handles.clone_from(&other.handles);
+        self.words.clone_from(&other.words);
+        self.summary.clone_from(&other.summary);
+        self.lowest_word = other.lowest_word;
+    }
+
+    pub(super) fn capacity(&self) -> usize {
+        self.handles.capacity()
+    }
+
+    /// By slot. Only those of live slots mean anything.
+    #[inline]
+    pub(crate) fn handles(&self) -> &[Handle<()>] {
+        &self.handles
+    }
+
+    #[inline]
+    pub(crate) fn words(&self) -> &[Word] {
+        &self.words
+    }
+
+    /// The live bits of any word, even one beyond the slots.
+    #[inline]
+    pub(crate) fn live_in(&self, word: usize) -> u64 {
+        self.words.get(word).map_or(0, Word::live)
+    }
+
+    #[inline]
+    pub(crate) fn contains(&self, handle: Handle<()>) -> bool {
+        matches!(self.handles.get(handle.index()), Some(&own) if own == handle)
+    }
+
+    #[inline]
+    pub(crate) fn is_live(&self, slot: usize) -> bool {
+        self.live_in(slot / WORD) & bit(slot) != 0
+    }
+
+    pub(crate) fn live_slots(&self) -> impl Iterator<Item = usize> {
+        self.words.iter().enumerate().flat_map(|(index, word)| slots_of(index, word.live()))
+    }
+
+    pub(super) fn free_slots(&self) -> impl Iterator<Item = usize> {
+        self.words.iter().enumerate().flat_map(|(index, word)| slots_of(index, word.free))
+    }
+
+    /// The first live slot from `start` on.
+    pub(crate) fn first_live(&self, start: usize) -> Option<usize> {
+        let from = |word| if word == start / WORD { !(bit(start) - 1) } else { u64::MAX };
+        (start / WORD..self.words.len())
+            .find_map(|word| slots_of(word, self.live_in(word) & from(word)).next())
+    }
+
+    /// The last live slot before `end`.
+    pub(crate) fn last_live(&self, end: usize) -> Option<usize> {
+        last_live(&self.words, end)
+    }
+
+    /// The live or future handle of a slot, unless that is retired.
+    #[inline]
+    pub(super) fn handle_of(&self, slot: usize) -> Option<Handle<()>> {
+        let handle = self.handles[slot].without_slot().with_slot(slot);
+        (self.words[slot / WORD].absent & bit(slot) == 0).then_some(handle)
+    }
+
+    /// The next handle of the lowest free slot. O(1), but for a scan of a word for each 4,096 slots.
+    #[inline(always)]
+    pub(crate) fn upcoming(&mut self) -> Option<Handle<()>> {
+        loop {
+            let free = self.words.get(self.lowest_word)?.free;
+            if free != 0 {
+                let slot = self.lowest_word * WORD + free.trailing_zeros() as usize;
+                return Some(self.handles.get(slot)?.with_slot(slot));
+            }
+            let group = self.lowest_word / WORD;
+            let summary = self.summary.get_mut(group)?;
+            *summary &= !bit(self.lowest_word);
+            self.lowest_word = group * WORD + summary.trailing_zeros() as usize;
+        }
+    }
+
+    /// Makes a handle of a free slot live.
+    #[inline(always)]
+    pub(super) fn occupy(&mut self, handle: Handle<()>) {
+        let slot = handle.index();
+        self.handles[slot] = handle;
+        self.words[slot / WORD].free &= !bit(slot);
+    }
+
+    /// Makes a slot free, to give out this `next` handle.
+    #[inline(always)]
+    pub(super) fn free(&mut self, slot: usize, next: Handle<()>) {
+        let word = slot / WORD;
+        self.handles[slot] = next.without_slot();
+        self.words[word].free |= bit(slot);
+        self.summary[word / WORD] |= bit(word);
+        self.lowest_word = self.lowest_word.min(word);
+    }
+
+    /// Retires a free slot.
+    pub(super) fn retire(&mut self, slot: usize) {
+        let word = &mut self.words[slot / WORD];
+        word.free &= !bit(slot);
+        word.absent |= bit(slot);
+    }
+
+    /// Adds retired slots until there are so many.
+    pub(super) fn cover(&mut self, slots: usize) {
+        self.handles.resize(slots, Handle::default());
+        self.words.resize(slots.div_ceil(WORD), Word::ABSENT);
+        self.summary.resize(slots.div_ceil(WORD * WORD), 0);
+    }
+
+    /// Makes a slot that has just been [covered](Self::cover) free, to give out this handle.
+    pub(super) fn open(&mut self, handle: Handle<()>) {
+        self.words[handle.index() / WORD].absent &= !bit(handle.index());
+        self.free(handle.index(), handle);
+    }
+
+    pub(crate) fn clear_marks(&mut self) {
+        self.words.iter_mut().for_each(|word| word.marked = 0);
+    }
+
+    #[inline]
+    pub(crate) fn mark(&mut self, slot: usize) {
+        self.mark_all(slot / WORD, bit(slot));
+    }
+
+    #[inline]
+    pub(crate) fn mark_all(&mut self, word: usize, bits: u64) {
+        self.words[word].marked |= bits;
+    }
+
+    pub(super) fn reserve(&mut self, slots: usize) -> Reserved {
+        reserve_total(&mut self.handles, slots)?;
+        reserve_total(&mut self.words, slots.div_ceil(WORD))?;
+        reserve_total(&mut self.summary, slots.div_ceil(WORD * WORD))
+    }
+
+    pub(super) fn shrink_to(&mut self, slots: usize) {
+        self.handles.shrink_to(slots);
+        self.words.shrink_to(slots.div_ceil(WORD));
+        self.summary.shrink_to(slots.div_ceil(WORD * WORD));
+    }
+}
+
+/// The last slot before `end` that is live in these `words`.
+pub(crate) fn last_live(words: &[Word], end: usize) -> Option<usize> {
+    let before = |word| if word == end / WORD { bit(end) - 1 } else { u64::MAX };
+    let mut words = words.iter().enumerate().take(end.div_ceil(WORD));
+    let (index, word) = words.rfind(|&(index, word)| word.live() & before(index) != 0)?;
+    Some(index * WORD + (word.live() & before(index)).ilog2() as usize)
+}

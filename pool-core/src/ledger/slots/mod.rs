@@ -1,0 +1,296 @@
+//! Which handles are live, which come next, and where each live one's object is.
+
+mod in_place;
+mod packed;
+
+pub(crate) use self::in_place::{InPlace, WORD, Word, last_live, slots_of};
+pub(crate) use self::packed::HandleList;
+use self::packed::Packed;
+use crate::handle::{Handle, MAX_SLOTS, Tag};
+use crate::util::{Reserved, reserve_total};
+
+/// The slots in either layout. That of the other layout is empty, so no handle is found there.
+///
+/// A live object's *position* is its index in the pool's `Vec`: in place, that is its slot. Only a
+/// packed pool uses the `handles` that the calls take.
+///
+/// Slots are added only when a spawn needs one, never by prewarming, so that handles depend on the
+/// spawns and releases alone.
+pub(crate) struct Slots {
+    pub(crate) packed: Packed,
+    pub(crate) in_place: InPlace,
+    is_in_place: bool,
+    live: usize,
+    retired: usize,
+    tag: Tag,
+}
+
+impl Slots {
+    pub(crate) fn new(tag: Tag, is_in_place: bool) -> Self {
+        let (packed, in_place) = Default::default();
+        Self { packed, in_place, is_in_place, live: 0, retired: 0, tag }
+    }
+
+    pub(super) fn copy_from(&mut self, other: &Self) {
+        self.packed.table.clone_from(&other.packed.table);
+        self.in_place.copy_from(&other.in_place);
+        (self.is_in_place, self.tag) = (other.is_in_place, other.tag);
+        (self.live, self.retired) = (other.live, other.retired);
+    }
+
+    /// Fills these empty slots. The `listed` handles are so many `live` ones and then the future ones,
+    /// and with the retired slots they name each of `count` once.
+    pub(super) fn fill(
+        &mut self,
+        handles: &mut (impl HandleList + ?Sized),
+        listed: impl Iterator<Item = Handle<()>>,
+        live: usize,
+        count: usize,
+    ) {
+        self.cover(count);
+        self.retired = count;
+        for handle in listed {
+            self.open(handles, handle);
+            if self.live < live {
+                self.occupy(handle, self.live);
+            }
+        }
+    }
+
+    /// The same slots in the other layout, whose list of handles goes into the empty `converted`.
+    pub(crate) fn in_other_layout(
+        &self,
+        handles: &(impl HandleList + ?Sized),
+        converted: &mut (impl HandleList + ?Sized),
+    ) -> Self {
+        let mut other = Self::new(self.tag, !self.is_in_place);
+        let listed = self.live_handles(handles).chain(self.future_handles(handles));
+        other.fill(converted, listed, self.live, self.count());
+        other
+    }
+
+    #[inline]
+    pub(crate) fn is_in_place(&self) -> bool {
+        self.is_in_place
+    }
+
+    /// How many slots have ever been used.
+    #[inline]
+    pub(crate) fn count(&self) -> usize {
+        self.packed.table.len() + self.in_place.handles().len()
+    }
+
+    pub(crate) fn capacity(&self) -> usize {
+        if self.is_in_place { self.in_place.capacity() } else { self.packed.table.capacity() }
+    }
+
+    #[inline]
+    pub(crate) fn tag(&self) -> Tag {
+        self.tag
+    }
+
+    #[inline]
+    pub(crate) fn live(&self) -> usize {
+        self.live
+    }
+
+    /// How many slots are neither live nor retired.
+    #[inline]
+    pub(super) fn free(&self) -> usize {
+        self.count() - self.retired - self.live
+    }
+
+    /// How many slots it takes to have `live` objects at once, retired slots included.
+    pub(crate) fn needed_for(&self, live: usize) -> usize {
+        self.count().max(live + self.retired)
+    }
+
+    /// In the order of their positions.
+    pub(crate) fn live_handles(
+        &self,
+        handles: &(impl HandleList + ?Sized),
+    ) -> impl Iterator<Item = Handle<()>> {
+        let packed = 0..if self.is_in_place { 0 } else { self.live };
+        let in_place = self.in_place.live_slots().map(|slot| self.in_place.handles()[slot]);
+        packed.map(|position| handles.handle_at(position)).chain(in_place)
+    }
+
+    /// In the order that they are given out.
+    pub(crate) fn future_handles(
+        &self,
+        handles: &(impl HandleList + ?Sized),
+    ) -> impl Iterator<Item = Handle<()>> {
+        let packed = self.live..if self.is_in_place { 0 } else { self.live + self.free() };
+        let in_place = self.in_place.free_slots().filter_map(|slot| self.in_place.handle_of(slot));
+        packed.map(|position| handles.handle_at(position)).chain(in_place)
+    }
+
+    pub(super) fn retired(&self) -> impl Iterator<Item = usize> {
+        (0..self.count()).filter(|&slot| self.handle_of(slot).is_none())
+    }
+
+    /// Where the object is, if it is live.
+    #[inline]
+    pub(crate) fn position(&self, handle: Handle<()>) -> Option<usize> {
+        // A packed pool pays nothing for the choice, since it needs this bounds check anyway.
+        match self.packed.candidate_position(handle) {
+            Some(position) => (position < self.live).then_some(position),
+            None => self.in_place.contains(handle).then_some(handle.index()),
+        }
+    }
+
+    /// The live or future handle of a slot, unless that is retired.
+    #[inline]
+    pub(crate) fn handle_of(&self, slot: usize) -> Option<Handle<()>> {
+        if self.is_in_place { self.in_place.handle_of(slot) } else { self.packed.handle_of(slot) }
+    }
+
+    /// The handle of a live slot, and its position.
+    #[inline]
+    pub(crate) fn occupant(&self, slot: usize) -> (Handle<()>, usize) {
+        if self.is_in_place {
+            return (self.in_place.handles()[slot], slot);
+        }
+        (self.packed.handle_of(slot).expect("the slot is live"), self.packed.position_of_slot(slot))
+    }
+
+    /// The handle that the next spawn gives out. A slot must be free.
+    #[inline]
+    pub(super) fn upcoming(&mut self, handles: &(impl HandleList + ?Sized)) -> Handle<()> {
+        if self.is_in_place {
+            self.in_place.upcoming().expect("a slot is free")
+        } else {
+            handles.handle_at(self.live)
+        }
+    }
+
+    /// Where the object goes whose life is about to begin under this handle.
+    #[inline]
+    pub(crate) fn position_for(&self, upcoming: Handle<()>) -> usize {
+        if self.is_in_place { upcoming.index() } else { self.live }
+    }
+
+    /// Adds free slots until there are so many, which is no more than [`MAX_SLOTS`].
+    pub(super) fn add_up_to(&mut self, handles: &mut (impl HandleList + ?Sized), slots: usize) {
+        debug_assert!(slots <= MAX_SLOTS);
+        let added = self.count()..slots;
+        self.cover(slots);
+        self.retired += added.len();
+        added.for_each(|slot| self.open(handles, Handle::first_life(slot, self.tag)));
+    }
+
+    fn cover(&mut self, slots: usize) {
+        if self.is_in_place { self.in_place.cover(slots) } else { self.packed.cover(slots) }
+    }
+
+    /// Makes a slot that has just been covered free, to give out this handle after the others.
+    fn open(&mut self, handles: &mut (impl HandleList + ?Sized), handle: Handle<()>) {
+        if self.is_in_place {
+            self.in_place.open(handle);
+        } else {
+            let end = self.live + self.free();
+            self.packed.place(handles, handle, end);
+        }
+        self.retired -= 1;
+    }
+
+    /// Makes the upcoming `handle` live. `live` is [`Self::live`], passed in to spare a load.
+    #[inline(always)]
+    pub(crate) fn occupy(&mut self, handle: Handle<()>, live: usize) {
+        if self.is_in_place { self.occupy_in_place(handle, live) } else { self.occupy_packed(live) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn occupy_in_place(&mut self, handle: Handle<()>, live: usize) {
+        self.live = live + 1;
+        self.in_place.occupy(handle);
+    }
+
+    #[inline(always)]
+    pub(crate) fn occupy_packed(&mut self, live: usize) {
+        self.live = live + 1;
+    }
+
+    /// Kills a live handle. If it is its slot's last, the caller must then [skip](Self::skip) it.
+    #[inline(always)]
+    pub(crate) fn vacate_in_place(&mut self, handle: Handle<()>) {
+        self.live -= 1;
+        self.in_place.free(handle.index(), handle.next_life().unwrap_or(handle));
+    }
+
+    /// Like [`Self::vacate_in_place`], for the `handle` at `position`, where the last live one goes.
+    #[inline(always)]
+    pub(crate) fn vacate_packed<T>(
+        &mut self,
+        handles: &mut [Handle<T>],
+        handle: Handle<()>,
+        position: usize,
+    ) {
+        self.live -= 1;
+        self.packed.vacate(handles, handle, position, self.live);
+    }
+
+    /// Kills every live handle, and tells `forget` each one's slot.
+    pub(super) fn vacate_all(
+        &mut self,
+        handles: &mut (impl HandleList + ?Sized),
+        mut forget: impl FnMut(usize),
+    ) {
+        let mut end = self.count();
+        while self.live > 0 {
+            self.live -= 1;
+            let handle = match self.in_place.last_live(end) {
+                Some(slot) => self.in_place.handles()[slot],
+                None => handles.handle_at(self.live),
+            };
+            end = handle.index();
+            forget(end);
+            self.skip(handles, handle);
+        }
+    }
+
+    /// Has the next spawn of a packed pool give out this handle, whose slot is free.
+    pub(crate) fn make_upcoming(
+        &mut self,
+        handles: &mut (impl HandleList + ?Sized),
+        handle: Handle<()>,
+    ) {
+        if !self.is_in_place {
+            self.packed.swap(handles, self.live, self.packed.position_of_slot(handle.index()));
+            self.packed.place(handles, handle, self.live);
+        }
+    }
+
+    /// Kills a handle whose slot is free, without its being live. If it is the last, the slot is retired.
+    #[cold]
+    pub(crate) fn skip(&mut self, handles: &mut (impl HandleList + ?Sized), handle: Handle<()>) {
+        let next = handle.next_life();
+        if self.is_in_place {
+            self.in_place.free(handle.index(), next.unwrap_or(handle));
+        } else {
+            self.make_upcoming(handles, next.unwrap_or(handle));
+        }
+        if next.is_none() {
+            if self.is_in_place {
+                self.in_place.retire(handle.index());
+            } else {
+                let last = self.live + self.free() - 1;
+                self.packed.retire(handles, self.live, last);
+            }
+            self.retired += 1;
+        }
+    }
+
+    pub(super) fn reserve(&mut self, slots: usize) -> Reserved {
+        if self.is_in_place {
+            self.in_place.reserve(slots)
+        } else {
+            reserve_total(&mut self.packed.table, slots)
+        }
+    }
+
+    pub(super) fn shrink_to(&mut self, slots: usize) {
+        self.packed.table.shrink_to(slots);
+        self.in_place.shrink_to(slots);
+    }
+}
