@@ -155,18 +155,21 @@ impl<T> Handle<T> {
         self.bits.checked_add(ONE_GENERATION.get()).map(Self::new)
     }
 
-    /// The same life and tag in no slot, so that it equals no handle of an object.
+    /// What a free slot holds until it gives out this handle: one less, which is no handle of that slot.
     #[inline]
-    pub(crate) fn without_slot(self) -> Self {
-        Self::new(self.bits | MAX_SLOTS as u64)
+    pub(crate) fn parked(self) -> Self {
+        Self::new(NonZeroU64::new(self.to_bits() - 1).unwrap_or(NonZeroU64::MIN))
     }
 
-    /// Undoes [`Self::without_slot`].
+    /// The [next life](Self::next_life), [parked](Self::parked). The last life's is not to be used.
     #[inline]
-    pub(crate) fn with_slot(self, slot: usize) -> Self {
-        Self::new(
-            NonZeroU64::new(self.to_bits() ^ (MAX_SLOTS ^ slot) as u64).unwrap_or(NonZeroU64::MAX),
-        )
+    pub(crate) fn parked_next_life(self) -> Self {
+        Self::new(self.bits.saturating_add(ONE_GENERATION.get() - 1))
+    }
+
+    #[inline]
+    pub(crate) fn unparked(self) -> Self {
+        Self::new(self.bits.saturating_add(1))
     }
 
     /// The slot, as an index.

@@ -123,7 +123,7 @@ impl Ledger {
     }
 
     /// The handle that the next spawn gives out, unless every slot is live or retired.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn provide_upcoming(
         &mut self,
         handles: &mut (impl HandleList + ?Sized),
@@ -138,6 +138,7 @@ impl Ledger {
     }
 
     /// Adds free slots until there are so many.
+    #[cold]
     pub(crate) fn add_slots(&mut self, handles: &mut (impl HandleList + ?Sized), slots: usize) {
         self.slots.add_up_to(handles, slots);
         self.columns.storages().for_each(|column| column.cover(slots));

@@ -69,7 +69,8 @@ impl<T: Poolable> Pool<T> {
         count
     }
 
-    /// Where the next life begins, if it needs no new slot and a plain object is there.
+    /// Where the next life begins, if it needs no new slot and a plain object is there. In place, the
+    /// slot is taken already: a panic frees it again.
     #[inline(always)]
     fn ready_vacancy(&mut self, work: Work) -> Option<Vacancy> {
         let (live, raw) = (self.len(), &mut self.raw);
@@ -79,11 +80,13 @@ impl<T: Poolable> Pool<T> {
         if !T::__IN_PLACE {
             return Some(Vacancy { handle: raw.objects.handles.get(live)?.cast(), cell: live });
         }
-        let handle = raw.ledger.slots.in_place.upcoming()?;
-        let cell = handle.index();
+        let cell = raw.ledger.slots.in_place.lowest_free()?;
         let is_ready = cell < raw.objects.cells.len()
             && (work == Work::Slots || raw.stock.take_if_plain(cell));
-        is_ready.then_some(Vacancy { handle, cell })
+        if !is_ready {
+            return None;
+        }
+        Some(Vacancy { handle: raw.ledger.slots.in_place.occupy_lowest(cell), cell })
     }
 
     /// Evicts the oldest object if the pool is full and that takes no call. Returns whether it did.
@@ -108,11 +111,7 @@ impl<T: Poolable> Pool<T> {
     fn enter_inline(&mut self, vacancy: Vacancy, init: impl Initialiser<T>) {
         let live = self.len();
         self.initialise(vacancy, init);
-        if T::__IN_PLACE {
-            self.raw.ledger.slots.occupy_in_place(vacancy.handle, live);
-        } else {
-            self.raw.ledger.slots.occupy_packed(live);
-        }
+        self.raw.ledger.slots.count_one_more(live);
     }
 
     #[inline(never)]
@@ -123,6 +122,12 @@ impl<T: Poolable> Pool<T> {
         init: impl Initialiser<T>,
     ) -> Result<Handle<T>, SpawnError> {
         let vacancy = self.erased_mut().prepare_spawn(source, eviction)?;
+        if let Source::Prefab(prefab) = source {
+            let mut pool =
+                OnUnwind::new(&mut *self, |pool| pool.erased_mut().abandon_spawn(vacancy));
+            pool.raw.objects.copy_template(vacancy.cell, prefab);
+            pool.disarm();
+        }
         self.initialise(vacancy, init);
         self.erased_mut().finish_spawn(vacancy, source);
         Ok(vacancy.handle.cast())
@@ -146,7 +151,11 @@ impl<T: Poolable> Pool<T> {
         match self.raw.fast_path.work_to_release(handle.cast()) {
             Work::Slots => self.leave_inline(handle.cast(), position, Work::Slots),
             Work::Columns => {
-                self.raw.ledger.columns.forget(handle.index());
+                self.raw.ledger.columns.forget(if T::__IN_PLACE {
+                    position
+                } else {
+                    handle.index()
+                });
                 self.leave_inline(handle.cast(), position, Work::Columns);
             }
             Work::General => self.erased_mut().leave(handle.cast(), position, cause),

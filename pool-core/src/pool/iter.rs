@@ -1,7 +1,7 @@
 //! Iterators over live objects.
 
 use core::iter::{FusedIterator, Zip};
-use core::slice;
+use core::{mem, slice};
 
 use super::Pool;
 use crate::Handle;
@@ -34,29 +34,40 @@ struct LiveSlots<'a> {
     /// The first slot of the word that is being walked, and its live bits that are left.
     base: usize,
     bits: u64,
+    /// How many cells from `front` on are live, and no longer in `bits`.
+    run: usize,
     left: usize,
 }
 
 impl<'a> LiveSlots<'a> {
     #[inline]
-    fn new(slots: &'a Slots, front: usize) -> Self {
+    fn new(slots: &'a Slots, front: usize, cells: usize) -> Self {
         let (words, handles) = (slots.in_place.words(), slots.in_place.handles());
+        let words = &words[..words.len().min((front + cells).div_ceil(WORD))];
         let bits = slots.in_place.live_in(front / WORD) & u64::MAX << (front % WORD);
-        Self { words, handles, front, base: front / WORD * WORD, bits, left: slots.live() }
+        Self { words, handles, front, base: front / WORD * WORD, bits, run: 0, left: slots.live() }
     }
 
-    /// The next handle, and how many cells come before its own.
+    /// Finds the next run of live slots, and returns how many cells come before it.
     #[inline]
-    fn next(&mut self) -> Option<(Handle<()>, usize)> {
+    fn start_run(&mut self) -> Option<usize> {
         while self.bits == 0 {
             self.base += WORD;
             self.bits = self.words.get(self.base / WORD)?.live();
         }
-        let slot = self.base + self.bits.trailing_zeros() as usize;
-        let gap = slot - self.front;
-        self.bits &= self.bits - 1;
-        (self.front, self.left) = (slot + 1, self.left.saturating_sub(1));
-        Some((self.handle(slot), gap))
+        // The carry runs through the lowest run of ones.
+        let carried = self.bits.wrapping_add(self.bits & self.bits.wrapping_neg());
+        let (start, end) = (self.bits.trailing_zeros() as usize, carried.trailing_zeros() as usize);
+        (self.bits, self.run) = (self.bits & carried, end - start);
+        let passed = mem::replace(&mut self.front, self.base + start);
+        Some(self.front - passed)
+    }
+
+    /// The next handle of the run.
+    #[inline]
+    fn step(&mut self) -> Handle<()> {
+        (self.run, self.front, self.left) = (self.run - 1, self.front + 1, self.left - 1);
+        self.handle(self.front - 1)
     }
 
     /// The last handle, and how many of the `cells` that are left come after its own.
@@ -81,7 +92,7 @@ macro_rules! pool_iterator {
             #[inline]
             pub(super) fn starting_at(start: usize, slots: &'a Slots, handles: &'a [Handle<T>], cells: &'a $($mut)? [T]) -> Self {
                 Self(if slots.is_in_place() {
-                    Walk::InPlace(LiveSlots::new(slots, start), cells.$method())
+                    Walk::InPlace(LiveSlots::new(slots, start, cells.len()), cells.$method())
                 } else {
                     let handles = &handles[start..slots.live()];
                     Walk::Packed(handles.iter().zip(cells[..handles.len()].$method()))
@@ -97,8 +108,8 @@ macro_rules! pool_iterator {
                 match &mut self.0 {
                     Walk::Packed(pairs) => pairs.next().map(|(&handle, object)| (handle, object)),
                     Walk::InPlace(slots, cells) => {
-                        let (handle, gap) = slots.next()?;
-                        Some((handle.cast(), cells.nth(gap)?))
+                        let object = if slots.run > 0 { cells.next()? } else { cells.nth(slots.start_run()?)? };
+                        Some((slots.step().cast(), object))
                     }
                 }
             }

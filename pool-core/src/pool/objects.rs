@@ -43,11 +43,17 @@ pub(crate) trait AnyObjects: Cells + HandleList {
     fn push_filler(&mut self);
     /// Makes an object ready to be idle among those of `source`.
     fn reset(&mut self, cell: usize, source: Source);
-    fn copy_template(&mut self, cell: usize, prefab: usize);
     /// The builder's hook. The type's own has run already.
     fn run_spawn_hook(&mut self, cell: usize);
-    /// Runs both hooks, and then lists the children, whether or not a hook panics.
-    fn run_release_hooks(&mut self, cell: usize, cause: Cause, orphans: &mut Queue<Orphan>);
+    /// Runs both hooks, and lists the children whether or not one panics. Then it resets the object
+    /// for a `source`, unless it is to wait.
+    fn wind_up(
+        &mut self,
+        cell: usize,
+        cause: Cause,
+        orphans: &mut Queue<Orphan>,
+        source: Option<Source>,
+    );
     /// See [`Objects::end_life`].
     fn vacate(&mut self, slots: &mut Slots, handle: Handle<()>, position: usize);
     fn discard(&mut self, removal: Removal);
@@ -73,6 +79,13 @@ impl<T> Objects<T> {
         self.templates.push(template);
     }
 
+    #[inline]
+    pub(super) fn copy_template(&mut self, cell: usize, prefab: usize) {
+        if let Some(functions) = &self.template_functions {
+            (functions.copy)(&mut self.cells[cell], &self.templates[prefab]);
+        }
+    }
+
     /// Pushes the `object`, for the stock to [add](crate::stock::Stock::add).
     #[inline]
     pub(super) fn push(&mut self, object: &mut Option<T>) {
@@ -96,7 +109,7 @@ impl<T: Poolable> Objects<T> {
         position: usize,
     ) -> &mut T {
         if T::__IN_PLACE {
-            slots.vacate_in_place(handle);
+            slots.vacate_in_place(handle, position);
             return &mut self.cells[position];
         }
         let last = slots.live() - 1;
@@ -185,17 +198,17 @@ impl<T: Poolable> AnyObjects for Objects<T> {
         reset(&mut self.cells[cell], source, &self.templates, self.template_functions.as_ref());
     }
 
-    fn copy_template(&mut self, cell: usize, prefab: usize) {
-        if let Some(functions) = &self.template_functions {
-            (functions.copy)(&mut self.cells[cell], &self.templates[prefab]);
-        }
-    }
-
     fn run_spawn_hook(&mut self, cell: usize) {
         self.recipe.on_spawn.run(&mut self.cells[cell]);
     }
 
-    fn run_release_hooks(&mut self, cell: usize, cause: Cause, orphans: &mut Queue<Orphan>) {
+    fn wind_up(
+        &mut self,
+        cell: usize,
+        cause: Cause,
+        orphans: &mut Queue<Orphan>,
+        source: Option<Source>,
+    ) {
         let mut run_hooks = |object: &mut T| {
             object.__on_release();
             self.recipe.on_release.run(object);
@@ -206,6 +219,9 @@ impl<T: Poolable> AnyObjects for Objects<T> {
             run_hooks(&mut OnUnwind::new(object, |owner| orphan_children(owner, cause, orphans)));
         } else {
             run_hooks(object);
+        }
+        if let Some(source) = source {
+            reset(object, source, &self.templates, self.template_functions.as_ref());
         }
     }
 

@@ -54,7 +54,7 @@ impl Stock {
 
     /// Takes an idle object of `source` off its shelf: the one in the `nearest` cell, if that is one.
     /// With closed shelves it must be. Returns its cell.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn take_idle(&mut self, source: Source, nearest: usize) -> usize {
         let shelf = Shelf::of(source);
         let newest = self.shelves.newest(shelf).filter(|_| !self.shelves.holds(shelf, nearest));
@@ -65,6 +65,7 @@ impl Stock {
     }
 
     /// Takes the object that has waited longest off its shelf, and returns its cell.
+    #[inline]
     pub(crate) fn take_waiting(&mut self) -> usize {
         let cell = self.oldest_waiting();
         self.shelves.take(cell);
@@ -115,7 +116,7 @@ impl Stock {
         (0..cells).rev().map(Removal)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn fetch_in_place(
         &mut self,
         cells: &mut (impl Cells + ?Sized),

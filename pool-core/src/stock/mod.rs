@@ -102,14 +102,14 @@ impl Stock {
     }
 
     /// Notes that the first `in_use` objects are not idle.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn note_need(&mut self, source: Source, in_use: usize) {
         let idle = self.idle_of(source, in_use);
         *self.unneeded(source) = idle.min(*self.unneeded(source));
     }
 
     /// Has an idle object of `source` in the cell `to`, where a life is to begin. There must be one.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn fetch_idle(
         &mut self,
         cells: &mut (impl Cells + ?Sized),
@@ -131,7 +131,7 @@ impl Stock {
     }
 
     /// Counts the object in an unshelved `cell` among the idle objects of `source`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn make_idle(
         &mut self,
         cells: &mut (impl Cells + ?Sized),
@@ -163,7 +163,7 @@ impl Stock {
     }
 
     /// Makes the object in an unshelved `cell` wait.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn make_wait(&mut self, cells: &mut (impl Cells + ?Sized), cell: usize) {
         self.shelve(cells, cell, Shelf::WAITING);
     }
@@ -191,6 +191,7 @@ impl Stock {
 
     /// Takes the object that has waited longest off its shelf, and returns its cell. In a packed pool,
     /// that is right behind those `in_use`.
+    #[inline]
     pub(crate) fn recall_waiting(
         &mut self,
         cells: &mut (impl Cells + ?Sized),
@@ -209,7 +210,7 @@ impl Stock {
     }
 
     /// Counts an object that has just been pushed, and returns its cell, which is on no shelf.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn add(&mut self, cells: &mut (impl Cells + ?Sized)) -> usize {
         self.shelves.push_cell();
         self.cells += 1;
@@ -238,7 +239,7 @@ impl Stock {
     }
 
     /// Gives up the object that has waited longest.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn remove_waiting(&mut self) -> Removal {
         let cell = self.oldest_waiting();
         self.shelves.take(cell);
@@ -264,7 +265,7 @@ impl Stock {
         self.remove_cell(cell)
     }
 
-    #[inline]
+    #[inline(always)]
     fn remove_cell(&mut self, cell: usize) -> Removal {
         self.cells -= 1;
         self.shelves.follow(self.cells, cell);
@@ -272,7 +273,7 @@ impl Stock {
         Removal(cell)
     }
 
-    #[inline]
+    #[inline(always)]
     fn shelve(&mut self, cells: &mut (impl Cells + ?Sized), cell: usize, shelf: Shelf) {
         self.unshelved -= 1;
         let to = if self.is_in_place { cell } else { self.unshelved };
@@ -280,7 +281,7 @@ impl Stock {
         self.shelves.put(to, shelf);
     }
 
-    #[inline]
+    #[inline(always)]
     fn unshelve(&mut self, cells: &mut (impl Cells + ?Sized), cell: usize, to: usize) {
         self.shelves.take(cell);
         self.exchange(cells, cell, self.unshelved);
@@ -289,7 +290,7 @@ impl Stock {
     }
 
     /// Swaps two objects, of which the one in `cell` is on no shelf.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn exchange(
         &mut self,
         cells: &mut (impl Cells + ?Sized),

@@ -24,7 +24,7 @@ impl Recency {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn touch(&mut self, source: Source) {
         let index = source.prefab().map_or(0, |prefab| prefab + 1);
         let Some(is_listed) = self.is_listed.get_mut(index) else { return };

@@ -51,11 +51,6 @@ impl List {
     }
 
     #[inline(always)]
-    pub(crate) fn last(self) -> Option<usize> {
-        (self.last != END).then_some(self.last as usize)
-    }
-
-    #[inline(always)]
     pub(crate) fn first_node<N>(self, nodes: &[N]) -> Option<(usize, &N)> {
         Some((self.first as usize, nodes.get(self.first as usize)?))
     }
@@ -101,22 +96,6 @@ impl List {
             }
         }
         is_first && is_last
-    }
-
-    /// Gives the place of the index `old` to `new`, whose node has become a copy of that one's.
-    #[inline(always)]
-    pub(crate) fn rename<N: Node>(&mut self, nodes: &mut [N], old: usize, new: usize) {
-        let Links { earlier, later } = nodes[new].links();
-        if old == self.first as usize {
-            self.first = new as u32;
-        } else {
-            nodes[earlier as usize].links_mut().later = new as u32;
-        }
-        if old == self.last as usize {
-            self.last = new as u32;
-        } else {
-            nodes[later as usize].links_mut().earlier = new as u32;
-        }
     }
 
     /// Runs `visit` on each index in order. It may put that index in another list.

@@ -9,6 +9,9 @@ use crate::util::{Reserved, reserve_total};
 /// How many slots a [`Word`] has bits for.
 pub(crate) const WORD: usize = u64::BITS as usize;
 
+/// How many words the search for a free slot can skip at once.
+const GROUP: usize = 16;
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Word {
     free: u64,
@@ -44,12 +47,12 @@ pub(crate) fn slots_of(word: usize, mut bits: u64) -> impl Iterator<Item = usize
 
 #[derive(Default)]
 pub(crate) struct InPlace {
-    /// A live slot's handle, and a free one's next [without its slot](Handle::without_slot). So a
+    /// A live slot's handle, and a free one's next [parked](Handle::parked). So a
     /// handle is live if it is found here.
     handles: Vec<Handle<()>>,
     words: Vec<Word>,
-    /// A bit for each word that may have a free slot.
-    summary: Vec<u64>,
+    /// Whether each group of words may have a free slot.
+    groups: Vec<bool>,
     /// No word before this one has a free slot.
     lowest_word: usize,
 }
@@ -58,7 +61,7 @@ impl InPlace {
     pub(super) fn copy_from(&mut self, other: &Self) {
         self.handles.clone_from(&other.handles);
         self.words.clone_from(&other.words);
-        self.summary.clone_from(&other.summary);
+        self.groups.clone_from(&other.groups);
         self.lowest_word = other.lowest_word;
     }
 
@@ -116,24 +119,39 @@ impl InPlace {
     /// The live or future handle of a slot, unless that is retired.
     #[inline]
     pub(super) fn handle_of(&self, slot: usize) -> Option<Handle<()>> {
-        let handle = self.handles[slot].without_slot().with_slot(slot);
-        (self.words[slot / WORD].absent & bit(slot) == 0).then_some(handle)
+        let Word { free, absent, .. } = self.words[slot / WORD];
+        let handle =
+            if free & bit(slot) == 0 { self.handles[slot] } else { self.handles[slot].unparked() };
+        (absent & bit(slot) == 0).then_some(handle)
     }
 
-    /// The next handle of the lowest free slot. O(1), but for a scan of a word for each 4,096 slots.
+    /// O(1), but for a scan of a byte for each 1,024 slots.
     #[inline(always)]
-    pub(crate) fn upcoming(&mut self) -> Option<Handle<()>> {
+    pub(crate) fn lowest_free(&mut self) -> Option<usize> {
         loop {
             let free = self.words.get(self.lowest_word)?.free;
             if free != 0 {
-                let slot = self.lowest_word * WORD + free.trailing_zeros() as usize;
-                return Some(self.handles.get(slot)?.with_slot(slot));
+                return Some(self.lowest_word * WORD + free.trailing_zeros() as usize);
             }
-            let group = self.lowest_word / WORD;
-            let summary = self.summary.get_mut(group)?;
-            *summary &= !bit(self.lowest_word);
-            self.lowest_word = group * WORD + summary.trailing_zeros() as usize;
+            self.lowest_word += 1;
+            if self.lowest_word % GROUP == 0 {
+                let next = self.lowest_word / GROUP;
+                let [passed, later @ ..] = self.groups.get_mut(next - 1..)? else { return None };
+                *passed = false;
+                self.lowest_word += GROUP * later.iter().position(|&it| it).unwrap_or(later.len());
+            }
         }
+    }
+
+    /// Like [`Self::occupy`], for the `slot` that [`Self::lowest_free`] has just given. Returns its handle.
+    #[inline(always)]
+    pub(crate) fn occupy_lowest(&mut self, slot: usize) -> Handle<()> {
+        // The next spawn waits for this word, so it must not depend on the handle.
+        let word = &mut self.words[self.lowest_word];
+        word.free &= word.free - 1;
+        let handle = &mut self.handles[slot];
+        *handle = handle.unparked();
+        *handle
     }
 
     /// Makes a handle of a free slot live.
@@ -144,13 +162,13 @@ impl InPlace {
         self.words[slot / WORD].free &= !bit(slot);
     }
 
-    /// Makes a slot free, to give out this `next` handle.
+    /// Makes a slot free, with its next handle `parked` there.
     #[inline(always)]
-    pub(super) fn free(&mut self, slot: usize, next: Handle<()>) {
+    pub(super) fn free(&mut self, slot: usize, parked: Handle<()>) {
         let word = slot / WORD;
-        self.handles[slot] = next.without_slot();
+        self.handles[slot] = parked;
         self.words[word].free |= bit(slot);
-        self.summary[word / WORD] |= bit(word);
+        self.groups[word / GROUP] = true;
         self.lowest_word = self.lowest_word.min(word);
     }
 
@@ -165,13 +183,13 @@ impl InPlace {
     pub(super) fn cover(&mut self, slots: usize) {
         self.handles.resize(slots, Handle::default());
         self.words.resize(slots.div_ceil(WORD), Word::ABSENT);
-        self.summary.resize(slots.div_ceil(WORD * WORD), 0);
+        self.groups.resize(slots.div_ceil(WORD * GROUP), false);
     }
 
     /// Makes a slot that has just been [covered](Self::cover) free, to give out this handle.
     pub(super) fn open(&mut self, handle: Handle<()>) {
         self.words[handle.index() / WORD].absent &= !bit(handle.index());
-        self.free(handle.index(), handle);
+        self.free(handle.index(), handle.parked());
     }
 
     pub(crate) fn clear_marks(&mut self) {
@@ -191,13 +209,13 @@ impl InPlace {
     pub(super) fn reserve(&mut self, slots: usize) -> Reserved {
         reserve_total(&mut self.handles, slots)?;
         reserve_total(&mut self.words, slots.div_ceil(WORD))?;
-        reserve_total(&mut self.summary, slots.div_ceil(WORD * WORD))
+        reserve_total(&mut self.groups, slots.div_ceil(WORD * GROUP))
     }
 
     pub(super) fn shrink_to(&mut self, slots: usize) {
         self.handles.shrink_to(slots);
         self.words.shrink_to(slots.div_ceil(WORD));
-        self.summary.shrink_to(slots.div_ceil(WORD * WORD));
+        self.groups.shrink_to(slots.div_ceil(WORD * GROUP));
     }
 }
 

@@ -52,7 +52,7 @@ impl Slots {
         for handle in listed {
             self.open(handles, handle);
             if self.live < live {
-                self.occupy(handle, self.live);
+                self.occupy(handle);
             }
         }
     }
@@ -155,10 +155,11 @@ impl Slots {
     }
 
     /// The handle that the next spawn gives out. A slot must be free.
-    #[inline]
+    #[inline(always)]
     pub(super) fn upcoming(&mut self, handles: &(impl HandleList + ?Sized)) -> Handle<()> {
         if self.is_in_place {
-            self.in_place.upcoming().expect("a slot is free")
+            let slot = self.in_place.lowest_free();
+            slot.and_then(|slot| self.in_place.handle_of(slot)).expect("a slot is free")
         } else {
             handles.handle_at(self.live)
         }
@@ -194,28 +195,28 @@ impl Slots {
         self.retired -= 1;
     }
 
-    /// Makes the upcoming `handle` live. `live` is [`Self::live`], passed in to spare a load.
-    #[inline(always)]
-    pub(crate) fn occupy(&mut self, handle: Handle<()>, live: usize) {
-        if self.is_in_place { self.occupy_in_place(handle, live) } else { self.occupy_packed(live) }
+    /// Makes the upcoming `handle` live.
+    #[inline]
+    pub(crate) fn occupy(&mut self, handle: Handle<()>) {
+        if self.is_in_place {
+            self.in_place.occupy(handle);
+        }
+        self.live += 1;
     }
 
+    /// The rest of that, for a packed pool or after [`InPlace::occupy_lowest`]. `live` is
+    /// [`Self::live`], passed in to spare a load.
     #[inline(always)]
-    pub(crate) fn occupy_in_place(&mut self, handle: Handle<()>, live: usize) {
-        self.live = live + 1;
-        self.in_place.occupy(handle);
-    }
-
-    #[inline(always)]
-    pub(crate) fn occupy_packed(&mut self, live: usize) {
+    pub(crate) fn count_one_more(&mut self, live: usize) {
         self.live = live + 1;
     }
 
     /// Kills a live handle. If it is its slot's last, the caller must then [skip](Self::skip) it.
+    /// A walk knows the `slot` long before the handle has come from memory.
     #[inline(always)]
-    pub(crate) fn vacate_in_place(&mut self, handle: Handle<()>) {
+    pub(crate) fn vacate_in_place(&mut self, handle: Handle<()>, slot: usize) {
         self.live -= 1;
-        self.in_place.free(handle.index(), handle.next_life().unwrap_or(handle));
+        self.in_place.free(slot, handle.parked_next_life());
     }
 
     /// Like [`Self::vacate_in_place`], for the `handle` at `position`, where the last live one goes.
@@ -266,7 +267,7 @@ impl Slots {
     pub(crate) fn skip(&mut self, handles: &mut (impl HandleList + ?Sized), handle: Handle<()>) {
         let next = handle.next_life();
         if self.is_in_place {
-            self.in_place.free(handle.index(), next.unwrap_or(handle));
+            self.in_place.free(handle.index(), handle.parked_next_life());
         } else {
             self.make_upcoming(handles, next.unwrap_or(handle));
         }

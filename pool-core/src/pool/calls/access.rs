@@ -14,10 +14,12 @@ impl<T> Pool<T> {
     #[must_use]
     pub fn get(&self, handle: Handle<T>) -> Option<&T> {
         let (slots, cells) = (&self.raw.ledger.slots, &self.raw.objects.cells[..]);
-        match slots.packed.candidate_position(handle.cast()) {
-            Some(position) => cells[..slots.live()].get(position),
-            None if slots.in_place.contains(handle.cast()) => cells.get(handle.index()),
-            None => None,
+        if !slots.is_in_place() {
+            cells[..slots.live()].get(slots.packed.candidate_position(handle.cast())?)
+        } else if slots.in_place.contains(handle.cast()) {
+            cells.get(handle.index())
+        } else {
+            None
         }
     }
 
@@ -26,10 +28,12 @@ impl<T> Pool<T> {
     #[must_use]
     pub fn get_mut(&mut self, handle: Handle<T>) -> Option<&mut T> {
         let (slots, cells) = (&self.raw.ledger.slots, &mut self.raw.objects.cells[..]);
-        match slots.packed.candidate_position(handle.cast()) {
-            Some(position) => cells[..slots.live()].get_mut(position),
-            None if slots.in_place.contains(handle.cast()) => cells.get_mut(handle.index()),
-            None => None,
+        if !slots.is_in_place() {
+            cells[..slots.live()].get_mut(slots.packed.candidate_position(handle.cast())?)
+        } else if slots.in_place.contains(handle.cast()) {
+            cells.get_mut(handle.index())
+        } else {
+            None
         }
     }
 

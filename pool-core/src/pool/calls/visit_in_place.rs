@@ -28,8 +28,8 @@ impl<T: Poolable> Pool<T> {
                         break 'word;
                     }
                 };
-                let handle = handles[index].cast();
-                self.leave(handle, word * WORD + index, cause);
+                let slot = word * WORD + index;
+                self.leave(self.handle_at(slot), slot, cause);
             }
         }
     }

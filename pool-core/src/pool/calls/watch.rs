@@ -48,12 +48,27 @@ impl<T: Poolable> Pool<T> {
         drain.shown
     }
 
+    /// Like [`Self::take_back`] and then a loan of the object that has waited longest, in one swap.
+    #[inline]
+    fn trade(&mut self, lent: &mut T, source: Source) -> Option<Departure> {
+        self.raw.objects.reset_lent(lent, source);
+        let (live, raw) = (self.len(), self.erased_mut());
+        raw.note_absence(source);
+        let (cell, departure) = raw.recall_waiting(live)?;
+        core::mem::swap(lent, &mut self.raw.objects.cells[cell]);
+        let raw = self.erased_mut();
+        raw.stock.make_idle(&mut raw.objects, source, cell);
+        Some(departure)
+    }
+
     /// Resets an object that was lent, and makes it idle.
     #[inline]
     pub(super) fn take_back(&mut self, lent: &mut Option<T>, source: Source) {
         let Some(object) = lent else { return };
         self.raw.objects.reset_lent(object, source);
-        self.erased_mut().expect_return(source);
+        self.erased_mut().note_absence(source);
+        // The pool may have built another meanwhile. Out of memory, the push fails as any `Vec`'s does.
+        let _ = self.erased_mut().make_room(1);
         self.raw.objects.push(lent);
         self.erased_mut().take_back(source);
     }
@@ -86,12 +101,21 @@ impl<T: Poolable> Drain<T> {
     #[inline]
     pub(crate) fn next(&mut self, pool: Option<&mut Pool<T>>) -> Option<Released<'_, T>> {
         let pool = pool.filter(|pool| pool.raw.catalogue.pool_serial() == self.pool_serial)?;
-        pool.take_back(&mut self.lent, self.lent_from);
-        if pool.raw.counts.done_waiting >= self.end {
-            return None;
-        }
-        let (removal, Departure { handle, source, cause }) = pool.erased_mut().lend_waiting()?;
-        self.lent = Some(pool.raw.objects.take(removal));
+        let is_done = pool.raw.counts.done_waiting >= self.end;
+        let Departure { handle, source, cause } = match &mut self.lent {
+            Some(lent) if !is_done && pool.raw.settings.max_idle.is_none() => {
+                pool.trade(lent, self.lent_from)?
+            }
+            _ => {
+                pool.take_back(&mut self.lent, self.lent_from);
+                if is_done {
+                    return None;
+                }
+                let (removal, departure) = pool.erased_mut().lend_waiting()?;
+                self.lent = Some(pool.raw.objects.take(removal));
+                departure
+            }
+        };
         let prefab = source.prefab().map(|index| pool.raw.catalogue.id(index));
         (self.lent_from, self.shown) = (source, self.shown + 1);
         Some(Released { object: self.lent.as_mut()?, handle: handle.cast(), cause, prefab })

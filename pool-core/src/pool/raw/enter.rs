@@ -29,8 +29,22 @@ pub(crate) struct Vacancy {
 }
 
 impl RawPool {
-    /// Evicts if need be, and puts an object of `source` in the vacancy, ready for an initialiser.
+    /// Evicts if need be, and puts an object of `source` in the vacancy.
     pub(crate) fn prepare_spawn(
+        &mut self,
+        source: Source,
+        eviction: Eviction,
+    ) -> Result<Vacancy, SpawnError> {
+        if self.is_full() || self.is_exhausted(source) || self.idle_of(source) == 0 {
+            return self.evict_or_build(source, eviction);
+        }
+        let vacancy = self.vacancy_for(None)?;
+        self.fetch(source, vacancy.cell);
+        Ok(vacancy)
+    }
+
+    #[inline(never)]
+    fn evict_or_build(
         &mut self,
         source: Source,
         eviction: Eviction,
@@ -45,11 +59,6 @@ impl RawPool {
         let vacancy = self.vacancy_for(None)?;
         self.build_unless(is_stocked, source);
         self.fetch(source, vacancy.cell);
-        if let Source::Prefab(prefab) = source {
-            let mut pool = OnUnwind::new(self, |pool| pool.abandon_spawn(vacancy));
-            pool.objects.copy_template(vacancy.cell, prefab);
-            pool.disarm();
-        }
         Ok(vacancy)
     }
 
@@ -149,7 +158,7 @@ impl RawPool {
             pool.objects.run_spawn_hook(vacancy.cell);
             pool.disarm();
         }
-        self.ledger.slots.occupy(vacancy.handle, self.live());
+        self.ledger.slots.occupy(vacancy.handle);
         self.ledger.columns.record(vacancy.handle.index(), source, self.fast_path.deadline);
         self.note_peak();
     }
@@ -187,7 +196,7 @@ impl RawPool {
     }
 
     /// The object that has to leave before one of `source` can enter, if any.
-    #[inline]
+    #[inline(always)]
     fn choose_victim(
         &mut self,
         source: Source,
@@ -199,7 +208,7 @@ impl RawPool {
     }
 
     /// Whether an object of `source` is idle, or will be once the `victim` has left.
-    #[inline]
+    #[inline(always)]
     fn is_stocked(&self, source: Source, victim: Option<Handle<()>>) -> bool {
         let frees_one = |victim| !self.settings.watched && self.ledger.source_of(victim) == source;
         self.idle_of(source) > 0 || victim.is_some_and(frees_one)
@@ -223,10 +232,13 @@ impl RawPool {
     /// The vacancy of the `wanted` handle, whose slot is free, or else of the upcoming one.
     #[inline(always)]
     fn vacancy_for(&mut self, wanted: Option<Handle<()>>) -> Result<Vacancy, SpawnError> {
-        if let Some(handle) = wanted {
-            self.ledger.slots.make_upcoming(&mut self.objects, handle);
-        }
-        let handle = wanted.or_else(|| self.ledger.provide_upcoming(&mut self.objects));
+        let handle = match wanted {
+            Some(handle) => {
+                self.ledger.slots.make_upcoming(&mut self.objects, handle);
+                wanted
+            }
+            None => self.ledger.provide_upcoming(&mut self.objects),
+        };
         let handle = handle.ok_or_else(|| self.reject(SpawnError::Full))?;
         let cell = self.ledger.slots.position_for(handle);
         self.fill_up_to(cell);

@@ -13,6 +13,7 @@ impl RawPool {
         }
     }
 
+    #[cold]
     fn add_filler(&mut self) {
         self.open_shelves();
         self.objects.push_filler();

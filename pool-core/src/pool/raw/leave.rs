@@ -37,6 +37,7 @@ impl RawPool {
     }
 
     /// Releases the live `handle`, which is at `position`.
+    #[inline]
     pub(crate) fn leave(&mut self, handle: Handle<()>, position: usize, cause: Cause) {
         self.leave_within(self.settings.idle_limit(), handle, position, cause);
     }
@@ -54,10 +55,7 @@ impl RawPool {
 
         let mut guard = OnUnwind::new(&mut *self, |pool| pool.drop_cell(cell));
         let Self { objects, ledger, .. } = &mut *guard;
-        objects.run_release_hooks(cell, cause, &mut ledger.orphans);
-        if !is_watched {
-            objects.reset(cell, source);
-        }
+        objects.wind_up(cell, cause, &mut ledger.orphans, (!is_watched).then_some(source));
         guard.disarm();
 
         if is_watched {
@@ -93,7 +91,7 @@ impl RawPool {
     /// Puts away the object in `cell`, which has been reset.
     #[inline(always)]
     fn keep_or_drop(&mut self, cell: usize, source: Source, max_idle: usize) {
-        if self.idle() > max_idle {
+        if max_idle != usize::MAX && self.idle() > max_idle {
             self.displace_or_drop(cell, source);
         } else {
             self.stock.make_idle(&mut self.objects, source, cell);
@@ -101,6 +99,7 @@ impl RawPool {
     }
 
     /// The idle objects of a prefab that is no longer used must not keep the others out for ever.
+    #[inline(never)]
     fn displace_or_drop(&mut self, cell: usize, source: Source) {
         match self.stock.stalest_beside(source, self.live(), self.recipe.has_factory) {
             Some(stalest) => {
@@ -135,7 +134,8 @@ impl RawPool {
 
     /// Takes the object that has waited longest off its shelf, and says which cell it is in then. In a
     /// packed pool, that is right behind those `in_use`.
-    pub(super) fn recall_waiting(&mut self, in_use: usize) -> Option<(usize, Departure)> {
+    #[inline]
+    pub(crate) fn recall_waiting(&mut self, in_use: usize) -> Option<(usize, Departure)> {
         let departure = self.pop_departure()?;
         Some((self.stock.recall_waiting(&mut self.objects, in_use), departure))
     }
@@ -145,14 +145,11 @@ impl RawPool {
         self.ledger.waiting.pop().inspect(|_| self.counts.done_waiting += 1)
     }
 
-    /// Gets ready for a lent object to be pushed, since the pool may have built another in its absence.
+    /// Notes that no spawn could have an object that is about to come back from a loan.
     #[inline]
-    pub(crate) fn expect_return(&mut self, source: Source) {
-        // No spawn could have this one meanwhile.
+    pub(crate) fn note_absence(&mut self, source: Source) {
         let needed = self.ledger.plain_in_use() + usize::from(source == Source::Plain);
         self.counts.peak_plain = self.counts.peak_plain.max(needed);
-        // Out of memory, the push fails as any `Vec`'s does.
-        let _ = self.make_room(1);
     }
 
     /// Makes a lent object idle, which has been reset and pushed.
