@@ -21,7 +21,7 @@ const BULLETS_PER_RING: usize = 48;
 const SHIP_RADIUS: f32 = 12.0;
 
 #[derive(Poolable)]
-#[pool(prewarm = 40_000, lifetime = 2.0)]
+#[pool(in_place, prewarm = 40_000, lifetime = 2.0)]
 struct Bullet {
     position: Vec2,
     velocity: Vec2,
@@ -70,7 +70,7 @@ fn fire(ships: Res<Pooled<Ship>>, mut bullets: ResMut<Pooled<Bullet>>) {
 }
 
 fn fly(time: Res<Time>, mut bullets: ResMut<Pooled<Bullet>>) {
-    for bullet in bullets.as_mut_slice() {
+    for (_, bullet) in bullets.iter_mut() {
         bullet.position += bullet.velocity * time.delta_secs();
     }
 }
@@ -82,7 +82,8 @@ fn take_hits(
 ) {
     ships.retain(|_, ship| {
         let hits = |it: &&Bullet| it.position.distance_squared(ship.position) < SHIP_RADIUS.powi(2);
-        ship.hull = ship.hull.saturating_sub(bullets.as_slice().iter().filter(hits).count());
+        ship.hull =
+            ship.hull.saturating_sub(bullets.iter().map(|(_, bullet)| bullet).filter(hits).count());
         hulls.get_mut(ship.entity).expect("a live ship has its entity").0 = ship.hull;
         ship.hull > 0
     });

@@ -24,7 +24,7 @@ pub use self::stats::{Progress, Stats};
 use crate::handle::ShortName;
 use crate::{Fresh, Poolable};
 
-/// Objects of one type, packed in one slice, reused with their buffers, and named by
+/// Objects of one type, reused with their buffers, and named by
 /// [`Handle`](crate::Handle)s.
 ///
 /// ```
@@ -50,9 +50,17 @@ use crate::{Fresh, Poolable};
 ///
 /// # Costs
 ///
-/// Spawning, releasing and looking up are O(1), and a warm pool does them without allocating. A
-/// release moves the last live object into the gap, so it changes the order of iteration. A pool
+/// Spawning, releasing and looking up are O(1), and a warm pool does them without allocating. A pool
 /// holds up to 2²⁴ − 1 live objects.
+///
+/// # Layouts
+///
+/// A pool is *packed* into one slice: a release moves the last live object into the gap, so it
+/// changes the order of iteration.
+///
+/// If the type is `#[pool(in_place)]`, a spawn takes the lowest free slot, the object stays there for
+/// its life, and every walk goes in slot order. There are no slices and no sorts. A gap whose object
+/// has left the pool holds a [`Fresh`] filler, which no count includes.
 ///
 /// # Panics in your code
 ///

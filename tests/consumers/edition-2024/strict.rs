@@ -224,3 +224,8 @@ fn the_generated_code_runs() {
 /// Its own bounds are those that the derive adds.
 #[derive(Poolable, Debug)]
 pub struct Bounded<T: Reset + pool_core::Fresh + pool_core::Owns>(#[pool(owns)] T);
+
+/// It keeps its slot.
+#[derive(Poolable, Debug)]
+#[pool(in_place)]
+pub struct Placed<T>(pub Vec<T>);

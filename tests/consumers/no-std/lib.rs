@@ -75,3 +75,19 @@ fn a_warm_checksum_does_not_allocate_and_is_the_one_that_std_gives() {
     mines.tick_with(core::time::Duration::from_secs(61), |_, mine| fired.push(mine.0));
     assert_eq!(fired, [3, 1, 4, 0, 2]);
 }
+
+#[test]
+fn objects_stay_in_place() {
+    #[derive(pools::Poolable, Clone)]
+    #[pool(crate = pools, in_place, watched, lifetime = 1.0)]
+    struct Tile(u8);
+
+    let mut tiles = pools::Pool::new();
+    let handles = [0, 1, 2].map(|value| tiles.insert(Tile(value)));
+    tiles.release(handles[0]);
+    let saved = tiles.snapshot();
+    assert_eq!((tiles.tick_secs(1.0), tiles.drain_released(|_, _| {})), (2, 3));
+    tiles.restore(&saved).unwrap();
+    tiles.insert(Tile(3));
+    assert!(tiles.iter().map(|(_, tile)| tile.0).eq([3, 1, 2]));
+}

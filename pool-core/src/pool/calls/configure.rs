@@ -42,7 +42,7 @@ impl<T: Poolable> Pool<T> {
     ///   that `config` does not name gives way to a lower limit.
     /// - A lower `max_live` evicts the oldest objects of a pool that recycles, and a lower `max_idle`
     ///   drops idle ones.
-    /// - In a pool that only now starts to recycle, the first objects in the slice count as the oldest.
+    /// - In a pool that only now starts to recycle, the first objects in a walk count as the oldest.
     /// - A `lifetime` is for later spawns.
     ///
     /// # Errors
