@@ -27,7 +27,12 @@ struct Ship {
     cargo: Vec<AnyHandle>,
 }
 
-type World = RegistrySnapshot<(Ship, Item)>;
+#[derive(Poolable, Clone, Serialize, Deserialize)]
+#[pool(in_place, max_live = 6, when_full = recycle_oldest, max_idle = 2, lifetime = 5)]
+struct Dust(u8);
+
+type Types = (Ship, Item, Dust);
+type World = RegistrySnapshot<Types>;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for policy in [WhenFull::Reject, WhenFull::RecycleOldest] {
@@ -56,7 +61,7 @@ fn items(builder: PoolBuilder<Item>, prefab: &str) -> Pool<Item> {
 fn restore_world_and_play(world: &World, policy: WhenFull) {
     let mut pools = Registry::with_tag(7);
     pools.insert(items(Pool::builder().watched().when_full(policy), "crate"));
-    let checksum = |pools: &Registry| pools.snapshot::<(Ship, Item)>().unwrap().checksum();
+    let checksum = |pools: &Registry| pools.snapshot::<Types>().unwrap().checksum();
 
     let before = (checksum(&pools), pools.report());
     if pools.restore(world).is_err() {
@@ -68,7 +73,12 @@ fn restore_world_and_play(world: &World, policy: WhenFull) {
     for step in 0..5 {
         let cargo = pools.try_spawn::<Item>(|_| {}).ok();
         let _ = pools.try_spawn::<Ship>(|ship| ship.cargo.extend(cargo.map(AnyHandle::from)));
-        let saved = postcard::to_allocvec(&pools.snapshot::<(Ship, Item)>().unwrap()).unwrap();
+let dust = pools.pool::<Dust>();
+dust.spawn(|it| it.0 = step as u8);
+dust.retain(|_, it| it.0 % 3 != 1);
+dust.shrink_slots();
+assert!(dust.iter().all(|(handle, it)| std::ptr::eq(&dust[handle], it)));
+        let saved = postcard::to_allocvec(&pools.snapshot::<Types>().unwrap()).unwrap();
         assert_eq!(postcard::from_bytes::<World>(&saved).unwrap().checksum(), checksum(&pools));
 
         pools.tick(Duration::from_millis(700) * step);
@@ -90,6 +100,7 @@ fn restore_and_play(snapshot: &Snapshot<Item>, policy: WhenFull) {
         pool.sort_by_key(|item| item.value);
         pool.retain(|_, item| item.value % 5 != step);
         pool.tick(Duration::from_millis(700));
+pool.shrink_slots();
 
         assert!(pool.iter().all(|(handle, item)| std::ptr::eq(&pool[handle], item)));
         let saved = postcard::to_allocvec(&pool.snapshot()).unwrap();

@@ -4,6 +4,7 @@
 mod bevy;
 mod chart;
 mod keyed;
+mod many_pools;
 mod prefabs;
 mod race;
 mod recyclers;
@@ -39,6 +40,7 @@ const SECTIONS: &[(&str, Section)] = &[
     #[cfg(feature = "bevy")]
     ("bevy", bevy::frames),
     ("registry", keyed::registries),
+    ("pools", many_pools::all),
     ("lease", recyclers::leases),
     ("hitches", stores::hitches),
     ("growth", scaling::growth),

@@ -5,8 +5,8 @@ use std::time::Duration;
 use pool_core::{Cause, Poolable, Registry};
 use serde::Serialize;
 
-const FRAME: Duration = Duration::from_millis(20);
-const CARRIERS: usize = 24;
+pub(crate) const FRAME: Duration = Duration::from_millis(20);
+pub(crate) const CARRIERS: usize = 24;
 const MOST_DRONES_EACH: usize = 3;
 const DRONES: usize = CARRIERS * MOST_DRONES_EACH;
 const BOLTS: usize = 128;
@@ -39,11 +39,6 @@ pub(crate) struct Bolt {
     side: i32,
 }
 
-/// Only for show, so it is neither saved nor rolled back.
-#[derive(Poolable)]
-#[pool(transient, prewarm = 32, max_live = 32, when_full = recycle_oldest, lifetime = 0.5)]
-struct Flash(i32);
-
 pub(crate) type World = (Carrier, Drone, Bolt);
 
 /// How many drones a player launches a carrier with, or 0 for no launch.
@@ -51,9 +46,7 @@ pub(crate) type Input = u8;
 
 pub(crate) fn new_world() -> Registry {
     // One tag, so that the peers agree on the bits of every handle.
-    let mut pools = Registry::with_tag(1);
-    pools.pool::<Flash>();
-    pools
+    Registry::with_tag(1)
 }
 
 /// Fills every pool and every buffer to its limit.
@@ -63,15 +56,16 @@ pub(crate) fn crowd(pools: &mut Registry) {
     (0..BOLTS).for_each(|_| _ = pools.spawn::<Bolt>(|_| {}));
 }
 
-pub(crate) fn step(pools: &mut Registry, inputs: [Input; 2]) {
+/// It tells `explode` where each carrier is shot down.
+pub(crate) fn step(pools: &mut Registry, inputs: [Input; 2], mut explode: impl FnMut(i32)) {
     for (drones, side) in inputs.into_iter().zip([-1, 1]).filter(|&(drones, _)| drones > 0) {
         launch(pools, side, usize::from(drones).min(MOST_DRONES_EACH));
     }
     fight(pools);
     pools.tick(FRAME);
-    pools.drain_released::<Carrier>(|carrier, pools| {
+    pools.drain_released::<Carrier>(|carrier, _| {
         if carrier.cause() == Cause::Released {
-            pools.spawn::<Flash>(|flash| flash.0 = carrier.position);
+            explode(carrier.position);
         }
     });
 }

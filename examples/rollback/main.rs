@@ -4,6 +4,7 @@
 mod game;
 mod link;
 mod peer;
+mod screen;
 
 use ggrs::{
     DesyncDetection, Frame, GgrsError, GgrsEvent, P2PSession, PlayerType, SessionBuilder,
@@ -86,23 +87,53 @@ fn main() -> Result<(), GgrsError> {
             );
             continue;
         }
-        for (player, Peer { rollbacks, checksums, allocations, .. }) in peers.iter().enumerate() {
-            let last = checksums[FRAMES as usize];
+        for (player, Peer { rollbacks, checksums, allocations, screen, .. }) in
+            peers.iter().enumerate()
+        {
+            let (last, flashes) = (checksums[FRAMES as usize], screen.shown.len());
             println!(
-                "peer {player}: {rollbacks} rollbacks, {allocations} allocations, final checksums {last:016x?}"
+                "peer {player}: {rollbacks} rollbacks, {flashes} flashes, {allocations} allocations, final checksums {last:016x?}"
             );
         }
     }
     Ok(())
 }
 
-#[test]
-fn both_peers_play_as_a_game_with_no_lag_does_and_never_allocate() {
+#[cfg(test)]
+fn offline() -> Peer {
     let mut offline = Peer::new(FRAMES);
     for frame in 0..=FRAMES {
         offline.save();
         offline.advance([0, 1].map(|player| input(player, frame)));
     }
+    offline
+}
+
+#[test]
+fn both_peers_show_each_flash_of_a_game_with_no_lag_once_and_for_its_whole_time() {
+    let (offline, mut peers) = (offline().screen.shown, peers(None));
+    assert_eq!(play(&mut peers), Ok(None));
+    for Peer { screen, .. } in peers {
+        let on_peer = |explosion| screen.shown.iter().filter(move |it| it.0 == explosion);
+        for &(explosion, lasted) in &offline {
+            // One that only a replay found starts late.
+            let is_whole =
+                |it: &&(_, _)| (lasted..=lasted + MAX_PREDICTION as Frame).contains(&it.1);
+            assert_eq!(
+                (on_peer(explosion).count(), on_peer(explosion).filter(is_whole).count()),
+                (1, 1)
+            );
+        }
+        // The others were in frames that a wrong guess played.
+        let ended_alike =
+            screen.shown.iter().filter(|((frame, _), lasted)| frame + lasted <= FRAMES);
+        assert!(offline.len() > 100 && ended_alike.count() <= offline.len() + 3);
+    }
+}
+
+#[test]
+fn both_peers_play_as_a_game_with_no_lag_does_and_never_allocate() {
+    let offline = offline();
     let mut peers = peers(None);
     assert_eq!(play(&mut peers), Ok(None));
     for peer in peers {

@@ -4,6 +4,7 @@ use ggrs::{Config, Frame, GgrsRequest, PredictRepeatLast};
 use pool_core::{Registry, RegistrySnapshot};
 
 use crate::game::{self, Drone, Input, World};
+use crate::screen::Screen;
 
 /// The most frames that `ggrs` may play on a guess, and so go back.
 pub(crate) const MAX_PREDICTION: usize = 8;
@@ -20,6 +21,7 @@ impl Config for Session {
 
 pub(crate) struct Peer {
     pools: Registry,
+    pub(crate) screen: Screen,
     frame: Frame,
     /// The newest frames, in a ring.
     snapshots: Vec<RegistrySnapshot<World>>,
@@ -46,7 +48,16 @@ impl Peer {
         pools.restore(&start).expect("it is this registry's own");
 
         let checksums = vec![[0; 3]; last_frame as usize + 1];
-        Self { pools, frame: 0, snapshots, checksums, rollbacks: 0, allocations: 0, slips_in: None }
+        Self {
+            pools,
+            screen: Screen::new(last_frame),
+            frame: 0,
+            snapshots,
+            checksums,
+            rollbacks: 0,
+            allocations: 0,
+            slips_in: None,
+        }
     }
 
     pub(crate) fn fulfil(&mut self, requests: &[GgrsRequest<Session>]) {
@@ -84,7 +95,8 @@ impl Peer {
     }
 
     pub(crate) fn advance(&mut self, inputs: [Input; 2]) {
-        game::step(&mut self.pools, inputs);
+        game::step(&mut self.pools, inputs, |at| self.screen.explode((self.frame, at)));
+        self.screen.finish(self.frame);
         self.frame += 1;
         if self.slips_in == Some(self.frame) {
             self.pools.iter_mut::<Drone>().for_each(|(_, drone)| drone.charge += 12);

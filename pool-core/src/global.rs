@@ -101,13 +101,13 @@ pub fn release<T: FitsSingleton>(handle: Handle<T>) -> bool {
     release_any(handle.into())
 }
 
-/// Like [`release`], for a handle of any type. O(pools).
+/// Like [`release`], for a handle of any type.
 #[track_caller]
 pub fn release_any(handle: AnyHandle) -> bool {
     Singleton::current().release_untyped(handle)
 }
 
-/// Whether the object is live. O(pools).
+/// Whether the object is live.
 #[track_caller]
 #[must_use]
 pub fn contains_any(handle: AnyHandle) -> bool {

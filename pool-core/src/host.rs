@@ -45,7 +45,7 @@ use core::fmt;
 use core::ops::Deref;
 use core::time::Duration;
 
-use crate::handle::{PoolKey, PoolName};
+use crate::handle::PoolKey;
 use crate::holders::all_pools::any_pool::AnyPool;
 use crate::holders::all_pools::{AllPools, ReadPools, SKIP_NONE, Skips};
 use crate::{
@@ -192,28 +192,22 @@ impl<H: Host + ?Sized, R: Deref<Target = H>> ReadPools for Hosted<R> {
     }
 }
 
-impl<H: Host + ?Sized> Hosted<&mut H> {
-    /// It borrows only the wanted pools mutably, which an engine may note as a change.
-    fn for_each_where(
-        &mut self,
-        is_wanted: impl Fn(&dyn AnyPool) -> bool,
-        visit: &mut dyn FnMut(&mut dyn AnyPool),
-    ) {
+impl<H: Host + ?Sized> AllPools for Hosted<&mut H> {
+    fn for_each_mut(&mut self, skips: Skips, visit: &mut dyn FnMut(&mut dyn AnyPool)) {
+        // It borrows only the wanted pools mutably, which an engine may note as a change.
         for index in 0..self.0.pool_count() {
-            if self.0.pool_at(index).is_some_and(|pool| is_wanted(pool.0)) {
+            if self.0.pool_at(index).is_some_and(|pool| !skips(pool.0.raw().pooled().id)) {
                 self.0.pool_at_mut(index).into_iter().for_each(|pool| visit(pool.0));
             }
         }
     }
-}
 
-impl<H: Host + ?Sized> AllPools for Hosted<&mut H> {
-    fn for_each_mut(&mut self, skips: Skips, visit: &mut dyn FnMut(&mut dyn AnyPool)) {
-        self.for_each_where(|pool| !skips(pool.raw().pooled().id), visit);
-    }
-
-    fn for_each_owner(&mut self, visit: &mut dyn FnMut(&mut dyn AnyPool)) {
-        self.for_each_where(|pool| !pool.raw().ledger.orphans.is_empty(), visit);
+    fn next_owner(&self, _: usize, previous: Option<PoolKey>) -> Option<PoolKey> {
+        let previous = previous.and_then(PoolKey::name);
+        let pools = (0..self.0.pool_count()).filter_map(|index| self.0.pool_at(index));
+        let owners = pools.map(|it| it.0.raw()).filter(|it| !it.ledger.orphans.is_empty());
+        let later = owners.filter(|it| Some(it.pooled().name) > previous);
+        later.min_by_key(|it| it.pooled().name).map(|it| it.key())
     }
 
     fn with_pool<O>(
@@ -225,11 +219,11 @@ impl<H: Host + ?Sized> AllPools for Hosted<&mut H> {
         Some(work(self.0.pool_at_mut(index)?.0))
     }
 
-    fn note_missing_pool(&mut self, owner: PoolName, child: PoolKey) {
-        let child = match child {
-            PoolKey::Type(pooled) => pooled().name.to_string(),
-            PoolKey::Name(fingerprint) => format!("#{fingerprint:x}"),
-        };
-        self.0.on_missing_pool(&owner.to_string(), &child);
+    fn note_missing_pool(&mut self, owner: PoolKey, child: PoolKey) {
+        let [owner, child] = [owner, child].map(|key| match key.name() {
+            Some(name) => name.to_string(),
+            None => format!("#{:x}", key.fingerprint()),
+        });
+        self.0.on_missing_pool(&owner, &child);
     }
 }

@@ -92,7 +92,7 @@ pub use crate::holders::singleton::guard::PoolGuard;
 pub use crate::lease::{Lease, OwnedLease, Recycler, lease, trim_leases};
 pub use crate::ledger::Cause;
 pub use crate::pool::{
-    Entry, IntoIter, Iter, IterMut, Pool, PoolBuilder, Progress, Released, Stats,
+    Change, Entry, IntoIter, Iter, IterMut, Pool, PoolBuilder, Progress, Released, Stats,
 };
 pub use crate::prefab::{Prefab, PrefabId};
 pub use crate::secondary_map::{SecondaryIntoIter, SecondaryIter, SecondaryIterMut, SecondaryMap};

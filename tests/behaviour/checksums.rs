@@ -201,3 +201,19 @@ fn a_warm_checksum_does_not_allocate() {
     frame(9);
     assert_eq!(measure(|| (0..500).step_by(25).for_each(|live| _ = frame(live))).count_total, 0);
 }
+
+#[test]
+fn every_nan_has_one_checksum() {
+    #[derive(Poolable, Clone, Serialize)]
+    #[pool(tag = 1)]
+    struct Ratio(f32, f64);
+
+    let checksum = |ratio| Pool::from_iter([ratio]).snapshot().checksum();
+    let nan = checksum(Ratio(f32::NAN, f64::NAN));
+    assert_eq!(
+        checksum(Ratio(std::hint::black_box(0.0) / std::hint::black_box(0.0), -f64::NAN)),
+        nan
+    );
+    assert_eq!(checksum(Ratio(f32::from_bits(u32::MAX), f64::from_bits(u64::MAX))), nan);
+    assert_ne!(checksum(Ratio(f32::INFINITY, f64::NAN)), nan);
+}

@@ -259,3 +259,17 @@ fn namesakes_are_told_apart_by_their_exact_or_full_names() {
     assert_eq!(suggested.pools[std::any::type_name::<other::Item>()].prewarm, Some(1));
     pools.configure(&suggested).unwrap();
 }
+
+/// With its `arbitrary_precision` feature, `serde_json` shows a number as this table.
+#[test]
+fn a_number_is_read_whatever_features_serde_json_has() {
+    let text = r#"{"lifetime": {"$serde_json::private::Number": "2.5"}}"#;
+    assert_eq!(
+        serde_json::from_str::<PoolConfig>(text).unwrap(),
+        PoolConfig::new().lifetime(secs(5) / 2)
+    );
+    assert_says(
+        serde_json::from_str::<PoolConfig>(&text.replace('$', "")).unwrap_err(),
+        &["a table"],
+    );
+}

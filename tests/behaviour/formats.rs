@@ -29,7 +29,7 @@ fn through_text_and_tags<T: Serialize + DeserializeOwned>(value: &T) -> Vec<T> {
     ]
 }
 
-fn through_every_format<T: Serialize + DeserializeOwned>(value: &T) -> Vec<T> {
+pub(crate) fn through_every_format<T: Serialize + DeserializeOwned>(value: &T) -> Vec<T> {
     let named = ron::ser::PrettyConfig::new().struct_names(true);
     let mut loaded = through_text_and_tags(value);
     loaded.extend([

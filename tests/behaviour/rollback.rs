@@ -313,7 +313,11 @@ fn waiting_objects_need_a_watched_pool_and_their_prefabs() {
     let hall = watched.add_prefab(Prefab::new(Item::default()).named("hall")).unwrap();
     let room = watched.spawn_from(hall, |_| {});
     watched.release(room);
-    assert_says(pool.restore_lenient(&watched.snapshot()).unwrap_err(), &["the prefab \"hall\""]);
+    let mut without_hall = Pool::<Item>::builder().watched().build().unwrap();
+    assert_says(
+        without_hall.restore_lenient(&watched.snapshot()).unwrap_err(),
+        &["the prefab \"hall\""],
+    );
 }
 
 #[test]

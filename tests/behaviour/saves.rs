@@ -118,7 +118,7 @@ fn handles_inside_objects_survive_a_save() {
 fn every_kind_of_damage_is_named() {
     let first_handle = v1()["live"][0]["handle"].clone();
     let cases = [
-        ("/version", json!(3), "format version 3"),
+        ("/version", json!(4), "format version 4"),
         ("/version", json!(0), "no format version 0"),
         ("/tag", json!(4096), "above 4095"),
         ("/tag", json!(4095), "does not carry the snapshot's `tag`"),

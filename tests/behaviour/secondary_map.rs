@@ -131,3 +131,14 @@ fn its_saved_form_is_fixed_and_damage_is_named() {
         assert_says(serde_json::from_value::<Map<char>>(save).unwrap_err(), &["damaged", cause]);
     }
 }
+
+#[test]
+fn keys_and_values_are_cloned_and_a_drain_runs_backwards() {
+    let pool: Pool<Item> = (0..3).map(crate::support::item).collect();
+    let mut map: SecondaryMap<_, _> = pool.iter().map(|(handle, it)| (handle, it.value)).collect();
+    {
+        let (keys, values) = (map.keys(), map.values());
+        assert!(keys.clone().eq(keys) && values.clone().eq(values));
+    }
+    assert!(map.drain().rev().map(|(_, value)| value).eq([2, 1, 0]));
+}

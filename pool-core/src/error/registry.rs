@@ -59,6 +59,12 @@ pub enum RegistryError {
         /// The cause, which the message includes.
         error: ConfigError,
     },
+    /// A `transient` type was given to a snapshot, which passes those by.
+    #[non_exhaustive]
+    TransientPool {
+        /// Its name.
+        pool: String,
+    },
 }
 
 impl fmt::Display for RegistryError {
@@ -68,6 +74,11 @@ impl fmt::Display for RegistryError {
                 f,
                 "the pool `{pool}` is not in the snapshot's set; add its type to the tuple, or mark \
                  the type `#[pool(transient)]` if it is not part of the game's state"
+            ),
+            Self::TransientPool { pool } => write!(
+                f,
+                "the pool `{pool}` is `transient`, so no registry's snapshot holds it; leave it out, or \
+                 remove the attribute"
             ),
             Self::RepeatedName { pool } => write!(
                 f,

@@ -56,7 +56,8 @@ impl fmt::Display for RestoreError {
             }
             Self::MissingPrefab { name: Some(name), .. } => write!(
                 f,
-                "the snapshot uses the prefab {name:?}, which the pool lacks; add it first"
+                "the snapshot uses the prefab {name:?}, which the pool lacks; add it first, or call \
+                 the snapshot's `rename_prefab`"
             ),
             Self::MissingPrefab { prefab, name: None } => write!(
                 f,

@@ -14,7 +14,7 @@ use crate::{Handle, Poolable};
 /// [`contains_any`](crate::RegistryOf::contains_any).
 ///
 /// With the `serde` feature it saves as its bits and a hash of its pool's name. One that was loaded
-/// knows its type by that name alone, so finding its pool takes O(pools).
+/// knows its type by that name alone.
 ///
 /// ```
 /// # use pool_core::{AnyHandle, Poolable, Registry};

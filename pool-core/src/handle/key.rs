@@ -28,9 +28,20 @@ impl PoolType {
         }
     }
 
-    /// The types in a save have different names, but a transient one may share one of them.
-    fn fingerprint(self) -> u64 {
-        self.name.fingerprint() | u64::from(self.is_transient) << 48
+    /// Its own, and one that an older save may have for it.
+    pub(crate) fn fingerprints(self) -> [u64; 2] {
+        // The types in a save have different names, but a transient one may share one of them.
+        let work_out =
+            || self.name.fingerprints().map(|it| it | u64::from(self.is_transient) << 48);
+
+        // Shortening a name takes ten times as long as a look-up.
+        #[cfg(feature = "std")]
+        {
+            static KNOWN: crate::util::SharedTypeMap<[u64; 2]> = crate::util::SharedTypeMap::new();
+            *KNOWN.get_or_insert_with(self.id, work_out)
+        }
+        #[cfg(not(feature = "std"))]
+        work_out()
     }
 }
 
@@ -38,7 +49,7 @@ impl PoolType {
 #[derive(Clone, Copy)]
 pub(crate) enum PoolKey {
     Type(fn() -> PoolType),
-    /// All that a save can hold: the [fingerprint](PoolType::fingerprint) of its type.
+    /// All that a save can hold: the [fingerprint](PoolType::fingerprints) of its type.
     Name(u64),
 }
 
@@ -52,7 +63,7 @@ impl PoolKey {
     pub(crate) fn matches(self, pooled: PoolType) -> bool {
         match self {
             Self::Type(own) => own().id == pooled.id,
-            Self::Name(fingerprint) => fingerprint == pooled.fingerprint(),
+            Self::Name(fingerprint) => pooled.fingerprints().contains(&fingerprint),
         }
     }
 
@@ -66,9 +77,16 @@ impl PoolKey {
         }
     }
 
+    pub(crate) fn name(self) -> Option<PoolName> {
+        match self {
+            Self::Type(pooled) => Some(pooled().name),
+            Self::Name(_) => None,
+        }
+    }
+
     pub(crate) fn fingerprint(self) -> u64 {
         match self {
-            Self::Type(pooled) => pooled().fingerprint(),
+            Self::Type(pooled) => pooled().fingerprints()[0],
             Self::Name(fingerprint) => fingerprint,
         }
     }

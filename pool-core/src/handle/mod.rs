@@ -17,7 +17,7 @@ use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 pub use self::any::AnyHandle;
 pub(crate) use self::key::{PoolKey, PoolType};
-pub(crate) use self::name::{PoolName, ShortName};
+pub(crate) use self::name::{PoolName, ShortName, is_same_name, without_lifetimes};
 use crate::util::Counter;
 
 const SLOT_BITS: u32 = 24;
@@ -59,7 +59,14 @@ impl Tag {
         ADOPTED[usize::from(self.0)].store(true, Relaxed);
     }
 
-    #[cfg(feature = "serde")]
+    pub(crate) fn to_bits(self) -> u16 {
+        self.0
+    }
+
+    pub(crate) fn from_bits(bits: u16) -> Option<Self> {
+        Some(Self(bits)).filter(|tag| tag.is_valid())
+    }
+
     pub(crate) fn is_valid(self) -> bool {
         usize::from(self.0) < Self::COUNT
     }
@@ -137,12 +144,11 @@ impl<T> Handle<T> {
         Handle::new(self.bits)
     }
 
-    pub(crate) fn first_life(slot: usize, tag: Tag) -> Self {
+    fn first_life(slot: usize, tag: Tag) -> Self {
         Self::new(ONE_GENERATION | (u64::from(tag.0) << SLOT_BITS) | slot as u64)
     }
 
     /// `None` if a part is out of range.
-    #[cfg(feature = "serde")]
     pub(crate) fn from_parts(slot: usize, generation: u32, tag: Tag) -> Option<Self> {
         let first = (slot < MAX_SLOTS && tag.is_valid()).then(|| Self::first_life(slot, tag))?;
         let later = ONE_GENERATION.get().checked_mul(u64::from(generation).checked_sub(1)?)?;

@@ -1,9 +1,9 @@
 //! The names of types and pools.
 
 use core::cmp::Ordering;
-use core::fmt;
+use core::{fmt, iter};
 
-/// Shows a type's name without module paths: `Shell<Vec<u8>>`.
+/// Shows a type's name without module paths or lifetimes: `Shell<Vec<u8>>`.
 #[derive(Clone, Copy)]
 pub(crate) struct ShortName(pub(crate) &'static str);
 
@@ -13,9 +13,32 @@ impl ShortName {
     }
 
     fn pieces(self) -> impl Iterator<Item = &'static str> {
-        let paths = self.0.split_inclusive(['<', '>', '(', ')', '[', ']', ',', ';', '&', ' ']);
-        paths.filter_map(|path| path.rsplit("::").next())
+        without_lifetimes(self.0).flat_map(without_modules)
     }
+}
+
+fn without_modules(name: &str) -> impl Iterator<Item = &str> {
+    let paths = name.split_inclusive(['<', '>', '(', ')', '[', ']', ',', ';', '&', ' ']);
+    paths.filter_map(|path| path.rsplit("::").next())
+}
+
+/// Whether two compilers could have given one type these names.
+pub(crate) fn is_same_name(a: &str, b: &str) -> bool {
+    without_lifetimes(a).flat_map(str::bytes).eq(without_lifetimes(b).flat_map(str::bytes))
+}
+
+/// A name as Rust 1.85 spells it, in pieces. Later compilers write `Cow<'_, str>` and `Loan<'_>`.
+pub(crate) fn without_lifetimes(name: &str) -> impl Iterator<Item = &str> {
+    let mut rest = Some(name);
+    iter::from_fn(move || {
+        let Some((before, after)) = rest?.split_once("'_") else { return rest.take() };
+        let after = after.trim_start_matches(", '_");
+        let unless_alone = (before, after.trim_start_matches([',', ' ']));
+        let (before, after) =
+            before.strip_suffix('<').zip(after.strip_prefix('>')).unwrap_or(unless_alone);
+        rest = Some(after);
+        Some(before)
+    })
 }
 
 impl fmt::Display for ShortName {
@@ -43,10 +66,23 @@ impl PoolName {
         self.pieces().flat_map(str::bytes)
     }
 
-    /// The low 48 bits of the name's 64-bit FNV-1a hash. Saved games hold it, so it is fixed.
-    pub(crate) fn fingerprint(self) -> u64 {
-        let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-        self.bytes().fold(0xcbf2_9ce4_8422_2325, step) % (1 << 48)
+    /// The low 48 bits of the name's 64-bit FNV-1a hash. Saved games hold it, so it is fixed. The second
+    /// is that of the name with this compiler's lifetimes, which format 2 may hold.
+    pub(super) fn fingerprints(self) -> [u64; 2] {
+        fn hash(bytes: impl Iterator<Item = u8>) -> u64 {
+            let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+            bytes.fold(0xcbf2_9ce4_8422_2325, step) % (1 << 48)
+        }
+        let own = hash(self.bytes());
+        let has_lifetimes = self.given.is_none() && self.type_name.contains('\'');
+        [
+            own,
+            if has_lifetimes {
+                hash(without_modules(self.type_name).flat_map(str::bytes))
+            } else {
+                own
+            },
+        ]
     }
 }
 

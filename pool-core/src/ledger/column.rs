@@ -18,7 +18,7 @@ pub(crate) trait Column {
 
 /// A column's memory, whatever its cells are.
 pub(crate) trait Storage {
-    /// Adds blank cells until there are `slots`.
+    /// Adds blank cells, or cuts off the last, until there are `slots`.
     fn cover(&mut self, slots: usize);
     fn reserve(&mut self, slots: usize) -> Reserved;
     fn shrink_to(&mut self, slots: usize);

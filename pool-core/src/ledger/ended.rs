@@ -67,9 +67,9 @@ impl Waiting {
         self.queue.pop().inspect(|it| self.plain -= usize::from(it.source == Source::Plain))
     }
 
-    /// `new` must give a prefab for a prefab.
     pub(super) fn renumber(&mut self, new: impl Fn(Source) -> Source) {
         self.queue.iter_mut().for_each(|departure| departure.source = new(departure.source));
+        self.plain = self.queue.iter().filter(|it| it.source == Source::Plain).count();
     }
 
     pub(super) fn copy_from(&mut self, other: &Self) {

@@ -53,7 +53,9 @@ impl Membership {
         self.live_of_prefab.resize(prefabs, 0);
         self.live = 0;
         for slot in 0..self.of_slot.len() {
-            self.record(slot, new(self.source_of(slot)));
+            let source = new(self.source_of(slot));
+            self.of_slot[slot] = None;
+            self.record(slot, source);
         }
     }
 }

@@ -21,6 +21,8 @@ use self::membership::Membership;
 pub(crate) use self::outline::Outline;
 #[cfg(feature = "serde")]
 pub(crate) use self::outline::{Life, TimerOutline};
+#[cfg(feature = "serde")]
+pub(crate) use self::slots::LATEST_FIRST_GENERATION;
 pub(crate) use self::slots::{HandleList, InPlace, Slots, WORD, Word, last_live, slots_of};
 use self::spawn_order::SpawnOrder;
 pub(crate) use self::timers::Deadline;
@@ -141,6 +143,14 @@ impl Ledger {
     #[cold]
     pub(crate) fn add_slots(&mut self, handles: &mut (impl HandleList + ?Sized), slots: usize) {
         self.slots.add_up_to(handles, slots);
+        self.columns.storages().for_each(|column| column.cover(slots));
+    }
+
+    /// Forgets the free slots above the last that a live or waiting object has.
+    pub(crate) fn shrink_slots(&mut self, handles: &mut (impl HandleList + ?Sized)) {
+        let least = self.waiting.iter().map(|it| it.handle.index() + 1).max().unwrap_or(0);
+        self.slots.forget_last_free(handles, least);
+        let slots = self.slots.count();
         self.columns.storages().for_each(|column| column.cover(slots));
     }
 

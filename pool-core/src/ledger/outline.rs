@@ -11,6 +11,7 @@ use crate::prefab::Source;
 #[derive(Debug, PartialEq)]
 pub(crate) struct Outline {
     pub(crate) tag: Tag,
+    pub(crate) first_generation: u32,
     pub(crate) live: Vec<Life>,
     pub(crate) future_handles: Vec<Handle<()>>,
     pub(crate) retired_slots: Vec<u32>,
@@ -55,6 +56,7 @@ impl Ledger {
         let order = &columns.spawn_order;
         Outline {
             tag: slots.tag(),
+            first_generation: slots.first_generation,
             live,
             future_handles: slots.future_handles(handles).collect(),
             retired_slots: slots.retired().map(|slot| slot as u32).collect(),
@@ -78,6 +80,7 @@ impl Ledger {
 
         let (mut ledger, mut handles) = (Self::new(*tag, false), Vec::new());
         ledger.slots.fill(&mut handles, listed, live.len(), count);
+        ledger.slots.first_generation = outline.first_generation;
         ledger.set_prefab_count(prefabs);
         if !timers.is_empty() {
             ledger.use_timers();

@@ -15,7 +15,7 @@ use core::panic::{RefUnwindSafe, UnwindSafe};
 
 pub use self::builder::PoolBuilder;
 pub(crate) use self::calls::Drain;
-pub use self::calls::{Entry, IntoIter, Released};
+pub use self::calls::{Change, Entry, IntoIter, Released};
 pub use self::iter::{Iter, IterMut};
 use self::objects::Objects;
 pub(crate) use self::raw::{Copying, Loading, Mismatch, RawPool};

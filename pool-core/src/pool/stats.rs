@@ -45,6 +45,8 @@ pub(crate) struct Counts {
     pub(crate) rejected: u64,
     /// Objects that have stopped waiting, by a drain or a restore.
     pub(crate) done_waiting: u64,
+    /// The most that a drain has found waiting.
+    pub(crate) most_drained: usize,
 }
 
 impl Counts {

@@ -40,7 +40,7 @@ impl Catalogue {
     }
 
     /// The plain source, then each prefab.
-    pub(crate) fn sources(&self) -> impl Iterator<Item = Source> + use<> {
+    pub(crate) fn sources(&self) -> impl DoubleEndedIterator<Item = Source> + use<> {
         iter::once(Source::Plain).chain((0..self.len()).map(Source::Prefab))
     }
 

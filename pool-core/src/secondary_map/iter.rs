@@ -19,12 +19,12 @@ impl<T, V> SecondaryMap<T, V> {
     }
 
     /// The handles, in the order of their slots.
-    pub fn keys(&self) -> impl ExactSizeIterator<Item = Handle<T>> + DoubleEndedIterator {
+    pub fn keys(&self) -> impl ExactSizeIterator<Item = Handle<T>> + DoubleEndedIterator + Clone {
         self.iter().map(|(handle, _)| handle)
     }
 
     /// The values, in the order of their slots.
-    pub fn values(&self) -> impl ExactSizeIterator<Item = &V> + DoubleEndedIterator {
+    pub fn values(&self) -> impl ExactSizeIterator<Item = &V> + DoubleEndedIterator + Clone {
         self.iter().map(|(_, value)| value)
     }
 
@@ -34,7 +34,7 @@ impl<T, V> SecondaryMap<T, V> {
     }
 
     /// Takes out every entry, and keeps the memory. Those that are not read are dropped.
-    pub fn drain(&mut self) -> impl Iterator<Item = (Handle<T>, V)> {
+    pub fn drain(&mut self) -> impl DoubleEndedIterator<Item = (Handle<T>, V)> {
         self.len = 0;
         self.cells.drain(..).flatten()
     }

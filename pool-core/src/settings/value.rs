@@ -119,7 +119,13 @@ impl<'de> Visitor<'de> for AnyValue {
         IgnoredAny.visit_seq(items).map(|_| Value::Other("a list"))
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, entries: A) -> Result<Value, A::Error> {
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Value, A::Error> {
+        // Any crate in a program can make `serde_json` show its numbers like this.
+        if let Some((Value::Text(key), value)) = entries.next_entry::<Value, Value>()? {
+            if let ("$serde_json::private::Number", Some(number)) = (key.as_str(), value.number()) {
+                return Ok(Value::Number(number));
+            }
+        }
         IgnoredAny.visit_map(entries).map(|_| Value::Other("a table"))
     }
 }

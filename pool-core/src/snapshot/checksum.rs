@@ -17,7 +17,8 @@ impl<T: Serialize> Snapshot<T> {
     /// and the waiting objects and orphans, but no idle objects, stats or settings. Handles carry
     /// their pool's tag, so peers must fix it.
     ///
-    /// An object counts as what its `Serialize` gives, with floats by their bits and with maps
+    /// An object counts as what its `Serialize` gives, with floats by their bits, every NaN alike,
+    /// and with maps
     /// and `HashSet`s in any order. Another crate's hash set counts as a list, in its own order. The
     /// result is the same on every platform, and for a snapshot that has been saved and loaded. It
     /// is no defence against a cheat.
@@ -51,6 +52,9 @@ impl RawSnapshot {
         self.live_handles()
             .chain(slots.future_handles(&self.handles))
             .for_each(|handle| digest.word(handle.to_bits()));
+        if slots.first_generation != 1 {
+            digest.word(slots.first_generation.into());
+        }
         for &Departure { handle, cause, .. } in waiting.iter() {
             digest.word(Digest::of(&(handle, cause)));
         }

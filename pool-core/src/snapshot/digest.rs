@@ -12,6 +12,10 @@ const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
 /// Follows a list, so that `([a], [])` and `([], [a])` differ.
 const END_OF_LIST: u64 = MULTIPLIER.rotate_left(32);
 
+/// A NaN's sign and payload depend on the processor, the optimiser and the saved format.
+const QUIET_NAN_32: u32 = 0x7fc0_0000;
+const QUIET_NAN_64: u64 = 0x7ff8_0000_0000_0000;
+
 pub(crate) struct Digest(u64);
 
 impl Digest {
@@ -122,8 +126,8 @@ impl<'a> Serializer for &'a mut Digest {
         serialize_u16(value: u16) => value;
         serialize_u32(value: u32) => value;
         serialize_u64(value: u64) => value;
-        serialize_f32(value: f32) => value.to_bits();
-        serialize_f64(value: f64) => value.to_bits();
+        serialize_f32(value: f32) => if value.is_nan() { QUIET_NAN_32 } else { value.to_bits() };
+        serialize_f64(value: f64) => if value.is_nan() { QUIET_NAN_64 } else { value.to_bits() };
         serialize_char(value: char) => value;
         serialize_none() => 0;
         serialize_unit() => 0;

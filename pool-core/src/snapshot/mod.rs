@@ -2,6 +2,7 @@
 
 #[cfg(feature = "serde")]
 mod checksum;
+mod contents;
 #[cfg(feature = "serde")]
 mod digest;
 mod objects;

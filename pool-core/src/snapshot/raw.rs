@@ -85,6 +85,35 @@ impl RawSnapshot {
         Some((self.ranks[position / WORD] + before.count_ones()) as usize)
     }
 
+    /// Whether a handle is live both here and in a pool's `ledger`, and from the same prefab.
+    pub(crate) fn has_life(
+        &self,
+        handle: Handle<()>,
+        ledger: &Ledger,
+        prefabs: &Catalogue,
+    ) -> bool {
+        let is_live = |ledger: &Ledger| ledger.slots.position(handle).is_some();
+        let is_of_one_source = || match (self.ledger.source_of(handle), ledger.source_of(handle)) {
+            (Source::Prefab(saved), Source::Prefab(own)) => {
+                let name = &self.prefab_names[saved];
+                let saved_rank =
+                    || self.prefab_names[..saved].iter().filter(|it| it.is_none()).count();
+                let own_rank = || prefabs.names().take(own).filter(|it| it.is_none()).count();
+                *name == prefabs.get(own).name
+                    && (name.is_some() || saved == own || saved_rank() == own_rank())
+            }
+            (saved, own) => saved == own,
+        };
+        is_live(&self.ledger) && is_live(ledger) && is_of_one_source()
+    }
+
+    /// For a pool that is not watched.
+    pub(crate) fn without_waiting(&self) -> Self {
+        let mut copy = self.clone();
+        while copy.ledger.waiting.pop().is_some() {}
+        copy
+    }
+
     /// Where each live object came from, and then each waiting one.
     pub(crate) fn sources(&self) -> impl Iterator<Item = Source> {
         self.live_handles()

@@ -177,7 +177,6 @@ impl Stock {
         count: usize,
     ) {
         if count > 0 {
-            self.shelves.open(self.cells, self.unneeded_of_prefab.len());
             (live..live + count).for_each(|cell| self.shelves.put(cell, Shelf::WAITING));
             self.unshelved -= count;
             (live..self.unshelved).for_each(|cell| self.exchange(cells, cell + count, cell));

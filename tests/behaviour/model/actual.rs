@@ -1,6 +1,8 @@
 //! Each operation on a real pool.
 
-use pool_core::{Handle, InsertError, Pool, Prefab, PrefabId, Snapshot, SpawnError, WhenFull};
+use pool_core::{
+    Change, Handle, InsertError, Pool, Prefab, PrefabId, Snapshot, SpawnError, WhenFull,
+};
 
 use super::reference::{TAG, template_value};
 use super::script::{Action, Config, Factory, Op, Pick, Reaction};
@@ -136,6 +138,7 @@ impl<S: Subject> Actual<S> {
             Op::PrewarmTo(objects) => pool.prewarm_to(objects),
             Op::Reserve(objects) => pool.reserve(objects),
             Op::TrimTo(objects) => pool.trim_to(objects),
+            Op::ShrinkSlots => pool.shrink_slots(),
             Op::Trim => pool.trim(),
             Op::AddPrefab { prewarm, max_live } => seen.note(self.add_prefab(prewarm, max_live)),
             Op::Snapshot => {
@@ -144,6 +147,18 @@ impl<S: Subject> Actual<S> {
             }
             Op::SnapshotInto => self.saved.iter_mut().for_each(|saved| pool.snapshot_into(saved)),
             Op::Restore { is_lenient } => {
+                if let Some(saved) = &self.saved {
+                    seen.note(
+                        pool.diff(saved)
+                            .map(|change| match change {
+                                Change::Ends(handle) => (handle.to_bits(), None),
+                                Change::Returns(handle) => {
+                                    (handle.to_bits(), saved.get(handle).map(|it| it.0))
+                                }
+                            })
+                            .collect::<Vec<_>>(),
+                    );
+                }
                 let restore = if is_lenient { Pool::restore_lenient } else { Pool::restore };
                 seen.note(self.saved.as_ref().map(|saved| restore(pool, saved).is_ok()));
             }

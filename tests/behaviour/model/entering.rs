@@ -74,7 +74,11 @@ impl Reference {
             Err(SpawnError::StaleHandle)
         } else if (handle >> 24) % 4096 != u64::from(TAG) {
             Err(SpawnError::ForeignHandle)
-        } else if life.is_some_and(|it| it.handle >= handle) || next.is_some_and(|it| it > handle) {
+        } else if life.is_some_and(|it| it.handle >= handle)
+            || next.is_some_and(|it| it > handle)
+            || (slot_of(handle) >= self.now.slots
+                && handle / FIRST_GENERATION <= self.now.forgotten_lives)
+        {
             Err(SpawnError::StaleHandle)
         } else if life.is_none() && (is_far || self.is_full()) {
             Err(SpawnError::Full)
@@ -93,7 +97,12 @@ impl Reference {
     }
 
     fn add_slot(&mut self) {
-        self.now.free_handles.insert(0, FIRST_GENERATION + (u64::from(TAG) << 24) + self.now.slots);
+        self.now.free_handles.insert(
+            0,
+            (1 + self.now.forgotten_lives) * FIRST_GENERATION
+                + (u64::from(TAG) << 24)
+                + self.now.slots,
+        );
         self.now.slots += 1;
     }
 

@@ -124,6 +124,7 @@ impl Reference {
             }
             Op::Reserve(_) => {}
             Op::TrimTo(most) => self.trim(|_, idle| idle > most)?,
+            Op::ShrinkSlots => self.shrink_slots(),
             Op::Trim => self.trim(|stock, _| stock.idle > stock.prewarm)?,
             Op::AddPrefab { prewarm, max_live } => seen.note(self.add_prefab(prewarm, max_live)?),
             Op::Snapshot => {
@@ -133,6 +134,7 @@ impl Reference {
             }
             Op::SnapshotInto => saved.iter_mut().try_for_each(|saved| self.snapshot_into(saved))?,
             Op::Restore { is_lenient } => {
+                saved.iter().for_each(|saved| seen.note(self.diff(saved)));
                 let restored = saved.as_ref().map(|saved| self.restore(saved, is_lenient));
                 seen.note(restored.transpose()?);
             }

@@ -40,6 +40,8 @@ pub(super) struct Timeline {
     /// Given out from the end.
     pub(super) free_handles: Vec<u64>,
     pub(super) slots: u64,
+    /// The lives that a new slot skips.
+    pub(super) forgotten_lives: u64,
 }
 
 impl Timeline {

@@ -22,6 +22,18 @@ impl Reference {
         Ok(())
     }
 
+    /// The handles that end, and then those that return, with their values.
+    pub(super) fn diff(&self, saved: &Saved) -> Vec<(u64, Option<u32>)> {
+        let (now, then) = (&self.now.live, &saved.timeline.live);
+        let lacks = |lives: &[Life], life: &Life| {
+            !lives.iter().any(|it| (it.handle, it.prefab) == (life.handle, life.prefab))
+        };
+        let ending = now.iter().filter(|it| lacks(then, it)).map(|it| (it.handle, None));
+        ending
+            .chain(then.iter().filter(|it| lacks(now, it)).map(|it| (it.handle, Some(it.value))))
+            .collect()
+    }
+
     /// Returns whether the snapshot fits.
     pub(super) fn restore(&mut self, saved: &Saved, is_lenient: bool) -> Result<bool, Blown> {
         let is_too_full = self.config.max_live.is_some_and(|max| saved.timeline.live.len() > max);

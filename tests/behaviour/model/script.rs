@@ -117,6 +117,7 @@ pub(super) enum Op {
     Reserve(usize),
     TrimTo(usize),
     Trim,
+    ShrinkSlots,
     AddPrefab {
         prewarm: usize,
         max_live: Option<usize>,
@@ -251,6 +252,7 @@ fn op() -> impl Strategy<Value = Op> {
         1 => (0..30usize).prop_map(Op::Reserve),
         1 => (0..6usize).prop_map(Op::TrimTo),
         1 => Just(Op::Trim),
+        2 => Just(Op::ShrinkSlots),
         3 => (0..4usize, of(0..5usize)).prop_map(|(prewarm, max_live)| Op::AddPrefab { prewarm, max_live }),
         2 => Just(Op::Snapshot),
         2 => Just(Op::SnapshotInto),

@@ -2,7 +2,7 @@
 
 use pool_core::{PoolConfig, WhenFull};
 
-use super::reference::{Reference, Stock};
+use super::reference::{FIRST_GENERATION, Reference, Stock, slot_of};
 use super::script::Factory;
 use super::subject::Blown;
 
@@ -56,6 +56,14 @@ impl Reference {
     /// Drops idle objects, stock by stock, while `is_surplus` says so of that stock.
     pub(super) fn trim(&mut self, is_surplus: impl Fn(Stock, usize) -> bool) -> Result<(), Blown> {
         (0..self.stocks.len()).try_for_each(|index| self.trim_stock(index, &is_surplus))
+    }
+
+    pub(super) fn shrink_slots(&mut self) {
+        let now = &mut self.now;
+        now.slots = now.objects().map(|life| slot_of(life.handle) + 1).max().unwrap_or(0);
+        for next in now.free_handles.extract_if(.., |&mut it| slot_of(it) >= now.slots) {
+            now.forgotten_lives = now.forgotten_lives.max(next / FIRST_GENERATION - 1);
+        }
     }
 
     pub(super) fn trim_unused(&mut self) -> Result<(), Blown> {

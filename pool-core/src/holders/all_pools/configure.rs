@@ -4,7 +4,7 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use super::AllPools;
-use crate::handle::PoolKey;
+use crate::handle::{PoolKey, is_same_name, without_lifetimes};
 use crate::settings::is_same_word;
 use crate::{ConfigError, RegistryConfig, RegistryError};
 
@@ -47,11 +47,16 @@ pub(super) fn configure(
 
 /// A name that is spelled exactly wins, and a type's full name tells namesakes apart.
 fn find<'a>(typed: &str, known: &'a [Known]) -> Result<&'a Known, RegistryError> {
-    let is_exact = |pool: &&Known| pool.name == typed || pool.type_name == typed;
+    let is_exact =
+        |pool: &&Known| [&*pool.name, pool.type_name].into_iter().any(|it| is_same_name(it, typed));
     let has_exact = known.iter().any(|pool| is_exact(&pool));
-    let mut found = known
-        .iter()
-        .filter(|it| if has_exact { is_exact(it) } else { is_same_word(&it.name, typed) });
+    let mut found = known.iter().filter(|it| {
+        if has_exact {
+            is_exact(it)
+        } else {
+            is_same_word(&it.name, &without_lifetimes(typed).collect::<String>())
+        }
+    });
     match (found.next(), found.next()) {
         (Some(pool), None) => Ok(pool),
         (Some(pool), Some(_)) => Err(RegistryError::RepeatedName { pool: pool.name.clone() }),

@@ -4,8 +4,10 @@ pub(crate) mod any_pool;
 mod batch;
 mod configure;
 pub(crate) mod creation;
+pub(crate) mod directory;
 pub(crate) mod report;
 mod settle;
+pub(crate) mod spare_tag;
 pub(crate) mod type_set;
 
 use alloc::vec::Vec;
@@ -14,8 +16,9 @@ use core::time::Duration;
 
 use self::any_pool::AnyPool;
 use self::report::{Report, ReportRow};
-use crate::handle::{PoolKey, PoolName};
+use crate::handle::{PoolKey, Tag};
 use crate::pool::Loading;
+use crate::util::OnUnwind;
 use crate::{AnyHandle, Cause, Progress, RegistryConfig, RegistryError};
 
 /// Says which types a call leaves alone.
@@ -34,6 +37,11 @@ pub(crate) trait ReadPools {
     /// Runs `read` on the pool, if there is one.
     #[track_caller]
     fn read_pool<R>(&self, key: PoolKey, read: impl FnOnce(&dyn AnyPool) -> R) -> Option<R>;
+
+    /// The tag that a pool will have which does not exist yet, unless it fixes one.
+    fn settle_spare_tag(&self) -> Option<Tag> {
+        None
+    }
 
     #[track_caller]
     fn contains_untyped(&self, handle: AnyHandle) -> bool {
@@ -55,9 +63,11 @@ pub(crate) trait AllPools: ReadPools + Sized {
     #[track_caller]
     fn for_each_mut(&mut self, skips: Skips, visit: &mut dyn FnMut(&mut dyn AnyPool));
 
-    /// Visits at least the pools that have orphans, except any that [is held](Self::is_held).
-    #[track_caller]
-    fn for_each_owner(&mut self, visit: &mut dyn FnMut(&mut dyn AnyPool));
+    /// The next pool by name that may have orphans, in a round that has come to so `many` and ended at
+    /// the `previous` one.
+    fn next_owner(&self, many: usize, previous: Option<PoolKey>) -> Option<PoolKey>;
+
+    fn adopt_spare_tag(&mut self, _tag: Tag) {}
 
     #[track_caller]
     fn with_pool<R>(&mut self, key: PoolKey, work: impl FnOnce(&mut dyn AnyPool) -> R)
@@ -69,7 +79,7 @@ pub(crate) trait AllPools: ReadPools + Sized {
     }
 
     /// Learns that an object in the pool `owner` had a `child` whose type has no pool.
-    fn note_missing_pool(&mut self, _owner: PoolName, _child: PoolKey) {}
+    fn note_missing_pool(&mut self, _owner: PoolKey, _child: PoolKey) {}
 
     /// Learns that no pool has an orphan that can be released.
     fn note_settled(&mut self) {}
@@ -93,11 +103,26 @@ pub(crate) trait AllPools: ReadPools + Sized {
     #[track_caller]
     fn tick_all(&mut self, dt: Duration, skips: Skips) -> usize {
         let mut released = 0;
-        self.for_each_mut(skips, &mut |pool| {
+        let mut state = (&mut *self, 0);
+        // After a panic the later pools' clocks go on too, so that all stay together.
+        let mut guard = OnUnwind::new(&mut state, |(pools, reached): &mut (&mut Self, usize)| {
+            if *reached == 0 {
+                return;
+            }
+            pools.for_each_mut(skips, &mut |pool| match reached.checked_sub(1) {
+                Some(left) => *reached = left,
+                None if pool.raw().settings.manual => {}
+                None => pool.raw_mut().advance_clock(dt),
+            });
+        });
+        let (pools, reached) = &mut *guard;
+        pools.for_each_mut(skips, &mut |pool| {
+            *reached += 1;
             if !pool.raw().settings.manual {
                 released += pool.tick(dt);
             }
         });
+        guard.disarm();
         released + self.settle_all()
     }
 

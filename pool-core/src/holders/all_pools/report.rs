@@ -15,7 +15,8 @@ use crate::{PoolConfig, RegistryConfig, Stats};
 /// Bullet   310   202   512      512        0     9140     256         0                512
 /// ```
 ///
-/// If any pool is watched, a column `waiting` follows `idle`.
+/// If any pool is watched, a column `waiting` follows `idle`. A line at the end names each that is not
+/// drained.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Report {
     rows: Vec<ReportRow>,
@@ -32,6 +33,9 @@ pub struct ReportRow {
     /// The `prewarm` that covers the peak so far, waiting objects included, as far as the limits
     /// allow. It leaves out the objects of prefabs, which have a `prewarm` of their own.
     pub suggested_prewarm: usize,
+    /// Whether the pool is watched, and so many objects wait that nothing seems to drain it. The
+    /// suggested `prewarm` then leaves those out.
+    pub is_undrained: bool,
     pub(crate) given_name: Option<&'static str>,
     pub(crate) can_prewarm: bool,
     pub(crate) is_watched: bool,
@@ -44,6 +48,7 @@ impl ReportRow {
             type_name: name.type_name,
             stats: pool.stats(),
             suggested_prewarm: pool.suggested_prewarm(),
+            is_undrained: pool.is_undrained(),
             given_name: name.given,
             can_prewarm: pool.can_prewarm(),
             is_watched: pool.settings.watched,
@@ -141,6 +146,14 @@ impl fmt::Display for Report {
             for column in (1..COLUMNS).filter(|&column| shows_waiting || column != WAITING) {
                 write!(f, "  {:>1$}", line[column], widths[column])?;
             }
+        }
+        for row in self.rows.iter().filter(|row| row.is_undrained) {
+            write!(
+                f,
+                "\n`{}` is not drained: {} objects wait; call `drain_released` every frame, or remove `watched`",
+                self.label(row),
+                row.stats.waiting
+            )?;
         }
         Ok(())
     }

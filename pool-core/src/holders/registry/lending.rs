@@ -2,26 +2,24 @@
 
 use super::RegistryOf;
 use super::kind::Kind;
-use crate::handle::PoolKey;
+use crate::handle::{PoolKey, Tag};
 use crate::holders::all_pools::any_pool::AnyPool;
 use crate::holders::all_pools::{AllPools, ReadPools, Skips};
 
 impl<K: Kind> RegistryOf<K> {
     #[inline]
     fn bucket_of(&self, key: PoolKey) -> Option<usize> {
-        self.pools.find(match key {
-            PoolKey::Type(pooled) => pooled().id,
-            PoolKey::Name(_) => {
-                let mut types = self.pools.values().map(|pool| pool.any().raw().pooled());
-                types.find(|&pooled| key.matches(pooled))?.id
-            }
-        })
+        self.pools.find(self.directory.type_of(key)?)
     }
 }
 
 impl<K: Kind> ReadPools for RegistryOf<K> {
     fn for_each(&self, visit: &mut dyn FnMut(&dyn AnyPool)) {
         self.pools.values().for_each(|pool| visit(pool.any()));
+    }
+
+    fn settle_spare_tag(&self) -> Option<Tag> {
+        self.tag.map(Tag::fixed).or_else(|| self.spare_tag.settle())
     }
 
     #[inline]
@@ -40,14 +38,6 @@ impl<K: Kind> AllPools for RegistryOf<K> {
         });
     }
 
-    fn for_each_owner(&mut self, visit: &mut dyn FnMut(&mut dyn AnyPool)) {
-        self.pools.for_each_mut(|_, pool| {
-            if pool.owns {
-                visit(pool.any_mut());
-            }
-        });
-    }
-
     #[inline]
     fn with_pool<R>(
         &mut self,
@@ -57,6 +47,15 @@ impl<K: Kind> AllPools for RegistryOf<K> {
         let pool = self.pools.at_mut(self.bucket_of(key)?)?;
         self.may_have_orphans |= pool.owns;
         Some(work(pool.any_mut()))
+    }
+
+    #[inline]
+    fn next_owner(&self, many: usize, _: Option<PoolKey>) -> Option<PoolKey> {
+        self.directory.owner(many)
+    }
+
+    fn adopt_spare_tag(&mut self, tag: Tag) {
+        self.spare_tag.set(Some(tag).filter(|_| self.tag.is_none()));
     }
 
     fn note_settled(&mut self) {

@@ -14,8 +14,10 @@ use core::{fmt, mem};
 
 use self::boxed_pool::BoxedPool;
 use self::kind::{FitsIn, Kind, Local, Shared};
-use crate::handle::ShortName;
+use crate::handle::{PoolType, ShortName};
 use crate::holders::all_pools::creation::{Creates, Prewarm, Registrable, needs_inserting};
+use crate::holders::all_pools::directory::Directory;
+use crate::holders::all_pools::spare_tag::SpareTag;
 use crate::util::OrderedTypeMap;
 use crate::{Pool, Poolable};
 
@@ -62,7 +64,9 @@ pub struct RegistryOf<K: Kind> {
     /// Whether an owner's pool has been lent out since the last settling. It spares a release
     /// from looking at every pool.
     may_have_orphans: bool,
+    directory: Directory,
     tag: Option<u8>,
+    spare_tag: SpareTag,
 }
 
 /// # Pools
@@ -70,7 +74,7 @@ impl<K: Kind> RegistryOf<K> {
     /// A registry with no pools. It does not allocate.
     #[must_use]
     pub const fn new() -> Self {
-        Self { pools: OrderedTypeMap::new(), may_have_orphans: false, tag: None }
+        Self::with_optional_tag(None)
     }
 
     /// Like [`new`](Self::new), but each pool that it creates has this tag, unless its type fixes
@@ -80,7 +84,17 @@ impl<K: Kind> RegistryOf<K> {
     /// registries with one tag cannot tell each other's handles from their own.
     #[must_use]
     pub const fn with_tag(tag: u8) -> Self {
-        Self { pools: OrderedTypeMap::new(), may_have_orphans: false, tag: Some(tag) }
+        Self::with_optional_tag(Some(tag))
+    }
+
+    const fn with_optional_tag(tag: Option<u8>) -> Self {
+        Self {
+            pools: OrderedTypeMap::new(),
+            may_have_orphans: false,
+            directory: Directory::new(),
+            tag,
+            spare_tag: SpareTag::new(),
+        }
     }
 
     /// Creates the type's pool, if it has none, and leaves prewarming to the loading calls.
@@ -95,13 +109,16 @@ impl<K: Kind> RegistryOf<K> {
         if let Some(current) = self.get_pool_mut() {
             return Some(mem::replace(current, pool));
         }
-        self.pools.push(TypeId::of::<T>(), BoxedPool::new(pool));
+        self.add(PoolType::of::<T>, BoxedPool::new(pool));
         None
     }
 
     /// Takes the type's pool out, with its objects. O(pools).
     pub fn remove<T: Poolable>(&mut self) -> Option<Pool<T>> {
-        self.pools.remove(TypeId::of::<T>()).map(BoxedPool::into_typed)
+        let pool = self.pools.remove(TypeId::of::<T>())?;
+        self.directory.remove(TypeId::of::<T>());
+        self.spare_tag.retire(pool.any().raw().ledger.slots.tag());
+        Some(pool.into_typed())
     }
 
     /// The type's pool, created and prewarmed if this is its first use.
@@ -150,13 +167,21 @@ impl<K: Kind> RegistryOf<K> {
         }
     }
 
+    /// Returns its bucket.
+    fn add(&mut self, pooled: fn() -> PoolType, mut pool: BoxedPool<K>) -> usize {
+        pool.any_mut().raw_mut().take_spare_tag(self.spare_tag.get());
+        self.may_have_orphans |= pool.owns;
+        self.directory.add(pooled);
+        self.pools.push(pooled().id, pool)
+    }
+
     #[cold]
     #[track_caller]
     fn create<T: Registrable + FitsIn<K>>(&mut self, prewarm: Prewarm) -> usize {
         let Some(pool) = prewarm.create::<T>(self.tag) else {
             needs_inserting(ShortName::of::<T>(), "insert")
         };
-        self.pools.push(TypeId::of::<T>(), BoxedPool::new(pool))
+        self.add(PoolType::of::<T>, BoxedPool::new(pool))
     }
 }
 

@@ -12,8 +12,6 @@ use crate::holders::all_pools::any_pool::AnyPool;
 
 pub(super) trait AnyLock: Sync {
     fn pooled(&self) -> PoolType;
-    /// Whether its type has children.
-    fn owns(&self) -> bool;
     fn occupancy(&self) -> &Occupancy;
     #[track_caller]
     fn visit(&'static self, visit: &mut dyn FnMut(&mut dyn AnyPool));
@@ -24,10 +22,6 @@ pub(super) trait AnyLock: Sync {
 impl<T: FitsSingleton> AnyLock for PoolLock<T> {
     fn pooled(&self) -> PoolType {
         PoolType::of::<T>()
-    }
-
-    fn owns(&self) -> bool {
-        T::__OWNS
     }
 
     fn occupancy(&self) -> &Occupancy {

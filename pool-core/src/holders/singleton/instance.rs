@@ -5,18 +5,19 @@ use alloc::vec::Vec;
 use core::any::{Any, TypeId};
 use core::cell::Cell;
 use core::panic::Location;
-use core::ptr;
 use std::sync::Mutex;
 
 use super::FitsSingleton;
 use super::any_lock::AnyLock;
 use super::pool_lock::{Locked, PoolLock};
 use crate::Pool;
-use crate::handle::PoolKey;
+use crate::handle::{PoolKey, PoolType};
 use crate::holders::all_pools::Skips;
+use crate::holders::all_pools::directory::Directory;
+use crate::holders::all_pools::spare_tag::SpareTag;
 use crate::pool::Drain;
-use crate::util::SharedTypeMap;
 use crate::util::sync::lock;
+use crate::util::{OrderedTypeMap, SharedTypeMap};
 
 static PROCESS: Instance = Instance::new();
 
@@ -30,18 +31,26 @@ std::thread_local! {
 pub(crate) struct Instance {
     locks: SharedTypeMap<Box<dyn Any + Send + Sync>>,
     roster: Mutex<Roster>,
+    pub(super) spare_tag: SpareTag,
 }
 
 struct Roster {
     /// In order of registration. Serials are never reused, so a walk can resume after any change.
     entries: Vec<(u64, &'static dyn AnyLock)>,
     next_serial: u64,
+    by_type: OrderedTypeMap<&'static dyn AnyLock>,
+    directory: Directory,
 }
 
 impl Instance {
     pub(super) const fn new() -> Self {
-        let roster = Mutex::new(Roster { entries: Vec::new(), next_serial: 0 });
-        Self { locks: SharedTypeMap::new(), roster }
+        let roster = Mutex::new(Roster {
+            entries: Vec::new(),
+            next_serial: 0,
+            by_type: OrderedTypeMap::new(),
+            directory: Directory::new(),
+        });
+        Self { locks: SharedTypeMap::new(), roster, spare_tag: SpareTag::new() }
     }
 
     #[inline]
@@ -65,7 +74,7 @@ impl Instance {
     pub(crate) fn remove<T: FitsSingleton>(&'static self) -> Option<Pool<T>> {
         let mut locked = self.lock_of::<T>().lock(Location::caller());
         self.delist(locked.lock);
-        locked.pool.take()
+        locked.pool.take().inspect(|pool| self.spare_tag.retire(pool.erased().ledger.slots.tag()))
     }
 
     #[track_caller]
@@ -85,18 +94,28 @@ impl Instance {
     pub(super) fn install<T: FitsSingleton>(
         &self,
         locked: &mut Locked<T>,
-        pool: Pool<T>,
+        mut pool: Pool<T>,
     ) -> Option<Pool<T>> {
         if locked.pool.is_none() {
-            let Roster { entries, next_serial } = &mut *lock(&self.roster);
-            entries.push((*next_serial, locked.lock));
-            *next_serial += 1;
+            pool.erased_mut().take_spare_tag(self.spare_tag.get());
+            self.enlist(PoolType::of::<T>, locked.lock);
         }
         locked.pool.replace(pool)
     }
 
+    fn enlist(&self, pooled: fn() -> PoolType, listed: &'static dyn AnyLock) {
+        let roster = &mut *lock(&self.roster);
+        roster.entries.push((roster.next_serial, listed));
+        roster.next_serial += 1;
+        roster.by_type.push(pooled().id, listed);
+        roster.directory.add(pooled);
+    }
+
     fn delist(&self, unwanted: &dyn AnyLock) {
-        lock(&self.roster).entries.retain(|&(_, listed)| !ptr::addr_eq(listed, unwanted));
+        let (roster, id) = (&mut *lock(&self.roster), unwanted.pooled().id);
+        roster.entries.retain(|&(_, listed)| listed.pooled().id != id);
+        roster.by_type.remove(id);
+        roster.directory.remove(id);
     }
 
     /// The wanted locks that have pools now, in order. Pools registered meanwhile are left out.
@@ -117,7 +136,12 @@ impl Instance {
     }
 
     pub(super) fn find(&self, key: PoolKey) -> Option<&'static dyn AnyLock> {
-        self.listed(|listed| key.matches(listed.pooled())).next()
+        let roster = lock(&self.roster);
+        roster.by_type.get(roster.directory.type_of(key)?).copied()
+    }
+
+    pub(super) fn owner(&self, index: usize) -> Option<PoolKey> {
+        lock(&self.roster).directory.owner(index)
     }
 
     #[track_caller]
@@ -133,6 +157,7 @@ impl Instance {
             // The lock is free by then, for an object whose `Drop` uses the singleton.
             drop(listed.take_pool(&|| self.delist(listed)));
         }
+        self.spare_tag.set(None);
         lock(&self.roster).entries.is_empty()
     }
 }

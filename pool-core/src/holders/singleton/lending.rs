@@ -5,7 +5,7 @@ use core::fmt;
 use super::instance::Instance;
 use super::{FitsSingleton, this_thread};
 use crate::PoolGuard;
-use crate::handle::PoolKey;
+use crate::handle::{PoolKey, Tag};
 use crate::holders::all_pools::any_pool::AnyPool;
 use crate::holders::all_pools::creation::{Creates, Registrable};
 use crate::holders::all_pools::{AllPools, ReadPools, SKIP_NONE, Skips};
@@ -38,6 +38,10 @@ impl ReadPools for Singleton {
         Self(self.0).for_each_mut(SKIP_NONE, &mut |pool| visit(pool));
     }
 
+    fn settle_spare_tag(&self) -> Option<Tag> {
+        self.0.spare_tag.settle()
+    }
+
     fn read_pool<R>(&self, key: PoolKey, read: impl FnOnce(&dyn AnyPool) -> R) -> Option<R> {
         Self(self.0).with_pool(key, |pool| read(pool))
     }
@@ -51,13 +55,6 @@ impl AllPools for Singleton {
         }
     }
 
-    fn for_each_owner(&mut self, visit: &mut dyn FnMut(&mut dyn AnyPool)) {
-        for listed in self.0.listed(|listed| listed.owns() && !listed.occupancy().is_this_thread())
-        {
-            listed.visit(visit);
-        }
-    }
-
     fn with_pool<R>(
         &mut self,
         key: PoolKey,
@@ -66,6 +63,14 @@ impl AllPools for Singleton {
         let (mut work, mut outcome) = (Some(work), None);
         self.0.find(key)?.visit(&mut |pool| outcome = work.take().map(|work| work(pool)));
         outcome
+    }
+
+    fn next_owner(&self, many: usize, _: Option<PoolKey>) -> Option<PoolKey> {
+        self.0.owner(many)
+    }
+
+    fn adopt_spare_tag(&mut self, tag: Tag) {
+        self.0.spare_tag.set(Some(tag));
     }
 
     fn is_held(&self, key: PoolKey) -> bool {

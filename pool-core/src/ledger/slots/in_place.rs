@@ -179,11 +179,12 @@ impl InPlace {
         word.absent |= bit(slot);
     }
 
-    /// Adds retired slots until there are so many.
+    /// Adds retired slots, or cuts off the last, until there are so many.
     pub(super) fn cover(&mut self, slots: usize) {
         self.handles.resize(slots, Handle::default());
         self.words.resize(slots.div_ceil(WORD), Word::ABSENT);
         self.groups.resize(slots.div_ceil(WORD * GROUP), false);
+        self.lowest_word = self.lowest_word.min(self.words.len());
     }
 
     /// Makes a slot that has just been [covered](Self::cover) free, to give out this handle.

@@ -6,8 +6,11 @@ mod packed;
 pub(crate) use self::in_place::{InPlace, WORD, Word, last_live, slots_of};
 pub(crate) use self::packed::HandleList;
 use self::packed::Packed;
-use crate::handle::{Handle, MAX_SLOTS, Tag};
+use crate::handle::{Handle, Tag};
 use crate::util::{Reserved, reserve_total};
+
+/// A slot that is past this generation is never forgotten, so that new ones have lives left.
+pub(crate) const LATEST_FIRST_GENERATION: u32 = 1 << 27;
 
 /// The slots in either layout. That of the other layout is empty, so no handle is found there.
 ///
@@ -23,12 +26,14 @@ pub(crate) struct Slots {
     live: usize,
     retired: usize,
     tag: Tag,
+    /// That of a new slot: later than any that a forgotten one has had.
+    pub(crate) first_generation: u32,
 }
 
 impl Slots {
     pub(crate) fn new(tag: Tag, is_in_place: bool) -> Self {
         let (packed, in_place) = Default::default();
-        Self { packed, in_place, is_in_place, live: 0, retired: 0, tag }
+        Self { packed, in_place, is_in_place, live: 0, retired: 0, tag, first_generation: 1 }
     }
 
     pub(super) fn copy_from(&mut self, other: &Self) {
@@ -36,6 +41,7 @@ impl Slots {
         self.in_place.copy_from(&other.in_place);
         (self.is_in_place, self.tag) = (other.is_in_place, other.tag);
         (self.live, self.retired) = (other.live, other.retired);
+        self.first_generation = other.first_generation;
     }
 
     /// Fills these empty slots. The `listed` handles are so many `live` ones and then the future ones,
@@ -64,6 +70,7 @@ impl Slots {
         converted: &mut (impl HandleList + ?Sized),
     ) -> Self {
         let mut other = Self::new(self.tag, !self.is_in_place);
+        other.first_generation = self.first_generation;
         let listed = self.live_handles(handles).chain(self.future_handles(handles));
         other.fill(converted, listed, self.live, self.count());
         other
@@ -87,6 +94,12 @@ impl Slots {
     #[inline]
     pub(crate) fn tag(&self) -> Tag {
         self.tag
+    }
+
+    pub(crate) fn retag_if_unused(&mut self, tag: Tag) {
+        if self.count() == 0 {
+            self.tag = tag;
+        }
     }
 
     #[inline]
@@ -171,13 +184,15 @@ impl Slots {
         if self.is_in_place { upcoming.index() } else { self.live }
     }
 
-    /// Adds free slots until there are so many, which is no more than [`MAX_SLOTS`].
+    /// Adds free slots until there are so many, which is no more than a handle can name.
     pub(super) fn add_up_to(&mut self, handles: &mut (impl HandleList + ?Sized), slots: usize) {
-        debug_assert!(slots <= MAX_SLOTS);
         let added = self.count()..slots;
         self.cover(slots);
         self.retired += added.len();
-        added.for_each(|slot| self.open(handles, Handle::first_life(slot, self.tag)));
+        for slot in added {
+            let first = Handle::from_parts(slot, self.first_generation, self.tag);
+            self.open(handles, first.expect("the slot and the generation are in range"));
+        }
     }
 
     fn cover(&mut self, slots: usize) {
@@ -280,6 +295,31 @@ impl Slots {
             }
             self.retired += 1;
         }
+    }
+
+    /// Forgets the free slots at the end, but keeps at `least` so many.
+    pub(super) fn forget_last_free(
+        &mut self,
+        handles: &mut (impl HandleList + ?Sized),
+        least: usize,
+    ) {
+        let mut count = self.count();
+        while let Some(next) =
+            count.checked_sub(1).filter(|&last| last >= least).and_then(|last| self.handle_of(last))
+        {
+            if self.position(next).is_some() || next.generation() > LATEST_FIRST_GENERATION {
+                break;
+            }
+            self.first_generation = self.first_generation.max(next.generation());
+            count -= 1;
+        }
+        if self.is_in_place {
+            (count..self.count()).for_each(|slot| self.in_place.retire(slot));
+        } else {
+            let future = self.live..self.live + self.free();
+            self.packed.drop_slots_from(count, handles, future);
+        }
+        self.cover(count);
     }
 
     pub(super) fn reserve(&mut self, slots: usize) -> Reserved {

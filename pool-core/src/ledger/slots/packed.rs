@@ -1,6 +1,7 @@
 //! The slots of a packed pool: a two-way map between handles and positions.
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use crate::Handle;
 use crate::handle::MAX_SLOTS;
@@ -69,7 +70,7 @@ impl Packed {
         table[next.index()] = entry(next, last);
     }
 
-    /// Adds retired slots until there are so many.
+    /// Adds retired slots, or cuts off the last, until there are so many.
     pub(super) fn cover(&mut self, slots: usize) {
         self.table.resize(slots, RETIRED);
     }
@@ -84,6 +85,24 @@ impl Packed {
         self.swap(handles, position, last);
         self.table[handles.handle_at(last).index()] = RETIRED;
         handles.pop_handle();
+    }
+
+    /// Takes the slots from this one on out of the `future` handles. The others keep their order.
+    pub(super) fn drop_slots_from(
+        &mut self,
+        slot: usize,
+        handles: &mut (impl HandleList + ?Sized),
+        future: Range<usize>,
+    ) {
+        let mut kept = future.start;
+        for position in future.clone() {
+            let handle = handles.handle_at(position);
+            if handle.index() < slot {
+                self.place(handles, handle, kept);
+                kept += 1;
+            }
+        }
+        (kept..future.end).for_each(|_| handles.pop_handle());
     }
 
     pub(super) fn place(

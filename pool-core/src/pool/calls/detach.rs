@@ -14,7 +14,7 @@ impl<T: Poolable> Pool<T> {
     /// for that, see [`release_all`](Self::release_all) and [`drain_released`](Self::drain_released).
     pub fn drain(
         &mut self,
-    ) -> impl DoubleEndedIterator<Item = (Handle<T>, T)> + ExactSizeIterator + FusedIterator {
+    ) -> impl ExactSizeIterator<Item = (Handle<T>, T)> + FusedIterator + DoubleEndedIterator {
         Drain(Rest::of(self), self)
     }
 }

@@ -61,6 +61,28 @@ impl<T: Poolable> Pool<T> {
         self.erased_mut().trim_unused();
     }
 
+    /// Forgets the free slots above the last one in use, and frees their memory. O(slots).
+    ///
+    /// After this and a [`trim`](Self::trim), the pool, its snapshots and its saves are as small as if
+    /// a spike had never been. Dead handles stay dead, since new slots start at a later generation.
+    /// That changes the handles to come, so peers must call it in the same frame, and
+    /// [`insert_at`](Self::insert_at) refuses an earlier generation in a new slot.
+    ///
+    /// ```
+    /// # use pool_core::{Pool, Poolable};
+    /// # #[derive(Poolable)]
+    /// # struct Spark;
+    /// let mut sparks = Pool::<Spark>::new();
+    /// sparks.spawn_many(50_000, |_, _| {});
+    /// sparks.release_all();
+    /// sparks.trim();
+    /// sparks.shrink_slots();
+    /// assert_eq!(sparks.spawn(|_| {}).generation(), 2);
+    /// ```
+    pub fn shrink_slots(&mut self) {
+        self.erased_mut().shrink_slots();
+    }
+
     /// How many objects the pool can own, live, idle or waiting, before it has to grow.
     #[must_use]
     pub fn capacity(&self) -> usize {

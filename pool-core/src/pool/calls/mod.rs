@@ -3,6 +3,7 @@
 mod access;
 mod configure;
 mod detach;
+mod diff;
 mod idle;
 mod insert;
 #[cfg(feature = "rayon")]
@@ -19,6 +20,7 @@ mod visit_in_place;
 mod watch;
 
 pub use self::detach::IntoIter;
+pub use self::diff::Change;
 pub use self::visit::Entry;
 pub(crate) use self::watch::Drain;
 pub use self::watch::Released;

@@ -85,8 +85,7 @@ impl<T: Poolable> Pool<T> {
     /// assert_eq!((grenades.len(), blasts.len()), (0, 1));
     /// ```
     pub fn tick_with(&mut self, dt: Duration, mut visit: impl FnMut(Handle<T>, &mut T)) -> usize {
-        self.raw.ledger.columns.timers.advance(dt);
-        self.erased_mut().refresh_fast_path();
+        self.erased_mut().advance_clock(dt);
         let before = self.len();
         while let Some(front) = self.raw.ledger.columns.timers.front() {
             self.expire_inline(front, &mut visit);

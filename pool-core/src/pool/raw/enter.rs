@@ -104,6 +104,8 @@ impl RawPool {
             } else if is_live {
                 return Ok(Some(own));
             }
+        } else if handle.generation() < slots.first_generation {
+            return Err(SpawnError::StaleHandle);
         } else if slot >= self.settings.live_limit() * 2 + SPARE_SLOTS {
             return Err(SpawnError::Full);
         }

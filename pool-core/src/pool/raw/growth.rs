@@ -48,6 +48,12 @@ impl RawPool {
         self.ledger.reserve(live)
     }
 
+    pub(crate) fn shrink_slots(&mut self) {
+        self.ledger.shrink_slots(&mut self.objects);
+        self.matching = Default::default();
+        self.shrink();
+    }
+
     /// Frees the memory of dropped objects, and of bookkeeping that was reserved and never used.
     pub(super) fn shrink(&mut self) {
         self.drop_spare_fillers();

@@ -90,7 +90,7 @@ impl RawPool {
 
     /// Puts away the object in `cell`, which has been reset.
     #[inline(always)]
-    fn keep_or_drop(&mut self, cell: usize, source: Source, max_idle: usize) {
+    pub(super) fn keep_or_drop(&mut self, cell: usize, source: Source, max_idle: usize) {
         if max_idle != usize::MAX && self.idle() > max_idle {
             self.displace_or_drop(cell, source);
         } else {
@@ -126,6 +126,7 @@ impl RawPool {
     #[inline]
     pub(crate) fn lend_waiting(&mut self) -> Option<(Removal, Departure)> {
         self.ledger.waiting.front()?;
+        self.counts.most_drained = self.counts.most_drained.max(self.ledger.waiting.len());
         self.prepare_removal();
         let departure = self.pop_departure()?;
         self.counts.lent += 1;
@@ -163,13 +164,5 @@ impl RawPool {
             cell = live;
         }
         self.keep_or_drop(cell, source, self.settings.idle_limit());
-    }
-
-    /// Makes every waiting object idle, unseen.
-    pub(super) fn discard_waiting(&mut self) {
-        while let Some((cell, Departure { source, .. })) = self.recall_waiting(self.live()) {
-            self.reset_or_drop(cell, source);
-            self.keep_or_drop(cell, source, self.settings.idle_limit());
-        }
     }
 }

@@ -18,6 +18,7 @@ pub(super) use self::enter::{Eviction, Vacancy};
 use self::fast_path::FastPath;
 pub(super) use self::fast_path::Work;
 pub(crate) use self::loading::Loading;
+use self::loading::Plan;
 use self::matching::Matching;
 pub(crate) use self::restore::{Copying, Mismatch};
 pub(super) use self::restore::{Restoring, restore};
@@ -40,6 +41,7 @@ pub(crate) struct RawPool<O: ?Sized = dyn AnyObjects> {
     pub(super) counts: Counts,
     pub(super) fast_path: FastPath,
     matching: Matching,
+    plan: Option<Plan>,
     recipe: RecipeFacts,
     pooled: fn() -> PoolType,
     pub(super) objects: O,
@@ -57,6 +59,7 @@ impl RawPool<()> {
             counts: Counts::default(),
             fast_path: FastPath::CLOSED,
             matching: Matching::default(),
+            plan: None,
             recipe,
             pooled,
             objects: (),
@@ -73,6 +76,7 @@ impl RawPool<()> {
             counts,
             fast_path,
             matching,
+            plan,
             recipe,
             pooled,
             ..
@@ -85,6 +89,7 @@ impl RawPool<()> {
             counts,
             fast_path,
             matching,
+            plan,
             recipe,
             pooled,
             objects,

@@ -25,10 +25,8 @@ pub(super) fn overwrite_in_place(
     let saved = &converted.as_ref().unwrap_or(own).in_place;
 
     let pool = target.pool();
-    // Which cells are live is known only before they change.
-    if !snapshot.ledger.waiting.is_empty()
-        || saved.last_live(own.count()) >= Some(pool.stock.cells())
-    {
+    // Gaps may need fillers, and which cells are live is known only before they change.
+    if saved.last_live(own.count()) >= Some(pool.stock.cells()) {
         pool.open_shelves();
     }
     pool.matching.start(snapshot, pool.stock.capacity);

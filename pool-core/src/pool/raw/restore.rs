@@ -1,5 +1,7 @@
 //! Checking that a snapshot fits a pool, and adopting its ledger.
 
+use alloc::borrow::Cow;
+
 use super::RawPool;
 use super::overwrite_in_place::overwrite_in_place;
 use super::overwrite_packed::overwrite_packed;
@@ -54,7 +56,11 @@ pub(crate) fn restore(
     mismatch: Mismatch,
     copying: Copying,
 ) -> Result<(), RestoreError> {
-    let prefabs = target.pool().check_snapshot(mismatch, copying, snapshot)?;
+    let (snapshot, prefabs) = target.pool().fit(snapshot, mismatch, copying)?;
+    let snapshot = &*snapshot;
+    if !snapshot.ledger.waiting.is_empty() {
+        target.pool().open_shelves();
+    }
     let was_live = target.pool().live();
     if target.pool().is_in_place() {
         overwrite_in_place(target, snapshot, &prefabs, copying);
@@ -84,7 +90,32 @@ impl RawPool {
         mismatch: Mismatch,
         copying: Copying,
     ) -> Result<(), RestoreError> {
-        self.check_snapshot(mismatch, copying, snapshot).map(drop)
+        self.fit(snapshot, mismatch, copying).map(drop)
+    }
+
+    /// What there is to restore. Objects that would only stop waiting are no reason to refuse.
+    fn fit<'a>(
+        &self,
+        snapshot: &'a RawSnapshot,
+        mismatch: Mismatch,
+        copying: Copying,
+    ) -> Result<(Cow<'a, RawSnapshot>, PrefabMap), RestoreError> {
+        match self.check_snapshot(mismatch, copying, snapshot) {
+            Err(_) if mismatch == Mismatch::Adapt && !self.settings.watched => {
+                let live = snapshot.without_waiting();
+                let prefabs = self.check_snapshot(mismatch, copying, &live)?;
+                Ok((Cow::Owned(live), prefabs))
+            }
+            checked => Ok((Cow::Borrowed(snapshot), checked?)),
+        }
+    }
+
+    /// Makes every waiting object idle, unseen.
+    fn discard_waiting(&mut self) {
+        while let Some((cell, departure)) = self.recall_waiting(self.live()) {
+            self.reset_or_drop(cell, departure.source);
+            self.keep_or_drop(cell, departure.source, self.settings.idle_limit());
+        }
     }
 
     /// Whether any object can take any life.

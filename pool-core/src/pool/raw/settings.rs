@@ -1,6 +1,9 @@
 //! Changing a running pool's settings and prefabs.
 
+use core::time::Duration;
+
 use super::RawPool;
+use crate::handle::Tag;
 use crate::prefab::{PrefabSettings, Source};
 use crate::settings::{Settings, check_max_idle, check_max_live};
 use crate::{ConfigError, PoolConfig};
@@ -8,6 +11,7 @@ use crate::{ConfigError, PoolConfig};
 impl RawPool {
     /// Sets the bookkeeping up for the settings and prefabs, after a change of either or of the ledger.
     pub(crate) fn apply_settings(&mut self) {
+        self.plan = None;
         if self.settings.lifetime.is_some() {
             self.ledger.use_timers();
         }
@@ -19,6 +23,20 @@ impl RawPool {
         // Only a head start: whatever is short of memory now grows as it is used.
         let _ = self.reserve(self.stock.capacity);
         self.refresh_fast_path();
+    }
+
+    #[inline]
+    pub(crate) fn advance_clock(&mut self, dt: Duration) {
+        self.ledger.columns.timers.advance(dt);
+        self.refresh_fast_path();
+    }
+
+    /// Gives an unused pool its holder's [spare tag](crate::holders::all_pools::spare_tag), unless it
+    /// has fixed one.
+    pub(crate) fn take_spare_tag(&mut self, tag: Option<Tag>) {
+        if let Some(tag) = tag.filter(|_| self.settings.tag.is_none()) {
+            self.ledger.slots.retag_if_unused(tag);
+        }
     }
 
     #[cold]

@@ -16,7 +16,7 @@ use crate::{AnyHandle, Cause, Handle};
 pub(crate) struct Version(pub(crate) u32);
 
 impl Version {
-    pub(crate) const NEWEST: Self = Self(2);
+    pub(crate) const NEWEST: Self = Self(3);
 }
 
 impl<'de> Deserialize<'de> for Version {
@@ -33,7 +33,19 @@ impl<'de> Deserialize<'de> for Version {
     }
 }
 
-/// Version 2. Version 1 ends after `prefabs`, which lists their optional names.
+/// The last field. TOML and YAML have no closing bracket, so only this shows that a save is not cut
+/// short. It is a table, since TOML writes those last, and its name sorts last too.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Whole {
+    ends_here: bool,
+}
+
+impl Whole {
+    pub(crate) const MARK: Self = Self { ends_here: true };
+}
+
+/// Version 3. Version 2 ends after `orphans`, and version 1 after `prefabs`, which lists their
+/// optional names.
 ///
 /// No list holds a `None`, and an `Option` field may be missing, because TOML has no null.
 #[derive(Serialize)]
@@ -52,6 +64,8 @@ pub(super) struct Saved<T> {
     pub(super) prefab_list: Vec<SavedPrefab>,
     pub(super) waiting: Vec<SavedDeparture<T>>,
     pub(super) orphans: Vec<SavedOrphan>,
+    pub(super) first_generation: u32,
+    pub(super) whole: Whole,
 }
 
 /// An object is saved beside its handle, so that a short file cannot list countless zero-sized ones.

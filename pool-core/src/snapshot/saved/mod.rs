@@ -10,8 +10,9 @@ use alloc::vec::Vec;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-pub(super) use self::format::Version;
 use self::format::{Saved, SavedDeparture, SavedLife, SavedOrphan, SavedPrefab, count_objects};
+pub(super) use self::format::{Version, Whole};
+pub(super) use self::versions::{Key, read_once, require_whole, required};
 use super::{RawSnapshot, Snapshot};
 use crate::handle::ShortName;
 use crate::ledger::{Departure, Ledger, Life, Orphan, Outline};
@@ -38,6 +39,7 @@ impl<T> Snapshot<T> {
     fn to_saved(&self) -> Saved<&T> {
         let Outline {
             tag,
+            first_generation,
             live,
             future_handles,
             retired_slots,
@@ -74,6 +76,8 @@ impl<T> Snapshot<T> {
             prefab_list: prefabs.map(|(name, objects)| SavedPrefab { name, objects }).collect(),
             waiting: waiting.collect(),
             orphans: orphans.into_iter().map(orphan).collect(),
+            first_generation,
+            whole: Whole::MARK,
         }
     }
 
@@ -105,6 +109,7 @@ impl<T> Snapshot<T> {
 
         let outline = Outline {
             tag,
+            first_generation: saved.first_generation,
             live,
             future_handles,
             retired_slots,

@@ -8,10 +8,12 @@ use core::mem;
 use super::format::{Saved, count_objects};
 use crate::Cause;
 use crate::handle::{Handle, MAX_SLOTS};
+use crate::ledger::LATEST_FIRST_GENERATION;
 
 /// Says what is wrong, if anything.
 pub(super) fn check<T>(saved: &Saved<T>) -> Result<(), String> {
     saved.handles_carry_the_tag()?;
+    saved.new_slots_have_lives_left()?;
     saved.each_slot_is_listed_once()?;
     saved.timers_are_in_firing_order()?;
     saved.spawn_order_is_complete()?;
@@ -47,6 +49,11 @@ impl<T> Saved<T> {
             }
             None => Ok(()),
         }
+    }
+
+    fn new_slots_have_lives_left(&self) -> Result<(), String> {
+        let is_in_range = (1..=LATEST_FIRST_GENERATION).contains(&self.first_generation);
+        is_in_range.then_some(()).ok_or_else(|| "`first_generation` is out of range".into())
     }
 
     fn each_slot_is_listed_once(&self) -> Result<(), String> {

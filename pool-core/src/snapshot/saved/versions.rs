@@ -8,11 +8,13 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::marker::PhantomData;
 
-use serde::de::{Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::de::{DeserializeSeed, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use super::Version;
-use super::format::{Saved, SavedDeparture, SavedLife, SavedOrphan, SavedPrefab, count_objects};
+use super::format::{
+    Saved, SavedDeparture, SavedLife, SavedOrphan, SavedPrefab, Whole, count_objects,
+};
 use crate::Handle;
 use crate::handle::Tag;
 use crate::ledger::TimerOutline;
@@ -44,7 +46,7 @@ macro_rules! fields {
 
             fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Saved<T>, A::Error> {
                 let (mut version, mut fields) = (None, Fields { $($name: None),* });
-                while let Some(Key(key)) = entries.next_key()? {
+                while let Some(key) = entries.next_key_seed(Key(NAMES))? {
                     match key {
                         Some("version") => read_once(&mut version, "version", &mut entries)?,
                         $(Some(name @ stringify!($name)) => read_once(&mut fields.$name, name, &mut entries)?,)*
@@ -69,6 +71,8 @@ fields! {
     prefab_list: WaryVec<SavedPrefab>, in 2..,
     waiting: WaryVec<SavedDeparture<T>>, in 2..,
     orphans: WaryVec<SavedOrphan>, in 2..,
+    first_generation: u32, in 3..,
+    whole: Whole, in 3..,
 }
 
 impl<T> Fields<T> {
@@ -86,6 +90,8 @@ impl<T> Fields<T> {
             prefab_list: Vec::new(),
             waiting: Vec::new(),
             orphans: Vec::new(),
+            first_generation: 1,
+            whole: Whole::MARK,
         };
         let WaryVec(names) = required(self.prefabs, "prefabs")?;
         if version.0 == 1 {
@@ -98,15 +104,25 @@ impl<T> Fields<T> {
             saved.waiting = required(self.waiting, "waiting")?.0;
             saved.orphans = required(self.orphans, "orphans")?.0;
         }
+        if version.0 >= 3 {
+            saved.first_generation = required(self.first_generation, "first_generation")?;
+            require_whole(self.whole)?;
+        }
         Ok(saved)
     }
 }
 
-fn required<V, E: Error>(field: Option<V>, name: &'static str) -> Result<V, E> {
+pub(crate) fn require_whole<E: Error>(whole: Option<Whole>) -> Result<(), E> {
+    whole
+        .map(drop)
+        .ok_or_else(|| E::custom("the snapshot is cut short: it lacks its last field, `whole`"))
+}
+
+pub(crate) fn required<V, E: Error>(field: Option<V>, name: &'static str) -> Result<V, E> {
     field.ok_or_else(|| E::missing_field(name))
 }
 
-fn read_once<'de, V: Deserialize<'de>, A: MapAccess<'de>>(
+pub(crate) fn read_once<'de, V: Deserialize<'de>, A: MapAccess<'de>>(
     field: &mut Option<V>,
     name: &'static str,
     entries: &mut A,
@@ -125,32 +141,34 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Saved<T> {
     }
 }
 
-/// One of [`NAMES`], or `None` for a key that no version has.
-struct Key(Option<&'static str>);
+/// Reads one of these names, or `None` for a key that no version has.
+pub(crate) struct Key(pub(crate) &'static [&'static str]);
 
-impl<'de> Deserialize<'de> for Key {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_identifier(Self(None))
+impl<'de> DeserializeSeed<'de> for Key {
+    type Value = Option<&'static str>;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
+        deserializer.deserialize_identifier(self)
     }
 }
 
 impl Visitor<'_> for Key {
-    type Value = Self;
+    type Value = Option<&'static str>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("the name of a field")
     }
 
-    fn visit_str<E>(self, name: &str) -> Result<Self, E> {
-        Ok(Self(NAMES.iter().copied().find(|&known| known == name)))
+    fn visit_str<E>(self, name: &str) -> Result<Self::Value, E> {
+        Ok(self.0.iter().copied().find(|&known| known == name))
     }
 
-    fn visit_bytes<E>(self, name: &[u8]) -> Result<Self, E> {
-        Ok(Self(NAMES.iter().copied().find(|known| known.as_bytes() == name)))
+    fn visit_bytes<E>(self, name: &[u8]) -> Result<Self::Value, E> {
+        Ok(self.0.iter().copied().find(|known| known.as_bytes() == name))
     }
 
     /// Packed CBOR numbers the fields.
-    fn visit_u64<E>(self, index: u64) -> Result<Self, E> {
-        Ok(Self(usize::try_from(index).ok().and_then(|index| NAMES.get(index)).copied()))
+    fn visit_u64<E>(self, index: u64) -> Result<Self::Value, E> {
+        Ok(usize::try_from(index).ok().and_then(|index| self.0.get(index)).copied())
     }
 }

@@ -1,5 +1,7 @@
 //! Snapshots of all the pools in a registry.
 
+#[cfg(feature = "serde")]
+mod format;
 mod part;
 #[cfg(feature = "serde")]
 pub(crate) mod saved;
@@ -8,11 +10,12 @@ pub(crate) mod tuples;
 use alloc::string::ToString;
 use core::fmt;
 
-use self::part::AnyPart;
+use self::part::{AnyPart, Part};
 use self::tuples::{RestoreSet, SnapshotSet};
-use crate::RegistryError;
+use crate::handle::{PoolType, Tag};
 use crate::holders::all_pools::{AllPools, ReadPools};
 use crate::pool::Mismatch;
+use crate::{Poolable, RegistryError, Snapshot};
 
 /// A whole [`Registry`](crate::Registry) at one moment: a [`Snapshot`](crate::Snapshot) of each pool
 /// in the set `S`.
@@ -44,20 +47,66 @@ use crate::pool::Mismatch;
 /// # Ok::<(), pool_core::RegistryError>(())
 /// ```
 pub struct RegistrySnapshot<S: SnapshotSet> {
-    /// Invariant: their names differ.
     parts: S::Parts,
+    /// A part that has an earlier one's name, which makes every use an error.
+    namesake: Option<usize>,
+    /// If a type had no pool: see [`spare_tag`](crate::holders::all_pools::spare_tag).
+    spare_tag: Option<Tag>,
 }
 
+/// A snapshot in which no pool has been used: to [`set`](Self::set) pools in, or to take one into.
+impl<S: SnapshotSet> Default for RegistrySnapshot<S> {
+    fn default() -> Self {
+        let unused = Self { parts: S::unused(), namesake: None, spare_tag: None };
+        let is_repeated = |&index: &usize| {
+            let name = S::part(&unused.parts, index).name();
+            unused.parts().take(index).any(|earlier| earlier.name() == name)
+        };
+        Self { namesake: (0..S::LEN).find(is_repeated), ..unused }
+    }
+}
+
+/// # Pool by pool
+///
+/// To migrate an old save, load it with the old types, [`take`](Self::take) and
+/// [`map`](Snapshot::map) each pool, and [`set`](Self::set) it in a new snapshot. Each call is O(pools).
 impl<S: SnapshotSet> RegistrySnapshot<S> {
-    /// A snapshot in which no pool has been used.
-    fn unused() -> Result<Self, RegistryError> {
-        let snapshot = Self { parts: S::unused() };
-        for (index, part) in snapshot.parts().enumerate() {
-            if snapshot.parts().take(index).any(|earlier| earlier.name() == part.name()) {
-                return Err(RegistryError::RepeatedName { pool: part.name().into() });
-            }
+    /// The type's snapshot, unless it is not in `S`, is transient, had no pool, or has been taken.
+    #[must_use]
+    pub fn pool<T: Poolable>(&self) -> Option<&Snapshot<T>> {
+        self.parts().find_map(|part| part.as_any().downcast_ref::<Part<T>>())?.snapshot.as_ref()
+    }
+
+    /// Takes the type's [snapshot](Self::pool) out, and leaves it an unused pool.
+    pub fn take<T: Poolable>(&mut self) -> Option<Snapshot<T>> {
+        self.part_mut::<T>()?.snapshot.take()
+    }
+
+    /// Makes `snapshot` its type's, in place of any other.
+    ///
+    /// # Errors
+    ///
+    /// If the type is not in `S` or is transient, or if two in `S` have one name.
+    pub fn set<T: Poolable>(&mut self, snapshot: Snapshot<T>) -> Result<(), RegistryError> {
+        self.check_names()?;
+        let pool = || PoolType::of::<T>().name.to_string();
+        if T::__TRANSIENT {
+            return Err(RegistryError::TransientPool { pool: pool() });
         }
-        Ok(snapshot)
+        let part =
+            self.part_mut::<T>().ok_or_else(|| RegistryError::UnlistedPool { pool: pool() })?;
+        part.snapshot = Some(snapshot);
+        Ok(())
+    }
+
+    fn part_mut<T: Poolable>(&mut self) -> Option<&mut Part<T>> {
+        let index = self.parts().position(|part| part.as_any().is::<Part<T>>())?;
+        S::part_mut(&mut self.parts, index).as_any_mut().downcast_mut()
+    }
+
+    fn check_names(&self) -> Result<(), RegistryError> {
+        let name = self.namesake.map(|index| S::part(&self.parts, index).name());
+        name.map_or(Ok(()), |pool| Err(RegistryError::RepeatedName { pool: pool.into() }))
     }
 
     fn parts(&self) -> impl Iterator<Item = &dyn AnyPart> {
@@ -66,7 +115,7 @@ impl<S: SnapshotSet> RegistrySnapshot<S> {
 
     #[track_caller]
     pub(crate) fn of(pools: &impl ReadPools) -> Result<Self, RegistryError> {
-        let mut snapshot = Self::unused()?;
+        let mut snapshot = Self::default();
         snapshot.retake(pools)?;
         Ok(snapshot)
     }
@@ -74,10 +123,14 @@ impl<S: SnapshotSet> RegistrySnapshot<S> {
     #[track_caller]
     pub(crate) fn retake(&mut self, pools: &impl ReadPools) -> Result<(), RegistryError> {
         self.check_all_are_listed(pools)?;
+        self.spare_tag = None;
         for index in 0..S::LEN {
             let part = S::part_mut(&mut self.parts, index);
             if pools.read_pool(part.key(), |pool| part.take(Some(pool))).is_none() {
                 part.take(None);
+                if !part.is_transient() {
+                    self.spare_tag = pools.settle_spare_tag();
+                }
             }
         }
         Ok(())
@@ -85,6 +138,7 @@ impl<S: SnapshotSet> RegistrySnapshot<S> {
 
     #[track_caller]
     fn check_all_are_listed(&self, pools: &impl ReadPools) -> Result<(), RegistryError> {
+        self.check_names()?;
         let mut unlisted = None;
         pools.for_each(&mut |pool| {
             let pooled = pool.raw().pooled();
@@ -110,17 +164,23 @@ impl<S: SnapshotSet> RegistrySnapshot<S> {
             let checked = pools.read_pool(part.key(), |pool| part.check(pool.raw(), mismatch));
             checked.unwrap_or_else(|| part.check_new_pool(mismatch))?;
         }
+        if let Some(tag) = self.spare_tag {
+            tag.note_adopted();
+            pools.adopt_spare_tag(tag);
+        }
         S::create_pools(pools);
         // Only another thread, changing the singleton meanwhile, can make one of these fail.
         self.parts().try_for_each(|part| {
-            pools.with_pool(part.key(), |pool| part.restore(pool, mismatch)).unwrap_or(Ok(()))
+            pools
+                .with_pool(part.key(), |pool| part.restore(pool, mismatch, self.spare_tag))
+                .unwrap_or(Ok(()))
         })
     }
 }
 
 impl<S: SnapshotSet> Clone for RegistrySnapshot<S> {
     fn clone(&self) -> Self {
-        Self { parts: self.parts.clone() }
+        Self { parts: self.parts.clone(), ..*self }
     }
 }
 

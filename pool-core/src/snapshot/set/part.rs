@@ -1,8 +1,9 @@
 //! One pool's part of a registry's snapshot.
 
 use alloc::string::{String, ToString};
+use core::any::Any;
 
-use crate::handle::{PoolKey, PoolType};
+use crate::handle::{PoolKey, PoolType, Tag};
 use crate::holders::all_pools::any_pool::AnyPool;
 use crate::holders::all_pools::creation::{Prewarm, Registrable};
 use crate::pool::{Copying, Mismatch, RawPool};
@@ -26,6 +27,8 @@ impl<T: Registrable> Part<T> {
 
 #[expect(private_interfaces, reason = "no user can name this trait, and that seals `SnapshotSet`")]
 pub trait AnyPart {
+    fn as_any(&self) -> &dyn Any;
+    fn as_any_mut(&mut self) -> &mut dyn Any;
     fn name(&self) -> &str;
     fn pooled(&self) -> fn() -> PoolType;
     fn copying(&self) -> Copying;
@@ -45,6 +48,14 @@ pub trait AnyPart {
 
 #[expect(private_interfaces, reason = "as on the trait")]
 impl<T: Registrable + Clone> AnyPart for Part<T> {
+    fn as_any(&self) -> &dyn Any {
+        self
+    }
+
+    fn as_any_mut(&mut self) -> &mut dyn Any {
+        self
+    }
+
     fn name(&self) -> &str {
         &self.name
     }
@@ -96,7 +107,7 @@ impl dyn AnyPart + '_ {
         self.saved().map_or(0, |saved| saved.ledger.slots.live())
     }
 
-    fn is_transient(&self) -> bool {
+    pub(super) fn is_transient(&self) -> bool {
         self.pooled()().is_transient
     }
 
@@ -120,12 +131,15 @@ impl dyn AnyPart + '_ {
         &self,
         pool: &mut dyn AnyPool,
         mismatch: Mismatch,
+        spare_tag: Option<Tag>,
     ) -> Result<(), RegistryError> {
         self.named(match self.saved() {
             _ if self.is_transient() => Ok(()),
             Some(saved) => self.restore_from(saved, pool, mismatch),
             None => {
-                let unused = RawSnapshot::of_unused_pool(pool.raw().ledger.slots.tag());
+                let spare_tag = spare_tag.filter(|_| pool.raw().settings.tag.is_none());
+                let unused =
+                    RawSnapshot::of_unused_pool(spare_tag.unwrap_or(pool.raw().ledger.slots.tag()));
                 self.restore_from(&unused, pool, Mismatch::Adapt)
             }
         })

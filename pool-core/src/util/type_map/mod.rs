@@ -7,7 +7,6 @@ mod ordered;
 #[cfg(feature = "std")]
 mod shared;
 
-use core::any::TypeId;
 use core::hash::{Hash, Hasher};
 
 pub(crate) use self::ordered::OrderedTypeMap;
@@ -15,7 +14,7 @@ pub(crate) use self::ordered::OrderedTypeMap;
 pub(crate) use self::shared::SharedTypeMap;
 
 #[inline(always)]
-fn hash_of(id: TypeId) -> usize {
+fn hash_of(id: impl Hash) -> usize {
     struct Fold(u64);
 
     impl Hasher for Fold {

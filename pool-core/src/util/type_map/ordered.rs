@@ -2,35 +2,36 @@
 
 use alloc::vec::Vec;
 use core::any::TypeId;
+use core::hash::Hash;
 use core::{iter, mem};
 
 use super::hash_of;
 use crate::util::disjoint;
 
-/// Open addressing with linear probing.
+/// Open addressing with linear probing. A key is a hash already.
 ///
 /// Invariant: there are no buckets, or a power of two of them with at most a quarter in use, so
 /// that a probe ends, and nearly always at its first bucket.
-pub(crate) struct OrderedTypeMap<V> {
-    buckets: Vec<Option<(TypeId, V)>>,
+pub(crate) struct OrderedTypeMap<V, K = TypeId> {
+    buckets: Vec<Option<(K, V)>>,
     /// The buckets in use, oldest first.
     order: Vec<usize>,
 }
 
-impl<V> OrderedTypeMap<V> {
+impl<V, K: Copy + Eq + Hash> OrderedTypeMap<V, K> {
     pub(crate) const fn new() -> Self {
         Self { buckets: Vec::new(), order: Vec::new() }
     }
 
     /// The bucket that holds `id`. It is good until the map changes.
     #[inline]
-    pub(crate) fn find(&self, id: TypeId) -> Option<usize> {
+    pub(crate) fn find(&self, id: K) -> Option<usize> {
         self.probe(id).ok()
     }
 
     /// The bucket that holds `id`, or else the one that would.
     #[inline]
-    fn probe(&self, id: TypeId) -> Result<usize, usize> {
+    fn probe(&self, id: K) -> Result<usize, usize> {
         let mask = self.buckets.len().wrapping_sub(1);
         let mut bucket = hash_of(id) & mask;
         loop {
@@ -43,28 +44,25 @@ impl<V> OrderedTypeMap<V> {
     }
 
     #[inline]
-    pub(crate) fn get(&self, id: TypeId) -> Option<&V> {
+    pub(crate) fn get(&self, id: K) -> Option<&V> {
         self.at(self.find(id)?)
     }
 
     #[inline]
-    pub(crate) fn get_mut(&mut self, id: TypeId) -> Option<&mut V> {
+    pub(crate) fn get_mut(&mut self, id: K) -> Option<&mut V> {
         self.at_mut(self.find(id)?)
     }
 
     /// The values of all the `ids`, if they have them and none is repeated.
     #[inline]
-    pub(crate) fn get_disjoint_mut<const N: usize>(
-        &mut self,
-        ids: [TypeId; N],
-    ) -> Option<[&mut V; N]> {
+    pub(crate) fn get_disjoint_mut<const N: usize>(&mut self, ids: [K; N]) -> Option<[&mut V; N]> {
         let buckets = ids.map(|id| self.find(id).unwrap_or(usize::MAX));
         let found = disjoint::get_mut(&mut self.buckets, buckets)?;
         Some(found.map(|bucket| &mut bucket.as_mut().expect("the bucket was just found").1))
     }
 
     /// Adds a value for an `id` that has none, and returns its bucket.
-    pub(crate) fn push(&mut self, id: TypeId, value: V) -> usize {
+    pub(crate) fn push(&mut self, id: K, value: V) -> usize {
         let wanted = ((self.order.len() + 1) * 4).next_power_of_two();
         if wanted > self.buckets.len() {
             self.rebuild(wanted);
@@ -72,7 +70,7 @@ impl<V> OrderedTypeMap<V> {
         self.place(id, value)
     }
 
-    pub(crate) fn remove(&mut self, id: TypeId) -> Option<V> {
+    pub(crate) fn remove(&mut self, id: K) -> Option<V> {
         let bucket = self.find(id)?;
         let (_, value) = self.buckets[bucket].take()?;
         // The hole may cut another type's probe short.
@@ -88,7 +86,7 @@ impl<V> OrderedTypeMap<V> {
         }
     }
 
-    fn place(&mut self, id: TypeId, value: V) -> usize {
+    fn place(&mut self, id: K, value: V) -> usize {
         let (Ok(bucket) | Err(bucket)) = self.probe(id);
         self.buckets[bucket] = Some((id, value));
         self.order.push(bucket);
@@ -99,7 +97,7 @@ impl<V> OrderedTypeMap<V> {
         self.order.iter().filter_map(|&bucket| self.at(bucket))
     }
 
-    pub(crate) fn for_each_mut(&mut self, mut visit: impl FnMut(TypeId, &mut V)) {
+    pub(crate) fn for_each_mut(&mut self, mut visit: impl FnMut(K, &mut V)) {
         for &bucket in &self.order {
             if let Some((id, value)) = &mut self.buckets[bucket] {
                 visit(*id, value);
@@ -119,7 +117,7 @@ impl<V> OrderedTypeMap<V> {
 }
 
 /// Drops oldest first. The order of the buckets differs from one build to the next.
-impl<V> Drop for OrderedTypeMap<V> {
+impl<V, K> Drop for OrderedTypeMap<V, K> {
     fn drop(&mut self) {
         for &bucket in &self.order {
             self.buckets[bucket] = None;

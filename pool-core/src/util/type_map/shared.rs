@@ -26,11 +26,11 @@ impl<V> SharedTypeMap<V> {
 
     /// The value for `id`. `make` must not use this map.
     #[inline]
-    pub(crate) fn get_or_insert_with(&self, id: TypeId, make: fn() -> V) -> &V {
+    pub(crate) fn get_or_insert_with(&self, id: TypeId, make: impl Fn() -> V) -> &V {
         let first = &self.0[hash_of(id) % BUCKETS];
         match first.get() {
             Some(node) if node.id == id => &node.value,
-            _ => Self::search(first, id, make),
+            _ => Self::search(first, id, &make),
         }
     }
 
@@ -41,7 +41,7 @@ impl<V> SharedTypeMap<V> {
     }
 
     #[cold]
-    fn search(mut link: &Link<V>, id: TypeId, make: fn() -> V) -> &V {
+    fn search<'a>(mut link: &'a Link<V>, id: TypeId, make: &dyn Fn() -> V) -> &'a V {
         loop {
             let node = link.get_or_init(|| Box::new(Node { id, value: make(), next: Link::new() }));
             if node.id == id {
