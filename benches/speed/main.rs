@@ -4,6 +4,7 @@
 mod bevy;
 mod chart;
 mod keyed;
+mod loops;
 mod many_pools;
 mod prefabs;
 mod race;
@@ -40,6 +41,7 @@ const SECTIONS: &[(&str, Section)] = &[
     #[cfg(feature = "bevy")]
     ("bevy", bevy::frames),
     ("registry", keyed::registries),
+    ("loops", loops::all),
     ("pools", many_pools::all),
     ("lease", recyclers::leases),
     ("hitches", stores::hitches),

@@ -26,7 +26,6 @@ const MOST_ASTEROIDS: usize = 40;
 #[derive(Poolable)]
 #[pool(watched, max_live = 12, when_full = recycle_oldest, lifetime = 4.0)]
 struct Ship {
-    position: Vec2,
     #[pool(owns)]
     turrets: Vec<TurretHandle>,
     #[pool(owns)]
@@ -80,7 +79,7 @@ impl Fleet {
         if frame.is_multiple_of(if frame / FRAMES_PER_LEVEL % 2 == 1 { 10 } else { 40 }) {
             self.launch();
         }
-        while self.pools.iter::<Asteroid>().len() < MOST_ASTEROIDS {
+        while self.pools.count::<Asteroid>() < MOST_ASTEROIDS {
             let position = self.somewhere();
             self.pools.spawn::<Asteroid>(|asteroid| asteroid.position = position);
         }
@@ -109,25 +108,22 @@ impl Fleet {
 
     fn fly(&mut self) {
         self.physics.step(FRAME);
-        let (ships, trails, asteroids) = self.pools.pools::<(Ship, Trail, Asteroid)>();
-        ships.retain(|handle, ship| {
-            ship.position = self.physics.position(self.bodies[handle]);
-            trails[ship.trail].0.push(ship.position);
-            let is_clear =
-                |rock: &Asteroid| rock.position.distance(ship.position) > rock.radius + SHIP_RADIUS;
-            asteroids.as_slice().iter().all(is_clear)
+        self.pools.for_each_handle::<Ship>(|ship, pools| {
+            let (at, trail) = (self.physics.position(self.bodies[ship]), pools[ship].trail);
+            pools[trail].0.push(at);
+            let is_hit = |rock: &Asteroid| rock.position.distance(at) <= rock.radius + SHIP_RADIUS;
+            if pools.iter().any(|(_, rock)| is_hit(rock)) {
+                pools.release(ship);
+            }
         });
-        // `retain` saw only its own pool, and no turret may fire for a ship that is gone.
-        self.pools.settle();
     }
 
     fn shoot(&mut self) {
-        let (turrets, ships, asteroids) = self.pools.pools::<(Turret, Ship, Asteroid)>();
+        let (turrets, asteroids) = self.pools.pools::<(Turret, Asteroid)>();
         for turret in turrets.as_mut_slice() {
             turret.reloading = turret.reloading.saturating_sub(1);
-            let from = ships[turret.ship].position;
-            let target =
-                asteroids.iter().find(|(_, rock)| rock.position.distance(from) < GUN_RANGE);
+            let at = self.physics.position(self.bodies[turret.ship]);
+            let target = asteroids.iter().find(|(_, rock)| rock.position.distance(at) < GUN_RANGE);
             if let Some((target, _)) = target.filter(|_| turret.reloading == 0) {
                 asteroids.release(target);
                 turret.reloading = 60;
@@ -173,10 +169,10 @@ fn no_turret_trail_or_body_outlives_its_ship_however_the_ship_goes() {
     for frame in 0..=2 * FRAMES_PER_LEVEL {
         fleet.step(frame);
         let Fleet { pools, physics, bodies, .. } = &fleet;
-        let ships = pools.iter::<Ship>().len();
+        let ships = pools.count::<Ship>();
         assert!(pools.iter::<Turret>().all(|(_, turret)| pools.contains(turret.ship)));
         assert!(bodies.keys().all(|ship| pools.contains(ship)));
-        let counts = [pools.iter::<Turret>().len(), pools.iter::<Trail>().len(), physics.len()];
+        let counts = [pools.count::<Turret>(), pools.count::<Trail>(), physics.len()];
         assert_eq!(counts, [2 * ships, ships, ships]);
     }
     assert!(CAUSES.iter().all(|cause| fleet.losses.contains_key(cause)), "{:?}", fleet.losses);

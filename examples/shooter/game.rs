@@ -129,7 +129,7 @@ impl Game {
     }
 
     fn fly_bullets(&mut self) {
-        self.pools.pool::<Bullet>().retain(|_, bullet| {
+        self.pools.retain::<Bullet>(|_, bullet| {
             bullet.position += bullet.velocity * DT;
             let hits = bullet.position.distance_squared(self.player) < PLAYER_RADIUS.powi(2);
             self.score.hits_taken += u32::from(hits);

@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::{Duration, Instant};
 
-use pool_core::{Poolable, Registry};
+use pool_core::Registry;
 
 use crate::Files;
 use crate::game::{FRAME, Game};
@@ -54,11 +54,8 @@ fn run(game: &mut Game, frames: u32) -> Run {
 }
 
 fn live_objects(pools: &Registry) -> usize {
-    fn live<T: Poolable>(pools: &Registry) -> usize {
-        pools.iter::<T>().len()
-    }
-    let counts = [live::<Enemy>, live::<Bullet>, live::<Spark>, live::<Shot>, live::<Missile>];
-    counts.iter().map(|count| count(pools)).sum()
+    let weapons = pools.count::<Bullet>() + pools.count::<Shot>() + pools.count::<Missile>();
+    weapons + pools.count::<Enemy>() + pools.count::<Spark>()
 }
 
 fn checksum(game: &Game) -> u64 {

@@ -34,6 +34,7 @@
 //! | Variants of one type | [`Prefab`] |
 //! | To see what was released, and why | [`Pool::drain_released`] |
 //! | Children that go with their owner | [`Owns`] |
+//! | One trait over many types | [`Registry::for_each_dyn`](RegistryOf::for_each_dyn) |
 //! | Your own data for each object | [`SecondaryMap`] |
 //! | Rollback and saved games | [`RegistrySnapshot`], [`Snapshot`] |
 //! | Settings from a file | [`RegistryConfig`] |

@@ -146,18 +146,13 @@ fn prefabs_never_lose_kept_fields(model: &Model<'_>, errors: &mut Errors) {
 }
 
 fn children_belong_to_one_life(model: &mut Model<'_>, errors: &mut Errors) {
-    let derive = model.derive;
     for field in model.all_fields_mut().filter(|field| field.marks.owns.is_some()) {
-        let message = match (derive, &field.plan) {
-            (Derive::Reset, _) => {
-                "only a pooled object owns children, and `Reset` makes a part of one; implement \
-                 `Owns` for this type, and put `#[pool(owns)]` on the field that holds it"
-            }
-            (_, Plan::Keep(_)) => {
+        let message = match field.plan {
+            Plan::Keep(_) => {
                 "`owns` conflicts with `keep`: the children go when their owner does, so the next \
                  life would start with dead handles; remove one"
             }
-            (_, Plan::OwnHandle) => {
+            Plan::OwnHandle => {
                 "`owns` conflicts with `handle`: an object is not its own child; remove one"
             }
             _ => continue,

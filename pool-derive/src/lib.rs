@@ -58,6 +58,7 @@ use crate::model::Derive;
 /// | `from_default` | each unmarked field starts every life with its value in the struct's own `Default` | |
 /// | `factory` | no `Fresh`: objects come from outside, so `keep` fields need no value | |
 /// | `prefab` | allows prefabs; the type must be `Clone` | |
+/// | `implements(Draw, Debug)` | the traits that a registry's `get_dyn` and `for_each_dyn` find on it | none |
 /// | `crate = path` | where `pool-core` is, if renamed or re-exported | `::pool_core` |
 ///
 /// `N` is any constant expression. An unmarked field whose type mentions a type or const parameter
@@ -71,6 +72,8 @@ pub fn derive_poolable(input: proc_macro::TokenStream) -> proc_macro::TokenStrea
 ///
 /// It takes the same `#[reset]` attributes as [`Poolable`], and of the `#[pool(..)]` settings only
 /// `factory`, `from_default`, `rollback` and `crate`. The type may have lifetime parameters.
+///
+/// With a `#[pool(owns)]` field it implements `Owns` too. Mark the field that holds it `owns` as well.
 #[proc_macro_derive(Reset, attributes(reset, pool))]
 pub fn derive_reset(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     run(Derive::Reset, input.into()).into()

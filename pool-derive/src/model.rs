@@ -108,6 +108,7 @@ pub(crate) struct Settings {
     pub(crate) from_default: Option<Setting<()>>,
     pub(crate) factory: Option<Setting<()>>,
     pub(crate) prefab: Option<Setting<()>>,
+    pub(crate) implements: Option<Setting<Vec<Path>>>,
     pub(crate) krate: Option<Setting<Path>>,
 }
 

@@ -34,7 +34,7 @@ fn scattered(builder: PoolBuilder<Tile>, slots: usize) -> Pool<Tile> {
 }
 
 fn is_kept(slot: u32) -> bool {
-    [slot % 3 == 1, true, true, false, false, slot % 61 == 0][slot as usize / 90 % 6]
+    [slot % 3 == 1, true, true, false, false, slot.is_multiple_of(61)][slot as usize / 90 % 6]
 }
 
 fn values<'a>(objects: impl Iterator<Item = (Handle<Tile>, &'a Tile)>) -> Vec<u32> {

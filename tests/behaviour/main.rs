@@ -13,6 +13,7 @@ mod in_place;
 mod large_objects;
 mod late_joiners;
 mod leases;
+mod loops;
 mod manual;
 mod many_pools;
 mod migrations;

@@ -35,7 +35,7 @@ struct Conflicts {
 #[derive(Reset)]
 struct Part {
     #[pool(owns)]
-    turret: TurretHandle,
+    angle: f32,
 }
 
 #[derive(Poolable, Clone)]

@@ -19,6 +19,10 @@ struct Malformed;
 #[pool(prewarm, lifetime =, factory = true)]
 struct Values;
 
+#[derive(Poolable)]
+#[pool(implements = Clone)]
+struct NoList;
+
 #[derive(Reset)]
 #[pool(prewarm = 8)]
 struct Part;

@@ -26,10 +26,12 @@ pub use self::own_default::*;
 pub use self::values::*;
 #[cfg(not(feature = "discover"))]
 pub use crate::__pool_core_ignore as discoverable;
+pub use crate::holders::all_pools::caster::{Upcast, caster};
 pub use crate::holders::all_pools::creation::Registrable;
 #[cfg(feature = "discover")]
 pub use crate::holders::discover::{Discovered, POOL_CORE_TYPES, Probe, Skip, discoverable};
 pub use crate::settings::Settings;
+pub use crate::traits::Casters;
 pub use crate::traits::arrays::array_of;
 pub use crate::{Fresh, FromTemplate, Handle, Owns, Poolable, Reset, WhenFull};
 

@@ -4,6 +4,7 @@ use core::any::{TypeId, type_name};
 
 use super::PoolName;
 use crate::Poolable;
+use crate::traits::Casters;
 
 /// A pooled type, as a value.
 #[derive(Clone, Copy)]
@@ -14,6 +15,7 @@ pub(crate) struct PoolType {
     /// Whether it has children.
     pub(crate) owns: bool,
     pub(crate) is_in_place: bool,
+    pub(crate) casters: Casters,
 }
 
 impl PoolType {
@@ -25,6 +27,7 @@ impl PoolType {
             is_transient: T::__TRANSIENT,
             owns: T::__OWNS,
             is_in_place: T::__IN_PLACE,
+            casters: T::__CASTERS,
         }
     }
 

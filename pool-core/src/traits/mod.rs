@@ -7,5 +7,5 @@ mod reset;
 mod std_types;
 
 pub use self::owns::Owns;
-pub use self::poolable::{FromTemplate, Poolable};
+pub use self::poolable::{Casters, FromTemplate, Poolable};
 pub use self::reset::{Fresh, Reset};

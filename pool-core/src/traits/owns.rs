@@ -9,7 +9,8 @@ use crate::{AnyHandle, Handle, Poolable};
 /// A value that holds the handles of children, and so can be a `#[pool(owns)]` field.
 ///
 /// It is implemented for [`Handle`] and [`AnyHandle`], and for `Option`s, `Box`es, arrays, tuples
-/// and the standard collections of them. A map owns its values. The derive also takes another
+/// and the standard collections of them. A map owns its values. `#[derive(Reset)]` implements it for
+/// a part that has `#[pool(owns)]` fields. A field can also be another
 /// crate's collection, such as a `SmallVec`, in the order that it iterates.
 ///
 /// When the owner's life ends, in any way but `detach`, its children are released, and theirs: see
@@ -51,7 +52,7 @@ use crate::{AnyHandle, Handle, Poolable};
     message = "`#[pool(owns)]` needs handles, and `{Self}` holds none that it can find",
     label = "this must be a `Handle`, an `AnyHandle`, or an `Option`, array, tuple or collection of them",
     note = "every element of a tuple must hold handles, and a map owns its values and not its keys",
-    note = "for a struct or enum of your own that holds handles, implement `pool_core::Owns`"
+    note = "for a struct or enum of your own that holds handles, derive `Reset` and mark its fields `#[pool(owns)]`, or implement `pool_core::Owns`"
 )]
 pub trait Owns {
     /// Calls `visit` with each child, in an order that is the same in every run. Stale and repeated

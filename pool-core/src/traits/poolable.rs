@@ -1,5 +1,7 @@
 //! The traits that `#[derive(Poolable)]` adds to `Reset` and `Fresh`.
 
+use core::any::Any;
+
 use crate::settings::Settings;
 use crate::{AnyHandle, Handle, Reset};
 #[cfg(feature = "std")]
@@ -7,6 +9,9 @@ use crate::{
     Pool, PoolGuard,
     bounds::{FitsSingleton, Registrable},
 };
+
+/// A [`Caster`](crate::holders::all_pools::caster::Caster) for each trait that a type lists.
+pub type Casters = &'static [&'static (dyn Any + Sync)];
 
 /// A type that a [`Pool`](crate::Pool) can hold.
 ///
@@ -81,6 +86,9 @@ pub trait Poolable: Reset + Sized + 'static {
     #[doc(hidden)]
     #[inline]
     fn __for_each_child(&self, _visit: &mut dyn FnMut(AnyHandle)) {}
+
+    #[doc(hidden)]
+    const __CASTERS: Casters = &[];
 
     /// Whether registry snapshots pass its pool by.
     #[doc(hidden)]

@@ -10,14 +10,30 @@ use crate::tokens::mentions;
 
 impl Expander<'_> {
     pub(super) fn children(&self) -> Option<TokenStream> {
+        let method = self.visiting_method(quote!(__for_each_child))?;
+        Some(quote!(const __OWNS: __pool::bool = true; #method))
+    }
+
+    /// A part with children is itself something that a pooled type can own.
+    pub(super) fn owning_part(&self) -> Option<TokenStream> {
+        let method = self.visiting_method(quote!(for_each_child))?;
+        let header = self.header_with_only(quote!(Owns), &self.owns_bounds().collect::<Vec<_>>());
+        Some(quote!(#header { #method }))
+    }
+
+    pub(super) fn owns_bounds(&self) -> impl Iterator<Item = TokenStream> {
+        let fields = self.variants().flat_map(|variant| &variant.fields);
+        fields.filter_map(|field| field.owns_bound(&self.model.input.ident))
+    }
+
+    fn visiting_method(&self, name: TokenStream) -> Option<TokenStream> {
         self.variants().flat_map(|variant| &variant.fields).find(|field| field.owns())?;
         let (this, visit) = (receiver(), local("visit"));
         let body =
             self.in_any_variant(FieldCode::owns, |it, place| it.visit_children(place, &visit));
         Some(quote! {
-            const __OWNS: __pool::bool = true;
             #[inline]
-            fn __for_each_child(&#this, #visit: __pool::Visit<'_>) { #body }
+            fn #name(&#this, #visit: __pool::Visit<'_>) { #body }
         })
     }
 
@@ -61,7 +77,7 @@ impl FieldCode<'_> {
     }
 
     /// A field that names the type `owner` gets none: proving it would need the very impl that it bounds.
-    pub(super) fn owns_bound(&self, owner: &Ident) -> Option<TokenStream> {
+    fn owns_bound(&self, owner: &Ident) -> Option<TokenStream> {
         let ty = self.field.ty;
         let alias = format!("{}Handle", owner.unraw());
         let is_recursive = mentions(ty, &|word| word == "Self" || word == owner || *word == alias);

@@ -6,6 +6,7 @@ mod clone_bounds;
 mod copier;
 mod copy;
 mod field;
+mod implements;
 mod own_default;
 mod poolable;
 mod reset;
@@ -29,6 +30,8 @@ pub(crate) fn model(model: &Model<'_>) -> TokenStream {
     if model.derive == Derive::Poolable {
         impls.extend(expander.poolable());
         alias = alias::handle_alias(model, &krate).map(|alias| quote!(#allowed #alias));
+    } else {
+        impls.extend(expander.owning_part());
     }
     quote! {
         #alias

@@ -18,17 +18,19 @@ impl Expander<'_> {
             Some(self.constants()),
             self.layout(),
             self.children(),
+            self.casters(),
             self.rollback_methods(),
             self.settings(&checks_at_instantiation),
             self.set_handle(),
             hook(quote!(__on_spawn), &settings.on_spawn),
             hook(quote!(__on_release), &settings.on_release),
         ];
-        let (prefab, registration) = (self.prefab(), self.registration());
+        let (prefab, upcasts, registration) = (self.prefab(), self.upcasts(), self.registration());
         quote! {
             #header { #(#methods)* }
             #checks_now
             #prefab
+            #upcasts
             #registration
         }
     }
@@ -38,10 +40,13 @@ impl Expander<'_> {
         if !self.is_generic() {
             return Vec::new();
         }
-        let fields = self.variants().flat_map(|variant| &variant.fields);
-        let owners = fields.filter_map(|field| field.owns_bound(&self.model.input.ident));
         let rollback = self.model.settings.rollback.as_ref().map(|_| quote!(Self: __pool::Refill));
-        [quote!(Self: 'static)].into_iter().chain(owners).chain(rollback).collect()
+        [quote!(Self: 'static)]
+            .into_iter()
+            .chain(self.owns_bounds())
+            .chain(rollback)
+            .chain(self.traits().map(|it| quote!(Self: #it)))
+            .collect()
     }
 
     fn constants(&self) -> TokenStream {

@@ -1,11 +1,11 @@
 //! The comma-separated items inside `#[reset(..)]` and `#[pool(..)]`.
 
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::{Group, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::parse::discouraged::Speculative;
 use syn::parse::{ParseStream, Parser};
-use syn::{Expr, Ident, MetaList, Token};
+use syn::{Expr, Ident, MetaList, Token, token};
 
 use crate::errors::Errors;
 
@@ -25,6 +25,8 @@ pub(super) struct Named {
 pub(super) enum Given {
     Nothing,
     Value(Expr),
+    /// `implements(..)`, which is the only option that has a list.
+    List(Group),
     /// What follows the `=` is not an expression.
     Garbled(TokenStream),
 }
@@ -64,6 +66,7 @@ impl ToTokens for Named {
         out.extend(match &self.value {
             Given::Nothing => quote!(#name),
             Given::Value(value) => quote!(#name = #value),
+            Given::List(list) => quote!(#name #list),
             Given::Garbled(tokens) => quote!(#name #tokens),
         });
     }
@@ -101,6 +104,11 @@ fn item(input: ParseStream<'_>) -> syn::Result<Item> {
         if ends_item(&ahead) && looks_like_option(&name) {
             input.advance_to(&ahead);
             return Ok(Item::Option(Named { name, value: Given::Nothing }));
+        }
+        if name == "implements" && ahead.peek(token::Paren) {
+            let value = Given::List(ahead.parse()?);
+            input.advance_to(&ahead);
+            return Ok(Item::Option(Named { name, value }));
         }
         if ahead.peek(Token![=]) && !ahead.peek(Token![==]) {
             ahead.parse::<Token![=]>()?;

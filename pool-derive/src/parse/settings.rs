@@ -73,6 +73,7 @@ fn apply_as(name: &str, option: &Named, settings: &mut Settings, errors: &mut Er
         "factory" => set(&mut settings.factory, option, Named::flag, errors),
         "from_default" => set(&mut settings.from_default, option, Named::flag, errors),
         "prefab" => set(&mut settings.prefab, option, Named::flag, errors),
+        "implements" => set(&mut settings.implements, option, value::traits, errors),
         "crate" => set(&mut settings.krate, option, value::crate_path, errors),
         _ => {
             // Going on with the likely setting spares the errors that its absence would cause.

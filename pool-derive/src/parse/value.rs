@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use quote::ToTokens;
 use syn::parse::Parser;
-use syn::{Expr, Lit, LitStr, Path, UnOp};
+use syn::punctuated::Punctuated;
+use syn::{Expr, Lit, LitStr, Path, Token, TraitBound, UnOp};
 
-use super::item::Named;
+use super::item::{Given, Named};
 use crate::errors::{Errors, suggest};
 use crate::model::{Lifetime, WhenFull};
 use crate::tokens::{as_literal, as_word, mentions, ungrouped, written};
@@ -139,4 +140,15 @@ fn unquoted<'a>(option: &'a Named, example: &str, errors: &mut Errors) -> Option
             .refuse(value, format!("remove the quotes: `{} = {}`", option.name, quoted.value())),
         _ => Some(value),
     }
+}
+
+pub(super) fn traits(option: &Named, errors: &mut Errors) -> Option<Vec<Path>> {
+    let listed = match &option.value {
+        Given::List(list) => {
+            Punctuated::<TraitBound, Token![,]>::parse_terminated.parse2(list.stream()).ok()
+        }
+        _ => None,
+    };
+    let paths = listed.map(|listed| listed.into_iter().map(|bound| bound.path).collect());
+    paths.or_else(|| errors.refuse(option, "list the traits in parentheses, with no `dyn`, as in `implements(Draw, combat::Damageable)`"))
 }

@@ -29,5 +29,6 @@ pub(super) const SETTINGS: &[&str] = &[
     "factory",
     "from_default",
     "prefab",
+    "implements",
     "crate",
 ];

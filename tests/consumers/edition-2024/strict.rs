@@ -229,3 +229,12 @@ pub struct Bounded<T: Reset + pool_core::Fresh + pool_core::Owns>(#[pool(owns)] 
 #[derive(Poolable, Debug)]
 #[pool(in_place)]
 pub struct Placed<T>(pub Vec<T>);
+
+/// It is found by a trait.
+#[derive(Poolable, Debug)]
+#[pool(implements(core::fmt::Debug))]
+pub struct Listed<T>(#[pool(owns)] pub Mount, pub Vec<T>);
+
+/// A part with a child.
+#[derive(Reset, Clone, Copy, Debug)]
+pub struct Mount(#[pool(owns)] pub pool_core::AnyHandle);

@@ -91,3 +91,16 @@ fn objects_stay_in_place() {
     tiles.insert(Tile(3));
     assert!(tiles.iter().map(|(_, tile)| tile.0).eq([3, 1, 2]));
 }
+
+#[test]
+fn a_loop_reaches_the_world_and_a_trait_its_objects() {
+    #[derive(pools::Poolable, Debug)]
+    #[pool(crate = pools, implements(core::fmt::Debug))]
+    struct Tile;
+
+    let mut pools = pools::Registry::new();
+    let first = pools.spawn::<Tile>(|_| {});
+    pools.for_each_handle::<Tile>(|_, pools| _ = pools.spawn::<Tile>(|_| {}));
+    let shown = pools.get_dyn::<dyn core::fmt::Debug>(first.into());
+    assert_eq!((pools.count::<Tile>(), &*alloc::format!("{shown:?}")), (2, "Some(Tile)"));
+}

@@ -13,11 +13,18 @@ pub(crate) struct Directory {
     by_fingerprint: OrderedTypeMap<TypeId, u64>,
     /// The types that have children, in the order of their names.
     owners: Vec<fn() -> PoolType>,
+    /// Likewise, those that list traits.
+    with_traits: Vec<fn() -> PoolType>,
 }
 
 impl Directory {
     pub(crate) const fn new() -> Self {
-        Self { types: Vec::new(), by_fingerprint: OrderedTypeMap::new(), owners: Vec::new() }
+        Self {
+            types: Vec::new(),
+            by_fingerprint: OrderedTypeMap::new(),
+            owners: Vec::new(),
+            with_traits: Vec::new(),
+        }
     }
 
     pub(crate) fn add(&mut self, added: fn() -> PoolType) {
@@ -28,9 +35,15 @@ impl Directory {
                 self.by_fingerprint.push(fingerprint, pooled.id);
             }
         }
-        if pooled.owns {
-            self.owners.insert(self.owners.partition_point(|it| it().name <= pooled.name), added);
+        let lists =
+            [(pooled.owns, &mut self.owners), (!pooled.casters.is_empty(), &mut self.with_traits)];
+        for (_, list) in lists.into_iter().filter(|(belongs, _)| *belongs) {
+            list.insert(list.partition_point(|it| it().name <= pooled.name), added);
         }
+    }
+
+    pub(crate) fn with_traits(&self) -> impl Iterator<Item = TypeId> {
+        self.with_traits.iter().map(|it| it().id)
     }
 
     pub(crate) fn remove(&mut self, id: TypeId) {

@@ -2,6 +2,7 @@
 
 pub(crate) mod any_pool;
 mod batch;
+pub(crate) mod caster;
 mod configure;
 pub(crate) mod creation;
 pub(crate) mod directory;

@@ -8,7 +8,7 @@ use crate::holders::all_pools::{AllPools, ReadPools, Skips};
 
 impl<K: Kind> RegistryOf<K> {
     #[inline]
-    fn bucket_of(&self, key: PoolKey) -> Option<usize> {
+    pub(super) fn bucket_of(&self, key: PoolKey) -> Option<usize> {
         self.pools.find(self.directory.type_of(key)?)
     }
 }
@@ -30,7 +30,7 @@ impl<K: Kind> ReadPools for RegistryOf<K> {
 
 impl<K: Kind> AllPools for RegistryOf<K> {
     fn for_each_mut(&mut self, skips: Skips, visit: &mut dyn FnMut(&mut dyn AnyPool)) {
-        self.may_have_orphans = true;
+        self.note_loan(true);
         self.pools.for_each_mut(|pooled, pool| {
             if !skips(pooled) {
                 visit(pool.any_mut());
@@ -44,9 +44,9 @@ impl<K: Kind> AllPools for RegistryOf<K> {
         key: PoolKey,
         work: impl FnOnce(&mut dyn AnyPool) -> R,
     ) -> Option<R> {
-        let pool = self.pools.at_mut(self.bucket_of(key)?)?;
-        self.may_have_orphans |= pool.owns;
-        Some(work(pool.any_mut()))
+        let bucket = self.bucket_of(key)?;
+        self.note_loan(self.pools.at(bucket)?.owns);
+        Some(work(self.pools.at_mut(bucket)?.any_mut()))
     }
 
     #[inline]

@@ -4,11 +4,14 @@ mod boxed_pool;
 mod every_pool;
 pub(crate) mod kind;
 mod lending;
+mod loops;
 mod objects;
 pub(crate) mod pool_set;
 mod releases;
 mod snapshots;
+mod trait_objects;
 
+use alloc::vec::Vec;
 use core::any::TypeId;
 use core::{fmt, mem};
 
@@ -19,7 +22,7 @@ use crate::holders::all_pools::creation::{Creates, Prewarm, Registrable, needs_i
 use crate::holders::all_pools::directory::Directory;
 use crate::holders::all_pools::spare_tag::SpareTag;
 use crate::util::OrderedTypeMap;
-use crate::{Pool, Poolable};
+use crate::{Handle, Pool, Poolable};
 
 /// One pool for each type that is `Send + Sync`, as the registry itself is. Its calls are listed
 /// under [`RegistryOf`].
@@ -64,6 +67,10 @@ pub struct RegistryOf<K: Kind> {
     /// Whether an owner's pool has been lent out since the last settling. It spares a release
     /// from looking at every pool.
     may_have_orphans: bool,
+    /// Whether no life can have ended since a `for_each_handle` that is still running began.
+    is_undisturbed: bool,
+    /// For those loops: one for each level that they have nested to.
+    spare_lists: Vec<Vec<Handle<()>>>,
     directory: Directory,
     tag: Option<u8>,
     spare_tag: SpareTag,
@@ -91,6 +98,8 @@ impl<K: Kind> RegistryOf<K> {
         Self {
             pools: OrderedTypeMap::new(),
             may_have_orphans: false,
+            is_undisturbed: false,
+            spare_lists: Vec::new(),
             directory: Directory::new(),
             tag,
             spare_tag: SpareTag::new(),
@@ -116,6 +125,7 @@ impl<K: Kind> RegistryOf<K> {
     /// Takes the type's pool out, with its objects. O(pools).
     pub fn remove<T: Poolable>(&mut self) -> Option<Pool<T>> {
         let pool = self.pools.remove(TypeId::of::<T>())?;
+        self.note_loan(false);
         self.directory.remove(TypeId::of::<T>());
         self.spare_tag.retire(pool.any().raw().ledger.slots.tag());
         Some(pool.into_typed())
@@ -139,8 +149,15 @@ impl<K: Kind> RegistryOf<K> {
     #[inline]
     #[must_use]
     pub fn get_pool_mut<T: Poolable>(&mut self) -> Option<&mut Pool<T>> {
-        self.may_have_orphans |= T::__OWNS;
+        self.note_loan(T::__OWNS);
         self.objects_of()
+    }
+
+    /// Notes that a pool is lent out, so that lives may end. It `owns` if its type has children.
+    #[inline]
+    fn note_loan(&mut self, owns: bool) {
+        self.may_have_orphans |= owns;
+        self.is_undisturbed = false;
     }
 
     /// The type's pool, for work that releases nothing.
@@ -160,7 +177,7 @@ impl<K: Kind> RegistryOf<K> {
     #[inline]
     #[track_caller]
     fn bucket_or_create<T: Registrable + FitsIn<K>>(&mut self, prewarm: Prewarm) -> usize {
-        self.may_have_orphans |= T::__OWNS;
+        self.note_loan(T::__OWNS);
         match self.pools.find(TypeId::of::<T>()) {
             Some(bucket) => bucket,
             None => self.create::<T>(prewarm),

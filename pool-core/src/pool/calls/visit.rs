@@ -1,11 +1,13 @@
 //! Walking the live objects while some of them leave and others arrive.
 
+use alloc::vec::Vec;
 use core::fmt;
 use core::ops::{Deref, DerefMut, Range};
 use core::time::Duration;
 
 use crate::pool::raw::Eviction;
 use crate::prefab::Source;
+use crate::snapshot::for_each_live;
 use crate::{Cause, Handle, Pool, Poolable, PrefabId, SpawnError};
 
 /// # Updating every object
@@ -73,6 +75,22 @@ impl<T: Poolable> Pool<T> {
         let mut unvisited = 0..self.len();
         while let Some(position) = unvisited.next() {
             visit(Entry { pool: self, position, unvisited: &mut unvisited });
+        }
+    }
+
+    /// Appends the live handles, in the order of a walk.
+    #[inline]
+    pub(crate) fn list_handles(&self, list: &mut Vec<Handle<()>>) {
+        if T::__IN_PLACE {
+            let slots = &self.raw.ledger.slots.in_place;
+            for_each_live(
+                slots,
+                list,
+                |list, slot, _, count| list.extend_from_slice(&slots.handles()[slot..slot + count]),
+                |list, slot, _| list.push(slots.handles()[slot]),
+            );
+        } else {
+            list.extend(self.raw.objects.handles[..self.len()].iter().map(|it| it.cast()));
         }
     }
 }

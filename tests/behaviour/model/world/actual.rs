@@ -1,7 +1,7 @@
 //! Each operation on a real registry, and on the singleton. It is compiled for each layout.
 
 use pool_core::{
-    AnyHandle, Handle, Pool, Poolable as _, Registry, RegistrySnapshot, Released, WhenFull, global,
+    AnyHandle, Entry, Handle, Pool, Poolable as _, Registry, RegistrySnapshot, Released, WhenFull, global,
 };
 
 use crate::model::world::reference::{
@@ -55,6 +55,22 @@ pub(crate) trait Holder: Sized {
         &mut self,
         visit: impl FnMut(Released<'_, Node<KIND>>, &mut Self),
     ) -> usize;
+    /// The singleton lacks these three, and does them by hand.
+    fn for_each<const KIND: usize>(&mut self, mut visit: impl FnMut(Handle<Node<KIND>>, &mut Self)) {
+        for handle in self.with(|pool| pool.iter().map(|it| it.0).collect::<Vec<_>>()) {
+            if self.contains_any(handle.into()) {
+                visit(handle, self);
+            }
+        }
+    }
+    fn retain<const KIND: usize>(&mut self, keep: impl FnMut(Handle<Node<KIND>>, &mut Node<KIND>) -> bool) {
+        self.with(|pool| pool.retain(keep));
+        self.settle();
+    }
+    fn update<const KIND: usize>(&mut self, visit: impl FnMut(Entry<'_, Node<KIND>>)) {
+        self.with(|pool| pool.update(visit));
+        self.settle();
+    }
     fn release<const KIND: usize>(&mut self, handle: Handle<Node<KIND>>) -> bool;
     fn release_any(&mut self, handle: AnyHandle) -> bool;
     fn contains_any(&self, handle: AnyHandle) -> bool;
@@ -117,6 +133,18 @@ impl Holder for Registry {
         visit: impl FnMut(Released<'_, Node<KIND>>, &mut Self),
     ) -> usize {
         self.drain_released(visit)
+    }
+
+    fn for_each<const KIND: usize>(&mut self, visit: impl FnMut(Handle<Node<KIND>>, &mut Self)) {
+        self.for_each_handle(visit);
+    }
+
+    fn retain<const KIND: usize>(&mut self, keep: impl FnMut(Handle<Node<KIND>>, &mut Node<KIND>) -> bool) {
+        Registry::retain(self, keep);
+    }
+
+    fn update<const KIND: usize>(&mut self, visit: impl FnMut(Entry<'_, Node<KIND>>)) {
+        Registry::update(self, visit);
     }
 }
 
@@ -213,6 +241,25 @@ fn apply<H: Holder>(holder: &mut H, saved: &mut Saved, op: &Op, seen: &mut Seen)
             );
             seen.note(shown);
         }
+        Op::ForEach { kind, ref ops } => {
+            let mut ops = ops.iter().cycle();
+            with_kind!(kind, holder.for_each::<KIND>(|handle, holder| {
+                seen.note(handle.to_bits());
+                call(Site::Visit);
+                apply(holder, saved, ops.next().unwrap(), seen);
+            }));
+        }
+        Op::Cull { kind, by_update } => with_kind!(kind, {
+            let keeps = |node: &Node<KIND>| {
+                call(Site::Visit);
+                node.children.len().is_multiple_of(2)
+            };
+            if by_update {
+                holder.update(|node| if !keeps(&node) { node.release() });
+            } else {
+                holder.retain(|_, node| keeps(node));
+            }
+        }),
         Op::Snapshot => holder.snapshot_into(saved),
         Op::Restore { is_saved } => {
             let bytes = postcard::to_allocvec(saved).unwrap();

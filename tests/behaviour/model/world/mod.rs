@@ -79,6 +79,16 @@ enum Op {
         kind: usize,
         ops: Vec<Op>,
     },
+    /// Likewise, for each live one.
+    ForEach {
+        kind: usize,
+        ops: Vec<Op>,
+    },
+    /// Keeps those with an even number of children, through `retain` or else `update`.
+    Cull {
+        kind: usize,
+        by_update: bool,
+    },
     Snapshot,
     /// It goes through a saved game, if it says so.
     Restore {
@@ -90,7 +100,7 @@ fn any_op(random: &mut Rng, known: &[Id], depth: usize) -> Op {
     let recent = &known[known.len().saturating_sub(14)..];
     let id = |random: &mut Rng| *random.choice(recent).unwrap();
     let kind = random.usize(..KINDS);
-    match random.usize(..40) {
+    match random.usize(..44) {
         0..16 => Op::Spawn { kind, children: (0..random.usize(..3)).map(|_| id(random)).collect() },
         16..20 => Op::Adopt { owner: id(random), child: id(random) },
         20..22 => Op::Release(id(random)),
@@ -105,6 +115,10 @@ fn any_op(random: &mut Rng, known: &[Id], depth: usize) -> Op {
             let ops = (0..3).map(|_| any_op(random, known, depth + 1)).collect();
             Op::Drain { kind: kind % reference::WATCHED_KINDS, ops }
         }
+        40..43 if depth < 2 => {
+            Op::ForEach { kind, ops: (0..3).map(|_| any_op(random, known, depth + 1)).collect() }
+        }
+        43 => Op::Cull { kind, by_update: random.bool() },
         _ => Op::Settle,
     }
 }
@@ -166,7 +180,9 @@ fn a_registry_and_the_singleton_match_the_reference_through_every_cascade_and_pa
         }));
     }
     let hooks = [
+        "Cull",
         "Drain",
+        "ForEach",
         "Release",
         "ReleaseAll",
         "ReleaseAny",
@@ -175,7 +191,9 @@ fn a_registry_and_the_singleton_match_the_reference_through_every_cascade_and_pa
         "Spawn",
         "Tick",
     ];
-    let reachable =
-        hooks.map(|op| (op, Site::TypeOnRelease)).into_iter().chain([("Drain", Site::Visit)]);
+    let reachable = hooks
+        .map(|op| (op, Site::TypeOnRelease))
+        .into_iter()
+        .chain(["Cull", "Drain", "ForEach"].map(|op| (op, Site::Visit)));
     assert_eq!(panicked, reachable.map(|(op, site)| (op.to_owned(), site)).collect());
 }

@@ -108,6 +108,28 @@ impl Reference {
             }
             Op::Settle => seen.note(self.settle()?),
             Op::Drain { kind, ref ops } => self.drain(kind, ops, seen)?,
+            Op::ForEach { kind, ref ops } => {
+                let mut ops = ops.iter().cycle();
+                for Life { bits, .. } in self.pools[kind].live.clone() {
+                    if self.position((kind, bits)).is_some() {
+                        seen.note(bits);
+                        self.calls.call(Site::Visit)?;
+                        self.apply(ops.next().unwrap(), seen)?;
+                    }
+                }
+            }
+            Op::Cull { kind, .. } => {
+                let mut position = 0;
+                while let Some(life) = self.pools[kind].live.get(position).cloned() {
+                    self.calls.call(Site::Visit)?;
+                    if life.children.len().is_multiple_of(2) {
+                        position += 1;
+                    } else {
+                        self.release((kind, life.bits), Cause::Released)?;
+                    }
+                }
+                self.settle()?;
+            }
             Op::Snapshot => self.saved = self.pools.clone(),
             Op::Restore { .. } => {
                 // No drain that is under way goes on to these.

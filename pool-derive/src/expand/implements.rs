@@ -1,0 +1,61 @@
+//! `#[pool(implements(..))]`: turning an object into each trait object that its type lists.
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote, quote_spanned};
+use syn::Path;
+
+use super::{Expander, local};
+use crate::model::value_of;
+use crate::tokens::{generated_at, mentions_parameter};
+
+impl Expander<'_> {
+    pub(super) fn traits(&self) -> impl Iterator<Item = &Path> {
+        value_of(&self.model.settings.implements).into_iter().flatten()
+    }
+
+    pub(super) fn casters(&self) -> Option<TokenStream> {
+        self.traits().next()?;
+        let casters = self.traits().enumerate().map(|(index, path)| {
+            quote_spanned!(generated_at(path)=> &__pool::caster::<Self, __Listed<Self, #index>>())
+        });
+        Some(quote!(const __CASTERS: __pool::Casters = &[#(#casters),*];))
+    }
+
+    /// They are for any type that has the trait, so that only naming the caster asks it of this one,
+    /// and a type that lacks it gets one error.
+    pub(super) fn upcasts(&self) -> Option<TokenStream> {
+        self.traits().next()?;
+        let (name, object) = (&self.model.input.ident, local("object"));
+        let (_, arguments, clause) = self.model.input.generics.split_for_impl();
+        let mut generics = self.model.input.generics.clone();
+        generics.params.push(syn::parse_quote!(__Object));
+        let (params, ..) = generics.split_for_impl();
+        let own: Vec<_> = clause.into_iter().flat_map(|clause| &clause.predicates).collect();
+        let impls = self.traits().enumerate().map(|(index, path)| {
+            let mut trait_object = quote_spanned!(generated_at(path)=> dyn #path);
+            // Behind an alias, a trait that is not dyn-compatible gets one error instead of two.
+            let alias = (!mentions_parameter(path, &generics)).then(|| {
+                let alias = format_ident!("__Dyn{index}", span = generated_at(path));
+                let aliased = std::mem::replace(&mut trait_object, quote!(#alias));
+                quote!(type #alias = #aliased;)
+            });
+            quote_spanned! {generated_at(path)=>
+                #alias
+                #[automatically_derived]
+                #[diagnostic::do_not_recommend]
+                impl #params __pool::Upcast<__Object> for __Listed<#name #arguments, #index>
+                where #(#own,)* #name #arguments: 'static, __Object: #path + 'static {
+                    type Dyn = #trait_object;
+                    #[inline]
+                    fn upcast(#object: &__Object) -> &Self::Dyn { #object }
+                    #[inline]
+                    fn upcast_mut(#object: &mut __Object) -> &mut Self::Dyn { #object }
+                }
+            }
+        });
+        Some(quote! {
+            struct __Listed<__Pooled, const __INDEX: __pool::usize>(__Pooled);
+            #(#impls)*
+        })
+    }
+}
