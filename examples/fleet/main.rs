@@ -103,6 +103,7 @@ impl Fleet {
         let body = self.physics.add(position, (goal - position) / 4.0, SHIP_RADIUS);
         if let Some(evicted) = self.bodies.insert(ship, body).expect("the ship is new") {
             self.physics.remove(evicted);
+            self.pools.settle(); // its turrets may fire no more
         }
     }
 
