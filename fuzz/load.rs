@@ -73,11 +73,11 @@ fn restore_world_and_play(world: &World, policy: WhenFull) {
     for step in 0..5 {
         let cargo = pools.try_spawn::<Item>(|_| {}).ok();
         let _ = pools.try_spawn::<Ship>(|ship| ship.cargo.extend(cargo.map(AnyHandle::from)));
-let dust = pools.pool::<Dust>();
-dust.spawn(|it| it.0 = step as u8);
-dust.retain(|_, it| it.0 % 3 != 1);
-dust.shrink_slots();
-assert!(dust.iter().all(|(handle, it)| std::ptr::eq(&dust[handle], it)));
+        let dust = pools.pool::<Dust>();
+        dust.spawn(|it| it.0 = step as u8);
+        dust.retain(|_, it| it.0 % 3 != 1);
+        dust.shrink_slots();
+        assert!(dust.iter().all(|(handle, it)| std::ptr::eq(&dust[handle], it)));
         let saved = postcard::to_allocvec(&pools.snapshot::<Types>().unwrap()).unwrap();
         assert_eq!(postcard::from_bytes::<World>(&saved).unwrap().checksum(), checksum(&pools));
 
@@ -100,7 +100,7 @@ fn restore_and_play(snapshot: &Snapshot<Item>, policy: WhenFull) {
         pool.sort_by_key(|item| item.value);
         pool.retain(|_, item| item.value % 5 != step);
         pool.tick(Duration::from_millis(700));
-pool.shrink_slots();
+        pool.shrink_slots();
 
         assert!(pool.iter().all(|(handle, item)| std::ptr::eq(&pool[handle], item)));
         let saved = postcard::to_allocvec(&pool.snapshot()).unwrap();

@@ -18,6 +18,7 @@ pages! {
     guarantees: "../docs/guarantees.md",
     guide: "../docs/guide.md",
     performance: "../docs/performance.md",
+    prefabs: "../docs/prefabs.md",
     saved_format: "../docs/saved-format.md",
     snapshots: "../docs/snapshots.md",
 }

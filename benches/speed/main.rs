@@ -3,6 +3,7 @@
 #[cfg(feature = "bevy")]
 mod bevy;
 mod chart;
+mod families;
 mod keyed;
 mod loops;
 mod many_pools;
@@ -32,6 +33,7 @@ const SECTIONS: &[(&str, Section)] = &[
     ("frame", stores::frames),
     ("churn", stores::churn),
     ("prefab", prefabs::churn),
+    ("families", families::all),
     ("lookup", stores::look_ups),
     ("iterate", stores::iteration),
     ("timers", timers::frames),

@@ -1,23 +1,43 @@
-//! The pools' settings in a file: JSON if its name ends in `.json`, and TOML if not.
+//! The files of settings and of enemies: JSON or RON if a name ends so, and TOML if not.
 
 use std::error::Error;
 use std::fs;
 use std::path::Path;
 
-use pool_core::{Registry, RegistryConfig};
+use pool_core::{PrefabFile, Registry, RegistryConfig};
+use serde::de::DeserializeOwned;
+
+use crate::objects::{Enemy, Turret};
+
+fn read<T: DeserializeOwned>(path: &Path) -> Result<T, String> {
+    let parse = || -> Result<_, Box<dyn Error>> {
+        let text = fs::read_to_string(path)?;
+        let text = text.trim_start_matches('\u{feff}');
+        Ok(match extension(path).as_str() {
+            "json" => serde_json::from_str(text)?,
+            "ron" => ron::from_str(text)?,
+            _ => toml::from_str(text)?,
+        })
+    };
+    parse().map_err(|error| format!("{}: {error}", path.display()))
+}
 
 /// Applies the file, and builds what it asks for. A file that is refused changes nothing.
 pub(crate) fn load(path: &Path, pools: &mut Registry) -> Result<RegistryConfig, String> {
-    let mut apply = || -> Result<_, Box<dyn Error>> {
-        let text = fs::read_to_string(path)?;
-        let text = text.trim_start_matches('\u{feff}');
-        let config =
-            if is_json(path) { serde_json::from_str(text)? } else { toml::from_str(text)? };
-        pools.configure(&config)?;
-        pools.prewarm();
-        Ok(config)
-    };
-    apply().map_err(|error| format!("{}: {error}", path.display()))
+    let config = read(path)?;
+    pools.reconfigure(&config).map_err(|error| format!("{}: {error}", path.display()))?;
+    pools.prewarm();
+    Ok(config)
+}
+
+/// Likewise, for prefabs.
+pub(crate) fn load_enemies(path: &Path, pools: &mut Registry) -> Result<(), String> {
+    let file: PrefabFile<(Enemy, Turret)> = read(path)?;
+    pools
+        .load_prefabs(&[file.named(path.display().to_string())])
+        .map_err(|error| error.to_string())?;
+    pools.prewarm();
+    Ok(())
 }
 
 /// Writes the sizes that would have spared this run its misses, with the settings that it `loaded`.
@@ -37,18 +57,18 @@ pub(crate) fn write_suggested(
         }
     }
     let write = || -> Result<_, Box<dyn Error>> {
-        let text = if is_json(path) {
-            serde_json::to_string_pretty(&config)?
-        } else {
-            toml::to_string(&config)?
+        let text = match extension(path).as_str() {
+            "json" => serde_json::to_string_pretty(&config)?,
+            "ron" => ron::to_string(&config)?,
+            _ => toml::to_string(&config)?,
         };
         Ok(fs::write(path, text)?)
     };
     write().map_err(|error| format!("{}: {error}", path.display()))
 }
 
-fn is_json(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 #[cfg(test)]
@@ -73,7 +93,7 @@ mod tests {
         let (misses, game) = misses_with(&cold);
         assert!(misses > 5000, "{misses}");
 
-        for name in ["warm.toml", "warm.json"] {
+        for name in ["warm.toml", "warm.json", "warm.ron"] {
             let warm = folder.path().join(name);
             write_suggested(&warm, &game.pools, &RegistryConfig::new()).unwrap();
             let (misses, next) = misses_with(&warm);
@@ -91,6 +111,18 @@ mod tests {
         let loaded = load(file.path(), &mut pools).unwrap();
         write_suggested(file.path(), &pools, &loaded).unwrap();
         assert!(fs::read_to_string(&file).unwrap().contains("[Spark]\nprewarm = 0\nlifetime = 9"));
+    }
+
+    #[test]
+    fn the_sample_enemies_have_a_boss_whose_turrets_go_with_it() {
+        let mut game = Game::new(crate::SEED);
+        load_enemies(Path::new("shooter/enemies.toml"), &mut game.pools).unwrap();
+        for _ in 0..900 {
+            game.step(game.autopilot());
+            let mounts: usize = game.pools.iter::<Enemy>().map(|(_, it)| it.mounts.len()).sum();
+            assert_eq!(game.pools.count::<Turret>(), mounts);
+        }
+        assert!(game.pools.pool::<Turret>().stats().released >= 3);
     }
 
     #[test]

@@ -8,7 +8,7 @@ use fastrand::Rng;
 use glam::Vec2;
 use pool_core::{Cause, Fresh, Pool, Registry};
 
-use crate::objects::{Bullet, Enemy, Missile, Shot, Spark};
+use crate::objects::{Bullet, Enemy, Missile, Shot, Spark, Turret};
 
 pub(crate) const ARENA: Vec2 = Vec2::new(1280.0, 720.0);
 pub(crate) const FRAME: Duration = Duration::from_micros(16_667);
@@ -99,17 +99,26 @@ impl Game {
     }
 
     fn send_reinforcements(&mut self) {
-        let enemies = self.pools.pool::<Enemy>();
-        if enemies.len() < LEAST_ENEMIES {
-            _ = enemies.try_spawn(|enemy| {
-                enemy.position = ARENA * Vec2::new(self.random.f32(), self.random.f32() / 2.0);
-                enemy.velocity = any_direction(&mut self.random) * 50.0;
-            });
+        let place = |enemy: &mut Enemy, random: &mut Rng| {
+            enemy.position = ARENA * Vec2::new(random.f32(), random.f32() / 2.0);
+            enemy.velocity = any_direction(random) * 50.0;
+        };
+        // Its `max_live` says how many there are at once.
+        if let Some(boss) = self.pools.find_prefab("boss") {
+            _ = self.pools.try_spawn_from(boss, |boss| place(boss, &mut self.random));
+        }
+        if self.pools.count::<Enemy>() < LEAST_ENEMIES {
+            let name = if self.frame.is_multiple_of(4) { "scout" } else { "grunt" };
+            let init = |enemy: &mut Enemy| place(enemy, &mut self.random);
+            _ = match self.pools.find_prefab(name) {
+                Some(prefab) => self.pools.try_spawn_from(prefab, init),
+                None => self.pools.try_spawn(init),
+            };
         }
     }
 
     fn fly_enemies(&mut self) {
-        let (enemies, bullets) = self.pools.pools::<(Enemy, Bullet)>();
+        let (enemies, turrets, bullets) = self.pools.pools::<(Enemy, Turret, Bullet)>();
         for enemy in enemies.as_mut_slice() {
             let ahead = enemy.position + enemy.velocity * DT;
             enemy.position = ahead.clamp(Vec2::ZERO, ARENA * Vec2::new(1.0, 0.6));
@@ -123,6 +132,15 @@ impl Game {
                     let angle = TAU * spoke as f32 / BULLETS_PER_RING as f32;
                     bullet.position = enemy.position;
                     bullet.velocity = Vec2::from_angle(angle) * 110.0;
+                });
+            }
+            for mount in &enemy.mounts {
+                let is_loaded = |turret: &&Turret| enemy.age.is_multiple_of(turret.reload);
+                let Some(turret) = turrets.get(mount.turret).filter(is_loaded) else { continue };
+                _ = bullets.try_spawn(|bullet| {
+                    bullet.position = enemy.position + mount.offset;
+                    bullet.velocity =
+                        (self.player - bullet.position).normalize_or_zero() * turret.speed;
                 });
             }
         }

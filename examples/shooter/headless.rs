@@ -7,7 +7,7 @@ use pool_core::Registry;
 
 use crate::Files;
 use crate::game::{FRAME, Game};
-use crate::objects::{Bullet, Enemy, Missile, Shot, Spark};
+use crate::objects::{Bullet, Enemy, Missile, Shot, Spark, Turret};
 
 const FRAMES: u32 = 36_000;
 
@@ -55,7 +55,7 @@ fn run(game: &mut Game, frames: u32) -> Run {
 
 fn live_objects(pools: &Registry) -> usize {
     let weapons = pools.count::<Bullet>() + pools.count::<Shot>() + pools.count::<Missile>();
-    weapons + pools.count::<Enemy>() + pools.count::<Spark>()
+    weapons + pools.count::<Enemy>() + pools.count::<Turret>() + pools.count::<Spark>()
 }
 
 fn checksum(game: &Game) -> u64 {

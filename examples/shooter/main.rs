@@ -23,6 +23,7 @@ const SEED: u64 = 7;
 /// The files that the command line names.
 struct Files {
     config: Option<PathBuf>,
+    enemies: Option<PathBuf>,
     suggestions: Option<PathBuf>,
     loaded: RegistryConfig,
 }
@@ -32,7 +33,7 @@ impl Files {
         if let Some(path) = &self.config {
             self.loaded = config::load(path, &mut game.pools)?;
         }
-        Ok(())
+        self.enemies.iter().try_for_each(|path| config::load_enemies(path, &mut game.pools))
     }
 
     fn write(&self, game: &Game) -> Result<(), String> {
@@ -43,7 +44,8 @@ impl Files {
 
 fn main() -> ExitCode {
     let options = [
-        arg!(--config <FILE> "Reads the pools' settings from a TOML or JSON file"),
+        arg!(--config <FILE> "Reads the pools' settings from a TOML, JSON or RON file"),
+        arg!(--enemies <FILE> "Reads prefabs of enemies from such a file"),
         arg!(--"write-config" <FILE> "Writes the suggested sizes when the game ends"),
     ];
     let mut given = Command::new("shooter")
@@ -51,6 +53,7 @@ fn main() -> ExitCode {
         .get_matches();
     let files = Files {
         config: given.remove_one("config"),
+        enemies: given.remove_one("enemies"),
         suggestions: given.remove_one("write-config"),
         loaded: RegistryConfig::new(),
     };

@@ -3,11 +3,11 @@
 use std::collections::VecDeque;
 
 use glam::Vec2;
-use pool_core::Poolable;
+use pool_core::{Poolable, Reset};
 
 /// Fires rings of bullets, and splits in two when shot down.
-#[derive(Poolable)]
-#[pool(prewarm = 96, max_live = 96)]
+#[derive(Poolable, Clone)]
+#[pool(from_file, prewarm = 96, max_live = 96)]
 pub(crate) struct Enemy {
     pub(crate) position: Vec2,
     pub(crate) velocity: Vec2,
@@ -16,6 +16,29 @@ pub(crate) struct Enemy {
     #[reset = 8]
     pub(crate) health: i32,
     pub(crate) age: u32,
+    #[reset([122, 92, 255])]
+    pub(crate) colour: [u8; 3],
+    #[pool(owns)]
+    pub(crate) mounts: Vec<Mount>,
+}
+
+#[derive(Reset, Clone)]
+#[pool(from_file)]
+pub(crate) struct Mount {
+    pub(crate) offset: Vec2,
+    #[pool(owns)]
+    pub(crate) turret: TurretHandle,
+}
+
+/// Aims at the player, and goes with the enemy that carries it.
+#[derive(Poolable, Clone)]
+#[pool(from_file)]
+pub(crate) struct Turret {
+    #[reset = 10.0]
+    pub(crate) size: f32,
+    /// The frames between its bullets, or 0 to hold its fire.
+    pub(crate) reload: u32,
+    pub(crate) speed: f32,
 }
 
 /// An enemy's bullet. It bursts into sparks when its time is up.

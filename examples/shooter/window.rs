@@ -1,15 +1,17 @@
-//! Draws the game with macroquad. The arrow keys take over from the autopilot, and R reads
-//! the config file again.
+//! Draws the game with macroquad. The arrow keys take over from the autopilot. The files are
+//! read again whenever one is saved.
 
 use std::cell::Cell;
+use std::fs;
 use std::rc::Rc;
+use std::time::SystemTime;
 
 use ::glam::Vec2; // ours: the prelude has macroquad's own
 use macroquad::prelude::*;
 
 use crate::Files;
 use crate::game::{ARENA, FRAME, Game, PLAYER_RADIUS};
-use crate::objects::{Bullet, Enemy, Missile, Shot, Spark};
+use crate::objects::{Bullet, Enemy, Missile, Shot, Spark, Turret};
 
 pub(crate) fn play(game: Game, mut files: Files) -> Result<(), String> {
     let window = Conf {
@@ -30,13 +32,13 @@ pub(crate) fn play(game: Game, mut files: Files) -> Result<(), String> {
 
 async fn run(mut game: Game, files: &mut Files) -> Game {
     prevent_quit();
-    let mut notice = if files.config.is_some() { "R reloads the config" } else { "" };
+    let (mut saved_at, mut error) = (save_times(files), String::new());
     let mut on_autopilot = true;
     let mut unplayed = 0.0;
     while !is_key_pressed(KeyCode::Escape) && !is_quit_requested() {
-        if is_key_pressed(KeyCode::R) && files.config.is_some() {
-            let outcome = files.read(&mut game).inspect_err(|error| eprintln!("{error}"));
-            notice = if outcome.is_ok() { "config reloaded" } else { "refused: see the terminal" };
+        let now_saved_at = save_times(files);
+        if now_saved_at != saved_at {
+            (saved_at, error) = (now_saved_at, files.read(&mut game).err().unwrap_or_default());
         }
         let axis = |back, forth| f32::from(is_key_down(forth)) - f32::from(is_key_down(back));
         let keys = Vec2::new(axis(KeyCode::Left, KeyCode::Right), axis(KeyCode::Up, KeyCode::Down));
@@ -50,10 +52,15 @@ async fn run(mut game: Game, files: &mut Files) -> Game {
         }
 
         draw_world(&game);
-        draw_panel(&game, on_autopilot, notice);
+        draw_panel(&game, on_autopilot);
+        draw_error(&error);
         next_frame().await;
     }
     game
+}
+
+fn save_times(files: &Files) -> [Option<SystemTime>; 2] {
+    [&files.config, &files.enemies].map(|path| fs::metadata(path.as_ref()?).ok()?.modified().ok())
 }
 
 fn draw_world(game: &Game) {
@@ -67,8 +74,13 @@ fn draw_world(game: &Game) {
     for (_, spark) in game.pools.iter::<Spark>() {
         dot(spark.position, 2.0, GOLD.with_alpha(spark.brightness));
     }
-    for (_, Enemy { position, radius, .. }) in game.pools.iter::<Enemy>() {
-        draw_poly(position.x, position.y, 6, *radius, 0.0, Color::from_hex(0x7a5cff));
+    for (_, Enemy { position, radius, colour: [r, g, b], mounts, .. }) in game.pools.iter::<Enemy>()
+    {
+        draw_poly(position.x, position.y, 6, *radius, 0.0, Color::from_rgba(*r, *g, *b, 255));
+        for mount in mounts {
+            let size = game.pools.get::<Turret>(mount.turret).map_or(0.0, |turret| turret.size);
+            dot(*position + mount.offset, 2.0 * size, LIGHTGRAY);
+        }
     }
     for (_, shot) in game.pools.iter::<Shot>() {
         dot(shot.position, 5.0, WHITE);
@@ -80,7 +92,7 @@ fn draw_world(game: &Game) {
     draw_poly(game.player.x, game.player.y, 3, 2.5 * PLAYER_RADIUS, -90.0, GREEN);
 }
 
-fn draw_panel(game: &Game, on_autopilot: bool, notice: &str) {
+fn draw_panel(game: &Game, on_autopilot: bool) {
     let score = &game.score;
     let mut lines = vec![format!("{:<8}{:>7}{:>7}", "pool", "live", "idle")];
     for row in game.pools.report().rows() {
@@ -88,10 +100,21 @@ fn draw_panel(game: &Game, on_autopilot: bool, notice: &str) {
     }
     lines.push(format!("level {}  kills {}  hit {}", score.level, score.kills, score.hits_taken));
     lines.push(if on_autopilot { "arrows take the helm" } else { "Esc quits" }.into());
-    lines.extend(notice.lines().map(String::from));
 
     draw_rectangle(8.0, 8.0, 390.0, 16.0 + 26.0 * lines.len() as f32, BLACK.with_alpha(0.85));
     for (index, line) in lines.iter().enumerate() {
         draw_text(line, 18.0, 34.0 + 26.0 * index as f32, 32.0, WHITE);
+    }
+}
+
+fn draw_error(error: &str) {
+    const COLUMNS: usize = 88;
+    let lines: Vec<Vec<char>> = error.lines().map(|line| line.chars().collect()).collect();
+    let rows: Vec<String> =
+        lines.iter().flat_map(|it| it.chunks(COLUMNS)).map(String::from_iter).collect();
+    let top = ARENA.y - 30.0 * rows.len() as f32;
+    draw_rectangle(0.0, top, ARENA.x, ARENA.y - top, Color::from_hex(0x80_1020));
+    for (index, row) in rows.iter().enumerate() {
+        draw_text(row, 18.0, top + 22.0 + 30.0 * index as f32, 32.0, WHITE);
     }
 }

@@ -22,5 +22,7 @@ pub use crate::holders::registry::pool_set::PoolSet;
 #[cfg(feature = "std")]
 pub use crate::holders::singleton::{FitsSingleton, guard_set::GuardSet, lending::Singleton};
 #[cfg(feature = "serde")]
+pub use crate::prefab::file::set::{PrefabSet, PrefabSetIn};
+#[cfg(feature = "serde")]
 pub use crate::snapshot::set::saved::{LoadSet, SaveSet};
 pub use crate::snapshot::set::tuples::{RestoreSet, SnapshotSet};

@@ -35,9 +35,11 @@
 //!
 //! A call that would create the pool of a `#[pool(factory)]` type panics too: [`insert`] it first.
 
+use alloc::vec::Vec;
 use core::time::Duration;
 
 use crate::holders::all_pools::creation::Registrable;
+use crate::holders::all_pools::family::{OnFailure, spawn_family};
 use crate::holders::all_pools::type_set::TypeSet;
 use crate::holders::all_pools::{AllPools, ReadPools, SKIP_NONE};
 use crate::holders::singleton::FitsSingleton;
@@ -46,11 +48,12 @@ use crate::holders::singleton::instance::Instance;
 pub use crate::holders::singleton::isolation::{Isolation, isolate};
 use crate::holders::singleton::lending::Singleton;
 use crate::pool::Mismatch;
+use crate::settings::Base;
 use crate::snapshot::set::tuples::{RestoreSet, SnapshotSet};
 use crate::util::step_of;
 use crate::{
-    AnyHandle, Handle, Pool, PoolGuard, Progress, RegistryConfig, RegistryError, RegistrySnapshot,
-    Released, Report,
+    AnyHandle, Handle, Pool, PoolGuard, PrefabId, Progress, RegistryConfig, RegistryError,
+    RegistrySnapshot, Released, Report, SpawnError,
 };
 
 /// Locks up to eight pools at once: `let (mut a, mut b) = global::pools::<(A, B)>();`.
@@ -189,7 +192,67 @@ pub fn trim_unused() {
 /// As [a registry's](crate::RegistryOf::configure).
 #[track_caller]
 pub fn configure(config: &RegistryConfig) -> Result<(), RegistryError> {
-    Singleton::current().configure_all(config)
+    Singleton::current().configure_all(config, Base::Current)
+}
+
+/// Like [`configure`], [from the settings that each pool was built with](crate::RegistryOf::reconfigure).
+///
+/// # Errors
+///
+/// As [`configure`].
+#[track_caller]
+pub fn reconfigure(config: &RegistryConfig) -> Result<(), RegistryError> {
+    Singleton::current().configure_all(config, Base::Built)
+}
+
+/// [Loads](crate::RegistryOf::load_prefabs) all the prefabs in the `files`, or none. The pools are locked
+/// one at a time, so no other thread should use their prefabs meanwhile. Needs the `serde` feature.
+///
+/// # Errors
+///
+/// As a registry's.
+#[cfg(feature = "serde")]
+#[track_caller]
+pub fn load_prefabs<S: crate::bounds::PrefabSetIn<Singleton>>(
+    files: &[crate::PrefabFile<S>],
+) -> Result<(), RegistryError> {
+    crate::prefab::file::load(&mut Singleton::current(), files)
+}
+
+/// Spawns a prefab [with its children](crate::RegistryOf::spawn_from). Its pool is locked while `init` runs.
+///
+/// # Panics
+///
+/// Where [`try_spawn_from`] fails, and as the [module](self#panics) says.
+#[track_caller]
+pub fn spawn_from<T: FitsSingleton>(prefab: PrefabId<T>, init: impl FnOnce(&mut T)) -> Handle<T> {
+    spawn_family(
+        &mut Singleton::current(),
+        prefab,
+        init,
+        &mut crate::lease::<Vec<_>>(),
+        OnFailure::Panic,
+    )
+    .unwrap_or_default()
+}
+
+/// Like [`spawn_from`], for pools that may be full.
+///
+/// # Errors
+///
+/// As [a registry's](crate::RegistryOf::try_spawn_from).
+#[track_caller]
+pub fn try_spawn_from<T: FitsSingleton>(
+    prefab: PrefabId<T>,
+    init: impl FnOnce(&mut T),
+) -> Result<Handle<T>, SpawnError> {
+    spawn_family(
+        &mut Singleton::current(),
+        prefab,
+        init,
+        &mut crate::lease::<Vec<_>>(),
+        OnFailure::Return,
+    )
 }
 
 /// Builds all that the `prewarm` settings of the pools and their prefabs still ask for.

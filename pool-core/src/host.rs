@@ -48,6 +48,7 @@ use core::time::Duration;
 use crate::handle::PoolKey;
 use crate::holders::all_pools::any_pool::AnyPool;
 use crate::holders::all_pools::{AllPools, ReadPools, SKIP_NONE, Skips};
+use crate::settings::Base;
 use crate::{
     AnyHandle, Pool, Poolable, Progress, RegistryConfig, RegistryError, Report, ReportRow,
 };
@@ -160,7 +161,16 @@ pub trait Host {
     ///
     /// As a registry's.
     fn configure(&mut self, config: &RegistryConfig) -> Result<(), RegistryError> {
-        Hosted(self).configure_all(config)
+        Hosted(self).configure_all(config, Base::Current)
+    }
+
+    /// See [`RegistryOf::reconfigure`](crate::RegistryOf::reconfigure).
+    ///
+    /// # Errors
+    ///
+    /// As a registry's.
+    fn reconfigure(&mut self, config: &RegistryConfig) -> Result<(), RegistryError> {
+        Hosted(self).configure_all(config, Base::Built)
     }
 
     /// See [`RegistryOf::report`](crate::RegistryOf::report).

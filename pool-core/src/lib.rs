@@ -31,7 +31,7 @@
 //! | Objects of one type, with handles, timers and iteration | [`Pool`] |
 //! | One pool for each type, ticked together | [`Registry`], [`LocalRegistry`] |
 //! | The same, from anywhere | [`Poolable::with_pool`], [`global`] |
-//! | Variants of one type | [`Prefab`] |
+//! | Variants of one type | [`Prefab`], and `PrefabFile` for a designer |
 //! | To see what was released, and why | [`Pool::drain_released`] |
 //! | Children that go with their owner | [`Owns`] |
 //! | One trait over many types | [`Registry::for_each_dyn`](RegistryOf::for_each_dyn) |
@@ -47,7 +47,7 @@
 //! |---|---|
 //! | `std` (default) | [`global`], leases and the `std`-only collections. Without it, `alloc` is enough. |
 //! | `derive` (default) | The two derives. |
-//! | `serde` | Saved games, checksums and config files. |
+//! | `serde` | Saved games, checksums, config files and prefab files. |
 //! | `rayon` | `Pool::par_iter` and `par_iter_mut`. It needs `std`. |
 //! | `discover` | `Registry::discover` and `global::discover`, which register every derived type. |
 
@@ -95,6 +95,8 @@ pub use crate::ledger::Cause;
 pub use crate::pool::{
     Change, Entry, IntoIter, Iter, IterMut, Pool, PoolBuilder, Progress, Released, Stats,
 };
+#[cfg(feature = "serde")]
+pub use crate::prefab::file::PrefabFile;
 pub use crate::prefab::{Prefab, PrefabId};
 pub use crate::secondary_map::{SecondaryIntoIter, SecondaryIter, SecondaryIterMut, SecondaryMap};
 pub use crate::settings::{PoolConfig, RegistryConfig, WhenFull};

@@ -2,7 +2,7 @@
 //! model, where expanding it as written would add errors.
 
 use proc_macro2::TokenTree;
-use syn::{Expr, Lit, Meta};
+use syn::{Expr, Lit, Member, Meta};
 
 use crate::errors::Errors;
 use crate::model::{Derive, Model, Plan, Shape, WhenFull, value_of};
@@ -21,6 +21,7 @@ pub(crate) fn model(model: &mut Model<'_>, errors: &mut Errors) {
     templates_hand_no_children_on(model, errors);
     transient_fields_outlast_a_restore(model, errors);
     only_structs_start_from_default(model, errors);
+    files_set_named_fields_of_fresh_objects(model, errors);
 }
 
 fn pooled_types_borrow_nothing(model: &Model<'_>, errors: &mut Errors) {
@@ -206,5 +207,29 @@ fn only_structs_start_from_default(model: &mut Model<'_>, errors: &mut Errors) {
             "an enum's `Default` may be any variant; remove this, and give the `#[reset]` variant's \
              fields their values with `#[reset(VALUE)]`",
         );
+    }
+}
+
+fn files_set_named_fields_of_fresh_objects(model: &mut Model<'_>, errors: &mut Errors) {
+    let Some(setting) = &model.settings.from_file else { return };
+    let is_named = model.fields.iter().all(|field| matches!(field.member, Member::Named(_)));
+    if matches!(model.shape, Shape::Enum { .. }) || !is_named {
+        let message = "a file sets fields by their names; use a struct with named fields, or for a \
+                       field's own type, remove `from_file` and derive `Deserialize`";
+        errors.at(&setting.name, message);
+        model.settings.from_file = None;
+    } else if model.settings.factory.is_some() {
+        let message = "`from_file` conflicts with `factory`: a prefab starts as a fresh object; remove \
+                       `factory`, and give each kept field a starting value";
+        errors.at(&setting.name, message);
+        model.settings.from_file = None;
+    }
+    for field in model.fields.iter().filter(|_| model.derive == Derive::Poolable) {
+        if matches!(&field.member, Member::Named(name) if name == "extends" || name == "pool") {
+            errors.at(
+                &field.member,
+                "this key has a meaning of its own in a prefab file; rename the field",
+            );
+        }
     }
 }

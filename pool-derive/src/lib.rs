@@ -71,7 +71,7 @@ pub fn derive_poolable(input: proc_macro::TokenStream) -> proc_macro::TokenStrea
 /// Implements `Reset` and `Fresh`: for the parts of a poolable type, and for leased types.
 ///
 /// It takes the same `#[reset]` attributes as [`Poolable`], and of the `#[pool(..)]` settings only
-/// `factory`, `from_default`, `rollback` and `crate`. The type may have lifetime parameters.
+/// `factory`, `from_default`, `from_file`, `rollback` and `crate`. The type may have lifetime parameters.
 ///
 /// With a `#[pool(owns)]` field it implements `Owns` too. Mark the field that holds it `owns` as well.
 #[proc_macro_derive(Reset, attributes(reset, pool))]

@@ -82,6 +82,7 @@ pub(crate) enum Plan {
 }
 
 /// A setting, with the name that it was written under.
+#[derive(Clone)]
 pub(crate) struct Setting<T> {
     pub(crate) name: Ident,
     /// `None` if an error has been reported for it.
@@ -108,6 +109,7 @@ pub(crate) struct Settings {
     pub(crate) from_default: Option<Setting<()>>,
     pub(crate) factory: Option<Setting<()>>,
     pub(crate) prefab: Option<Setting<()>>,
+    pub(crate) from_file: Option<Setting<()>>,
     pub(crate) implements: Option<Setting<Vec<Path>>>,
     pub(crate) krate: Option<Setting<Path>>,
 }

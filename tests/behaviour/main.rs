@@ -21,6 +21,7 @@ mod model;
 mod ownership;
 mod pool;
 mod prefab_costs;
+mod prefab_files;
 mod prefabs;
 mod registry;
 mod releases;

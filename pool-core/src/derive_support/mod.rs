@@ -5,6 +5,8 @@
 mod by_trait;
 mod children;
 mod copy;
+#[cfg(feature = "serde")]
+pub mod from_file;
 mod lifetime;
 mod own_default;
 mod values;
@@ -24,6 +26,7 @@ pub use self::copy::*;
 pub use self::lifetime::lifetime;
 pub use self::own_default::*;
 pub use self::values::*;
+pub use crate::__pool_core_from_file as from_file;
 #[cfg(not(feature = "discover"))]
 pub use crate::__pool_core_ignore as discoverable;
 pub use crate::holders::all_pools::caster::{Upcast, caster};
@@ -42,3 +45,14 @@ macro_rules! __pool_core_ignore {
 }
 
 pub type Same<T> = T;
+
+#[cfg(not(feature = "serde"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __pool_core_from_file {
+    ($($item:tt)*) => {
+        ::core::compile_error!(
+            "`from_file` needs the `serde` feature of `pool-core`; turn it on in Cargo.toml"
+        );
+    };
+}

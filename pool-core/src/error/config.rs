@@ -50,6 +50,8 @@ pub enum ConfigError {
         /// The live objects.
         live: usize,
     },
+    /// The prefab to be replaced belongs to another pool, or has been removed.
+    UnknownPrefab,
 }
 
 impl fmt::Display for ConfigError {
@@ -76,6 +78,7 @@ impl fmt::Display for ConfigError {
             Self::RepeatedPrefabName { name } => {
                 write!(f, "the pool already has a prefab named {name:?}; choose another name")
             }
+            Self::UnknownPrefab => crate::SpawnError::UnknownPrefab.fmt(f),
             Self::BeyondCapacity { setting } => write!(
                 f,
                 "`{setting}` is beyond the {MAX_SLOTS} objects that a pool can hold; lower it"

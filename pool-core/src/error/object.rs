@@ -11,13 +11,15 @@ pub enum SpawnError {
     Full,
     /// The pool has no idle object, and no factory to build one.
     Empty,
-    /// The prefab belongs to another pool.
+    /// The prefab belongs to another pool, or has been removed.
     UnknownPrefab,
     /// The handle for [`insert_at`](crate::Pool::insert_at) dangles, or its slot has had that life or
     /// a later one.
     StaleHandle,
     /// The handle for [`insert_at`](crate::Pool::insert_at) has another tag than the pool.
     ForeignHandle,
+    /// The prefab has children, which a pool alone cannot spawn.
+    HasChildren,
 }
 
 impl fmt::Display for SpawnError {
@@ -29,9 +31,10 @@ impl fmt::Display for SpawnError {
                  from a prefab"
             }
             Self::UnknownPrefab => {
-                "the prefab belongs to another pool; use an id from this pool's `add_prefab` or \
+                "the prefab belongs to another pool, or has been removed; use an id from this pool's `add_prefab` or \
                  `find_prefab`"
             }
+            Self::HasChildren => "the prefab has children, in other pools; call the registry's `spawn_from`",
             Self::StaleHandle => {
                 "the handle dangles, or its slot has had that life or a later one; drop a late message, \
                  or change a live object through `get_mut`"

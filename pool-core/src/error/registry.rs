@@ -65,6 +65,16 @@ pub enum RegistryError {
         /// Its name.
         pool: String,
     },
+    /// A prefab file has a mistake.
+    #[non_exhaustive]
+    PrefabFile {
+        /// The name that the file was given.
+        file: String,
+        /// The pool, prefab and key, as in `Ship.frigate.mounts[0].turret`.
+        place: String,
+        /// What is wrong there, and the mend.
+        problem: String,
+    },
 }
 
 impl fmt::Display for RegistryError {
@@ -90,6 +100,9 @@ impl fmt::Display for RegistryError {
                 "the snapshot has used the pool `{pool}`, and a `#[pool(factory)]` type cannot \
                  create its own; `insert` one first"
             ),
+            Self::PrefabFile { file, place, problem } => {
+                write!(f, "{file}, at `{place}`: {problem}")
+            }
             Self::Restore { pool, error } => write!(f, "cannot restore the pool `{pool}`: {error}"),
             Self::UnknownPool { pool, known } => {
                 write!(f, "the config names a pool `{pool}`, but ")?;

@@ -134,6 +134,10 @@ impl<T> Handle<T> {
         (self.to_bits() / ONE_GENERATION.get()) as u32
     }
 
+    /// In a template, it stands where a child's handle goes. It dangles, and is not the default.
+    #[cfg(feature = "serde")]
+    pub(crate) const CHILD_TO_COME: Self = Self::new(NonZeroU64::new(u64::MAX >> 1).unwrap());
+
     const fn new(bits: NonZeroU64) -> Self {
         Self { bits, pooled: PhantomData }
     }

@@ -4,12 +4,13 @@
 //! Objects come and go through a `&mut Option`. In an unoptimised build each function that passes one
 //! by value has copies of it on the stack.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::mem;
 
 use super::recipe::{Factory, Recipe};
 use crate::ledger::{HandleList, Orphan, Slots};
-use crate::prefab::Source;
+use crate::prefab::{Adopter, Source};
 use crate::stock::{Cells, Removal};
 use crate::util::{OnUnwind, Queue, Reserved, reserve_total};
 use crate::{Cause, FromTemplate, Handle, Poolable};
@@ -22,8 +23,10 @@ pub(super) struct Objects<T> {
     pub(super) cells: Vec<T>,
     /// See [`HandleList`].
     pub(super) handles: Vec<Handle<T>>,
-    /// One for each prefab.
-    templates: Vec<T>,
+    /// One for each prefab, unless it has been removed.
+    templates: Vec<Option<Box<T>>>,
+    /// It is set when a file is loaded.
+    pub(super) adopter: Option<Adopter<T>>,
     /// They are set with the first template, so that the rest of the pool needs no `FromTemplate` bound.
     template_functions: Option<TemplateFunctions<T>>,
     recipe: Recipe<T>,
@@ -64,10 +67,11 @@ pub(crate) trait AnyObjects: Cells + HandleList {
 impl<T> Objects<T> {
     pub(super) fn new(recipe: Recipe<T>) -> Self {
         let (cells, handles, templates) = (Vec::new(), Vec::new(), Vec::new());
-        Self { cells, handles, templates, template_functions: None, recipe }
+        Self { cells, handles, templates, adopter: None, template_functions: None, recipe }
     }
 
-    pub(super) fn add_template(&mut self, template: T)
+    /// Returns the one that the prefab had.
+    pub(super) fn set_template(&mut self, prefab: usize, template: Option<Box<T>>) -> Option<Box<T>>
     where
         T: FromTemplate,
     {
@@ -76,13 +80,14 @@ impl<T> Objects<T> {
             copy: T::__copy_template,
             reset: T::__reset_for_template,
         });
-        self.templates.push(template);
+        self.templates.resize_with(self.templates.len().max(prefab + 1), || None);
+        mem::replace(&mut self.templates[prefab], template)
     }
 
     #[inline]
     pub(super) fn copy_template(&mut self, cell: usize, prefab: usize) {
         if let Some(functions) = &self.template_functions {
-            (functions.copy)(&mut self.cells[cell], &self.templates[prefab]);
+            (functions.copy)(&mut self.cells[cell], template(&self.templates, prefab));
         }
     }
 
@@ -136,13 +141,20 @@ impl<T: Poolable> Objects<T> {
 fn reset<T: Poolable>(
     object: &mut T,
     source: Source,
-    templates: &[T],
+    templates: &[Option<Box<T>>],
     functions: Option<&TemplateFunctions<T>>,
 ) {
     match (source, functions) {
-        (Source::Prefab(prefab), Some(functions)) => (functions.reset)(object, &templates[prefab]),
+        (Source::Prefab(prefab), Some(functions)) => {
+            (functions.reset)(object, template(templates, prefab))
+        }
         _ => object.reset(),
     }
+}
+
+#[inline]
+fn template<T>(templates: &[Option<Box<T>>], prefab: usize) -> &T {
+    templates[prefab].as_deref().expect("a removed prefab has no objects")
 }
 
 /// Swaps with no copy on the stack, since the two are known to be apart.
@@ -180,7 +192,7 @@ impl<T: Poolable> AnyObjects for Objects<T> {
     fn build(&mut self, source: Source) {
         self.cells.push(match (source, &self.template_functions, &mut self.recipe.factory) {
             (Source::Prefab(prefab), Some(functions), _) => {
-                (functions.clone)(&self.templates[prefab])
+                (functions.clone)(template(&self.templates, prefab))
             }
             (_, _, Factory::Fresh(fresh)) => fresh(),
             (_, _, Factory::Custom(factory)) => factory(),

@@ -3,35 +3,82 @@
 use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::vec::Vec;
-use core::iter;
 use core::marker::PhantomData;
+use core::{iter, mem};
 
-use super::{PrefabId, PrefabSettings, Source};
+use super::{Child, PrefabId, PrefabSettings, Source};
 use crate::util::Counter;
 
+static SERIALS: Counter = Counter::new();
+
+/// A removed prefab keeps its index and its name, so that earlier snapshots can be told from wrong ones.
 pub(crate) struct Catalogue {
     /// Tells this pool from any other. It is not the tag, which pools can share and `restore` changes.
     pool_serial: usize,
     /// In the order added.
-    prefabs: Vec<PrefabSettings>,
+    entries: Vec<Entry>,
     by_name: BTreeMap<String, usize>,
     total_prewarm: usize,
+    /// Stands for the templates as they are now. It is `None` while all are as they were added in code.
+    pub(crate) revision: Option<usize>,
+}
+
+#[derive(Default)]
+pub(crate) struct Entry {
+    settings: PrefabSettings,
+    /// That of its id. A removed prefab has none.
+    serial: Option<usize>,
+    /// Whether a snapshot may have objects from another template under its name.
+    pub(crate) is_revised: bool,
+    pub(crate) is_from_file: bool,
+    pub(crate) children: Vec<Child>,
 }
 
 impl Catalogue {
     pub(crate) fn new() -> Self {
-        static POOLS: Counter = Counter::new();
-        let (prefabs, by_name) = (Vec::new(), BTreeMap::new());
-        Self { pool_serial: POOLS.next(), prefabs, by_name, total_prewarm: 0 }
+        let (entries, by_name) = (Vec::new(), BTreeMap::new());
+        Self { pool_serial: SERIALS.next(), entries, by_name, total_prewarm: 0, revision: None }
     }
 
-    /// Returns its index.
-    pub(crate) fn add(&mut self, prefab: PrefabSettings) -> usize {
-        let index = self.prefabs.len();
-        self.by_name.extend(prefab.name.clone().map(|name| (name, index)));
-        self.total_prewarm = self.total_prewarm.saturating_add(prefab.prewarm);
-        self.prefabs.push(prefab);
-        index
+    /// The index that this name has or had, or else a new one, which counts as removed.
+    pub(crate) fn place_for(&mut self, name: &Option<String>) -> usize {
+        name.as_deref().and_then(|it| self.place_of(it)).unwrap_or_else(|| {
+            let settings = PrefabSettings { name: name.clone(), ..PrefabSettings::default() };
+            self.by_name.extend(name.clone().map(|name| (name, self.entries.len())));
+            self.entries.push(Entry { settings, ..Entry::default() });
+            self.entries.len() - 1
+        })
+    }
+
+    /// Adds or replaces the prefab at `index`, or with `None` removes it. No other may have its name.
+    pub(crate) fn set(&mut self, index: usize, settings: Option<PrefabSettings>) {
+        let entry = &mut self.entries[index];
+        entry.serial = settings.as_ref().map(|_| entry.serial.unwrap_or_else(|| SERIALS.next()));
+        entry.is_from_file &= settings.is_some();
+        entry.children.clear();
+        let PrefabSettings { name, prewarm, max_live } = settings.unwrap_or_default();
+        let before = mem::replace(&mut entry.settings.prewarm, prewarm);
+        self.total_prewarm = self.total_prewarm.saturating_sub(before).saturating_add(prewarm);
+        entry.settings.max_live = max_live;
+        if let Some(name) = name {
+            self.rename(index, name);
+        }
+    }
+
+    fn rename(&mut self, index: usize, name: String) {
+        let old = self.entries[index].settings.name.replace(name.clone());
+        if old.as_ref() != Some(&name) {
+            old.iter().for_each(|old| _ = self.by_name.remove(old));
+            // A removed prefab that had the name gets the old one.
+            if let Some(removed) = self.by_name.insert(name, index) {
+                self.by_name.extend(old.clone().map(|old| (old, removed)));
+                self.entries[removed].settings.name = old;
+            }
+        }
+    }
+
+    pub(crate) fn begin_revision(&mut self) {
+        self.revision = Some(SERIALS.next());
     }
 
     #[inline]
@@ -46,31 +93,52 @@ impl Catalogue {
 
     #[inline]
     pub(crate) fn len(&self) -> usize {
-        self.prefabs.len()
+        self.entries.len()
     }
 
     #[inline]
     pub(crate) fn get(&self, index: usize) -> &PrefabSettings {
-        &self.prefabs[index]
+        &self.entries[index].settings
+    }
+
+    #[inline]
+    pub(crate) fn entry(&self, index: usize) -> &Entry {
+        &self.entries[index]
+    }
+
+    pub(crate) fn entry_mut(&mut self, index: usize) -> &mut Entry {
+        &mut self.entries[index]
+    }
+
+    pub(crate) fn is_removed(&self, index: usize) -> bool {
+        self.entries[index].serial.is_none()
     }
 
     pub(crate) fn names(&self) -> impl ExactSizeIterator<Item = &Option<String>> {
-        self.prefabs.iter().map(|prefab| &prefab.name)
+        self.entries.iter().map(|entry| &entry.settings.name)
     }
 
     pub(crate) fn total_prewarm(&self) -> usize {
         self.total_prewarm
     }
 
+    /// For a prefab that has not been removed.
     pub(crate) fn id<T>(&self, index: usize) -> PrefabId<T> {
-        PrefabId { owner: self.pool_serial, index, pooled: PhantomData }
+        let serial = self.entries[index].serial.unwrap_or(self.pool_serial);
+        PrefabId { serial, index, pooled: PhantomData }
     }
 
+    #[inline]
     pub(crate) fn index_of<T>(&self, id: PrefabId<T>) -> Option<usize> {
-        (id.owner == self.pool_serial).then_some(id.index)
+        (self.entries.get(id.index)?.serial == Some(id.serial)).then_some(id.index)
     }
 
     pub(crate) fn find(&self, name: &str) -> Option<usize> {
+        self.place_of(name).filter(|&index| !self.is_removed(index))
+    }
+
+    /// Like [`Self::find`], for a removed prefab too.
+    pub(crate) fn place_of(&self, name: &str) -> Option<usize> {
         self.by_name.get(name).copied()
     }
 }

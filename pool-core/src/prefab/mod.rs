@@ -1,14 +1,18 @@
 //! Describing a prefab, and naming it once it is in a pool.
 
 mod catalogue;
+#[cfg(feature = "serde")]
+pub(crate) mod file;
 
 use alloc::string::String;
+use core::any::Any;
 use core::fmt;
 use core::hash::{Hash, Hasher};
 use core::marker::PhantomData;
 
 pub(crate) use self::catalogue::Catalogue;
-use crate::handle::ShortName;
+use crate::handle::{PoolKey, ShortName};
+use crate::{Handle, SpawnError};
 
 /// Where an object comes from, and so where it is kept while idle.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,6 +31,23 @@ impl Source {
             Self::Prefab(index) => Some(index),
         }
     }
+}
+
+/// Spawns from a prefab in the pool of one type, and gives the object these children.
+pub(crate) type Spawner =
+    fn(&mut dyn Any, PrefabId<()>, &[Child]) -> Result<Handle<()>, SpawnError>;
+
+/// Puts each child's handle where the template has the mark for one.
+pub(crate) type Adopter<T> = fn(&mut T, &[Child]);
+
+/// A prefab that is spawned with another.
+#[derive(Clone, Copy)]
+pub(crate) struct Child {
+    pub(crate) pool: PoolKey,
+    pub(crate) prefab: PrefabId<()>,
+    pub(crate) spawn: Spawner,
+    /// It dangles until the child has been spawned.
+    pub(crate) handle: Handle<()>,
 }
 
 /// A variant of a pooled type: a template, and settings of its own.
@@ -101,12 +122,20 @@ impl<T> Prefab<T> {
 
 /// Names a [`Prefab`] in the one pool that it was added to.
 ///
-/// It means nothing in another pool or another run. Save [its name](crate::Pool::prefab_name)
+/// It means nothing in another pool, in another run, or once its prefab is removed.
+/// Save [its name](crate::Pool::prefab_name)
 /// instead. It has no default, so a pooled type holds an `Option` of one.
 pub struct PrefabId<T> {
-    pub(crate) owner: usize,
+    pub(crate) serial: usize,
     pub(crate) index: usize,
     pub(crate) pooled: PhantomData<fn() -> T>,
+}
+
+impl<T> PrefabId<T> {
+    #[inline]
+    pub(crate) fn cast<U>(self) -> PrefabId<U> {
+        PrefabId { serial: self.serial, index: self.index, pooled: PhantomData }
+    }
 }
 
 impl<T> Clone for PrefabId<T> {
@@ -119,7 +148,7 @@ impl<T> Copy for PrefabId<T> {}
 
 impl<T> PartialEq for PrefabId<T> {
     fn eq(&self, other: &Self) -> bool {
-        (self.owner, self.index) == (other.owner, other.index)
+        (self.serial, self.index) == (other.serial, other.index)
     }
 }
 
@@ -127,7 +156,7 @@ impl<T> Eq for PrefabId<T> {}
 
 impl<T> Hash for PrefabId<T> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        // Without the owner, which differs from run to run.
+        // Without the serial, which differs from run to run.
         self.index.hash(state);
     }
 }

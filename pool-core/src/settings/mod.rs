@@ -4,7 +4,7 @@ mod config;
 #[cfg(feature = "serde")]
 mod reading;
 #[cfg(feature = "serde")]
-mod value;
+pub(crate) mod value;
 #[cfg(feature = "serde")]
 mod writing;
 
@@ -14,6 +14,7 @@ pub(crate) use self::config::is_same_word;
 pub use self::config::{PoolConfig, RegistryConfig};
 use crate::ConfigError;
 use crate::handle::MAX_SLOTS;
+use crate::prefab::PrefabSettings;
 
 /// What a spawn does when the pool is at its `max_live`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -24,6 +25,14 @@ pub enum WhenFull {
     Reject,
     /// Releases the live object that was spawned first, and takes its place.
     RecycleOldest,
+}
+
+/// The settings that a config changes.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Base {
+    Current,
+    /// Those that the pool was built with.
+    Built,
 }
 
 /// What `#[pool(..)]` and the builder set.
@@ -71,6 +80,18 @@ impl Settings {
         self.prewarm = self.prewarm.min(self.stock_limit()).min(self.idle_limit());
     }
 
+    /// For a prefab whose pool plans to build so many `others`.
+    pub(crate) fn check_prefab(
+        &self,
+        prefab: &PrefabSettings,
+        others: usize,
+    ) -> Result<(), ConfigError> {
+        for max_live in [prefab.max_live, self.max_live] {
+            check_max_live(prefab.prewarm, self.most_needed(max_live))?;
+        }
+        check_max_idle(others.saturating_add(prefab.prewarm), self.max_idle)
+    }
+
     pub(crate) fn check(&self) -> Result<(), ConfigError> {
         if self.recycles() && self.max_live.is_none() {
             return Err(ConfigError::RecycleWithoutMaxLive);
@@ -80,12 +101,12 @@ impl Settings {
     }
 }
 
-pub(crate) fn check_max_live(prewarm: usize, max_live: Option<usize>) -> Result<(), ConfigError> {
+fn check_max_live(prewarm: usize, max_live: Option<usize>) -> Result<(), ConfigError> {
     let exceeded = max_live.filter(|&limit| prewarm > limit);
     exceeded.map_or(Ok(()), |max_live| Err(ConfigError::PrewarmAboveMaxLive { prewarm, max_live }))
 }
 
-pub(crate) fn check_max_idle(prewarm: usize, max_idle: Option<usize>) -> Result<(), ConfigError> {
+fn check_max_idle(prewarm: usize, max_idle: Option<usize>) -> Result<(), ConfigError> {
     let exceeded = max_idle.filter(|&limit| prewarm > limit);
     exceeded.map_or(Ok(()), |max_idle| Err(ConfigError::PrewarmAboveMaxIdle { prewarm, max_idle }))
 }

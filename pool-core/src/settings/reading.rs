@@ -9,7 +9,7 @@ use serde::de::{
     Deserialize, DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Unexpected, Visitor,
 };
 
-use super::value::Value;
+use super::value::{COUNT_MEND, LIMIT_MEND, Value};
 use super::writing::Change;
 use super::{PoolConfig, RegistryConfig, is_same_word};
 use crate::RegistryError;
@@ -31,12 +31,10 @@ macro_rules! key {
     };
 }
 
-const LIMIT: &str = "a whole number of 0 or more, in plain digits, or \"none\"";
-
 const KEYS: [Key; 5] = [
-    key!(prewarm, |value| value.count(), "a whole number of 0 or more, in plain digits"),
-    key!(max_idle, |value| value.limit(Value::count), LIMIT),
-    key!(max_live, |value| value.limit(Value::count), LIMIT),
+    key!(prewarm, |value| value.count(), COUNT_MEND),
+    key!(max_idle, |value| value.limit(Value::count), LIMIT_MEND),
+    key!(max_live, |value| value.limit(Value::count), LIMIT_MEND),
     key!(when_full, |value| value.policy(), "\"reject\" or \"recycle_oldest\""),
     key!(
         lifetime,

@@ -10,12 +10,14 @@ use super::is_same_word;
 use crate::WhenFull;
 use crate::util::as_written;
 
+pub(crate) const COUNT_MEND: &str = "a whole number of 0 or more, in plain digits";
+pub(crate) const LIMIT_MEND: &str = "a whole number of 0 or more, in plain digits, or \"none\"";
 pub(super) const NONE: &str = "none";
 pub(super) const POLICIES: [(&str, WhenFull); 2] =
     [("reject", WhenFull::Reject), ("recycle_oldest", WhenFull::RecycleOldest)];
 
 /// It takes anything, so that the message about a misfit is ours and can name the key.
-pub(super) enum Value {
+pub(crate) enum Value {
     None,
     Number(f64),
     Text(String),
@@ -37,7 +39,7 @@ impl Value {
     }
 
     /// One that is too large for a `usize` becomes the largest, for `configure` to refuse.
-    pub(super) fn count(&self) -> Option<usize> {
+    pub(crate) fn count(&self) -> Option<usize> {
         // In quotes, "1.024" is as likely to be 1,024, and "1.000" likelier than not.
         let has_point = matches!(self, Self::Text(text) if text.contains('.'));
         let number = self.number().filter(|&it| it >= 0.0 && it % 1.0 == 0.0 && !has_point)?;
@@ -53,7 +55,7 @@ impl Value {
     }
 
     /// `Some(None)` for no limit.
-    pub(super) fn limit<L>(&self, read: fn(&Self) -> Option<L>) -> Option<Option<L>> {
+    pub(crate) fn limit<L>(&self, read: fn(&Self) -> Option<L>) -> Option<Option<L>> {
         if matches!(self, Self::None) || self.is_word(NONE) {
             Some(None)
         } else {

@@ -89,6 +89,7 @@ impl RawSnapshot {
                 prefab.map_or(Source::Plain, |it| Source::Prefab(it - usize::from(it > index)))
             });
         }
+        self.revision = None;
         self.set_prefab_names(names);
         true
     }

@@ -20,6 +20,8 @@ pub(crate) struct RawSnapshot {
     pub(super) ranks: Vec<u32>,
     /// In the order added.
     pub(crate) prefab_names: Vec<Option<String>>,
+    /// That of its pool's [`Catalogue`]. A save has none.
+    pub(crate) revision: Option<usize>,
     #[cfg(feature = "serde")]
     pub(super) groundwork: Groundwork,
 }
@@ -32,6 +34,7 @@ impl RawSnapshot {
             handles: Vec::new(),
             ranks: Vec::new(),
             prefab_names: Vec::new(),
+            revision: None,
             #[cfg(feature = "serde")]
             groundwork: Groundwork::default(),
         }
@@ -49,6 +52,7 @@ impl RawSnapshot {
         self.ranks.extend(ledger.slots.in_place.words().iter().scan(0, |before, word| {
             Some(mem::replace(before, *before + word.live().count_ones()))
         }));
+        self.revision = prefabs.revision;
         if !prefabs.names().eq(&self.prefab_names) {
             self.set_prefab_names(prefabs.names().cloned().collect());
         }
@@ -101,6 +105,12 @@ impl RawSnapshot {
                 let own_rank = || prefabs.names().take(own).filter(|it| it.is_none()).count();
                 *name == prefabs.get(own).name
                     && (name.is_some() || saved == own || saved_rank() == own_rank())
+            }
+            (Source::Prefab(saved), Source::Plain) => {
+                let own = self.prefab_names[saved]
+                    .as_deref()
+                    .map_or(Some(saved), |it| prefabs.place_of(it));
+                own.is_some_and(|it| it < prefabs.len() && prefabs.is_removed(it))
             }
             (saved, own) => saved == own,
         };

@@ -143,6 +143,10 @@ pub trait Poolable: Reset + Sized + 'static {
     note = "put `#[pool(prefab)]` and `#[derive(Clone)]` on it"
 )]
 pub trait FromTemplate: Poolable + Clone {
+    /// Whether it has a `keep` field.
+    #[doc(hidden)]
+    const __KEEPS: bool = false;
+
     /// Takes the template's value in every field but the `keep` ones.
     #[doc(hidden)]
     fn __copy_template(&mut self, template: &Self);

@@ -39,9 +39,9 @@ impl Expander<'_> {
 
     /// Takes the handles out of a prefab's template.
     pub(super) fn disown(&self) -> Option<TokenStream> {
-        self.fresh.fields.iter().find(|field| field.reset_may_keep_children())?;
+        self.fresh.fields.iter().find(|field| field.may_hand_children_on())?;
         let start_over = |field: &FieldCode<'_>, place| {
-            field.reset_may_keep_children().then(|| {
+            field.may_hand_children_on().then(|| {
                 let (ty, fresh) = (field.field.ty, field.fresh());
                 if self.model.is_ever_built() {
                     quote!(#place = #fresh;)
@@ -64,11 +64,11 @@ impl FieldCode<'_> {
         self.field.marks.owns.is_some()
     }
 
-    /// The other plans overwrite the whole field.
-    fn reset_may_keep_children(&self) -> bool {
+    /// The other plans overwrite the whole field, unless a spawn copies it from the template.
+    fn may_hand_children_on(&self) -> bool {
         let is_in_place =
             matches!(self.field.plan, Plan::ByTrait | Plan::With(_) | Plan::Clear { .. });
-        self.owns() && is_in_place && !self.follows_default
+        self.owns() && (self.is_filed || (is_in_place && !self.follows_default))
     }
 
     fn visit_children(&self, place: &TokenStream, visit: &Ident) -> TokenStream {

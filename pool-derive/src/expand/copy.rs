@@ -33,8 +33,10 @@ impl Expander<'_> {
             quote!(fn __reset_for_template(&mut #this, #template: &Self) { #body })
         });
         let disown = self.disown();
+        let keeps = self.fresh.fields.iter().any(|it| matches!(it.field.plan, Plan::Keep(_)));
         Some(quote! {
             #header {
+                const __KEEPS: __pool::bool = #keeps;
                 #[inline]
                 fn __copy_template(&mut #this, #template: &Self) { #body }
                 #reset
@@ -151,7 +153,8 @@ impl Expander<'_> {
 
 impl FieldCode<'_> {
     fn follows_template(&self) -> bool {
-        !self.owns() && !matches!(self.field.plan, Plan::Keep(_) | Plan::OwnHandle | Plan::Broken)
+        (self.is_filed || !self.owns())
+            && !matches!(self.field.plan, Plan::Keep(_) | Plan::OwnHandle | Plan::Broken)
     }
 
     fn copy(

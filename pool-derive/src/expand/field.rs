@@ -20,6 +20,8 @@ pub(super) struct FieldCode<'a> {
     depth: usize,
     /// Whether it takes its value from the type's own `Default`.
     pub(super) follows_default: bool,
+    /// Whether its type is `from_file`, so that a template may have parts in an `owns` field.
+    pub(super) is_filed: bool,
     /// Puts type errors on the field's type.
     pub(super) span: Span,
 }
@@ -30,7 +32,16 @@ impl<'a> FieldCode<'a> {
         let (probed, depth) = probed_part(field.ty, model);
         let follows_default =
             model.settings.from_default.is_some() && matches!(field.plan, Plan::ByTrait);
-        Self { field, is_generic, probed, depth, follows_default, span: generated_at(field.ty) }
+        let is_filed = model.settings.from_file.is_some();
+        Self {
+            field,
+            is_generic,
+            probed,
+            depth,
+            follows_default,
+            is_filed,
+            span: generated_at(field.ty),
+        }
     }
 
     /// Whether it can be built and reset by whichever traits it turns out to have.

@@ -6,6 +6,7 @@ mod clone_bounds;
 mod copier;
 mod copy;
 mod field;
+mod from_file;
 mod implements;
 mod own_default;
 mod poolable;
@@ -24,6 +25,7 @@ pub(crate) fn model(model: &Model<'_>) -> TokenStream {
     let expander = Expander::new(model);
     let mut impls = expander.reset_and_fresh();
     impls.extend(expander.rollback());
+    impls.extend(expander.table());
     let imports = expander.imports();
     let allowed = allowed_lints(model.input);
     let mut alias = None;

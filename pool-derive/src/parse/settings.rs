@@ -37,6 +37,9 @@ pub(super) fn parse(derive: Derive, attributes: &[Attribute], errors: &mut Error
             }
         }
     }
+    if derive == Derive::Poolable && settings.prefab.is_none() {
+        settings.prefab = settings.from_file.clone();
+    }
     settings
 }
 
@@ -73,6 +76,7 @@ fn apply_as(name: &str, option: &Named, settings: &mut Settings, errors: &mut Er
         "factory" => set(&mut settings.factory, option, Named::flag, errors),
         "from_default" => set(&mut settings.from_default, option, Named::flag, errors),
         "prefab" => set(&mut settings.prefab, option, Named::flag, errors),
+        "from_file" => set(&mut settings.from_file, option, Named::flag, errors),
         "implements" => set(&mut settings.implements, option, value::traits, errors),
         "crate" => set(&mut settings.krate, option, value::crate_path, errors),
         _ => {

@@ -7,7 +7,8 @@ pub(super) const RESET_OPTIONS: &[&str] = &["default", "clear", "shrink_to", "wi
 pub(super) const FIELD_FLAGS: &[&str] = &["handle", "owns", "transient"];
 
 /// Those of [`SETTINGS`] that need no pool, and so go with `Reset` too.
-pub(super) const PART_SETTINGS: &[&str] = &["factory", "from_default", "rollback", "crate"];
+pub(super) const PART_SETTINGS: &[&str] =
+    &["factory", "from_default", "from_file", "rollback", "crate"];
 
 /// In `#[pool(..)]`, on the type.
 pub(super) const SETTINGS: &[&str] = &[
@@ -29,6 +30,7 @@ pub(super) const SETTINGS: &[&str] = &[
     "factory",
     "from_default",
     "prefab",
+    "from_file",
     "implements",
     "crate",
 ];

@@ -1,7 +1,11 @@
 //! Each operation on a real pool.
 
+use std::any::type_name;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
 use pool_core::{
-    Change, Handle, InsertError, Pool, Prefab, PrefabId, Snapshot, SpawnError, WhenFull,
+    Change, Handle, InsertError, LocalRegistry, Pool, Prefab, PrefabId, RegistryConfig, Snapshot,
+    SpawnError, WhenFull,
 };
 
 use super::reference::{TAG, template_value};
@@ -12,6 +16,8 @@ use super::{Seen, Target};
 pub(super) struct Actual<S> {
     pub(super) pool: Pool<S>,
     pub(super) prefabs: Vec<PrefabId<S>>,
+    /// How often each has been replaced.
+    pub(super) editions: Vec<usize>,
     foreign_prefab: PrefabId<S>,
     saved: Option<Snapshot<S>>,
 }
@@ -47,7 +53,13 @@ impl<S: Subject> Actual<S> {
         }
         let foreign_prefab =
             unobserved(|| Pool::new().add_prefab(Prefab::new(S::new(None, 0))).unwrap());
-        Self { pool: builder.build().unwrap(), prefabs: Vec::new(), foreign_prefab, saved: None }
+        Self {
+            pool: builder.build().unwrap(),
+            prefabs: Vec::new(),
+            editions: Vec::new(),
+            foreign_prefab,
+            saved: None,
+        }
     }
 
     /// Applies `op`, and notes in `seen` all that a caller sees.
@@ -141,6 +153,27 @@ impl<S: Subject> Actual<S> {
             Op::ShrinkSlots => pool.shrink_slots(),
             Op::Trim => pool.trim(),
             Op::AddPrefab { prewarm, max_live } => seen.note(self.add_prefab(prewarm, max_live)),
+            Op::ReplacePrefab { prefab, prewarm, max_live } => {
+                let id = self.prefabs.get(prefab).copied().unwrap_or(self.foreign_prefab);
+                let edition = self.editions.get(prefab).map_or(0, |it| it + 1);
+                seen.note(
+                    pool.replace_prefab(id, template(prefab, edition, prewarm, max_live)).is_ok(),
+                );
+            }
+            Op::RemovePrefab(prefab) => {
+                seen.note(pool.remove_prefab(
+                    self.prefabs.get(prefab).copied().unwrap_or(self.foreign_prefab),
+                ));
+            }
+            Op::Reconfigure(ref changes) => {
+                let (mut pools, spare) =
+                    (LocalRegistry::new(), Pool::without_factory().build().unwrap());
+                pools.insert(std::mem::replace(pool, spare));
+                let config = RegistryConfig::new().pool(type_name::<S>(), changes.clone());
+                let outcome = catch_unwind(AssertUnwindSafe(|| pools.reconfigure(&config)));
+                *pool = pools.remove().unwrap();
+                seen.note(outcome.unwrap_or_else(|panic| resume_unwind(panic)).is_ok());
+            }
             Op::Snapshot => {
                 let old = self.saved.replace(pool.snapshot());
                 unobserved(|| drop(old));
@@ -218,9 +251,7 @@ impl<S: Subject> Actual<S> {
 
     fn add_prefab(&mut self, prewarm: usize, max_live: Option<usize>) -> bool {
         let index = self.prefabs.len();
-        let template = unobserved(|| S::new(Some(index), template_value(Some(index))));
-        let prefab = Prefab::new(template).named(index.to_string()).prewarm(prewarm);
-        let prefab = max_live.into_iter().fold(prefab, Prefab::max_live);
+        let prefab = template(index, 0, prewarm, max_live).named(index.to_string());
         let is_added = self.pool.add_prefab(prefab).is_ok();
         if !is_added {
             // The refused template was dropped, but it was never the pool's.
@@ -233,6 +264,23 @@ impl<S: Subject> Actual<S> {
     pub(super) fn note_new_prefab(&mut self) {
         self.prefabs.extend(self.pool.find_prefab(&self.prefabs.len().to_string()));
     }
+}
+
+/// The body of each edition's objects says which it is.
+pub(super) fn body_of(prefab: usize, edition: usize) -> usize {
+    prefab + 1000 * edition
+}
+
+fn template<S: Subject>(
+    prefab: usize,
+    edition: usize,
+    prewarm: usize,
+    max_live: Option<usize>,
+) -> Prefab<S> {
+    let value = template_value(Some(prefab)) + 100 * edition as u32;
+    let prefab =
+        Prefab::new(unobserved(|| S::new(Some(body_of(prefab, edition)), value))).prewarm(prewarm);
+    max_live.into_iter().fold(prefab, Prefab::max_live)
 }
 
 /// A refusal must give the object back.

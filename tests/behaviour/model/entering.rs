@@ -24,7 +24,8 @@ impl Reference {
         self.upcoming_handle();
         self.take_or_build(prefab)?;
         let sites = [(Site::CloneFrom, prefab.is_some()), (Site::Init, true)];
-        self.begin(prefab, template_value(prefab) + added, &sites).map(Ok)
+        let value = template_value(prefab) + 100 * self.stock(prefab).edition as u32;
+        self.begin(prefab, value + added, &sites).map(Ok)
     }
 
     pub(super) fn insert(
@@ -173,8 +174,8 @@ impl Reference {
         self.work_on(&[before_hooks, &hooks].concat())
             .inspect_err(|_| self.now.free_handles.push(handle + FIRST_GENERATION))?;
 
-        let born = self.event();
-        self.now.live.push(Life { handle, prefab, value, timer: None, born });
+        let (born, edition) = (self.event(), self.stock(prefab).edition);
+        self.now.live.push(Life { handle, prefab, edition, value, timer: None, born });
         self.keep_slot_order();
         self.set_timer(handle, self.config.lifetime);
         self.tally.spawned += 1;
@@ -183,7 +184,8 @@ impl Reference {
     }
 
     fn has_object(&mut self, prefab: Option<usize>, victim: Option<Life>) -> bool {
-        let frees_one = !self.config.watched && victim.is_some_and(|life| life.prefab == prefab);
+        let frees_one = !self.config.watched
+            && victim.is_some_and(|life| life.prefab == prefab && !self.is_outdated(&life));
         frees_one || self.stock(prefab).idle > 0
     }
 
@@ -192,7 +194,7 @@ impl Reference {
         prefab: Option<usize>,
         victim: Option<Life>,
     ) -> Option<SpawnError> {
-        if prefab.is_some_and(|index| index + 1 >= self.stocks.len()) {
+        if prefab.is_some_and(|index| !self.has_prefab(index)) {
             return Some(SpawnError::UnknownPrefab);
         }
         let stock = *self.stock(prefab);

@@ -2,7 +2,7 @@
 
 use pool_core::Cause;
 
-use super::reference::{Life, Reference, Stock};
+use super::reference::{Life, Reference};
 use super::rollback::Saved;
 use super::script::{Action, Factory, Op, Reaction};
 use super::subject::{Blown, Site};
@@ -66,7 +66,8 @@ impl Reference {
                 }
             }
             Op::TrimUnused => self.trim_unused()?,
-            Op::Configure(ref changes) => seen.note(self.configure(changes)?),
+            Op::Configure(ref changes) => seen.note(self.configure(self.config, changes)?),
+            Op::Reconfigure(ref changes) => seen.note(self.configure(self.built_with, changes)?),
             Op::Release(pick) => seen.note(self.release(target(pick), Cause::Released)?),
             Op::Detach(pick) => seen.note(self.detach(target(pick))?),
             Op::ReleaseAll => {
@@ -127,6 +128,10 @@ impl Reference {
             Op::ShrinkSlots => self.shrink_slots(),
             Op::Trim => self.trim(|stock, _| stock.idle > stock.prewarm)?,
             Op::AddPrefab { prewarm, max_live } => seen.note(self.add_prefab(prewarm, max_live)?),
+            Op::ReplacePrefab { prefab, prewarm, max_live } => {
+                seen.note(self.replace_prefab(prefab, prewarm, max_live)?)
+            }
+            Op::RemovePrefab(prefab) => seen.note(self.remove_prefab(prefab)?),
             Op::Snapshot => {
                 let mut new = Saved::default();
                 self.snapshot_into(&mut new)?;
@@ -156,7 +161,11 @@ impl Reference {
             let shown =
                 self.calls.call(Site::Visit).and_then(|()| self.react(reaction, target, seen));
             shown.or_else(|blown| self.drop_object().and(Err(blown)))?;
-            self.make_idle(life.prefab, false)?;
+            if self.is_outdated(&life) {
+                self.drop_object()?;
+            } else {
+                self.make_idle(life.prefab, false)?;
+            }
         }
         seen.note(waiting);
         Ok(())
@@ -279,23 +288,5 @@ impl Reference {
         position.iter().for_each(|&it| self.now.live[it].value = life.value % 100);
         seen.note(position.map(|_| life.value % 100));
         position
-    }
-
-    fn add_prefab(&mut self, prewarm: usize, max_live: Option<usize>) -> Result<bool, Blown> {
-        let in_all = prewarm + self.stocks.iter().map(|stock| stock.prewarm).sum::<usize>();
-        let live = if self.config.watched { 0 } else { prewarm };
-        let limits =
-            [(live, max_live), (live, self.config.max_live), (in_all, self.config.max_idle)];
-        if limits.iter().any(|&(wanted, limit)| limit.is_some_and(|limit| wanted > limit)) {
-            return Ok(false);
-        }
-        let prefab = Some(self.stocks.len() - 1);
-        self.stocks.push(Stock { prewarm, max_live, ..Stock::default() });
-        for _ in 0..prewarm {
-            if self.has_idle_room() {
-                self.build(prefab)?;
-            }
-        }
-        Ok(true)
     }
 }

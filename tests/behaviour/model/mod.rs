@@ -7,6 +7,7 @@
 mod actual;
 mod entering;
 mod expected;
+mod prefabs;
 mod reference;
 mod rollback;
 mod script;
@@ -21,7 +22,7 @@ use std::fmt::Debug;
 use pool_core::{Handle, HandleError, WhenFull};
 use proptest::test_runner::{self, RngAlgorithm, TestRng, TestRunner};
 
-use self::actual::Actual;
+use self::actual::{Actual, body_of};
 use self::reference::{Reference, Tally};
 use self::rollback::Saved;
 use self::script::{Config, Factory, Op, Pick, Step};
@@ -69,7 +70,11 @@ fn a_panic_in_building_a_filler_leaves_a_pool_consistent() {
         for (op, fuse) in steps {
             let skips = matches!(
                 op,
-                Op::SpawnWithHandle | Op::AddPrefab { .. } | Op::Snapshot | Op::SnapshotInto
+                Op::SpawnWithHandle
+                    | Op::AddPrefab { .. }
+                    | Op::ReplacePrefab { .. }
+                    | Op::Snapshot
+                    | Op::SnapshotInto
             );
             let Some(op) = run.within_config(op).filter(|_| !skips) else { continue };
             PROBE.with_borrow_mut(|it| it.calls.fuse = fuse.map(|_| (Site::Filler, 1)));
@@ -152,6 +157,9 @@ fn assert_every_site_panicked(coverage: &Coverage, is_in_place: bool) {
         ("TrimTo", &[&[Drop]]),
         ("Trim", &[&[Drop]]),
         ("AddPrefab", &[&[Clone, Reset]]),
+        ("ReplacePrefab", &[&[Clone, Reset, Drop]]),
+        ("RemovePrefab", &[&[Drop]]),
+        ("Reconfigure", &[&release]),
         ("Snapshot", &[&[Clone]]),
         ("SnapshotInto", &[&[Clone, CloneFrom]]),
         ("Drain", &[&[Visit], &plain_spawn, &release]),
@@ -213,7 +221,9 @@ impl<S: Subject> Run<S> {
         let Config { uses_timers, uses_prefabs, watched, .. } = self.reference.config;
         match &mut op {
             Op::SetTimer(..) | Op::SetLifetime(_) if !uses_timers => return None,
-            Op::Configure(changes) if !uses_timers => changes.lifetime = None,
+            Op::Configure(changes) | Op::Reconfigure(changes) if !uses_timers => {
+                changes.lifetime = None
+            }
             Op::SpawnWithHandle
                 if self.reference.rejection(None, self.reference.oldest()).is_some() =>
             {
@@ -221,7 +231,7 @@ impl<S: Subject> Run<S> {
             }
             Op::Sort { .. } if S::IS_IN_PLACE => return None,
             Op::Drain(_) if !watched => return None,
-            Op::AddPrefab { .. } if !uses_prefabs => return None,
+            Op::AddPrefab { .. } | Op::ReplacePrefab { .. } if !uses_prefabs => return None,
             Op::Update(actions) if !uses_timers => {
                 actions.iter_mut().for_each(|it| it.timer = None)
             }
@@ -251,6 +261,7 @@ impl<S: Subject> Run<S> {
         self.reference.calls = Calls { log: Vec::new(), fuse };
         let outcome = self.reference.apply(op, &target, &mut self.saved, &mut expected);
         assert_eq!((panic.is_some(), seen), (outcome.is_err(), expected), "{op:?}");
+        self.actual.editions = self.reference.stocks[1..].iter().map(|it| it.edition).collect();
         match op {
             Op::Sort { .. } => {}
             // A snapshot's clones are not the pool's objects.
@@ -276,7 +287,12 @@ impl<S: Subject> Run<S> {
         );
         for ((handle, subject), life) in pool.iter().zip(&reference.now.live) {
             assert_eq!((handle.to_bits(), subject.own()), (life.handle, handle));
-            assert_eq!((subject.0, subject.prefab()), (life.value, life.prefab));
+            // A removed prefab's objects go on as plain ones.
+            let body = subject.prefab().filter(|it| reference.has_prefab(it % body_of(0, 1)));
+            assert_eq!(
+                (subject.0, body),
+                (life.value, life.prefab.map(|it| body_of(it, life.edition)))
+            );
             if !self.known.contains(&life.handle) {
                 self.known.push(life.handle);
             }
@@ -313,7 +329,7 @@ impl<S: Subject> Run<S> {
         );
         let counted =
             PROBE.with_borrow(|it| [it.created, it.dropped].map(|it| it - reference.strays));
-        assert_eq!(counted, [created, dropped]);
+        assert_eq!(counted, [created, dropped + reference.dropped_templates]);
         assert!(pool.capacity() >= stats.live + stats.idle + stats.waiting);
 
         let Config { max_live, max_idle, lifetime, recycles, .. } = reference.config;

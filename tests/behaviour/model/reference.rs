@@ -19,6 +19,8 @@ pub(super) fn slot_of(handle: u64) -> u64 {
 pub(super) struct Life {
     pub(super) handle: u64,
     pub(super) prefab: Option<usize>,
+    /// How often that had been replaced.
+    pub(super) edition: usize,
     pub(super) value: u32,
     /// The nanoseconds left (`None` for never), and when the timer was set.
     pub(super) timer: Option<(Option<i128>, u64)>,
@@ -61,6 +63,9 @@ pub(super) struct Stock {
     pub(super) gained: u64,
     /// The idle objects that nothing has needed since the last `trim_unused`.
     pub(super) unneeded: usize,
+    /// How often it has been replaced.
+    pub(super) edition: usize,
+    pub(super) is_removed: bool,
 }
 
 impl Stock {
@@ -89,6 +94,7 @@ pub(super) struct Tally {
 #[derive(Clone)]
 pub(super) struct Reference {
     pub(super) config: Config,
+    pub(super) built_with: Config,
     pub(super) now: Timeline,
     /// The plain stock, then each prefab's.
     pub(super) stocks: Vec<Stock>,
@@ -96,6 +102,11 @@ pub(super) struct Reference {
     pub(super) calls: Calls,
     /// Objects that were dropped on their way in to the pool.
     pub(super) strays: u64,
+    pub(super) dropped_templates: u64,
+    /// The lives whose templates are gone.
+    pub(super) outdated: Vec<u64>,
+    /// The event that last changed that list.
+    pub(super) revision: u64,
     events: u64,
 }
 
@@ -114,11 +125,15 @@ impl Reference {
         let tally = Tally { created: config.prewarm as u64, ..Tally::default() };
         Self {
             config,
+            built_with: config,
             now: Timeline::default(),
             stocks,
             tally,
             calls: Calls::default(),
             strays: 0,
+            dropped_templates: 0,
+            outdated: Vec::new(),
+            revision: 0,
             events: 0,
         }
     }
@@ -219,6 +234,9 @@ impl Reference {
         ])?;
         if self.config.watched {
             self.now.waiting.push((life, cause));
+        } else if self.is_outdated(&life) {
+            self.work_on(&[(Site::Reset, true)])?;
+            self.drop_object()?;
         } else {
             self.make_idle(life.prefab, always_keep)?;
         }

@@ -7,6 +7,7 @@ use super::subject::{Blown, Site};
 pub(super) struct Saved {
     timeline: Timeline,
     has_spawn_order: bool,
+    revision: u64,
     /// How many objects it holds, spare ones included.
     copies: usize,
 }
@@ -18,13 +19,18 @@ impl Reference {
             self.calls.call(if index < copies { Site::CloneFrom } else { Site::Clone })?;
         }
         let (timeline, has_spawn_order) = (self.now.clone(), self.config.recycles);
-        *saved = Saved { timeline, has_spawn_order, copies: copies.max(objects) };
+        *saved = Saved {
+            timeline,
+            has_spawn_order,
+            revision: self.revision,
+            copies: copies.max(objects),
+        };
         Ok(())
     }
 
     /// The handles that end, and then those that return, with their values.
     pub(super) fn diff(&self, saved: &Saved) -> Vec<(u64, Option<u32>)> {
-        let (now, then) = (&self.now.live, &saved.timeline.live);
+        let (now, then) = (&self.now.live, &self.without_removed(&saved.timeline).live);
         let lacks = |lives: &[Life], life: &Life| {
             !lives.iter().any(|it| (it.handle, it.prefab) == (life.handle, life.prefab))
         };
@@ -41,14 +47,22 @@ impl Reference {
         if (is_too_full || lacks_order) && !(is_lenient && self.config.recycles) {
             return Ok(false);
         }
-        self.replace_live(&saved.timeline)
+        let outdated = self.now.objects().filter(|life| self.is_outdated(life));
+        let tainted: Vec<_> = outdated.filter_map(|life| life.prefab).collect();
+        self.replace_live(&self.without_removed(&saved.timeline))
             .or_else(|blown| self.drop_surplus_idle().and(Err(blown)))?;
+        if saved.revision != self.revision {
+            self.outdate(|this, life| {
+                life.prefab.is_some_and(|it| this.stocks[it + 1].edition > 0)
+            });
+        }
         if lacks_order {
             self.take_slice_order_for_age();
         }
         let evicted = self.evict_surplus();
         self.tally.peak_live = self.tally.peak_live.max(self.now.live.len());
-        evicted.and_then(|()| self.drop_surplus_idle()).map(|()| true)
+        let cleared = tainted.into_iter().try_for_each(|prefab| self.clear_stock(prefab));
+        evicted.and(cleared).and_then(|()| self.drop_surplus_idle()).map(|()| true)
     }
 
     fn replace_live(&mut self, saved: &Timeline) -> Result<(), Blown> {

@@ -100,6 +100,8 @@ pub(super) enum Op {
     ForEachPair,
     TrimUnused,
     Configure(PoolConfig),
+    /// Through a registry that holds the pool meanwhile.
+    Reconfigure(PoolConfig),
     ReleaseAll,
     Retain {
         modulus: u32,
@@ -122,6 +124,12 @@ pub(super) enum Op {
         prewarm: usize,
         max_live: Option<usize>,
     },
+    ReplacePrefab {
+        prefab: usize,
+        prewarm: usize,
+        max_live: Option<usize>,
+    },
+    RemovePrefab(usize),
     Snapshot,
     SnapshotInto,
     Restore {
@@ -238,6 +246,7 @@ fn op() -> impl Strategy<Value = Op> {
         1 => Just(Op::ForEachPair),
         3 => Just(Op::TrimUnused),
         3 => changes().prop_map(Op::Configure),
+        1 => changes().prop_map(Op::Reconfigure),
         2 => pick().prop_map(Op::Detach),
         1 => Just(Op::ReleaseAll),
         2 => (2..9u32).prop_map(|modulus| Op::Retain { modulus }),
@@ -254,6 +263,8 @@ fn op() -> impl Strategy<Value = Op> {
         1 => Just(Op::Trim),
         2 => Just(Op::ShrinkSlots),
         3 => (0..4usize, of(0..5usize)).prop_map(|(prewarm, max_live)| Op::AddPrefab { prewarm, max_live }),
+        3 => (0..3usize, 0..4usize, of(0..5usize)).prop_map(|(prefab, prewarm, max_live)| Op::ReplacePrefab { prefab, prewarm, max_live }),
+        1 => (0..6usize).prop_map(Op::RemovePrefab),
         2 => Just(Op::Snapshot),
         2 => Just(Op::SnapshotInto),
         3 => any::<bool>().prop_map(|is_lenient| Op::Restore { is_lenient }),

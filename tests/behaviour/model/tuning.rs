@@ -3,13 +3,16 @@
 use pool_core::{PoolConfig, WhenFull};
 
 use super::reference::{FIRST_GENERATION, Reference, Stock, slot_of};
-use super::script::Factory;
+use super::script::{Config, Factory};
 use super::subject::Blown;
 
 impl Reference {
     /// Returns whether the changes fit.
-    pub(super) fn configure(&mut self, changes: &PoolConfig) -> Result<bool, Blown> {
-        let mut new = self.config;
+    pub(super) fn configure(
+        &mut self,
+        mut new: Config,
+        changes: &PoolConfig,
+    ) -> Result<bool, Blown> {
         new.max_idle = changes.max_idle.unwrap_or(new.max_idle);
         new.max_live = changes.max_live.unwrap_or(new.max_live);
         new.lifetime = changes.lifetime.unwrap_or(new.lifetime);
@@ -74,7 +77,7 @@ impl Reference {
         Ok(())
     }
 
-    fn trim_stock(
+    pub(super) fn trim_stock(
         &mut self,
         index: usize,
         is_surplus: impl Fn(Stock, usize) -> bool,

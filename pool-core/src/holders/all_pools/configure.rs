@@ -1,56 +1,69 @@
 //! Matching a config's names to pools.
 
 use alloc::string::{String, ToString};
+use alloc::vec;
 use alloc::vec::Vec;
+use core::mem;
 
 use super::AllPools;
-use crate::handle::{PoolKey, is_same_name, without_lifetimes};
-use crate::settings::is_same_word;
-use crate::{ConfigError, RegistryConfig, RegistryError};
+use crate::handle::{PoolKey, PoolType, is_same_name, without_lifetimes};
+use crate::settings::{Base, is_same_word};
+use crate::{ConfigError, PoolConfig, RegistryConfig, RegistryError};
 
-struct Known {
+pub(crate) struct Known {
     key: PoolKey,
-    name: String,
+    pub(crate) name: String,
     type_name: &'static str,
 }
 
-/// Configures every pool that `config` names, or none.
+impl Known {
+    pub(crate) fn new(key: PoolKey, pooled: PoolType) -> Self {
+        Self { key, name: pooled.name.to_string(), type_name: pooled.name.type_name }
+    }
+}
+
+/// Configures every pool that `config` names, or none. From the settings that they were built with, it
+/// configures the other pools too.
 #[track_caller]
 pub(super) fn configure(
     pools: &mut impl AllPools,
     config: &RegistryConfig,
+    base: Base,
 ) -> Result<(), RegistryError> {
     let mut known = Vec::new();
-    pools.for_each(&mut |pool| {
-        let name = pool.raw().pooled().name;
-        known.push(Known {
-            key: pool.raw().key(),
-            name: name.to_string(),
-            type_name: name.type_name,
-        });
-    });
+    pools.for_each(&mut |pool| known.push(Known::new(pool.raw().key(), pool.raw().pooled())));
 
-    let mut plan: Vec<(&Known, _)> = Vec::new();
+    let (mut plan, mut is_named, unchanged) =
+        (Vec::new(), vec![false; known.len()], PoolConfig::new());
+    let check = |pool: &Known, config| {
+        blame(pool, pools.read_pool(pool.key, |it| it.raw().configured(config, base).map(drop)))
+    };
     for (typed, config) in &config.pools {
-        let pool = find(typed, &known)?;
-        if plan.iter().any(|&(earlier, _)| core::ptr::eq(earlier, pool)) {
-            return Err(RegistryError::ConfiguredTwice { pool: pool.name.clone() });
+        let index = find(typed, &known)?;
+        if mem::replace(&mut is_named[index], true) {
+            return Err(RegistryError::ConfiguredTwice { pool: known[index].name.clone() });
         }
-        blame(pool, pools.read_pool(pool.key, |it| it.raw().configured(config).map(drop)))?;
-        plan.push((pool, config));
+        check(&known[index], config)?;
+        plan.push((&known[index], config));
+    }
+    for (pool, _) in
+        known.iter().zip(is_named).filter(|&(_, is_named)| base == Base::Built && !is_named)
+    {
+        check(pool, &unchanged)?;
+        plan.push((pool, &unchanged));
     }
     // Only a hook or another thread, changing the singleton meanwhile, can make one of these fail.
     plan.into_iter().try_for_each(|(pool, config)| {
-        blame(pool, pools.with_pool(pool.key, |it| it.raw_mut().configure(config)))
+        blame(pool, pools.with_pool(pool.key, |it| it.raw_mut().configure(config, base)))
     })
 }
 
 /// A name that is spelled exactly wins, and a type's full name tells namesakes apart.
-fn find<'a>(typed: &str, known: &'a [Known]) -> Result<&'a Known, RegistryError> {
+pub(crate) fn find(typed: &str, known: &[Known]) -> Result<usize, RegistryError> {
     let is_exact =
         |pool: &&Known| [&*pool.name, pool.type_name].into_iter().any(|it| is_same_name(it, typed));
     let has_exact = known.iter().any(|pool| is_exact(&pool));
-    let mut found = known.iter().filter(|it| {
+    let mut found = known.iter().enumerate().filter(|(_, it)| {
         if has_exact {
             is_exact(it)
         } else {
@@ -58,8 +71,8 @@ fn find<'a>(typed: &str, known: &'a [Known]) -> Result<&'a Known, RegistryError>
         }
     });
     match (found.next(), found.next()) {
-        (Some(pool), None) => Ok(pool),
-        (Some(pool), Some(_)) => Err(RegistryError::RepeatedName { pool: pool.name.clone() }),
+        (Some((index, _)), None) => Ok(index),
+        (Some((_, pool)), Some(_)) => Err(RegistryError::RepeatedName { pool: pool.name.clone() }),
         (None, _) => {
             let known = known.iter().map(|pool| pool.name.clone()).collect();
             Err(RegistryError::UnknownPool { pool: typed.into(), known })

@@ -3,9 +3,10 @@
 pub(crate) mod any_pool;
 mod batch;
 pub(crate) mod caster;
-mod configure;
+pub(crate) mod configure;
 pub(crate) mod creation;
 pub(crate) mod directory;
+pub(crate) mod family;
 pub(crate) mod report;
 mod settle;
 pub(crate) mod spare_tag;
@@ -19,6 +20,7 @@ use self::any_pool::AnyPool;
 use self::report::{Report, ReportRow};
 use crate::handle::{PoolKey, Tag};
 use crate::pool::Loading;
+use crate::settings::Base;
 use crate::util::OnUnwind;
 use crate::{AnyHandle, Cause, Progress, RegistryConfig, RegistryError};
 
@@ -148,8 +150,8 @@ pub(crate) trait AllPools: ReadPools + Sized {
     }
 
     #[track_caller]
-    fn configure_all(&mut self, config: &RegistryConfig) -> Result<(), RegistryError> {
-        configure::configure(self, config)
+    fn configure_all(&mut self, config: &RegistryConfig, base: Base) -> Result<(), RegistryError> {
+        configure::configure(self, config, base)
     }
 
     #[track_caller]

@@ -6,6 +6,7 @@ use super::RegistryOf;
 use super::kind::Kind;
 use crate::holders::all_pools::type_set::TypeSet;
 use crate::holders::all_pools::{AllPools, ReadPools, SKIP_NONE};
+use crate::settings::Base;
 use crate::util::step_of;
 use crate::{Progress, RegistryConfig, RegistryError, Report};
 
@@ -67,7 +68,18 @@ impl<K: Kind> RegistryOf<K> {
     /// If a name fits no pool or several, if two names fit one, or if a pool cannot take its config.
     /// Then no pool is changed.
     pub fn configure(&mut self, config: &RegistryConfig) -> Result<(), RegistryError> {
-        self.configure_all(config)
+        self.configure_all(config, Base::Current)
+    }
+
+    /// Like [`configure`](Self::configure), from the settings that each pool was built with: for a file
+    /// that is read again. What `config` leaves out goes back to those, in the pools that it does not
+    /// name too.
+    ///
+    /// # Errors
+    ///
+    /// As [`configure`](Self::configure).
+    pub fn reconfigure(&mut self, config: &RegistryConfig) -> Result<(), RegistryError> {
+        self.configure_all(config, Base::Built)
     }
 
     /// Builds all that the `prewarm` settings of the pools and their prefabs still ask for.

@@ -7,6 +7,7 @@ mod lending;
 mod loops;
 mod objects;
 pub(crate) mod pool_set;
+mod prefabs;
 mod releases;
 mod snapshots;
 mod trait_objects;
@@ -21,6 +22,7 @@ use crate::handle::{PoolType, ShortName};
 use crate::holders::all_pools::creation::{Creates, Prewarm, Registrable, needs_inserting};
 use crate::holders::all_pools::directory::Directory;
 use crate::holders::all_pools::spare_tag::SpareTag;
+use crate::prefab::Child;
 use crate::util::OrderedTypeMap;
 use crate::{Handle, Pool, Poolable};
 
@@ -71,6 +73,8 @@ pub struct RegistryOf<K: Kind> {
     is_undisturbed: bool,
     /// For those loops: one for each level that they have nested to.
     spare_lists: Vec<Vec<Handle<()>>>,
+    /// For the children of a prefab that is being spawned.
+    spare_stack: Vec<Child>,
     directory: Directory,
     tag: Option<u8>,
     spare_tag: SpareTag,
@@ -100,6 +104,7 @@ impl<K: Kind> RegistryOf<K> {
             may_have_orphans: false,
             is_undisturbed: false,
             spare_lists: Vec::new(),
+            spare_stack: Vec::new(),
             directory: Directory::new(),
             tag,
             spare_tag: SpareTag::new(),

@@ -2,6 +2,7 @@
 
 use core::time::Duration;
 
+use crate::settings::Base;
 use crate::{ConfigError, Pool, PoolConfig, Poolable, WhenFull};
 
 /// # Settings
@@ -50,6 +51,6 @@ impl<T: Poolable> Pool<T> {
     /// If the settings would contradict each other, if a number is beyond what a pool can hold, or if
     /// a pool that rejects has more live objects than the new `max_live`. Nothing changes.
     pub fn configure(&mut self, config: &PoolConfig) -> Result<(), ConfigError> {
-        self.erased_mut().configure(config)
+        self.erased_mut().configure(config, Base::Current)
     }
 }

@@ -1,7 +1,10 @@
-//! Adding prefabs and spawning from them.
+//! Adding, changing and spawning from prefabs.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
 
 use crate::pool::raw::Eviction;
-use crate::prefab::Source;
+use crate::prefab::{Child, Source};
 use crate::{ConfigError, FromTemplate, Handle, Pool, Poolable, Prefab, PrefabId, SpawnError};
 
 /// # Prefabs
@@ -19,11 +22,91 @@ impl<T: Poolable> Pool<T> {
     where
         T: FromTemplate,
     {
-        self.erased().check_prefab(&prefab.settings)?;
+        self.erased().check_prefab(&prefab.settings, None)?;
         prefab.template.__disown();
-        self.raw.objects.add_template(prefab.template);
-        let index = self.erased_mut().add_prefab(prefab.settings);
+        let index = self.erased_mut().place_for_prefab(&prefab.settings.name);
+        self.set_prefab(
+            index,
+            Some(Prefab { template: Box::new(prefab.template), settings: prefab.settings }),
+        );
+        self.erased_mut().apply_settings();
+        self.erased_mut().prewarm_unless_lazy(Source::Prefab(index));
         Ok(self.raw.catalogue.id(index))
+    }
+
+    /// Gives a prefab a new template and settings. Its id stays good, and so does its name, unless the
+    /// new one has another. O(live + prefabs), and its objects.
+    ///
+    /// Later spawns have the new values, and live objects keep theirs, even above a lower `max_live`.
+    /// If the type has `keep` fields, the old template's objects are dropped instead of reused. A prefab
+    /// from a file has no children until that is loaded again.
+    ///
+    /// # Errors
+    ///
+    /// If the id is not one of this pool's, and as [`add_prefab`](Self::add_prefab). The pool is unchanged.
+    pub fn replace_prefab(
+        &mut self,
+        id: PrefabId<T>,
+        mut prefab: Prefab<T>,
+    ) -> Result<(), ConfigError>
+    where
+        T: FromTemplate,
+    {
+        let index = self.raw.catalogue.index_of(id).ok_or(ConfigError::UnknownPrefab)?;
+        self.erased().check_prefab(&prefab.settings, Some(index))?;
+        prefab.template.__disown();
+        let prefab = Prefab { template: Box::new(prefab.template), settings: prefab.settings };
+        self.revise(Vec::from([(index, Some(prefab))]));
+        self.erased_mut().prewarm_unless_lazy(Source::Prefab(index));
+        Ok(())
+    }
+
+    /// Drops a prefab's template and idle objects, and returns whether the pool had it. O(slots + prefabs).
+    ///
+    /// Its id is refused from then on. Its objects live on as plain ones, and an earlier snapshot brings
+    /// them back as such. For that the pool remembers its name, which another prefab may take.
+    pub fn remove_prefab(&mut self, id: PrefabId<T>) -> bool
+    where
+        T: FromTemplate,
+    {
+        let index = self.raw.catalogue.index_of(id);
+        index.map(|index| self.revise(Vec::from([(index, None)]))).is_some()
+    }
+
+    /// Replaces or removes the prefabs at these indices.
+    pub(crate) fn revise(&mut self, changes: Vec<(usize, Option<Prefab<Box<T>>>)>)
+    where
+        T: FromTemplate,
+    {
+        let mut changed = Vec::new();
+        for (index, prefab) in &changes {
+            self.erased_mut().clear_prefab(
+                *index,
+                prefab.is_none(),
+                T::__KEEPS || T::__has_transient(),
+            );
+            changed.push(*index);
+        }
+        changed.sort_unstable();
+        // They are dropped last, since that may panic.
+        let _old: Vec<_> =
+            changes.into_iter().map(|(index, it)| self.set_prefab(index, it)).collect();
+        self.erased_mut().note_revision(&changed);
+    }
+
+    /// Returns the old template.
+    fn set_prefab(&mut self, index: usize, prefab: Option<Prefab<Box<T>>>) -> Option<Box<T>>
+    where
+        T: FromTemplate,
+    {
+        let (template, settings) = prefab.map(|it| (it.template, it.settings)).unzip();
+        self.raw.catalogue.set(index, settings);
+        self.raw.objects.set_template(index, template)
+    }
+
+    #[cfg(feature = "serde")]
+    pub(crate) fn set_adopter(&mut self, adopter: crate::prefab::Adopter<T>) {
+        self.raw.objects.adopter = Some(adopter);
     }
 
     /// The prefab with this name. O(log prefabs).
@@ -65,20 +148,33 @@ impl<T: Poolable> Pool<T> {
     ///
     /// # Errors
     ///
-    /// If the prefab belongs to another pool, if it is at its own `max_live`, or if the pool is at
-    /// `max_live` and does not recycle. Then `init` does not run, and nothing is evicted.
+    /// If the prefab is not this pool's, has children (which only a registry can spawn) or is at its own
+    /// `max_live`, or if the pool is at `max_live` and does not recycle. Then `init` does not run, and nothing is evicted.
     pub fn try_spawn_from(
         &mut self,
         prefab: PrefabId<T>,
         init: impl FnOnce(&mut T),
     ) -> Result<Handle<T>, SpawnError> {
-        let source = self.source_for(prefab)?;
+        let source = self.erased_mut().source_for(prefab.cast(), 0)?;
         self.enter(source, Eviction::Allowed, |_, cells: &mut [T], cell| init(&mut cells[cell]))
     }
 
-    /// The source for a spawn from `prefab`. An unknown one counts as a rejection.
-    pub(super) fn source_for(&mut self, prefab: PrefabId<T>) -> Result<Source, SpawnError> {
-        let index = self.raw.catalogue.index_of(prefab);
-        index.map(Source::Prefab).ok_or_else(|| self.erased_mut().reject(SpawnError::UnknownPrefab))
+    /// Like [`Self::try_spawn_from`], once the prefab's `children` have been spawned.
+    #[inline]
+    pub(crate) fn try_spawn_parent(
+        &mut self,
+        prefab: PrefabId<()>,
+        children: &[Child],
+        init: impl FnOnce(&mut T),
+    ) -> Result<Handle<()>, SpawnError> {
+        let source = self.erased_mut().source_for(prefab, children.len())?;
+        let adopter = self.raw.objects.adopter.filter(|_| !children.is_empty());
+        let spawned = self.enter(source, Eviction::Allowed, |_, cells: &mut [T], cell| {
+            if let Some(adopt) = adopter {
+                adopt(&mut cells[cell], children);
+            }
+            init(&mut cells[cell]);
+        });
+        spawned.map(Handle::cast)
     }
 }

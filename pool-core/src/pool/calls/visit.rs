@@ -240,7 +240,7 @@ impl<T: Poolable> Entry<'_, T> {
         prefab: PrefabId<T>,
         init: impl FnOnce(&T, &mut T),
     ) -> Result<Handle<T>, SpawnError> {
-        let source = self.pool.source_for(prefab)?;
+        let source = self.pool.erased_mut().source_for(prefab.cast(), 0)?;
         self.spawn_child(source, init)
     }
 

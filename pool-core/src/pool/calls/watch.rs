@@ -81,6 +81,8 @@ pub(crate) struct Drain<T> {
     end: u64,
     lent: Option<T>,
     lent_from: Source,
+    /// For a prefab's object, its life and the revision of the pool's prefabs when it was lent.
+    lent_as: (Handle<()>, Option<usize>),
     pub(crate) shown: usize,
 }
 
@@ -93,14 +95,26 @@ impl<T: Poolable> Drain<T> {
             end,
             lent: None,
             lent_from: Source::Plain,
+            lent_as: (Handle::default(), None),
             shown: 0,
         }
+    }
+
+    /// It is apart from `next`, which in an unoptimised build has no stack for one more object.
+    #[cold]
+    fn drop_lent(&mut self) {
+        self.lent_from = Source::Plain;
+        self.lent = None;
     }
 
     /// Gives back the object that was shown last, and takes the next. `pool` is the type's pool now.
     #[inline]
     pub(crate) fn next(&mut self, pool: Option<&mut Pool<T>>) -> Option<Released<'_, T>> {
         let pool = pool.filter(|pool| pool.raw.catalogue.pool_serial() == self.pool_serial)?;
+        let (life, revision) = self.lent_as;
+        if self.lent_from != Source::Plain && pool.erased_mut().gives_up_lent(life, revision) {
+            self.drop_lent();
+        }
         let is_done = pool.raw.counts.done_waiting >= self.end;
         let Departure { handle, source, cause } = match &mut self.lent {
             Some(lent) if !is_done && pool.raw.settings.max_idle.is_none() => {
@@ -117,6 +131,7 @@ impl<T: Poolable> Drain<T> {
             }
         };
         let prefab = source.prefab().map(|index| pool.raw.catalogue.id(index));
+        self.lent_as = (handle, pool.raw.catalogue.revision);
         (self.lent_from, self.shown) = (source, self.shown + 1);
         Some(Released { object: self.lent.as_mut()?, handle: handle.cast(), cause, prefab })
     }

@@ -1,7 +1,7 @@
 //! All of beginning a life but [`Pool::initialise`](crate::Pool), for any pool.
 
 use alloc::format;
-use alloc::string::ToString;
+use alloc::string::{String, ToString};
 
 use super::RawPool;
 use crate::handle::MAX_SLOTS;
@@ -199,7 +199,7 @@ impl RawPool {
 
     /// The object that has to leave before one of `source` can enter, if any.
     #[inline(always)]
-    fn choose_victim(
+    pub(super) fn choose_victim(
         &mut self,
         source: Source,
         eviction: Eviction,
@@ -212,7 +212,11 @@ impl RawPool {
     /// Whether an object of `source` is idle, or will be once the `victim` has left.
     #[inline(always)]
     fn is_stocked(&self, source: Source, victim: Option<Handle<()>>) -> bool {
-        let frees_one = |victim| !self.settings.watched && self.ledger.source_of(victim) == source;
+        let frees_one = |victim| {
+            !self.settings.watched
+                && self.ledger.source_of(victim) == source
+                && !self.is_outdated(victim, source)
+        };
         self.idle_of(source) > 0 || victim.is_some_and(frees_one)
     }
 
@@ -265,13 +269,18 @@ impl RawPool {
     #[cold]
     #[track_caller]
     pub(crate) fn cannot_spawn(&self, error: SpawnError, source: Source, instead: &str) -> ! {
+        panic!("{}, or call `{instead}`", self.why_not(error, source))
+    }
+
+    #[cold]
+    pub(crate) fn why_not(&self, error: SpawnError, source: Source) -> String {
         let is_full = error == SpawnError::Full && self.is_exhausted(source);
         let full_prefab = source.prefab().filter(|_| is_full);
         let cause = match (error, full_prefab, self.settings.max_live) {
             (_, Some(index), _) => format!(
                 "the prefab {:?} is full (max_live = {}); raise its `max_live`",
                 self.catalogue.get(index).name.as_deref().unwrap_or("(unnamed)"),
-                self.ledger.columns.membership.live_of(index),
+                self.catalogue.get(index).max_live.unwrap_or_default(),
             ),
             (SpawnError::Full, None, Some(0)) => "its `max_live` is 0; raise it".into(),
             (SpawnError::Full, None, Some(max_live)) if self.live() >= max_live => format!(
@@ -285,6 +294,6 @@ impl RawPool {
             ),
             _ => error.to_string(),
         };
-        panic!("cannot spawn a `{}`: {cause}, or call `{instead}`", self.type_name())
+        format!("cannot spawn a `{}`: {cause}", self.type_name())
     }
 }

@@ -92,10 +92,12 @@ impl RawPool {
         plan
     }
 
-    /// For a source that has no objects yet.
-    pub(super) fn prewarm_unless_lazy(&mut self, source: Source) {
+    pub(crate) fn prewarm_unless_lazy(&mut self, source: Source) {
         if !self.settings.lazy {
-            self.build_some(source, self.planned_for(source), usize::MAX);
+            let missing = self
+                .planned_for(source)
+                .saturating_sub(self.live_of(source) + self.idle_of(source));
+            self.build_some(source, missing, usize::MAX);
         }
     }
 

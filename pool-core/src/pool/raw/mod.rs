@@ -11,6 +11,7 @@ mod matching;
 mod overwrite_in_place;
 mod overwrite_packed;
 mod prefab_map;
+mod prefabs;
 mod restore;
 mod settings;
 
@@ -20,6 +21,7 @@ pub(super) use self::fast_path::Work;
 pub(crate) use self::loading::Loading;
 use self::loading::Plan;
 use self::matching::Matching;
+use self::prefabs::Outdated;
 pub(crate) use self::restore::{Copying, Mismatch};
 pub(super) use self::restore::{Restoring, restore};
 use super::Stats;
@@ -36,8 +38,11 @@ use crate::stock::Stock;
 pub(crate) struct RawPool<O: ?Sized = dyn AnyObjects> {
     pub(crate) ledger: Ledger,
     pub(super) stock: Stock,
-    pub(super) catalogue: Catalogue,
+    pub(crate) catalogue: Catalogue,
+    outdated: Outdated,
     pub(crate) settings: Settings,
+    /// The settings that it was built with.
+    built_with: Settings,
     pub(super) counts: Counts,
     pub(super) fast_path: FastPath,
     matching: Matching,
@@ -55,7 +60,9 @@ impl RawPool<()> {
             ledger: Ledger::new(tag, is_in_place),
             stock: Stock::new(is_in_place),
             catalogue: Catalogue::new(),
+            outdated: Outdated::default(),
             settings: *settings,
+            built_with: *settings,
             counts: Counts::default(),
             fast_path: FastPath::CLOSED,
             matching: Matching::default(),
@@ -72,7 +79,9 @@ impl RawPool<()> {
             ledger,
             stock,
             catalogue,
+            outdated,
             settings,
+            built_with,
             counts,
             fast_path,
             matching,
@@ -85,7 +94,9 @@ impl RawPool<()> {
             ledger,
             stock,
             catalogue,
+            outdated,
             settings,
+            built_with,
             counts,
             fast_path,
             matching,

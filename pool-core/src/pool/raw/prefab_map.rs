@@ -21,7 +21,7 @@ impl PrefabMap {
         }
         let mut unnamed = (0..own.len()).filter(|&index| own.get(index).name.is_none());
         let find = |name: &Option<String>| match name {
-            Some(name) => own.find(name),
+            Some(name) => own.place_of(name),
             None => unnamed.next(),
         };
         Self::Moved(saved_names.iter().map(find).collect())

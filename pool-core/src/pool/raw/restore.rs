@@ -61,7 +61,7 @@ pub(crate) fn restore(
     if !snapshot.ledger.waiting.is_empty() {
         target.pool().open_shelves();
     }
-    let was_live = target.pool().live();
+    let (was_live, tainted) = (target.pool().live(), target.pool().tainted_by(snapshot, copying));
     if target.pool().is_in_place() {
         overwrite_in_place(target, snapshot, &prefabs, copying);
     } else {
@@ -73,12 +73,17 @@ pub(crate) fn restore(
     pool.adopt_ledger(snapshot, &prefabs);
     // Only the change in the number of live objects counts as spawns or releases.
     pool.counts.released += was_live.saturating_sub(pool.live()) as u64;
+    pool.note_restored(snapshot);
     if !pool.settings.watched {
         pool.discard_waiting();
     }
     pool.close_unneeded_shelves();
-    // Never disarmed: the peak is noted whether or not a hook panics.
-    OnUnwind::new(&mut *pool, RawPool::note_peak).evict_surplus();
+    // Never disarmed: these are done whether or not a hook panics.
+    let finish = |pool: &mut RawPool| {
+        pool.note_peak();
+        tainted.iter().for_each(|&prefab| pool.clear_prefab(prefab, false, true));
+    };
+    OnUnwind::new(&mut *pool, finish).evict_surplus();
     pool.drop_surplus_idle();
     Ok(())
 }
@@ -100,19 +105,41 @@ impl RawPool {
         mismatch: Mismatch,
         copying: Copying,
     ) -> Result<(Cow<'a, RawSnapshot>, PrefabMap), RestoreError> {
-        match self.check_snapshot(mismatch, copying, snapshot) {
+        let snapshot = self.without_removed_prefabs(snapshot);
+        match self.check_snapshot(mismatch, copying, &snapshot) {
             Err(_) if mismatch == Mismatch::Adapt && !self.settings.watched => {
                 let live = snapshot.without_waiting();
                 let prefabs = self.check_snapshot(mismatch, copying, &live)?;
                 Ok((Cow::Owned(live), prefabs))
             }
-            checked => Ok((Cow::Borrowed(snapshot), checked?)),
+            checked => Ok((snapshot, checked?)),
         }
+    }
+
+    /// The objects of a prefab that has been removed come back as plain ones, as they would have lived on.
+    fn without_removed_prefabs<'a>(&self, snapshot: &'a RawSnapshot) -> Cow<'a, RawSnapshot> {
+        let (mut snapshot, names) = (Cow::Borrowed(snapshot), &snapshot.prefab_names);
+        if self.catalogue.revision.is_some() && snapshot.revision != self.catalogue.revision {
+            let prefabs = PrefabMap::new(names, &self.catalogue);
+            let is_removed = |source: Source| {
+                let own = source.prefab().and_then(|it| prefabs.index_of(it));
+                own.is_some_and(|it| self.catalogue.is_removed(it))
+            };
+            if snapshot.sources().any(is_removed) {
+                let kept = |source| if is_removed(source) { Source::Plain } else { source };
+                snapshot.to_mut().ledger.renumber_prefabs(names.len(), kept);
+            }
+        }
+        snapshot
     }
 
     /// Makes every waiting object idle, unseen.
     fn discard_waiting(&mut self) {
         while let Some((cell, departure)) = self.recall_waiting(self.live()) {
+            if self.is_outdated(departure.handle, departure.source) {
+                self.drop_cell(cell);
+                continue;
+            }
             self.reset_or_drop(cell, departure.source);
             self.keep_or_drop(cell, departure.source, self.settings.idle_limit());
         }
@@ -158,6 +185,8 @@ impl RawPool {
         for prefab in 0..names.len() {
             let live = saved.columns.membership.live_of(prefab);
             match prefabs.index_of(prefab) {
+                // A new template's limit is for later spawns.
+                Some(own) if self.catalogue.entry(own).is_revised => {}
                 Some(own) => check_limit(live, self.catalogue.get(own).max_live, Some(own))?,
                 None if live == 0 => {}
                 None => return Err(missing(prefab)),

@@ -1,11 +1,10 @@
-//! Changing a running pool's settings and prefabs.
+//! Changing a running pool's settings.
 
 use core::time::Duration;
 
 use super::RawPool;
 use crate::handle::Tag;
-use crate::prefab::{PrefabSettings, Source};
-use crate::settings::{Settings, check_max_idle, check_max_live};
+use crate::settings::{Base, Settings};
 use crate::{ConfigError, PoolConfig};
 
 impl RawPool {
@@ -45,8 +44,8 @@ impl RawPool {
         self.apply_settings();
     }
 
-    pub(crate) fn configure(&mut self, config: &PoolConfig) -> Result<(), ConfigError> {
-        self.settings = self.configured(config)?;
+    pub(crate) fn configure(&mut self, config: &PoolConfig, base: Base) -> Result<(), ConfigError> {
+        self.settings = self.configured(config, base)?;
         self.apply_settings();
         self.evict_surplus();
         self.drop_surplus_idle();
@@ -54,8 +53,13 @@ impl RawPool {
     }
 
     /// The settings that `config` would give.
-    pub(crate) fn configured(&self, config: &PoolConfig) -> Result<Settings, ConfigError> {
-        let settings = config.over(self.settings)?;
+    pub(crate) fn configured(
+        &self,
+        config: &PoolConfig,
+        base: Base,
+    ) -> Result<Settings, ConfigError> {
+        let settings =
+            config.over(if base == Base::Built { self.built_with } else { self.settings })?;
         if config.prewarm.is_some_and(|it| it > 0) && !self.can_prewarm() {
             return Err(ConfigError::PrewarmWithoutFactory);
         }
@@ -65,26 +69,5 @@ impl RawPool {
             }
             _ => Ok(settings),
         }
-    }
-
-    pub(crate) fn check_prefab(&self, prefab: &PrefabSettings) -> Result<(), ConfigError> {
-        if let Some(name) = prefab.name.as_deref().filter(|it| self.catalogue.find(it).is_some()) {
-            return Err(ConfigError::RepeatedPrefabName { name: name.into() });
-        }
-        for max_live in [prefab.max_live, self.settings.max_live] {
-            check_max_live(prefab.prewarm, self.settings.most_needed(max_live))?;
-        }
-        let planned =
-            self.planned_for(Source::Plain).saturating_add(self.catalogue.total_prewarm());
-        check_max_idle(planned.saturating_add(prefab.prewarm), self.settings.max_idle)
-    }
-
-    /// For a prefab that has been checked, and whose template has just been added. Returns its index.
-    pub(crate) fn add_prefab(&mut self, prefab: PrefabSettings) -> usize {
-        let index = self.catalogue.add(prefab);
-        self.stock.add_prefab(&self.ledger.slots);
-        self.apply_settings();
-        self.prewarm_unless_lazy(Source::Prefab(index));
-        index
     }
 }

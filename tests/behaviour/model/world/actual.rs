@@ -1,7 +1,7 @@
 //! Each operation on a real registry, and on the singleton. It is compiled for each layout.
 
 use pool_core::{
-    AnyHandle, Entry, Handle, Pool, Poolable as _, Registry, RegistrySnapshot, Released, WhenFull, global,
+    AnyHandle, Entry, Handle, Pool, Poolable as _, PrefabFile, PrefabId, Registry, RegistrySnapshot, Released, WhenFull, global,
 };
 
 use crate::model::world::reference::{
@@ -14,6 +14,8 @@ use crate::model::subject::{Site, call};
 use crate::support::secs;
 
 type Saved = RegistrySnapshot<((Node<3>, Node<0>), Node<2>, (Node<1>,))>;
+
+type File = PrefabFile<(Node<TIMED>, Node<RECYCLING>)>;
 
 /// Evaluates `$work` with `KIND` as a constant.
 macro_rules! with_kind {
@@ -39,12 +41,12 @@ fn untyped(id: Id) -> AnyHandle {
     with_kind!(id.0, typed::<KIND>(id).into())
 }
 
-fn ids(children: &[AnyHandle]) -> Vec<Id> {
+fn ids<const OWN: usize>(node: &Node<OWN>) -> Vec<Id> {
     let id = |&child: &AnyHandle| {
         let bits = |kind| with_kind!(kind, child.downcast::<Node<KIND>>().map(Handle::to_bits));
         (0..KINDS).find_map(|kind| Some((kind, bits(kind)?))).unwrap()
     };
-    children.iter().map(id).collect()
+    node.children.iter().map(id).chain(node.brood.iter().map(|it| (RECYCLING, it.to_bits()))).collect()
 }
 
 /// The calls that a registry and the singleton both have.
@@ -74,6 +76,8 @@ pub(crate) trait Holder: Sized {
     fn release<const KIND: usize>(&mut self, handle: Handle<Node<KIND>>) -> bool;
     fn release_any(&mut self, handle: AnyHandle) -> bool;
     fn contains_any(&self, handle: AnyHandle) -> bool;
+    fn load(&mut self, file: File);
+    fn spawn_from(&mut self, prefab: PrefabId<Node<TIMED>>) -> Handle<Node<TIMED>>;
     fn tick(&mut self) -> usize;
     fn release_all(&mut self);
     fn settle(&mut self) -> usize;
@@ -96,6 +100,12 @@ macro_rules! alike {
         }
         fn contains_any(&self, handle: AnyHandle) -> bool {
             $($holder)::+::contains_any($(alike!(@$takes_self self),)? handle)
+        }
+        fn load(&mut self, file: File) {
+            $($holder)::+::load_prefabs($(alike!(@$takes_self self),)? &[file]).unwrap();
+        }
+        fn spawn_from(&mut self, prefab: PrefabId<Node<TIMED>>) -> Handle<Node<TIMED>> {
+            $($holder)::+::spawn_from($(alike!(@$takes_self self),)? prefab, |_| {})
         }
         fn tick(&mut self) -> usize {
             $($holder)::+::tick($(alike!(@$takes_self self),)? secs(1))
@@ -204,7 +214,7 @@ fn pool<const KIND: usize>() -> Pool<Node<KIND>> {
 }
 
 fn view<const KIND: usize>(pool: &Pool<Node<KIND>>) -> View {
-    let live = pool.iter().map(|(handle, node)| (handle.to_bits(), ids(&node.children)));
+    let live = pool.iter().map(|(handle, node)| (handle.to_bits(), ids(node)));
     View { live: live.collect(), waiting: pool.stats().waiting }
 }
 
@@ -215,6 +225,14 @@ fn apply<H: Holder>(holder: &mut H, saved: &mut Saved, op: &Op, seen: &mut Seen)
                 |node: &mut Node<KIND>| node.children.extend(children.iter().copied().map(untyped));
             holder.with(|pool| pool.spawn(init)).to_bits()
         })),
+        Op::Load(brood) => {
+            let text = brood.map(|it| format!("'Node<0>'.young = {{}}\n'Node<2>'.old.brood = {:?}", vec!["young"; it]));
+            holder.load(toml::from_str(&text.unwrap_or_default()).unwrap());
+        }
+        Op::SpawnFamily => {
+            let prefab = holder.with(|pool| pool.find_prefab("old"));
+            seen.note(prefab.map(|it| holder.spawn_from(it).to_bits()));
+        }
         Op::Adopt { owner, child } => with_kind!(owner.0, {
             let adopt = |node: &mut Node<KIND>| node.children.push(untyped(child));
             holder.with(|pool| pool.get_mut(typed(owner)).map(adopt));
@@ -234,7 +252,7 @@ fn apply<H: Holder>(holder: &mut H, saved: &mut Saved, op: &Op, seen: &mut Seen)
             let shown = with_kind!(
                 kind,
                 holder.drain::<KIND>(|node, holder| {
-                    seen.note((node.handle().to_bits(), node.cause(), ids(&node.children)));
+                    seen.note((node.handle().to_bits(), node.cause(), ids(&node)));
                     call(Site::Visit);
                     apply(holder, saved, ops.next().unwrap(), seen);
                 })
@@ -252,7 +270,7 @@ fn apply<H: Holder>(holder: &mut H, saved: &mut Saved, op: &Op, seen: &mut Seen)
         Op::Cull { kind, by_update } => with_kind!(kind, {
             let keeps = |node: &Node<KIND>| {
                 call(Site::Visit);
-                node.children.len().is_multiple_of(2)
+                ids(node).len().is_multiple_of(2)
             };
             if by_update {
                 holder.update(|node| if !keeps(&node) { node.release() });
@@ -268,7 +286,18 @@ fn apply<H: Holder>(holder: &mut H, saved: &mut Saved, op: &Op, seen: &mut Seen)
             } else {
                 saved.clone()
             });
-            assert_eq!(holder.snapshot().checksum(), saved.checksum());
+            let mut expected = saved.clone();
+            if holder.with::<TIMED, _>(|pool| pool.find_prefab("old").is_none()) {
+                make_plain::<TIMED>(&mut expected, "old");
+                make_plain::<RECYCLING>(&mut expected, "young");
+            }
+            assert_eq!(holder.snapshot().checksum(), expected.checksum());
         }
     }
+}
+
+fn make_plain<const KIND: usize>(saved: &mut Saved, prefab: &str) {
+    let Some(mut pool) = saved.take::<Node<KIND>>() else { return };
+    pool.rename_prefab(prefab, None);
+    saved.set(pool).unwrap();
 }

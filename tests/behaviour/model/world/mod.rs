@@ -22,11 +22,13 @@ macro_rules! layout {
             use crate::model::subject::{Site, call};
 
             #[derive(pool_core::Poolable, Clone, serde::Serialize, serde::Deserialize)]
-            #[pool(rollback, tag = super::reference::TAG, on_release = |_| call(Site::TypeOnRelease))]
+            #[pool(rollback, from_file, tag = super::reference::TAG, on_release = |_| call(Site::TypeOnRelease))]
             $(#[pool($attribute)])?
             pub(crate) struct Node<const KIND: usize> {
                 #[pool(owns)]
                 children: Vec<pool_core::AnyHandle>,
+                #[pool(owns)]
+                brood: Vec<pool_core::Handle<Node<{ super::reference::RECYCLING }>>>,
             }
 
             #[allow(clippy::duplicate_mod, reason = "a layout belongs to a type")]
@@ -61,6 +63,9 @@ enum Op {
         kind: usize,
         children: Vec<Id>,
     },
+    /// Loads a timed prefab with so many recycled children, or else removes it.
+    Load(Option<usize>),
+    SpawnFamily,
     /// Makes shared children and rings.
     Adopt {
         owner: Id,
@@ -100,7 +105,7 @@ fn any_op(random: &mut Rng, known: &[Id], depth: usize) -> Op {
     let recent = &known[known.len().saturating_sub(14)..];
     let id = |random: &mut Rng| *random.choice(recent).unwrap();
     let kind = random.usize(..KINDS);
-    match random.usize(..44) {
+    match random.usize(..49) {
         0..16 => Op::Spawn { kind, children: (0..random.usize(..3)).map(|_| id(random)).collect() },
         16..20 => Op::Adopt { owner: id(random), child: id(random) },
         20..22 => Op::Release(id(random)),
@@ -119,6 +124,8 @@ fn any_op(random: &mut Rng, known: &[Id], depth: usize) -> Op {
             Op::ForEach { kind, ops: (0..3).map(|_| any_op(random, known, depth + 1)).collect() }
         }
         43 => Op::Cull { kind, by_update: random.bool() },
+        44 => Op::Load(Some(random.usize(..6)).filter(|&it| it < 5)),
+        45..49 => Op::SpawnFamily,
         _ => Op::Settle,
     }
 }
@@ -189,6 +196,7 @@ fn a_registry_and_the_singleton_match_the_reference_through_every_cascade_and_pa
         "ReleaseInPool",
         "Settle",
         "Spawn",
+        "SpawnFamily",
         "Tick",
     ];
     let reachable = hooks

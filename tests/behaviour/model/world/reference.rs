@@ -25,6 +25,8 @@ const GENERATION: u64 = 1 << 36;
 struct Life {
     bits: u64,
     children: Vec<Id>,
+    /// How many of those, at the end, came with a prefab.
+    brood: usize,
     born: u64,
     ticks: u64,
 }
@@ -45,6 +47,8 @@ pub(super) struct Reference {
     /// That of first use.
     order: [usize; KINDS],
     is_in_place: bool,
+    /// How many children the prefab has.
+    brood: Option<usize>,
     events: u64,
     pub(super) calls: Calls,
 }
@@ -56,6 +60,7 @@ impl Reference {
             saved: Default::default(),
             order,
             is_in_place,
+            brood: None,
             events: 0,
             calls: Calls::default(),
         }
@@ -81,9 +86,14 @@ impl Reference {
     pub(super) fn apply(&mut self, op: &Op, seen: &mut Seen) -> Result<(), Blown> {
         match *op {
             Op::Spawn { kind, ref children } => seen.note(self.spawn(kind, children)?),
+            Op::Load(brood) => self.brood = brood,
+            Op::SpawnFamily => {
+                seen.note(self.brood.map(|brood| self.spawn_family(brood)).transpose()?)
+            }
             Op::Adopt { owner, child } => {
                 if let Some(position) = self.position(owner) {
-                    self.pools[owner.0].live[position].children.push(child);
+                    let life = &mut self.pools[owner.0].live[position];
+                    life.children.insert(life.children.len() - life.brood, child);
                 }
             }
             Op::Release(id) | Op::ReleaseAny(id) => {
@@ -154,9 +164,23 @@ impl Reference {
             pool.slots += 1;
             GENERATION + (u64::from(TAG) << 24) + pool.slots - 1
         });
-        pool.live.push(Life { bits, children: children.to_vec(), born, ticks: 0 });
+        pool.live.push(Life { bits, children: children.to_vec(), brood: 0, born, ticks: 0 });
         self.keep_slot_order(kind);
         Ok(bits)
+    }
+
+    fn spawn_family(&mut self, brood: usize) -> Result<u64, Blown> {
+        let mut children = Vec::new();
+        for _ in 0..brood {
+            let spawned = self.spawn(RECYCLING, &[]).inspect_err(|_| {
+                self.pools[TIMED].orphans.extend(children.iter().map(|&it| (it, Cause::Orphaned)));
+            });
+            children.push((RECYCLING, spawned?));
+        }
+        let parent = self.spawn(TIMED, &children)?;
+        let position = self.position((TIMED, parent)).unwrap();
+        self.pools[TIMED].live[position].brood = brood;
+        Ok(parent)
     }
 
     fn keep_slot_order(&mut self, kind: usize) {

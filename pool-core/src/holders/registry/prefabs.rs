@@ -1,0 +1,89 @@
+//! Prefabs that have children in other pools, and files of them.
+
+use core::mem;
+
+use super::RegistryOf;
+use super::kind::Kind;
+use crate::holders::all_pools::family::{OnFailure, spawn_family};
+use crate::{Handle, Poolable, PrefabId, SpawnError};
+#[cfg(feature = "serde")]
+use crate::{PrefabFile, RegistryError, bounds::PrefabSetIn};
+
+/// # Prefabs
+impl<K: Kind> RegistryOf<K> {
+    /// Makes the `files` the only source of file prefabs in the pools of `S`: at the start, and again
+    /// whenever one changes. It creates those pools if need be, and prewarms the prefabs unless a pool
+    /// is lazy. O(prefabs · log prefabs + slots). See [`PrefabFile`] for an example.
+    ///
+    /// The order of the files decides nothing. A prefab that was loaded before is
+    /// [replaced](crate::Pool::replace_prefab), or if it has left the files,
+    /// [removed](crate::Pool::remove_prefab). Those added in code stay.
+    ///
+    /// # Errors
+    ///
+    /// For an unknown pool, key, parent or child; a name given twice; a ring of parents or of children; a
+    /// family of more than 32 levels or 10,000 objects; or a `prewarm` above a limit. Then no pool is
+    /// changed or created.
+    #[cfg(feature = "serde")]
+    pub fn load_prefabs<S: PrefabSetIn<Self>>(
+        &mut self,
+        files: &[PrefabFile<S>],
+    ) -> Result<(), RegistryError> {
+        crate::prefab::file::load(self, files)
+    }
+
+    /// The type's prefab of this name. O(log prefabs).
+    #[must_use]
+    pub fn find_prefab<T: Poolable>(&self, name: &str) -> Option<PrefabId<T>> {
+        self.get_pool()?.find_prefab(name)
+    }
+
+    /// Like [`Pool::spawn_from`](crate::Pool::spawn_from), with the prefab's children. They are spawned
+    /// first, depth first and in the order of the fields, so `init` sees their handles. O(family), and
+    /// once warm it does not allocate.
+    ///
+    /// If `init` or a hook panics, the children so far go at the next [`settle`](Self::settle).
+    ///
+    /// # Panics
+    ///
+    /// Where [`try_spawn_from`](Self::try_spawn_from) fails.
+    #[inline]
+    #[track_caller]
+    pub fn spawn_from<T: Poolable>(
+        &mut self,
+        prefab: PrefabId<T>,
+        init: impl FnOnce(&mut T),
+    ) -> Handle<T> {
+        self.spawn_family(prefab, init, OnFailure::Panic).unwrap_or_default()
+    }
+
+    /// Like [`spawn_from`](Self::spawn_from), for pools that may be full.
+    ///
+    /// # Errors
+    ///
+    /// If the prefab or one of its children [cannot be spawned](crate::Pool::try_spawn_from). Then `init`
+    /// does not run, and the children so far are released as `Orphaned`, in a [`settle`](Self::settle).
+    /// What they evicted stays gone.
+    #[inline]
+    pub fn try_spawn_from<T: Poolable>(
+        &mut self,
+        prefab: PrefabId<T>,
+        init: impl FnOnce(&mut T),
+    ) -> Result<Handle<T>, SpawnError> {
+        self.spawn_family(prefab, init, OnFailure::Return)
+    }
+
+    #[inline]
+    #[track_caller]
+    fn spawn_family<T: Poolable>(
+        &mut self,
+        prefab: PrefabId<T>,
+        init: impl FnOnce(&mut T),
+        on_failure: OnFailure,
+    ) -> Result<Handle<T>, SpawnError> {
+        let mut stack = mem::take(&mut self.spare_stack);
+        let spawned = spawn_family(self, prefab, init, &mut stack, on_failure);
+        self.spare_stack = stack;
+        spawned
+    }
+}

@@ -1,0 +1,71 @@
+//! Which parts of an object a file gives.
+
+use alloc::boxed::Box;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::problem::Place;
+use crate::handle::PoolType;
+use crate::prefab::Spawner;
+
+/// It has the shape of the value that it describes.
+#[derive(Clone, Default)]
+pub struct Given(pub(super) Shape);
+
+#[derive(Clone, Default)]
+pub(super) enum Shape {
+    /// A value with no children.
+    #[default]
+    Whole,
+    Child(Named),
+    /// An `Option` that has this.
+    Wrapped(Box<Given>),
+    List(Vec<Given>),
+    /// Some of a struct's fields, in order, each with its index and name.
+    Keys(Vec<(usize, &'static str, Given)>),
+}
+
+/// A child, as a file names it.
+#[derive(Clone)]
+pub(super) struct Named {
+    pub(super) name: String,
+    pub(super) pooled: fn() -> PoolType,
+    pub(super) spawn: Spawner,
+}
+
+impl Given {
+    /// Takes what a variant gives, as [`Filed::merge`](super::fields::Filed::merge) does with the values.
+    pub(super) fn merge(&mut self, variant: &Self) {
+        match (&mut self.0, &variant.0) {
+            (Shape::Keys(own), Shape::Keys(keys)) => {
+                for (index, key, given) in keys {
+                    match own.binary_search_by_key(index, |it| it.0) {
+                        Ok(at) => own[at].2.merge(given),
+                        Err(at) => own.insert(at, (*index, key, given.clone())),
+                    }
+                }
+            }
+            _ => self.clone_from(variant),
+        }
+    }
+
+    /// Visits the children in the order of the fields.
+    pub(super) fn try_each_child<E>(
+        &self,
+        place: &Place<'_>,
+        visit: &mut impl FnMut(&Named, &Place<'_>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        match &self.0 {
+            Shape::Whole => Ok(()),
+            Shape::Child(child) => visit(child, place),
+            Shape::Wrapped(inner) => inner.try_each_child(place, visit),
+            Shape::List(items) => items
+                .iter()
+                .enumerate()
+                .try_for_each(|(index, it)| it.try_each_child(&place.item(index), visit)),
+            Shape::Keys(keys) => {
+                keys.iter().try_for_each(|(_, key, it)| it.try_each_child(&place.key(key), visit))
+            }
+        }
+    }
+}

@@ -1,0 +1,274 @@
+//! All that a load checks before it changes a pool.
+
+use alloc::collections::BTreeMap;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+use alloc::{format, vec};
+use core::any::TypeId;
+use core::cell::OnceCell;
+use core::fmt::Display;
+
+use super::given::{Given, Named};
+use super::problem::{MOST_LISTED, Place, suggest};
+use super::set::Member;
+use super::{Draft, Outline};
+use crate::handle::{MAX_SLOTS, PoolKey, PoolType};
+use crate::holders::all_pools::ReadPools;
+use crate::pool::RawPool;
+use crate::{ConfigError, RegistryError};
+
+const MOST_LEVELS: usize = 32;
+const LARGEST_FAMILY: usize = 10_000;
+
+type Checked<T = ()> = Result<T, RegistryError>;
+
+pub(super) struct Plan<'a> {
+    /// By type, and then by name, so that the order of the files decides nothing.
+    pub(super) prefabs: Vec<Planned<'a>>,
+    /// Their indices, with each parent before its variants.
+    pub(super) order: Vec<usize>,
+    by_name: BTreeMap<(TypeId, &'a str), usize>,
+}
+
+pub(super) struct Planned<'a> {
+    pub(super) draft: &'a Draft,
+    pub(super) file: usize,
+    file_name: &'a str,
+    pooled: PoolType,
+    pub(super) parent: Option<usize>,
+    /// With what it inherits.
+    given: Option<Given>,
+    /// Each with its index, unless it is a prefab that was added in code.
+    pub(super) children: Vec<(Named, Option<usize>)>,
+}
+
+impl Planned<'_> {
+    fn path(&self) -> String {
+        format!("{}.{}", self.pooled.name, self.draft.name())
+    }
+
+    fn error(&self, key: &str, problem: impl Display) -> RegistryError {
+        let (file, place) = (self.file_name.into(), self.path() + key);
+        RegistryError::PrefabFile { file, place, problem: problem.to_string() }
+    }
+}
+
+/// How many levels and objects a prefab has, with its children.
+#[derive(Clone, Copy)]
+struct Size {
+    levels: usize,
+    objects: usize,
+}
+
+impl<'a> Plan<'a> {
+    #[track_caller]
+    pub(super) fn new(
+        files: &[&'a Outline],
+        members: &[Member],
+        pools: &impl ReadPools,
+    ) -> Checked<Self> {
+        let mut plan = Self::gather(files, members)?;
+        plan.inherit()?;
+        plan.find_children(pools)?;
+        let mut sizes = vec![None; plan.prefabs.len()];
+        for index in 0..sizes.len() {
+            plan.measure(index, &mut Vec::new(), &mut sizes)?;
+        }
+        for (index, member) in members.iter().enumerate() {
+            let checked =
+                pools.read_pool(member.key(), |it| plan.check_pool(index, member, Some(it.raw())));
+            checked.unwrap_or_else(|| plan.check_pool(index, member, None))?;
+        }
+        Ok(plan)
+    }
+
+    fn gather(files: &[&'a Outline], members: &[Member]) -> Checked<Self> {
+        let mut prefabs = Vec::new();
+        for (file, outline) in files.iter().enumerate() {
+            if let Some(problem) = &outline.problem {
+                return Err(problem.clone().in_file(&outline.name));
+            }
+            prefabs.extend(outline.drafts.iter().map(|draft| Planned {
+                draft,
+                file,
+                file_name: &outline.name,
+                pooled: (members[draft.member].pooled)(),
+                parent: None,
+                given: None,
+                children: Vec::new(),
+            }));
+        }
+        prefabs.sort_by_key(|it| (it.draft.member, it.draft.name(), it.file_name));
+        let mut by_name = BTreeMap::new();
+        for (index, prefab) in prefabs.iter().enumerate() {
+            if let Some(earlier) = by_name.insert((prefab.pooled.id, prefab.draft.name()), index) {
+                let other = prefabs[earlier].file_name;
+                return Err(prefab.error(
+                    "",
+                    format!("this name is given twice, here and in {other}; rename or remove one"),
+                ));
+            }
+        }
+        Ok(Self { prefabs, order: Vec::new(), by_name })
+    }
+
+    fn names_of(&self, pooled: TypeId) -> impl Iterator<Item = &str> {
+        self.by_name.keys().filter(move |it| it.0 == pooled).map(|it| it.1)
+    }
+
+    /// Finds the parents, and gives each prefab what they do. A line of them may be of any length.
+    fn inherit(&mut self) -> Checked {
+        let mut is_reached = vec![false; self.prefabs.len()];
+        for start in 0..self.prefabs.len() {
+            let (mut line, mut next) = (Vec::new(), Some(start));
+            while let Some(index) = next.filter(|&it| self.prefabs[it].given.is_none()) {
+                if core::mem::replace(&mut is_reached[index], true) {
+                    let ring = self.ring(&line, index, " extends ");
+                    return Err(self.prefabs[index].error(
+                        ".extends",
+                        format!("this is a ring: {ring}; remove one `extends`"),
+                    ));
+                }
+                next = self.parent_of(&self.prefabs[index])?;
+                self.prefabs[index].parent = next;
+                line.push(index);
+            }
+            for index in line.into_iter().rev() {
+                let Planned { parent, draft, .. } = self.prefabs[index];
+                let mut given =
+                    parent.and_then(|it| self.prefabs[it].given.clone()).unwrap_or_default();
+                given.merge(&draft.given);
+                self.prefabs[index].given = Some(given);
+                self.order.push(index);
+            }
+        }
+        Ok(())
+    }
+
+    fn parent_of(&self, prefab: &Planned<'_>) -> Checked<Option<usize>> {
+        let Some(name) = prefab.draft.extends.as_deref() else { return Ok(None) };
+        self.by_name.get(&(prefab.pooled.id, name)).copied().map(Some).ok_or_else(|| {
+            let others = self.names_of(prefab.pooled.id).filter(|&it| it != prefab.draft.name());
+            let (pool, mend) = (prefab.pooled.name, suggest(name, others));
+            prefab.error(".extends", format!("the files have no `{pool}` named `{name}`; {mend}"))
+        })
+    }
+
+    /// Shows the end of a `path` that has come back to the prefab at `index`.
+    fn ring(&self, path: &[usize], index: usize, link: &str) -> String {
+        let ring = path.iter().skip_while(|&&it| it != index).chain([&index]);
+        let mut names: Vec<_> = ring
+            .take(MOST_LISTED + 1)
+            .map(|&it| format!("`{}`", self.prefabs[it].path()))
+            .collect();
+        names.get_mut(MOST_LISTED).into_iter().for_each(|last| *last = "more".into());
+        names.join(link)
+    }
+
+    /// Parents go first, so that a wrong name is blamed on the prefab that gives it.
+    fn find_children(&mut self, pools: &impl ReadPools) -> Checked {
+        let unused = OnceCell::new();
+        for &index in &self.order {
+            let (prefab, mut children) = (&self.prefabs[index], Vec::new());
+            let file = Place::of_file(&unused);
+            let Some(given) = &prefab.given else { continue };
+            given.try_each_child(&file, &mut |child, place| {
+                let (pooled, key) = ((child.pooled)(), PoolKey::Type(child.pooled));
+                let found = self.by_name.get(&(pooled.id, child.name.as_str())).copied();
+                if found.is_none()
+                    && pools.read_pool(key, |it| is_in_code(it.raw(), &child.name)) != Some(true)
+                {
+                    let in_code =
+                        pools.read_pool(key, |it| names_in_code(it.raw())).unwrap_or_default();
+                    let mend = suggest(
+                        &child.name,
+                        self.names_of(pooled.id).chain(in_code.iter().map(String::as_str)),
+                    );
+                    let problem =
+                        format!("there is no `{}` named `{}`; {mend}", pooled.name, child.name);
+                    return Err(prefab.error(&format!(".{place}"), problem));
+                }
+                children.push((child.clone(), found));
+                Ok(())
+            })?;
+            if children.len() >= LARGEST_FAMILY {
+                return Err(too_large(prefab));
+            }
+            self.prefabs[index].children = children;
+        }
+        Ok(())
+    }
+
+    /// Each prefab is measured once, so a family that doubles at each level costs no more than a line.
+    fn measure(
+        &self,
+        index: usize,
+        path: &mut Vec<usize>,
+        sizes: &mut [Option<Size>],
+    ) -> Checked<Size> {
+        let prefab = &self.prefabs[index];
+        if path.contains(&index) {
+            let ring = self.ring(path, index, " has the child ");
+            return Err(prefab.error("", format!("this is a ring: {ring}; remove one child")));
+        }
+        if path.len() + sizes[index].map_or(1, |it| it.levels) > MOST_LEVELS {
+            let problem = format!("its family is more than {MOST_LEVELS} levels deep; remove some");
+            return Err(self.prefabs[path[0]].error("", problem));
+        }
+        if let Some(size) = sizes[index] {
+            return Ok(size);
+        }
+        let mut size = Size { levels: 1, objects: 1 };
+        path.push(index);
+        for &(_, child) in &prefab.children {
+            let own = child
+                .map_or(Ok(Size { levels: 1, objects: 1 }), |it| self.measure(it, path, sizes))?;
+            size = Size {
+                levels: size.levels.max(own.levels + 1),
+                objects: size.objects + own.objects,
+            };
+        }
+        path.pop();
+        sizes[index] = Some(size);
+        if size.objects > LARGEST_FAMILY { Err(too_large(prefab)) } else { Ok(size) }
+    }
+
+    fn check_pool(&self, index: usize, member: &Member, pool: Option<&RawPool>) -> Checked {
+        let settings = pool.map_or_else(member.settings, |it| it.settings);
+        let mut planned = pool.map_or(settings.prewarm, |it| it.planned_beside(from_files(it)));
+        for prefab in self.prefabs.iter().filter(|it| it.draft.member == index) {
+            let own = &prefab.draft.settings;
+            if pool.is_some_and(|it| is_in_code(it, prefab.draft.name())) {
+                return Err(prefab.error(
+                    "",
+                    "this name is given twice, here and in the game's code; rename one",
+                ));
+            }
+            if own.prewarm > MAX_SLOTS {
+                return Err(
+                    prefab.error(".pool", ConfigError::BeyondCapacity { setting: "prewarm" })
+                );
+            }
+            settings.check_prefab(own, planned).map_err(|error| prefab.error(".pool", error))?;
+            planned = planned.saturating_add(own.prewarm);
+        }
+        Ok(())
+    }
+}
+
+fn too_large(prefab: &Planned<'_>) -> RegistryError {
+    prefab.error("", "its family has more than 10,000 objects; remove some children")
+}
+
+/// The indices of a pool's prefabs that an earlier load gave it.
+pub(super) fn from_files(pool: &RawPool) -> impl Iterator<Item = usize> {
+    (0..pool.catalogue.len()).filter(|&index| pool.catalogue.entry(index).is_from_file)
+}
+
+fn is_in_code(pool: &RawPool, name: &str) -> bool {
+    pool.catalogue.find(name).is_some_and(|index| !pool.catalogue.entry(index).is_from_file)
+}
+
+fn names_in_code(pool: &RawPool) -> Vec<String> {
+    pool.catalogue.names().flatten().filter(|name| is_in_code(pool, name)).cloned().collect()
+}

@@ -1,0 +1,266 @@
+//! The types in a file, and putting its prefabs in their pools.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use core::any::Any;
+
+use serde::de::{IgnoredAny, MapAccess};
+
+use super::PrefabFile;
+use super::fields::{Filed, Newborn, Table};
+use super::plan::{Plan, from_files};
+use super::reading::Section;
+use crate::handle::{PoolKey, PoolType};
+use crate::holders::all_pools::AllPools;
+use crate::holders::all_pools::creation::Creates;
+use crate::prefab::{Child, Source};
+use crate::settings::Settings;
+use crate::util::for_each_set;
+use crate::{FromTemplate, Handle, Pool, Prefab, RegistryError};
+
+/// A `#[pool(from_file)]` type, or a tuple of up to twelve sets, for a [`PrefabFile`]. It is sealed.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a set of types for a prefab file",
+    note = "write a tuple of poolable types that have `#[pool(from_file)]` and `#[derive(Clone)]`"
+)]
+pub trait PrefabSet {
+    /// A list of objects for each type.
+    #[doc(hidden)]
+    type Objects: Clone + Default + 'static;
+
+    #[doc(hidden)]
+    const LEN: usize;
+
+    #[doc(hidden)]
+    fn list(members: &mut Vec<Member>);
+
+    #[doc(hidden)]
+    fn objects_of(objects: &Self::Objects, member: usize) -> Option<&dyn Any>;
+
+    #[doc(hidden)]
+    fn read<'de, A: MapAccess<'de>>(
+        objects: &mut Self::Objects,
+        member: usize,
+        section: Section<'_>,
+        entries: &mut A,
+    ) -> Result<(), A::Error>;
+}
+
+/// A [`PrefabSet`] whose pools `H` can hold, where `H` is a registry's type or
+/// [`Singleton`](crate::bounds::Singleton).
+pub trait PrefabSetIn<H>: PrefabSet {
+    #[doc(hidden)]
+    #[track_caller]
+    fn create_pools(holder: &mut H);
+}
+
+/// Puts the prefabs of one type in their pool.
+type Install = Box<dyn FnOnce(&mut dyn Any)>;
+
+/// One type of a set.
+pub struct Member {
+    pub(super) pooled: fn() -> PoolType,
+    /// Those of a pool that is yet to be created.
+    pub(super) settings: fn() -> Settings,
+    /// It is given its own index, and its objects in each file.
+    build: fn(&Plan<'_>, usize, &[Option<&dyn Any>]) -> Install,
+}
+
+impl Member {
+    pub(super) fn key(&self) -> PoolKey {
+        PoolKey::Type(self.pooled)
+    }
+}
+
+pub(super) fn members_of<S: PrefabSet>() -> Vec<Member> {
+    let mut members = Vec::new();
+    S::list(&mut members);
+    members
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: FromTemplate + Table> PrefabSet for T {
+    type Objects = Vec<T>;
+
+    const LEN: usize = 1;
+
+    fn list(members: &mut Vec<Member>) {
+        let settings = || {
+            let mut settings = Settings::default();
+            T::__settings(&mut settings);
+            settings
+        };
+        members.push(Member { pooled: PoolType::of::<T>, settings, build: build::<T> });
+    }
+
+    fn objects_of(objects: &Vec<T>, _: usize) -> Option<&dyn Any> {
+        Some(objects)
+    }
+
+    fn read<'de, A: MapAccess<'de>>(
+        objects: &mut Vec<T>,
+        _: usize,
+        section: Section<'_>,
+        entries: &mut A,
+    ) -> Result<(), A::Error> {
+        section.read(objects, entries)
+    }
+}
+
+impl<T: FromTemplate + Table, H: Creates<T>> PrefabSetIn<H> for T {
+    fn create_pools(holder: &mut H) {
+        holder.create_if_possible();
+    }
+}
+
+macro_rules! prefab_set {
+    ($($set:ident $index:tt),*) => {
+        #[diagnostic::do_not_recommend]
+        impl<$($set: PrefabSet),*> PrefabSet for ($($set,)*) {
+            type Objects = ($($set::Objects,)*);
+
+            const LEN: usize = 0 $(+ $set::LEN)*;
+
+            fn list(members: &mut Vec<Member>) {
+                $($set::list(members);)*
+            }
+
+            fn objects_of(objects: &Self::Objects, member: usize) -> Option<&dyn Any> {
+                let (set, member) = locate(&[$($set::LEN),*], member);
+                match set {
+                    $($index => $set::objects_of(&objects.$index, member),)*
+                    _ => None,
+                }
+            }
+
+            fn read<'de, Entries: MapAccess<'de>>(
+                objects: &mut Self::Objects,
+                member: usize,
+                section: Section<'_>,
+                entries: &mut Entries,
+            ) -> Result<(), Entries::Error> {
+                let (set, member) = locate(&[$($set::LEN),*], member);
+                match set {
+                    $($index => $set::read(&mut objects.$index, member, section, entries),)*
+                    _ => entries.next_value::<IgnoredAny>().map(drop),
+                }
+            }
+        }
+
+        impl<Holder, $($set: PrefabSetIn<Holder>),*> PrefabSetIn<Holder> for ($($set,)*) {
+            fn create_pools(holder: &mut Holder) {
+                $($set::create_pools(holder);)*
+            }
+        }
+    };
+}
+
+for_each_set!(prefab_set, up to 12);
+
+/// Which of the sets with these lengths has the `member`, and its index there.
+fn locate(lengths: &[usize], mut member: usize) -> (usize, usize) {
+    let before = lengths
+        .iter()
+        .take_while(|&&length| member.checked_sub(length).map(|left| member = left).is_some());
+    (before.count(), member)
+}
+
+/// Makes each template from its parent's. No pool changes until all of them are made.
+fn build<T: FromTemplate + Table>(
+    plan: &Plan<'_>,
+    member: usize,
+    files: &[Option<&dyn Any>],
+) -> Install {
+    let first = plan.prefabs.partition_point(|it| it.draft.member < member);
+    let own = &plan.prefabs[first..plan.prefabs.partition_point(|it| it.draft.member <= member)];
+    let mut templates: Vec<Box<T>> = (own.iter())
+        .filter_map(|it| {
+            files[it.file]?.downcast_ref::<Vec<T>>()?.get(it.draft.object).cloned().map(Box::new)
+        })
+        .collect();
+    for index in
+        plan.order.iter().filter_map(|it| it.checked_sub(first)).filter(|&it| it < own.len())
+    {
+        if let Some(parent) = own[index].parent {
+            let mut merged = templates[parent - first].clone();
+            T::merge(&mut merged, &mut templates[index], &own[index].draft.given);
+            templates[index] = merged;
+        }
+    }
+    let settings = own.iter().map(|it| it.draft.settings.clone());
+    let prefabs: Vec<_> = templates
+        .into_iter()
+        .zip(settings)
+        .map(|(template, settings)| Prefab { template, settings })
+        .collect();
+    Box::new(|pool| {
+        install::<T>(pool.downcast_mut().expect("it is the pool of this type"), prefabs)
+    })
+}
+
+/// The `prefabs` are sorted by name.
+fn install<T: FromTemplate + Table>(pool: &mut Pool<T>, prefabs: Vec<Prefab<Box<T>>>) {
+    let raw = pool.erased_mut();
+    let has_left = |&index: &usize| {
+        let name = &raw.catalogue.get(index).name;
+        prefabs.binary_search_by(|it| it.settings.name.cmp(name)).is_err()
+    };
+    let mut changes: Vec<_> = from_files(raw).filter(has_left).map(|index| (index, None)).collect();
+    for prefab in prefabs {
+        let index = raw.place_for_prefab(&prefab.settings.name);
+        raw.catalogue.entry_mut(index).is_from_file = true;
+        changes.push((index, Some(prefab)));
+    }
+    pool.set_adopter(|object, children| object.adopt(&mut Newborn(children)));
+    pool.revise(changes);
+}
+
+#[track_caller]
+pub(crate) fn load<H: AllPools, S: PrefabSetIn<H>>(
+    pools: &mut H,
+    files: &[PrefabFile<S>],
+) -> Result<(), RegistryError> {
+    let (members, outlines): (_, Vec<_>) =
+        (members_of::<S>(), files.iter().map(|it| &it.outline).collect());
+    let plan = Plan::new(&outlines, &members, pools)?;
+    let build = |(index, member): (usize, &Member)| {
+        let objects: Vec<_> = files.iter().map(|it| S::objects_of(&it.objects, index)).collect();
+        (member.build)(&plan, index, &objects)
+    };
+    let installs: Vec<_> = members.iter().enumerate().map(build).collect();
+
+    S::create_pools(pools);
+    for (member, install) in members.iter().zip(installs) {
+        pools.with_pool(member.key(), |pool| install(pool.as_any_mut()));
+    }
+    link_children(pools, &plan, &members);
+    for member in &members {
+        pools.with_pool(member.key(), |pool| {
+            let prefabs: Vec<_> = from_files(pool.raw()).collect();
+            prefabs
+                .into_iter()
+                .for_each(|it| pool.raw_mut().prewarm_unless_lazy(Source::Prefab(it)));
+        });
+    }
+    Ok(())
+}
+
+#[track_caller]
+fn link_children(pools: &mut impl AllPools, plan: &Plan<'_>, members: &[Member]) {
+    for parent in plan.prefabs.iter().filter(|it| !it.children.is_empty()) {
+        let children = parent.children.iter().filter_map(|(child, _)| {
+            let pool = PoolKey::Type(child.pooled);
+            let prefab = pools.read_pool(pool, |it| {
+                it.raw().catalogue.find(&child.name).map(|index| it.raw().catalogue.id(index))
+            })??;
+            Some(Child { pool, prefab, spawn: child.spawn, handle: Handle::default() })
+        });
+        let children = children.collect();
+        pools.with_pool(members[parent.draft.member].key(), |pool| {
+            let catalogue = &mut pool.raw_mut().catalogue;
+            if let Some(index) = catalogue.find(parent.draft.name()) {
+                catalogue.entry_mut(index).children = children;
+            }
+        });
+    }
+}

@@ -1,0 +1,67 @@
+//! `#[pool(from_file)]`: reading, merging and giving children to each field, by its index.
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote, quote_spanned};
+use syn::Member;
+use syn::ext::IdentExt;
+
+use super::{Expander, FieldCode, local, receiver};
+use crate::model::{Shape, value_of};
+
+impl Expander<'_> {
+    pub(super) fn table(&self) -> Option<TokenStream> {
+        value_of(&self.model.settings.from_file)
+            .filter(|()| matches!(self.model.shape, Shape::Struct))?;
+        let this = receiver();
+        let [key, value, place, variant, given, children] =
+            ["key", "value", "place", "variant", "given", "children"].map(local);
+        let of = |field: &FieldCode<'_>| {
+            let (ty, own) = (field.field.ty, field.place_in(&this));
+            quote_spanned!(field.span=> __file::Key::<#ty>::__of(&mut #own))
+        };
+        let fields = &self.fresh.fields;
+        let keys = fields.iter().map(|field| {
+            let name = match &field.field.member {
+                Member::Named(name) => name.unraw().to_string(),
+                Member::Unnamed(index) => index.index.to_string(),
+            };
+            let owns = field.owns();
+            quote!((#name, #owns))
+        });
+        let (indices, own): (Vec<_>, Vec<_>) = fields.iter().map(of).enumerate().unzip();
+        let reads = fields.iter().zip(&own).map(|(field, own)| {
+            // The compiler would take a `&'static str` for `DeserializeOwned`, and object only later.
+            if field.field.ty.to_token_stream().to_string().contains('&') {
+                quote!(__file::refuse(#value, #place))
+            } else {
+                quote!(#own.__read(#value, #place))
+            }
+        });
+        let others = fields.iter().map(|field| field.place_in(&variant));
+        let owning = fields.iter().filter(|field| field.owns()).map(of);
+        let bounds: Vec<_> =
+            self.is_generic().then(|| quote!(Self: 'static + __pool::Fresh)).into_iter().collect();
+        let header = self.impl_header(quote!(from_file::Table), &bounds);
+        Some(quote! {
+            __pool::from_file! {
+                use __pool::from_file::{self as __file, ElseUnreadable as _, ElseWhole as _};
+                #header {
+                    const KEYS: &'static [(&'static __pool::str, __pool::bool)] = &[#(#keys),*];
+                    fn read_key<'__de, __Value: __file::Deserializer<'__de>>(
+                        &mut #this, #key: __pool::usize, #value: __Value, #place: &__file::Place<'_>,
+                    ) -> __file::Result<__file::Given, __Value::Error> {
+                        #(if #key == #indices { return #reads; })*
+                        __file::refuse(#value, #place)
+                    }
+                    fn merge_key(&mut #this, #key: __pool::usize, #variant: &mut Self, #given: &__file::Given) {
+                        #(if #key == #indices { #own.__merge(&mut #others, #given); })*
+                    }
+                    #[inline]
+                    fn adopt_in_fields(&mut #this, #children: &mut __file::Newborn<'_>) {
+                        #(#owning.__adopt(#children);)*
+                    }
+                }
+            }
+        })
+    }
+}

@@ -1,0 +1,37 @@
+use pool_core::{Poolable, PrefabFile, Reset};
+
+#[derive(Poolable, Clone)]
+#[pool(from_file)]
+struct Unnamed(u32);
+
+#[derive(Reset, Clone)]
+#[pool(from_file)]
+enum Mood {
+    #[reset]
+    Calm,
+}
+
+#[derive(Poolable, Clone)]
+#[pool(from_file, factory)]
+struct Texture {
+    width: u32,
+}
+
+#[derive(Poolable, Clone)]
+#[pool(from_file)]
+struct Garden {
+    pool: bool,
+}
+
+#[derive(Poolable)]
+#[pool(from_file)]
+struct NotClone {
+    hull: u32,
+}
+
+#[derive(Poolable, Clone)]
+struct Unmarked;
+
+fn load(_: PrefabFile<(Garden, Unmarked)>) {}
+
+fn main() {}
