@@ -37,7 +37,9 @@ async fn run(mut game: Game, files: &mut Files) -> Game {
     let mut unplayed = 0.0;
     while !is_key_pressed(KeyCode::Escape) && !is_quit_requested() {
         let now_saved_at = save_times(files);
-        if now_saved_at != saved_at {
+        // An editor may empty a file before it fills it.
+        let is_recent = |time: &SystemTime| time.elapsed().is_ok_and(|it| it.as_millis() < 100);
+        if now_saved_at != saved_at && !now_saved_at.iter().flatten().any(is_recent) {
             (saved_at, error) = (now_saved_at, files.read(&mut game).err().unwrap_or_default());
         }
         let axis = |back, forth| f32::from(is_key_down(forth)) - f32::from(is_key_down(back));
@@ -108,10 +110,8 @@ fn draw_panel(game: &Game, on_autopilot: bool) {
 }
 
 fn draw_error(error: &str) {
-    const COLUMNS: usize = 88;
-    let lines: Vec<Vec<char>> = error.lines().map(|line| line.chars().collect()).collect();
-    let rows: Vec<String> =
-        lines.iter().flat_map(|it| it.chunks(COLUMNS)).map(String::from_iter).collect();
+    let wrapped = wrap_text(error, None, 32, 1.0, ARENA.x - 36.0);
+    let rows: Vec<_> = wrapped.lines().collect();
     let top = ARENA.y - 30.0 * rows.len() as f32;
     draw_rectangle(0.0, top, ARENA.x, ARENA.y - top, Color::from_hex(0x80_1020));
     for (index, row) in rows.iter().enumerate() {

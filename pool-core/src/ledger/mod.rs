@@ -181,6 +181,15 @@ impl Ledger {
         self.columns.membership.set_prefab_count(prefabs, self.slots.count());
     }
 
+    /// Each live object and then each waiting one, with where it came from.
+    pub(crate) fn lives(
+        &self,
+        handles: &(impl HandleList + ?Sized),
+    ) -> impl Iterator<Item = (Handle<()>, Source)> {
+        let live = self.slots.live_handles(handles).map(|it| (it, self.source_of(it)));
+        live.chain(self.waiting.iter().map(|it| (it.handle, it.source)))
+    }
+
     /// Gives every prefab a `new` index, below `prefabs`.
     pub(crate) fn renumber_prefabs(&mut self, prefabs: usize, new: impl Fn(Source) -> Source) {
         self.waiting.renumber(&new);

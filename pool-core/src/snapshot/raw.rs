@@ -126,9 +126,7 @@ impl RawSnapshot {
 
     /// Where each live object came from, and then each waiting one.
     pub(crate) fn sources(&self) -> impl Iterator<Item = Source> {
-        self.live_handles()
-            .map(|handle| self.ledger.source_of(handle))
-            .chain(self.ledger.waiting.iter().map(|it| it.source))
+        self.ledger.lives(&self.handles).map(|(_, source)| source)
     }
 
     pub(super) fn outline(&self) -> Outline {

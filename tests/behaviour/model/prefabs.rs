@@ -9,7 +9,7 @@ impl Reference {
     }
 
     pub(super) fn is_outdated(&self, life: &Life) -> bool {
-        life.prefab.is_some() && self.outdated.contains(&life.handle)
+        self.outdated.contains(&life.handle)
     }
 
     pub(super) fn add_prefab(
@@ -35,10 +35,10 @@ impl Reference {
         {
             return self.drop_template().map(|()| false);
         }
-        self.clear_stock(prefab).or_else(|blown| self.drop_template().and(Err(blown)))?;
+        self.clear_stock(Some(prefab)).or_else(|blown| self.drop_template().and(Err(blown)))?;
         let stock = self.stock(Some(prefab));
         (stock.prewarm, stock.max_live, stock.edition) = (prewarm, max_live, stock.edition + 1);
-        self.outdate(|this, life| life.prefab == Some(prefab) || this.is_outdated(life));
+        self.outdate(|life| life.prefab == Some(prefab));
         self.drop_template()?;
         self.prewarm(prefab).map(|()| true)
     }
@@ -47,11 +47,11 @@ impl Reference {
         if !self.has_prefab(prefab) {
             return Ok(false);
         }
-        self.clear_stock(prefab)?;
+        self.clear_stock(Some(prefab))?;
         let stock = self.stock(Some(prefab));
         (stock.prewarm, stock.is_removed) = (0, true);
+        self.outdate(|life| life.prefab == Some(prefab));
         self.now = self.without_removed(&self.now);
-        self.outdate(Self::is_outdated);
         self.drop_template().map(|()| true)
     }
 
@@ -64,14 +64,14 @@ impl Reference {
         timeline
     }
 
-    pub(super) fn outdate(&mut self, is_outdated: impl Fn(&Self, &Life) -> bool) {
-        let lives = self.now.objects().filter(|life| is_outdated(self, life));
+    pub(super) fn outdate(&mut self, is_outdated: impl Fn(&Life) -> bool) {
+        let lives = self.now.objects().filter(|life| self.is_outdated(life) || is_outdated(life));
         self.outdated = lives.map(|life| life.handle).collect();
         self.revision = self.event();
     }
 
-    pub(super) fn clear_stock(&mut self, prefab: usize) -> Result<(), Blown> {
-        self.trim_stock(prefab + 1, |_, _| true)
+    pub(super) fn clear_stock(&mut self, prefab: Option<usize>) -> Result<(), Blown> {
+        self.trim_stock(prefab.map_or(0, |it| it + 1), |_, _| true)
     }
 
     fn fits(&self, prewarm: usize, max_live: Option<usize>, in_place_of: usize) -> bool {

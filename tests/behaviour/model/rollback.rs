@@ -1,6 +1,7 @@
 //! Snapshots and restores on the reference.
 
 use super::reference::{Life, Reference, Timeline, slot_of};
+use super::script::Factory;
 use super::subject::{Blown, Site};
 
 #[derive(Clone, Default)]
@@ -48,13 +49,18 @@ impl Reference {
             return Ok(false);
         }
         let outdated = self.now.objects().filter(|life| self.is_outdated(life));
-        let tainted: Vec<_> = outdated.filter_map(|life| life.prefab).collect();
+        let tainted: Vec<_> = outdated
+            .map(|life| life.prefab)
+            .filter(|it| it.is_some() || self.config.factory != Factory::None)
+            .collect();
         self.replace_live(&self.without_removed(&saved.timeline))
             .or_else(|blown| self.drop_surplus_idle().and(Err(blown)))?;
         if saved.revision != self.revision {
-            self.outdate(|this, life| {
-                life.prefab.is_some_and(|it| this.stocks[it + 1].edition > 0)
-            });
+            let is_revised = |it: usize| self.stocks[it + 1].edition > 0 || !self.has_prefab(it);
+            let revised =
+                saved.timeline.objects().filter(|life| life.prefab.is_some_and(is_revised));
+            let revised: Vec<_> = revised.map(|life| life.handle).collect();
+            self.outdate(|life| revised.contains(&life.handle));
         }
         if lacks_order {
             self.take_slice_order_for_age();

@@ -64,7 +64,7 @@ fn so_does_ron_with_its_structs_maps_and_enums() {
 fn a_wrong_value_has_its_line_prefab_and_key() {
     type File = PrefabFile<Fleet>;
     let error = toml::from_str::<File>("[Ship.tug]\n\nhull = 'thick'").unwrap_err();
-    assert_says(error, &["line 3", "`Ship.tug.hull`", "expected u32"]);
+    assert_says(error, &["line 3", "`Ship.tug.hull`", "write a whole number of 0 or more"]);
     let error = serde_json::from_str::<File>(
         "{\"Ship\": {\"tug\":\n{\"mounts\": [{},\n{\"offset\": 1}]}}}",
     )
@@ -83,6 +83,7 @@ fn a_wrong_value_has_its_line_prefab_and_key() {
     for (text, phrase) in [
         ("[Ship]\nhull = 3", "as in `Ship.small.hull`"),
         ("[[Ship]]\nhull = 3", "a table of prefabs by name at `Ship`"),
+        ("[[Ship.tug]]\nhull = 3", "double brackets"),
         ("Ship.tug.mounts = { turret = 'a' }", "a list at `Ship.tug.mounts`"),
         ("Ship.tug.mounts = ['a']", "a table of keys at `Ship.tug.mounts[0]`"),
         ("Ship.tug.escort = { hull = 1 }", "the name of a prefab at `Ship.tug.escort`"),

@@ -19,6 +19,7 @@ fn a_wrong_name_is_refused_with_its_file_place_and_mend() {
         ("Shp.tug.hull = 1", "Shp", "did you mean `Ship`?"),
         ("Ship.tug.hul = 1", "Ship.tug.hul", "did you mean `hull`?"),
         ("Ship.tug.Hull = 1", "Ship.tug.Hull", "did you mean `hull`?"),
+        ("Ship.tug.prewarm = 1", "Ship.tug.prewarm", "write `pool.prewarm`"),
         ("Ship.tug.extend = 'a'", "Ship.tug.extend", "did you mean `extends`?"),
         ("Ship.tug.shield.zzz = 1", "Ship.tug.shield.zzz", "write one of `recharge`, `strength`"),
         ("Ship.tug.mounts = [{}, { ofset = 1 }]", "Ship.tug.mounts[1].ofset", "`offset`?"),
@@ -80,6 +81,14 @@ fn a_name_or_key_that_is_given_twice_is_refused() {
         .add_prefab(Prefab::new(<Turret as pool_core::Fresh>::fresh()).named("light"))
         .unwrap();
     assert_says(load(&mut pools, SHIPS).unwrap_err(), &["`Turret.light`", "the game's code"]);
+}
+
+#[test]
+fn a_child_from_another_load_is_refused() {
+    let mut pools = loaded(SHIPS);
+    let ships: PrefabFile<(Ship,)> =
+        toml::from_str("Ship.a.mounts = [{ turret = 'light' }]").unwrap();
+    assert_says(pools.load_prefabs(&[ships]).unwrap_err(), &["`light`", "in the same call"]);
 }
 
 #[test]

@@ -70,6 +70,8 @@ fn a_prefab_that_leaves_the_files_is_removed_and_its_objects_live_on() {
     );
     assert_eq!((pools.find_prefab::<Ship>("frigate"), pools.pool().prefab_name(id)), (None, None));
     assert!(pools.release(ship) && pools.count::<Turret>() == 0);
+    scrap(&mut pools);
+    pools.spawn::<Ship>(|plain| assert_eq!(plain.sprite, ""));
 
     load(&mut pools, &edited()).unwrap();
     assert_eq!(pools.try_spawn_from(id, |_| {}), Err(SpawnError::UnknownPrefab));

@@ -238,3 +238,21 @@ pub struct Listed<T>(#[pool(owns)] pub Mount, pub Vec<T>);
 /// A part with a child.
 #[derive(Reset, Clone, Copy, Debug)]
 pub struct Mount(#[pool(owns)] pub pool_core::AnyHandle);
+
+/// A file sets it.
+#[derive(Poolable, Clone, Debug)]
+#[pool(from_file)]
+pub struct Filed<T: Clone> {
+    /// Key by key.
+    pub part: FiledPart,
+    /// By name.
+    #[pool(owns)]
+    pub child: pool_core::Handle<Placed<u8>>,
+    /// Never.
+    pub rest: Vec<T>,
+}
+
+/// It has no keys.
+#[derive(Reset, Clone, Copy, Debug)]
+#[pool(from_file)]
+pub struct FiledPart {}

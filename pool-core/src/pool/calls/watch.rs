@@ -81,7 +81,7 @@ pub(crate) struct Drain<T> {
     end: u64,
     lent: Option<T>,
     lent_from: Source,
-    /// For a prefab's object, its life and the revision of the pool's prefabs when it was lent.
+    /// Its life, and the revision of the pool's prefabs when it was lent.
     lent_as: (Handle<()>, Option<usize>),
     pub(crate) shown: usize,
 }
@@ -103,7 +103,6 @@ impl<T: Poolable> Drain<T> {
     /// It is apart from `next`, which in an unoptimised build has no stack for one more object.
     #[cold]
     fn drop_lent(&mut self) {
-        self.lent_from = Source::Plain;
         self.lent = None;
     }
 
@@ -112,7 +111,8 @@ impl<T: Poolable> Drain<T> {
     pub(crate) fn next(&mut self, pool: Option<&mut Pool<T>>) -> Option<Released<'_, T>> {
         let pool = pool.filter(|pool| pool.raw.catalogue.pool_serial() == self.pool_serial)?;
         let (life, revision) = self.lent_as;
-        if self.lent_from != Source::Plain && pool.erased_mut().gives_up_lent(life, revision) {
+        let may_be_outdated = pool.raw.catalogue.revision.is_some() && self.lent.is_some();
+        if may_be_outdated && pool.erased_mut().gives_up_lent(life, self.lent_from, revision) {
             self.drop_lent();
         }
         let is_done = pool.raw.counts.done_waiting >= self.end;

@@ -215,7 +215,7 @@ impl RawPool {
         let frees_one = |victim| {
             !self.settings.watched
                 && self.ledger.source_of(victim) == source
-                && !self.is_outdated(victim, source)
+                && !self.outdated.has(victim)
         };
         self.idle_of(source) > 0 || victim.is_some_and(frees_one)
     }

@@ -112,6 +112,10 @@ impl RawPool {
         pool.disarm();
     }
 
+    pub(super) fn drop_all_idle(&mut self, source: Source) {
+        self.drop_idle(source, self.idle_of(source));
+    }
+
     pub(super) fn drop_idle(&mut self, source: Source, objects: usize) {
         for _ in 0..objects {
             self.prepare_removal();

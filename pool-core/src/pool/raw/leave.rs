@@ -61,16 +61,11 @@ impl RawPool {
         if is_watched {
             self.stock.make_wait(&mut self.objects, cell);
             self.ledger.waiting.push(Departure { handle, source, cause });
-        } else if self.is_outdated(handle, source) {
+        } else if self.outdated.has(handle) {
             self.drop_cell(cell);
         } else {
             self.keep_or_drop(cell, source, max_idle);
         }
-    }
-
-    #[inline(always)]
-    pub(super) fn is_outdated(&self, life: Handle<()>, source: Source) -> bool {
-        self.outdated.has(life) && source != Source::Plain
     }
 
     /// Ends a life with no hook and no reset, and gives up its object.

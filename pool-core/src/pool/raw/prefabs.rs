@@ -1,9 +1,11 @@
 //! Adding, replacing and removing a running pool's prefabs.
 
+use alloc::collections::BTreeSet;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::{Copying, RawPool};
+use super::prefab_map::PrefabMap;
+use super::{Copying, Eviction, RawPool};
 use crate::prefab::{Child, PrefabSettings, Source};
 use crate::snapshot::RawSnapshot;
 use crate::{ConfigError, Handle, PrefabId, SpawnError};
@@ -62,67 +64,77 @@ impl RawPool {
     pub(crate) fn clear_prefab(&mut self, index: usize, is_removed: bool, type_keeps_fields: bool) {
         self.outdated.type_keeps_fields = type_keeps_fields;
         if is_removed || type_keeps_fields {
-            self.drop_idle(Source::Prefab(index), self.idle_of(Source::Prefab(index)));
+            self.drop_all_idle(Source::Prefab(index));
         }
     }
 
     /// Follows the replacing or removal of these prefabs, which are sorted.
     pub(crate) fn note_revision(&mut self, changed: &[usize]) {
+        changed.iter().for_each(|&index| self.catalogue.entry_mut(index).is_revised = true);
+        self.outdate(|_, source| {
+            source.prefab().is_some_and(|it| changed.binary_search(&it).is_ok())
+        });
         let Self { catalogue, ledger, .. } = self;
-        changed.iter().for_each(|&index| catalogue.entry_mut(index).is_revised = true);
         if changed.iter().any(|&index| catalogue.is_removed(index)) {
             let kept = |source: Source| source.prefab().filter(|&it| !catalogue.is_removed(it));
             ledger.renumber_prefabs(catalogue.len(), |it| {
                 kept(it).map_or(Source::Plain, Source::Prefab)
             });
         }
-        self.outdate(|pool, life, prefab| {
-            changed.binary_search(&prefab).is_ok() || pool.outdated.has(life)
-        });
         self.apply_settings();
     }
 
-    fn outdate(&mut self, is_outdated: impl Fn(&Self, Handle<()>, usize) -> bool) {
+    /// Lists more lives as outdated, and forgets those that have ended.
+    fn outdate(&mut self, is_outdated: impl Fn(Handle<()>, Source) -> bool) {
         self.catalogue.begin_revision();
         if self.outdated.type_keeps_fields {
-            let lives =
-                self.prefab_lives().filter(|&(life, prefab)| is_outdated(self, life, prefab));
+            let lives = self
+                .ledger
+                .lives(&self.objects)
+                .filter(|&(life, source)| self.outdated.has(life) || is_outdated(life, source));
             self.outdated.lives = lives.map(|(life, _)| life).collect();
             self.outdated.lives.sort_unstable();
         }
     }
 
-    /// Each live or waiting object that has a prefab.
-    fn prefab_lives(&self) -> impl Iterator<Item = (Handle<()>, usize)> {
-        let live =
-            self.ledger.slots.live_handles(&self.objects).map(|it| (it, self.ledger.source_of(it)));
-        let waiting = self.ledger.waiting.iter().map(|it| (it.handle, it.source));
-        live.chain(waiting).filter_map(|(life, source)| Some((life, source.prefab()?)))
-    }
-
-    /// The prefabs among whose idle objects a restore may leave an outdated one.
-    pub(super) fn tainted_by(&self, snapshot: &RawSnapshot, copying: Copying) -> Vec<usize> {
+    /// The sources among whose idle objects a restore may leave an outdated one.
+    pub(super) fn tainted_by(&self, snapshot: &RawSnapshot, copying: Copying) -> Vec<Source> {
         if self.outdated.lives.is_empty() {
             return Vec::new();
         }
         let goes_on =
             |life| copying.is_rollback && snapshot.has_life(life, &self.ledger, &self.catalogue);
-        let ending =
-            self.prefab_lives().filter(|&(life, _)| self.outdated.has(life) && !goes_on(life));
-        ending.map(|(_, prefab)| prefab).collect()
+        let ending = self
+            .ledger
+            .lives(&self.objects)
+            .filter(|&(life, _)| self.outdated.has(life) && !goes_on(life));
+        ending.map(|(_, source)| source).filter(|&it| self.can_build(it)).collect()
     }
 
-    /// A snapshot of another revision, or of another run, has its own templates' `keep` fields.
+    /// A snapshot of another revision, or of another run, has its own templates' `keep` fields. It is
+    /// the one that was given, in which a removed prefab still has its objects.
     pub(super) fn note_restored(&mut self, snapshot: &RawSnapshot) {
         if self.outdated.type_keeps_fields && snapshot.revision != self.catalogue.revision {
-            self.outdate(|pool, _, prefab| pool.catalogue.entry(prefab).is_revised);
+            let prefabs = PrefabMap::new(&snapshot.prefab_names, &self.catalogue);
+            let is_revised = |it| {
+                prefabs.source_of(it).prefab().is_some_and(|it| self.catalogue.entry(it).is_revised)
+            };
+            let lives =
+                snapshot.ledger.lives(&snapshot.handles).filter(|&(_, source)| is_revised(source));
+            let revised: BTreeSet<_> = lives.map(|(life, _)| life).collect();
+            self.outdate(|life, _| revised.contains(&life));
         }
     }
 
-    /// Whether a prefab's object, which was lent at that `revision`, is to be dropped. If so it is
-    /// counted.
-    pub(crate) fn gives_up_lent(&mut self, life: Handle<()>, revision: Option<usize>) -> bool {
-        let is_outdated = revision != self.catalogue.revision || self.outdated.has(life);
+    /// Whether an object that was lent at that `revision` is to be dropped. If so it is counted.
+    pub(crate) fn gives_up_lent(
+        &mut self,
+        life: Handle<()>,
+        source: Source,
+        revision: Option<usize>,
+    ) -> bool {
+        let is_outdated = self.outdated.has(life)
+            || (source != Source::Plain && revision != self.catalogue.revision);
         self.counts.lent -= u64::from(is_outdated);
         self.counts.dropped += u64::from(is_outdated);
         is_outdated
@@ -154,7 +166,7 @@ impl RawPool {
             .catalogue
             .index_of(prefab)
             .ok_or_else(|| self.reject(SpawnError::UnknownPrefab))?;
-        self.choose_victim(Source::Prefab(index), super::Eviction::Allowed)?;
+        self.choose_victim(Source::Prefab(index), Eviction::Allowed)?;
         Ok(&self.catalogue.entry(index).children)
     }
 }

@@ -52,11 +52,11 @@ pub(crate) trait Restoring {
 
 pub(crate) fn restore(
     target: &mut dyn Restoring,
-    snapshot: &RawSnapshot,
+    given: &RawSnapshot,
     mismatch: Mismatch,
     copying: Copying,
 ) -> Result<(), RestoreError> {
-    let (snapshot, prefabs) = target.pool().fit(snapshot, mismatch, copying)?;
+    let (snapshot, prefabs) = target.pool().fit(given, mismatch, copying)?;
     let snapshot = &*snapshot;
     if !snapshot.ledger.waiting.is_empty() {
         target.pool().open_shelves();
@@ -73,7 +73,7 @@ pub(crate) fn restore(
     pool.adopt_ledger(snapshot, &prefabs);
     // Only the change in the number of live objects counts as spawns or releases.
     pool.counts.released += was_live.saturating_sub(pool.live()) as u64;
-    pool.note_restored(snapshot);
+    pool.note_restored(given);
     if !pool.settings.watched {
         pool.discard_waiting();
     }
@@ -81,7 +81,7 @@ pub(crate) fn restore(
     // Never disarmed: these are done whether or not a hook panics.
     let finish = |pool: &mut RawPool| {
         pool.note_peak();
-        tainted.iter().for_each(|&prefab| pool.clear_prefab(prefab, false, true));
+        tainted.iter().for_each(|&source| pool.drop_all_idle(source));
     };
     OnUnwind::new(&mut *pool, finish).evict_surplus();
     pool.drop_surplus_idle();
@@ -136,7 +136,7 @@ impl RawPool {
     /// Makes every waiting object idle, unseen.
     fn discard_waiting(&mut self) {
         while let Some((cell, departure)) = self.recall_waiting(self.live()) {
-            if self.is_outdated(departure.handle, departure.source) {
+            if self.outdated.has(departure.handle) {
                 self.drop_cell(cell);
                 continue;
             }

@@ -4,6 +4,7 @@ use alloc::boxed::Box;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::any::type_name;
 use core::marker::PhantomData;
 use core::{array, fmt, mem};
 
@@ -99,7 +100,12 @@ pub(super) fn read_keys<'de, T: Table, A: MapAccess<'de>>(
             read_extra(&typed, &mut entries, &place)?;
         } else {
             let known = T::KEYS.iter().map(|&(key, _)| key).chain(extra.iter().copied());
-            place.note(|| format!("there is no such key; {}", suggest(&typed, known)));
+            place.note(|| match typed.as_str() {
+                "prewarm" | "max_live" if !extra.is_empty() => {
+                    format!("this is no field; write `pool.{typed}`")
+                }
+                _ => format!("there is no such key; {}", suggest(&typed, known)),
+            });
             entries.next_value::<IgnoredAny>()?;
             continue;
         }
@@ -325,9 +331,24 @@ pub(crate) fn read_whole<'de, T: serde::Deserialize<'de>, D: Deserializer<'de>>(
     if place.owns {
         return refuse(value, place);
     }
-    let located = |error: D::Error| Error::custom(format!("at `{place}`: {error}").trim_end());
+    let located = |error: D::Error| {
+        // Nothing follows the error, since a format may look for its line at the end.
+        Error::custom(format!("at `{place}`{}: {error}", mend_for(type_name::<T>())).trim_end())
+    };
     *field = T::deserialize(value).map_err(located)?;
     Ok(Given::default())
+}
+
+/// Says in plain words what a type's own error only names.
+fn mend_for(primitive: &str) -> &'static str {
+    match primitive {
+        "u8" => ", write a whole number from 0 to 255",
+        "u16" | "u32" | "u64" | "usize" => ", write a whole number of 0 or more, in plain digits",
+        "i8" | "i16" | "i32" | "i64" | "isize" => ", write a whole number, in plain digits",
+        "f32" | "f64" => ", write a number such as 2.5, with no quotes",
+        "bool" => ", write true or false, with no quotes",
+        _ => "",
+    }
 }
 
 /// For a field that no file can set.

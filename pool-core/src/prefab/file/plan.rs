@@ -69,7 +69,7 @@ impl<'a> Plan<'a> {
     ) -> Checked<Self> {
         let mut plan = Self::gather(files, members)?;
         plan.inherit()?;
-        plan.find_children(pools)?;
+        plan.find_children(members, pools)?;
         let mut sizes = vec![None; plan.prefabs.len()];
         for index in 0..sizes.len() {
             plan.measure(index, &mut Vec::new(), &mut sizes)?;
@@ -166,7 +166,7 @@ impl<'a> Plan<'a> {
     }
 
     /// Parents go first, so that a wrong name is blamed on the prefab that gives it.
-    fn find_children(&mut self, pools: &impl ReadPools) -> Checked {
+    fn find_children(&mut self, members: &[Member], pools: &impl ReadPools) -> Checked {
         let unused = OnceCell::new();
         for &index in &self.order {
             let (prefab, mut children) = (&self.prefabs[index], Vec::new());
@@ -184,8 +184,12 @@ impl<'a> Plan<'a> {
                         &child.name,
                         self.names_of(pooled.id).chain(in_code.iter().map(String::as_str)),
                     );
-                    let problem =
-                        format!("there is no `{}` named `{}`; {mend}", pooled.name, child.name);
+let (pool, name) = (pooled.name, &child.name);
+let problem = if members.iter().any(|it| (it.pooled)().id == pooled.id) {
+ format!("there is no `{pool}` named `{name}`; {mend}")
+} else {
+ format!("the game's code has no `{pool}` named `{name}`; {mend} (a file's must be loaded in the same call)")
+};
                     return Err(prefab.error(&format!(".{place}"), problem));
                 }
                 children.push((child.clone(), found));

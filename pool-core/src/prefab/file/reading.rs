@@ -7,7 +7,8 @@ use core::cell::OnceCell;
 use core::{fmt, mem};
 
 use serde::de::{
-    Deserialize, DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, Visitor,
+    Deserialize, DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess,
+    Unexpected, Visitor,
 };
 
 use super::fields::{GIVEN_TWICE, Name, Table, read_keys};
@@ -50,6 +51,13 @@ impl<'de, R: ReadTable> Visitor<'de> for AnyTable<R> {
 
     fn visit_none<E: Error>(self) -> Result<(), E> {
         Ok(())
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, _: A) -> Result<(), A::Error> {
+        Err(Error::invalid_type(
+            Unexpected::Other("a list, or a heading in double brackets"),
+            &self,
+        ))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, entries: A) -> Result<(), A::Error> {
