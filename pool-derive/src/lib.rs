@@ -58,6 +58,7 @@ use crate::model::Derive;
 /// | `from_default` | each unmarked field starts every life with its value in the struct's own `Default` | |
 /// | `factory` | no `Fresh`: objects come from outside, so `keep` fields need no value | |
 /// | `prefab` | allows prefabs; the type must be `Clone` | |
+/// | `from_file` | prefab files can set its fields; it implies `prefab`, and needs the `serde` feature | |
 /// | `implements(Draw, Debug)` | the traits that a registry's `get_dyn` and `for_each_dyn` find on it | none |
 /// | `crate = path` | where `pool-core` is, if renamed or re-exported | `::pool_core` |
 ///

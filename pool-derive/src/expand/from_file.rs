@@ -2,8 +2,6 @@
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
-use syn::Member;
-use syn::ext::IdentExt;
 
 use super::{Expander, FieldCode, local, receiver};
 use crate::model::{Shape, value_of};
@@ -21,10 +19,7 @@ impl Expander<'_> {
         };
         let fields = &self.fresh.fields;
         let keys = fields.iter().map(|field| {
-            let name = match &field.field.member {
-                Member::Named(name) => name.unraw().to_string(),
-                Member::Unnamed(index) => index.index.to_string(),
-            };
+            let name = field.field.member.to_token_stream().to_string().replace("r#", "");
             let owns = field.owns();
             quote!((#name, #owns))
         });

@@ -247,7 +247,7 @@ pub struct Filed<T: Clone> {
     pub part: FiledPart,
     /// By name.
     #[pool(owns)]
-    pub child: pool_core::Handle<Placed<u8>>,
+    pub child: Handle<Placed<u8>>,
     /// Never.
     pub rest: Vec<T>,
 }

@@ -1,22 +1,19 @@
-//! The values that a file gives piece by piece: `from_file` structs, children, and lists of either.
+//! Reading and merging a `from_file` struct, field by field.
 
-use alloc::boxed::Box;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::any::type_name;
-use core::marker::PhantomData;
-use core::{array, fmt, mem};
+use core::{fmt, mem};
 
-use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, Visitor};
 
 pub use super::given::Given;
-use super::given::{Named, Shape};
+use super::given::Shape;
 pub use super::problem::Place;
 use super::problem::suggest;
-use crate::handle::PoolType;
+use crate::Fresh;
 use crate::prefab::Child;
-use crate::{Fresh, Handle, Pool, Poolable, SpawnError};
 
 /// The children that an object is yet to be given.
 pub struct Newborn<'a>(pub(super) &'a [Child]);
@@ -40,6 +37,7 @@ pub trait Table: Fresh {
     fn adopt_in_fields(&mut self, children: &mut Newborn<'_>);
 }
 
+/// A value that a file gives piece by piece: such a struct, a child, or an option or list of those.
 pub trait Filed: Sized {
     fn blank() -> Self;
 
@@ -57,22 +55,14 @@ pub trait Filed: Sized {
     fn adopt(&mut self, children: &mut Newborn<'_>);
 }
 
-/// Reads a value for the field `key`, or else all of a value.
-struct Seed<'a, T, Key>(&'a mut T, Key, &'a Place<'a>);
+/// Reads the value of the field with this index.
+struct Seed<'a, T>(&'a mut T, usize, &'a Place<'a>);
 
-impl<'de, T: Table> DeserializeSeed<'de> for Seed<'_, T, usize> {
+impl<'de, T: Table> DeserializeSeed<'de> for Seed<'_, T> {
     type Value = Given;
 
     fn deserialize<D: Deserializer<'de>>(self, value: D) -> Result<Given, D::Error> {
         self.0.read_key(self.1, value, self.2)
-    }
-}
-
-impl<'de, T: Filed> DeserializeSeed<'de> for Seed<'_, T, ()> {
-    type Value = Given;
-
-    fn deserialize<D: Deserializer<'de>>(self, value: D) -> Result<Given, D::Error> {
-        self.0.read(value, self.2)
     }
 }
 
@@ -151,174 +141,6 @@ impl<T: Table> Filed for T {
     #[inline]
     fn adopt(&mut self, children: &mut Newborn<'_>) {
         self.adopt_in_fields(children);
-    }
-}
-
-/// Reads a prefab's name.
-pub(super) struct Name<'a>(pub(super) &'a Place<'a>);
-
-impl<'de> DeserializeSeed<'de> for Name<'_> {
-    type Value = String;
-
-    fn deserialize<D: Deserializer<'de>>(self, value: D) -> Result<String, D::Error> {
-        value.deserialize_any(self)
-    }
-}
-
-impl Visitor<'_> for Name<'_> {
-    type Value = String;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "the name of a prefab at `{}`, in quotes", self.0)
-    }
-
-    fn visit_str<E: Error>(self, name: &str) -> Result<String, E> {
-        Ok(name.into())
-    }
-}
-
-impl<C: Poolable> Filed for Handle<C> {
-    fn blank() -> Self {
-        Self::default()
-    }
-
-    fn read<'de, D: Deserializer<'de>>(
-        &mut self,
-        value: D,
-        place: &Place<'_>,
-    ) -> Result<Given, D::Error> {
-        if !place.owns {
-            place.note(|| {
-                "only a child can be named in a file; remove this, or have `#[pool(owns)]` put on each \
-                 field that leads here".into()
-            });
-        }
-        *self = Self::CHILD_TO_COME;
-        Ok(Given(Shape::Child(Named {
-            name: Name(place).deserialize(value)?,
-            pooled: PoolType::of::<C>,
-            spawn: |pool, prefab, children| {
-                let pool = pool.downcast_mut::<Pool<C>>().ok_or(SpawnError::UnknownPrefab)?;
-                pool.try_spawn_parent(prefab, children, |_| {})
-            },
-        })))
-    }
-
-    #[inline]
-    fn adopt(&mut self, children: &mut Newborn<'_>) {
-        if let Some((child, rest)) =
-            children.0.split_first().filter(|_| *self == Self::CHILD_TO_COME)
-        {
-            (*self, children.0) = (child.handle.cast(), rest);
-        }
-    }
-}
-
-impl<T: Filed> Filed for Option<T> {
-    fn blank() -> Self {
-        None
-    }
-
-    fn read<'de, D: Deserializer<'de>>(
-        &mut self,
-        value: D,
-        place: &Place<'_>,
-    ) -> Result<Given, D::Error> {
-        struct Maybe<'a, T>(&'a mut Option<T>, &'a Place<'a>);
-
-        impl<'de, T: Filed> Visitor<'de> for Maybe<'_, T> {
-            type Value = Given;
-
-            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                write!(f, "a value or none at `{}`", self.1)
-            }
-
-            fn visit_none<E: Error>(self) -> Result<Given, E> {
-                *self.0 = None;
-                Ok(Given::default())
-            }
-
-            fn visit_unit<E: Error>(self) -> Result<Given, E> {
-                self.visit_none()
-            }
-
-            fn visit_some<D: Deserializer<'de>>(self, value: D) -> Result<Given, D::Error> {
-                Ok(Given(Shape::Wrapped(Box::new(self.0.insert(T::blank()).read(value, self.1)?))))
-            }
-        }
-
-        value.deserialize_option(Maybe(self, place))
-    }
-
-    #[inline]
-    fn adopt(&mut self, children: &mut Newborn<'_>) {
-        self.iter_mut().for_each(|it| it.adopt(children));
-    }
-}
-
-impl<T: Filed> Filed for Vec<T> {
-    fn blank() -> Self {
-        Self::new()
-    }
-
-    fn read<'de, D: Deserializer<'de>>(
-        &mut self,
-        value: D,
-        place: &Place<'_>,
-    ) -> Result<Given, D::Error> {
-        struct Items<'a, T>(&'a Place<'a>, PhantomData<T>);
-
-        impl<'de, T: Filed> Visitor<'de> for Items<'_, T> {
-            type Value = (Vec<T>, Vec<Given>);
-
-            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                write!(f, "a list at `{}`, in square brackets", self.0)
-            }
-
-            fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Self::Value, A::Error> {
-                let (mut values, mut shapes, mut next) = (Vec::new(), Vec::new(), T::blank());
-                while let Some(given) =
-                    items.next_element_seed(Seed(&mut next, (), &self.0.item(values.len())))?
-                {
-                    values.push(mem::replace(&mut next, T::blank()));
-                    shapes.push(given);
-                }
-                Ok((values, shapes))
-            }
-        }
-
-        let (values, shapes) = value.deserialize_any(Items(place, PhantomData))?;
-        *self = values;
-        Ok(Given(Shape::List(shapes)))
-    }
-
-    #[inline]
-    fn adopt(&mut self, children: &mut Newborn<'_>) {
-        self.iter_mut().for_each(|it| it.adopt(children));
-    }
-}
-
-impl<T: Filed, const N: usize> Filed for [T; N] {
-    fn blank() -> Self {
-        array::from_fn(|_| T::blank())
-    }
-
-    fn read<'de, D: Deserializer<'de>>(
-        &mut self,
-        value: D,
-        place: &Place<'_>,
-    ) -> Result<Given, D::Error> {
-        let mut items = Vec::new();
-        let given = Filed::read(&mut items, value, place)?;
-        *self = items.try_into().map_err(|items: Vec<T>| {
-            Error::custom(format!("`{place}` has {} items; write exactly {N}", items.len()))
-        })?;
-        Ok(given)
-    }
-
-    #[inline]
-    fn adopt(&mut self, children: &mut Newborn<'_>) {
-        self.iter_mut().for_each(|it| it.adopt(children));
     }
 }
 

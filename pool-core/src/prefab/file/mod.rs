@@ -6,6 +6,7 @@
 
 #![allow(missing_debug_implementations, reason = "all but `PrefabFile` is hidden from users")]
 
+mod children;
 #[allow(missing_docs, reason = "hidden from users")]
 pub(crate) mod fields;
 mod given;

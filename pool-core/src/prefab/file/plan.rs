@@ -173,27 +173,9 @@ impl<'a> Plan<'a> {
             let file = Place::of_file(&unused);
             let Some(given) = &prefab.given else { continue };
             given.try_each_child(&file, &mut |child, place| {
-                let (pooled, key) = ((child.pooled)(), PoolKey::Type(child.pooled));
-                let found = self.by_name.get(&(pooled.id, child.name.as_str())).copied();
-                if found.is_none()
-                    && pools.read_pool(key, |it| is_in_code(it.raw(), &child.name)) != Some(true)
-                {
-                    let in_code =
-                        pools.read_pool(key, |it| names_in_code(it.raw())).unwrap_or_default();
-                    let mend = suggest(
-                        &child.name,
-                        self.names_of(pooled.id).chain(in_code.iter().map(String::as_str)),
-                    );
-let (pool, name) = (pooled.name, &child.name);
-let problem = if members.iter().any(|it| (it.pooled)().id == pooled.id) {
- format!("there is no `{pool}` named `{name}`; {mend}")
-} else {
- format!("the game's code has no `{pool}` named `{name}`; {mend} (a file's must be loaded in the same call)")
-};
-                    return Err(prefab.error(&format!(".{place}"), problem));
-                }
-                children.push((child.clone(), found));
-                Ok(())
+                let found = self.find_child(child, members, pools);
+                let found = found.map_err(|problem| prefab.error(&format!(".{place}"), problem));
+                found.map(|index| children.push((child.clone(), index)))
             })?;
             if children.len() >= LARGEST_FAMILY {
                 return Err(too_large(prefab));
@@ -201,6 +183,25 @@ let problem = if members.iter().any(|it| (it.pooled)().id == pooled.id) {
             self.prefabs[index].children = children;
         }
         Ok(())
+    }
+
+    /// Its index, or `None` for one that was added in code.
+    fn find_child(
+        &self,
+        child: &Named,
+        members: &[Member],
+        pools: &impl ReadPools,
+    ) -> Result<Option<usize>, String> {
+        let (pooled, key, name) = ((child.pooled)(), PoolKey::Type(child.pooled), &*child.name);
+        let found = self.by_name.get(&(pooled.id, name)).copied();
+        if found.is_some() || pools.read_pool(key, |it| is_in_code(it.raw(), name)) == Some(true) {
+            return Ok(found);
+        }
+        let in_code = pools.read_pool(key, |it| names_in_code(it.raw())).unwrap_or_default();
+        let known = self.names_of(pooled.id).chain(in_code.iter().map(String::as_str));
+        let is_in_set = members.iter().any(|it| (it.pooled)().id == pooled.id);
+        let hint = if is_in_set { "" } else { " (one in a file must be loaded in the same call)" };
+        Err(format!("there is no `{}` named `{name}`{hint}; {}", pooled.name, suggest(name, known)))
     }
 
     /// Each prefab is measured once, so a family that doubles at each level costs no more than a line.

@@ -11,7 +11,8 @@ use serde::de::{
     Unexpected, Visitor,
 };
 
-use super::fields::{GIVEN_TWICE, Name, Table, read_keys};
+use super::children::Name;
+use super::fields::{GIVEN_TWICE, Table, read_keys};
 use super::given::{Given, Shape};
 use super::problem::{Place, suggest};
 use super::set::{PrefabSet, members_of};
