@@ -1,5 +1,5 @@
-//! "[`Filed`], else `Deserialize`, else not at all", for a field of a `#[pool(from_file)]` type. It
-//! chooses as [`by_trait`](super::by_trait) does.
+//! "`Filed`, else `Deserialize`, else not at all", for a field of a `#[pool(from_file)]` type. It
+//! chooses as `by_trait` does.
 
 use core::marker::PhantomData;
 use core::mem;

@@ -10,7 +10,7 @@ use crate::{
     bounds::{FitsSingleton, Registrable},
 };
 
-/// A [`Caster`](crate::holders::all_pools::caster::Caster) for each trait that a type lists.
+/// A `Caster` for each trait that a type lists.
 pub type Casters = &'static [&'static (dyn Any + Sync)];
 
 /// A type that a [`Pool`](crate::Pool) can hold.
