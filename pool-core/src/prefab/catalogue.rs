@@ -129,8 +129,13 @@ impl Catalogue {
     }
 
     #[inline]
+    pub(crate) fn entry_of<T>(&self, id: PrefabId<T>) -> Option<&Entry> {
+        self.entries.get(id.index).filter(|entry| entry.serial == Some(id.serial))
+    }
+
+    #[inline]
     pub(crate) fn index_of<T>(&self, id: PrefabId<T>) -> Option<usize> {
-        (self.entries.get(id.index)?.serial == Some(id.serial)).then_some(id.index)
+        self.entry_of(id).map(|_| id.index)
     }
 
     pub(crate) fn find(&self, name: &str) -> Option<usize> {

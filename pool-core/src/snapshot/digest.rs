@@ -16,6 +16,12 @@ const END_OF_LIST: u64 = MULTIPLIER.rotate_left(32);
 const QUIET_NAN_32: u32 = 0x7fc0_0000;
 const QUIET_NAN_64: u64 = 0x7ff8_0000_0000_0000;
 
+/// It stays in the integer registers, where the digest is.
+#[inline]
+fn one_nan(bits: u32) -> u32 {
+    if bits << 1 > f32::INFINITY.to_bits() << 1 { QUIET_NAN_32 } else { bits }
+}
+
 pub(crate) struct Digest(u64);
 
 impl Digest {
@@ -126,7 +132,7 @@ impl<'a> Serializer for &'a mut Digest {
         serialize_u16(value: u16) => value;
         serialize_u32(value: u32) => value;
         serialize_u64(value: u64) => value;
-        serialize_f32(value: f32) => if value.is_nan() { QUIET_NAN_32 } else { value.to_bits() };
+        serialize_f32(value: f32) => one_nan(value.to_bits());
         serialize_f64(value: f64) => if value.is_nan() { QUIET_NAN_64 } else { value.to_bits() };
         serialize_char(value: char) => value;
         serialize_none() => 0;

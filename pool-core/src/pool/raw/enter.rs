@@ -172,6 +172,7 @@ impl RawPool {
         self.drop_cell(vacancy.cell);
     }
 
+    #[cold]
     pub(crate) fn reject(&mut self, error: SpawnError) -> SpawnError {
         self.counts.rejected += 1;
         error

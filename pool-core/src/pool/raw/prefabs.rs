@@ -23,7 +23,13 @@ pub(super) struct Outdated {
 impl Outdated {
     #[inline]
     pub(super) fn has(&self, life: Handle<()>) -> bool {
-        !self.lives.is_empty() && self.lives.binary_search(&life).is_ok()
+        !self.lives.is_empty() && self.search(life)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn search(&self, life: Handle<()>) -> bool {
+        self.lives.binary_search(&life).is_ok()
     }
 }
 
@@ -147,10 +153,8 @@ impl RawPool {
         prefab: PrefabId<()>,
         children: usize,
     ) -> Result<Source, SpawnError> {
-        match self.catalogue.index_of(prefab) {
-            Some(index) if self.catalogue.entry(index).children.len() == children => {
-                Ok(Source::Prefab(index))
-            }
+        match self.catalogue.entry_of(prefab) {
+            Some(entry) if entry.children.len() == children => Ok(Source::Prefab(prefab.index)),
             Some(_) => Err(self.reject(SpawnError::HasChildren)),
             None => Err(self.reject(SpawnError::UnknownPrefab)),
         }
