@@ -2,7 +2,7 @@
 
 use crate::table::Headline;
 
-const LABELS: f64 = 400.0;
+const LABELS: f64 = 480.0;
 const BARS: f64 = 400.0;
 const ROW: usize = 24;
 const TOP: usize = 44;
