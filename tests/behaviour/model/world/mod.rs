@@ -121,7 +121,10 @@ fn any_op(random: &mut Rng, known: &[Id], depth: usize) -> Op {
             Op::Drain { kind: kind % reference::WATCHED_KINDS, ops }
         }
         40..43 if depth < 2 => {
-            Op::ForEach { kind, ops: (0..3).map(|_| any_op(random, known, depth + 1)).collect() }
+            // An inner loop that spawned would double the pool at each turn of the outer one.
+            let fits = |op: &Op| depth == 0 || !matches!(op, Op::Spawn { .. } | Op::SpawnFamily);
+            let ops = std::iter::repeat_with(|| any_op(random, known, depth + 1)).filter(fits);
+            Op::ForEach { kind, ops: ops.take(3).collect() }
         }
         43 => Op::Cull { kind, by_update: random.bool() },
         44 => Op::Load(Some(random.usize(..6)).filter(|&it| it < 5)),
