@@ -53,6 +53,13 @@ impl Reference {
             .map(|life| life.prefab)
             .filter(|it| it.is_some() || self.config.factory != Factory::None)
             .collect();
+        let restored = self.adopt(saved, lacks_order);
+        let mut clear = || tainted.iter().try_for_each(|&prefab| self.clear_stock(prefab));
+        let cleared = clear().or_else(|blown| clear().and(Err(blown)));
+        restored.and(cleared).map(|()| true)
+    }
+
+    fn adopt(&mut self, saved: &Saved, lacks_order: bool) -> Result<(), Blown> {
         self.replace_live(&self.without_removed(&saved.timeline))
             .or_else(|blown| self.drop_surplus_idle().and(Err(blown)))?;
         if saved.revision != self.revision {
@@ -67,8 +74,7 @@ impl Reference {
         }
         let evicted = self.evict_surplus();
         self.tally.peak_live = self.tally.peak_live.max(self.now.live.len());
-        let cleared = tainted.into_iter().try_for_each(|prefab| self.clear_stock(prefab));
-        evicted.and(cleared).and_then(|()| self.drop_surplus_idle()).map(|()| true)
+        evicted.and_then(|()| self.drop_surplus_idle())
     }
 
     fn replace_live(&mut self, saved: &Timeline) -> Result<(), Blown> {

@@ -178,3 +178,31 @@ fn reconfiguring_undoes_what_a_config_no_longer_says_or_changes_nothing() {
     pools.reconfigure(&RegistryConfig::new().pool("ship", PoolConfig::new())).unwrap();
     assert_eq!(limits(&mut pools), (None, Some(1)));
 }
+
+#[test]
+fn a_drop_that_panics_in_a_restore_leaves_no_old_object_to_be_reused() {
+    #[derive(Clone, Default)]
+    struct Mesh {
+        edition: u8,
+        panics: bool,
+    }
+
+    impl Drop for Mesh {
+        fn drop(&mut self) {
+            assert!(!self.panics || std::thread::panicking());
+        }
+    }
+
+    #[derive(Poolable, Clone)]
+    #[pool(prefab)]
+    struct Room(#[reset(keep)] Mesh);
+
+    let prefab = |edition| Prefab::new(Room(Mesh { edition, panics: false }));
+    let mut rooms = pool_core::Pool::new();
+    let hall = rooms.add_prefab(prefab(1)).unwrap();
+    let empty = rooms.snapshot();
+    (0..3).for_each(|_| _ = rooms.spawn_from(hall, |room| room.0.panics = true));
+    rooms.replace_prefab(hall, prefab(2)).unwrap();
+    assert!(crate::support::catch(|| rooms.restore(&empty)).is_err());
+    rooms.spawn_from(hall, |room| assert_eq!(room.0.edition, 2));
+}

@@ -8,6 +8,7 @@ use super::prefab_map::PrefabMap;
 use super::{Copying, Eviction, RawPool};
 use crate::prefab::{Child, PrefabSettings, Source};
 use crate::snapshot::RawSnapshot;
+use crate::util::OnUnwind;
 use crate::{ConfigError, Handle, PrefabId, SpawnError};
 
 /// The lives whose objects have the `keep` fields of a template that is gone. Those objects are dropped
@@ -115,6 +116,14 @@ impl RawPool {
             .lives(&self.objects)
             .filter(|&(life, _)| self.outdated.has(life) && !goes_on(life));
         ending.map(|(_, source)| source).filter(|&it| self.can_build(it)).collect()
+    }
+
+    /// It goes on after a drop that panics, so that no spawn gets one of the rest.
+    pub(super) fn drop_tainted(&mut self, sources: &[Source]) {
+        let drop_all = |pool: &mut Self| sources.iter().for_each(|&it| pool.drop_all_idle(it));
+        let mut pool = OnUnwind::new(self, drop_all);
+        drop_all(&mut pool);
+        pool.disarm();
     }
 
     /// A snapshot of another revision, or of another run, has its own templates' `keep` fields. It is

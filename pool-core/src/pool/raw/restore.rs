@@ -62,6 +62,9 @@ pub(crate) fn restore(
         target.pool().open_shelves();
     }
     let (was_live, tainted) = (target.pool().live(), target.pool().tainted_by(snapshot, copying));
+    // Never disarmed.
+    let mut guard = OnUnwind::new(target, |target| target.pool().drop_tainted(&tainted));
+    let target = &mut *guard;
     if target.pool().is_in_place() {
         overwrite_in_place(target, snapshot, &prefabs, copying);
     } else {
@@ -78,12 +81,8 @@ pub(crate) fn restore(
         pool.discard_waiting();
     }
     pool.close_unneeded_shelves();
-    // Never disarmed: these are done whether or not a hook panics.
-    let finish = |pool: &mut RawPool| {
-        pool.note_peak();
-        tainted.iter().for_each(|&source| pool.drop_all_idle(source));
-    };
-    OnUnwind::new(&mut *pool, finish).evict_surplus();
+    // Never disarmed: the peak is noted whether or not a hook panics.
+    OnUnwind::new(&mut *pool, RawPool::note_peak).evict_surplus();
     pool.drop_surplus_idle();
     Ok(())
 }
