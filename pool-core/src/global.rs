@@ -35,11 +35,10 @@
 //!
 //! A call that would create the pool of a `#[pool(factory)]` type panics too: [`insert`] it first.
 
-use alloc::vec::Vec;
 use core::time::Duration;
 
 use crate::holders::all_pools::creation::Registrable;
-use crate::holders::all_pools::family::{OnFailure, spawn_family};
+use crate::holders::all_pools::family::{spawn_family, try_spawn_family};
 use crate::holders::all_pools::type_set::TypeSet;
 use crate::holders::all_pools::{AllPools, ReadPools, SKIP_NONE};
 use crate::holders::singleton::FitsSingleton;
@@ -226,14 +225,7 @@ pub fn load_prefabs<S: crate::bounds::PrefabSetIn<Singleton>>(
 /// Where [`try_spawn_from`] fails, and as the [module](self#panics) says.
 #[track_caller]
 pub fn spawn_from<T: FitsSingleton>(prefab: PrefabId<T>, init: impl FnOnce(&mut T)) -> Handle<T> {
-    spawn_family(
-        &mut Singleton::current(),
-        prefab,
-        init,
-        &mut crate::lease::<Vec<_>>(),
-        OnFailure::Panic,
-    )
-    .unwrap_or_default()
+    spawn_family(&mut Singleton::current(), prefab, init)
 }
 
 /// Like [`spawn_from`], for pools that may be full.
@@ -246,13 +238,7 @@ pub fn try_spawn_from<T: FitsSingleton>(
     prefab: PrefabId<T>,
     init: impl FnOnce(&mut T),
 ) -> Result<Handle<T>, SpawnError> {
-    spawn_family(
-        &mut Singleton::current(),
-        prefab,
-        init,
-        &mut crate::lease::<Vec<_>>(),
-        OnFailure::Return,
-    )
+    try_spawn_family(&mut Singleton::current(), prefab, init)
 }
 
 /// Builds all that the `prewarm` settings of the pools and their prefabs still ask for.

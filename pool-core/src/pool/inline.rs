@@ -5,7 +5,7 @@ use super::Pool;
 use super::raw::{Eviction, Vacancy, Work};
 use crate::prefab::Source;
 use crate::util::OnUnwind;
-use crate::{Cause, Handle, Poolable, SpawnError};
+use crate::{Cause, Handle, Poolable, PrefabId, SpawnError};
 
 /// Sets up the object in this cell, among all the pool's.
 pub(super) trait Initialiser<T>: FnOnce(Handle<T>, &mut [T], usize) {}
@@ -13,36 +13,29 @@ pub(super) trait Initialiser<T>: FnOnce(Handle<T>, &mut [T], usize) {}
 impl<T, F: FnOnce(Handle<T>, &mut [T], usize)> Initialiser<T> for F {}
 
 impl<T: Poolable> Pool<T> {
-    /// Begins a life.
+    /// Begins a plain life.
     #[inline(always)]
     pub(super) fn enter(
         &mut self,
-        source: Source,
         eviction: Eviction,
         init: impl Initialiser<T>,
     ) -> Result<Handle<T>, SpawnError> {
         // Each arm is whole, so that a pool with no columns loads nothing twice.
-        if source == Source::Plain {
-            if self.len() < self.raw.fast_path.slots_spawn_below {
-                if let Some(vacancy) = self.ready_vacancy(Work::Slots) {
-                    self.enter_inline(vacancy, init);
-                    return Ok(vacancy.handle.cast());
-                }
-            } else if self.len() < self.raw.fast_path.columns_spawn_below
-                || self.evict_inline(eviction)
-            {
-                if let Some(vacancy) = self.ready_vacancy(Work::Columns) {
-                    self.enter_inline(vacancy, init);
-                    self.raw.ledger.columns.record(
-                        vacancy.handle.index(),
-                        source,
-                        self.raw.fast_path.deadline,
-                    );
-                    return Ok(vacancy.handle.cast());
-                }
+        if self.len() < self.raw.fast_path.slots_spawn_below {
+            if let Some(vacancy) = self.ready_vacancy(Work::Slots) {
+                self.enter_inline(vacancy, init);
+                return Ok(vacancy.handle.cast());
+            }
+        } else if self.len() < self.raw.fast_path.columns_spawn_below || self.evict_inline(eviction)
+        {
+            if let Some(vacancy) = self.ready_vacancy(Work::Columns) {
+                self.enter_inline(vacancy, init);
+                let (slot, deadline) = (vacancy.handle.index(), self.raw.fast_path.deadline);
+                self.raw.ledger.columns.record(slot, Source::Plain, deadline);
+                return Ok(vacancy.handle.cast());
             }
         }
-        self.enter_generally(source, eviction, init)
+        self.enter_generally(eviction, init)
     }
 
     /// Begins as many plain lives of a packed pool as can stay inline, up to `most`. Returns how many that was.
@@ -117,17 +110,29 @@ impl<T: Poolable> Pool<T> {
     #[inline(never)]
     fn enter_generally(
         &mut self,
-        source: Source,
         eviction: Eviction,
         init: impl Initialiser<T>,
     ) -> Result<Handle<T>, SpawnError> {
-        let vacancy = self.erased_mut().prepare_spawn(source, eviction)?;
-        if let Source::Prefab(prefab) = source {
-            let mut pool =
-                OnUnwind::new(&mut *self, |pool| pool.erased_mut().abandon_spawn(vacancy));
-            pool.raw.objects.copy_template(vacancy.cell, prefab);
-            pool.disarm();
-        }
+        let vacancy = self.erased_mut().prepare_plain_spawn(eviction)?;
+        self.initialise(vacancy, init);
+        self.erased_mut().finish_spawn(vacancy, Source::Plain);
+        Ok(vacancy.handle.cast())
+    }
+
+    /// Begins the life of an object of the `prefab`, once so many `children` have been spawned for it.
+    #[inline]
+    pub(super) fn enter_from(
+        &mut self,
+        prefab: PrefabId<()>,
+        children: usize,
+        eviction: Eviction,
+        init: impl Initialiser<T>,
+    ) -> Result<Handle<T>, SpawnError> {
+        let source = self.erased_mut().source_for(prefab, children)?;
+        let vacancy = self.raw.prepare_spawn(source, eviction)?;
+        let mut pool = OnUnwind::new(&mut *self, |pool| pool.erased_mut().abandon_spawn(vacancy));
+        pool.raw.objects.copy_template(vacancy.cell, prefab.index);
+        pool.disarm();
         self.initialise(vacancy, init);
         self.erased_mut().finish_spawn(vacancy, source);
         Ok(vacancy.handle.cast())
@@ -158,8 +163,16 @@ impl<T: Poolable> Pool<T> {
                 });
                 self.leave_inline(handle.cast(), position, Work::Columns);
             }
-            Work::General => self.erased_mut().leave(handle.cast(), position, cause),
+            Work::General => (self.raw.objects.leave)(self, handle.cast(), position, cause),
         }
+    }
+
+    pub(super) fn leave_erased(&mut self, handle: Handle<()>, position: usize, cause: Cause) {
+        self.erased_mut().leave(handle, position, cause);
+    }
+
+    pub(super) fn leave_typed(&mut self, handle: Handle<()>, position: usize, cause: Cause) {
+        self.raw.leave_within(self.raw.settings.idle_limit(), handle, position, cause);
     }
 
     /// The rest of a release, once the columns have forgotten it.

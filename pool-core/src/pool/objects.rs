@@ -13,7 +13,7 @@ use crate::ledger::{HandleList, Orphan, Slots};
 use crate::prefab::{Adopter, Source};
 use crate::stock::{Cells, Removal};
 use crate::util::{OnUnwind, Queue, Reserved, reserve_total};
-use crate::{Cause, FromTemplate, Handle, Poolable};
+use crate::{Cause, FromTemplate, Handle, Pool, Poolable};
 
 /// Up to this size, a copy of an object on the stack does no harm.
 const SMALL_OBJECT_BYTES: usize = 4096;
@@ -30,6 +30,8 @@ pub(super) struct Objects<T> {
     /// They are set with the first template, so that the rest of the pool needs no `FromTemplate` bound.
     template_functions: Option<TemplateFunctions<T>>,
     recipe: Recipe<T>,
+    /// For a release that cannot stay inline.
+    pub(super) leave: fn(&mut Pool<T>, Handle<()>, usize, Cause),
 }
 
 struct TemplateFunctions<T> {
@@ -65,9 +67,13 @@ pub(crate) trait AnyObjects: Cells + HandleList {
 }
 
 impl<T> Objects<T> {
-    pub(super) fn new(recipe: Recipe<T>) -> Self {
+    pub(super) fn new(recipe: Recipe<T>) -> Self
+    where
+        T: Poolable,
+    {
         let (cells, handles, templates) = (Vec::new(), Vec::new(), Vec::new());
-        Self { cells, handles, templates, adopter: None, template_functions: None, recipe }
+        let leave = if T::__OWNS { Pool::leave_typed } else { Pool::leave_erased };
+        Self { cells, handles, templates, adopter: None, template_functions: None, recipe, leave }
     }
 
     /// Returns the one that the prefab had.
@@ -80,6 +86,7 @@ impl<T> Objects<T> {
             copy: T::__copy_template,
             reset: T::__reset_for_template,
         });
+        self.leave = Pool::leave_typed;
         self.templates.resize_with(self.templates.len().max(prefab + 1), || None);
         mem::replace(&mut self.templates[prefab], template)
     }
@@ -166,6 +173,7 @@ fn swap_ends<T>(objects: &mut [T]) {
 }
 
 impl<T> Cells for Objects<T> {
+    #[inline]
     fn swap(&mut self, a: usize, b: usize) {
         let (low, high) = if a < b { (a, b) } else { (b, a) };
         swap_ends(&mut self.cells[low..high + 1]);
@@ -214,6 +222,7 @@ impl<T: Poolable> AnyObjects for Objects<T> {
         self.recipe.on_spawn.run(&mut self.cells[cell]);
     }
 
+    #[inline]
     fn wind_up(
         &mut self,
         cell: usize,
@@ -237,6 +246,7 @@ impl<T: Poolable> AnyObjects for Objects<T> {
         }
     }
 
+    #[inline]
     fn vacate(&mut self, slots: &mut Slots, handle: Handle<()>, position: usize) {
         self.end_life(slots, handle, position);
     }

@@ -122,10 +122,13 @@ impl Catalogue {
         self.total_prewarm
     }
 
-    /// For a prefab that has not been removed.
-    pub(crate) fn id<T>(&self, index: usize) -> PrefabId<T> {
-        let serial = self.entries[index].serial.unwrap_or(self.pool_serial);
-        PrefabId { serial, index, pooled: PhantomData }
+    /// A removed prefab has none.
+    pub(crate) fn id<T>(&self, index: usize) -> Option<PrefabId<T>> {
+        Some(PrefabId { serial: self.entries[index].serial?, index, pooled: PhantomData })
+    }
+
+    pub(crate) fn find_id<T>(&self, name: &str) -> Option<PrefabId<T>> {
+        self.id(self.place_of(name)?)
     }
 
     #[inline]

@@ -12,7 +12,8 @@ use core::marker::PhantomData;
 
 pub(crate) use self::catalogue::Catalogue;
 use crate::handle::{PoolKey, ShortName};
-use crate::{Handle, SpawnError};
+use crate::{Handle, Pool, Poolable, SpawnError};
+use alloc::vec::Vec;
 
 /// Where an object comes from, and so where it is kept while idle.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,9 +34,26 @@ impl Source {
     }
 }
 
-/// Spawns from a prefab in the pool of one type, and gives the object these children.
-pub(crate) type Spawner =
-    fn(&mut dyn Any, PrefabId<()>, &[Child]) -> Result<Handle<()>, SpawnError>;
+/// What it takes to spawn one member of a family.
+pub(crate) struct Birth<'a> {
+    pub(crate) prefab: PrefabId<()>,
+    /// The children that have no parent yet. This member's go from `first` on.
+    pub(crate) stack: &'a mut Vec<Child>,
+    pub(crate) first: usize,
+}
+
+/// [`spawn_in`] for one type, with no initialiser.
+pub(crate) type Spawner = fn(&mut dyn Any, Birth<'_>) -> Result<Option<Handle<()>>, SpawnError>;
+
+/// [Spawns a member](Pool::spawn_member) in the `pool` of `T`.
+#[inline]
+pub(crate) fn spawn_in<T: Poolable>(
+    pool: &mut dyn Any,
+    birth: Birth<'_>,
+    init: &mut Option<impl FnOnce(&mut T)>,
+) -> Result<Option<Handle<()>>, SpawnError> {
+    pool.downcast_mut::<Pool<T>>().ok_or(SpawnError::UnknownPrefab)?.spawn_member(birth, init)
+}
 
 /// Puts each child's handle where the template has the mark for one.
 pub(crate) type Adopter<T> = fn(&mut T, &[Child]);

@@ -16,32 +16,45 @@ const END_OF_LIST: u64 = MULTIPLIER.rotate_left(32);
 const QUIET_NAN_32: u32 = 0x7fc0_0000;
 const QUIET_NAN_64: u64 = 0x7ff8_0000_0000_0000;
 
-/// It stays in the integer registers, where the digest is.
-#[inline]
-fn one_nan(bits: u32) -> u32 {
-    if bits << 1 > f32::INFINITY.to_bits() << 1 { QUIET_NAN_32 } else { bits }
+/// Unless it is `CAREFUL`, it takes a NaN by its bits, and only notes that there may have been one.
+pub(crate) struct Digest<const CAREFUL: bool = false> {
+    state: u64,
+    /// Adding the floats up costs less than testing each.
+    sums: (f32, f64),
 }
 
-pub(crate) struct Digest(u64);
-
 impl Digest {
-    pub(crate) fn new() -> Self {
-        Self(SEED)
-    }
-
     #[inline]
     pub(crate) fn of(value: &(impl Serialize + ?Sized)) -> u64 {
         let mut digest = Self::new();
         digest.value(value);
-        digest.finish()
+        if digest.sums.0.is_nan() || digest.sums.1.is_nan() {
+            with_nans(value)
+        } else {
+            digest.finish()
+        }
+    }
+}
+
+#[cold]
+fn with_nans(value: &(impl Serialize + ?Sized)) -> u64 {
+    let mut digest = Digest::<true>::new();
+    digest.value(value);
+    digest.finish()
+}
+
+impl<const CAREFUL: bool> Digest<CAREFUL> {
+    #[inline]
+    pub(crate) fn new() -> Self {
+        Self { state: SEED, sums: (-0.0, -0.0) }
     }
 
     #[inline]
     pub(crate) fn word(&mut self, word: u64) {
         // Folding the product carries every bit both up and down. The addition keeps zero from
         // being a state that more zeros never leave.
-        let product = u128::from(self.0 ^ word) * u128::from(MULTIPLIER);
-        self.0 = ((product >> u64::BITS) as u64 ^ product as u64).wrapping_add(SEED);
+        let product = u128::from(self.state ^ word) * u128::from(MULTIPLIER);
+        self.state = ((product >> u64::BITS) as u64 ^ product as u64).wrapping_add(SEED);
     }
 
     #[inline]
@@ -51,7 +64,7 @@ impl Digest {
 
     #[inline]
     pub(crate) fn finish(self) -> u64 {
-        self.0
+        self.state
     }
 
     /// A value that refuses to serialize counts as far as it got, and what follows it still counts.
@@ -74,7 +87,7 @@ impl Digest {
 }
 
 /// Byte by byte, since a `Display` may cut its text up differently from one build to the next.
-impl Write for Digest {
+impl<const CAREFUL: bool> Write for Digest<CAREFUL> {
     fn write_str(&mut self, text: &str) -> fmt::Result {
         text.bytes().for_each(|byte| self.word(byte.into()));
         Ok(())
@@ -111,14 +124,14 @@ fn is_hash_set<I>() -> bool {
 
 type Name = &'static str;
 
-impl<'a> Serializer for &'a mut Digest {
+impl<'a, const CAREFUL: bool> Serializer for &'a mut Digest<CAREFUL> {
     type Ok = ();
     type Error = fmt::Error;
     type SerializeSeq = Self;
     type SerializeTuple = Self;
     type SerializeTupleStruct = Self;
     type SerializeTupleVariant = Self;
-    type SerializeMap = MapDigest<'a>;
+    type SerializeMap = MapDigest<'a, CAREFUL>;
     type SerializeStruct = Self;
     type SerializeStructVariant = Self;
 
@@ -132,8 +145,6 @@ impl<'a> Serializer for &'a mut Digest {
         serialize_u16(value: u16) => value;
         serialize_u32(value: u32) => value;
         serialize_u64(value: u64) => value;
-        serialize_f32(value: f32) => one_nan(value.to_bits());
-        serialize_f64(value: f64) => if value.is_nan() { QUIET_NAN_64 } else { value.to_bits() };
         serialize_char(value: char) => value;
         serialize_none() => 0;
         serialize_unit() => 0;
@@ -148,6 +159,18 @@ impl<'a> Serializer for &'a mut Digest {
         serialize_tuple_variant(_: Name, variant: u32, _: Name, _: usize) => variant;
         serialize_struct(_: Name, _: usize);
         serialize_struct_variant(_: Name, variant: u32, _: Name, _: usize) => variant;
+    }
+
+    #[inline]
+    fn serialize_f32(self, value: f32) -> fmt::Result {
+        self.sums.0 += value;
+        self.serialize_u32(if CAREFUL && value.is_nan() { QUIET_NAN_32 } else { value.to_bits() })
+    }
+
+    #[inline]
+    fn serialize_f64(self, value: f64) -> fmt::Result {
+        self.sums.1 += value;
+        self.serialize_u64(if CAREFUL && value.is_nan() { QUIET_NAN_64 } else { value.to_bits() })
     }
 
     fn serialize_i128(self, value: i128) -> fmt::Result {
@@ -191,7 +214,7 @@ impl<'a> Serializer for &'a mut Digest {
         value.serialize(self)
     }
 
-    fn serialize_map(self, _: Option<usize>) -> Result<MapDigest<'a>, fmt::Error> {
+    fn serialize_map(self, _: Option<usize>) -> Result<MapDigest<'a, CAREFUL>, fmt::Error> {
         Ok(MapDigest { whole: self, key: 0, sum: 0 })
     }
 
@@ -219,7 +242,7 @@ impl<'a> Serializer for &'a mut Digest {
 /// The parts of a compound value are hashed in order. `$end` runs after the last.
 macro_rules! parts {
     ($($trait:ident::$method:ident($($name:ty)?) $(skips with $skip:ident)? $(ends with $end:ident)?;)*) => {$(
-        impl ser::$trait for &mut Digest {
+        impl<const CAREFUL: bool> ser::$trait for &mut Digest<CAREFUL> {
             type Ok = ();
             type Error = fmt::Error;
 
@@ -253,13 +276,13 @@ parts! {
 }
 
 /// Adds up the hashes of a map's entries, so that their order does not matter.
-pub(crate) struct MapDigest<'a> {
-    whole: &'a mut Digest,
+pub(crate) struct MapDigest<'a, const CAREFUL: bool> {
+    whole: &'a mut Digest<CAREFUL>,
     key: u64,
     sum: u64,
 }
 
-impl ser::SerializeMap for MapDigest<'_> {
+impl<const CAREFUL: bool> ser::SerializeMap for MapDigest<'_, CAREFUL> {
     type Ok = ();
     type Error = fmt::Error;
 

@@ -19,7 +19,7 @@ pub(crate) use self::counter::Counter;
 pub(crate) use self::list::{Links, List, Node};
 pub(crate) use self::queue::Queue;
 pub(crate) use self::seconds::{as_written, step_of};
-pub(crate) use self::tuples::{for_each_set, for_each_tuple};
+pub(crate) use self::tuples::{for_each_set, for_each_tuple, in_member};
 pub(crate) use self::type_map::OrderedTypeMap;
 #[cfg(feature = "std")]
 pub(crate) use self::type_map::SharedTypeMap;

@@ -39,4 +39,16 @@ macro_rules! for_each_set {
     };
 }
 
-pub(crate) use {for_each_set, for_each_tuple};
+/// Evaluates the expression of the member that `index` falls in, with `index` counted from there.
+macro_rules! in_member {
+    ($index:ident, $($set:ident => $found:expr),*) => {{
+        let mut $index = $index;
+        $(match $index.checked_sub($set::LEN) {
+            None => return $found,
+            Some(further) => $index = further,
+        })*
+        unreachable!("an index is {} beyond the set", $index)
+    }};
+}
+
+pub(crate) use {for_each_set, for_each_tuple, in_member};

@@ -1,114 +1,131 @@
 //! Spawning a prefab with its children, and theirs.
 
+use alloc::string::ToString;
 use alloc::vec::Vec;
 use core::any::Any;
 
 use super::AllPools;
-use crate::handle::{PoolKey, PoolType};
+use crate::handle::PoolKey;
 use crate::ledger::Orphan;
-use crate::prefab::{Child, Source};
+use crate::prefab::{Birth, Child, Source, spawn_in};
 use crate::util::OnUnwind;
-use crate::{AnyHandle, Cause, Handle, Pool, Poolable, PrefabId, SpawnError};
+use crate::{AnyHandle, Cause, Handle, Poolable, PrefabId, SpawnError};
 
-type Spawn<'a> = &'a mut dyn FnMut(&mut dyn Any, &[Child]) -> Result<Handle<()>, SpawnError>;
-
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum OnFailure {
-    Return,
-    Panic,
-}
-
-/// Which member of a family could not be spawned, and why.
-struct Failure(PoolKey, PrefabId<()>, SpawnError);
-
-/// The `stack` is for the children that have no parent yet.
 #[inline]
 #[track_caller]
 pub(crate) fn spawn_family<T: Poolable>(
     pools: &mut impl AllPools,
     prefab: PrefabId<T>,
     init: impl FnOnce(&mut T),
-    stack: &mut Vec<Child>,
-    on_failure: OnFailure,
-) -> Result<Handle<T>, SpawnError> {
-    let mut init = Some(init);
-    let spawn: Spawn<'_> =
-        &mut |pool, children| match pool.downcast_mut::<Pool<T>>().zip(init.take()) {
-            Some((pool, init)) => pool.try_spawn_parent(prefab.cast(), children, init),
-            None => Err(SpawnError::UnknownPrefab),
-        };
-    let root = PoolKey::Type(PoolType::of::<T>);
-    spawn_or_undo(pools, root, prefab.cast(), stack, spawn, on_failure).map(Handle::cast)
+) -> Handle<T> {
+    match attempt(pools, prefab, init) {
+        Ok(handle) => handle,
+        Err(failure) => failure.panic(pools),
+    }
 }
 
+#[inline]
 #[track_caller]
-fn spawn_or_undo<P: AllPools>(
-    pools: &mut P,
-    root: PoolKey,
-    prefab: PrefabId<()>,
-    stack: &mut Vec<Child>,
-    spawn: Spawn<'_>,
-    on_failure: OnFailure,
-) -> Result<Handle<()>, SpawnError> {
-    let mut state = (&mut *pools, stack);
-    // After a panic no more hooks may run, so the children wait for the next settling.
-    let mut guard = OnUnwind::new(&mut state, |(pools, stack): &mut (&mut P, &mut Vec<Child>)| {
-        for child in stack.drain(..).filter(|it| !it.handle.dangles()) {
-            let handle = AnyHandle { untyped: child.handle, pool: child.pool };
-            let orphan = Orphan { handle, cause: Cause::Orphaned };
-            pools.with_pool(root, |pool| pool.raw_mut().ledger.orphans.push(orphan));
-        }
-    });
-    let (lent, stack) = &mut *guard;
-    let Failure(key, prefab, error) = match spawn_member(*lent, root, prefab, stack, spawn) {
-        Ok(handle) => {
-            guard.disarm();
-            return Ok(handle);
-        }
-        Err(failure) => failure,
-    };
-    let has_orphans = stack.iter().any(|it| !it.handle.dangles());
-    drop(guard);
-    let cause = (on_failure == OnFailure::Panic)
-        .then(|| pools.read_pool(key, |it| it.raw().why_not(error, Source::Prefab(prefab.index))));
-    if has_orphans {
-        pools.settle_all();
+pub(crate) fn try_spawn_family<T: Poolable>(
+    pools: &mut impl AllPools,
+    prefab: PrefabId<T>,
+    init: impl FnOnce(&mut T),
+) -> Result<Handle<T>, SpawnError> {
+    match attempt(pools, prefab, init) {
+        Ok(handle) => Ok(handle),
+        Err(failure) => Err(failure.undo(pools)),
     }
-    match cause {
-        Some(Some(cause)) => panic!("{cause}, or call `try_spawn_from`"),
-        Some(None) => panic!("cannot spawn: {error}"),
-        None => Err(error),
+}
+
+/// Which member of a family could not be spawned, and why.
+struct Failure {
+    pool: PoolKey,
+    prefab: usize,
+    error: SpawnError,
+    has_orphans: bool,
+}
+
+impl Failure {
+    #[track_caller]
+    fn undo(self, pools: &mut impl AllPools) -> SpawnError {
+        if self.has_orphans {
+            pools.settle_all();
+        }
+        self.error
+    }
+
+    #[cold]
+    #[track_caller]
+    fn panic(self, pools: &mut impl AllPools) -> ! {
+        let cause = pools
+            .read_pool(self.pool, |it| it.raw().why_not(self.error, Source::Prefab(self.prefab)));
+        let error = self.undo(pools);
+        panic!("{}, or call `try_spawn_from`", cause.unwrap_or_else(|| error.to_string()))
+    }
+}
+
+/// If it fails or panics, the children so far are left as orphans of the root's pool.
+#[inline]
+#[track_caller]
+fn attempt<T: Poolable, P: AllPools>(
+    pools: &mut P,
+    prefab: PrefabId<T>,
+    init: impl FnOnce(&mut T),
+) -> Result<Handle<T>, Failure> {
+    let (root, mut init) = (PoolKey::of::<T>(), Some(init));
+    let mut state = (pools.take_stack(), pools);
+    // Never disarmed.
+    let mut guard = OnUnwind::new(&mut state, |(stack, pools): &mut (Vec<Child>, &mut P)| {
+        if !stack.is_empty() {
+            abandon(*pools, root, stack);
+        }
+        pools.keep_stack(core::mem::take(stack));
+    });
+    let (stack, pools) = &mut *guard;
+    let birth = Birth { prefab: prefab.cast(), stack, first: 0 };
+    spawn_member(*pools, root, birth, |pool, birth| spawn_in(pool, birth, &mut init))
+        .map(Handle::cast)
+}
+
+#[cold]
+fn abandon(pools: &mut impl AllPools, root: PoolKey, stack: &mut Vec<Child>) {
+    for child in stack.drain(..).filter(|it| !it.handle.dangles()) {
+        let handle = AnyHandle { untyped: child.handle, pool: child.pool };
+        let orphan = Orphan { handle, cause: Cause::Orphaned };
+        pools.with_pool(root, |pool| pool.raw_mut().ledger.orphans.push(orphan));
+    }
+}
+
+#[inline(always)]
+#[track_caller]
+fn spawn_member(
+    pools: &mut impl AllPools,
+    pool: PoolKey,
+    mut birth: Birth<'_>,
+    mut spawn: impl FnMut(&mut dyn Any, Birth<'_>) -> Result<Option<Handle<()>>, SpawnError>,
+) -> Result<Handle<()>, Failure> {
+    loop {
+        let spawned =
+            pools.with_any(pool, |pool| spawn(pool, Birth { stack: birth.stack, ..birth }));
+        match spawned.unwrap_or(Err(SpawnError::UnknownPrefab)) {
+            Ok(Some(handle)) => return Ok(handle),
+            Ok(None) => spawn_children(pools, &mut birth)?,
+            Err(error) => {
+                let has_orphans = birth.stack.iter().any(|it| !it.handle.dangles());
+                return Err(Failure { pool, prefab: birth.prefab.index, error, has_orphans });
+            }
+        }
     }
 }
 
 /// Loading has limited how deep this goes.
 #[track_caller]
-fn spawn_member(
-    pools: &mut impl AllPools,
-    key: PoolKey,
-    prefab: PrefabId<()>,
-    stack: &mut Vec<Child>,
-    spawn: Spawn<'_>,
-) -> Result<Handle<()>, Failure> {
-    let (first, fail) = (stack.len(), |error| Failure(key, prefab, error));
-    let childless =
-        pools.with_pool(key, |pool| match pool.raw_mut().children_to_spawn(prefab)? {
-            [] => spawn(pool.as_any_mut(), &[]).map(Some),
-            children => {
-                stack.extend_from_slice(children);
-                Ok(None)
-            }
-        });
-    if let Some(handle) = childless.unwrap_or(Err(SpawnError::UnknownPrefab)).map_err(fail)? {
-        return Ok(handle);
+fn spawn_children(pools: &mut impl AllPools, parent: &mut Birth<'_>) -> Result<(), Failure> {
+    let end = parent.stack.len();
+    for at in parent.first..end {
+        let Child { pool, prefab, spawn, .. } = parent.stack[at];
+        let birth = Birth { prefab, stack: parent.stack, first: end };
+        parent.stack[at].handle = spawn_member(pools, pool, birth, spawn)?;
     }
-    for at in first..stack.len() {
-        let Child { pool: key, prefab, spawn, .. } = stack[at];
-        stack[at].handle =
-            spawn_member(pools, key, prefab, stack, &mut |pool, own| spawn(pool, prefab, own))?;
-    }
-    let spawned = pools.with_pool(key, |pool| spawn(pool.as_any_mut(), &stack[first..]));
-    let handle = spawned.unwrap_or(Err(SpawnError::UnknownPrefab)).map_err(fail)?;
-    stack.truncate(first);
-    Ok(handle)
+    Ok(())
 }

@@ -13,16 +13,22 @@ pub(crate) mod spare_tag;
 pub(crate) mod type_set;
 
 use alloc::vec::Vec;
-use core::any::TypeId;
+use core::any::{Any, TypeId};
 use core::time::Duration;
 
 use self::any_pool::AnyPool;
 use self::report::{Report, ReportRow};
 use crate::handle::{PoolKey, Tag};
 use crate::pool::Loading;
+use crate::prefab::Child;
 use crate::settings::Base;
 use crate::util::OnUnwind;
 use crate::{AnyHandle, Cause, Progress, RegistryConfig, RegistryError};
+
+#[cfg(feature = "std")]
+std::thread_local! {
+    static SPARE_STACK: core::cell::Cell<Vec<Child>> = const { core::cell::Cell::new(Vec::new()) };
+}
 
 /// Says which types a call leaves alone.
 pub(crate) type Skips = fn(TypeId) -> bool;
@@ -75,6 +81,25 @@ pub(crate) trait AllPools: ReadPools + Sized {
     #[track_caller]
     fn with_pool<R>(&mut self, key: PoolKey, work: impl FnOnce(&mut dyn AnyPool) -> R)
     -> Option<R>;
+
+    /// Like [`Self::with_pool`], for work that knows the pool's type.
+    #[track_caller]
+    fn with_any<R>(&mut self, key: PoolKey, work: impl FnOnce(&mut dyn Any) -> R) -> Option<R> {
+        self.with_pool(key, |pool| work(pool.as_any_mut()))
+    }
+
+    /// An empty list for spawning a family, with the memory of an earlier one if that was kept.
+    fn take_stack(&mut self) -> Vec<Child> {
+        #[cfg(feature = "std")]
+        return SPARE_STACK.try_with(core::cell::Cell::take).unwrap_or_default();
+        #[cfg(not(feature = "std"))]
+        Vec::new()
+    }
+
+    fn keep_stack(&mut self, _stack: Vec<Child>) {
+        #[cfg(feature = "std")]
+        let _ = SPARE_STACK.try_with(|spare| spare.set(_stack));
+    }
 
     /// Whether the caller has borrowed this pool already, so that it is out of reach.
     fn is_held(&self, _key: PoolKey) -> bool {

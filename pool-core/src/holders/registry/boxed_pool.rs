@@ -38,6 +38,11 @@ impl<K: Kind> BoxedPool<K> {
         K::as_any_mut(&mut self.pool).downcast_mut().expect(KEYED_BY_TYPE)
     }
 
+    #[inline]
+    pub(super) fn as_any_mut(&mut self) -> &mut dyn Any {
+        K::as_any_mut(&mut self.pool)
+    }
+
     pub(super) fn into_typed<T: 'static>(self) -> Pool<T> {
         *K::into_any(self.pool).downcast().expect(KEYED_BY_TYPE)
     }

@@ -1,10 +1,15 @@
 //! How the calls over all pools reach those of a registry.
 
+use alloc::vec::Vec;
+use core::any::Any;
+use core::mem;
+
 use super::RegistryOf;
 use super::kind::Kind;
 use crate::handle::{PoolKey, Tag};
 use crate::holders::all_pools::any_pool::AnyPool;
 use crate::holders::all_pools::{AllPools, ReadPools, Skips};
+use crate::prefab::Child;
 
 impl<K: Kind> RegistryOf<K> {
     #[inline]
@@ -47,6 +52,23 @@ impl<K: Kind> AllPools for RegistryOf<K> {
         let bucket = self.bucket_of(key)?;
         self.note_loan(self.pools.at(bucket)?.owns);
         Some(work(self.pools.at_mut(bucket)?.any_mut()))
+    }
+
+    #[inline(always)]
+    fn with_any<R>(&mut self, key: PoolKey, work: impl FnOnce(&mut dyn Any) -> R) -> Option<R> {
+        let bucket = self.bucket_of(key)?;
+        self.note_loan(self.pools.at(bucket)?.owns);
+        Some(work(self.pools.at_mut(bucket)?.as_any_mut()))
+    }
+
+    #[inline]
+    fn take_stack(&mut self) -> Vec<Child> {
+        mem::take(&mut self.spare_stack)
+    }
+
+    #[inline]
+    fn keep_stack(&mut self, stack: Vec<Child>) {
+        self.spare_stack = stack;
     }
 
     #[inline]

@@ -1,10 +1,8 @@
 //! Prefabs that have children in other pools, and files of them.
 
-use core::mem;
-
 use super::RegistryOf;
 use super::kind::Kind;
-use crate::holders::all_pools::family::{OnFailure, spawn_family};
+use crate::holders::all_pools::family::{spawn_family, try_spawn_family};
 use crate::{Handle, Poolable, PrefabId, SpawnError};
 #[cfg(feature = "serde")]
 use crate::{PrefabFile, RegistryError, bounds::PrefabSetIn};
@@ -54,7 +52,7 @@ impl<K: Kind> RegistryOf<K> {
         prefab: PrefabId<T>,
         init: impl FnOnce(&mut T),
     ) -> Handle<T> {
-        self.spawn_family(prefab, init, OnFailure::Panic).unwrap_or_default()
+        spawn_family(self, prefab, init)
     }
 
     /// Like [`spawn_from`](Self::spawn_from), for pools that may be full.
@@ -70,20 +68,6 @@ impl<K: Kind> RegistryOf<K> {
         prefab: PrefabId<T>,
         init: impl FnOnce(&mut T),
     ) -> Result<Handle<T>, SpawnError> {
-        self.spawn_family(prefab, init, OnFailure::Return)
-    }
-
-    #[inline]
-    #[track_caller]
-    fn spawn_family<T: Poolable>(
-        &mut self,
-        prefab: PrefabId<T>,
-        init: impl FnOnce(&mut T),
-        on_failure: OnFailure,
-    ) -> Result<Handle<T>, SpawnError> {
-        let mut stack = mem::take(&mut self.spare_stack);
-        let spawned = spawn_family(self, prefab, init, &mut stack, on_failure);
-        self.spare_stack = stack;
-        spawned
+        try_spawn_family(self, prefab, init)
     }
 }

@@ -109,7 +109,7 @@ impl Slots {
 
     /// How many slots are neither live nor retired.
     #[inline]
-    pub(super) fn free(&self) -> usize {
+    pub(crate) fn free(&self) -> usize {
         self.count() - self.retired - self.live
     }
 
@@ -169,7 +169,7 @@ impl Slots {
 
     /// The handle that the next spawn gives out. A slot must be free.
     #[inline(always)]
-    pub(super) fn upcoming(&mut self, handles: &(impl HandleList + ?Sized)) -> Handle<()> {
+    pub(crate) fn upcoming(&mut self, handles: &(impl HandleList + ?Sized)) -> Handle<()> {
         if self.is_in_place {
             let slot = self.in_place.lowest_free();
             slot.and_then(|slot| self.in_place.handle_of(slot)).expect("a slot is free")

@@ -4,7 +4,7 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use crate::pool::raw::Eviction;
-use crate::prefab::{Child, Source};
+use crate::prefab::{Birth, Source};
 use crate::{ConfigError, FromTemplate, Handle, Pool, Poolable, Prefab, PrefabId, SpawnError};
 
 /// # Prefabs
@@ -31,7 +31,7 @@ impl<T: Poolable> Pool<T> {
         );
         self.erased_mut().apply_settings();
         self.erased_mut().prewarm_unless_lazy(Source::Prefab(index));
-        Ok(self.raw.catalogue.id(index))
+        Ok(self.raw.catalogue.id(index).expect("it has just been set"))
     }
 
     /// Gives a prefab a new template and settings. Its id stays good, and so does its name, unless the
@@ -112,7 +112,7 @@ impl<T: Poolable> Pool<T> {
     /// The prefab with this name. O(log prefabs).
     #[must_use]
     pub fn find_prefab(&self, name: &str) -> Option<PrefabId<T>> {
-        self.raw.catalogue.find(name).map(|index| self.raw.catalogue.id(index))
+        self.raw.catalogue.find_id(name)
     }
 
     /// The prefab's name, if it has one and belongs to this pool.
@@ -126,7 +126,7 @@ impl<T: Poolable> Pool<T> {
     pub fn prefab_of(&self, handle: Handle<T>) -> Option<PrefabId<T>> {
         let index =
             self.raw.ledger.source_of(handle.cast()).prefab().filter(|_| self.contains(handle))?;
-        Some(self.raw.catalogue.id(index))
+        self.raw.catalogue.id(index)
     }
 
     /// Spawns an object with the values of the prefab's template, and lets `init` set it up.
@@ -155,26 +155,33 @@ impl<T: Poolable> Pool<T> {
         prefab: PrefabId<T>,
         init: impl FnOnce(&mut T),
     ) -> Result<Handle<T>, SpawnError> {
-        let source = self.erased_mut().source_for(prefab.cast(), 0)?;
-        self.enter(source, Eviction::Allowed, |_, cells: &mut [T], cell| init(&mut cells[cell]))
+        self.enter_from(prefab.cast(), 0, Eviction::Allowed, |_, cells: &mut [T], cell| {
+            init(&mut cells[cell])
+        })
     }
 
-    /// Like [`Self::try_spawn_from`], once the prefab's `children` have been spawned.
+    /// Spawns one member of a family, and takes `init` for it. If its children have to come first, it
+    /// lists them instead, and returns `None`.
     #[inline]
-    pub(crate) fn try_spawn_parent(
+    pub(crate) fn spawn_member(
         &mut self,
-        prefab: PrefabId<()>,
-        children: &[Child],
-        init: impl FnOnce(&mut T),
-    ) -> Result<Handle<()>, SpawnError> {
-        let source = self.erased_mut().source_for(prefab, children.len())?;
-        let adopter = self.raw.objects.adopter.filter(|_| !children.is_empty());
-        let spawned = self.enter(source, Eviction::Allowed, |_, cells: &mut [T], cell| {
-            if let Some(adopt) = adopter {
-                adopt(&mut cells[cell], children);
+        Birth { prefab, stack, first }: Birth<'_>,
+        init: &mut Option<impl FnOnce(&mut T)>,
+    ) -> Result<Option<Handle<()>>, SpawnError> {
+        if T::__OWNS && stack.len() == first {
+            stack.extend_from_slice(self.erased_mut().children_to_spawn(prefab)?);
+            if stack.len() > first {
+                return Ok(None);
             }
-            init(&mut cells[cell]);
-        });
-        spawned.map(Handle::cast)
+        }
+        let children = if T::__OWNS { &stack[first..] } else { &[] };
+        let adopter = self.raw.objects.adopter.filter(|_| !children.is_empty());
+        let init = |_, cells: &mut [T], cell: usize| {
+            adopter.into_iter().for_each(|adopt| adopt(&mut cells[cell], children));
+            init.take().into_iter().for_each(|init| init(&mut cells[cell]));
+        };
+        let handle = self.enter_from(prefab, children.len(), Eviction::Allowed, init)?;
+        stack.truncate(first);
+        Ok(Some(handle.cast()))
     }
 }

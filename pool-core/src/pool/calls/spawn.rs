@@ -32,9 +32,7 @@ impl<T: Poolable> Pool<T> {
     /// factory. Then `init` does not run, and nothing is evicted.
     #[inline(always)]
     pub fn try_spawn(&mut self, init: impl FnOnce(&mut T)) -> Result<Handle<T>, SpawnError> {
-        self.enter(Source::Plain, Eviction::Allowed, |_, cells: &mut [T], cell| {
-            init(&mut cells[cell])
-        })
+        self.enter(Eviction::Allowed, |_, cells: &mut [T], cell| init(&mut cells[cell]))
     }
 
     /// Like [`spawn`](Self::spawn), but `init` also gets the handle that the object will have.
@@ -45,7 +43,7 @@ impl<T: Poolable> Pool<T> {
     #[inline(always)]
     #[track_caller]
     pub fn spawn_with_handle(&mut self, init: impl FnOnce(Handle<T>, &mut T)) -> Handle<T> {
-        match self.enter(Source::Plain, Eviction::Allowed, |handle, cells: &mut [T], cell| {
+        match self.enter(Eviction::Allowed, |handle, cells: &mut [T], cell| {
             init(handle, &mut cells[cell])
         }) {
             Ok(handle) => handle,

@@ -5,8 +5,8 @@ use core::fmt;
 use core::ops::{Deref, DerefMut, Range};
 use core::time::Duration;
 
+use crate::pool::inline::Initialiser;
 use crate::pool::raw::Eviction;
-use crate::prefab::Source;
 use crate::snapshot::for_each_live;
 use crate::{Cause, Handle, Pool, Poolable, PrefabId, SpawnError};
 
@@ -227,7 +227,8 @@ impl<T: Poolable> Entry<'_, T> {
     /// As [`Pool::try_spawn`], except that it never evicts: a full pool is always an error.
     #[inline]
     pub fn try_spawn(&mut self, init: impl FnOnce(&T, &mut T)) -> Result<Handle<T>, SpawnError> {
-        self.spawn_child(Source::Plain, init)
+        let child = self.pool.enter(Eviction::Forbidden, beside(self.position, init))?;
+        Ok(self.pass_by(child))
     }
 
     /// Like [`try_spawn`](Self::try_spawn), from a prefab.
@@ -240,29 +241,31 @@ impl<T: Poolable> Entry<'_, T> {
         prefab: PrefabId<T>,
         init: impl FnOnce(&T, &mut T),
     ) -> Result<Handle<T>, SpawnError> {
-        let source = self.pool.erased_mut().source_for(prefab.cast(), 0)?;
-        self.spawn_child(source, init)
+        let init = beside(self.position, init);
+        let child = self.pool.enter_from(prefab.cast(), 0, Eviction::Forbidden, init)?;
+        Ok(self.pass_by(child))
     }
 
+    /// Keeps the update from visiting a new object.
     #[inline]
-    fn spawn_child(
-        &mut self,
-        source: Source,
-        init: impl FnOnce(&T, &mut T),
-    ) -> Result<Handle<T>, SpawnError> {
-        let parent = self.position;
-        let child = self.pool.enter(source, Eviction::Forbidden, |_, cells: &mut [T], cell| {
-            let (before, after) = cells.split_at_mut(parent.max(cell));
-            if parent < cell {
-                init(&before[parent], &mut after[0])
-            } else {
-                init(&after[0], &mut before[cell])
-            }
-        })?;
+    fn pass_by(&mut self, child: Handle<T>) -> Handle<T> {
         if T::__IN_PLACE {
             self.pool.raw.ledger.slots.in_place.mark(child.index());
         }
-        Ok(child)
+        child
+    }
+}
+
+/// Gives `init` the object in the cell `parent`, and then the new one.
+#[inline]
+fn beside<T>(parent: usize, init: impl FnOnce(&T, &mut T)) -> impl Initialiser<T> {
+    move |_, cells: &mut [T], cell| {
+        let (before, after) = cells.split_at_mut(parent.max(cell));
+        if parent < cell {
+            init(&before[parent], &mut after[0])
+        } else {
+            init(&after[0], &mut before[cell])
+        }
     }
 }
 

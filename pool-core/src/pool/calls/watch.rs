@@ -130,7 +130,7 @@ impl<T: Poolable> Drain<T> {
                 departure
             }
         };
-        let prefab = source.prefab().map(|index| pool.raw.catalogue.id(index));
+        let prefab = source.prefab().and_then(|index| pool.raw.catalogue.id(index));
         self.lent_as = (handle, pool.raw.catalogue.revision);
         (self.lent_from, self.shown) = (source, self.shown + 1);
         Some(Released { object: self.lent.as_mut()?, handle: handle.cast(), cause, prefab })

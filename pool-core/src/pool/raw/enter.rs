@@ -3,7 +3,7 @@
 use alloc::format;
 use alloc::string::{String, ToString};
 
-use super::RawPool;
+use super::{Erase, RawPool};
 use crate::handle::MAX_SLOTS;
 use crate::prefab::Source;
 use crate::stock::Removal;
@@ -28,27 +28,54 @@ pub(crate) struct Vacancy {
     pub(crate) cell: usize,
 }
 
-impl RawPool {
+impl<O: Erase + ?Sized> RawPool<O> {
     /// Evicts if need be, and puts an object of `source` in the vacancy.
+    #[inline]
     pub(crate) fn prepare_spawn(
         &mut self,
         source: Source,
         eviction: Eviction,
     ) -> Result<Vacancy, SpawnError> {
-        if self.is_full() || self.is_exhausted(source) || self.idle_of(source) == 0 {
-            return self.evict_or_build(source, eviction);
+        let is_ready = !self.is_full() && !self.is_exhausted(source) && self.idle_of(source) > 0;
+        if is_ready && self.ledger.slots.free() > 0 {
+            let handle = self.ledger.slots.upcoming(&self.objects);
+            let (cell, live) = (self.ledger.slots.position_for(handle), self.live());
+            if cell < self.stock.cells() {
+                self.stock.fetch_idle(&mut self.objects, source, cell, live);
+                return Ok(Vacancy { handle, cell });
+            }
         }
-        let vacancy = self.vacancy_for(None)?;
-        self.fetch(source, vacancy.cell);
-        Ok(vacancy)
+        O::erase(self).make_vacancy(source, eviction)
     }
 
+    #[inline]
+    fn is_full(&self) -> bool {
+        self.live() >= self.settings.live_limit()
+    }
+
+    /// Whether this is a prefab that is at its own `max_live`.
+    #[inline]
+    fn is_exhausted(&self, source: Source) -> bool {
+        source.prefab().is_some_and(|index| {
+            let live = || self.ledger.columns.membership.live_of(index);
+            self.catalogue.get(index).max_live.is_some_and(|max_live| live() >= max_live)
+        })
+    }
+}
+
+impl RawPool {
+    /// [`Self::prepare_spawn`], compiled once.
     #[inline(never)]
-    fn evict_or_build(
+    pub(crate) fn prepare_plain_spawn(
         &mut self,
-        source: Source,
         eviction: Eviction,
     ) -> Result<Vacancy, SpawnError> {
+        self.prepare_spawn(Source::Plain, eviction)
+    }
+
+    /// For a spawn that takes an eviction, a new object or a new slot.
+    #[inline(never)]
+    fn make_vacancy(&mut self, source: Source, eviction: Eviction) -> Result<Vacancy, SpawnError> {
         let victim = self.choose_victim(source, eviction)?;
         let is_stocked = self.is_stocked(source, victim);
         if !is_stocked {
@@ -182,20 +209,6 @@ impl RawPool {
     pub(crate) fn would_recycle(&self) -> Option<Handle<()>> {
         let oldest = self.ledger.columns.spawn_order.oldest().filter(|_| self.is_full())?;
         Some(self.ledger.slots.occupant(oldest).0)
-    }
-
-    #[inline]
-    fn is_full(&self) -> bool {
-        self.live() >= self.settings.live_limit()
-    }
-
-    /// Whether this is a prefab that is at its own `max_live`.
-    #[inline]
-    fn is_exhausted(&self, source: Source) -> bool {
-        source.prefab().is_some_and(|index| {
-            let live = || self.ledger.columns.membership.live_of(index);
-            self.catalogue.get(index).max_live.is_some_and(|max_live| live() >= max_live)
-        })
     }
 
     /// The object that has to leave before one of `source` can enter, if any.

@@ -4,12 +4,19 @@ use super::RawPool;
 use crate::prefab::Source;
 use crate::util::OnUnwind;
 
-impl RawPool {
+impl<O: ?Sized> RawPool<O> {
     #[inline]
     pub(super) fn idle(&self) -> usize {
         self.stock.idle(self.live())
     }
 
+    #[inline]
+    pub(super) fn idle_of(&self, source: Source) -> usize {
+        self.stock.idle_of(source, self.live())
+    }
+}
+
+impl RawPool {
     pub(crate) fn prewarm_to(&mut self, objects: usize) {
         let missing = objects.min(self.settings.stock_limit()).saturating_sub(self.stock.len());
         self.build_some(Source::Plain, missing, usize::MAX);
@@ -38,11 +45,6 @@ impl RawPool {
         if self.counts.dropped > dropped {
             self.shrink();
         }
-    }
-
-    #[inline]
-    pub(super) fn idle_of(&self, source: Source) -> usize {
-        self.stock.idle_of(source, self.live())
     }
 
     pub(super) fn prewarm_of(&self, source: Source) -> usize {

@@ -1,13 +1,71 @@
 //! Ending a life in any pool, and putting its object away.
 
-use super::RawPool;
+use super::{Erase, RawPool};
 use crate::ledger::Departure;
 use crate::prefab::Source;
 use crate::stock::Removal;
 use crate::util::OnUnwind;
 use crate::{Cause, Handle};
 
+impl<O: Erase + ?Sized> RawPool<O> {
+    /// Releases the live `handle`, which is at `position`. Its object is dropped if more than `max_idle`
+    /// would be idle.
+    #[inline]
+    pub(crate) fn leave_within(
+        &mut self,
+        max_idle: usize,
+        handle: Handle<()>,
+        position: usize,
+        cause: Cause,
+    ) {
+        let (source, is_watched) = (self.ledger.source_of(handle), self.settings.watched);
+        let cell = self.vacate(handle, position);
+
+        let mut guard = OnUnwind::new(&mut *self, |pool| O::erase(pool).drop_cell(cell));
+        let Self { objects, ledger, .. } = &mut *guard;
+        objects.wind_up(cell, cause, &mut ledger.orphans, (!is_watched).then_some(source));
+        guard.disarm();
+
+        if is_watched {
+            self.stock.make_wait(&mut self.objects, cell);
+            self.ledger.waiting.push(Departure { handle, source, cause });
+        } else if self.outdated.has(handle) {
+            O::erase(self).drop_cell(cell);
+        } else {
+            self.keep_or_drop(cell, source, max_idle);
+        }
+    }
+
+    /// Kills the live `handle`, and returns the cell that its object is in then.
+    #[inline(always)]
+    fn vacate(&mut self, handle: Handle<()>, position: usize) -> usize {
+        self.ledger.columns.forget(handle.index());
+        self.counts.released += 1;
+        self.objects.vacate(&mut self.ledger.slots, handle, position);
+        if handle.next_life().is_none() {
+            self.ledger.slots.skip(&mut self.objects, handle);
+        }
+        self.ledger.slots.position_for(handle)
+    }
+
+    /// Puts away the object in `cell`, which has been reset.
+    #[inline(always)]
+    pub(super) fn keep_or_drop(&mut self, cell: usize, source: Source, max_idle: usize) {
+        if max_idle != usize::MAX && self.idle() > max_idle {
+            O::erase(self).displace_or_drop(cell, source);
+        } else {
+            self.stock.make_idle(&mut self.objects, source, cell);
+        }
+    }
+}
+
 impl RawPool {
+    /// [`Self::leave_within`] the pool's own limit, compiled once.
+    #[inline(never)]
+    pub(crate) fn leave(&mut self, handle: Handle<()>, position: usize, cause: Cause) {
+        self.leave_within(self.settings.idle_limit(), handle, position, cause);
+    }
+
     /// Returns whether it was live.
     pub(crate) fn release(&mut self, handle: Handle<()>, cause: Cause) -> bool {
         let position = self.ledger.slots.position(handle);
@@ -36,38 +94,6 @@ impl RawPool {
         }
     }
 
-    /// Releases the live `handle`, which is at `position`.
-    #[inline]
-    pub(crate) fn leave(&mut self, handle: Handle<()>, position: usize, cause: Cause) {
-        self.leave_within(self.settings.idle_limit(), handle, position, cause);
-    }
-
-    /// Like [`Self::leave`]. An object is dropped if more than `max_idle` would be idle.
-    pub(super) fn leave_within(
-        &mut self,
-        max_idle: usize,
-        handle: Handle<()>,
-        position: usize,
-        cause: Cause,
-    ) {
-        let (source, is_watched) = (self.ledger.source_of(handle), self.settings.watched);
-        let cell = self.vacate(handle, position);
-
-        let mut guard = OnUnwind::new(&mut *self, |pool| pool.drop_cell(cell));
-        let Self { objects, ledger, .. } = &mut *guard;
-        objects.wind_up(cell, cause, &mut ledger.orphans, (!is_watched).then_some(source));
-        guard.disarm();
-
-        if is_watched {
-            self.stock.make_wait(&mut self.objects, cell);
-            self.ledger.waiting.push(Departure { handle, source, cause });
-        } else if self.outdated.has(handle) {
-            self.drop_cell(cell);
-        } else {
-            self.keep_or_drop(cell, source, max_idle);
-        }
-    }
-
     /// Ends a life with no hook and no reset, and gives up its object.
     pub(crate) fn detach(&mut self, handle: Handle<()>, position: usize) -> Removal {
         if position + 1 < self.stock.cells() {
@@ -76,28 +102,6 @@ impl RawPool {
         let cell = self.vacate(handle, position);
         self.counts.dropped += 1;
         self.stock.remove(&mut self.objects, cell)
-    }
-
-    /// Kills the live `handle`, and returns the cell that its object is in then.
-    #[inline(always)]
-    fn vacate(&mut self, handle: Handle<()>, position: usize) -> usize {
-        self.ledger.columns.forget(handle.index());
-        self.counts.released += 1;
-        self.objects.vacate(&mut self.ledger.slots, handle, position);
-        if handle.next_life().is_none() {
-            self.ledger.slots.skip(&mut self.objects, handle);
-        }
-        self.ledger.slots.position_for(handle)
-    }
-
-    /// Puts away the object in `cell`, which has been reset.
-    #[inline(always)]
-    pub(super) fn keep_or_drop(&mut self, cell: usize, source: Source, max_idle: usize) {
-        if max_idle != usize::MAX && self.idle() > max_idle {
-            self.displace_or_drop(cell, source);
-        } else {
-            self.stock.make_idle(&mut self.objects, source, cell);
-        }
     }
 
     /// The idle objects of a prefab that is no longer used must not keep the others out for ever.

@@ -25,9 +25,10 @@ use self::prefabs::Outdated;
 pub(crate) use self::restore::{Copying, Mismatch};
 pub(super) use self::restore::{Restoring, restore};
 use super::Stats;
-use super::objects::AnyObjects;
+use super::objects::{AnyObjects, Objects};
 use super::recipe::RecipeFacts;
 use super::stats::Counts;
+use crate::Poolable;
 use crate::handle::{PoolKey, PoolType, ShortName, Tag};
 use crate::ledger::Ledger;
 use crate::prefab::{Catalogue, Source};
@@ -50,6 +51,26 @@ pub(crate) struct RawPool<O: ?Sized = dyn AnyObjects> {
     recipe: RecipeFacts,
     pooled: fn() -> PoolType,
     pub(super) objects: O,
+}
+
+/// The objects of a pool, with or without their type. A step that is generic over it is compiled once
+/// with virtual calls, and again with none for each type that has prefabs or children.
+pub(crate) trait Erase: AnyObjects {
+    fn erase(pool: &mut RawPool<Self>) -> &mut RawPool;
+}
+
+impl Erase for dyn AnyObjects {
+    #[inline(always)]
+    fn erase(pool: &mut RawPool) -> &mut RawPool {
+        pool
+    }
+}
+
+impl<T: Poolable> Erase for Objects<T> {
+    #[inline(always)]
+    fn erase(pool: &mut RawPool<Self>) -> &mut RawPool {
+        pool
+    }
 }
 
 impl RawPool<()> {
@@ -75,34 +96,19 @@ impl RawPool<()> {
 
     /// The result must be [started](RawPool::start).
     pub(super) fn with<O>(self, objects: O) -> RawPool<O> {
-        let Self {
-            ledger,
-            stock,
-            catalogue,
-            outdated,
-            settings,
-            built_with,
-            counts,
-            fast_path,
-            matching,
-            plan,
-            recipe,
-            pooled,
-            ..
-        } = self;
         RawPool {
-            ledger,
-            stock,
-            catalogue,
-            outdated,
-            settings,
-            built_with,
-            counts,
-            fast_path,
-            matching,
-            plan,
-            recipe,
-            pooled,
+            ledger: self.ledger,
+            stock: self.stock,
+            catalogue: self.catalogue,
+            outdated: self.outdated,
+            settings: self.settings,
+            built_with: self.built_with,
+            counts: self.counts,
+            fast_path: self.fast_path,
+            matching: self.matching,
+            plan: self.plan,
+            recipe: self.recipe,
+            pooled: self.pooled,
             objects,
         }
     }
@@ -129,6 +135,17 @@ impl RawPool {
     }
 
     #[inline]
+    fn can_build(&self, source: Source) -> bool {
+        source != Source::Plain || self.recipe.has_factory
+    }
+
+    pub(crate) fn stats(&self) -> Stats {
+        self.counts.stats(&self.ledger, &self.stock)
+    }
+}
+
+impl<O: ?Sized> RawPool<O> {
+    #[inline]
     fn live(&self) -> usize {
         self.ledger.slots.live()
     }
@@ -136,14 +153,5 @@ impl RawPool {
     #[inline]
     fn is_in_place(&self) -> bool {
         self.ledger.slots.is_in_place()
-    }
-
-    #[inline]
-    fn can_build(&self, source: Source) -> bool {
-        source != Source::Plain || self.recipe.has_factory
-    }
-
-    pub(crate) fn stats(&self) -> Stats {
-        self.counts.stats(&self.ledger, &self.stock)
     }
 }

@@ -13,7 +13,8 @@ use super::fields::{Filed, Newborn};
 use super::given::{Given, Named, Shape};
 use super::problem::Place;
 use crate::handle::PoolType;
-use crate::{Handle, Pool, Poolable, SpawnError};
+use crate::prefab::spawn_in;
+use crate::{Handle, Poolable};
 
 /// Reads a prefab's name.
 pub(super) struct Name<'a>(pub(super) &'a Place<'a>);
@@ -58,10 +59,7 @@ impl<C: Poolable> Filed for Handle<C> {
         Ok(Given(Shape::Child(Named {
             name: Name(place).deserialize(value)?,
             pooled: PoolType::of::<C>,
-            spawn: |pool, prefab, children| {
-                let pool = pool.downcast_mut::<Pool<C>>().ok_or(SpawnError::UnknownPrefab)?;
-                pool.try_spawn_parent(prefab, children, |_| {})
-            },
+            spawn: |pool, birth| spawn_in(pool, birth, &mut Some(|_: &mut C| {})),
         })))
     }
 

@@ -4,7 +4,7 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::any::Any;
 
-use serde::de::{IgnoredAny, MapAccess};
+use serde::de::MapAccess;
 
 use super::PrefabFile;
 use super::fields::{Filed, Newborn, Table};
@@ -15,7 +15,7 @@ use crate::holders::all_pools::AllPools;
 use crate::holders::all_pools::creation::Creates;
 use crate::prefab::{Child, Source};
 use crate::settings::Settings;
-use crate::util::for_each_set;
+use crate::util::{for_each_set, in_member};
 use crate::{FromTemplate, Handle, Pool, Prefab, RegistryError};
 
 /// A `#[pool(from_file)]` type, or a tuple of up to twelve sets, for a [`PrefabFile`]. It is sealed.
@@ -35,7 +35,7 @@ pub trait PrefabSet {
     fn list(members: &mut Vec<Member>);
 
     #[doc(hidden)]
-    fn objects_of(objects: &Self::Objects, member: usize) -> Option<&dyn Any>;
+    fn objects_of(objects: &Self::Objects, member: usize) -> &dyn Any;
 
     #[doc(hidden)]
     fn read<'de, A: MapAccess<'de>>(
@@ -63,7 +63,7 @@ pub struct Member {
     /// Those of a pool that is yet to be created.
     pub(super) settings: fn() -> Settings,
     /// It is given its own index, and its objects in each file.
-    build: fn(&Plan<'_>, usize, &[Option<&dyn Any>]) -> Install,
+    build: fn(&Plan<'_>, usize, &[&dyn Any]) -> Install,
 }
 
 impl Member {
@@ -93,8 +93,8 @@ impl<T: FromTemplate + Table> PrefabSet for T {
         members.push(Member { pooled: PoolType::of::<T>, settings, build: build::<T> });
     }
 
-    fn objects_of(objects: &Vec<T>, _: usize) -> Option<&dyn Any> {
-        Some(objects)
+    fn objects_of(objects: &Vec<T>, _: usize) -> &dyn Any {
+        objects
     }
 
     fn read<'de, A: MapAccess<'de>>(
@@ -125,12 +125,8 @@ macro_rules! prefab_set {
                 $($set::list(members);)*
             }
 
-            fn objects_of(objects: &Self::Objects, member: usize) -> Option<&dyn Any> {
-                let (set, member) = locate(&[$($set::LEN),*], member);
-                match set {
-                    $($index => $set::objects_of(&objects.$index, member),)*
-                    _ => None,
-                }
+            fn objects_of(objects: &Self::Objects, member: usize) -> &dyn Any {
+                in_member!(member, $($set => $set::objects_of(&objects.$index, member)),*)
             }
 
             fn read<'de, Entries: MapAccess<'de>>(
@@ -139,11 +135,7 @@ macro_rules! prefab_set {
                 section: Section<'_>,
                 entries: &mut Entries,
             ) -> Result<(), Entries::Error> {
-                let (set, member) = locate(&[$($set::LEN),*], member);
-                match set {
-                    $($index => $set::read(&mut objects.$index, member, section, entries),)*
-                    _ => entries.next_value::<IgnoredAny>().map(drop),
-                }
+                in_member!(member, $($set => $set::read(&mut objects.$index, member, section, entries)),*)
             }
         }
 
@@ -157,25 +149,13 @@ macro_rules! prefab_set {
 
 for_each_set!(prefab_set, up to 12);
 
-/// Which of the sets with these lengths has the `member`, and its index there.
-fn locate(lengths: &[usize], mut member: usize) -> (usize, usize) {
-    let before = lengths
-        .iter()
-        .take_while(|&&length| member.checked_sub(length).map(|left| member = left).is_some());
-    (before.count(), member)
-}
-
 /// Makes each template from its parent's. No pool changes until all of them are made.
-fn build<T: FromTemplate + Table>(
-    plan: &Plan<'_>,
-    member: usize,
-    files: &[Option<&dyn Any>],
-) -> Install {
+fn build<T: FromTemplate + Table>(plan: &Plan<'_>, member: usize, files: &[&dyn Any]) -> Install {
     let first = plan.prefabs.partition_point(|it| it.draft.member < member);
     let own = &plan.prefabs[first..plan.prefabs.partition_point(|it| it.draft.member <= member)];
     let mut templates: Vec<Box<T>> = (own.iter())
         .filter_map(|it| {
-            files[it.file]?.downcast_ref::<Vec<T>>()?.get(it.draft.object).cloned().map(Box::new)
+            files[it.file].downcast_ref::<Vec<T>>()?.get(it.draft.object).cloned().map(Box::new)
         })
         .collect();
     for index in
@@ -250,9 +230,7 @@ fn link_children(pools: &mut impl AllPools, plan: &Plan<'_>, members: &[Member])
     for parent in plan.prefabs.iter().filter(|it| !it.children.is_empty()) {
         let children = parent.children.iter().filter_map(|(child, _)| {
             let pool = PoolKey::Type(child.pooled);
-            let prefab = pools.read_pool(pool, |it| {
-                it.raw().catalogue.find(&child.name).map(|index| it.raw().catalogue.id(index))
-            })??;
+            let prefab = pools.read_pool(pool, |it| it.raw().catalogue.find_id(&child.name))??;
             Some(Child { pool, prefab, spawn: child.spawn, handle: Handle::default() })
         });
         let children = children.collect();

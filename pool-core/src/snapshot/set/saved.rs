@@ -6,11 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use super::RegistrySnapshot;
 use super::part::Part;
-use super::tuples::{SnapshotSet, in_member};
+use super::tuples::SnapshotSet;
 use crate::handle::Tag;
 use crate::holders::all_pools::creation::Registrable;
 use crate::snapshot::digest::Digest;
-use crate::util::for_each_set;
+use crate::util::{for_each_set, in_member};
 use crate::{Poolable, Snapshot};
 
 /// A [`SnapshotSet`] whose types are all `Serialize`. Needs the `serde` feature.

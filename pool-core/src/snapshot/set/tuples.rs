@@ -3,7 +3,7 @@
 use super::part::{AnyPart, Part};
 use crate::Poolable;
 use crate::holders::all_pools::creation::{Creates, Registrable};
-use crate::util::for_each_set;
+use crate::util::{for_each_set, in_member};
 
 /// The pools in a [`RegistrySnapshot`](crate::RegistrySnapshot): a poolable type that is `Clone`, or
 /// a tuple of up to twelve such sets. It is sealed.
@@ -63,20 +63,6 @@ impl<T: Poolable + Registrable + Clone, H: Creates<T>> RestoreSet<H> for T {
         }
     }
 }
-
-/// Evaluates the expression of the member that `index` falls in, with `index` counted from there.
-macro_rules! in_member {
-    ($index:ident, $($set:ident => $found:expr),*) => {{
-        let mut $index = $index;
-        $(match $index.checked_sub($set::LEN) {
-            None => return $found,
-            Some(further) => $index = further,
-        })*
-        unreachable!("an index is {} beyond the set", $index)
-    }};
-}
-#[cfg(feature = "serde")]
-pub(super) use in_member;
 
 macro_rules! snapshot_set {
     ($($set:ident $field:tt),*) => {
