@@ -21,6 +21,7 @@ pub use crate::holders::registry::kind::{FitsIn, Kind, Local, Shared};
 pub use crate::holders::registry::pool_set::PoolSet;
 #[cfg(feature = "std")]
 pub use crate::holders::singleton::{FitsSingleton, guard_set::GuardSet, lending::Singleton};
+pub use crate::inspection::Inspectable;
 #[cfg(feature = "serde")]
 pub use crate::prefab::file::set::{PrefabSet, PrefabSetIn};
 #[cfg(feature = "serde")]

@@ -35,6 +35,8 @@
 //!
 //! A call that would create the pool of a `#[pool(factory)]` type panics too: [`insert`] it first.
 
+use alloc::vec::Vec;
+use core::sync::atomic::Ordering::SeqCst;
 use core::time::Duration;
 
 use crate::holders::all_pools::creation::Registrable;
@@ -51,7 +53,7 @@ use crate::settings::Base;
 use crate::snapshot::set::tuples::{RestoreSet, SnapshotSet};
 use crate::util::step_of;
 use crate::{
-    AnyHandle, Handle, Pool, PoolGuard, PrefabId, Progress, RegistryConfig, RegistryError,
+    AnyHandle, Handle, Leak, Pool, PoolGuard, PrefabId, Progress, RegistryConfig, RegistryError,
     RegistrySnapshot, Released, Report, SpawnError,
 };
 
@@ -215,7 +217,7 @@ pub fn reconfigure(config: &RegistryConfig) -> Result<(), RegistryError> {
 pub fn load_prefabs<S: crate::bounds::PrefabSetIn<Singleton>>(
     files: &[crate::PrefabFile<S>],
 ) -> Result<(), RegistryError> {
-    crate::prefab::file::load(&mut Singleton::current(), files)
+    crate::prefab::file::load(&mut Singleton::current(), files, S::create_pools)
 }
 
 /// Spawns a prefab [with its children](crate::RegistryOf::spawn_from). Its pool is locked while `init` runs.
@@ -260,6 +262,21 @@ pub fn report() -> Report {
     Singleton::current().report_all()
 }
 
+/// Starts or stops [tracing](Pool::trace) in every pool, and in those that come later.
+#[track_caller]
+pub fn trace(is_on: bool) {
+    Instance::current().forbid_held_pools(SKIP_NONE);
+    Instance::current().is_tracing.store(is_on, SeqCst);
+    Singleton::current().trace_all(is_on);
+}
+
+/// The old objects that have no timer, as a [registry lists them](crate::RegistryOf::leaks).
+#[track_caller]
+#[must_use]
+pub fn leaks(older_than: Duration) -> Vec<Leak> {
+    crate::holders::all_pools::leaks::find(&Singleton::current(), older_than)
+}
+
 /// Takes a snapshot of each pool in the set `S`, as a [registry does](crate::RegistryOf::snapshot).
 ///
 /// The pools are locked one at a time, so no other thread should change them meanwhile. That holds
@@ -290,7 +307,7 @@ pub fn snapshot_into<S: SnapshotSet>(saved: &mut RegistrySnapshot<S>) -> Result<
 /// As [a registry's](crate::RegistryOf::restore).
 #[track_caller]
 pub fn restore<S: RestoreSet<Singleton>>(saved: &RegistrySnapshot<S>) -> Result<(), RegistryError> {
-    saved.restore_into(&mut Singleton::current(), Mismatch::Refuse)
+    saved.restore_into(&mut Singleton::current(), Mismatch::Refuse, S::create_pools)
 }
 
 /// Like [`restore`], for a save that was made under other settings.
@@ -302,5 +319,5 @@ pub fn restore<S: RestoreSet<Singleton>>(saved: &RegistrySnapshot<S>) -> Result<
 pub fn restore_lenient<S: RestoreSet<Singleton>>(
     saved: &RegistrySnapshot<S>,
 ) -> Result<(), RegistryError> {
-    saved.restore_into(&mut Singleton::current(), Mismatch::Adapt)
+    saved.restore_into(&mut Singleton::current(), Mismatch::Adapt, S::create_pools)
 }

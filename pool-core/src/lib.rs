@@ -37,6 +37,7 @@
 //! | One trait over many types | [`Registry::for_each_dyn`](RegistryOf::for_each_dyn) |
 //! | Your own data for each object | [`SecondaryMap`] |
 //! | Rollback and saved games | [`RegistrySnapshot`], [`Snapshot`] |
+//! | The line behind objects that never leave | [`Registry::leaks`](RegistryOf::leaks) |
 //! | Settings from a file | [`RegistryConfig`] |
 //! | A registry's calls on pools that an engine stores | [`host`] |
 //! | A scratch `Vec` or map for one scope | [`lease`], [`Recycler`] |
@@ -66,6 +67,7 @@ pub mod global;
 mod handle;
 mod holders;
 pub mod host;
+mod inspection;
 #[cfg(feature = "std")]
 mod lease;
 mod ledger;
@@ -85,6 +87,7 @@ pub use crate::error::{
     ConfigError, HandleError, InsertError, RegistryError, RestoreError, SpawnError,
 };
 pub use crate::handle::{AnyHandle, Handle};
+pub use crate::holders::all_pools::leaks::Leak;
 pub use crate::holders::all_pools::report::{Report, ReportRow};
 pub use crate::holders::registry::{LocalRegistry, Registry, RegistryOf};
 #[cfg(feature = "std")]
@@ -93,7 +96,7 @@ pub use crate::holders::singleton::guard::PoolGuard;
 pub use crate::lease::{Lease, OwnedLease, Recycler, lease, trim_leases};
 pub use crate::ledger::Cause;
 pub use crate::pool::{
-    Change, Entry, IntoIter, Iter, IterMut, Pool, PoolBuilder, Progress, Released, Stats,
+    Change, Entry, IntoIter, Iter, IterMut, Origin, Pool, PoolBuilder, Progress, Released, Stats,
 };
 #[cfg(feature = "serde")]
 pub use crate::prefab::file::PrefabFile;
@@ -104,8 +107,9 @@ pub use crate::snapshot::Snapshot;
 pub use crate::snapshot::set::RegistrySnapshot;
 pub use crate::traits::{Fresh, FromTemplate, Owns, Poolable, Reset};
 
-/// For generated code only. It may change in any release.
+/// For generated code and `pool-inspect` only. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
     pub use crate::derive_support::*;
+    pub use crate::inspection::view::*;
 }

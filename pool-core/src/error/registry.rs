@@ -75,6 +75,12 @@ pub enum RegistryError {
         /// What is wrong there, and the mend.
         problem: String,
     },
+    /// A [`Host`](crate::host::Host) lacks the pool of a type in the set.
+    #[non_exhaustive]
+    NotInHost {
+        /// Its name.
+        pool: String,
+    },
 }
 
 impl fmt::Display for RegistryError {
@@ -99,6 +105,10 @@ impl fmt::Display for RegistryError {
                 f,
                 "the snapshot has used the pool `{pool}`, and a `#[pool(factory)]` type cannot \
                  create its own; `insert` one first"
+            ),
+            Self::NotInHost { pool } => write!(
+                f,
+                "the set names `{pool}`, but there is no such pool; add it to the engine first (in Bevy, with `init_pool`)"
             ),
             Self::PrefabFile { file, place, problem } => {
                 write!(f, "{file}, at `{place}`: {problem}")

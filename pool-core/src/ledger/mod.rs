@@ -25,10 +25,10 @@ pub(crate) use self::outline::{Life, TimerOutline};
 pub(crate) use self::slots::LATEST_FIRST_GENERATION;
 pub(crate) use self::slots::{HandleList, InPlace, Slots, WORD, Word, last_live, slots_of};
 use self::spawn_order::SpawnOrder;
-pub(crate) use self::timers::Deadline;
 #[cfg(feature = "serde")]
 pub(crate) use self::timers::SortBuffer;
 use self::timers::Timers;
+pub(crate) use self::timers::{Deadline, Moment};
 pub(crate) use self::wheel::Front;
 use crate::handle::{Handle, MAX_SLOTS, Tag};
 use crate::prefab::Source;

@@ -21,6 +21,10 @@ pub(crate) type SortBuffer = Vec<(u32, u32)>;
 #[derive(Clone, Copy)]
 pub(crate) struct Deadline(PackedTime);
 
+/// A reading of one clock.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Moment(Time);
+
 #[derive(Default)]
 pub(crate) struct Timers {
     of_slot: Cells<Timer>,
@@ -129,16 +133,19 @@ impl Timers {
     }
 
     fn until(&self, timer: &Timer) -> Duration {
-        const NANOS_PER_SECOND: Time = 1_000_000_000;
-
-        let left = timer.deadline().saturating_sub(self.now);
-        match u64::try_from(left) {
-            Ok(nanos) => Duration::from_nanos(nanos),
-            Err(_) if timer.deadline() == NEVER => Duration::MAX,
-            Err(_) => {
-                Duration::new((left / NANOS_PER_SECOND) as u64, (left % NANOS_PER_SECOND) as u32)
-            }
+        match timer.deadline() {
+            NEVER => Duration::MAX,
+            deadline => duration_of(deadline.saturating_sub(self.now)),
         }
+    }
+
+    #[inline]
+    pub(crate) fn now(&self) -> Moment {
+        Moment(self.now)
+    }
+
+    pub(crate) fn since(&self, moment: Moment) -> Duration {
+        duration_of(self.now.saturating_sub(moment.0))
     }
 
     /// Visits every timer's slot and remaining time. Starting them in this order recreates their
@@ -177,6 +184,17 @@ impl Timers {
             }
         }
     }
+}
+
+#[inline]
+fn duration_of(nanos: Time) -> Duration {
+    const PER_SECOND: Time = 1_000_000_000;
+
+    // A 128-bit division is slow.
+    u64::try_from(nanos).map(Duration::from_nanos).unwrap_or_else(|_| {
+        let seconds = u64::try_from(nanos / PER_SECOND);
+        seconds.map_or(Duration::MAX, |it| Duration::new(it, (nanos % PER_SECOND) as u32))
+    })
 }
 
 /// The slots of a `bucket` by deadline, and ties in the order of setting.

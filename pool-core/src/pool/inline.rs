@@ -1,8 +1,10 @@
 //! The spawns and releases that make no call, and the turn to the [`RawPool`](super::RawPool) for
 //! any other.
 
+use core::panic::Location;
+
 use super::Pool;
-use super::raw::{Eviction, Vacancy, Work};
+use super::raw::{Eviction, Site, Vacancy, Work};
 use crate::prefab::Source;
 use crate::util::OnUnwind;
 use crate::{Cause, Handle, Poolable, PrefabId, SpawnError};
@@ -15,6 +17,7 @@ impl<T, F: FnOnce(Handle<T>, &mut [T], usize)> Initialiser<T> for F {}
 impl<T: Poolable> Pool<T> {
     /// Begins a plain life.
     #[inline(always)]
+    #[track_caller]
     pub(super) fn enter(
         &mut self,
         eviction: Eviction,
@@ -95,6 +98,7 @@ impl<T: Poolable> Pool<T> {
         if raw.fast_path.work_to_release(victim) != Work::Columns {
             return false;
         }
+        raw.counts.evicted += 1;
         raw.ledger.columns.forget(slot);
         self.leave_inline(victim, position, Work::Columns);
         true
@@ -108,6 +112,7 @@ impl<T: Poolable> Pool<T> {
     }
 
     #[inline(never)]
+    #[track_caller]
     fn enter_generally(
         &mut self,
         eviction: Eviction,
@@ -115,7 +120,7 @@ impl<T: Poolable> Pool<T> {
     ) -> Result<Handle<T>, SpawnError> {
         let vacancy = self.erased_mut().prepare_plain_spawn(eviction)?;
         self.initialise(vacancy, init);
-        self.erased_mut().finish_spawn(vacancy, Source::Plain);
+        self.erased_mut().finish_spawn(vacancy, Source::Plain, Location::caller());
         Ok(vacancy.handle.cast())
     }
 
@@ -125,6 +130,7 @@ impl<T: Poolable> Pool<T> {
         &mut self,
         prefab: PrefabId<()>,
         children: usize,
+        site: Site,
         eviction: Eviction,
         init: impl Initialiser<T>,
     ) -> Result<Handle<T>, SpawnError> {
@@ -134,7 +140,7 @@ impl<T: Poolable> Pool<T> {
         pool.raw.objects.copy_template(vacancy.cell, prefab.index);
         pool.disarm();
         self.initialise(vacancy, init);
-        self.erased_mut().finish_spawn(vacancy, source);
+        self.erased_mut().finish_spawn(vacancy, source, site);
         Ok(vacancy.handle.cast())
     }
 

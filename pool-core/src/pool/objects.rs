@@ -13,7 +13,7 @@ use crate::ledger::{HandleList, Orphan, Slots};
 use crate::prefab::{Adopter, Source};
 use crate::stock::{Cells, Removal};
 use crate::util::{OnUnwind, Queue, Reserved, reserve_total};
-use crate::{Cause, FromTemplate, Handle, Pool, Poolable};
+use crate::{AnyHandle, Cause, FromTemplate, Handle, Pool, Poolable};
 
 /// Up to this size, a copy of an object on the stack does no harm.
 const SMALL_OBJECT_BYTES: usize = 4096;
@@ -59,6 +59,7 @@ pub(crate) trait AnyObjects: Cells + HandleList {
         orphans: &mut Queue<Orphan>,
         source: Option<Source>,
     );
+    fn for_each_child(&self, cell: usize, visit: &mut dyn FnMut(AnyHandle));
     /// See [`Objects::end_life`].
     fn vacate(&mut self, slots: &mut Slots, handle: Handle<()>, position: usize);
     fn discard(&mut self, removal: Removal);
@@ -249,6 +250,12 @@ impl<T: Poolable> AnyObjects for Objects<T> {
     #[inline]
     fn vacate(&mut self, slots: &mut Slots, handle: Handle<()>, position: usize) {
         self.end_life(slots, handle, position);
+    }
+
+    fn for_each_child(&self, cell: usize, visit: &mut dyn FnMut(AnyHandle)) {
+        if T::__OWNS {
+            self.cells[cell].__for_each_child(visit);
+        }
     }
 
     fn discard(&mut self, removal: Removal) {

@@ -43,6 +43,7 @@ pub(crate) struct Counts {
     pub(crate) released: u64,
     pub(crate) misses: u64,
     pub(crate) rejected: u64,
+    pub(crate) evicted: u64,
     /// Objects that have stopped waiting, by a drain or a restore.
     pub(crate) done_waiting: u64,
     /// The most that a drain has found waiting.

@@ -12,6 +12,7 @@ use core::marker::PhantomData;
 
 pub(crate) use self::catalogue::Catalogue;
 use crate::handle::{PoolKey, ShortName};
+use crate::pool::Site;
 use crate::{Handle, Pool, Poolable, SpawnError};
 use alloc::vec::Vec;
 
@@ -40,6 +41,7 @@ pub(crate) struct Birth<'a> {
     /// The children that have no parent yet. This member's go from `first` on.
     pub(crate) stack: &'a mut Vec<Child>,
     pub(crate) first: usize,
+    pub(crate) site: Site,
 }
 
 /// [`spawn_in`] for one type, with no initialiser.

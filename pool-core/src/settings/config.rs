@@ -41,6 +41,20 @@ pub struct PoolConfig {
 }
 
 impl PoolConfig {
+    /// What turns the `old` settings into the `new`.
+    pub(crate) fn between(old: &Settings, new: &Settings) -> Self {
+        fn changed<T: PartialEq>(old: T, new: T) -> Option<T> {
+            (old != new).then_some(new)
+        }
+        Self {
+            prewarm: changed(old.prewarm, new.prewarm),
+            max_idle: changed(old.max_idle, new.max_idle),
+            max_live: changed(old.max_live, new.max_live),
+            when_full: changed(old.when_full, new.when_full),
+            lifetime: changed(old.lifetime, new.lifetime),
+        }
+    }
+
     /// A config that changes nothing.
     #[must_use]
     pub fn new() -> Self {

@@ -151,6 +151,7 @@ impl<S: Subject> Actual<S> {
             Op::Reserve(objects) => pool.reserve(objects),
             Op::TrimTo(objects) => pool.trim_to(objects),
             Op::ShrinkSlots => pool.shrink_slots(),
+            Op::Trace(is_on) => pool.trace(is_on),
             Op::Trim => pool.trim(),
             Op::AddPrefab { prewarm, max_live } => seen.note(self.add_prefab(prewarm, max_live)),
             Op::ReplacePrefab { prefab, prewarm, max_live } => {

@@ -178,6 +178,7 @@ impl Reference {
         self.now.live.push(Life { handle, prefab, edition, value, timer: None, born });
         self.keep_slot_order();
         self.set_timer(handle, self.config.lifetime);
+        self.traced.iter_mut().for_each(|it| _ = it.insert(handle, self.now.clock));
         self.tally.spawned += 1;
         self.tally.peak_live = self.tally.peak_live.max(self.now.live.len());
         Ok(handle)

@@ -126,6 +126,7 @@ impl Reference {
             Op::Reserve(_) => {}
             Op::TrimTo(most) => self.trim(|_, idle| idle > most)?,
             Op::ShrinkSlots => self.shrink_slots(),
+            Op::Trace(is_on) => self.traced = is_on.then(|| self.traced.take().unwrap_or_default()),
             Op::Trim => self.trim(|stock, _| stock.idle > stock.prewarm)?,
             Op::AddPrefab { prewarm, max_live } => seen.note(self.add_prefab(prewarm, max_live)?),
             Op::ReplacePrefab { prefab, prewarm, max_live } => {

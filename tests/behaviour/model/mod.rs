@@ -180,6 +180,7 @@ struct Run<S> {
     saved: Option<Saved>,
     /// Recent handles, live and dead, newest last.
     known: Vec<u64>,
+    has_run_out_of_time: bool,
 }
 
 impl<S: Subject> Run<S> {
@@ -190,7 +191,13 @@ impl<S: Subject> Run<S> {
         }
         PROBE.take();
         let known = vec![Handle::<()>::default().to_bits()];
-        Self { actual: Actual::new(config), reference: Reference::new(config), saved: None, known }
+        Self {
+            actual: Actual::new(config),
+            reference: Reference::new(config),
+            saved: None,
+            known,
+            has_run_out_of_time: false,
+        }
     }
 
     fn play(mut self, steps: Vec<Step>, coverage: &mut Coverage) {
@@ -275,6 +282,7 @@ impl<S: Subject> Run<S> {
 
     fn compare(&mut self) {
         let (pool, reference) = (&self.actual.pool, &self.reference);
+        self.has_run_out_of_time |= reference.now.clock == std::time::Duration::MAX;
         assert_eq!(pool.len(), reference.now.live.len());
         assert_eq!(pool.is_empty(), reference.now.live.is_empty());
         assert!(
@@ -307,6 +315,13 @@ impl<S: Subject> Run<S> {
             assert_eq!(pool.time_left(handle), life.and_then(|it| it.time_left()));
             let prefab = life.and_then(|it| it.prefab).map(|index| self.actual.prefabs[index]);
             assert_eq!(pool.prefab_of(handle), prefab);
+
+            let (origin, born) =
+                (pool.origin(handle), reference.traced.as_ref().and_then(|it| it.get(&bits)));
+            assert_eq!(origin.map(|it| it.site.file().ends_with("actual.rs")), born.map(|_| true));
+            if !self.has_run_out_of_time {
+                assert_eq!(origin.map(|it| it.age), born.map(|&it| reference.now.clock - it));
+            }
         }
         let oldest = reference.oldest().map(|life| life.handle);
         assert_eq!(pool.would_recycle().map(Handle::to_bits), oldest);

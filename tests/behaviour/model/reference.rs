@@ -1,6 +1,7 @@
 //! The pool as the manual describes it, with lists and linear searches.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use pool_core::Cause;
@@ -44,6 +45,8 @@ pub(super) struct Timeline {
     pub(super) slots: u64,
     /// The lives that a new slot skips.
     pub(super) forgotten_lives: u64,
+    /// It stops at `Duration::MAX`, where ages mean nothing.
+    pub(super) clock: Duration,
 }
 
 impl Timeline {
@@ -107,6 +110,8 @@ pub(super) struct Reference {
     pub(super) outdated: Vec<u64>,
     /// The event that last changed that list.
     pub(super) revision: u64,
+    /// While it traces: the clock at the start of each life, until that ends.
+    pub(super) traced: Option<BTreeMap<u64, Duration>>,
     events: u64,
 }
 
@@ -134,6 +139,7 @@ impl Reference {
             dropped_templates: 0,
             outdated: Vec::new(),
             revision: 0,
+            traced: None,
             events: 0,
         }
     }
@@ -204,6 +210,7 @@ impl Reference {
     pub(super) fn end_life(&mut self, handle: u64) -> Option<Life> {
         let life = self.now.live.swap_remove(self.position(handle)?);
         self.now.free_handles.push(handle + FIRST_GENERATION);
+        self.traced.iter_mut().for_each(|it| _ = it.remove(&handle));
         self.keep_slot_order();
         self.tally.released += 1;
         Some(life)
@@ -284,6 +291,7 @@ impl Reference {
     }
 
     pub(super) fn advance(&mut self, time: Duration) {
+        self.now.clock = self.now.clock.saturating_add(time);
         let timers = self.now.live.iter_mut().filter_map(|life| life.timer.as_mut()?.0.as_mut());
         timers.for_each(|left| *left -= time.as_nanos() as i128);
     }

@@ -97,6 +97,10 @@ impl Reference {
             return (0..in_use).try_for_each(|_| self.drop_object()).and(Err(blown));
         }
         self.now = saved.clone();
+        if let Some(traced) = &mut self.traced {
+            traced.retain(|&handle, _| saved.live.iter().any(|life| life.handle == handle));
+            traced.values_mut().for_each(|born| *born = saved.clock.min(*born));
+        }
         self.tally.released += was_live.saturating_sub(saved.live.len()) as u64;
         self.tally.spawned += saved.live.len().saturating_sub(was_live) as u64;
         Ok(())

@@ -120,6 +120,7 @@ pub(super) enum Op {
     TrimTo(usize),
     Trim,
     ShrinkSlots,
+    Trace(bool),
     AddPrefab {
         prewarm: usize,
         max_live: Option<usize>,
@@ -262,6 +263,7 @@ fn op() -> impl Strategy<Value = Op> {
         1 => (0..6usize).prop_map(Op::TrimTo),
         1 => Just(Op::Trim),
         2 => Just(Op::ShrinkSlots),
+        2 => prop::bool::weighted(0.4).prop_map(Op::Trace),
         3 => (0..4usize, of(0..5usize)).prop_map(|(prewarm, max_live)| Op::AddPrefab { prewarm, max_live }),
         3 => (0..3usize, 0..4usize, of(0..5usize)).prop_map(|(prefab, prewarm, max_live)| Op::ReplacePrefab { prefab, prewarm, max_live }),
         1 => (0..6usize).prop_map(Op::RemovePrefab),

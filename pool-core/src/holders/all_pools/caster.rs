@@ -26,10 +26,10 @@ type VisitMut<'a, D> = &'a mut dyn FnMut(AnyHandle, &mut D);
 /// Its functions take the pool of one type.
 #[expect(missing_debug_implementations, reason = "hidden from users")]
 pub struct Caster<D: ?Sized> {
-    pub(crate) get: fn(&dyn Any, Handle<()>) -> Option<&D>,
-    pub(crate) get_mut: fn(&mut dyn Any, Handle<()>) -> Option<&mut D>,
-    pub(crate) for_each: fn(&dyn Any, Visit<'_, D>),
-    pub(crate) for_each_mut: fn(&mut dyn Any, VisitMut<'_, D>),
+    get: fn(&dyn Any, Handle<()>) -> Option<&D>,
+    get_mut: fn(&mut dyn Any, Handle<()>) -> Option<&mut D>,
+    for_each: fn(&dyn Any, Visit<'_, D>),
+    for_each_mut: fn(&mut dyn Any, VisitMut<'_, D>),
 }
 
 /// For the trait that `U` stands for.
@@ -54,7 +54,32 @@ pub const fn caster<T: Poolable, U: Upcast<T>>() -> Caster<U::Dyn> {
 impl<D: ?Sized + 'static> Caster<D> {
     /// That of the pool's type, if it lists the trait.
     #[inline]
-    pub(crate) fn of(pool: &dyn AnyPool) -> Option<&'static Self> {
+    fn of(pool: &dyn AnyPool) -> Option<&'static Self> {
         pool.raw().pooled().casters.iter().find_map(|&caster| (caster as &dyn Any).downcast_ref())
+    }
+}
+
+#[inline]
+pub(crate) fn get<D: ?Sized + 'static>(pool: &dyn AnyPool, handle: Handle<()>) -> Option<&D> {
+    (Caster::of(pool)?.get)(pool.as_any(), handle)
+}
+
+#[inline]
+pub(crate) fn get_mut<D: ?Sized + 'static>(
+    pool: &mut dyn AnyPool,
+    handle: Handle<()>,
+) -> Option<&mut D> {
+    (Caster::of(pool)?.get_mut)(pool.as_any_mut(), handle)
+}
+
+pub(crate) fn for_each<D: ?Sized + 'static>(pool: &dyn AnyPool, visit: Visit<'_, D>) {
+    if let Some(caster) = Caster::of(pool) {
+        (caster.for_each)(pool.as_any(), visit);
+    }
+}
+
+pub(crate) fn for_each_mut<D: ?Sized + 'static>(pool: &mut dyn AnyPool, visit: VisitMut<'_, D>) {
+    if let Some(caster) = Caster::of(pool) {
+        (caster.for_each_mut)(pool.as_any_mut(), visit);
     }
 }

@@ -6,6 +6,7 @@ use core::any::TypeId;
 use crate::handle::{PoolKey, PoolType};
 use crate::util::OrderedTypeMap;
 
+#[derive(Clone)]
 pub(crate) struct Directory {
     /// In the order added.
     types: Vec<fn() -> PoolType>,
@@ -42,8 +43,9 @@ impl Directory {
         }
     }
 
-    pub(crate) fn with_traits(&self) -> impl Iterator<Item = TypeId> {
-        self.with_traits.iter().map(|it| it().id)
+    #[inline]
+    pub(crate) fn with_traits(&self, index: usize) -> Option<PoolKey> {
+        self.with_traits.get(index).copied().map(PoolKey::Type)
     }
 
     pub(crate) fn remove(&mut self, id: TypeId) {

@@ -3,6 +3,7 @@
 use alloc::string::ToString;
 use alloc::vec::Vec;
 use core::any::Any;
+use core::panic::Location;
 
 use super::AllPools;
 use crate::handle::PoolKey;
@@ -10,6 +11,12 @@ use crate::ledger::Orphan;
 use crate::prefab::{Birth, Child, Source, spawn_in};
 use crate::util::OnUnwind;
 use crate::{AnyHandle, Cause, Handle, Poolable, PrefabId, SpawnError};
+
+#[cfg(feature = "std")]
+std::thread_local! {
+    /// For a holder that has nowhere to keep one.
+    pub(super) static THREADS_STACK: core::cell::Cell<Vec<Child>> = const { core::cell::Cell::new(Vec::new()) };
+}
 
 #[inline]
 #[track_caller]
@@ -73,16 +80,16 @@ fn attempt<T: Poolable, P: AllPools>(
     init: impl FnOnce(&mut T),
 ) -> Result<Handle<T>, Failure> {
     let (root, mut init) = (PoolKey::of::<T>(), Some(init));
-    let mut state = (pools.take_stack(), pools);
+    let mut state = (pools.swap_stack(Vec::new()), pools);
     // Never disarmed.
     let mut guard = OnUnwind::new(&mut state, |(stack, pools): &mut (Vec<Child>, &mut P)| {
         if !stack.is_empty() {
             abandon(*pools, root, stack);
         }
-        pools.keep_stack(core::mem::take(stack));
+        pools.swap_stack(core::mem::take(stack));
     });
     let (stack, pools) = &mut *guard;
-    let birth = Birth { prefab: prefab.cast(), stack, first: 0 };
+    let birth = Birth { prefab: prefab.cast(), stack, first: 0, site: Location::caller() };
     spawn_member(*pools, root, birth, |pool, birth| spawn_in(pool, birth, &mut init))
         .map(Handle::cast)
 }
@@ -124,7 +131,7 @@ fn spawn_children(pools: &mut impl AllPools, parent: &mut Birth<'_>) -> Result<(
     let end = parent.stack.len();
     for at in parent.first..end {
         let Child { pool, prefab, spawn, .. } = parent.stack[at];
-        let birth = Birth { prefab, stack: parent.stack, first: end };
+        let birth = Birth { prefab, stack: parent.stack, first: end, site: parent.site };
         parent.stack[at].handle = spawn_member(pools, pool, birth, spawn)?;
     }
     Ok(())

@@ -7,6 +7,7 @@ pub(crate) mod configure;
 pub(crate) mod creation;
 pub(crate) mod directory;
 pub(crate) mod family;
+pub(crate) mod leaks;
 pub(crate) mod report;
 mod settle;
 pub(crate) mod spare_tag;
@@ -25,15 +26,25 @@ use crate::settings::Base;
 use crate::util::OnUnwind;
 use crate::{AnyHandle, Cause, Progress, RegistryConfig, RegistryError};
 
-#[cfg(feature = "std")]
-std::thread_local! {
-    static SPARE_STACK: core::cell::Cell<Vec<Child>> = const { core::cell::Cell::new(Vec::new()) };
-}
-
 /// Says which types a call leaves alone.
 pub(crate) type Skips = fn(TypeId) -> bool;
 
 pub(crate) const SKIP_NONE: Skips = |_| false;
+
+/// How far a walk over some pools, in the order of their names, has come.
+#[derive(Default)]
+pub(crate) struct Turn {
+    pub(crate) number: usize,
+    pub(crate) previous: Option<PoolKey>,
+}
+
+impl Turn {
+    #[inline]
+    pub(crate) fn pass(&mut self, pool: Option<PoolKey>) -> Option<PoolKey> {
+        *self = Self { number: self.number + 1, previous: pool };
+        pool
+    }
+}
 
 /// One pool for each of some types: a registry, the singleton, or an engine.
 ///
@@ -72,9 +83,8 @@ pub(crate) trait AllPools: ReadPools + Sized {
     #[track_caller]
     fn for_each_mut(&mut self, skips: Skips, visit: &mut dyn FnMut(&mut dyn AnyPool));
 
-    /// The next pool by name that may have orphans, in a round that has come to so `many` and ended at
-    /// the `previous` one.
-    fn next_owner(&self, many: usize, previous: Option<PoolKey>) -> Option<PoolKey>;
+    /// The next pool by name that may have orphans.
+    fn next_owner(&self, turn: &Turn) -> Option<PoolKey>;
 
     fn adopt_spare_tag(&mut self, _tag: Tag) {}
 
@@ -88,17 +98,11 @@ pub(crate) trait AllPools: ReadPools + Sized {
         self.with_pool(key, |pool| work(pool.as_any_mut()))
     }
 
-    /// An empty list for spawning a family, with the memory of an earlier one if that was kept.
-    fn take_stack(&mut self) -> Vec<Child> {
+    /// Trades `stack` for the empty list whose memory is kept from one family to the next.
+    fn swap_stack(&mut self, stack: Vec<Child>) -> Vec<Child> {
         #[cfg(feature = "std")]
-        return SPARE_STACK.try_with(core::cell::Cell::take).unwrap_or_default();
-        #[cfg(not(feature = "std"))]
-        Vec::new()
-    }
-
-    fn keep_stack(&mut self, _stack: Vec<Child>) {
-        #[cfg(feature = "std")]
-        let _ = SPARE_STACK.try_with(|spare| spare.set(_stack));
+        let stack = family::THREADS_STACK.try_with(|kept| kept.replace(stack)).unwrap_or_default();
+        stack
     }
 
     /// Whether the caller has borrowed this pool already, so that it is out of reach.
@@ -162,6 +166,11 @@ pub(crate) trait AllPools: ReadPools + Sized {
             }
         });
         self.settle_all();
+    }
+
+    #[track_caller]
+    fn trace_all(&mut self, is_on: bool) {
+        self.for_each_mut(SKIP_NONE, &mut |pool| pool.raw_mut().set_tracing(is_on));
     }
 
     #[track_caller]

@@ -106,7 +106,7 @@ impl Report {
     }
 
     /// The pool's name, or its type's full name if another pool shares that.
-    fn label(&self, row: &ReportRow) -> String {
+    pub(crate) fn label(&self, row: &ReportRow) -> String {
         let name = row.name();
         let namesakes = self.rows.iter().filter(|other| other.name() == name).count();
         if namesakes > 1 { row.type_name.into() } else { name }

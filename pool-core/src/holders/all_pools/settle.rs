@@ -1,7 +1,7 @@
 //! Releasing orphans, and theirs.
 
-use super::AllPools;
 use super::batch::Batch;
+use super::{AllPools, Turn};
 use crate::handle::PoolKey;
 use crate::util::OnUnwind;
 
@@ -13,10 +13,9 @@ use crate::util::OnUnwind;
 pub(super) fn settle(pools: &mut impl AllPools) -> usize {
     let mut released = 0;
     loop {
-        let (released_before, mut many, mut previous) = (released, 0, None);
-        while let Some(owner) = pools.next_owner(many, previous) {
+        let (released_before, mut turn) = (released, Turn::default());
+        while let Some(owner) = turn.pass(pools.next_owner(&turn)) {
             released += release_orphans(pools, owner);
-            (many, previous) = (many + 1, Some(owner));
         }
         if released == released_before {
             return released;

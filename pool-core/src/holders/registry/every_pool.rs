@@ -1,14 +1,15 @@
 //! A registry's calls over all its pools.
 
+use alloc::vec::Vec;
 use core::time::Duration;
 
 use super::RegistryOf;
 use super::kind::Kind;
 use crate::holders::all_pools::type_set::TypeSet;
-use crate::holders::all_pools::{AllPools, ReadPools, SKIP_NONE};
+use crate::holders::all_pools::{AllPools, ReadPools, SKIP_NONE, leaks};
 use crate::settings::Base;
 use crate::util::step_of;
-use crate::{Progress, RegistryConfig, RegistryError, Report};
+use crate::{Leak, Progress, RegistryConfig, RegistryError, Report};
 
 /// # Every pool
 ///
@@ -110,5 +111,35 @@ impl<K: Kind> RegistryOf<K> {
     #[must_use]
     pub fn report(&self) -> Report {
         self.report_all()
+    }
+
+    /// Starts or stops [tracing](crate::Pool::trace) in every pool, and in those that come later.
+    pub fn trace(&mut self, is_on: bool) {
+        self.is_tracing = is_on;
+        self.trace_all(is_on);
+    }
+
+    /// The [traced](Self::trace) objects that have no timer and are at least so old, by pool and line,
+    /// most first. O(live).
+    ///
+    /// What is meant to last, such as the player, is listed too: a leak is a line whose count grows.
+    ///
+    /// ```
+    /// # use pool_core::{Poolable, Registry};
+    /// # use std::time::Duration;
+    /// # #[derive(Poolable)]
+    /// # struct Decal;
+    /// let mut pools = Registry::new();
+    /// pools.trace(true);
+    /// for _ in 0..60 {
+    ///     pools.spawn::<Decal>(|_| {}); // and nothing releases it
+    ///     pools.tick(Duration::from_secs(1));
+    /// }
+    /// let leaks = pools.leaks(Duration::from_secs(30));
+    /// assert_eq!((leaks[0].count, leaks[0].site.line()), (31, line!() - 4));
+    /// ```
+    #[must_use]
+    pub fn leaks(&self, older_than: Duration) -> Vec<Leak> {
+        leaks::find(self, older_than)
     }
 }

@@ -8,7 +8,7 @@ use super::RegistryOf;
 use super::kind::Kind;
 use crate::handle::{PoolKey, Tag};
 use crate::holders::all_pools::any_pool::AnyPool;
-use crate::holders::all_pools::{AllPools, ReadPools, Skips};
+use crate::holders::all_pools::{AllPools, ReadPools, Skips, Turn};
 use crate::prefab::Child;
 
 impl<K: Kind> RegistryOf<K> {
@@ -62,18 +62,13 @@ impl<K: Kind> AllPools for RegistryOf<K> {
     }
 
     #[inline]
-    fn take_stack(&mut self) -> Vec<Child> {
-        mem::take(&mut self.spare_stack)
+    fn swap_stack(&mut self, stack: Vec<Child>) -> Vec<Child> {
+        mem::replace(&mut self.spare_stack, stack)
     }
 
     #[inline]
-    fn keep_stack(&mut self, stack: Vec<Child>) {
-        self.spare_stack = stack;
-    }
-
-    #[inline]
-    fn next_owner(&self, many: usize, _: Option<PoolKey>) -> Option<PoolKey> {
-        self.directory.owner(many)
+    fn next_owner(&self, turn: &Turn) -> Option<PoolKey> {
+        self.directory.owner(turn.number)
     }
 
     fn adopt_spare_tag(&mut self, tag: Tag) {

@@ -75,6 +75,7 @@ pub struct RegistryOf<K: Kind> {
     spare_lists: Vec<Vec<Handle<()>>>,
     /// For the children of a prefab that is being spawned.
     spare_stack: Vec<Child>,
+    is_tracing: bool,
     directory: Directory,
     tag: Option<u8>,
     spare_tag: SpareTag,
@@ -105,6 +106,7 @@ impl<K: Kind> RegistryOf<K> {
             is_undisturbed: false,
             spare_lists: Vec::new(),
             spare_stack: Vec::new(),
+            is_tracing: false,
             directory: Directory::new(),
             tag,
             spare_tag: SpareTag::new(),
@@ -119,7 +121,8 @@ impl<K: Kind> RegistryOf<K> {
 
     /// Makes `pool` the type's pool. If it had one, that is returned, and the new one takes its
     /// place in the order of the pools.
-    pub fn insert<T: FitsIn<K>>(&mut self, pool: Pool<T>) -> Option<Pool<T>> {
+    pub fn insert<T: FitsIn<K>>(&mut self, mut pool: Pool<T>) -> Option<Pool<T>> {
+        pool.erased_mut().trace_if(self.is_tracing);
         if let Some(current) = self.get_pool_mut() {
             return Some(mem::replace(current, pool));
         }
@@ -192,6 +195,7 @@ impl<K: Kind> RegistryOf<K> {
     /// Returns its bucket.
     fn add(&mut self, pooled: fn() -> PoolType, mut pool: BoxedPool<K>) -> usize {
         pool.any_mut().raw_mut().take_spare_tag(self.spare_tag.get());
+        pool.any_mut().raw_mut().trace_if(self.is_tracing);
         self.may_have_orphans |= pool.owns;
         self.directory.add(pooled);
         self.pools.push(pooled().id, pool)

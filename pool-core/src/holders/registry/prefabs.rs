@@ -27,7 +27,7 @@ impl<K: Kind> RegistryOf<K> {
         &mut self,
         files: &[PrefabFile<S>],
     ) -> Result<(), RegistryError> {
-        crate::prefab::file::load(self, files)
+        crate::prefab::file::load(self, files, S::create_pools)
     }
 
     /// The type's prefab of this name. O(log prefabs).
@@ -63,6 +63,7 @@ impl<K: Kind> RegistryOf<K> {
     /// does not run, and the children so far are released as `Orphaned`, in a [`settle`](Self::settle).
     /// What they evicted stays gone.
     #[inline]
+    #[track_caller]
     pub fn try_spawn_from<T: Poolable>(
         &mut self,
         prefab: PrefabId<T>,

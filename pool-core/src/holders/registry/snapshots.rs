@@ -44,7 +44,7 @@ impl<K: Kind> RegistryOf<K> {
         &mut self,
         saved: &RegistrySnapshot<S>,
     ) -> Result<(), RegistryError> {
-        saved.restore_into(self, Mismatch::Refuse)
+        saved.restore_into(self, Mismatch::Refuse, S::create_pools)
     }
 
     /// Like [`restore`](Self::restore), for a save that was made under other settings: see
@@ -58,6 +58,6 @@ impl<K: Kind> RegistryOf<K> {
         &mut self,
         saved: &RegistrySnapshot<S>,
     ) -> Result<(), RegistryError> {
-        saved.restore_into(self, Mismatch::Adapt)
+        saved.restore_into(self, Mismatch::Adapt, S::create_pools)
     }
 }

@@ -3,7 +3,7 @@
 use super::RegistryOf;
 use super::kind::Kind;
 use crate::AnyHandle;
-use crate::holders::all_pools::caster::Caster;
+use crate::holders::all_pools::{ReadPools, caster};
 
 /// # Traits
 ///
@@ -37,25 +37,21 @@ impl<K: Kind> RegistryOf<K> {
     #[inline]
     #[must_use]
     pub fn get_dyn<D: ?Sized + 'static>(&self, handle: AnyHandle) -> Option<&D> {
-        let pool = self.pools.at(self.bucket_of(handle.pool)?)?.any();
-        (Caster::of(pool)?.get)(pool.as_any(), handle.untyped)
+        caster::get(self.pools.at(self.bucket_of(handle.pool)?)?.any(), handle.untyped)
     }
 
     /// Like [`get_dyn`](Self::get_dyn), mutably.
     #[inline]
     #[must_use]
     pub fn get_dyn_mut<D: ?Sized + 'static>(&mut self, handle: AnyHandle) -> Option<&mut D> {
-        let pool = self.pools.at_mut(self.bucket_of(handle.pool)?)?.any_mut();
-        (Caster::of(pool)?.get_mut)(pool.as_any_mut(), handle.untyped)
+        caster::get_mut(self.pools.at_mut(self.bucket_of(handle.pool)?)?.any_mut(), handle.untyped)
     }
 
     /// Visits every live object whose type lists the trait: the pools in the order of their names, and
     /// each in the order of [`iter`](Self::iter). O(pools + objects).
     pub fn for_each_dyn<D: ?Sized + 'static>(&self, mut visit: impl FnMut(AnyHandle, &D)) {
-        for pool in self.directory.with_traits().filter_map(|id| self.pools.get(id)) {
-            if let Some(caster) = Caster::of(pool.any()) {
-                (caster.for_each)(pool.any().as_any(), &mut visit);
-            }
+        for key in (0..).map_while(|index| self.directory.with_traits(index)) {
+            self.read_pool(key, |pool| caster::for_each(pool, &mut visit));
         }
     }
 
@@ -64,10 +60,9 @@ impl<K: Kind> RegistryOf<K> {
         &mut self,
         mut visit: impl FnMut(AnyHandle, &mut D),
     ) {
-        for id in self.directory.with_traits() {
-            let Some(pool) = self.pools.get_mut(id).map(|it| it.any_mut()) else { continue };
-            if let Some(caster) = Caster::of(pool) {
-                (caster.for_each_mut)(pool.as_any_mut(), &mut visit);
+        for key in (0..).map_while(|index| self.directory.with_traits(index)) {
+            if let Some(pool) = self.directory.type_of(key).and_then(|id| self.pools.get_mut(id)) {
+                caster::for_each_mut(pool.any_mut(), &mut visit);
             }
         }
     }

@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use core::any::{Any, TypeId};
 use core::cell::Cell;
 use core::panic::Location;
+use core::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::Mutex;
 
 use super::FitsSingleton;
@@ -32,6 +33,7 @@ pub(crate) struct Instance {
     locks: SharedTypeMap<Box<dyn Any + Send + Sync>>,
     roster: Mutex<Roster>,
     pub(super) spare_tag: SpareTag,
+    pub(crate) is_tracing: AtomicBool,
 }
 
 struct Roster {
@@ -50,7 +52,12 @@ impl Instance {
             by_type: OrderedTypeMap::new(),
             directory: Directory::new(),
         });
-        Self { locks: SharedTypeMap::new(), roster, spare_tag: SpareTag::new() }
+        Self {
+            locks: SharedTypeMap::new(),
+            roster,
+            spare_tag: SpareTag::new(),
+            is_tracing: AtomicBool::new(false),
+        }
     }
 
     #[inline]
@@ -100,6 +107,7 @@ impl Instance {
             pool.erased_mut().take_spare_tag(self.spare_tag.get());
             self.enlist(PoolType::of::<T>, locked.lock);
         }
+        pool.erased_mut().trace_if(self.is_tracing.load(SeqCst));
         locked.pool.replace(pool)
     }
 
@@ -158,6 +166,7 @@ impl Instance {
             drop(listed.take_pool(&|| self.delist(listed)));
         }
         self.spare_tag.set(None);
+        self.is_tracing.store(false, SeqCst);
         lock(&self.roster).entries.is_empty()
     }
 }

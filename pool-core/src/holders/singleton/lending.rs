@@ -8,7 +8,7 @@ use crate::PoolGuard;
 use crate::handle::{PoolKey, Tag};
 use crate::holders::all_pools::any_pool::AnyPool;
 use crate::holders::all_pools::creation::{Creates, Registrable};
-use crate::holders::all_pools::{AllPools, ReadPools, SKIP_NONE, Skips};
+use crate::holders::all_pools::{AllPools, ReadPools, SKIP_NONE, Skips, Turn};
 
 /// The pools of [`global`](crate::global), where a bound has to name them.
 pub struct Singleton(&'static Instance);
@@ -65,8 +65,8 @@ impl AllPools for Singleton {
         outcome
     }
 
-    fn next_owner(&self, many: usize, _: Option<PoolKey>) -> Option<PoolKey> {
-        self.0.owner(many)
+    fn next_owner(&self, turn: &Turn) -> Option<PoolKey> {
+        self.0.owner(turn.number)
     }
 
     fn adopt_spare_tag(&mut self, tag: Tag) {

@@ -1,5 +1,7 @@
 //! Objects that arrive finished.
 
+use core::panic::Location;
+
 use crate::pool::raw::Vacancy;
 use crate::prefab::Source;
 use crate::{Fresh, Handle, InsertError, Pool, Poolable, SpawnError};
@@ -40,6 +42,7 @@ impl<T: Poolable> Pool<T> {
     ///
     /// If the pool is at `max_live` and does not recycle. The error gives the object back.
     #[inline]
+    #[track_caller]
     pub fn try_insert(&mut self, object: T) -> Result<Handle<T>, InsertError<T>> {
         let mut object = Some(object);
         match self.enter_finished(None, &mut object) {
@@ -75,6 +78,7 @@ impl<T: Poolable> Pool<T> {
     /// - `ForeignHandle` if it has another tag.
     /// - `Full` if the pool is at `max_live`, or if the slot is a new one, at or beyond twice that and
     ///   64 more. Set `max_live` where handles come from a network: the pool grows to any other slot.
+    #[track_caller]
     pub fn insert_at(&mut self, handle: Handle<T>, object: T) -> Result<(), InsertError<T>> {
         let mut object = Some(object);
         match self.enter_finished(Some(handle.cast()), &mut object) {
@@ -84,6 +88,7 @@ impl<T: Poolable> Pool<T> {
     }
 
     /// Takes `object`, and leaves the one that it displaces for the caller to drop.
+    #[track_caller]
     fn enter_finished(
         &mut self,
         wanted: Option<Handle<()>>,
@@ -103,9 +108,10 @@ impl<T: Poolable> Pool<T> {
     }
 
     /// Gives the plain object in the vacancy a life, with no initialiser.
+    #[track_caller]
     pub(super) fn begin_as_it_is(&mut self, vacancy: Vacancy) -> Handle<T> {
         self.initialise(vacancy, |_, _: &mut [T], _| {});
-        self.erased_mut().finish_spawn(vacancy, Source::Plain);
+        self.erased_mut().finish_spawn(vacancy, Source::Plain, Location::caller());
         vacancy.handle.cast()
     }
 }

@@ -15,6 +15,7 @@ mod snapshot;
 mod sort;
 mod spawn;
 mod time;
+mod trace;
 mod visit;
 mod visit_in_place;
 mod watch;

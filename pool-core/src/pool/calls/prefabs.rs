@@ -2,6 +2,7 @@
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
+use core::panic::Location;
 
 use crate::pool::raw::Eviction;
 use crate::prefab::{Birth, Source};
@@ -150,14 +151,19 @@ impl<T: Poolable> Pool<T> {
     ///
     /// If the prefab is not this pool's, has children (which only a registry can spawn) or is at its own
     /// `max_live`, or if the pool is at `max_live` and does not recycle. Then `init` does not run, and nothing is evicted.
+    #[track_caller]
     pub fn try_spawn_from(
         &mut self,
         prefab: PrefabId<T>,
         init: impl FnOnce(&mut T),
     ) -> Result<Handle<T>, SpawnError> {
-        self.enter_from(prefab.cast(), 0, Eviction::Allowed, |_, cells: &mut [T], cell| {
-            init(&mut cells[cell])
-        })
+        self.enter_from(
+            prefab.cast(),
+            0,
+            Location::caller(),
+            Eviction::Allowed,
+            |_, cells: &mut [T], cell| init(&mut cells[cell]),
+        )
     }
 
     /// Spawns one member of a family, and takes `init` for it. If its children have to come first, it
@@ -165,7 +171,7 @@ impl<T: Poolable> Pool<T> {
     #[inline]
     pub(crate) fn spawn_member(
         &mut self,
-        Birth { prefab, stack, first }: Birth<'_>,
+        Birth { prefab, stack, first, site }: Birth<'_>,
         init: &mut Option<impl FnOnce(&mut T)>,
     ) -> Result<Option<Handle<()>>, SpawnError> {
         if T::__OWNS && stack.len() == first {
@@ -180,7 +186,7 @@ impl<T: Poolable> Pool<T> {
             adopter.into_iter().for_each(|adopt| adopt(&mut cells[cell], children));
             init.take().into_iter().for_each(|init| init(&mut cells[cell]));
         };
-        let handle = self.enter_from(prefab, children.len(), Eviction::Allowed, init)?;
+        let handle = self.enter_from(prefab, children.len(), site, Eviction::Allowed, init)?;
         stack.truncate(first);
         Ok(Some(handle.cast()))
     }

@@ -31,6 +31,7 @@ impl<T: Poolable> Pool<T> {
     /// If the pool is at `max_live` and does not recycle, or has neither an idle object nor a
     /// factory. Then `init` does not run, and nothing is evicted.
     #[inline(always)]
+    #[track_caller]
     pub fn try_spawn(&mut self, init: impl FnOnce(&mut T)) -> Result<Handle<T>, SpawnError> {
         self.enter(Eviction::Allowed, |_, cells: &mut [T], cell| init(&mut cells[cell]))
     }
@@ -65,13 +66,20 @@ impl<T: Poolable> Pool<T> {
     /// assert_eq!(shards.spawn_many(8, |index, shard| shard.angle = 45.0 * index as f32), 6);
     /// ```
     #[inline]
+    #[track_caller]
     pub fn spawn_many(&mut self, count: usize, mut init: impl FnMut(usize, &mut T)) -> usize {
         let run = if T::__IN_PLACE || count < SHORTEST_RUN {
             0
         } else {
             self.enter_run(count, &mut init)
         };
-        (run..count).find(|&index| self.try_spawn(|it| init(index, it)).is_err()).unwrap_or(count)
+        // In a closure, a trace would find this line.
+        for index in run..count {
+            if self.try_spawn(|it| init(index, it)).is_err() {
+                return index;
+            }
+        }
+        count
     }
 
     /// Like [`try_spawn`](Self::try_spawn), for an `init` that can fail. O(1).
@@ -95,6 +103,7 @@ impl<T: Poolable> Pool<T> {
     ///
     /// Where `try_spawn` fails, and where `init` does. Then no life has begun: the object is reset,
     /// no hook runs, nothing is evicted, and any children that `init` gave it are still live.
+    #[track_caller]
     pub fn try_spawn_with<E: From<SpawnError>>(
         &mut self,
         init: impl FnOnce(&mut T) -> Result<(), E>,

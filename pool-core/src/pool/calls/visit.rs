@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 use core::fmt;
 use core::ops::{Deref, DerefMut, Range};
+use core::panic::Location;
 use core::time::Duration;
 
 use crate::pool::inline::Initialiser;
@@ -226,6 +227,7 @@ impl<T: Poolable> Entry<'_, T> {
     ///
     /// As [`Pool::try_spawn`], except that it never evicts: a full pool is always an error.
     #[inline]
+    #[track_caller]
     pub fn try_spawn(&mut self, init: impl FnOnce(&T, &mut T)) -> Result<Handle<T>, SpawnError> {
         let child = self.pool.enter(Eviction::Forbidden, beside(self.position, init))?;
         Ok(self.pass_by(child))
@@ -236,13 +238,20 @@ impl<T: Poolable> Entry<'_, T> {
     /// # Errors
     ///
     /// As [`Pool::try_spawn_from`], except that it never evicts.
+    #[track_caller]
     pub fn try_spawn_from(
         &mut self,
         prefab: PrefabId<T>,
         init: impl FnOnce(&T, &mut T),
     ) -> Result<Handle<T>, SpawnError> {
         let init = beside(self.position, init);
-        let child = self.pool.enter_from(prefab.cast(), 0, Eviction::Forbidden, init)?;
+        let child = self.pool.enter_from(
+            prefab.cast(),
+            0,
+            Location::caller(),
+            Eviction::Forbidden,
+            init,
+        )?;
         Ok(self.pass_by(child))
     }
 

@@ -3,7 +3,7 @@
 use alloc::format;
 use alloc::string::{String, ToString};
 
-use super::{Erase, RawPool};
+use super::{Erase, RawPool, Site};
 use crate::handle::MAX_SLOTS;
 use crate::prefab::Source;
 use crate::stock::Removal;
@@ -181,7 +181,7 @@ impl RawPool {
     }
 
     /// Makes the initialised object live.
-    pub(crate) fn finish_spawn(&mut self, vacancy: Vacancy, source: Source) {
+    pub(crate) fn finish_spawn(&mut self, vacancy: Vacancy, source: Source, site: Site) {
         if self.recipe.has_spawn_hook {
             let mut pool = OnUnwind::new(&mut *self, |pool| pool.abandon_spawn(vacancy));
             pool.objects.run_spawn_hook(vacancy.cell);
@@ -189,6 +189,7 @@ impl RawPool {
         }
         self.ledger.slots.occupy(vacancy.handle);
         self.ledger.columns.record(vacancy.handle.index(), source, self.fast_path.deadline);
+        self.note_origin(vacancy.handle, site);
         self.note_peak();
     }
 
@@ -238,6 +239,7 @@ impl RawPool {
     fn evict(&mut self, victim: Option<Handle<()>>, max_idle: usize) {
         if let Some(victim) = victim {
             let position = self.ledger.slots.occupant(victim.index()).1;
+            self.counts.evicted += 1;
             self.leave_within(max_idle, victim, position, Cause::Evicted);
         }
     }

@@ -10,7 +10,7 @@ pub(crate) enum Work {
     Slots,
     /// Timers, the spawn order and the shelves of an `in_place` pool too, which are still inline.
     Columns,
-    /// Anything else: a prefab, a builder's hook, `max_idle`, children, or waiting for a drain.
+    /// Anything else: a prefab, a builder's hook, `max_idle`, children, tracing, or waiting for a drain.
     General,
 }
 
@@ -48,7 +48,7 @@ impl RawPool {
     /// Must follow every change of the settings, the prefabs, the clock, or the columns and shelves in use.
     pub(crate) fn refresh_fast_path(&mut self) {
         let owns = self.pooled().owns;
-        let Self { ledger, stock, catalogue, recipe, settings, counts, .. } = self;
+        let Self { ledger, stock, catalogue, recipe, settings, counts, trace, .. } = self;
         let has_columns = settings.recycles()
             || ledger.columns.timers.are_in_use()
             || (ledger.slots.is_in_place() && stock.has_open_shelves());
@@ -57,7 +57,7 @@ impl RawPool {
             (false, true) => Work::Columns,
             (false, false) => Work::Slots,
         };
-        let spawns = work(recipe.has_spawn_hook);
+        let spawns = work(recipe.has_spawn_hook || trace.is_some());
         let limit = settings.live_limit();
         let below = |work| if spawns == work { counts.peak_live.min(limit) } else { 0 };
         self.fast_path = FastPath {

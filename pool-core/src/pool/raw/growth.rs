@@ -2,7 +2,7 @@
 
 use super::RawPool;
 use crate::handle::MAX_SLOTS;
-use crate::util::Reserved;
+use crate::util::{Reserved, reserve_total};
 
 impl RawPool {
     /// Makes room to own `more` objects.
@@ -45,6 +45,9 @@ impl RawPool {
             // A guess: how many children there are is not known until their owners leave.
             self.ledger.orphans.reserve(capacity)?;
         }
+        if let Some(records) = &mut self.trace {
+            reserve_total(records, self.ledger.slots.needed_for(live))?;
+        }
         self.ledger.reserve(live)
     }
 
@@ -62,6 +65,10 @@ impl RawPool {
         let live = capacity.min(self.settings.live_limit());
         self.objects.shrink_to(self.stock.cells_for(capacity), self.ledger.slots.needed_for(live));
         self.ledger.shrink_to(live);
+        if let Some(records) = &mut self.trace {
+            records.truncate(self.ledger.slots.count());
+            records.shrink_to(self.ledger.slots.needed_for(live));
+        }
         self.ledger.waiting.shrink_to(capacity);
         self.ledger.orphans.shrink_to(capacity);
     }

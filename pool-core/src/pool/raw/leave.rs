@@ -90,6 +90,7 @@ impl RawPool {
         while let Some(oldest) =
             self.would_recycle().filter(|_| self.live() > self.settings.live_limit())
         {
+            self.counts.evicted += 1;
             self.release(oldest, Cause::Evicted);
         }
     }

@@ -14,6 +14,7 @@ mod prefab_map;
 mod prefabs;
 mod restore;
 mod settings;
+mod trace;
 
 pub(super) use self::enter::{Eviction, Vacancy};
 use self::fast_path::FastPath;
@@ -24,16 +25,19 @@ use self::matching::Matching;
 use self::prefabs::Outdated;
 pub(crate) use self::restore::{Copying, Mismatch};
 pub(super) use self::restore::{Restoring, restore};
+pub use self::trace::Origin;
+pub(crate) use self::trace::Site;
+use self::trace::Trace;
 use super::Stats;
 use super::objects::{AnyObjects, Objects};
 use super::recipe::RecipeFacts;
 use super::stats::Counts;
-use crate::Poolable;
 use crate::handle::{PoolKey, PoolType, ShortName, Tag};
 use crate::ledger::Ledger;
 use crate::prefab::{Catalogue, Source};
 use crate::settings::Settings;
 use crate::stock::Stock;
+use crate::{AnyHandle, Handle, Poolable};
 
 /// The inside of a [`Pool`](super::Pool). A reference to it coerces to one with the default `O`.
 pub(crate) struct RawPool<O: ?Sized = dyn AnyObjects> {
@@ -43,13 +47,14 @@ pub(crate) struct RawPool<O: ?Sized = dyn AnyObjects> {
     outdated: Outdated,
     pub(crate) settings: Settings,
     /// The settings that it was built with.
-    built_with: Settings,
-    pub(super) counts: Counts,
+    pub(crate) built_with: Settings,
+    pub(crate) counts: Counts,
     pub(super) fast_path: FastPath,
     matching: Matching,
     plan: Option<Plan>,
+    trace: Trace,
     recipe: RecipeFacts,
-    pooled: fn() -> PoolType,
+    pub(crate) pooled: fn() -> PoolType,
     pub(super) objects: O,
 }
 
@@ -88,6 +93,7 @@ impl RawPool<()> {
             fast_path: FastPath::CLOSED,
             matching: Matching::default(),
             plan: None,
+            trace: None,
             recipe,
             pooled,
             objects: (),
@@ -107,6 +113,7 @@ impl RawPool<()> {
             fast_path: self.fast_path,
             matching: self.matching,
             plan: self.plan,
+            trace: self.trace,
             recipe: self.recipe,
             pooled: self.pooled,
             objects,
@@ -137,6 +144,16 @@ impl RawPool {
     #[inline]
     fn can_build(&self, source: Source) -> bool {
         source != Source::Plain || self.recipe.has_factory
+    }
+
+    /// In the order of a walk.
+    pub(crate) fn live_handles(&self) -> impl Iterator<Item = Handle<()>> {
+        self.ledger.slots.live_handles(&self.objects)
+    }
+
+    /// Visits the children of the live object at `position`.
+    pub(crate) fn for_each_child(&self, position: usize, visit: &mut dyn FnMut(AnyHandle)) {
+        self.objects.for_each_child(position, visit);
     }
 
     pub(crate) fn stats(&self) -> Stats {

@@ -61,6 +61,7 @@ pub(crate) fn restore(
     if !snapshot.ledger.waiting.is_empty() {
         target.pool().open_shelves();
     }
+    target.pool().rewind_trace(snapshot.ledger.columns.timers.now());
     let (was_live, tainted) = (target.pool().live(), target.pool().tainted_by(snapshot, copying));
     // Never disarmed.
     let mut guard = OnUnwind::new(target, |target| target.pool().drop_tainted(&tainted));

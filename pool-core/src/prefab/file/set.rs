@@ -50,7 +50,6 @@ pub trait PrefabSet {
 /// [`Singleton`](crate::bounds::Singleton).
 pub trait PrefabSetIn<H>: PrefabSet {
     #[doc(hidden)]
-    #[track_caller]
     fn create_pools(holder: &mut H);
 }
 
@@ -76,6 +75,10 @@ pub(super) fn members_of<S: PrefabSet>() -> Vec<Member> {
     let mut members = Vec::new();
     S::list(&mut members);
     members
+}
+
+pub(crate) fn types_of<S: PrefabSet>() -> impl Iterator<Item = fn() -> PoolType> {
+    members_of::<S>().into_iter().map(|member| member.pooled)
 }
 
 #[diagnostic::do_not_recommend]
@@ -196,9 +199,10 @@ fn install<T: FromTemplate + Table>(pool: &mut Pool<T>, prefabs: Vec<Prefab<Box<
 }
 
 #[track_caller]
-pub(crate) fn load<H: AllPools, S: PrefabSetIn<H>>(
+pub(crate) fn load<H: AllPools, S: PrefabSet>(
     pools: &mut H,
     files: &[PrefabFile<S>],
+    create_pools: fn(&mut H),
 ) -> Result<(), RegistryError> {
     let (members, outlines): (_, Vec<_>) =
         (members_of::<S>(), files.iter().map(|it| &it.outline).collect());
@@ -209,7 +213,7 @@ pub(crate) fn load<H: AllPools, S: PrefabSetIn<H>>(
     };
     let installs: Vec<_> = members.iter().enumerate().map(build).collect();
 
-    S::create_pools(pools);
+    create_pools(pools);
     for (member, install) in members.iter().zip(installs) {
         pools.with_pool(member.key(), |pool| install(pool.as_any_mut()));
     }

@@ -11,7 +11,7 @@ use alloc::string::ToString;
 use core::fmt;
 
 use self::part::{AnyPart, Part};
-use self::tuples::{RestoreSet, SnapshotSet};
+use self::tuples::SnapshotSet;
 use crate::handle::{PoolType, Tag};
 use crate::holders::all_pools::{AllPools, ReadPools};
 use crate::pool::Mismatch;
@@ -149,16 +149,19 @@ impl<S: SnapshotSet> RegistrySnapshot<S> {
         unlisted.map_or(Ok(()), |name| Err(RegistryError::UnlistedPool { pool: name.to_string() }))
     }
 
+    /// Those that it does not pass by.
+    pub(crate) fn types(&self) -> impl Iterator<Item = fn() -> PoolType> {
+        self.parts().filter(|part| !part.is_transient()).map(AnyPart::pooled)
+    }
+
     /// Restores every pool, or none.
     #[track_caller]
     pub(crate) fn restore_into<H: AllPools>(
         &self,
         pools: &mut H,
         mismatch: Mismatch,
-    ) -> Result<(), RegistryError>
-    where
-        S: RestoreSet<H>,
-    {
+        create_pools: fn(&mut H),
+    ) -> Result<(), RegistryError> {
         self.check_all_are_listed(pools)?;
         for part in self.parts() {
             let checked = pools.read_pool(part.key(), |pool| part.check(pool.raw(), mismatch));
@@ -168,7 +171,7 @@ impl<S: SnapshotSet> RegistrySnapshot<S> {
             tag.note_adopted();
             pools.adopt_spare_tag(tag);
         }
-        S::create_pools(pools);
+        create_pools(pools);
         // Only another thread, changing the singleton meanwhile, can make one of these fail.
         self.parts().try_for_each(|part| {
             pools

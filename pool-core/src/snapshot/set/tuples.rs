@@ -34,7 +34,6 @@ pub trait SnapshotSet: 'static {
 /// [`Singleton`](crate::bounds::Singleton).
 pub trait RestoreSet<H>: SnapshotSet {
     #[doc(hidden)]
-    #[track_caller]
     fn create_pools(holder: &mut H);
 }
 

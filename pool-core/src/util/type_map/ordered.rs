@@ -12,6 +12,7 @@ use crate::util::disjoint;
 ///
 /// Invariant: there are no buckets, or a power of two of them with at most a quarter in use, so
 /// that a probe ends, and nearly always at its first bucket.
+#[derive(Clone)]
 pub(crate) struct OrderedTypeMap<V, K = TypeId> {
     buckets: Vec<Option<(K, V)>>,
     /// The buckets in use, oldest first.
