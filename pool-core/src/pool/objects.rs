@@ -223,7 +223,7 @@ impl<T: Poolable> AnyObjects for Objects<T> {
         self.recipe.on_spawn.run(&mut self.cells[cell]);
     }
 
-    #[inline]
+    #[inline(always)]
     fn wind_up(
         &mut self,
         cell: usize,
@@ -247,7 +247,7 @@ impl<T: Poolable> AnyObjects for Objects<T> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn vacate(&mut self, slots: &mut Slots, handle: Handle<()>, position: usize) {
         self.end_life(slots, handle, position);
     }

@@ -42,12 +42,14 @@ impl Catalogue {
 
     /// The index that this name has or had, or else a new one, which counts as removed.
     pub(crate) fn place_for(&mut self, name: &Option<String>) -> usize {
-        name.as_deref().and_then(|it| self.place_of(it)).unwrap_or_else(|| {
+        let new = self.entries.len();
+        let index =
+            name.as_ref().map_or(new, |name| *self.by_name.entry(name.clone()).or_insert(new));
+        if index == new {
             let settings = PrefabSettings { name: name.clone(), ..PrefabSettings::default() };
-            self.by_name.extend(name.clone().map(|name| (name, self.entries.len())));
             self.entries.push(Entry { settings, ..Entry::default() });
-            self.entries.len() - 1
-        })
+        }
+        index
     }
 
     /// Adds or replaces the prefab at `index`, or with `None` removes it. No other may have its name.
@@ -60,20 +62,18 @@ impl Catalogue {
         let before = mem::replace(&mut entry.settings.prewarm, prewarm);
         self.total_prewarm = self.total_prewarm.saturating_sub(before).saturating_add(prewarm);
         entry.settings.max_live = max_live;
-        if let Some(name) = name {
+        if let Some(name) = name.filter(|it| Some(it) != entry.settings.name.as_ref()) {
             self.rename(index, name);
         }
     }
 
     fn rename(&mut self, index: usize, name: String) {
         let old = self.entries[index].settings.name.replace(name.clone());
-        if old.as_ref() != Some(&name) {
-            old.iter().for_each(|old| _ = self.by_name.remove(old));
-            // A removed prefab that had the name gets the old one.
-            if let Some(removed) = self.by_name.insert(name, index) {
-                self.by_name.extend(old.clone().map(|old| (old, removed)));
-                self.entries[removed].settings.name = old;
-            }
+        old.iter().for_each(|old| _ = self.by_name.remove(old));
+        // A removed prefab that had the name gets the old one.
+        if let Some(removed) = self.by_name.insert(name, index) {
+            self.by_name.extend(old.clone().map(|old| (old, removed)));
+            self.entries[removed].settings.name = old;
         }
     }
 

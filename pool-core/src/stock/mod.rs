@@ -56,10 +56,13 @@ impl Stock {
         }
     }
 
-    pub(crate) fn add_prefab(&mut self, slots: &Slots) {
-        self.recency.add_prefab();
-        self.unneeded_of_prefab.push(0);
-        self.open_shelves(slots);
+    /// Adds shelves until there is one for each of so many `prefabs`.
+    pub(crate) fn cover_prefabs(&mut self, prefabs: usize, slots: &Slots) {
+        while self.unneeded_of_prefab.len() < prefabs {
+            self.recency.add_prefab();
+            self.unneeded_of_prefab.push(0);
+            self.open_shelves(slots);
+        }
     }
 
     #[inline]

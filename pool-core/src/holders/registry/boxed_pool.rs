@@ -29,11 +29,6 @@ impl<K: Kind> BoxedPool<K> {
     }
 
     #[inline]
-    pub(super) fn typed<T: 'static>(&self) -> &Pool<T> {
-        K::as_any(&self.pool).downcast_ref().expect(KEYED_BY_TYPE)
-    }
-
-    #[inline]
     pub(super) fn typed_mut<T: 'static>(&mut self) -> &mut Pool<T> {
         K::as_any_mut(&mut self.pool).downcast_mut().expect(KEYED_BY_TYPE)
     }
@@ -41,6 +36,11 @@ impl<K: Kind> BoxedPool<K> {
     #[inline]
     pub(super) fn as_any_mut(&mut self) -> &mut dyn Any {
         K::as_any_mut(&mut self.pool)
+    }
+
+    #[inline]
+    pub(super) fn as_any(&self) -> &dyn Any {
+        K::as_any(&self.pool)
     }
 
     pub(super) fn into_typed<T: 'static>(self) -> Pool<T> {

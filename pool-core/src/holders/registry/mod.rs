@@ -150,7 +150,7 @@ impl<K: Kind> RegistryOf<K> {
     #[inline]
     #[must_use]
     pub fn get_pool<T: Poolable>(&self) -> Option<&Pool<T>> {
-        self.pools.get(TypeId::of::<T>()).map(BoxedPool::typed)
+        self.pools.pick(TypeId::of::<T>(), |it| it.as_any().downcast_ref())
     }
 
     /// The type's pool, if it has one.
@@ -171,7 +171,7 @@ impl<K: Kind> RegistryOf<K> {
     /// The type's pool, for work that releases nothing.
     #[inline]
     fn objects_of<T: Poolable>(&mut self) -> Option<&mut Pool<T>> {
-        self.pools.get_mut(TypeId::of::<T>()).map(BoxedPool::typed_mut)
+        self.pools.pick_mut(TypeId::of::<T>(), |it| it.as_any_mut().downcast_mut())
     }
 
     #[inline]

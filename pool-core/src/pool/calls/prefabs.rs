@@ -25,7 +25,8 @@ impl<T: Poolable> Pool<T> {
     {
         self.erased().check_prefab(&prefab.settings, None)?;
         prefab.template.__disown();
-        let index = self.erased_mut().place_for_prefab(&prefab.settings.name);
+        let index = self.raw.catalogue.place_for(&prefab.settings.name);
+        self.erased_mut().make_room_for_prefabs();
         self.set_prefab(
             index,
             Some(Prefab { template: Box::new(prefab.template), settings: prefab.settings }),

@@ -181,6 +181,7 @@ impl RawPool {
     }
 
     /// Makes the initialised object live.
+    #[inline]
     pub(crate) fn finish_spawn(&mut self, vacancy: Vacancy, source: Source, site: Site) {
         if self.recipe.has_spawn_hook {
             let mut pool = OnUnwind::new(&mut *self, |pool| pool.abandon_spawn(vacancy));

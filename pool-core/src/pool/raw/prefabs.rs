@@ -1,7 +1,6 @@
 //! Adding, replacing and removing a running pool's prefabs.
 
 use alloc::collections::BTreeSet;
-use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::prefab_map::PrefabMap;
@@ -56,15 +55,10 @@ impl RawPool {
             .saturating_add(self.planned_for(Source::Plain))
     }
 
-    /// The index for a prefab of this name, which is then to be [set](crate::prefab::Catalogue::set).
-    pub(crate) fn place_for_prefab(&mut self, name: &Option<String>) -> usize {
-        let before = self.catalogue.len();
-        let index = self.catalogue.place_for(name);
-        if index == before {
-            self.stock.add_prefab(&self.ledger.slots);
-            self.apply_settings();
-        }
-        index
+    /// Follows the [placing](crate::prefab::Catalogue::place_for) of new prefabs.
+    pub(crate) fn make_room_for_prefabs(&mut self) {
+        self.stock.cover_prefabs(self.catalogue.len(), &self.ledger.slots);
+        self.apply_settings();
     }
 
     /// Drops the idle objects that will be of no use once the prefab is replaced or removed.

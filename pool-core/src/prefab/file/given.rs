@@ -49,6 +49,15 @@ impl Given {
         }
     }
 
+    /// Whether merging the `variant` could add, change or remove a child.
+    pub(super) fn has_other_children(&self, variant: &Self) -> bool {
+        let (Shape::Keys(own), Shape::Keys(keys)) = (&self.0, &variant.0) else { return true };
+        let has_children = |given: &Self| !matches!(given.0, Shape::Whole);
+        keys.iter().any(|(index, _, given)| {
+            has_children(given) || own.iter().any(|it| it.0 == *index && has_children(&it.2))
+        })
+    }
+
     /// Visits the children in the order of the fields.
     pub(super) fn try_each_child<E>(
         &self,

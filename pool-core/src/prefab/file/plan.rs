@@ -1,12 +1,12 @@
 //! All that a load checks before it changes a pool.
 
-use alloc::collections::BTreeMap;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use alloc::{format, vec};
 use core::any::TypeId;
 use core::cell::OnceCell;
 use core::fmt::Display;
+use core::ops::Range;
 
 use super::given::{Given, Named};
 use super::problem::{MOST_LISTED, Place, suggest};
@@ -27,24 +27,35 @@ pub(super) struct Plan<'a> {
     pub(super) prefabs: Vec<Planned<'a>>,
     /// Their indices, with each parent before its variants.
     pub(super) order: Vec<usize>,
-    by_name: BTreeMap<(TypeId, &'a str), usize>,
+    /// Where each type's prefabs are.
+    ranges: Vec<(TypeId, Range<usize>)>,
+    /// Most variants have their parents'.
+    pub(super) broods: Vec<Brood>,
 }
 
 pub(super) struct Planned<'a> {
     pub(super) draft: &'a Draft,
     pub(super) file: usize,
     file_name: &'a str,
-    pooled: PoolType,
+    pooled: fn() -> PoolType,
     pub(super) parent: Option<usize>,
-    /// With what it inherits.
-    given: Option<Given>,
+    /// An index among the plan's, once its parents have been found.
+    pub(super) brood: Option<usize>,
+}
+
+/// The children of one or more prefabs.
+pub(super) struct Brood {
+    /// The first of those.
+    owner: usize,
+    /// What that gives, with what it inherits.
+    given: Given,
     /// Each with its index, unless it is a prefab that was added in code.
     pub(super) children: Vec<(Named, Option<usize>)>,
 }
 
 impl Planned<'_> {
     fn path(&self) -> String {
-        format!("{}.{}", self.pooled.name, self.draft.name())
+        format!("{}.{}", (self.pooled)().name, self.draft.name())
     }
 
     fn error(&self, key: &str, problem: impl Display) -> RegistryError {
@@ -71,8 +82,9 @@ impl<'a> Plan<'a> {
         plan.inherit()?;
         plan.find_children(members, pools)?;
         let mut sizes = vec![None; plan.prefabs.len()];
+        let mut path = Vec::new();
         for index in 0..sizes.len() {
-            plan.measure(index, &mut Vec::new(), &mut sizes)?;
+            plan.measure(index, &mut path, &mut sizes)?;
         }
         for (index, member) in members.iter().enumerate() {
             let checked =
@@ -92,36 +104,56 @@ impl<'a> Plan<'a> {
                 draft,
                 file,
                 file_name: &outline.name,
-                pooled: (members[draft.member].pooled)(),
+                pooled: members[draft.member].pooled,
                 parent: None,
-                given: None,
-                children: Vec::new(),
+                brood: None,
             }));
         }
         prefabs.sort_by_key(|it| (it.draft.member, it.draft.name(), it.file_name));
-        let mut by_name = BTreeMap::new();
-        for (index, prefab) in prefabs.iter().enumerate() {
-            if let Some(earlier) = by_name.insert((prefab.pooled.id, prefab.draft.name()), index) {
-                let other = prefabs[earlier].file_name;
-                return Err(prefab.error(
-                    "",
-                    format!("this name is given twice, here and in {other}; rename or remove one"),
-                ));
-            }
+        let is_repeat = |a: &Planned<'_>, b: &Planned<'_>| {
+            (a.draft.member, a.draft.name()) == (b.draft.member, b.draft.name())
+        };
+        if let Some([earlier, prefab]) = prefabs.windows(2).find(|it| is_repeat(&it[0], &it[1])) {
+            let problem = format!(
+                "this name is given twice, here and in {}; rename or remove one",
+                earlier.file_name
+            );
+            return Err(prefab.error("", problem));
         }
-        Ok(Self { prefabs, order: Vec::new(), by_name })
+        let start_of = |member| prefabs.partition_point(|it| it.draft.member < member);
+        let range = |(index, member): (usize, &Member)| {
+            ((member.pooled)().id, start_of(index)..start_of(index + 1))
+        };
+        let ranges = members.iter().enumerate().map(range).collect();
+        Ok(Self { prefabs, order: Vec::new(), ranges, broods: Vec::new() })
+    }
+
+    pub(super) fn range_of(&self, pooled: TypeId) -> Range<usize> {
+        self.ranges.iter().find(|it| it.0 == pooled).map_or(0..0, |it| it.1.clone())
+    }
+
+    fn find(&self, pooled: TypeId, name: &str) -> Option<usize> {
+        let range = self.range_of(pooled);
+        Some(
+            range.start
+                + self.prefabs[range].binary_search_by_key(&name, |it| it.draft.name()).ok()?,
+        )
     }
 
     fn names_of(&self, pooled: TypeId) -> impl Iterator<Item = &str> {
-        self.by_name.keys().filter(move |it| it.0 == pooled).map(|it| it.1)
+        self.prefabs[self.range_of(pooled)].iter().map(|it| it.draft.name())
+    }
+
+    fn children_of(&self, prefab: &Planned<'_>) -> &[(Named, Option<usize>)] {
+        prefab.brood.map_or(&[], |it| &self.broods[it].children)
     }
 
     /// Finds the parents, and gives each prefab what they do. A line of them may be of any length.
     fn inherit(&mut self) -> Checked {
-        let mut is_reached = vec![false; self.prefabs.len()];
+        let (mut is_reached, mut line) = (vec![false; self.prefabs.len()], Vec::new());
         for start in 0..self.prefabs.len() {
-            let (mut line, mut next) = (Vec::new(), Some(start));
-            while let Some(index) = next.filter(|&it| self.prefabs[it].given.is_none()) {
+            let mut next = Some(start);
+            while let Some(index) = next.filter(|&it| self.prefabs[it].brood.is_none()) {
                 if core::mem::replace(&mut is_reached[index], true) {
                     let ring = self.ring(&line, index, " extends ");
                     return Err(self.prefabs[index].error(
@@ -133,23 +165,34 @@ impl<'a> Plan<'a> {
                 self.prefabs[index].parent = next;
                 line.push(index);
             }
-            for index in line.into_iter().rev() {
-                let Planned { parent, draft, .. } = self.prefabs[index];
-                let mut given =
-                    parent.and_then(|it| self.prefabs[it].given.clone()).unwrap_or_default();
-                given.merge(&draft.given);
-                self.prefabs[index].given = Some(given);
+            while let Some(index) = line.pop() {
+                self.prefabs[index].brood = Some(self.brood_for(index));
                 self.order.push(index);
             }
         }
         Ok(())
     }
 
+    fn brood_for(&mut self, index: usize) -> usize {
+        let Planned { parent, draft, .. } = self.prefabs[index];
+        let inherited = parent.and_then(|it| self.prefabs[it].brood);
+        inherited
+            .filter(|&it| !self.broods[it].given.has_other_children(&draft.given))
+            .unwrap_or_else(|| {
+                let mut given =
+                    inherited.map(|it| self.broods[it].given.clone()).unwrap_or_default();
+                given.merge(&draft.given);
+                self.broods.push(Brood { owner: index, given, children: Vec::new() });
+                self.broods.len() - 1
+            })
+    }
+
     fn parent_of(&self, prefab: &Planned<'_>) -> Checked<Option<usize>> {
         let Some(name) = prefab.draft.extends.as_deref() else { return Ok(None) };
-        self.by_name.get(&(prefab.pooled.id, name)).copied().map(Some).ok_or_else(|| {
-            let others = self.names_of(prefab.pooled.id).filter(|&it| it != prefab.draft.name());
-            let (pool, mend) = (prefab.pooled.name, suggest(name, others));
+        let pooled = (prefab.pooled)();
+        self.find(pooled.id, name).map(Some).ok_or_else(|| {
+            let others = self.names_of(pooled.id).filter(|&it| it != prefab.draft.name());
+            let (pool, mend) = (pooled.name, suggest(name, others));
             prefab.error(".extends", format!("the files have no `{pool}` named `{name}`; {mend}"))
         })
     }
@@ -168,10 +211,10 @@ impl<'a> Plan<'a> {
     /// Parents go first, so that a wrong name is blamed on the prefab that gives it.
     fn find_children(&mut self, members: &[Member], pools: &impl ReadPools) -> Checked {
         let unused = OnceCell::new();
-        for &index in &self.order {
-            let (prefab, mut children) = (&self.prefabs[index], Vec::new());
-            let file = Place::of_file(&unused);
-            let Some(given) = &prefab.given else { continue };
+        for index in 0..self.broods.len() {
+            let Brood { owner, given, .. } = &self.broods[index];
+            let (prefab, mut children, file) =
+                (&self.prefabs[*owner], Vec::new(), Place::of_file(&unused));
             given.try_each_child(&file, &mut |child, place| {
                 let found = self.find_child(child, members, pools);
                 let found = found.map_err(|problem| prefab.error(&format!(".{place}"), problem));
@@ -180,7 +223,7 @@ impl<'a> Plan<'a> {
             if children.len() >= LARGEST_FAMILY {
                 return Err(too_large(prefab));
             }
-            self.prefabs[index].children = children;
+            self.broods[index].children = children;
         }
         Ok(())
     }
@@ -193,7 +236,7 @@ impl<'a> Plan<'a> {
         pools: &impl ReadPools,
     ) -> Result<Option<usize>, String> {
         let (pooled, key, name) = ((child.pooled)(), PoolKey::Type(child.pooled), &*child.name);
-        let found = self.by_name.get(&(pooled.id, name)).copied();
+        let found = self.find(pooled.id, name);
         if found.is_some() || pools.read_pool(key, |it| is_in_code(it.raw(), name)) == Some(true) {
             return Ok(found);
         }
@@ -225,7 +268,7 @@ impl<'a> Plan<'a> {
         }
         let mut size = Size { levels: 1, objects: 1 };
         path.push(index);
-        for &(_, child) in &prefab.children {
+        for &(_, child) in self.children_of(prefab) {
             let own = child
                 .map_or(Ok(Size { levels: 1, objects: 1 }), |it| self.measure(it, path, sizes))?;
             size = Size {

@@ -2,13 +2,14 @@
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
-use core::any::Any;
+use core::any::{Any, TypeId};
 
 use serde::de::MapAccess;
 
 use super::PrefabFile;
 use super::fields::{Filed, Newborn, Table};
-use super::plan::{Plan, from_files};
+use super::given::Named;
+use super::plan::{Brood, Plan, from_files};
 use super::reading::Section;
 use crate::handle::{PoolKey, PoolType};
 use crate::holders::all_pools::AllPools;
@@ -53,16 +54,16 @@ pub trait PrefabSetIn<H>: PrefabSet {
     fn create_pools(holder: &mut H);
 }
 
-/// Puts the prefabs of one type in their pool.
-type Install = Box<dyn FnOnce(&mut dyn Any)>;
+/// Puts the prefabs of one type in their pool, and returns their indices there.
+type Install = Box<dyn FnOnce(&mut dyn Any) -> Vec<usize>>;
 
 /// One type of a set.
 pub struct Member {
     pub(super) pooled: fn() -> PoolType,
     /// Those of a pool that is yet to be created.
     pub(super) settings: fn() -> Settings,
-    /// It is given its own index, and its objects in each file.
-    build: fn(&Plan<'_>, usize, &[&dyn Any]) -> Install,
+    /// It is given its objects in each file.
+    build: fn(&Plan<'_>, &[&dyn Any]) -> Install,
 }
 
 impl Member {
@@ -153,9 +154,9 @@ macro_rules! prefab_set {
 for_each_set!(prefab_set, up to 12);
 
 /// Makes each template from its parent's. No pool changes until all of them are made.
-fn build<T: FromTemplate + Table>(plan: &Plan<'_>, member: usize, files: &[&dyn Any]) -> Install {
-    let first = plan.prefabs.partition_point(|it| it.draft.member < member);
-    let own = &plan.prefabs[first..plan.prefabs.partition_point(|it| it.draft.member <= member)];
+fn build<T: FromTemplate + Table>(plan: &Plan<'_>, files: &[&dyn Any]) -> Install {
+    let range = plan.range_of(TypeId::of::<T>());
+    let (first, own) = (range.start, &plan.prefabs[range]);
     let mut templates: Vec<Box<T>> = (own.iter())
         .filter_map(|it| {
             files[it.file].downcast_ref::<Vec<T>>()?.get(it.draft.object).cloned().map(Box::new)
@@ -182,20 +183,26 @@ fn build<T: FromTemplate + Table>(plan: &Plan<'_>, member: usize, files: &[&dyn 
 }
 
 /// The `prefabs` are sorted by name.
-fn install<T: FromTemplate + Table>(pool: &mut Pool<T>, prefabs: Vec<Prefab<Box<T>>>) {
+fn install<T: FromTemplate + Table>(
+    pool: &mut Pool<T>,
+    prefabs: Vec<Prefab<Box<T>>>,
+) -> Vec<usize> {
     let raw = pool.erased_mut();
     let has_left = |&index: &usize| {
         let name = &raw.catalogue.get(index).name;
         prefabs.binary_search_by(|it| it.settings.name.cmp(name)).is_err()
     };
     let mut changes: Vec<_> = from_files(raw).filter(has_left).map(|index| (index, None)).collect();
-    for prefab in prefabs {
-        let index = raw.place_for_prefab(&prefab.settings.name);
+    let indices: Vec<_> =
+        prefabs.iter().map(|it| raw.catalogue.place_for(&it.settings.name)).collect();
+    raw.make_room_for_prefabs();
+    for (&index, prefab) in indices.iter().zip(prefabs) {
         raw.catalogue.entry_mut(index).is_from_file = true;
         changes.push((index, Some(prefab)));
     }
     pool.set_adopter(|object, children| object.adopt(&mut Newborn(children)));
     pool.revise(changes);
+    indices
 }
 
 #[track_caller]
@@ -209,15 +216,26 @@ pub(crate) fn load<H: AllPools, S: PrefabSet>(
     let plan = Plan::new(&outlines, &members, pools)?;
     let build = |(index, member): (usize, &Member)| {
         let objects: Vec<_> = files.iter().map(|it| S::objects_of(&it.objects, index)).collect();
-        (member.build)(&plan, index, &objects)
+        (member.build)(&plan, &objects)
     };
     let installs: Vec<_> = members.iter().enumerate().map(build).collect();
 
     create_pools(pools);
+    let mut installed = Vec::new();
     for (member, install) in members.iter().zip(installs) {
-        pools.with_pool(member.key(), |pool| install(pool.as_any_mut()));
+        installed.push(pools.with_any(member.key(), install).unwrap_or_default());
     }
-    link_children(pools, &plan, &members);
+    let broods: Vec<_> = plan.broods.iter().map(|it| children_of(it, pools)).collect();
+    for (member, indices) in members.iter().zip(&installed) {
+        let own = &plan.prefabs[plan.range_of((member.pooled)().id)];
+        pools.with_pool(member.key(), |pool| {
+            for (prefab, &index) in own.iter().zip(indices) {
+                pool.raw_mut().catalogue.entry_mut(index).children =
+                    prefab.brood.map(|it| broods[it].clone()).unwrap_or_default();
+            }
+        });
+    }
+    // Last, since a clone may panic.
     for member in &members {
         pools.with_pool(member.key(), |pool| {
             let prefabs: Vec<_> = from_files(pool.raw()).collect();
@@ -229,20 +247,11 @@ pub(crate) fn load<H: AllPools, S: PrefabSet>(
     Ok(())
 }
 
-#[track_caller]
-fn link_children(pools: &mut impl AllPools, plan: &Plan<'_>, members: &[Member]) {
-    for parent in plan.prefabs.iter().filter(|it| !it.children.is_empty()) {
-        let children = parent.children.iter().filter_map(|(child, _)| {
-            let pool = PoolKey::Type(child.pooled);
-            let prefab = pools.read_pool(pool, |it| it.raw().catalogue.find_id(&child.name))??;
-            Some(Child { pool, prefab, spawn: child.spawn, handle: Handle::default() })
-        });
-        let children = children.collect();
-        pools.with_pool(members[parent.draft.member].key(), |pool| {
-            let catalogue = &mut pool.raw_mut().catalogue;
-            if let Some(index) = catalogue.find(parent.draft.name()) {
-                catalogue.entry_mut(index).children = children;
-            }
-        });
-    }
+fn children_of(brood: &Brood, pools: &impl AllPools) -> Vec<Child> {
+    let link = |(child, _): &(Named, _)| {
+        let pool = PoolKey::Type(child.pooled);
+        let prefab = pools.read_pool(pool, |it| it.raw().catalogue.find_id(&child.name))??;
+        Some(Child { pool, prefab, spawn: child.spawn, handle: Handle::default() })
+    };
+    brood.children.iter().filter_map(link).collect()
 }

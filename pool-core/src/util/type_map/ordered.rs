@@ -34,7 +34,7 @@ impl<V, K: Copy + Eq + Hash> OrderedTypeMap<V, K> {
     #[inline]
     fn probe(&self, id: K) -> Result<usize, usize> {
         let mask = self.buckets.len().wrapping_sub(1);
-        let mut bucket = hash_of(id) & mask;
+        let mut bucket = self.home_of(id);
         loop {
             match self.buckets.get(bucket) {
                 Some(Some((found, _))) if *found == id => return Ok(bucket),
@@ -52,6 +52,36 @@ impl<V, K: Copy + Eq + Hash> OrderedTypeMap<V, K> {
     #[inline]
     pub(crate) fn get_mut(&mut self, id: K) -> Option<&mut V> {
         self.at_mut(self.find(id)?)
+    }
+
+    /// Like [`Self::get`], for values that can tell for themselves whether they are the one.
+    #[inline(always)]
+    pub(crate) fn pick<'a, R>(&'a self, id: K, pick: impl Fn(&'a V) -> Option<R>) -> Option<R> {
+        let (before, from) = self.buckets.split_at_checked(self.home_of(id))?;
+        let (first, after) = from.split_first()?;
+        pick(&first.as_ref()?.1).or_else(|| {
+            further(after.iter().chain(before).map_while(|it| Some(&it.as_ref()?.1)), pick)
+        })
+    }
+
+    #[inline(always)]
+    pub(crate) fn pick_mut<'a, R>(
+        &'a mut self,
+        id: K,
+        pick: impl Fn(&'a mut V) -> Option<R>,
+    ) -> Option<R> {
+        let home = self.home_of(id);
+        let (before, from) = self.buckets.split_at_mut_checked(home)?;
+        let (first, after) = from.split_first_mut()?;
+        pick(&mut first.as_mut()?.1).or_else(|| {
+            further(after.iter_mut().chain(before).map_while(|it| Some(&mut it.as_mut()?.1)), pick)
+        })
+    }
+
+    /// Where its probe begins.
+    #[inline(always)]
+    fn home_of(&self, id: K) -> usize {
+        hash_of(id) & self.buckets.len().wrapping_sub(1)
     }
 
     /// The values of all the `ids`, if they have them and none is repeated.
@@ -124,4 +154,10 @@ impl<V, K> Drop for OrderedTypeMap<V, K> {
             self.buckets[bucket] = None;
         }
     }
+}
+
+#[cold]
+#[inline(never)]
+fn further<V, R>(mut values: impl Iterator<Item = V>, pick: impl Fn(V) -> Option<R>) -> Option<R> {
+    values.find_map(pick)
 }
