@@ -8,7 +8,7 @@ use fastrand::Rng;
 use glam::Vec2;
 use pool_core::{Cause, Fresh, Pool, Registry};
 
-use crate::objects::{Bullet, Enemy, Missile, Shot, Spark, Turret};
+use crate::objects::{Bullet, Enemy, Missile, Popup, Shot, Spark, Turret};
 
 pub(crate) const ARENA: Vec2 = Vec2::new(1280.0, 720.0);
 pub(crate) const FRAME: Duration = Duration::from_micros(16_667);
@@ -27,6 +27,8 @@ pub(crate) struct Game {
     pub(crate) pools: Registry,
     pub(crate) player: Vec2,
     pub(crate) score: Score,
+    /// Whether to play with a planted mistake, for the inspector to find.
+    pub(crate) has_leak: bool,
     frame: u32,
     random: Rng,
 }
@@ -52,7 +54,14 @@ impl Game {
         pools.insert(missiles.build().expect("the derive checked the settings"));
 
         let player = ARENA * Vec2::new(0.5, 0.9);
-        Self { pools, player, score: Score::default(), frame: 0, random: Rng::with_seed(seed) }
+        Self {
+            pools,
+            player,
+            score: Score::default(),
+            has_leak: false,
+            frame: 0,
+            random: Rng::with_seed(seed),
+        }
     }
 
     /// Plays one frame.
@@ -183,7 +192,7 @@ impl Game {
     }
 
     fn split_the_fallen(&mut self) {
-        let (enemies, sparks) = self.pools.pools::<(Enemy, Spark)>();
+        let (enemies, sparks, popups) = self.pools.pools::<(Enemy, Spark, Popup)>();
         enemies.update(|mut enemy| {
             if enemy.health > 0 {
                 return;
@@ -200,6 +209,12 @@ impl Game {
                 }
             }
             burst(sparks, enemy.position, 40, &mut self.random);
+            let place = |popup: &mut Popup| popup.position = enemy.position;
+            if self.has_leak && enemy.radius >= SMALLEST_TO_SPLIT {
+                _ = popups.try_spawn(place).map(|it| popups.cancel_timer(it)); // the leak
+            } else {
+                _ = popups.try_spawn(place);
+            }
             self.score.kills += 1;
             enemy.release();
         });
@@ -214,6 +229,7 @@ impl Game {
 
     fn run_timers(&mut self) {
         self.pools.tick(FRAME);
+        self.pools.pool::<Popup>().tick(FRAME);
         self.pools.drain_released::<Bullet>(|bullet, pools| {
             if bullet.cause() == Cause::Expired {
                 burst(pools.pool(), bullet.position, 2, &mut self.random);

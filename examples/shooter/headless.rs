@@ -1,17 +1,26 @@
 //! Plays on autopilot with no window, and reports how the pools did.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use pool_core::Registry;
+use pool_inspect::Inspector;
 
 use crate::Files;
-use crate::game::{FRAME, Game};
+use crate::game::{FRAME, FRAMES_PER_LEVEL, Game};
 use crate::objects::{Bullet, Enemy, Missile, Shot, Spark, Turret};
 
 const FRAMES: u32 = 36_000;
 
-pub(crate) fn play(mut game: Game, files: &Files) -> Result<(), String> {
+pub(crate) fn play(
+    mut game: Game,
+    files: &Files,
+    inspector: Option<Inspector>,
+) -> Result<(), String> {
+    if let Some(inspector) = inspector {
+        play_in_real_time(game, inspector);
+    }
     let Run { frame_times, most_live, allocations } = run(&mut game, FRAMES);
     let percentile = |percent: usize| frame_times[(frame_times.len() - 1) * percent / 100];
 
@@ -27,7 +36,21 @@ pub(crate) fn play(mut game: Game, files: &Files) -> Result<(), String> {
     );
     println!("checksum     {:016x}", checksum(&game));
     println!("allocations  {allocations} after warm-up");
+    game.pools
+        .leaks(FRAME * FRAMES_PER_LEVEL)
+        .iter()
+        .for_each(|leak| println!("leak         {leak}"));
     files.write(&game)
+}
+
+/// It goes on until it is interrupted.
+fn play_in_real_time(mut game: Game, mut inspector: Inspector) -> ! {
+    loop {
+        let next = Instant::now() + FRAME;
+        game.step(game.autopilot());
+        inspector.frame(&mut game.pools);
+        thread::sleep(next.saturating_duration_since(Instant::now()));
+    }
 }
 
 struct Run {
@@ -75,7 +98,6 @@ fn checksum(game: &Game) -> u64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::FRAMES_PER_LEVEL;
 
     #[test]
     fn a_crowded_level_allocates_nothing_and_the_next_starts_empty() {
@@ -90,6 +112,17 @@ mod tests {
         let next = run(&mut game, 1);
         assert_eq!((game.score.level, next.most_live), (2, 1));
         assert_eq!(level.allocations + next.allocations, 0);
+    }
+
+    #[test]
+    fn the_planted_leak_is_the_only_one_and_its_line_is_found() {
+        let mut game = Game::new(crate::SEED);
+        game.has_leak = true;
+        game.pools.trace(true);
+        run(&mut game, FRAMES_PER_LEVEL + 300);
+        let [leak] = &game.pools.leaks(FRAME * FRAMES_PER_LEVEL)[..] else { panic!("not one") };
+        let line = include_str!("game.rs").lines().nth(leak.site.line() as usize - 1);
+        assert!(leak.site.file().ends_with("game.rs") && line.unwrap().ends_with("// the leak"));
     }
 
     /// It was recorded on Linux, and other systems' sines may differ in the last bit.

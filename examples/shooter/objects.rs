@@ -1,13 +1,16 @@
-//! Everything that is pooled. The attributes are all the pooling code there is.
+//! Everything that is pooled. The attributes are all the pooling code there is. `implements(Debug)` lets
+//! the inspector show the fields.
 
 use std::collections::VecDeque;
+use std::fmt::Debug;
 
 use glam::Vec2;
 use pool_core::{Poolable, Reset};
 
 /// Fires rings of bullets, and splits in two when shot down.
-#[derive(Poolable, Clone)]
+#[derive(Poolable, Clone, Debug)]
 #[pool(from_file, prewarm = 96, max_live = 96)]
+#[pool(implements(Debug))]
 pub(crate) struct Enemy {
     pub(crate) position: Vec2,
     pub(crate) velocity: Vec2,
@@ -22,7 +25,7 @@ pub(crate) struct Enemy {
     pub(crate) mounts: Vec<Mount>,
 }
 
-#[derive(Reset, Clone)]
+#[derive(Reset, Clone, Debug)]
 #[pool(from_file)]
 pub(crate) struct Mount {
     pub(crate) offset: Vec2,
@@ -31,8 +34,9 @@ pub(crate) struct Mount {
 }
 
 /// Aims at the player, and goes with the enemy that carries it.
-#[derive(Poolable, Clone)]
+#[derive(Poolable, Clone, Debug)]
 #[pool(from_file)]
+#[pool(implements(Debug))]
 pub(crate) struct Turret {
     #[reset = 10.0]
     pub(crate) size: f32,
@@ -42,16 +46,18 @@ pub(crate) struct Turret {
 }
 
 /// An enemy's bullet. It bursts into sparks when its time is up.
-#[derive(Poolable)]
+#[derive(Poolable, Debug)]
 #[pool(watched, prewarm = 16_384, max_live = 16_384, when_full = recycle_oldest, lifetime = 2.5)]
+#[pool(implements(Debug))]
 pub(crate) struct Bullet {
     pub(crate) position: Vec2,
     pub(crate) velocity: Vec2,
 }
 
 /// Only for show, so in a crowd the oldest makes way.
-#[derive(Poolable)]
+#[derive(Poolable, Debug)]
 #[pool(prewarm = 4096, max_live = 4096, when_full = recycle_oldest, lifetime = 0.3)]
+#[pool(implements(Debug))]
 pub(crate) struct Spark {
     pub(crate) position: Vec2,
     pub(crate) velocity: Vec2,
@@ -60,8 +66,9 @@ pub(crate) struct Spark {
 }
 
 /// The player's shot.
-#[derive(Poolable)]
+#[derive(Poolable, Debug)]
 #[pool(prewarm = 64, lifetime = 1.0)]
+#[pool(implements(Debug))]
 pub(crate) struct Shot {
     pub(crate) position: Vec2,
     #[reset(Vec2::new(0.0, -800.0))]
@@ -69,8 +76,9 @@ pub(crate) struct Shot {
 }
 
 /// The player's homing missile.
-#[derive(Poolable)]
+#[derive(Poolable, Debug)]
 #[pool(prewarm = 32, lifetime = 4.0)]
+#[pool(implements(Debug))]
 pub(crate) struct Missile {
     pub(crate) position: Vec2,
     pub(crate) velocity: Vec2,
@@ -78,4 +86,12 @@ pub(crate) struct Missile {
     pub(crate) target: EnemyHandle,
     /// Emptied between lives; its buffer is kept.
     pub(crate) trail: VecDeque<Vec2>,
+}
+
+/// Floats up from a kill. It is `manual`, so that a new level does not cut it short.
+#[derive(Poolable, Debug)]
+#[pool(manual, prewarm = 24, max_live = 96, lifetime = 0.7)]
+#[pool(implements(Debug))]
+pub(crate) struct Popup {
+    pub(crate) position: Vec2,
 }

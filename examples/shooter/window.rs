@@ -8,12 +8,17 @@ use std::time::SystemTime;
 
 use ::glam::Vec2; // ours: the prelude has macroquad's own
 use macroquad::prelude::*;
+use pool_inspect::Inspector;
 
 use crate::Files;
 use crate::game::{ARENA, FRAME, Game, PLAYER_RADIUS};
-use crate::objects::{Bullet, Enemy, Missile, Shot, Spark, Turret};
+use crate::objects::{Bullet, Enemy, Missile, Popup, Shot, Spark, Turret};
 
-pub(crate) fn play(game: Game, mut files: Files) -> Result<(), String> {
+pub(crate) fn play(
+    game: Game,
+    mut files: Files,
+    inspector: Option<Inspector>,
+) -> Result<(), String> {
     let window = Conf {
         window_title: "shooter".into(),
         window_width: ARENA.x as i32,
@@ -24,13 +29,13 @@ pub(crate) fn play(game: Game, mut files: Files) -> Result<(), String> {
     let outcome = Rc::new(Cell::new(Ok(())));
     let written = Rc::clone(&outcome);
     macroquad::Window::from_config(window, async move {
-        let game = run(game, &mut files).await;
+        let game = run(game, &mut files, inspector).await;
         written.set(files.write(&game));
     });
     outcome.replace(Ok(()))
 }
 
-async fn run(mut game: Game, files: &mut Files) -> Game {
+async fn run(mut game: Game, files: &mut Files, mut inspector: Option<Inspector>) -> Game {
     prevent_quit();
     let (mut saved_at, mut error) = (save_times(files), String::new());
     let mut on_autopilot = true;
@@ -53,6 +58,7 @@ async fn run(mut game: Game, files: &mut Files) -> Game {
             game.step(if on_autopilot { game.autopilot() } else { keys });
         }
 
+        inspector.iter_mut().for_each(|it| it.frame(&mut game.pools));
         draw_world(&game);
         draw_panel(&game, on_autopilot);
         draw_error(&error);
@@ -90,6 +96,15 @@ fn draw_world(game: &Game) {
     for (_, missile) in game.pools.iter::<Missile>() {
         missile.trail.iter().for_each(|&point| dot(point, 3.0, SKYBLUE.with_alpha(0.6)));
         dot(missile.position, 7.0, SKYBLUE);
+    }
+    for (handle, Popup { position }) in game.pools.iter::<Popup>() {
+        let left = game
+            .pools
+            .get_pool()
+            .and_then(|it| it.time_left(handle))
+            .unwrap_or_default()
+            .as_secs_f32();
+        draw_text("+1", position.x, position.y + 40.0 * left, 32.0, WHITE.with_alpha(left));
     }
     draw_poly(game.player.x, game.player.y, 3, 2.5 * PLAYER_RADIUS, -90.0, GREEN);
 }

@@ -75,6 +75,18 @@ impl InPlace {
         &self.handles
     }
 
+    /// Brings a word's handles into the cache. A walk reads one only to release it, and would wait then.
+    #[inline(always)]
+    pub(crate) fn fetch_handles(&self, word: usize) {
+        const PER_CACHE_LINE: usize = 8;
+        const TOO_MANY_TO_STAY_CACHED: usize = 30_000;
+        let handles = self.handles.get(word * WORD..).and_then(<[_]>::first_chunk::<WORD>);
+        if let Some(handles) = handles.filter(|_| self.handles.len() > TOO_MANY_TO_STAY_CACHED) {
+            let firsts = handles.chunks_exact(PER_CACHE_LINE).map(|line| line[0].to_bits());
+            core::hint::black_box(firsts.fold(0, |all, it| all | it));
+        }
+    }
+
     #[inline]
     pub(crate) fn words(&self) -> &[Word] {
         &self.words

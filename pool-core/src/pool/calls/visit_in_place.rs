@@ -13,6 +13,7 @@ impl<T: Poolable> Pool<T> {
     ) {
         for word in 0..self.raw.ledger.slots.in_place.words().len() {
             let mut unvisited = self.raw.ledger.slots.in_place.live_in(word);
+            self.raw.ledger.slots.in_place.fetch_handles(word + 1);
             'word: while unvisited != 0 {
                 // Scanning slices for the next release keeps their loads out of the inner loop.
                 let handles = &self.raw.ledger.slots.in_place.handles()[word * WORD..];

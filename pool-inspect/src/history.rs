@@ -1,0 +1,59 @@
+//! One pool's last minute.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use pool_core::__private::PoolFacts;
+use serde::Serialize;
+
+pub(crate) const SAMPLE_TIME: Duration = Duration::from_millis(500);
+const SAMPLES: usize = 120;
+
+/// All the frames in one [`SAMPLE_TIME`].
+#[derive(Clone, Copy, Default, Serialize)]
+pub(crate) struct Sample {
+    /// The most in any frame, so that no spike is lost. `idle` is that frame's.
+    pub(crate) live: usize,
+    pub(crate) idle: usize,
+    pub(crate) waiting: usize,
+    #[serde(skip)]
+    pub(crate) least_live: usize,
+    pub(crate) misses: u64,
+    pub(crate) rejected: u64,
+    pub(crate) evicted: u64,
+}
+
+pub(crate) struct History {
+    /// Oldest first. The last is still being added to.
+    pub(crate) samples: VecDeque<Sample>,
+    /// The misses, rejections and evictions so far.
+    totals: [u64; 3],
+}
+
+impl History {
+    pub(crate) fn new() -> Self {
+        Self { samples: VecDeque::with_capacity(SAMPLES), totals: [0; 3] }
+    }
+
+    pub(crate) fn note(&mut self, facts: &PoolFacts, begins_sample: bool) {
+        let stats = facts.row.stats;
+        if begins_sample || self.samples.is_empty() {
+            self.samples.drain(..self.samples.len().saturating_sub(SAMPLES - 1));
+            self.samples.push_back(Sample { least_live: stats.live, ..Sample::default() });
+        }
+        let sample = self.samples.back_mut().expect("one has been begun");
+        if stats.live >= sample.live {
+            (sample.live, sample.idle) = (stats.live, stats.idle);
+        }
+        sample.least_live = sample.least_live.min(stats.live);
+        sample.waiting = sample.waiting.max(stats.waiting);
+
+        let totals = [stats.misses, stats.rejected, facts.evicted];
+        // A pool that has been replaced counts from zero again.
+        let added = |index: usize| totals[index].saturating_sub(self.totals[index]);
+        sample.misses += added(0);
+        sample.rejected += added(1);
+        sample.evicted += added(2);
+        self.totals = totals;
+    }
+}

@@ -1,0 +1,110 @@
+//! Watch a running game's [`pool_core`] pools in a browser: how full they are, what is in them, and which
+//! line leaks. The game serves the page itself, so it suits any engine, and a server with no screen.
+//!
+//! ```
+//! use pool_core::Registry;
+//! use pool_inspect::Inspector;
+//!
+//! let mut pools = Registry::new();
+//! let mut inspector = Inspector::serve("127.0.0.1:0")?;
+//! println!("the pools are at {}", inspector.url());
+//! for _frame in 0..60 {
+//!     pools.tick_secs(1.0 / 60.0);
+//!     inspector.frame(&mut pools);
+//! }
+//! # Ok::<(), std::io::Error>(())
+//! ```
+//!
+//! The page shows the fields of a type that lists `Debug` in `#[pool(implements(..))]`. All that it can
+//! change is whether the pools [trace](pool_core::RegistryOf::trace).
+
+#![warn(missing_debug_implementations)]
+
+mod history;
+mod http;
+mod link;
+mod objects;
+mod routes;
+mod server;
+mod state;
+mod warnings;
+
+use std::time::{Duration, Instant};
+use std::{fmt, io};
+
+use pool_core::bounds::Inspectable;
+
+use crate::link::GameEnd;
+use crate::server::Server;
+use crate::state::Observer;
+
+/// However many pages ask, the game gives no two answers within this time.
+const BETWEEN_ANSWERS: Duration = Duration::from_millis(20);
+
+/// Serves the page, on threads of its own, until it is dropped.
+pub struct Inspector {
+    link: GameEnd,
+    server: Server,
+    observer: Observer,
+    next_answer: Instant,
+}
+
+impl Inspector {
+    /// Listens at an `address` such as `127.0.0.1:7878` or `localhost:7878`. Port 0 takes any free one, but
+    /// with a fixed port an open page finds the game again when that restarts.
+    ///
+    /// # Errors
+    ///
+    /// If the address is malformed or not a loopback one, or if its port is taken. The message names it.
+    pub fn serve(address: impl fmt::Display) -> io::Result<Self> {
+        let (link, page_end) = link::new();
+        let server = Server::start(&address.to_string(), page_end)?;
+        Ok(Self { link, server, observer: Observer::default(), next_answer: Instant::now() })
+    }
+
+    /// Where to point a browser: `http://127.0.0.1:7878`.
+    #[must_use]
+    pub fn url(&self) -> String {
+        format!("http://{}", self.server.address)
+    }
+
+    /// Notes the pools' counts, and answers an open page. Call it once a frame, with a registry or any
+    /// [`Host`](pool_core::host::Host). It never waits for the network.
+    ///
+    /// With no page open it is O(pools), and allocates only when it meets a new pool. A page asks twice a
+    /// second, for the counts and 25 objects. While the pools trace, an answer also looks for leaks, in
+    /// O(live), but so seldom that this takes at most a fiftieth of the game's time.
+    pub fn frame(&mut self, pools: &mut (impl Inspectable + ?Sized)) {
+        if let Some(is_on) = self.link.take_switch() {
+            pools.__trace(is_on);
+        }
+        let now = Instant::now();
+        self.observer.observe(pools, now);
+        if let Some(question) =
+            (now >= self.next_answer).then(|| self.link.next_question(now)).flatten()
+        {
+            let state = self.observer.state(pools, question.query, now);
+            question.answer(state);
+            self.next_answer = Instant::now() + BETWEEN_ANSWERS;
+        }
+    }
+
+    /// Like [`frame`](Self::frame), for [the singleton](pool_core::global). It locks each pool in turn.
+    ///
+    /// # Panics
+    ///
+    /// If this thread holds one of them.
+    pub fn frame_global(&mut self) {
+        self.frame(&mut pool_core::__private::singleton());
+    }
+}
+
+impl fmt::Debug for Inspector {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Inspector").field(&self.server.address).finish()
+    }
+}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/inspector.md")]
+mod manual {}

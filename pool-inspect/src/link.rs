@@ -1,0 +1,71 @@
+//! All that passes between the game's thread and the server's. The game's end never waits.
+
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use crate::state::{Query, State};
+
+/// A game that has not answered by then counts as paused.
+const PATIENCE: Duration = Duration::from_secs(1);
+const MOST_QUESTIONS: usize = 32;
+
+/// Where the page has put the switch for tracing, until the game has seen that.
+type Switch = Arc<Mutex<Option<bool>>>;
+
+pub(crate) struct Question {
+    pub(crate) query: Query,
+    deadline: Instant,
+    reply: SyncSender<State>,
+}
+
+impl Question {
+    pub(crate) fn answer(self, state: State) {
+        // The page may have gone.
+        _ = self.reply.try_send(state);
+    }
+}
+
+pub(crate) struct GameEnd {
+    /// The mutex is never locked: it only makes an `Inspector` `Sync`, as an engine's resource must be.
+    questions: Mutex<Receiver<Question>>,
+    switch: Switch,
+}
+
+#[derive(Clone)]
+pub(crate) struct PageEnd {
+    questions: SyncSender<Question>,
+    switch: Switch,
+}
+
+pub(crate) fn new() -> (GameEnd, PageEnd) {
+    let ((sender, receiver), switch) = (mpsc::sync_channel(MOST_QUESTIONS), Switch::default());
+    let game = GameEnd { questions: Mutex::new(receiver), switch: Arc::clone(&switch) };
+    (game, PageEnd { questions: sender, switch })
+}
+
+impl GameEnd {
+    pub(crate) fn take_switch(&self) -> Option<bool> {
+        self.switch.try_lock().ok()?.take()
+    }
+
+    /// Passes by those that were given up during a pause.
+    pub(crate) fn next_question(&mut self, now: Instant) -> Option<Question> {
+        self.questions.get_mut().ok()?.try_iter().find(|it| now < it.deadline)
+    }
+}
+
+impl PageEnd {
+    pub(crate) fn set_switch(&self, is_on: bool) {
+        *self.switch.lock().expect("nothing panics with this lock") = Some(is_on);
+    }
+
+    /// `None` if the game is paused.
+    pub(crate) fn ask(&self, query: Query) -> Option<State> {
+        let (reply, answer) = mpsc::sync_channel(1);
+        self.questions
+            .try_send(Question { query, deadline: Instant::now() + PATIENCE, reply })
+            .ok()?;
+        answer.recv_timeout(PATIENCE).ok()
+    }
+}
