@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 use serde::Serialize;
 
 use super::{RawSnapshot, Snapshot};
+use crate::Handle;
 use crate::ledger::{Departure, Orphan, SortBuffer};
 use crate::prefab::Source;
 use crate::snapshot::digest::Digest;
@@ -27,10 +28,8 @@ impl<T: Serialize> Snapshot<T> {
     #[must_use]
     pub fn checksum(&self) -> u64 {
         let mut digest = self.raw.digest();
-        for object in self.objects() {
-            // Hashed apart, so that the processor can work on several objects at once.
-            digest.word(Digest::of(object));
-        }
+        // Hashed apart, so that the processor can work on several objects at once.
+        digest.words(self.objects().iter().map(Digest::of));
         digest.finish()
     }
 }
@@ -49,9 +48,8 @@ impl RawSnapshot {
         for count in [slots.live(), slots.count(), waiting.len(), orphans.len()] {
             digest.word(count as u64);
         }
-        self.live_handles()
-            .chain(slots.future_handles(&self.handles))
-            .for_each(|handle| digest.word(handle.to_bits()));
+        digest.words(self.live_handles().map(Handle::to_bits));
+        digest.words(slots.future_handles(&self.handles).map(Handle::to_bits));
         if slots.first_generation != 1 {
             digest.word(slots.first_generation.into());
         }

@@ -16,45 +16,44 @@ const END_OF_LIST: u64 = MULTIPLIER.rotate_left(32);
 const QUIET_NAN_32: u32 = 0x7fc0_0000;
 const QUIET_NAN_64: u64 = 0x7ff8_0000_0000_0000;
 
-/// Unless it is `CAREFUL`, it takes a NaN by its bits, and only notes that there may have been one.
-pub(crate) struct Digest<const CAREFUL: bool = false> {
-    state: u64,
-    /// Adding the floats up costs less than testing each.
-    sums: (f32, f64),
+/// Folding the product carries every bit both up and down. The addition keeps zero from being a state
+/// that more zeros never leave.
+#[inline]
+fn mix(state: u64, word: u64) -> u64 {
+    let product = u128::from(state ^ word) * u128::from(MULTIPLIER);
+    ((product >> u64::BITS) as u64 ^ product as u64).wrapping_add(SEED)
 }
 
+/// Keeps the test for a NaN a branch, which is cheaper than a select.
+#[cold]
+#[inline]
+fn rarely<T>(value: T) -> T {
+    value
+}
+
+pub(crate) struct Digest(u64);
+
 impl Digest {
+    pub(crate) fn new() -> Self {
+        Self(SEED)
+    }
+
     #[inline]
     pub(crate) fn of(value: &(impl Serialize + ?Sized)) -> u64 {
         let mut digest = Self::new();
         digest.value(value);
-        if digest.sums.0.is_nan() || digest.sums.1.is_nan() {
-            with_nans(value)
-        } else {
-            digest.finish()
-        }
-    }
-}
-
-#[cold]
-fn with_nans(value: &(impl Serialize + ?Sized)) -> u64 {
-    let mut digest = Digest::<true>::new();
-    digest.value(value);
-    digest.finish()
-}
-
-impl<const CAREFUL: bool> Digest<CAREFUL> {
-    #[inline]
-    pub(crate) fn new() -> Self {
-        Self { state: SEED, sums: (-0.0, -0.0) }
+        digest.finish()
     }
 
     #[inline]
     pub(crate) fn word(&mut self, word: u64) {
-        // Folding the product carries every bit both up and down. The addition keeps zero from
-        // being a state that more zeros never leave.
-        let product = u128::from(self.state ^ word) * u128::from(MULTIPLIER);
-        self.state = ((product >> u64::BITS) as u64 ^ product as u64).wrapping_add(SEED);
+        self.0 = mix(self.0, word);
+    }
+
+    /// It keeps the state in a register.
+    #[inline]
+    pub(crate) fn words(&mut self, words: impl Iterator<Item = u64>) {
+        self.0 = words.fold(self.0, mix);
     }
 
     #[inline]
@@ -64,7 +63,7 @@ impl<const CAREFUL: bool> Digest<CAREFUL> {
 
     #[inline]
     pub(crate) fn finish(self) -> u64 {
-        self.state
+        self.0
     }
 
     /// A value that refuses to serialize counts as far as it got, and what follows it still counts.
@@ -87,7 +86,7 @@ impl<const CAREFUL: bool> Digest<CAREFUL> {
 }
 
 /// Byte by byte, since a `Display` may cut its text up differently from one build to the next.
-impl<const CAREFUL: bool> Write for Digest<CAREFUL> {
+impl Write for Digest {
     fn write_str(&mut self, text: &str) -> fmt::Result {
         text.bytes().for_each(|byte| self.word(byte.into()));
         Ok(())
@@ -124,14 +123,14 @@ fn is_hash_set<I>() -> bool {
 
 type Name = &'static str;
 
-impl<'a, const CAREFUL: bool> Serializer for &'a mut Digest<CAREFUL> {
+impl<'a> Serializer for &'a mut Digest {
     type Ok = ();
     type Error = fmt::Error;
     type SerializeSeq = Self;
     type SerializeTuple = Self;
     type SerializeTupleStruct = Self;
     type SerializeTupleVariant = Self;
-    type SerializeMap = MapDigest<'a, CAREFUL>;
+    type SerializeMap = MapDigest<'a>;
     type SerializeStruct = Self;
     type SerializeStructVariant = Self;
 
@@ -163,14 +162,17 @@ impl<'a, const CAREFUL: bool> Serializer for &'a mut Digest<CAREFUL> {
 
     #[inline]
     fn serialize_f32(self, value: f32) -> fmt::Result {
-        self.sums.0 += value;
-        self.serialize_u32(if CAREFUL && value.is_nan() { QUIET_NAN_32 } else { value.to_bits() })
+        let bits = value.to_bits();
+        self.serialize_u32(if bits << 1 > f32::INFINITY.to_bits() << 1 {
+            rarely(QUIET_NAN_32)
+        } else {
+            bits
+        })
     }
 
     #[inline]
     fn serialize_f64(self, value: f64) -> fmt::Result {
-        self.sums.1 += value;
-        self.serialize_u64(if CAREFUL && value.is_nan() { QUIET_NAN_64 } else { value.to_bits() })
+        self.serialize_u64(if value.is_nan() { rarely(QUIET_NAN_64) } else { value.to_bits() })
     }
 
     fn serialize_i128(self, value: i128) -> fmt::Result {
@@ -214,7 +216,7 @@ impl<'a, const CAREFUL: bool> Serializer for &'a mut Digest<CAREFUL> {
         value.serialize(self)
     }
 
-    fn serialize_map(self, _: Option<usize>) -> Result<MapDigest<'a, CAREFUL>, fmt::Error> {
+    fn serialize_map(self, _: Option<usize>) -> Result<MapDigest<'a>, fmt::Error> {
         Ok(MapDigest { whole: self, key: 0, sum: 0 })
     }
 
@@ -242,7 +244,7 @@ impl<'a, const CAREFUL: bool> Serializer for &'a mut Digest<CAREFUL> {
 /// The parts of a compound value are hashed in order. `$end` runs after the last.
 macro_rules! parts {
     ($($trait:ident::$method:ident($($name:ty)?) $(skips with $skip:ident)? $(ends with $end:ident)?;)*) => {$(
-        impl<const CAREFUL: bool> ser::$trait for &mut Digest<CAREFUL> {
+        impl ser::$trait for &mut Digest {
             type Ok = ();
             type Error = fmt::Error;
 
@@ -276,13 +278,13 @@ parts! {
 }
 
 /// Adds up the hashes of a map's entries, so that their order does not matter.
-pub(crate) struct MapDigest<'a, const CAREFUL: bool> {
-    whole: &'a mut Digest<CAREFUL>,
+pub(crate) struct MapDigest<'a> {
+    whole: &'a mut Digest,
     key: u64,
     sum: u64,
 }
 
-impl<const CAREFUL: bool> ser::SerializeMap for MapDigest<'_, CAREFUL> {
+impl ser::SerializeMap for MapDigest<'_> {
     type Ok = ();
     type Error = fmt::Error;
 
