@@ -34,7 +34,9 @@
 //! | To run before or after the plugin | [`PoolSystems`] |
 //! | A loading screen | [`PoolPlugin::with_loading_budget`], [`PoolLoading`] |
 //! | Settings from a file | [`PoolPlugin::with_config`], [`PoolSettings`] |
-//! | `release_all`, a report, or another call over all pools | [`Pools`] |
+//! | Snapshots, prefab files, `release_all`, or another call over all pools | [`Pools`] |
+//! | To draw a whole pool | `PoolSprites`, with the feature `sprites` |
+//! | To watch the pools in a browser | `PoolInspectorPlugin`, with the feature `inspect` |
 //!
 //! # Diagnostics
 //!
@@ -45,17 +47,25 @@
 #![warn(missing_debug_implementations)]
 
 mod diagnostics;
+#[cfg(feature = "inspect")]
+mod inspector;
 mod loading;
 mod plugin;
 mod pooled;
 mod pools;
 mod settings;
+#[cfg(feature = "sprites")]
+mod sprites;
 
+#[cfg(feature = "inspect")]
+pub use crate::inspector::PoolInspectorPlugin;
 pub use crate::loading::PoolLoading;
 pub use crate::plugin::{PoolPlugin, PoolSystems};
 pub use crate::pooled::{PoolAppExt, Pooled};
 pub use crate::pools::Pools;
 pub use crate::settings::PoolSettings;
+#[cfg(feature = "sprites")]
+pub use crate::sprites::{PoolSprites, Quad};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/bevy.md")]

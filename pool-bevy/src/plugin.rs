@@ -1,8 +1,9 @@
 //! What runs when.
 
 use bevy_app::prelude::*;
+use bevy_app::{MainScheduleOrder, SubApp};
 use bevy_ecs::prelude::*;
-use bevy_ecs::schedule::ScheduleLabel;
+use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy_time::Time;
 use pool_core::RegistryConfig;
 use pool_core::host::Host;
@@ -20,39 +21,58 @@ use crate::{PoolLoading, PoolSettings, Pools, loading, settings};
 /// child whose pool was never added.
 #[derive(Clone, Debug, Default)]
 pub struct PoolPlugin {
-    is_fixed: bool,
+    pace: Pace,
     loading_budget: Option<usize>,
     config: Option<RegistryConfig>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+enum Pace {
+    #[default]
+    Frames,
+    Fixed,
+    In(InternedScheduleLabel),
 }
 
 impl PoolPlugin {
     /// Ticks before each `FixedUpdate` instead, by the fixed step.
     #[must_use]
     pub fn fixed() -> Self {
-        Self { is_fixed: true, ..Self::default() }
+        Self { pace: Pace::Fixed, ..Self::default() }
+    }
+
+    /// Ticks and then settles in this schedule, and nowhere else: for a rollback crate's own. The step is
+    /// that of `Time` while the schedule runs.
+    ///
+    /// Put your systems after [`PoolSystems::Tick`] and before [`PoolSystems::Settle`].
+    #[must_use]
+    pub fn in_schedule(label: impl ScheduleLabel) -> Self {
+        Self { pace: Pace::In(label.intern()), ..Self::default() }
     }
 
     /// Builds at most so many objects in a frame, and shows the progress in [`PoolLoading`]. Without
-    /// this, all are built before `Startup`.
+    /// this, all are built before `Startup` and the first `OnEnter`.
     #[must_use]
     pub fn with_loading_budget(self, objects: usize) -> Self {
         Self { loading_budget: Some(objects), ..self }
     }
 
-    /// [Applies](PoolSettings::apply) `config` before any pool is prewarmed.
+    /// Applies `config` before any pool is prewarmed. An entry for a pool that is
+    /// [inserted](Pools::insert) later is applied then, and until then it is the [error](PoolSettings::error).
     #[must_use]
     pub fn with_config(self, config: RegistryConfig) -> Self {
         Self { config: Some(config), ..self }
     }
 }
 
-/// The plugin's systems, in the order that they run. Each has the world to itself.
+/// The plugin's systems. Each has the world to itself, so they are exempt from
+/// ambiguity detection: order your own against them where it matters.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum PoolSystems {
-    /// Applies a config from [`PoolSettings`]: in `PreStartup` and `PreUpdate`.
+    /// Applies a config from [`PoolSettings`]: before the first `OnEnter`, and in `PreStartup` and `PreUpdate`.
     Configure,
-    /// Prewarms: in `PreStartup` and `PreUpdate`.
+    /// Prewarms: before the first `OnEnter`, and in `PreStartup` and `PreUpdate`.
     Load,
     /// Ticks every pool but the `manual` ones, and releases the children of all that has left: in
     /// `PreUpdate`, or in `FixedPreUpdate` for [`PoolPlugin::fixed`].
@@ -62,7 +82,14 @@ pub enum PoolSystems {
     Settle,
     /// Publishes the diagnostics: in `Last`.
     Diagnostics,
+    /// Rewrites the mesh of each `PoolSprites`: in `PostUpdate`, right after `Settle`.
+    #[cfg(feature = "sprites")]
+    Draw,
 }
+
+/// Bevy enters the first state before `PreStartup`, so this comes before both.
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+struct BeforeStartup;
 
 impl Plugin for PoolPlugin {
     fn build(&self, app: &mut App) {
@@ -73,29 +100,57 @@ impl Plugin for PoolPlugin {
             app.world_mut().resource_mut::<PoolLoading>().budget = budget;
         }
         if let Some(config) = self.config.clone() {
-            app.world_mut().resource_mut::<PoolSettings>().apply(config);
+            app.world_mut().resource_mut::<PoolSettings>().start_with(config);
         }
 
-        let ticks_in = if self.is_fixed { FixedPreUpdate.intern() } else { PreUpdate.intern() };
-        app.configure_sets(PreStartup, (Configure, Load).chain())
-            .configure_sets(PreUpdate, (Configure, Load, Tick).chain())
-            .add_systems(
-                PreStartup,
-                (settings::configure_early.in_set(Configure), loading::load_early.in_set(Load)),
-            )
-            .add_systems(
-                PreUpdate,
-                (
-                    settings::configure.run_if(settings::is_pending).in_set(Configure),
-                    loading::load.in_set(Load),
-                ),
-            )
-            .add_systems(ticks_in, tick.in_set(Tick))
-            .add_systems(PostUpdate, settle.in_set(Settle))
-            .add_systems(Last, publish.in_set(Diagnostics));
-        if self.is_fixed {
-            app.add_systems(FixedPostUpdate, settle.in_set(Settle));
+        if let Some(mut order) = app.world_mut().get_resource_mut::<MainScheduleOrder>() {
+            order.startup_labels.insert(0, BeforeStartup.intern());
         }
+        for schedule in [BeforeStartup.intern(), PreStartup.intern()] {
+            let systems =
+                (settings::configure_early.in_set(Configure), loading::load_early.in_set(Load));
+            app.configure_sets(schedule, (Configure, Load).chain())
+                .add_systems(schedule, systems.ambiguous_with_all());
+        }
+        let systems = (
+            settings::configure.run_if(settings::is_pending).in_set(Configure),
+            loading::load.in_set(Load),
+        );
+        app.configure_sets(PreUpdate, (Configure, Load, Tick).chain())
+            .add_systems(PreUpdate, systems.ambiguous_with_all())
+            .add_systems(Last, publish.in_set(Diagnostics).ambiguous_with_all());
+
+        let (ticks_in, settles_in) = match self.pace {
+            Pace::Frames => (PreUpdate.intern(), vec![PostUpdate.intern()]),
+            Pace::Fixed => {
+                (FixedPreUpdate.intern(), vec![PostUpdate.intern(), FixedPostUpdate.intern()])
+            }
+            Pace::In(schedule) => (schedule, vec![schedule]),
+        };
+        app.add_systems(ticks_in, tick.in_set(Tick).before(Settle).ambiguous_with_all());
+        for schedule in settles_in {
+            app.add_systems(schedule, settle.in_set(Settle).ambiguous_with_all());
+        }
+        #[cfg(feature = "sprites")]
+        crate::sprites::add_systems(app);
+    }
+}
+
+/// Warns once, as the app begins to run, if it has pools and no plugin.
+pub(crate) fn expect_plugin(app: &mut SubApp) {
+    #[derive(Resource)]
+    struct Expected;
+
+    fn check(settings: Option<Res<PoolSettings>>) -> Result {
+        let message = "this app has pools and no `PoolPlugin`, so nothing ticks or prewarms them; add one \
+                       (a `SubApp` needs its own, and `PoolPlugin::in_schedule` if it does not run `Main`)";
+        settings.map(drop).ok_or_else(|| BevyError::warning(message))
+    }
+
+    if !app.world().contains_resource::<Expected>() {
+        let schedule = app.update_schedule.unwrap_or_else(|| Main.intern());
+        app.insert_resource(Expected)
+            .add_systems(schedule, check.run_if(run_once).ambiguous_with_all());
     }
 }
 

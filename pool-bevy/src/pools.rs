@@ -1,23 +1,29 @@
 //! All the pools of a world.
 
-use std::any::TypeId;
 use std::fmt;
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
-use pool_core::host::{Host, PoolMut, PoolRef};
+use pool_core::host::{Directory, Host, PoolMut, PoolRef};
 use pool_core::{Pool, Poolable};
 
 use crate::diagnostics::PoolDiagnostics;
-use crate::{PoolLoading, Pooled};
+use crate::{PoolLoading, Pooled, settings};
 
 /// The pools that have been added, in order. A clone is cheap, and leaves the world free to lend them.
 #[derive(Resource, Clone, Default)]
-struct Roster(Arc<Vec<Member>>);
+struct Roster(Arc<Members>);
+
+#[derive(Clone, Default)]
+struct Members {
+    list: Vec<Member>,
+    directory: Directory,
+    is_tracing: bool,
+}
 
 #[derive(Clone)]
 struct Member {
-    pooled: TypeId,
+    trace: fn(&mut World, bool),
     get: fn(&World) -> Option<PoolRef<'_>>,
     get_mut: fn(&mut World) -> Option<PoolMut<'_>>,
     diagnostics: PoolDiagnostics,
@@ -58,25 +64,34 @@ impl<'w> Pools<'w> {
 
     /// Like [`insert_pool`](crate::PoolAppExt::insert_pool), while the app runs: for a factory that
     /// needs an asset.
-    pub fn insert<T: Poolable + Send + Sync>(&mut self, pool: Pool<T>) {
-        let Self { world, roster } = self;
-        if roster.0.iter().all(|member| member.pooled != TypeId::of::<T>()) {
-            Arc::make_mut(&mut roster.0).push(Member {
-                pooled: TypeId::of::<T>(),
+    pub fn insert<T: Poolable + Send + Sync>(&mut self, mut pool: Pool<T>) {
+        let (world, members) = (&mut *self.world, Arc::make_mut(&mut self.roster.0));
+        if members.is_tracing {
+            pool.trace(true);
+        }
+        if members.directory.add(members.list.len(), PoolRef::new(&pool)) {
+            members.list.push(Member {
+                trace: |world, is_on| {
+                    world
+                        .get_resource_mut::<Pooled<T>>()
+                        .into_iter()
+                        .for_each(|mut it| it.trace(is_on))
+                },
                 get: |world| Some(PoolRef::new(&world.get_resource::<Pooled<T>>()?.0)),
                 get_mut: |world| {
                     Some(PoolMut::new(&mut world.get_resource_mut::<Pooled<T>>()?.into_inner().0))
                 },
                 diagnostics: PoolDiagnostics::register(world, &PoolRef::new(&pool).report_row()),
             });
-            world.insert_resource(roster.clone());
+            world.insert_resource(self.roster.clone());
         }
         world.insert_resource(Pooled(pool));
         world.get_resource_or_init::<PoolLoading>().restart();
+        settings::configure_newcomer(world);
     }
 
     pub(crate) fn publish_diagnostics(&mut self) {
-        for member in &*self.roster.0 {
+        for member in &self.roster.0.list {
             if let Some(stats) = (member.get)(self.world).map(|pool| pool.report_row().stats) {
                 member.diagnostics.publish(self.world, &stats);
             }
@@ -98,15 +113,26 @@ impl<'w> Pools<'w> {
 
 impl Host for Pools<'_> {
     fn pool_count(&self) -> usize {
-        self.roster.0.len()
+        self.roster.0.list.len()
     }
 
     fn pool_at(&self, index: usize) -> Option<PoolRef<'_>> {
-        (self.roster.0.get(index)?.get)(self.world)
+        (self.roster.0.list.get(index)?.get)(self.world)
     }
 
     fn pool_at_mut(&mut self, index: usize) -> Option<PoolMut<'_>> {
-        (self.roster.0.get(index)?.get_mut)(self.world)
+        (self.roster.0.list.get(index)?.get_mut)(self.world)
+    }
+
+    fn directory(&self) -> Option<&Directory> {
+        Some(&self.roster.0.directory)
+    }
+
+    /// It covers the pools that are added later too.
+    fn trace(&mut self, is_on: bool) {
+        Arc::make_mut(&mut self.roster.0).is_tracing = is_on;
+        self.world.insert_resource(self.roster.clone());
+        self.roster.0.list.iter().for_each(|member| (member.trace)(self.world, is_on));
     }
 
     fn on_missing_pool(&mut self, owner: &str, child: &str) {

@@ -1,0 +1,217 @@
+//! One entity that draws a whole pool.
+
+use std::any::type_name;
+use std::fmt;
+
+use bevy_app::prelude::*;
+use bevy_asset::{AssetEventSystems, Assets, Handle, RenderAssetUsages};
+use bevy_camera::visibility::{NoFrustumCulling, VisibilitySystems};
+use bevy_color::{ColorToComponents, LinearRgba};
+use bevy_ecs::prelude::*;
+use bevy_image::Image;
+use bevy_math::{Rect, Rot2, Vec2};
+use bevy_mesh::{
+    Indices, Mesh, Mesh2d, MeshVertexAttribute, PrimitiveTopology, VertexFormat,
+};
+use bevy_mesh::VertexAttributeValues::{Float16x4, Float32x3, Unorm16x2};
+use bevy_sprite_render::{ColorMaterial, MeshMaterial2d};
+use half::f16;
+use pool_core::Poolable;
+
+use crate::{PoolSystems, Pooled};
+
+/// How [`PoolSprites`] draws one object. Needs the `sprites` feature.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Quad {
+    /// Its centre, in the entity's space.
+    pub position: Vec2,
+    /// About its centre, anticlockwise.
+    pub rotation: Rot2,
+    /// Its width and height. Zero hides it, and a negative one flips it.
+    pub size: Vec2,
+    /// It tints the image. Converting a `Color` is slow, so do that once and not for each object.
+    pub color: LinearRgba,
+    /// The part of the image: from (0, 0) at its top left to (1, 1) at its bottom right.
+    pub part: Rect,
+}
+
+/// The whole image, untinted and upright, one unit wide and high at the origin.
+impl Default for Quad {
+    #[inline]
+    fn default() -> Self {
+        let part = Rect { min: Vec2::ZERO, max: Vec2::ONE };
+        Self {
+            position: Vec2::ZERO,
+            rotation: Rot2::IDENTITY,
+            size: Vec2::ONE,
+            color: LinearRgba::WHITE,
+            part,
+        }
+    }
+}
+
+/// Makes its entity draw every live object of one pool. Needs the `sprites` feature.
+///
+/// They are one `Mesh2d`, which [`PoolSystems::Draw`] rewrites in its own buffers in every frame. None is
+/// culled. The entity's `Transform` and `Visibility` apply to them all, and later objects cover earlier
+/// ones: a release reorders a packed pool, so make a type whose objects overlap `in_place`.
+///
+/// ```
+/// # use bevy_asset::Handle;
+/// # use bevy_ecs::prelude::*;
+/// # use bevy_math::Vec2;
+/// use pool_bevy::{PoolSprites, Quad};
+///
+/// #[derive(pool_core::Poolable)]
+/// struct Bullet { position: Vec2 }
+///
+/// fn show_bullets(commands: &mut Commands, image: Handle<bevy_image::Image>) {
+///     commands.spawn(PoolSprites::new(image, |bullet: &Bullet| Quad {
+///         position: bullet.position,
+///         size: Vec2::splat(8.0),
+///         ..Quad::default()
+///     }));
+/// }
+/// ```
+#[derive(Component)]
+#[require(Mesh2d, NoFrustumCulling)]
+pub struct PoolSprites {
+    image: Handle<Image>,
+    /// Returns whether the pool is there.
+    write: Box<dyn Fn(&World, &mut Vertices) -> bool + Send + Sync>,
+    type_name: &'static str,
+}
+
+impl PoolSprites {
+    /// Draws each `T` as the `quad` that it gives for it. While there is no such pool it draws nothing,
+    /// and if it begins so, Bevy's error handler logs a warning.
+    #[must_use]
+    pub fn new<T: Poolable + Send + Sync>(
+        image: Handle<Image>,
+        quad: impl Fn(&T) -> Quad + Send + Sync + 'static,
+    ) -> Self {
+        let write = move |world: &World, vertices: &mut Vertices| {
+            let pool = world.get_resource::<Pooled<T>>();
+            pool.inspect(|pool| pool.iter().for_each(|(_, object)| vertices.push(quad(object))))
+                .is_some()
+        };
+        Self { image, write: Box::new(write), type_name: type_name::<T>() }
+    }
+}
+
+impl fmt::Debug for PoolSprites {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "PoolSprites<{}>", self.type_name)
+    }
+}
+
+// Nearly all the time goes on Bevy's copies of the mesh, so its vertices are small.
+const UV: MeshVertexAttribute = MeshVertexAttribute { format: VertexFormat::Unorm16x2, ..Mesh::ATTRIBUTE_UV_0 };
+const COLOR: MeshVertexAttribute = MeshVertexAttribute { format: VertexFormat::Float16x4, ..Mesh::ATTRIBUTE_COLOR };
+
+/// A mesh's buffers, while they are out of it.
+#[derive(Default)]
+struct Vertices {
+    positions: Vec<[f32; 3]>,
+    uvs: Vec<[u16; 2]>,
+    colors: Vec<[f16; 4]>,
+}
+
+impl Vertices {
+    /// Anticlockwise from the bottom left.
+    #[inline]
+    fn push(&mut self, Quad { position, rotation, size, color, part }: Quad) {
+        let (right, up) = (rotation * Vec2::X * size.x / 2.0, rotation * Vec2::Y * size.y / 2.0);
+        let corners = [-right - up, right - up, right + up, up - right];
+        self.positions.extend(corners.map(|it| (position + it).extend(0.0).to_array()));
+        let [min, max] = [part.min, part.max].map(|it| (it * f32::from(u16::MAX) + 0.5).as_u16vec2());
+        self.uvs.extend([[min.x, max.y], [max.x, max.y], [max.x, min.y], [min.x, min.y]]);
+        self.colors.extend([color.to_f32_array().map(f16::from_f32); 4]);
+    }
+
+    /// They are empty, and keep their memory.
+    fn take_from(mesh: &mut Mesh) -> Self {
+        let mut take = |attribute: MeshVertexAttribute| mesh.remove_attribute(attribute);
+        match (
+            take(Mesh::ATTRIBUTE_POSITION),
+            take(UV), take(COLOR),
+        ) {
+            (
+                Some(Float32x3(mut positions)),
+                Some(Unorm16x2(mut uvs)),
+                Some(Float16x4(mut colors)),
+            ) => {
+                positions.clear();
+                uvs.clear();
+                colors.clear();
+                Self { positions, uvs, colors }
+            }
+            _ => Self::default(),
+        }
+    }
+
+    fn put_in(mut self, mesh: &mut Mesh) {
+        // Bevy warns of a mesh with no vertices in every frame.
+        if self.positions.is_empty() {
+            self.push(Quad { size: Vec2::ZERO, ..Quad::default() });
+        }
+        let mut indices = match mesh.remove_indices() {
+            Some(Indices::U32(indices)) => indices,
+            _ => Vec::new(),
+        };
+        let quads = self.positions.len() / 4;
+        indices.truncate(6 * quads);
+        let new = indices.len() as u32 / 6..quads as u32;
+        indices.extend(new.flat_map(|quad| [0, 1, 2, 0, 2, 3].map(|corner| 4 * quad + corner)));
+        mesh.insert_indices(Indices::U32(indices));
+        mesh.insert_attribute(Mesh::ATTRIBUTE_POSITION, self.positions);
+        mesh.insert_attribute(UV, Unorm16x2(self.uvs));
+        mesh.insert_attribute(COLOR, Float16x4(self.colors));
+    }
+}
+
+pub(crate) fn add_systems(app: &mut App) {
+    let systems =
+        (give_meshes, draw).chain().distributive_run_if(resource_exists::<Assets<ColorMaterial>>);
+    app.configure_sets(
+        PostUpdate,
+        PoolSystems::Draw
+            .after(PoolSystems::Settle)
+            .before(VisibilitySystems::CalculateBounds)
+            .before(AssetEventSystems),
+    )
+    .add_systems(PostUpdate, systems.in_set(PoolSystems::Draw).ambiguous_with_all());
+}
+
+fn give_meshes(
+    mut commands: Commands,
+    new: Query<(Entity, &PoolSprites), Changed<PoolSprites>>,
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut materials: ResMut<Assets<ColorMaterial>>,
+) {
+    for (entity, sprites) in &new {
+        let mesh =
+            meshes.add(Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default()));
+        commands
+            .entity(entity)
+            .insert((Mesh2d(mesh), MeshMaterial2d(materials.add(sprites.image.clone()))));
+    }
+}
+
+fn draw(world: &mut World, all: &mut QueryState<(Ref<PoolSprites>, &Mesh2d)>) -> Result {
+    world.resource_scope(|world, mut meshes: Mut<Assets<Mesh>>| {
+        let mut outcome = Ok(());
+        for (sprites, handle) in all.iter(world) {
+            let Some(mut mesh) = meshes.get_mut(handle) else { continue };
+            let mut vertices = Vertices::take_from(&mut mesh);
+            if !(sprites.write)(world, &mut vertices) && sprites.is_changed() {
+                let name = sprites.type_name;
+                outcome = Err(BevyError::warning(format!(
+                    "`PoolSprites` has no pool of `{name}` to draw; add it with `init_pool`"
+                )));
+            }
+            vertices.put_in(&mut mesh);
+        }
+        outcome
+    })
+}
