@@ -45,6 +45,7 @@ const SECTIONS: &[(&str, Section)] = &[
     ("registry", keyed::registries),
     ("loops", loops::all),
     ("pools", many_pools::all),
+    ("tracing", stores::tracing),
     ("lease", recyclers::leases),
     ("hitches", stores::hitches),
     ("growth", scaling::growth),

@@ -21,9 +21,16 @@ pub(crate) fn gamer<O: Object, S: Store<O> + 'static>(
     live: usize,
     opening: &[Frame],
 ) -> Contestant<'static, Vec<Frame>> {
-    let mut player = Player::<O, S>::empty(live);
+    play(S::NAME, Player::<O, S>::empty(live), opening)
+}
+
+fn play<O: Object, S: Store<O> + 'static>(
+    name: &'static str,
+    mut player: Player<O, S>,
+    opening: &[Frame],
+) -> Contestant<'static, Vec<Frame>> {
     opening.iter().for_each(|frame| _ = player.frame(frame));
-    (S::NAME, Box::new(move |frames| frames.iter().map(|frame| player.frame(frame)).sum()))
+    (name, Box::new(move |frames| frames.iter().map(|frame| player.frame(frame)).sum()))
 }
 
 pub(crate) const OPENING: usize = 120;
@@ -51,6 +58,28 @@ pub(crate) fn frames(tables: &mut Tables, sizes: &[usize]) {
     tables.section("A frame");
     rows::<Owning>(tables, sizes, &[(10_000, 1.05), (100_000, 0.9)]);
     rows::<Plain>(tables, sizes, &[(10_000, 1.05), (100_000, 0.9), (1_000_000, 0.75)]);
+}
+
+pub(crate) fn tracing(tables: &mut Tables, _: &[usize]) {
+    fn row<O: Object>(tables: &mut Tables) {
+        let mut game = Game::new(HEADLINE_SIZE, Game::MIXED_LIVES);
+        let (opening, frames) =
+            (game.frames(OPENING), Game::WAVE as usize * repeats(HEADLINE_SIZE));
+        let mut traced = Player::<O, Pool<O>>::empty(HEADLINE_SIZE);
+        traced.store.trace(true);
+        let contestants = vec![
+            play("tracing", traced, &opening),
+            play("not tracing", Player::<O, Pool<O>>::empty(HEADLINE_SIZE), &opening),
+        ];
+        let times = race(frames, || game.frames(frames), contestants);
+        let work = format!("Frame while tracing, {}, {}", O::NAME, O::LAYOUT);
+        tables.row(&work, None, &times, &[(Against::Fastest, [Some(0.7); 2])]);
+    }
+    tables.section("Tracing");
+    row::<Owning>(tables);
+    row::<<Owning as Object>::InPlace>(tables);
+    row::<Plain>(tables);
+    row::<<Plain as Object>::InPlace>(tables);
 }
 
 pub(crate) fn hitches(tables: &mut Tables, _: &[usize]) {

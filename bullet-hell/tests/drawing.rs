@@ -4,7 +4,7 @@ use std::process::Command;
 
 use bevy::asset::RenderAssetUsages;
 use bevy::image::{CompressedImageFormats, ImageSampler, ImageType};
-use bevy::mesh::VertexAttributeValues::{Float16x4, Unorm16x2};
+use bevy::mesh::VertexAttributeValues::{Float16x4, Float32x2, Unorm16x2};
 use bevy::prelude::*;
 use pool_bevy::{PoolAppExt, PoolPlugin, PoolSprites, Pooled, Quad};
 use pool_core::Poolable;
@@ -22,8 +22,9 @@ fn draw(app: &mut App, entity: Entity) -> &Mesh {
     app.world().resource::<Assets<Mesh>>().get(app.world().get::<Mesh2d>(entity).unwrap()).unwrap()
 }
 
-fn corners(mesh: &Mesh) -> &[[f32; 3]] {
-    mesh.attribute(Mesh::ATTRIBUTE_POSITION).unwrap().as_float3().unwrap()
+fn corners(mesh: &Mesh) -> &[[f32; 2]] {
+    let Some(Float32x2(corners)) = mesh.attribute(Mesh::ATTRIBUTE_POSITION) else { panic!("no corners") };
+    corners
 }
 
 #[test]
@@ -32,7 +33,7 @@ fn the_mesh_follows_the_pool_in_its_own_buffers() {
     app.add_plugins((MinimalPlugins, AssetPlugin::default(), PoolPlugin::default()));
     app.init_asset::<Mesh>().init_asset::<ColorMaterial>();
     let entity = app.world_mut().spawn(PoolSprites::new(default(), |card: &Card| card.0)).id();
-    assert_eq!(corners(draw(&mut app, entity)), [[0.0; 3]; 4], "with no pool, nothing shows");
+    assert_eq!(corners(draw(&mut app, entity)), [[0.0; 2]; 4], "with no pool, nothing shows");
 
     app.init_pool::<Card>();
     let first = cards(&mut app).spawn(|_| {});
@@ -52,7 +53,7 @@ fn the_mesh_follows_the_pool_in_its_own_buffers() {
     assert_eq!((corners(mesh).as_ptr(), mesh.indices().unwrap().len()), (buffer, 6));
     assert_eq!(
         corners(mesh),
-        [[11.0, 18.0, 0.0], [11.0, 22.0, 0.0], [9.0, 22.0, 0.0], [9.0, 18.0, 0.0]]
+        [[11.0, 18.0], [11.0, 22.0], [9.0, 22.0], [9.0, 18.0]]
     );
     let uvs = Unorm16x2(vec![[0x8000, 0x4000], [0xffff, 0x4000], [0xffff, 0], [0x8000, 0]]);
     assert_eq!(mesh.attribute(Mesh::ATTRIBUTE_UV_0), Some(&uvs));

@@ -10,10 +10,8 @@ use bevy_color::{ColorToComponents, LinearRgba};
 use bevy_ecs::prelude::*;
 use bevy_image::Image;
 use bevy_math::{Rect, Rot2, Vec2};
-use bevy_mesh::{
-    Indices, Mesh, Mesh2d, MeshVertexAttribute, PrimitiveTopology, VertexFormat,
-};
-use bevy_mesh::VertexAttributeValues::{Float16x4, Float32x3, Unorm16x2};
+use bevy_mesh::VertexAttributeValues::{Float16x4, Float32x2, Unorm16x2};
+use bevy_mesh::{Indices, Mesh, Mesh2d, MeshVertexAttribute, PrimitiveTopology, VertexFormat};
 use bevy_sprite_render::{ColorMaterial, MeshMaterial2d};
 use half::f16;
 use pool_core::Poolable;
@@ -106,25 +104,30 @@ impl fmt::Debug for PoolSprites {
 }
 
 // Nearly all the time goes on Bevy's copies of the mesh, so its vertices are small.
-const UV: MeshVertexAttribute = MeshVertexAttribute { format: VertexFormat::Unorm16x2, ..Mesh::ATTRIBUTE_UV_0 };
-const COLOR: MeshVertexAttribute = MeshVertexAttribute { format: VertexFormat::Float16x4, ..Mesh::ATTRIBUTE_COLOR };
+const POSITION: MeshVertexAttribute =
+    MeshVertexAttribute { format: VertexFormat::Float32x2, ..Mesh::ATTRIBUTE_POSITION };
+const UV: MeshVertexAttribute =
+    MeshVertexAttribute { format: VertexFormat::Unorm16x2, ..Mesh::ATTRIBUTE_UV_0 };
+const COLOR: MeshVertexAttribute =
+    MeshVertexAttribute { format: VertexFormat::Float16x4, ..Mesh::ATTRIBUTE_COLOR };
 
 /// A mesh's buffers, while they are out of it.
 #[derive(Default)]
 struct Vertices {
-    positions: Vec<[f32; 3]>,
+    positions: Vec<[f32; 2]>,
     uvs: Vec<[u16; 2]>,
     colors: Vec<[f16; 4]>,
 }
 
 impl Vertices {
     /// Anticlockwise from the bottom left.
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, Quad { position, rotation, size, color, part }: Quad) {
         let (right, up) = (rotation * Vec2::X * size.x / 2.0, rotation * Vec2::Y * size.y / 2.0);
         let corners = [-right - up, right - up, right + up, up - right];
-        self.positions.extend(corners.map(|it| (position + it).extend(0.0).to_array()));
-        let [min, max] = [part.min, part.max].map(|it| (it * f32::from(u16::MAX) + 0.5).as_u16vec2());
+        self.positions.extend(corners.map(|it| (position + it).to_array()));
+        let [min, max] =
+            [part.min, part.max].map(|it| (it * f32::from(u16::MAX) + 0.5).as_u16vec2());
         self.uvs.extend([[min.x, max.y], [max.x, max.y], [max.x, min.y], [min.x, min.y]]);
         self.colors.extend([color.to_f32_array().map(f16::from_f32); 4]);
     }
@@ -132,12 +135,9 @@ impl Vertices {
     /// They are empty, and keep their memory.
     fn take_from(mesh: &mut Mesh) -> Self {
         let mut take = |attribute: MeshVertexAttribute| mesh.remove_attribute(attribute);
-        match (
-            take(Mesh::ATTRIBUTE_POSITION),
-            take(UV), take(COLOR),
-        ) {
+        match (take(POSITION), take(UV), take(COLOR)) {
             (
-                Some(Float32x3(mut positions)),
+                Some(Float32x2(mut positions)),
                 Some(Unorm16x2(mut uvs)),
                 Some(Float16x4(mut colors)),
             ) => {
@@ -164,7 +164,7 @@ impl Vertices {
         let new = indices.len() as u32 / 6..quads as u32;
         indices.extend(new.flat_map(|quad| [0, 1, 2, 0, 2, 3].map(|corner| 4 * quad + corner)));
         mesh.insert_indices(Indices::U32(indices));
-        mesh.insert_attribute(Mesh::ATTRIBUTE_POSITION, self.positions);
+        mesh.insert_attribute(POSITION, self.positions);
         mesh.insert_attribute(UV, Unorm16x2(self.uvs));
         mesh.insert_attribute(COLOR, Float16x4(self.colors));
     }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use pool_core::__private::PoolFacts;
+use pool_core::__private::PoolCounts;
 use serde::Serialize;
 
 pub(crate) const SAMPLE_TIME: Duration = Duration::from_millis(500);
@@ -35,8 +35,8 @@ impl History {
         Self { samples: VecDeque::with_capacity(SAMPLES), totals: [0; 3] }
     }
 
-    pub(crate) fn note(&mut self, facts: &PoolFacts, begins_sample: bool) {
-        let stats = facts.row.stats;
+    pub(crate) fn note(&mut self, counts: &PoolCounts, begins_sample: bool) {
+        let stats = counts.stats;
         if begins_sample || self.samples.is_empty() {
             self.samples.drain(..self.samples.len().saturating_sub(SAMPLES - 1));
             self.samples.push_back(Sample { least_live: stats.live, ..Sample::default() });
@@ -48,7 +48,7 @@ impl History {
         sample.least_live = sample.least_live.min(stats.live);
         sample.waiting = sample.waiting.max(stats.waiting);
 
-        let totals = [stats.misses, stats.rejected, facts.evicted];
+        let totals = [stats.misses, stats.rejected, counts.evicted];
         // A pool that has been replaced counts from zero again.
         let added = |index: usize| totals[index].saturating_sub(self.totals[index]);
         sample.misses += added(0);

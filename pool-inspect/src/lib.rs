@@ -22,6 +22,7 @@
 
 mod history;
 mod http;
+mod json;
 mod link;
 mod objects;
 mod routes;

@@ -2,12 +2,14 @@
 
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::sync::{Arc, Mutex};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::state::{Query, State};
 
 /// A game that has not answered by then counts as paused.
 const PATIENCE: Duration = Duration::from_secs(1);
+const BETWEEN_LOOKS: Duration = Duration::from_millis(5);
 const MOST_QUESTIONS: usize = 32;
 
 /// Where the page has put the switch for tracing, until the game has seen that.
@@ -63,9 +65,15 @@ impl PageEnd {
     /// `None` if the game is paused.
     pub(crate) fn ask(&self, query: Query) -> Option<State> {
         let (reply, answer) = mpsc::sync_channel(1);
-        self.questions
-            .try_send(Question { query, deadline: Instant::now() + PATIENCE, reply })
-            .ok()?;
-        answer.recv_timeout(PATIENCE).ok()
+        let deadline = Instant::now() + PATIENCE;
+        self.questions.try_send(Question { query, deadline, reply }).ok()?;
+        // If this waited on the channel, the game would wake it, and might lose its core to it.
+        while Instant::now() < deadline {
+            thread::sleep(BETWEEN_LOOKS);
+            if let Ok(state) = answer.try_recv() {
+                return Some(state);
+            }
+        }
+        None
     }
 }

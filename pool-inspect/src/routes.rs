@@ -7,6 +7,7 @@ use std::time::Duration;
 use httparse::Request;
 
 use crate::http::Response;
+use crate::json;
 use crate::link::PageEnd;
 use crate::state::Query;
 
@@ -51,10 +52,7 @@ fn state(query: &str, link: &PageEnd) -> Response {
         first_slot: parameter(query, "slot="),
         older_than: Duration::from_secs(parameter(query, "older=")),
     };
-    Response::ok(
-        "application/json",
-        serde_json::to_string(&link.ask(query)).expect("every key is text"),
-    )
+    Response::ok("application/json", link.ask(query).map(json::of).unwrap_or_default().to_string())
 }
 
 fn parameter<T: FromStr + Default>(query: &str, name: &str) -> T {

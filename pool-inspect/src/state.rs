@@ -2,14 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use pool_core::__private::PoolFacts;
+use pool_core::__private::{PoolCounts, PoolFacts};
 use pool_core::bounds::Inspectable;
-use pool_core::{RegistryConfig, WhenFull};
-use serde::{Serialize, Serializer, ser};
+use serde::Serialize;
 
 use crate::history::{History, SAMPLE_TIME, Sample};
 use crate::objects::{Page, Reader};
-use crate::warnings::{self, Warning};
 
 const MOST_LEAKS: usize = 200;
 /// After a search for leaks, the game plays for so many times as long before the next.
@@ -23,38 +21,19 @@ pub(crate) struct Query {
     pub(crate) older_than: Duration,
 }
 
-#[derive(Serialize)]
+/// The game only copies it. The server's thread puts it [in words](crate::json).
 pub(crate) struct State {
-    pools: Vec<PoolState>,
-    page: Option<Page>,
-    leaks: Leaks,
+    pub(crate) pools: Vec<PoolFacts>,
+    /// For each of those.
+    pub(crate) samples: Vec<Vec<Sample>>,
+    pub(crate) page: Option<Page>,
+    pub(crate) leaks: Leaks,
     /// How long ago a pool was last ticked, if any ever was.
-    seconds_still: Option<f64>,
-    #[serde(serialize_with = "as_toml")]
-    config: RegistryConfig,
-}
-
-#[derive(Serialize)]
-struct PoolState {
-    name: String,
-    type_name: &'static str,
-    is_tracing: bool,
-    /// As a config or an attribute would have them.
-    settings: Vec<String>,
-    live: usize,
-    idle: usize,
-    waiting: usize,
-    peak: usize,
-    spawned: u64,
-    misses: u64,
-    rejected: u64,
-    evicted: u64,
-    warnings: Vec<Warning>,
-    samples: Vec<Sample>,
+    pub(crate) still_for: Option<Duration>,
 }
 
 #[derive(Clone, Default, Serialize)]
-struct Leaks {
+pub(crate) struct Leaks {
     older_than: u64,
     lines: Vec<LeakingLine>,
 }
@@ -67,13 +46,8 @@ struct LeakingLine {
     oldest: f64,
 }
 
-/// It runs on the server's thread.
-fn as_toml<S: Serializer>(config: &RegistryConfig, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(&toml::to_string(config).map_err(ser::Error::custom)?)
-}
-
 struct Observed {
-    facts: PoolFacts,
+    counts: PoolCounts,
     history: History,
     reader: Reader,
 }
@@ -98,21 +72,21 @@ impl Observer {
         }
         let mut index = 0;
         pools.__for_each(&mut |pool| {
-            let facts = pool.facts();
-            match self.pools[index..].iter().position(|it| it.facts.id == facts.id) {
+            let counts = pool.counts();
+            match self.pools[index..].iter().position(|it| it.counts.id == counts.id) {
                 Some(0) => {}
                 Some(further) => self.pools.swap(index, index + further),
                 None => self.pools.insert(
                     index,
-                    Observed { facts, history: History::new(), reader: Reader::default() },
+                    Observed { counts, history: History::new(), reader: Reader::default() },
                 ),
             }
             let observed = &mut self.pools[index];
-            if facts.clock != observed.facts.clock {
+            if counts.clock != observed.counts.clock {
                 self.last_tick = Some(now);
             }
-            observed.history.note(&facts, begins_sample);
-            observed.facts = facts;
+            observed.history.note(&counts, begins_sample);
+            observed.counts = counts;
             index += 1;
         });
         self.pools.truncate(index);
@@ -124,21 +98,23 @@ impl Observer {
         query: Query,
         now: Instant,
     ) -> State {
-        let mut page = None;
-        if let Some(wanted) = self.pools.get_mut(query.pool) {
-            pools.__for_each(&mut |pool| {
-                if pool.facts().id == wanted.facts.id {
-                    page = Some(wanted.reader.page(pool, query.first_slot));
-                }
-            });
-        }
-        State {
-            pools: self.pools.iter().map(Observed::state).collect(),
-            page,
-            leaks: self.leaks(pools, query.older_than),
-            seconds_still: self.last_tick.map(|it| (now - it).as_secs_f64()),
-            config: pool_core::__private::suggested_config(pools),
-        }
+        let (leaks, still_for) =
+            (self.leaks(pools, query.older_than), self.last_tick.map(|it| now - it));
+        let mut state =
+            State { pools: Vec::new(), samples: Vec::new(), page: None, leaks, still_for };
+        pools.__for_each(&mut |pool| {
+            let (index, id) = (state.pools.len(), pool.counts().id);
+            // Another thread may have changed the singleton's pools since they were observed.
+            let Some(observed) = self.pools.get_mut(index).filter(|it| it.counts.id == id) else {
+                return;
+            };
+            state.pools.push(pool.facts());
+            state.samples.push(observed.history.samples.iter().copied().collect());
+            if index == query.pool {
+                state.page = Some(observed.reader.page(pool, query.first_slot));
+            }
+        });
+        state
     }
 
     fn leaks(&mut self, pools: &(impl Inspectable + ?Sized), older_than: Duration) -> Leaks {
@@ -156,41 +132,4 @@ impl Observer {
         }
         self.leaks.clone()
     }
-}
-
-impl Observed {
-    fn state(&self) -> PoolState {
-        let (facts, stats) = (&self.facts, self.facts.row.stats);
-        let samples: Vec<_> = self.history.samples.iter().copied().collect();
-        PoolState {
-            name: facts.row.name(),
-            type_name: facts.row.type_name,
-            is_tracing: facts.is_tracing,
-            settings: settings_of(facts),
-            live: stats.live,
-            idle: stats.idle,
-            waiting: stats.waiting,
-            peak: stats.peak_live,
-            spawned: stats.spawned,
-            misses: stats.misses,
-            rejected: stats.rejected,
-            evicted: facts.evicted,
-            warnings: warnings::of(facts, &samples),
-            samples,
-        }
-    }
-}
-
-fn settings_of(facts: &PoolFacts) -> Vec<String> {
-    let settings = [
-        Some(format!("prewarm = {}", facts.prewarm)),
-        facts.max_live.map(|it| format!("max_live = {it}")),
-        facts.max_idle.map(|it| format!("max_idle = {it}")),
-        (facts.when_full == WhenFull::RecycleOldest).then(|| "when_full = recycle_oldest".into()),
-        facts.lifetime.map(|it| format!("lifetime = {}", it.as_secs_f64())),
-        facts.is_watched.then(|| "watched".into()),
-        facts.is_manual.then(|| "manual".into()),
-        facts.is_in_place.then(|| "in_place".into()),
-    ];
-    settings.into_iter().flatten().collect()
 }

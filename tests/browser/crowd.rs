@@ -47,7 +47,9 @@ fn main() -> io::Result<()> {
     let mut inspector = Inspector::serve(env::args().nth(1).unwrap_or_default())?;
     println!("{}", inspector.url());
     let (sender, orders) = mpsc::channel();
-    thread::spawn(move || io::stdin().lines().map_while(Result::ok).try_for_each(|it| sender.send(it)));
+    thread::spawn(move || {
+        io::stdin().lines().map_while(Result::ok).try_for_each(|it| sender.send(it))
+    });
     let mut order = String::from("play");
     loop {
         thread::sleep(FRAME);

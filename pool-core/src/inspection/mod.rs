@@ -9,7 +9,7 @@ use self::view::PoolView;
 use crate::bounds::Kind;
 use crate::holders::all_pools::{ReadPools, leaks};
 use crate::host::{Host, Hosted};
-use crate::{Leak, RegistryOf, Report};
+use crate::{Leak, RegistryOf};
 
 /// What `pool-inspect` can show: a registry of either kind, or any [`Host`]. It is sealed.
 #[diagnostic::on_unimplemented(
@@ -19,8 +19,6 @@ use crate::{Leak, RegistryOf, Report};
 pub trait Inspectable {
     #[doc(hidden)]
     fn __for_each(&self, visit: &mut dyn FnMut(PoolView<'_>));
-    #[doc(hidden)]
-    fn __report(&self) -> Report;
     #[doc(hidden)]
     fn __leaks(&self, older_than: Duration) -> Vec<Leak>;
     #[doc(hidden)]
@@ -34,11 +32,6 @@ macro_rules! inspectable {
             fn __for_each(&self, visit: &mut dyn FnMut(PoolView<'_>)) {
                 let $own = self;
                 ReadPools::for_each($pools, &mut |pool| visit(PoolView(pool)));
-            }
-
-            fn __report(&self) -> Report {
-                let $own = self;
-                ReadPools::report_all($pools)
             }
 
             fn __leaks(&self, older_than: Duration) -> Vec<Leak> {

@@ -6,11 +6,12 @@ use core::any::TypeId;
 use core::fmt::Debug;
 use core::time::Duration;
 
-use super::Inspectable;
 use crate::holders::all_pools::any_pool::AnyPool;
 use crate::holders::all_pools::caster;
 use crate::ledger::Moment;
-use crate::{AnyHandle, Handle, Origin, PoolConfig, RegistryConfig, ReportRow, WhenFull};
+use crate::{
+    AnyHandle, Handle, Origin, PoolConfig, RegistryConfig, Report, ReportRow, Stats, WhenFull,
+};
 
 #[cfg(feature = "std")]
 pub fn singleton() -> crate::bounds::Singleton {
@@ -19,27 +20,34 @@ pub fn singleton() -> crate::bounds::Singleton {
 
 /// [`Report::suggested_config`](crate::Report::suggested_config), and every other setting that has changed
 /// since its pool was built, so that it can take the place of the config that the game has now.
-pub fn suggested_config(pools: &(impl Inspectable + ?Sized)) -> RegistryConfig {
-    let (report, mut config) = (pools.__report(), RegistryConfig::new());
-    pools.__for_each(&mut |pool| {
-        let (row, raw) = (ReportRow::of(pool.0.raw()), pool.0.raw());
-        let mut changes = PoolConfig::between(&raw.built_with, &raw.settings);
-        changes.prewarm = row.can_prewarm.then_some(row.suggested_prewarm);
-        config.pools.insert(report.label(&row), changes);
-    });
-    config
+pub fn suggested_config(pools: &[PoolFacts]) -> RegistryConfig {
+    let report = Report::new(pools.iter().map(|it| it.row).collect());
+    let entry = |PoolFacts { row, changes, .. }: &PoolFacts| {
+        let prewarm = row.can_prewarm.then_some(row.suggested_prewarm);
+        (report.label(row), PoolConfig { prewarm, ..changes.clone() })
+    };
+    RegistryConfig {
+        pools: pools.iter().map(entry).filter(|it| it.1 != PoolConfig::new()).collect(),
+    }
 }
 
 #[derive(Clone, Copy)]
 pub struct PoolView<'a>(pub(super) &'a dyn AnyPool);
 
+/// What is read in every frame.
 #[derive(Clone, Copy)]
-pub struct PoolFacts {
+pub struct PoolCounts {
     pub id: TypeId,
-    pub row: ReportRow,
+    pub stats: Stats,
     pub evicted: u64,
     /// How far it has been ticked.
     pub clock: Duration,
+}
+
+pub struct PoolFacts {
+    pub row: ReportRow,
+    pub evicted: u64,
+    changes: PoolConfig,
     pub prewarm: usize,
     pub max_live: Option<usize>,
     pub max_idle: Option<usize>,
@@ -63,13 +71,23 @@ pub struct ObjectView<'a> {
 }
 
 impl<'a> PoolView<'a> {
+    pub fn counts(self) -> PoolCounts {
+        let pool = self.0.raw();
+        let clock = pool.ledger.columns.timers.since(Moment::default());
+        PoolCounts {
+            id: pool.pooled().id,
+            stats: pool.stats(),
+            evicted: pool.counts.evicted,
+            clock,
+        }
+    }
+
     pub fn facts(self) -> PoolFacts {
         let (pool, settings) = (self.0.raw(), &self.0.raw().settings);
         PoolFacts {
-            id: pool.pooled().id,
             row: ReportRow::of(pool),
             evicted: pool.counts.evicted,
-            clock: pool.ledger.columns.timers.since(Moment::default()),
+            changes: PoolConfig::between(&pool.built_with, settings),
             prewarm: settings.prewarm,
             max_live: settings.max_live,
             max_idle: settings.max_idle,

@@ -23,7 +23,9 @@ function drawLine(svg, samples, series, top) {
   svg.querySelector(`.area.${series}`)?.setAttribute("d", `${line}V100H${xOf(samples, 0)}Z`);
 }
 
+// However short the history is, it takes the whole width.
 export function drawSparkline(svg, samples) {
+  svg.setAttribute("viewBox", `${xOf(samples, 0)} 0 ${Math.max(1, samples.length - 1)} 100`);
   drawLine(svg, samples, "live", Math.max(1, most(samples, "live")));
 }
 

@@ -51,7 +51,7 @@ export function showPools(pools, chosen) {
   const wanted = $("filter").value.trim().toLowerCase();
   const matches = (pool) => pool.name.toLowerCase().includes(wanted);
   list($("pools"), "pool", pools, (row, pool) => {
-    const [radio, name, count, trouble, svg] = row.children;
+    const [radio, name, svg, count, trouble] = row.children;
     Object.assign(radio, { value: pool.type_name, checked: pool === chosen });
     Object.assign(row, { hidden: !matches(pool), title: pool.type_name });
     row.classList.toggle("mild", pool.warnings.every((it) => it.is_mild));
