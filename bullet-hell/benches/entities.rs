@@ -101,7 +101,8 @@ fn play(bullets: fn(&mut App)) {
 
 fn round(contestant: &str, tunables: &str) -> (f64, String) {
     let output = Command::new(env::current_exe().expect("it has a path"))
-        .arg(contestant).env("GLIBC_TUNABLES", tunables)
+        .arg(contestant)
+        .env("GLIBC_TUNABLES", tunables)
         .output()
         .expect("it runs");
     let text = String::from_utf8_lossy(&output.stdout);
@@ -124,7 +125,8 @@ fn main() {
 
 fn race(work: &str, tunables: &str) {
     let mut rounds = [(); ROUNDS].map(|()| {
-        let [(pooled, checksum), (entities, theirs)] = ["pooled", "entities"].map(|it| round(it, tunables));
+        let [(pooled, checksum), (entities, theirs)] =
+            ["pooled", "entities"].map(|it| round(it, tunables));
         assert_eq!(checksum, theirs, "they played different games");
         eprintln!("{pooled:.1} ms against {entities:.1} ms; {checksum}");
         (entities / pooled, pooled)

@@ -23,7 +23,9 @@ fn draw(app: &mut App, entity: Entity) -> &Mesh {
 }
 
 fn corners(mesh: &Mesh) -> &[[f32; 2]] {
-    let Some(Float32x2(corners)) = mesh.attribute(Mesh::ATTRIBUTE_POSITION) else { panic!("no corners") };
+    let Some(Float32x2(corners)) = mesh.attribute(Mesh::ATTRIBUTE_POSITION) else {
+        panic!("no corners")
+    };
     corners
 }
 
@@ -51,10 +53,7 @@ fn the_mesh_follows_the_pool_in_its_own_buffers() {
     cards(&mut app).release(first);
     let mesh = draw(&mut app, entity);
     assert_eq!((corners(mesh).as_ptr(), mesh.indices().unwrap().len()), (buffer, 6));
-    assert_eq!(
-        corners(mesh),
-        [[11.0, 18.0], [11.0, 22.0], [9.0, 22.0], [9.0, 18.0]]
-    );
+    assert_eq!(corners(mesh), [[11.0, 18.0], [11.0, 22.0], [9.0, 22.0], [9.0, 18.0]]);
     let uvs = Unorm16x2(vec![[0x8000, 0x4000], [0xffff, 0x4000], [0xffff, 0], [0x8000, 0]]);
     assert_eq!(mesh.attribute(Mesh::ATTRIBUTE_UV_0), Some(&uvs));
     let Some(Float16x4(colors)) = mesh.attribute(Mesh::ATTRIBUTE_COLOR) else {

@@ -62,8 +62,47 @@ use crate::model::Derive;
 /// | `implements(Draw, Debug)` | the traits that a registry's `get_dyn` and `for_each_dyn` find on it | none |
 /// | `crate = path` | where `pool-core` is, if renamed or re-exported | `::pool_core` |
 ///
-/// `N` is any constant expression. An unmarked field whose type mentions a type or const parameter
-/// must be `Reset + Fresh`. The type's own `Default` is read only with `from_default`.
+/// `N` is any constant expression. The type's own `Default` is read only with `from_default`.
+///
+/// # Generics
+///
+/// No bound can say "`Fresh` or `Default`", so a field whose type mentions a type or const parameter
+/// gets one bound. `Vec<T>` and `Option<T>` meet these without asking anything of `T`.
+///
+/// | Attribute | The field's type must be |
+/// |---|---|
+/// | none | `Reset + Fresh` |
+/// | `keep`, `with` | `Fresh` |
+/// | `default`, `clear`, `shrink_to` | `Default` |
+///
+/// A `factory` struct needs only the bounds that resetting does. rustc cannot choose between two bounds
+/// that differ only in a lifetime, so of `Vec<&'a T>` and `Vec<&'b T>`, mark one `#[reset(clear)]`.
+///
+/// `rollback` needs each parameter in a copied field to be `Clone`, as `#[derive(Clone)]` does. One that
+/// is only behind a handle, a reference, an `Rc`, an `Arc` or a `PhantomData` need not be.
+///
+/// # What it refuses
+///
+/// - A lifetime parameter, with `Poolable`. It works with `Reset`.
+/// - Unions and `repr(packed)`. A packed struct with `Default` can be a field.
+/// - In an enum of several variants: `transient`, and `keep` with `prefab`, where a change of variant
+///   would lose the value; and with `prefab`, `owns` outside the `#[reset]` variant.
+/// - `from_default` on an enum.
+/// - `from_file` on anything but a struct with named fields, with `factory`, or on a pooled type that has
+///   a field named `extends` or `pool`.
+/// - `self` in an expression, where `Self` works; and `Self` in `implements`, where the type's name does.
+///
+/// # `from_default`
+///
+/// The thread keeps one default to copy from,
+/// so that a release need not allocate, if each unmarked field is `Clone` and is one of these:
+///
+/// - a type with nothing to drop, or a `String`;
+/// - a tuple, array, `Option` or std collection of those, with the default hasher if it has one;
+/// - a `Box<str>`, `Cow<str>`, `CString`, `OsString` or `PathBuf`.
+///
+/// Otherwise, as with an `Rc` that lives must not share, every release calls `default()`. So does that of
+/// a generic type, and any without `std`. Do not count on how often it is called.
 #[proc_macro_derive(Poolable, attributes(reset, pool))]
 pub fn derive_poolable(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     run(Derive::Poolable, input.into()).into()

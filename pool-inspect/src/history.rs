@@ -9,10 +9,10 @@ use serde::Serialize;
 pub(crate) const SAMPLE_TIME: Duration = Duration::from_millis(500);
 const SAMPLES: usize = 120;
 
-/// All the frames in one [`SAMPLE_TIME`].
+/// All the looks in one [`SAMPLE_TIME`].
 #[derive(Clone, Copy, Default, Serialize)]
 pub(crate) struct Sample {
-    /// The most in any frame, so that no spike is lost. `idle` is that frame's.
+    /// The most that were seen, and how many were `idle` then.
     pub(crate) live: usize,
     pub(crate) idle: usize,
     pub(crate) waiting: usize,
@@ -28,11 +28,13 @@ pub(crate) struct History {
     pub(crate) samples: VecDeque<Sample>,
     /// The misses, rejections and evictions so far.
     totals: [u64; 3],
+    /// The peak so far, once it has been seen.
+    peak: Option<usize>,
 }
 
 impl History {
     pub(crate) fn new() -> Self {
-        Self { samples: VecDeque::with_capacity(SAMPLES), totals: [0; 3] }
+        Self { samples: VecDeque::with_capacity(SAMPLES), totals: [0; 3], peak: None }
     }
 
     pub(crate) fn note(&mut self, counts: &PoolCounts, begins_sample: bool) {
@@ -42,8 +44,10 @@ impl History {
             self.samples.push_back(Sample { least_live: stats.live, ..Sample::default() });
         }
         let sample = self.samples.back_mut().expect("one has been begun");
-        if stats.live >= sample.live {
-            (sample.live, sample.idle) = (stats.live, stats.idle);
+        let is_new_peak = self.peak.replace(stats.peak_live).is_some_and(|it| it < stats.peak_live);
+        let most = if is_new_peak { stats.peak_live } else { stats.live };
+        if most >= sample.live {
+            (sample.live, sample.idle) = (most, (stats.live + stats.idle).saturating_sub(most));
         }
         sample.least_live = sample.least_live.min(stats.live);
         sample.waiting = sample.waiting.max(stats.waiting);

@@ -39,15 +39,15 @@ use crate::link::GameEnd;
 use crate::server::Server;
 use crate::state::Observer;
 
-/// However many pages ask, the game gives no two answers within this time.
-const BETWEEN_ANSWERS: Duration = Duration::from_millis(20);
+/// In the frames between, and however many pages ask, the game only reads the clock.
+const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
 
 /// Serves the page, on threads of its own, until it is dropped.
 pub struct Inspector {
     link: GameEnd,
     server: Server,
     observer: Observer,
-    next_answer: Instant,
+    next_look: Instant,
 }
 
 impl Inspector {
@@ -60,7 +60,7 @@ impl Inspector {
     pub fn serve(address: impl fmt::Display) -> io::Result<Self> {
         let (link, page_end) = link::new();
         let server = Server::start(&address.to_string(), page_end)?;
-        Ok(Self { link, server, observer: Observer::default(), next_answer: Instant::now() })
+        Ok(Self { link, server, observer: Observer::default(), next_look: Instant::now() })
     }
 
     /// Where to point a browser: `http://127.0.0.1:7878`.
@@ -72,22 +72,25 @@ impl Inspector {
     /// Notes the pools' counts, and answers an open page. Call it once a frame, with a registry or any
     /// [`Host`](pool_core::host::Host). It never waits for the network.
     ///
-    /// With no page open it is O(pools), and allocates only when it meets a new pool. A page asks twice a
-    /// second, for the counts and 25 objects. While the pools trace, an answer also looks for leaks, in
-    /// O(live), but so seldom that this takes at most a fiftieth of the game's time.
+    /// It looks at the pools up to 20 times a second, so the chart can miss a shorter spike, unless that is
+    /// a new peak. With no page open a look is O(pools), and allocates only when it meets a new pool.
+    ///
+    /// A page asks twice a second, for the counts and 25 objects. While the pools trace, an answer also
+    /// searches for leaks, in O(live), but so seldom that this takes at most a fiftieth of the game's time.
     pub fn frame(&mut self, pools: &mut (impl Inspectable + ?Sized)) {
+        let now = Instant::now();
+        if now < self.next_look {
+            return;
+        }
         if let Some(is_on) = self.link.take_switch() {
             pools.__trace(is_on);
         }
-        let now = Instant::now();
         self.observer.observe(pools, now);
-        if let Some(question) =
-            (now >= self.next_answer).then(|| self.link.next_question(now)).flatten()
-        {
+        if let Some(question) = self.link.next_question(now) {
             let state = self.observer.state(pools, question.query, now);
             question.answer(state);
-            self.next_answer = Instant::now() + BETWEEN_ANSWERS;
         }
+        self.next_look = Instant::now() + BETWEEN_LOOKS;
     }
 
     /// Like [`frame`](Self::frame), for [the singleton](pool_core::global). It locks each pool in turn.

@@ -9,8 +9,8 @@ use crate::state::{Query, State};
 
 /// A game that has not answered by then counts as paused.
 const PATIENCE: Duration = Duration::from_secs(1);
-const BETWEEN_LOOKS: Duration = Duration::from_millis(5);
-const MOST_QUESTIONS: usize = 32;
+const BETWEEN_CHECKS: Duration = Duration::from_millis(5);
+const MOST_QUESTIONS: usize = 16;
 
 /// Where the page has put the switch for tracing, until the game has seen that.
 type Switch = Arc<Mutex<Option<bool>>>;
@@ -69,7 +69,7 @@ impl PageEnd {
         self.questions.try_send(Question { query, deadline, reply }).ok()?;
         // If this waited on the channel, the game would wake it, and might lose its core to it.
         while Instant::now() < deadline {
-            thread::sleep(BETWEEN_LOOKS);
+            thread::sleep(BETWEEN_CHECKS);
             if let Ok(state) = answer.try_recv() {
                 return Some(state);
             }

@@ -1,4 +1,4 @@
-//! What the game notes in every frame, and what it tells a page.
+//! What the game notes at each look, and what it tells a page.
 
 use std::time::{Duration, Instant};
 

@@ -34,7 +34,7 @@ pub fn suggested_config(pools: &[PoolFacts]) -> RegistryConfig {
 #[derive(Clone, Copy)]
 pub struct PoolView<'a>(pub(super) &'a dyn AnyPool);
 
-/// What is read in every frame.
+/// What is read even with no page open.
 #[derive(Clone, Copy)]
 pub struct PoolCounts {
     pub id: TypeId,

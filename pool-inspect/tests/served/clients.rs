@@ -2,6 +2,8 @@
 
 use std::io::{ErrorKind, Read, Write};
 use std::net::TcpStream;
+use std::thread;
+use std::time::Duration;
 
 use pool_core::{Poolable, Registry};
 use pool_inspect::Inspector;
@@ -88,8 +90,12 @@ fn stuck_clients_cost_the_game_nothing_and_make_way_for_a_new_one() {
         (0..100).map(|_| TcpStream::connect(address_of(&inspector)).unwrap()).collect();
     stuck.iter_mut().step_by(2).for_each(|it| _ = it.write(b"GET /state HTTP/1.1\r\nHo"));
 
-    let frames =
-        allocation_counter::measure(|| (0..1000).for_each(|_| inspector.frame(&mut pools)));
+    let frames = allocation_counter::measure(|| {
+        for _ in 0..40 {
+            thread::sleep(Duration::from_millis(16));
+            inspector.frame(&mut pools);
+        }
+    });
     assert_eq!(frames.count_total, 0);
     assert_eq!(state(&mut inspector, &mut pools, "")["pools"][0]["name"], "Bullet");
     stuck[1].set_nonblocking(true).unwrap();

@@ -99,6 +99,17 @@ fn trouble_is_put_in_words_and_marked_on_the_chart() {
 }
 
 #[test]
+fn a_new_peak_between_two_looks_is_on_the_chart() {
+    let (mut inspector, mut pools) = (serve(), Registry::new());
+    pools.pool::<Spark>();
+    inspector.frame(&mut pools);
+    pools.spawn_many::<Spark>(40, |_, _| {});
+    pools.release_all();
+    let seen = state(&mut inspector, &mut pools, "");
+    assert!(each(&seen["pools"][0]["samples"], "live").contains(&&json!(40)));
+}
+
+#[test]
 fn the_config_removes_the_next_runs_misses_and_keeps_this_runs_settings() {
     let play = |config: &RegistryConfig| {
         let mut pools = Registry::new();
