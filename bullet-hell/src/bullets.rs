@@ -39,7 +39,7 @@ fn show(mut commands: Commands, art: Res<Art>) {
         position: bullet.position,
         size: SIZE,
         color: bullet.color,
-        part: Art::DOT,
+        uv: Art::DOT,
         ..default()
     }));
 }

@@ -77,7 +77,7 @@ fn show(mut commands: Commands, art: Res<Art>) {
         rotation: Rot2::radians(ship.age()),
         size: Vec2::splat(ship.size),
         color: LinearRgba::rgb(0.8, 0.8, 0.9),
-        part: Art::HEXAGON,
+        uv: Art::HEXAGON,
     };
     commands.spawn((PoolSprites::new(art.0.clone(), quad), Transform::from_xyz(0.0, 0.0, 1.0)));
 }

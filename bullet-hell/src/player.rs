@@ -51,7 +51,7 @@ fn show(mut commands: Commands, art: Res<Art>) {
         position: shot.0,
         size: Vec2::new(3.0, 10.0),
         color: COLOR,
-        part: Art::ARROW,
+        uv: Art::ARROW,
         ..default()
     };
     commands.spawn((PoolSprites::new(art.0.clone(), quad), Transform::from_xyz(0.0, 0.0, 0.5)));

@@ -44,7 +44,7 @@ fn the_mesh_follows_the_pool_in_its_own_buffers() {
         rotation: Rot2::FRAC_PI_2,
         size: Vec2::new(4.0, 2.0),
         color: LinearRgba::rgb(4.0, 0.5, 0.0),
-        part: Rect::new(0.5, 0.0, 1.0, 0.25),
+        uv: Rect::new(0.5, 0.0, 1.0, 0.25),
     }));
     let mesh = draw(&mut app, entity);
     assert!(mesh.indices().unwrap().iter().eq([0, 1, 2, 0, 2, 3, 4, 5, 6, 4, 6, 7]));

@@ -87,7 +87,7 @@ mod tests {
     fn a_cold_runs_file_gives_the_next_run_no_misses() {
         let folder = tempfile::tempdir().unwrap();
         let cold = folder.path().join("cold.toml");
-        let sections = ["enemy", "bullet", "spark", "shot", "missile"]
+        let sections = ["enemy", "bullet", "spark", "shot", "missile", "popup"]
             .map(|it| format!("[{it}]\nprewarm = 0\n"));
         fs::write(&cold, sections.concat()).unwrap();
         let (misses, game) = misses_with(&cold);

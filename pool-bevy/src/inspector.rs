@@ -1,5 +1,7 @@
 //! The pools in a browser.
 
+use std::fmt::Display;
+
 use bevy_app::prelude::*;
 use bevy_ecs::error::Severity;
 use bevy_ecs::prelude::*;
@@ -23,8 +25,8 @@ pub struct PoolInspectorPlugin {
 impl PoolInspectorPlugin {
     /// It listens at this loopback `address` from `Startup` on.
     #[must_use]
-    pub fn at(address: impl Into<String>) -> Self {
-        Self { address: address.into() }
+    pub fn at(address: impl Display) -> Self {
+        Self { address: address.to_string() }
     }
 }
 
@@ -40,7 +42,7 @@ impl Plugin for PoolInspectorPlugin {
             commands.insert_resource(Serving(inspector));
             Ok(())
         };
-        app.add_systems(Startup, serve)
+        app.add_systems(Startup, serve.ambiguous_with_all())
             .add_systems(Last, frame.in_set(PoolSystems::Diagnostics).ambiguous_with_all());
     }
 }

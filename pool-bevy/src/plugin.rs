@@ -106,9 +106,12 @@ impl Plugin for PoolPlugin {
         if let Some(mut order) = app.world_mut().get_resource_mut::<MainScheduleOrder>() {
             order.startup_labels.insert(0, BeforeStartup.intern());
         }
-        for schedule in [BeforeStartup.intern(), PreStartup.intern()] {
-            let systems =
-                (settings::configure_early.in_set(Configure), loading::load_early.in_set(Load));
+        let early = [
+            (BeforeStartup.intern(), settings::configure_first as fn(&mut World)),
+            (PreStartup.intern(), settings::configure_early),
+        ];
+        for (schedule, configure) in early {
+            let systems = (configure.in_set(Configure), loading::load_early.in_set(Load));
             app.configure_sets(schedule, (Configure, Load).chain())
                 .add_systems(schedule, systems.ambiguous_with_all());
         }
@@ -136,14 +139,14 @@ impl Plugin for PoolPlugin {
     }
 }
 
-/// Warns once, as the app begins to run, if it has pools and no plugin.
+/// Warns once, as the sub-app begins to run, if it has pools and no plugin.
 pub(crate) fn expect_plugin(app: &mut SubApp) {
     #[derive(Resource)]
     struct Expected;
 
     fn check(settings: Option<Res<PoolSettings>>) -> Result {
-        let message = "this app has pools and no `PoolPlugin`, so nothing ticks or prewarms them; add one \
-                       (a `SubApp` needs its own, and `PoolPlugin::in_schedule` if it does not run `Main`)";
+        let message = "this `SubApp` has pools and no `PoolPlugin` of its own, so nothing ticks or prewarms \
+                       them; add one to it (`PoolPlugin::in_schedule`, if it does not run `Main`)";
         settings.map(drop).ok_or_else(|| BevyError::warning(message))
     }
 

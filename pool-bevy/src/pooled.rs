@@ -38,7 +38,7 @@ impl<T: Send + Sync> fmt::Debug for Pooled<T> {
 }
 
 /// Adds pools to an app, before or after the [`PoolPlugin`](crate::PoolPlugin). They are ticked in the
-/// order added. If the app, or the `SubApp`, runs with no plugin of its own, Bevy's error handler logs a warning.
+/// order added. If a `SubApp` runs with no plugin of its own, Bevy's error handler logs a warning.
 pub trait PoolAppExt: sealed::Sealed {
     /// Adds the type's pool, with the settings in its `#[pool(..)]`, unless it has one. The plugin
     /// prewarms it.
@@ -53,35 +53,26 @@ mod sealed {
     pub trait Sealed {}
 }
 
-impl sealed::Sealed for SubApp {}
+macro_rules! pool_app_ext {
+    ($app:ty $(, $then:path)?) => {
+        impl sealed::Sealed for $app {}
 
-impl PoolAppExt for SubApp {
-    fn init_pool<T: Poolable + Fresh + Send + Sync>(&mut self) -> &mut Self {
-        if self.world().contains_resource::<Pooled<T>>() {
-            return self;
+        impl PoolAppExt for $app {
+            fn init_pool<T: Poolable + Fresh + Send + Sync>(&mut self) -> &mut Self {
+                if self.world().contains_resource::<Pooled<T>>() {
+                    return self;
+                }
+                self.insert_pool(Pool::<T>::builder().lazy().build().expect("the derive checked the settings"))
+            }
+
+            fn insert_pool<T: Poolable + Send + Sync>(&mut self, pool: Pool<T>) -> &mut Self {
+                Pools::new(self.world_mut()).insert(pool);
+                $($then(self);)?
+                self
+            }
         }
-        self.insert_pool(
-            Pool::<T>::builder().lazy().build().expect("the derive checked the settings"),
-        )
-    }
-
-    fn insert_pool<T: Poolable + Send + Sync>(&mut self, pool: Pool<T>) -> &mut Self {
-        Pools::new(self.world_mut()).insert(pool);
-        crate::plugin::expect_plugin(self);
-        self
-    }
+    };
 }
 
-impl sealed::Sealed for App {}
-
-impl PoolAppExt for App {
-    fn init_pool<T: Poolable + Fresh + Send + Sync>(&mut self) -> &mut Self {
-        self.main_mut().init_pool::<T>();
-        self
-    }
-
-    fn insert_pool<T: Poolable + Send + Sync>(&mut self, pool: Pool<T>) -> &mut Self {
-        self.main_mut().insert_pool(pool);
-        self
-    }
-}
+pool_app_ext!(App);
+pool_app_ext!(SubApp, crate::plugin::expect_plugin);

@@ -5,7 +5,7 @@ use std::fmt;
 
 use bevy_app::prelude::*;
 use bevy_asset::{AssetEventSystems, Assets, Handle, RenderAssetUsages};
-use bevy_camera::visibility::{NoFrustumCulling, VisibilitySystems};
+use bevy_camera::visibility::{NoFrustumCulling, Visibility, VisibilitySystems};
 use bevy_color::{ColorToComponents, LinearRgba};
 use bevy_ecs::prelude::*;
 use bevy_image::Image;
@@ -30,28 +30,28 @@ pub struct Quad {
     /// It tints the image. Converting a `Color` is slow, so do that once and not for each object.
     pub color: LinearRgba,
     /// The part of the image: from (0, 0) at its top left to (1, 1) at its bottom right.
-    pub part: Rect,
+    pub uv: Rect,
 }
 
 /// The whole image, untinted and upright, one unit wide and high at the origin.
 impl Default for Quad {
     #[inline]
     fn default() -> Self {
-        let part = Rect { min: Vec2::ZERO, max: Vec2::ONE };
+        let uv = Rect { min: Vec2::ZERO, max: Vec2::ONE };
         Self {
             position: Vec2::ZERO,
             rotation: Rot2::IDENTITY,
             size: Vec2::ONE,
             color: LinearRgba::WHITE,
-            part,
+            uv,
         }
     }
 }
 
 /// Makes its entity draw every live object of one pool. Needs the `sprites` feature.
 ///
-/// They are one `Mesh2d`, which [`PoolSystems::Draw`] rewrites in its own buffers in every frame. None is
-/// culled. The entity's `Transform` and `Visibility` apply to them all, and later objects cover earlier
+/// They are one `Mesh2d`, which [`PoolSystems::Draw`] rewrites in its own buffers in every frame, unless
+/// the entity is `Hidden`. None is culled. The entity's `Transform` and `Visibility` apply to them all, and later objects cover earlier
 /// ones: a release reorders a packed pool, so make a type whose objects overlap `in_place`.
 ///
 /// ```
@@ -72,7 +72,7 @@ impl Default for Quad {
 /// }
 /// ```
 #[derive(Component)]
-#[require(Mesh2d, NoFrustumCulling)]
+#[require(Mesh2d, Visibility, NoFrustumCulling)]
 pub struct PoolSprites {
     image: Handle<Image>,
     /// Returns whether the pool is there.
@@ -122,12 +122,11 @@ struct Vertices {
 impl Vertices {
     /// Anticlockwise from the bottom left.
     #[inline(always)]
-    fn push(&mut self, Quad { position, rotation, size, color, part }: Quad) {
+    fn push(&mut self, Quad { position, rotation, size, color, uv }: Quad) {
         let (right, up) = (rotation * Vec2::X * size.x / 2.0, rotation * Vec2::Y * size.y / 2.0);
         let corners = [-right - up, right - up, right + up, up - right];
         self.positions.extend(corners.map(|it| (position + it).to_array()));
-        let [min, max] =
-            [part.min, part.max].map(|it| (it * f32::from(u16::MAX) + 0.5).as_u16vec2());
+        let [min, max] = [uv.min, uv.max].map(|it| (it * f32::from(u16::MAX) + 0.5).as_u16vec2());
         self.uvs.extend([[min.x, max.y], [max.x, max.y], [max.x, min.y], [min.x, min.y]]);
         self.colors.extend([color.to_f32_array().map(f16::from_f32); 4]);
     }
@@ -198,10 +197,13 @@ fn give_meshes(
     }
 }
 
-fn draw(world: &mut World, all: &mut QueryState<(Ref<PoolSprites>, &Mesh2d)>) -> Result {
+fn draw(
+    world: &mut World,
+    all: &mut QueryState<(Ref<PoolSprites>, &Mesh2d, &Visibility)>,
+) -> Result {
     world.resource_scope(|world, mut meshes: Mut<Assets<Mesh>>| {
         let mut outcome = Ok(());
-        for (sprites, handle) in all.iter(world) {
+        for (sprites, handle, _) in all.iter(world).filter(|it| it.2 != Visibility::Hidden) {
             let Some(mut mesh) = meshes.get_mut(handle) else { continue };
             let mut vertices = Vertices::take_from(&mut mesh);
             if !(sprites.write)(world, &mut vertices) && sprites.is_changed() {

@@ -117,12 +117,49 @@ fn the_error_goes_when_the_last_pool_comes_unless_that_refuses_its_entry() {
 }
 
 #[test]
+fn a_later_config_ends_the_waiting_and_a_refused_first_one_leaves_nothing_to_wait() {
+    let [mut replaced, refused] =
+        ["Turret.max_live = 2", "Turret.max_live = 2\nShip.when_full = 'recycle_oldest'"]
+            .map(|it| app(configured(it)));
+    replaced.update();
+    replaced.world_mut().resource_mut::<PoolSettings>().apply(toml::from_str("").unwrap());
+    for (mut app, has_error) in [(replaced, false), (refused, true)] {
+        app.update();
+        Pools::new(app.world_mut()).insert(Pool::<Turret>::new());
+        assert_eq!(pool::<Turret>(app.world_mut()).max_live(), None);
+        assert_eq!(app.world().resource::<PoolSettings>().error().is_some(), has_error);
+    }
+}
+
+#[test]
+fn an_entry_that_its_pool_refuses_does_not_take_the_others_with_it() {
+    let mut app = App::new();
+    app.add_plugins((
+        TimePlugin,
+        configured("Ship.when_full = 'recycle_oldest'\nTurret.max_live = 2"),
+    ))
+    .update();
+    app.init_pool::<Ship>().init_pool::<Turret>();
+    assert_eq!(pool::<Turret>(app.world_mut()).max_live(), Some(2));
+}
+
+#[test]
+fn a_pool_that_is_replaced_before_the_plugins_systems_in_pre_startup_is_configured() {
+    let replace = |world: &mut World| Pools::new(world).insert(Pool::<Ship>::new());
+    let mut app = app(configured("Ship.max_live = 2"));
+    app.add_systems(PreStartup, replace.before(PoolSystems::Configure)).update();
+    assert_eq!(pool::<Ship>(app.world_mut()).max_live(), Some(2));
+}
+
+#[test]
 fn it_runs_where_an_ambiguity_is_an_error() {
     for plugin in
         [PoolPlugin::default(), PoolPlugin::fixed(), PoolPlugin::in_schedule(FixedPostUpdate)]
     {
         let mut app = app(plugin);
-        app.configure_schedules(ScheduleBuildSettings {
+        #[cfg(feature = "inspect")]
+        app.add_plugins(pool_bevy::PoolInspectorPlugin::at("127.0.0.1:0"));
+        app.add_systems(Startup, |_: &mut World| {}).configure_schedules(ScheduleBuildSettings {
             ambiguity_detection: LogLevel::Error,
             ..Default::default()
         });

@@ -33,8 +33,11 @@ pub(crate) struct History {
 }
 
 impl History {
-    pub(crate) fn new() -> Self {
-        Self { samples: VecDeque::with_capacity(SAMPLES), totals: [0; 3], peak: None }
+    /// What a young pool has counted so far is news. What an old one has is not.
+    pub(crate) fn new(counts: &PoolCounts) -> Self {
+        let totals =
+            if counts.clock < SAMPLE_TIME * SAMPLES as u32 { [0; 3] } else { totals_of(counts) };
+        Self { samples: VecDeque::with_capacity(SAMPLES), totals, peak: None }
     }
 
     pub(crate) fn note(&mut self, counts: &PoolCounts, begins_sample: bool) {
@@ -52,7 +55,7 @@ impl History {
         sample.least_live = sample.least_live.min(stats.live);
         sample.waiting = sample.waiting.max(stats.waiting);
 
-        let totals = [stats.misses, stats.rejected, counts.evicted];
+        let totals = totals_of(counts);
         // A pool that has been replaced counts from zero again.
         let added = |index: usize| totals[index].saturating_sub(self.totals[index]);
         sample.misses += added(0);
@@ -60,4 +63,8 @@ impl History {
         sample.evicted += added(2);
         self.totals = totals;
     }
+}
+
+fn totals_of(counts: &PoolCounts) -> [u64; 3] {
+    [counts.stats.misses, counts.stats.rejected, counts.evicted]
 }

@@ -78,7 +78,7 @@ impl Observer {
                 Some(further) => self.pools.swap(index, index + further),
                 None => self.pools.insert(
                     index,
-                    Observed { counts, history: History::new(), reader: Reader::default() },
+                    Observed { counts, history: History::new(&counts), reader: Reader::default() },
                 ),
             }
             let observed = &mut self.pools[index];

@@ -96,6 +96,9 @@ fn trouble_is_put_in_words_and_marked_on_the_chart() {
 
     pools.remove::<Spark>();
     assert_eq!(state(&mut inspector, &mut pools, "")["pools"][0]["samples"][0]["misses"], 8);
+    pools.tick(Duration::from_secs(61));
+    let opened_late = state(&mut serve(), &mut pools, "");
+    assert_eq!(each(&opened_late["pools"][0]["warnings"], "title"), ["is not drained"]);
 }
 
 #[test]
