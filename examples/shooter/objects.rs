@@ -90,7 +90,7 @@ pub(crate) struct Missile {
 
 /// Floats up from a kill. It is `manual`, so that a new level does not cut it short.
 #[derive(Poolable, Debug)]
-#[pool(manual, prewarm = 24, max_live = 96, lifetime = 0.7)]
+#[pool(manual, prewarm = 16, max_live = 40, lifetime = 0.7)]
 #[pool(implements(Debug))]
 pub(crate) struct Popup {
     pub(crate) position: Vec2,

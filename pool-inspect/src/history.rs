@@ -18,6 +18,8 @@ pub(crate) struct Sample {
     pub(crate) waiting: usize,
     #[serde(skip)]
     pub(crate) least_live: usize,
+    #[serde(skip)]
+    pub(crate) released: u64,
     pub(crate) misses: u64,
     pub(crate) rejected: u64,
     pub(crate) evicted: u64,
@@ -26,8 +28,8 @@ pub(crate) struct Sample {
 pub(crate) struct History {
     /// Oldest first. The last is still being added to.
     pub(crate) samples: VecDeque<Sample>,
-    /// The misses, rejections and evictions so far.
-    totals: [u64; 3],
+    /// The misses, rejections, evictions and releases so far.
+    totals: [u64; 4],
     /// The peak so far, once it has been seen.
     peak: Option<usize>,
 }
@@ -36,7 +38,7 @@ impl History {
     /// What a young pool has counted so far is news. What an old one has is not.
     pub(crate) fn new(counts: &PoolCounts) -> Self {
         let totals =
-            if counts.clock < SAMPLE_TIME * SAMPLES as u32 { [0; 3] } else { totals_of(counts) };
+            if counts.clock < SAMPLE_TIME * SAMPLES as u32 { [0; 4] } else { totals_of(counts) };
         Self { samples: VecDeque::with_capacity(SAMPLES), totals, peak: None }
     }
 
@@ -61,10 +63,11 @@ impl History {
         sample.misses += added(0);
         sample.rejected += added(1);
         sample.evicted += added(2);
+        sample.released += added(3);
         self.totals = totals;
     }
 }
 
-fn totals_of(counts: &PoolCounts) -> [u64; 3] {
-    [counts.stats.misses, counts.stats.rejected, counts.evicted]
+fn totals_of(counts: &PoolCounts) -> [u64; 4] {
+    [counts.stats.misses, counts.stats.rejected, counts.evicted, counts.stats.released]
 }

@@ -5,8 +5,10 @@ use serde::Serialize;
 
 use crate::history::{SAMPLE_TIME, Sample};
 
-/// A pool that fills up for less than these ten seconds is only starting.
-const SAMPLES_TO_GROW: usize = 20;
+/// What looks like a leak for less than these ten seconds is only a level starting.
+const SAMPLES_TO_LEAK: usize = 20;
+const FIND_THE_LEAK: &str =
+    "If that is a leak, Leaks has its line. Mend it first: no size is enough for a leak.";
 
 #[derive(Serialize)]
 pub(crate) struct Warning {
@@ -33,7 +35,7 @@ fn total(samples: &[Sample], count: fn(&Sample) -> u64) -> Option<u64> {
 
 /// Its lowest count rises from each quarter of the time to the next, and ends above all of the first's.
 fn only_grows(facts: &PoolFacts, samples: &[Sample]) -> Option<Warning> {
-    let quarter = Some(samples.len()).filter(|&it| it >= SAMPLES_TO_GROW)? / 4;
+    let quarter = Some(samples.len()).filter(|&it| it >= SAMPLES_TO_LEAK)? / 4;
     let lows: Vec<_> = samples
         .rchunks_exact(quarter)
         .filter_map(|it| it.iter().map(|it| it.least_live).min())
@@ -42,12 +44,7 @@ fn only_grows(facts: &PoolFacts, samples: &[Sample]) -> Option<Warning> {
     (rises && samples[..quarter].iter().all(|it| it.live < lows[0])).then_some(())?;
     let (first, live, time) =
         (samples[0].least_live, facts.row.stats.live, SAMPLE_TIME * samples.len() as u32);
-    warn(
-        "only grows",
-        format!(
-            "From {first} live to {live} in {time:.0?}. Leaks shows the line that spawns them."
-        ),
-    )
+    warn("only grows", format!("From {first} live to {live} in {time:.0?}. {FIND_THE_LEAK}"))
 }
 
 fn is_undrained(facts: &PoolFacts, _: &[Sample]) -> Option<Warning> {
@@ -55,46 +52,44 @@ fn is_undrained(facts: &PoolFacts, _: &[Sample]) -> Option<Warning> {
     warn(
         "is not drained",
         format!(
-            "{waiting} released objects wait. Call `drain_released` every frame, or remove `watched`."
+            "Released objects pile up: {waiting} so far. Call `drain_released` every frame, or remove `watched`."
         ),
     )
 }
 
 fn rejects(facts: &PoolFacts, samples: &[Sample]) -> Option<Warning> {
     let rejected = total(samples, |it| it.rejected)?;
-    match facts.max_live.filter(|&limit| facts.row.stats.peak_live >= limit) {
-        Some(limit) => warn(
-            "is full",
-            format!(
-                "{rejected} spawns were rejected in the last minute. Release objects sooner, or raise `max_live` from {limit}."
-            ),
-        ),
-        None => warn(
-            "rejects spawns",
-            format!(
-                "{rejected} in the last minute. A prefab is at its own `max_live` or is gone, or there is no idle object and no factory."
-            ),
-        ),
-    }
+    let is_stuck = samples
+        .rchunks_exact(SAMPLES_TO_LEAK)
+        .next()
+        .is_some_and(|it| total(it, |it| it.released).is_none());
+    let (title, mend) = match facts.max_live.filter(|&limit| facts.row.stats.peak_live >= limit) {
+        Some(_) if is_stuck => ("is full, and nothing leaves it", FIND_THE_LEAK.into()),
+        Some(limit) => ("is full", format!("Release objects sooner, or raise `max_live` from {limit}.")),
+        None => ("rejects spawns", "A prefab is at its own `max_live` or is gone, or there is no idle object and no factory.".into()),
+    };
+    warn(title, format!("Spawns rejected in the last minute: {rejected}. {mend}"))
 }
 
 fn allocates(facts: &PoolFacts, samples: &[Sample]) -> Option<Warning> {
-    let (misses, suggested) = (total(samples, |it| it.misses)?, facts.row.suggested_prewarm);
-    let mend = if suggested > facts.prewarm {
-        format!("Raise `prewarm` from {} to {suggested}: the suggested config does.", facts.prewarm)
+    let (misses, now, next) = (total(samples, |it| it.misses)?, facts.prewarm, facts.next_prewarm);
+    let mend = if next > now {
+        format!("The suggested config raises `prewarm` from {now} to {next}.")
     } else {
         "Prewarm before play begins, or raise `max_idle` or its prefabs' own `prewarm`.".into()
     };
     warn(
         "allocates in play",
-        format!("{misses} spawns had to build an object in the last minute. {mend}"),
+        format!(
+            "Misses, or spawns that had to build an object, in the last minute: {misses}. {mend}"
+        ),
     )
 }
 
 fn evicts(_: &PoolFacts, samples: &[Sample]) -> Option<Warning> {
     let evicted = total(samples, |it| it.evicted)?;
     let text = format!(
-        "{evicted} objects made way for newer ones in the last minute. If that shows, raise `max_live`."
+        "Objects that made way for newer ones in the last minute: {evicted}. If that shows, raise `max_live`."
     );
     Some(Warning { title: "is full, and recycles", text, is_mild: true })
 }
@@ -107,15 +102,32 @@ mod tests {
     use super::*;
 
     #[derive(Poolable)]
+    #[pool(max_live = 1)]
     struct Decal;
 
+    fn titles(samples: impl Iterator<Item = Sample>) -> Vec<&'static str> {
+        let (mut pools, samples, mut warnings) =
+            (Registry::new(), Vec::from_iter(samples), Vec::new());
+        pools.spawn::<Decal>(|_| {});
+        pools.__for_each(&mut |pool| warnings = of(&pool.facts(), &samples));
+        warnings.iter().map(|it| it.title).collect()
+    }
+
     fn seems_to_leak(samples: usize, live: fn(usize) -> usize) -> bool {
-        let (mut pools, mut warning) = (Registry::new(), None);
-        pools.register::<Decal>();
-        let sample = |at| Sample { live: live(at), least_live: live(at), ..Sample::default() };
-        let samples: Vec<_> = (0..samples).map(sample).collect();
-        pools.__for_each(&mut |pool| warning = only_grows(&pool.facts(), &samples));
-        warning.is_some()
+        titles((0..samples).map(live).map(|live| Sample {
+            live,
+            least_live: live,
+            ..Sample::default()
+        })) == ["only grows"]
+    }
+
+    #[test]
+    fn a_leak_that_has_filled_its_pool_is_told_from_a_busy_pool() {
+        let sample = |at| Sample { rejected: 1, released: u64::from(at == 0), ..Sample::default() };
+        assert_eq!(
+            [20, 21].map(|count| titles((0..count).map(sample))),
+            [["is full"], ["is full, and nothing leaves it"]]
+        );
     }
 
     #[test]

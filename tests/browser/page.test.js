@@ -42,21 +42,16 @@ async function open(t, { url }, colorScheme) {
 const sees = (page, selector, hasText) => page.locator(selector).filter({ hasText }).first().waitFor();
 const choose = (page, name) => page.getByRole("radio", { name }).check();
 const count = async (page, name) => Number((await page.textContent(`#counts .${name} dd`)).replaceAll(",", ""));
-const reaches = (page, name, least) =>
-  page.waitForFunction(
-    ([name, least]) => parseInt(document.querySelector(`#counts .${name} dd`).textContent) >= least,
-    [name, least],
-  );
 
 test("the planted leak's line is found, and the config removes the next run's misses", async (t) => {
   const page = await open(t, await start(t, "shooter", "--leak", "--inspect", "127.0.0.1:0"), "light");
-  await page.getByRole("button", { name: "Popup only grows" }).click();
+  await sees(page, "#warnings", "Popup only grows");
+  await choose(page, "Popup");
   await sees(page, "#leaks tr", "Popup");
   const [file, line] = (await page.textContent("#leaks td")).split(":");
   assert.match(readFileSync(root + file, "utf8").split("\n")[line - 1], /\/\/ the leak/);
   await sees(page, "#objects tr", /game\.rs.*Popup \{ position/);
 
-  await reaches(page, "live", 80);
   await sees(page, "#warnings", "Popup allocates in play");
   assert.ok(await page.getAttribute(".marks.misses", "d"));
   await page.screenshot({ path: `${pictures}shooter.png` });
@@ -65,9 +60,10 @@ test("the planted leak's line is found, and the config removes the next run's mi
   await download.saveAs(config);
 
   const next = await open(t, await start(t, "shooter", "--leak", "--config", config, "--inspect", "127.0.0.1:0"), "light");
-  await choose(next, "Popup");
-  await reaches(next, "live", 40);
-  assert.deepEqual([await count(page, "misses") > 40, await count(next, "misses")], [true, 0]);
+  await sees(next, "#warnings", "Popup is full, and nothing leaves it");
+  await next.getByRole("button", { name: "Popup is full" }).click();
+  assert.deepEqual([await count(next, "live"), await count(next, "misses")], [40, 0]);
+  assert.doesNotMatch(await next.textContent("#warnings"), /allocates/);
 });
 
 test("a hundred pools and a million objects can be read by keyboard, and text stays text", async (t) => {
@@ -85,7 +81,7 @@ test("a hundred pools and a million objects can be read by keyboard, and text st
   await sees(page, "#counts .live", "1,000,000");
   await sees(page, "#objects-note", "implements(Debug)");
   await press("Tab", "Tab", "Space");
-  await sees(page, "#leaks-note", "No traced object");
+  await sees(page, "#leaks-note", "None so far");
   await press("Tab", "Tab", "Tab", "Tab", "Enter");
   await sees(page, "#objects tr:first-child", /^25 · 1/);
   await press("Shift+Tab", "Enter");

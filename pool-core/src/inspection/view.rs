@@ -9,6 +9,7 @@ use core::time::Duration;
 use crate::holders::all_pools::any_pool::AnyPool;
 use crate::holders::all_pools::caster;
 use crate::ledger::Moment;
+use crate::settings::Settings;
 use crate::{
     AnyHandle, Handle, Origin, PoolConfig, RegistryConfig, Report, ReportRow, Stats, WhenFull,
 };
@@ -18,16 +19,13 @@ pub fn singleton() -> crate::bounds::Singleton {
     crate::bounds::Singleton::current()
 }
 
-/// [`Report::suggested_config`](crate::Report::suggested_config), and every other setting that has changed
-/// since its pool was built, so that it can take the place of the config that the game has now.
+/// Each pool's [next `prewarm`](PoolFacts::next_prewarm), and every other setting that has changed since
+/// it was built, so that this can take the place of the config that the game has now.
 pub fn suggested_config(pools: &[PoolFacts]) -> RegistryConfig {
     let report = Report::new(pools.iter().map(|it| it.row).collect());
-    let entry = |PoolFacts { row, changes, .. }: &PoolFacts| {
-        let prewarm = row.can_prewarm.then_some(row.suggested_prewarm);
-        (report.label(row), PoolConfig { prewarm, ..changes.clone() })
-    };
+    let changed = pools.iter().filter(|it| it.changes != PoolConfig::new());
     RegistryConfig {
-        pools: pools.iter().map(entry).filter(|it| it.1 != PoolConfig::new()).collect(),
+        pools: changed.map(|it| (report.label(&it.row), it.changes.clone())).collect(),
     }
 }
 
@@ -49,6 +47,8 @@ pub struct PoolFacts {
     pub evicted: u64,
     changes: PoolConfig,
     pub prewarm: usize,
+    /// A game in progress has not shown all its needs, so this is never lower, and if higher has room to spare.
+    pub next_prewarm: usize,
     pub max_live: Option<usize>,
     pub max_idle: Option<usize>,
     pub lifetime: Option<Duration>,
@@ -84,10 +84,21 @@ impl<'a> PoolView<'a> {
 
     pub fn facts(self) -> PoolFacts {
         let (pool, settings) = (self.0.raw(), &self.0.raw().settings);
+        let row = ReportRow::of(pool);
+        let next_prewarm = match row.suggested_prewarm {
+            peak if row.can_prewarm && peak > settings.prewarm => {
+                (peak + peak / 4).min(settings.idle_limit()).min(settings.stock_limit())
+            }
+            _ => settings.prewarm,
+        };
         PoolFacts {
-            row: ReportRow::of(pool),
+            row,
+            next_prewarm,
             evicted: pool.counts.evicted,
-            changes: PoolConfig::between(&pool.built_with, settings),
+            changes: PoolConfig::between(
+                &pool.built_with,
+                &Settings { prewarm: next_prewarm, ..*settings },
+            ),
             prewarm: settings.prewarm,
             max_live: settings.max_live,
             max_idle: settings.max_idle,

@@ -88,6 +88,7 @@ use crate::util::{Reserved, reserve_total};
 ///   parameter, or a type with a destructor and no `rollback`.
 /// - A reset that assigns frees the buffer in a prefab's object too: `#[reset(EXPR)]`, or a pooled
 ///   enum's change of variant. So leave a field unmarked, in an `Option` if it has no `Default`.
+/// - A one-byte key of a map or set is not copied over an equal one, so derive its `Eq` and `Ord`.
 pub struct Snapshot<T> {
     pub(crate) raw: RawSnapshot,
     /// The live objects, then the waiting ones, then any spare copies.

@@ -37,6 +37,7 @@ async function ask() {
   $("trace").disabled = status === "ended" || !(answer ?? state);
   if (!answer) return;
 
+  if (!state) chosen ??= answer.pools.find((it) => it.warnings.some((warning) => !warning.is_mild))?.type_name;
   state = answer;
   $("download").disabled = false;
   showWarnings(state.pools);
@@ -70,8 +71,7 @@ function choose({ target: { value } }) {
   [chosen, earlierSlots] = [value, []];
   history.replaceState(null, "", `#${new URLSearchParams({ pool: chosen })}`);
   showChosen();
-  // While the game is paused, no objects come to replace the last pool's.
-  $("contents").hidden = !["running", "still"].includes(document.body.dataset.status);
+  if (["paused", "ended"].includes(document.body.dataset.status)) showObjects({}, { objects: [], isAway: true });
   turnTo(0);
 }
 

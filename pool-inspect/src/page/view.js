@@ -84,9 +84,9 @@ export function showLeaks({ pools, leaks: { lines, older_than }, seconds_still }
   Object.assign($("trace"), { checked: traced > 0 && traced === pools.length, indeterminate: traced % pools.length > 0 });
   list($("leaks"), "leak", lines, (row, it) => setCells(row, [it.site, it.pool, number(it.count), time(it.oldest)]));
   $("leaks-table").hidden = lines.length === 0;
-  let note = `No traced object that lacks a timer is ${older_than} s old. One from before tracing began is not seen.`;
+  let note = `None so far. An object is listed once it is ${older_than} s old, if it has no timer and was spawned while tracing.`;
   if (seconds_still === null) note = "Ages are in ticked time, and no pool has been ticked. Call `tick` every frame.";
-  if (lines.length) note = "These have no timer. Some may be meant to last: a leak is a line whose count grows.";
+  if (lines.length) note = "These have no timer. Some may be meant to last: a leak's count grows until its pool is full.";
   if (!traced) note = "Turn tracing on, and objects that are spawned and never released are listed here by line.";
   setProse($("leaks-note"), note);
 }
@@ -109,11 +109,11 @@ function childrenOf({ children, child_count }) {
   return [...names, ...(more ? [`and ${number(more)} more`] : [])].join("\n");
 }
 
-export function showObjects(pool, { objects }) {
+export function showObjects(pool, { objects, isAway }) {
   const rows = objects.map((it) => [
     `${it.slot} · ${it.generation}`,
     it.prefab ?? "",
-    time(it.seconds_left),
+    it.seconds_left === null ? "no timer" : time(it.seconds_left),
     it.site ?? "",
     time(it.age),
     childrenOf(it),
@@ -125,5 +125,6 @@ export function showObjects(pool, { objects }) {
   }
   let note = objects[0]?.fields === null ? "To see the fields, put `#[pool(implements(Debug))]` on the type." : "";
   if (!objects.length) note = pool.live ? "No object is live from this slot on." : "No object is live.";
+  if (isAway) note = "This pool's objects are shown once the game runs.";
   setProse($("objects-note"), note);
 }

@@ -113,19 +113,24 @@ fn a_new_peak_between_two_looks_is_on_the_chart() {
 }
 
 #[test]
-fn the_config_removes_the_next_runs_misses_and_keeps_this_runs_settings() {
+fn the_config_removes_the_next_runs_misses_and_lowers_and_loses_nothing() {
+    #[derive(Poolable)]
+    #[pool(prewarm = 500)]
+    struct Roomy;
+
     let play = |config: &RegistryConfig| {
         let mut pools = Registry::new();
         pools.register::<Spark>();
+        pools.register::<Roomy>();
         pools.configure(config).unwrap();
         pools.prewarm();
         assert_eq!(pools.spawn_many::<Spark>(90, |_, _| {}), 90);
         (pools.pool::<Spark>().stats().misses, pools)
     };
     let (misses, mut pools) =
-        play(&RegistryConfig::new().pool("spark", PoolConfig::new().max_live(99)));
+        play(&RegistryConfig::new().pool("spark", PoolConfig::new().max_live(999)));
     let text = state(&mut serve(), &mut pools, "")["config"].as_str().unwrap().to_owned();
-    assert_eq!(text, "[Spark]\nprewarm = 90\nmax_live = 99\n");
+    assert_eq!(text, "[Spark]\nprewarm = 112\nmax_live = 999\n");
     assert_eq!((misses, play(&toml::from_str(&text).unwrap()).0), (30, 0));
 }
 
