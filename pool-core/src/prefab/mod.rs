@@ -5,6 +5,7 @@ mod catalogue;
 pub(crate) mod file;
 
 use alloc::string::String;
+use alloc::vec::Vec;
 use core::any::Any;
 use core::fmt;
 use core::hash::{Hash, Hasher};
@@ -14,7 +15,6 @@ pub(crate) use self::catalogue::Catalogue;
 use crate::handle::{PoolKey, ShortName};
 use crate::pool::Site;
 use crate::{Handle, Pool, Poolable, SpawnError};
-use alloc::vec::Vec;
 
 /// Where an object comes from, and so where it is kept while idle.
 #[derive(Clone, Copy, Debug, PartialEq)]
