@@ -1,5 +1,5 @@
-//! The game with pooled bullets, against the same game with a `Sprite` entity for each. It needs Linux and
-//! a display, such as `xvfb-run`'s.
+//! The game with pooled bullets, against the same game with a `Sprite` entity for each. It needs
+//! Linux and a display, such as `xvfb-run`'s.
 //!
 //! Bevy is built here without `multi_threaded`, so all its work is on the main thread, and a software
 //! rasteriser's is on others. Each round is a process of its own.

@@ -58,7 +58,8 @@ impl PoolPlugin {
     }
 
     /// Applies `config` before any pool is prewarmed. An entry for a pool that is
-    /// [inserted](Pools::insert) later is applied then, and until then it is the [error](PoolSettings::error).
+    /// [inserted](Pools::insert) later is applied then, and until then it is the
+    /// [error](PoolSettings::error).
     #[must_use]
     pub fn with_config(self, config: RegistryConfig) -> Self {
         Self { config: Some(config), ..self }
@@ -70,7 +71,8 @@ impl PoolPlugin {
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum PoolSystems {
-    /// Applies a config from [`PoolSettings`]: before the first `OnEnter`, and in `PreStartup` and `PreUpdate`.
+    /// Applies a config from [`PoolSettings`]: before the first `OnEnter`, and in `PreStartup` and
+    /// `PreUpdate`.
     Configure,
     /// Prewarms: before the first `OnEnter`, and in `PreStartup` and `PreUpdate`.
     Load,

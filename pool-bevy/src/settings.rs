@@ -21,8 +21,9 @@ pub struct PoolSettings {
 }
 
 impl PoolSettings {
-    /// Has the next [`PoolSystems::Configure`](crate::PoolSystems::Configure) apply `config`, in place
-    /// of any that still waits. If it is refused, as for a pool that is not there yet, no pool changes, and Bevy's error handler logs why.
+    /// Has the next [`PoolSystems::Configure`](crate::PoolSystems::Configure) apply `config`, in
+    /// place of any that still waits. If it is refused, as for a pool that is not there yet, no
+    /// pool changes, and Bevy's error handler logs why.
     pub fn apply(&mut self, config: RegistryConfig) {
         (self.pending, self.may_wait) = (Some(config), false);
     }

@@ -50,9 +50,10 @@ impl Default for Quad {
 
 /// Makes its entity draw every live object of one pool. Needs the `sprites` feature.
 ///
-/// They are one `Mesh2d`, which [`PoolSystems::Draw`] rewrites in its own buffers in every frame, unless
-/// the entity is `Hidden`. None is culled. The entity's `Transform` and `Visibility` apply to them all, and later objects cover earlier
-/// ones: a release reorders a packed pool, so make a type whose objects overlap `in_place`.
+/// They are one `Mesh2d`, which [`PoolSystems::Draw`] rewrites in its own buffers in every frame,
+/// unless the entity is `Hidden`. None is culled. The entity's `Transform` and `Visibility` apply to
+/// them all, and later objects cover earlier ones: a release reorders a packed pool, so make a type
+/// whose objects overlap `in_place`.
 ///
 /// ```
 /// # use bevy_asset::Handle;

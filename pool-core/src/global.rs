@@ -220,7 +220,8 @@ pub fn load_prefabs<S: crate::bounds::PrefabSetIn<Singleton>>(
     crate::prefab::file::load(&mut Singleton::current(), files, S::create_pools)
 }
 
-/// Spawns a prefab [with its children](crate::RegistryOf::spawn_from). Its pool is locked while `init` runs.
+/// Spawns a prefab [with its children](crate::RegistryOf::spawn_from). Its pool is locked while
+/// `init` runs.
 ///
 /// # Panics
 ///

@@ -51,8 +51,8 @@ pub struct Inspector {
 }
 
 impl Inspector {
-    /// Listens at an `address` such as `127.0.0.1:7878` or `localhost:7878`. Port 0 takes any free one, but
-    /// with a fixed port an open page finds the game again when that restarts.
+    /// Listens at an `address` such as `127.0.0.1:7878` or `localhost:7878`. Port 0 takes any free
+    /// one, but with a fixed port an open page finds the game again when that restarts.
     ///
     /// # Errors
     ///
@@ -72,11 +72,13 @@ impl Inspector {
     /// Notes the pools' counts, and answers an open page. Call it once a frame, with a registry or any
     /// [`Host`](pool_core::host::Host). It never waits for the network.
     ///
-    /// It looks at the pools up to 20 times a second, so the chart can miss a shorter spike, unless that is
-    /// a new peak. With no page open a look is O(pools), and allocates only when it meets a new pool.
+    /// It looks at the pools up to 20 times a second, so the chart can miss a shorter spike, unless
+    /// that is a new peak. With no page open a look is O(pools), and allocates only when it meets a
+    /// new pool.
     ///
-    /// A page asks twice a second, for the counts and 25 objects. While the pools trace, an answer also
-    /// searches for leaks, in O(live), but so seldom that this takes at most a fiftieth of the game's time.
+    /// A page asks twice a second, for the counts and 25 objects. While the pools trace, an answer
+    /// also searches for leaks, in O(live), but so seldom that this takes at most a fiftieth of the
+    /// game's time.
     pub fn frame(&mut self, pools: &mut (impl Inspectable + ?Sized)) {
         let now = Instant::now();
         if now < self.next_look {

@@ -15,7 +15,8 @@ pub struct Directory {
 }
 
 impl Directory {
-    /// Lists the `pool` under this `index`, unless its type is listed. Returns whether it was new. O(pools).
+    /// Lists the `pool` under this `index`, unless its type is listed. Returns whether it was new.
+    /// O(pools).
     pub fn add(&mut self, index: usize, pool: PoolRef<'_>) -> bool {
         let pooled = pool.0.raw().pooled;
         let is_new = self.indices.get(pooled().id).is_none();

@@ -103,8 +103,8 @@ impl fmt::Debug for PoolMut<'_> {
 
 /// Holds at most one pool of each type, and lends them out one at a time.
 ///
-/// Each provided call is that of a [`Registry`](crate::RegistryOf), except that it creates no pool, and that
-/// without a [`directory`](Self::directory) finding one takes O(pools).
+/// Each provided call is that of a [`Registry`](crate::RegistryOf), except that it creates no pool,
+/// and that without a [`directory`](Self::directory) finding one takes O(pools).
 pub trait Host {
     /// One more than the highest index of a pool.
     fn pool_count(&self) -> usize;

@@ -47,7 +47,8 @@ pub struct PoolFacts {
     pub evicted: u64,
     changes: PoolConfig,
     pub prewarm: usize,
-    /// A game in progress has not shown all its needs, so this is never lower, and if higher has room to spare.
+    /// A game in progress has not shown all its needs, so this is never lower, and if higher has
+    /// room to spare.
     pub next_prewarm: usize,
     pub max_live: Option<usize>,
     pub max_idle: Option<usize>,

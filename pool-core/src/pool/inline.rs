@@ -41,7 +41,8 @@ impl<T: Poolable> Pool<T> {
         self.enter_generally(eviction, init)
     }
 
-    /// Begins as many plain lives of a packed pool as can stay inline, up to `most`. Returns how many that was.
+    /// Begins as many plain lives of a packed pool as can stay inline, up to `most`. Returns how
+    /// many that was.
     #[inline]
     pub(super) fn enter_run(&mut self, most: usize, init: &mut impl FnMut(usize, &mut T)) -> usize {
         let (raw, first) = (&self.raw, self.len());

@@ -19,10 +19,9 @@ impl<T: Serialize> Snapshot<T> {
     /// their pool's tag, so peers must fix it.
     ///
     /// An object counts as what its `Serialize` gives, with floats by their bits, every NaN alike,
-    /// and with maps
-    /// and `HashSet`s in any order. Another crate's hash set counts as a list, in its own order. The
-    /// result is the same on every platform, and for a snapshot that has been saved and loaded. It
-    /// is no defence against a cheat.
+    /// and with maps and `HashSet`s in any order. Another crate's hash set counts as a list, in its
+    /// own order. The result is the same on every platform, and for a snapshot that has been saved
+    /// and loaded. It is no defence against a cheat.
     ///
     /// Once warm it does not allocate.
     #[must_use]

@@ -24,7 +24,8 @@ pub type Casters = &'static [&'static (dyn Any + Sync)];
 pub trait Poolable: Reset + Sized + 'static {
     /// Runs `work` on this type's process-wide pool, which is locked meanwhile.
     ///
-    /// The first use creates and prewarms the pool. The type must be `Send`. See [`global`](crate::global).
+    /// The first use creates and prewarms the pool. The type must be `Send`. See
+    /// [`global`](crate::global).
     ///
     /// ```
     /// # use pool_core::Poolable;

@@ -23,6 +23,21 @@ fn children_come_first_depth_first_and_go_with_their_owner() {
 }
 
 #[test]
+fn a_variant_has_its_parents_children_unless_it_gives_that_key() {
+    let mut pools = loaded(&with_escort(
+        "[Ship.tough]\nextends = 'flagship'\nhull = 900\nshield.strength = 1
+         [Ship.unarmed]\nextends = 'tough'\nmounts = []
+         [Ship.wreck]\nextends = 'unarmed'\nhull = 1",
+    ));
+    // The escort has two turrets of its own.
+    for (name, turrets) in [("flagship", 4), ("tough", 4), ("unarmed", 2), ("wreck", 2)] {
+        spawn::<Ship>(&mut pools, name);
+        assert_eq!((pools.count::<Ship>(), pools.count::<Turret>()), (2, turrets), "{name}");
+        scrap(&mut pools);
+    }
+}
+
+#[test]
 fn a_failure_releases_the_children_so_far_and_names_the_full_prefab() {
     let mut pools = loaded(&with_escort("[Turret.light.pool]\nmax_live = 1"));
     let flagship = pools.find_prefab::<Ship>("flagship").unwrap();

@@ -10,7 +10,8 @@ pub trait Sealed {
     fn contains(pooled: TypeId) -> bool;
 }
 
-/// A tuple of one to eight poolable types, for [`tick_except`](crate::RegistryOf::tick_except). It is sealed.
+/// A tuple of one to eight poolable types, for [`tick_except`](crate::RegistryOf::tick_except). It
+/// is sealed.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a set of pools",
     note = "write a tuple of one to eight poolable types, as in `tick_except::<(Bullet,)>(dt)`"

@@ -11,8 +11,9 @@ impl<K: Kind> RegistryOf<K> {
     /// Releases the `#[pool(owns)]` children of every object that has left, and theirs. Returns how
     /// many that was.
     ///
-    /// `release`, `release_any`, `retain`, `update`, `tick`, `tick_except` and `release_all` do this before
-    /// they return. An eviction, or a release through a borrowed [`Pool`](crate::Pool), waits for one of those.
+    /// `release`, `release_any`, `retain`, `update`, `tick`, `tick_except` and `release_all` do
+    /// this before they return. An eviction, or a release through a borrowed [`Pool`](crate::Pool),
+    /// waits for one of those.
     ///
     /// A child's [`Cause`](crate::Cause) is `Orphaned`, or `Cleared` if its owner's was. Children in
     /// `manual` pools go too. Stale handles, shared children and rings are fine, depth costs no

@@ -155,7 +155,8 @@ impl InPlace {
         }
     }
 
-    /// Like [`Self::occupy`], for the `slot` that [`Self::lowest_free`] has just given. Returns its handle.
+    /// Like [`Self::occupy`], for the `slot` that [`Self::lowest_free`] has just given. Returns its
+    /// handle.
     #[inline(always)]
     pub(crate) fn occupy_lowest(&mut self, slot: usize) -> Handle<()> {
         // The next spawn waits for this word, so it must not depend on the handle.

@@ -45,7 +45,8 @@ impl<T: Poolable> Pool<T> {
     ///
     /// # Errors
     ///
-    /// If the id is not one of this pool's, and as [`add_prefab`](Self::add_prefab). The pool is unchanged.
+    /// If the id is not one of this pool's, and as [`add_prefab`](Self::add_prefab). The pool is
+    /// unchanged.
     pub fn replace_prefab(
         &mut self,
         id: PrefabId<T>,
@@ -63,7 +64,8 @@ impl<T: Poolable> Pool<T> {
         Ok(())
     }
 
-    /// Drops a prefab's template and idle objects, and returns whether the pool had it. O(slots + prefabs).
+    /// Drops a prefab's template and idle objects, and returns whether the pool had it. O(slots +
+    /// prefabs).
     ///
     /// Its id is refused from then on. Its objects live on as plain ones, and an earlier snapshot brings
     /// them back as such. For that the pool remembers its name, which another prefab may take.
@@ -150,8 +152,9 @@ impl<T: Poolable> Pool<T> {
     ///
     /// # Errors
     ///
-    /// If the prefab is not this pool's, has children (which only a registry can spawn) or is at its own
-    /// `max_live`, or if the pool is at `max_live` and does not recycle. Then `init` does not run, and nothing is evicted.
+    /// If the prefab is not this pool's, has children (which only a registry can spawn) or is at
+    /// its own `max_live`, or if the pool is at `max_live` and does not recycle. Then `init` does
+    /// not run, and nothing is evicted.
     #[track_caller]
     pub fn try_spawn_from(
         &mut self,

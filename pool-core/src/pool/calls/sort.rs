@@ -73,8 +73,8 @@ impl<T> Pool<T> {
         self.raw.objects.cells.swap(a, b);
     }
 
-    /// Like [`retain`](Self::retain), but it visits in the order of [`iter`](Self::iter), and those that stay keep their
-    /// order. O(n + released · log released), and it does not allocate.
+    /// Like [`retain`](Self::retain), but it visits in the order of [`iter`](Self::iter), and those
+    /// that stay keep their order. O(n + released · log released), and it does not allocate.
     ///
     /// It releases in that order too, once it has visited them all. So if `keep` panics, none is.
     pub fn retain_ordered(&mut self, mut keep: impl FnMut(Handle<T>, &mut T) -> bool)

@@ -15,8 +15,8 @@ use crate::{Cause, Handle, Pool, Poolable, PrefabId, SpawnError};
 impl<T: Poolable> Pool<T> {
     /// Visits each live object once, and releases those for which `keep` returns `false`. O(n).
     ///
-    /// It goes in the order of [`iter`](Self::iter), but in a packed pool a release brings the last object
-    /// forward to be visited next.
+    /// It goes in the order of [`iter`](Self::iter), but in a packed pool a release brings the last
+    /// object forward to be visited next.
     ///
     /// ```
     /// # use pool_core::{Pool, Poolable};

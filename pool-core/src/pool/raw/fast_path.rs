@@ -45,7 +45,8 @@ impl FastPath {
 }
 
 impl RawPool {
-    /// Must follow every change of the settings, the prefabs, the clock, or the columns and shelves in use.
+    /// Must follow every change of the settings, the prefabs, the clock, or the columns and shelves
+    /// in use.
     pub(crate) fn refresh_fast_path(&mut self) {
         let owns = self.pooled().owns;
         let Self { ledger, stock, catalogue, recipe, settings, counts, trace, .. } = self;

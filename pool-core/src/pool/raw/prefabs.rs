@@ -149,7 +149,8 @@ impl RawPool {
         is_outdated
     }
 
-    /// The source for a spawn from the `prefab`, with so many `children`. A failure counts as a rejection.
+    /// The source for a spawn from the `prefab`, with so many `children`. A failure counts as a
+    /// rejection.
     #[inline]
     pub(crate) fn source_for(
         &mut self,

@@ -32,7 +32,8 @@ impl Copying {
     }
 
     /// Whether an object of `source` goes on with its own life, which has the `saved` one. Without
-    /// `rollback` none does: which ones end up idle shows in their `keep` fields, so that must not change.
+    /// `rollback` none does: which ones end up idle shows in their `keep` fields, so that must not
+    /// change.
     pub(super) fn goes_on(self, source: Source, saved: Source) -> bool {
         self.is_rollback && source == saved
     }
@@ -116,7 +117,8 @@ impl RawPool {
         }
     }
 
-    /// The objects of a prefab that has been removed come back as plain ones, as they would have lived on.
+    /// The objects of a prefab that has been removed come back as plain ones, as they would have
+    /// lived on.
     fn without_removed_prefabs<'a>(&self, snapshot: &'a RawSnapshot) -> Cow<'a, RawSnapshot> {
         let (mut snapshot, names) = (Cow::Borrowed(snapshot), &snapshot.prefab_names);
         if self.catalogue.revision.is_some() && snapshot.revision != self.catalogue.revision {
