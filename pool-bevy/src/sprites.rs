@@ -76,10 +76,12 @@ impl Default for Quad {
 #[require(Mesh2d, Visibility, NoFrustumCulling)]
 pub struct PoolSprites {
     image: Handle<Image>,
-    /// Returns whether the pool is there.
-    write: Box<dyn Fn(&World, &mut Vertices) -> bool + Send + Sync>,
+    write: Box<WritePool>,
     type_name: &'static str,
 }
+
+/// Returns whether the pool is there.
+type WritePool = dyn Fn(&World, &mut Vertices) -> bool + Send + Sync;
 
 impl PoolSprites {
     /// Draws each `T` as the `quad` that it gives for it. While there is no such pool it draws nothing,
