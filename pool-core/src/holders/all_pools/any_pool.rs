@@ -15,7 +15,6 @@ pub(crate) trait AnyPool {
     fn raw_mut(&mut self) -> &mut RawPool;
     /// Returns how many were live.
     fn release_batch(&mut self, orphans: &mut Batch) -> usize;
-    fn release_all(&mut self);
     fn tick(&mut self, dt: Duration) -> usize;
 }
 
@@ -42,10 +41,6 @@ impl<T: Poolable> AnyPool for Pool<T> {
             self.release_for(orphan.cause, orphan.handle.untyped.cast());
         }
         before - self.len()
-    }
-
-    fn release_all(&mut self) {
-        if T::__OWNS { Pool::release_all(self) } else { self.erased_mut().release_all() }
     }
 
     fn tick(&mut self, dt: Duration) -> usize {

@@ -162,7 +162,7 @@ pub(crate) trait AllPools: ReadPools + Sized {
     fn clear_all(&mut self) {
         self.for_each_mut(SKIP_NONE, &mut |pool| {
             if !pool.raw().settings.manual {
-                pool.release_all();
+                pool.raw_mut().release_all();
             }
         });
         self.settle_all();

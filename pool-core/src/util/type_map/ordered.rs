@@ -8,10 +8,7 @@ use core::{iter, mem};
 use super::hash_of;
 use crate::util::disjoint;
 
-type Bucket<K, V> = Option<(K, V)>;
-
-/// The buckets after a probe's first, in its order.
-type Others<'a, K, V> = [&'a mut [Bucket<K, V>]; 2];
+type Buckets<K, V> = [Option<(K, V)>];
 
 /// Open addressing with linear probing. A key is a hash already.
 ///
@@ -19,7 +16,7 @@ type Others<'a, K, V> = [&'a mut [Bucket<K, V>]; 2];
 /// that a probe ends, and nearly always at its first bucket.
 #[derive(Clone)]
 pub(crate) struct OrderedTypeMap<V, K = TypeId> {
-    buckets: Vec<Bucket<K, V>>,
+    buckets: Vec<Option<(K, V)>>,
     /// The buckets in use, oldest first.
     order: Vec<usize>,
 }
@@ -59,14 +56,12 @@ impl<V, K: Copy + Eq + Hash> OrderedTypeMap<V, K> {
         self.at_mut(self.find(id)?)
     }
 
-    /// Like [`Self::get`], for values that can tell for themselves whether they are the one. The
-    /// rest of the probe compares keys, so that it is not compiled again for each `pick`.
+    /// Like [`Self::get`], for values that can tell for themselves whether they are the one.
     #[inline(always)]
     pub(crate) fn pick<'a, R>(&'a self, id: K, pick: impl Fn(&'a V) -> Option<R>) -> Option<R> {
-        match pick(&self.buckets.get(self.home_of(id))?.as_ref()?.1) {
-            None => pick(self.get_displaced(id)?),
-            found => found,
-        }
+        let (before, from) = self.buckets.split_at_checked(self.home_of(id))?;
+        let (first, after) = from.split_first()?;
+        pick(&first.as_ref()?.1).or_else(|| further(Self::run_of(after, before), pick))
     }
 
     #[inline(always)]
@@ -75,32 +70,27 @@ impl<V, K: Copy + Eq + Hash> OrderedTypeMap<V, K> {
         id: K,
         pick: impl Fn(&'a mut V) -> Option<R>,
     ) -> Option<R> {
-        let (first, others) = self.split_at_home(id)?;
-        match pick(first) {
-            None => pick(Self::displaced_among(others, id)?),
-            found => found,
-        }
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn get_displaced(&self, id: K) -> Option<&V> {
-        self.get(id)
-    }
-
-    #[inline(always)]
-    fn split_at_home(&mut self, id: K) -> Option<(&mut V, Others<'_, K, V>)> {
         let home = self.home_of(id);
         let (before, from) = self.buckets.split_at_mut_checked(home)?;
         let (first, after) = from.split_first_mut()?;
-        Some((&mut first.as_mut()?.1, [after, before]))
+        pick(&mut first.as_mut()?.1).or_else(|| further(Self::run_of_mut(after, before), pick))
     }
 
-    #[cold]
-    #[inline(never)]
-    fn displaced_among(buckets: Others<'_, K, V>, id: K) -> Option<&mut V> {
-        let mut entries = buckets.into_iter().flatten().map_while(Option::as_mut);
-        Some(&mut entries.find(|(found, _)| *found == id)?.1)
+    /// The values up to the first empty bucket. Apart from `pick`, it is compiled only once.
+    #[inline(always)]
+    fn run_of<'a>(
+        after: &'a Buckets<K, V>,
+        before: &'a Buckets<K, V>,
+    ) -> impl Iterator<Item = &'a V> {
+        after.iter().chain(before).map_while(|it| Some(&it.as_ref()?.1))
+    }
+
+    #[inline(always)]
+    fn run_of_mut<'a>(
+        after: &'a mut Buckets<K, V>,
+        before: &'a mut Buckets<K, V>,
+    ) -> impl Iterator<Item = &'a mut V> {
+        after.iter_mut().chain(before).map_while(|it| Some(&mut it.as_mut()?.1))
     }
 
     /// Where its probe begins.
@@ -179,4 +169,16 @@ impl<V, K> Drop for OrderedTypeMap<V, K> {
             self.buckets[bucket] = None;
         }
     }
+}
+
+/// `find_map` would compile each adaptor's `try_fold` again for every pooled type.
+#[cold]
+#[inline(never)]
+fn further<V, R>(values: impl Iterator<Item = V>, pick: impl Fn(V) -> Option<R>) -> Option<R> {
+    for value in values {
+        if let found @ Some(_) = pick(value) {
+            return found;
+        }
+    }
+    None
 }
