@@ -103,6 +103,13 @@ impl InPlace {
         matches!(self.handles.get(handle.index()), Some(&own) if own == handle)
     }
 
+    /// Where a live object is, among so many `cells`. One bounds check does for them and the handles.
+    #[inline]
+    pub(crate) fn cell_of(&self, handle: Handle<()>, cells: usize) -> Option<usize> {
+        let handles = &self.handles[..self.handles.len().min(cells)];
+        (*handles.get(handle.index())? == handle).then_some(handle.index())
+    }
+
     #[inline]
     pub(crate) fn is_live(&self, slot: usize) -> bool {
         self.live_in(slot / WORD) & bit(slot) != 0

@@ -16,10 +16,8 @@ impl<T> Pool<T> {
         let (slots, cells) = (&self.raw.ledger.slots, &self.raw.objects.cells[..]);
         if !slots.is_in_place() {
             cells[..slots.live()].get(slots.packed.candidate_position(handle.cast())?)
-        } else if slots.in_place.contains(handle.cast()) {
-            cells.get(handle.index())
         } else {
-            None
+            cells.get(slots.in_place.cell_of(handle.cast(), cells.len())?)
         }
     }
 
@@ -30,10 +28,8 @@ impl<T> Pool<T> {
         let (slots, cells) = (&self.raw.ledger.slots, &mut self.raw.objects.cells[..]);
         if !slots.is_in_place() {
             cells[..slots.live()].get_mut(slots.packed.candidate_position(handle.cast())?)
-        } else if slots.in_place.contains(handle.cast()) {
-            cells.get_mut(handle.index())
         } else {
-            None
+            cells.get_mut(slots.in_place.cell_of(handle.cast(), cells.len())?)
         }
     }
 
