@@ -64,8 +64,8 @@ impl<T: Poolable> Pool<T> {
         Ok(())
     }
 
-    /// Drops a prefab's template and idle objects, and returns whether the pool had it. O(slots +
-    /// prefabs).
+    /// Drops a prefab's template and idle objects, and returns whether the pool had it.
+    /// O(slots + prefabs).
     ///
     /// Its id is refused from then on. Its objects live on as plain ones, and an earlier snapshot brings
     /// them back as such. For that the pool remembers its name, which another prefab may take.

@@ -76,7 +76,7 @@ impl<V, K: Copy + Eq + Hash> OrderedTypeMap<V, K> {
         pick(&mut first.as_mut()?.1).or_else(|| further(Self::run_of_mut(after, before), pick))
     }
 
-    /// The values up to the first empty bucket. Apart from `pick`, it is compiled only once.
+    /// The values up to the first empty bucket. Inside `pick`, it would be compiled for each type.
     #[inline(always)]
     fn run_of<'a>(
         after: &'a Buckets<K, V>,
