@@ -18,6 +18,9 @@ use crate::{AnyHandle, Cause, FromTemplate, Handle, Pool, Poolable};
 /// Up to this size, a copy of an object on the stack does no harm.
 const SMALL_OBJECT_BYTES: usize = 4096;
 
+/// Up to this size, a copy needs no stack.
+const REGISTER_BYTES: usize = 128;
+
 pub(super) struct Objects<T> {
     /// The [stock](crate::stock) says what each is there for.
     pub(super) cells: Vec<T>,
@@ -122,15 +125,19 @@ impl<T: Poolable> Objects<T> {
         position: usize,
     ) -> &mut T {
         if T::__IN_PLACE {
+            let object = &mut self.cells[position];
             slots.vacate_in_place(handle, position);
-            return &mut self.cells[position];
+            return object;
         }
         let last = slots.live() - 1;
         slots.vacate_packed(&mut self.handles, handle, position);
         let objects = &mut self.cells[..last + 1];
-        if const { !mem::needs_drop::<T>() && size_of::<T>() <= SMALL_OBJECT_BYTES } {
-            // With no branch before the reset, the compiler sees that it overwrites half of this
-            // swap, and only copies the last object into the gap.
+        if const {
+            size_of::<T>()
+                <= if mem::needs_drop::<T>() { REGISTER_BYTES } else { SMALL_OBJECT_BYTES }
+        } {
+            // With no branch before the reset, the compiler leaves out what that overwrites: for plain
+            // data, half of this swap.
             objects.swap(position, last);
         } else {
             swap_ends(&mut objects[position..]);

@@ -167,9 +167,8 @@ impl InPlace {
     #[inline(always)]
     pub(crate) fn occupy_lowest(&mut self, slot: usize) -> Handle<()> {
         // The next spawn waits for this word, so it must not depend on the handle.
-        let word = &mut self.words[self.lowest_word];
+        let (word, handle) = (&mut self.words[self.lowest_word], &mut self.handles[slot]);
         word.free &= word.free - 1;
-        let handle = &mut self.handles[slot];
         *handle = handle.unparked();
         *handle
     }
@@ -185,11 +184,12 @@ impl InPlace {
     /// Makes a slot free, with its next handle `parked` there.
     #[inline(always)]
     pub(super) fn free(&mut self, slot: usize, parked: Handle<()>) {
+        // Every load comes first, since one that follows a store may have to wait for it.
         let word = slot / WORD;
-        self.handles[slot] = parked;
-        self.words[word].free |= bit(slot);
-        self.groups[word / GROUP] = true;
+        let (handle, free) = (&mut self.handles[slot], &mut self.words[word].free);
+        let (group, now_free) = (&mut self.groups[word / GROUP], *free | bit(slot));
         self.lowest_word = self.lowest_word.min(word);
+        (*handle, *free, *group) = (parked, now_free, true);
     }
 
     /// Retires a free slot.
