@@ -14,7 +14,7 @@ pub enum SpawnError {
     /// The prefab belongs to another pool, or has been removed.
     UnknownPrefab,
     /// The handle for [`insert_at`](crate::Pool::insert_at) dangles, or its slot has had that life or
-    /// a later one.
+    /// a later one. A slot that [`shrink_slots`](crate::Pool::shrink_slots) forgot may have had any.
     StaleHandle,
     /// The handle for [`insert_at`](crate::Pool::insert_at) has another tag than the pool.
     ForeignHandle,
@@ -37,7 +37,7 @@ impl fmt::Display for SpawnError {
             Self::HasChildren => "the prefab has children, in other pools; call the registry's `spawn_from`",
             Self::StaleHandle => {
                 "the handle dangles, or its slot has had that life or a later one; drop a late message, \
-                 or change a live object through `get_mut`"
+                 change a live object through `get_mut`, and never call `shrink_slots` on a mirror"
             }
             Self::ForeignHandle => {
                 "the handle has another tag than the pool; give both pools the same one, with \
@@ -102,7 +102,8 @@ impl fmt::Display for HandleError {
         f.write_str(match self {
             Self::Stale => "the handle is stale: its object was released, or it never had one, or a side table \
                  has a later life of its slot, as one does that was not rolled back with its pool",
-            Self::Foreign => "the handle is foreign: it comes from another pool",
+            Self::Foreign => "the handle is foreign: it comes from another pool; `clear` a side table before \
+                 it serves a new one",
         })
     }
 }

@@ -121,7 +121,7 @@ impl<T: Poolable> Pool<T> {
     ) -> Result<Handle<T>, SpawnError> {
         let vacancy = self.erased_mut().prepare_plain_spawn(eviction)?;
         self.initialise(vacancy, init);
-        self.erased_mut().finish_spawn(vacancy, Source::Plain, Location::caller());
+        self.erased_mut().finish_plain_spawn(vacancy, Location::caller());
         Ok(vacancy.handle.cast())
     }
 

@@ -27,7 +27,8 @@ pub struct Stats {
     pub released: u64,
     /// Spawns that had to build an object. A higher `prewarm` avoids them.
     pub misses: u64,
-    /// Spawns that failed with a [`SpawnError`](crate::SpawnError).
+    /// Spawns that failed with a [`SpawnError`](crate::SpawnError), but for `StaleHandle` and
+    /// `ForeignHandle`: a late message says nothing of the pool's size.
     pub rejected: u64,
 }
 

@@ -39,7 +39,7 @@ impl Reference {
             None => Ok(None),
         };
         let Ok(victim) = victim else {
-            self.tally.rejected += 1;
+            self.tally.rejected += u64::from(matches!(victim, Err(SpawnError::Full)));
             return Ok(victim.map(|_| 0));
         };
         while wanted.is_some_and(|handle| slot_of(handle) >= self.now.slots) {

@@ -65,8 +65,8 @@ impl<T: Poolable> Pool<T> {
     ///
     /// After this and a [`trim`](Self::trim), the pool, its snapshots and its saves are as small as if
     /// a spike had never been. Dead handles stay dead, since new slots start at a later generation.
-    /// That changes the handles to come, so peers must call it in the same frame, and
-    /// [`insert_at`](Self::insert_at) refuses an earlier generation in a new slot.
+    /// That changes the handles to come, so peers must call it in the same frame. It is not for a pool
+    /// that [`insert_at`](Self::insert_at) fills, since that refuses an earlier generation in a new slot.
     ///
     /// ```
     /// # use pool_core::{Pool, Poolable};

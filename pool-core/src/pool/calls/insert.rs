@@ -57,6 +57,9 @@ impl<T: Poolable> Pool<T> {
     /// An earlier life in the handle's slot is evicted, since its release may have been missed. Nothing
     /// else is, even in a pool that recycles.
     ///
+    /// A life that has been released cannot come back, so hide an object that only leaves the view. And
+    /// never call [`shrink_slots`](Self::shrink_slots) on a mirror: it would take new handles for late ones.
+    ///
     /// ```
     /// # use pool_core::{Pool, Poolable};
     /// #[derive(Poolable)]
@@ -74,7 +77,8 @@ impl<T: Poolable> Pool<T> {
     ///
     /// Nothing changes, and the error gives the object back. It converts to a [`SpawnError`]:
     ///
-    /// - `StaleHandle` if the handle dangles, or its slot has had that life or a later one.
+    /// - `StaleHandle` if the handle dangles, or its slot has had that life or a later one, or may have had
+    ///   before `shrink_slots`.
     /// - `ForeignHandle` if it has another tag.
     /// - `Full` if the pool is at `max_live`, or if the slot is a new one, at or beyond twice that and
     ///   64 more. Set `max_live` where handles come from a network: the pool grows to any other slot.
@@ -111,7 +115,7 @@ impl<T: Poolable> Pool<T> {
     #[track_caller]
     pub(super) fn begin_as_it_is(&mut self, vacancy: Vacancy) -> Handle<T> {
         self.initialise(vacancy, |_, _: &mut [T], _| {});
-        self.erased_mut().finish_spawn(vacancy, Source::Plain, Location::caller());
+        self.erased_mut().finish_plain_spawn(vacancy, Location::caller());
         vacancy.handle.cast()
     }
 }

@@ -96,7 +96,7 @@ impl RawPool {
         wanted: Option<Handle<()>>,
     ) -> Result<(Vacancy, bool), SpawnError> {
         let victim = match wanted {
-            Some(handle) => self.victim_in_slot(handle).map_err(|error| self.reject(error))?,
+            Some(handle) => self.victim_in_slot(handle)?,
             None => self.choose_victim(Source::Plain, Eviction::Allowed)?,
         };
         if !self.is_stocked(Source::Plain, victim) {
@@ -116,7 +116,7 @@ impl RawPool {
     }
 
     /// The earlier life, if any, that has to leave before this `handle` can be live.
-    fn victim_in_slot(&self, handle: Handle<()>) -> Result<Option<Handle<()>>, SpawnError> {
+    fn victim_in_slot(&mut self, handle: Handle<()>) -> Result<Option<Handle<()>>, SpawnError> {
         let (slots, slot) = (&self.ledger.slots, handle.index());
         if handle.dangles() {
             return Err(SpawnError::StaleHandle);
@@ -134,9 +134,9 @@ impl RawPool {
         } else if handle.generation() < slots.first_generation {
             return Err(SpawnError::StaleHandle);
         } else if slot >= self.settings.live_limit() * 2 + SPARE_SLOTS {
-            return Err(SpawnError::Full);
+            return Err(self.reject(SpawnError::Full));
         }
-        if self.is_full() { Err(SpawnError::Full) } else { Ok(None) }
+        if self.is_full() { Err(self.reject(SpawnError::Full)) } else { Ok(None) }
     }
 
     /// Lends out a plain object for a life that may not come to be, and evicts nothing yet. If it
@@ -180,8 +180,14 @@ impl RawPool {
         self.stock.add_at(&mut self.objects, vacancy.cell);
     }
 
+    /// [`Self::finish_spawn`], compiled once.
+    #[inline(never)]
+    pub(crate) fn finish_plain_spawn(&mut self, vacancy: Vacancy, site: Site) {
+        self.finish_spawn(vacancy, Source::Plain, site);
+    }
+
     /// Makes the initialised object live.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn finish_spawn(&mut self, vacancy: Vacancy, source: Source, site: Site) {
         if self.recipe.has_spawn_hook {
             let mut pool = OnUnwind::new(&mut *self, |pool| pool.abandon_spawn(vacancy));
