@@ -177,6 +177,16 @@ fn a_snapshot_is_read_and_compared_in_either_layout_with_no_allocation() {
 }
 
 #[test]
+fn a_rollback_to_before_a_types_first_use_ends_every_life() {
+    let mut pools = Registry::new();
+    let saved = pools.snapshot::<(Item,)>().unwrap();
+    let first = pools.spawn::<Item>(|_| {});
+    assert!(pools.pool().diff(saved.pool::<Item>()).eq([Change::Ends(first)]));
+    pools.restore(&saved).unwrap();
+    assert!(!pools.contains(first));
+}
+
+#[test]
 fn a_name_is_the_same_whichever_compiler_spells_its_lifetimes() {
     #[derive(Poolable, Clone, Serialize, Deserialize)]
     struct Label<T: Clone>(Vec<T>);

@@ -3,6 +3,7 @@
 use core::fmt;
 use core::hash::{Hash, Hasher};
 
+use crate::snapshot::RawSnapshot;
 use crate::{Handle, Pool, Snapshot};
 
 /// One life that a restore would change. See [`Pool::diff`].
@@ -20,6 +21,10 @@ impl<T> Pool<T> {
     ///
     /// A restore runs no hooks, so this is how to hide and show what stands for the objects. A handle
     /// that comes from another prefab in the snapshot, as one can after a misprediction, does both.
+    /// One that only has other values is no change.
+    ///
+    /// For a registry, pass [`saved.pool::<T>()`](crate::RegistrySnapshot::pool) as it is. That is `None` if
+    /// the snapshot is from before the type's first use, and then every life ends.
     ///
     /// ```
     /// # use pool_core::{Change, Pool, Poolable};
@@ -32,11 +37,16 @@ impl<T> Pool<T> {
     /// let new = ships.spawn(|_| {});
     /// assert!(ships.diff(&saved).eq([Change::Ends(new), Change::Returns(old)]));
     /// ```
-    pub fn diff(&self, snapshot: &Snapshot<T>) -> impl Iterator<Item = Change<T>> {
-        let (own, saved) = (&self.raw, &snapshot.raw);
-        let differs = |&handle: &Handle<()>| !saved.has_life(handle, &own.ledger, &own.catalogue);
+    pub fn diff<'a>(
+        &'a self,
+        snapshot: impl Into<Option<&'a Snapshot<T>>>,
+    ) -> impl Iterator<Item = Change<T>> {
+        let (own, saved) = (&self.raw, snapshot.into().map(|it| &it.raw));
+        let differs = move |&handle: &Handle<()>| {
+            !saved.is_some_and(|it| it.has_life(handle, &own.ledger, &own.catalogue))
+        };
         let ending = own.ledger.slots.live_handles(&own.objects).filter(differs);
-        let returning = saved.live_handles().filter(differs);
+        let returning = saved.into_iter().flat_map(RawSnapshot::live_handles).filter(differs);
         ending
             .map(|it| Change::Ends(it.cast()))
             .chain(returning.map(|it| Change::Returns(it.cast())))
