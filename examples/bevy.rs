@@ -21,7 +21,7 @@ const BULLETS_PER_RING: usize = 48;
 const SHIP_RADIUS: f32 = 12.0;
 
 #[derive(Poolable)]
-#[pool(in_place, prewarm = 40_000, lifetime = 2.0)]
+#[pool(prewarm = 40_000, lifetime = 2.0)]
 struct Bullet {
     position: Vec2,
     velocity: Vec2,
