@@ -81,6 +81,15 @@ use crate::model::Derive;
 /// `rollback` needs each parameter in a copied field to be `Clone`, as `#[derive(Clone)]` does. One that
 /// is only behind a handle, a reference, an `Rc`, an `Arc` or a `PhantomData` need not be.
 ///
+/// If settings that contradict each other mention a parameter, the error comes when the type is
+/// instantiated, which `cargo check` skips.
+///
+/// # Lints
+///
+/// Generated code raises no lint, and allows only those that you allow on the type or its fields. The
+/// exception is the `discover` feature: `linkme` allows two of clippy's `pedantic` lints in its own
+/// code, so `deny` that group instead of `forbid`.
+///
 /// # What it refuses
 ///
 /// - A lifetime parameter, with `Poolable`. It works with `Reset`.

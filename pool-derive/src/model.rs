@@ -66,6 +66,11 @@ pub(crate) struct Marks {
 }
 
 /// How a field starts, and how it is reset.
+///
+/// Parse a new one in `parse/field.rs`, and give it a bound, a starting value and a reset in
+/// `expand/field.rs`. Put any logic in `derive_support`, and give generated tokens the field's `span`, so
+/// that a type error lands on the field, and only once. Test it in `tests/behaviour/derive/fields.rs`, its
+/// mistakes in `tests/ui`, and its lints in `strict.rs`. List it in `docs/derive.md` and `lib.rs`.
 pub(crate) enum Plan {
     ByTrait,
     Value(Expr),

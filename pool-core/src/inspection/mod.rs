@@ -11,7 +11,8 @@ use crate::holders::all_pools::{ReadPools, leaks};
 use crate::host::{Host, Hosted};
 use crate::{Leak, RegistryOf};
 
-/// What `pool-inspect` can show: a registry of either kind, or any [`Host`]. It is sealed.
+/// What `pool-inspect` can show: a registry of either kind, or any [`Host`]. Its methods are hidden and
+/// may change, so implement `Host` instead.
 #[diagnostic::on_unimplemented(
     message = "the inspector cannot show a `{Self}`",
     note = "give it a `Registry`, a `LocalRegistry` or a `pool_core::host::Host`"

@@ -6,6 +6,10 @@ use core::ops::{Deref, DerefMut};
 use crate::util::{Reserved, reserve_total};
 
 /// Something that the ledger records for each slot. Moving an object never touches it.
+///
+/// Name a new one in `columns!`, and it grows, shrinks, forgets and is copied with the others. What a spawn
+/// writes in it goes in `record` and `record_run`. If it decides the future, add it to `Outline`, the
+/// checksum and the saved format.
 pub(crate) trait Column {
     fn storage(&mut self) -> &mut dyn Storage;
 

@@ -1,4 +1,9 @@
 //! A pool's settings, and the rules between them.
+//!
+//! A new one goes in [`Settings`], its `check` and `PoolBuilder`; and if a file may set it, in `config.rs`,
+//! `reading.rs` and `writing.rs`. If spawns or releases must act on it, send them out of line in
+//! `refresh_fast_path`, and do the work in `pool/raw/enter.rs` or `leave.rs`. In the derive it goes in
+//! `model.rs`, `parse/settings.rs` and `expand/poolable.rs`, with any rule in `check.rs`.
 
 mod config;
 #[cfg(feature = "serde")]

@@ -18,6 +18,9 @@ use crate::{AnyHandle, Handle, Poolable};
 /// can spare a child by taking its handle out. A handle that you overwrite while the owner lives is
 /// no longer its child: release it, or give it to another owner.
 ///
+/// A prefab's template never hands its children on. In a `factory` type, a field that is neither `Fresh`
+/// nor `Default` has no other value to take, so its reset must empty it.
+///
 /// ```
 /// use pool_core::{AnyHandle, Owns, Poolable, Registry};
 ///
@@ -47,6 +50,27 @@ use crate::{AnyHandle, Handle, Poolable};
 /// let ship = pools.spawn::<Ship>(|ship| ship.mounts.push(Mount { angle: 0.5, turret }));
 /// pools.release(ship);
 /// assert!(!pools.contains(turret));
+/// ```
+///
+/// A child that dies first stays listed, so an owner that lives long should prune its list. And until the
+/// settling, the child of an owner that has left looks alive, and dies even if another adopts it:
+///
+/// ```
+/// # use pool_core::{Poolable, Registry};
+/// # #[derive(Poolable)] struct Drone;
+/// # #[derive(Poolable)] struct Hive { is_burnt: bool, #[pool(owns)] drones: Vec<DroneHandle> }
+/// # let mut pools = Registry::new();
+/// # let [dead, doomed] = [(); 2].map(|()| pools.spawn::<Drone>(|_| {}));
+/// # let hive = pools.spawn::<Hive>(|hive| hive.drones.push(dead));
+/// # pools.spawn::<Hive>(|hive| (hive.is_burnt, hive.drones) = (true, vec![doomed]));
+/// # pools.release(dead);
+/// let (hives, drones) = pools.pools::<(Hive, Drone)>();
+/// hives.retain(|_, hive| {
+///     hive.drones.retain(|&drone| drones.contains(drone));
+///     !hive.is_burnt
+/// });
+/// pools.settle();
+/// # assert!(pools[hive].drones.is_empty() && !pools.contains(doomed));
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`#[pool(owns)]` needs handles, and `{Self}` holds none that it can find",

@@ -17,6 +17,10 @@ impl<K: Kind> RegistryOf<K> {
     /// [replaced](crate::Pool::replace_prefab), or if it has left the files,
     /// [removed](crate::Pool::remove_prefab). Those added in code stay.
     ///
+    /// An object with old `keep` fields is not reused. If the type has such fields, every load builds all
+    /// its prefabs' idle objects anew. One that was live then, or that a save or an earlier snapshot brings
+    /// back, is dropped when its life ends. Call `prewarm` to build its successor ahead of use.
+    ///
     /// # Errors
     ///
     /// For an unknown pool, key, parent or child; a name given twice; a ring of parents or of children; a

@@ -12,7 +12,8 @@ impl<T: Poolable + Clone> Pool<T> {
     /// order, expiries and evictions as they did then. The pool adopts the snapshot's tag, so
     /// handles stored in objects still work, and handles from the abandoned future may resolve
     /// again. Its [`PrefabId`](crate::PrefabId)s stay valid. The waiting objects and the orphans are
-    /// those of the snapshot.
+    /// those of the snapshot. The stats go on counting, and record only the change in the number of live
+    /// objects as spawns or releases.
     ///
     /// No hooks run. The pool's objects are overwritten, by `clone_from` or as `#[pool(rollback)]`
     /// says, and any that it lacks are cloned. That copies `keep` fields too, so mark one that must

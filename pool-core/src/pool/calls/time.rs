@@ -60,6 +60,8 @@ impl<T: Poolable> Pool<T> {
     }
 
     /// Like [`tick`](Self::tick), for an engine's step in seconds. A negative or NaN step is zero.
+    ///
+    /// An `f32` can fall short of what was written: 0.04 is 39,999,999 ns.
     pub fn tick_secs(&mut self, seconds: f32) -> usize {
         self.tick(step_of(seconds))
     }

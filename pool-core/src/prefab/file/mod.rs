@@ -30,6 +30,7 @@ use super::PrefabSettings;
 ///
 /// Read it with any `serde` format that people type: TOML, RON, JSON or YAML. A value that does not fit
 /// its field is that format's error, with its line. A wrong name is the load's, which knows the file's.
+/// A field whose type mentions a parameter has only the traits that the struct's own bounds give it.
 ///
 /// ```
 /// use pool_core::{Poolable, PrefabFile, Registry};

@@ -1,4 +1,9 @@
 //! The saved form of a pool. The names and the order of the fields here are fixed for ever.
+//!
+//! For a new version, add fields at the end, list them in `versions.rs`, and migrate there. A registry's
+//! are in `snapshot/set/format.rs`. Keep `version` first and a table last, as `whole` is, so that a cut
+//! shows. Give a field a new name when its shape changes, so that an older release reports the version
+//! whatever the order of the keys. Raise [`Version::NEWEST`], and add files to `tests/saves`.
 
 use alloc::string::String;
 use alloc::vec::Vec;

@@ -46,6 +46,43 @@ use crate::{Poolable, RegistryError, Snapshot};
 /// assert!(pools.contains(ship) && pools.contains(turret));
 /// # Ok::<(), pool_core::RegistryError>(())
 /// ```
+///
+/// A type in `S` that has no pool counts as unused. The snapshot settles the tag that its pool will have, so
+/// that a peer who joins late agrees on it.
+///
+/// # Children that are only for show
+///
+/// State that is rolled back must hold no handle to a `transient` object: an owner would forget its
+/// child at each rollback, and leak it. Let the child follow its owner instead:
+///
+/// ```
+/// # use pool_core::{Poolable, Registry, SecondaryMap};
+/// # #[derive(Poolable, Clone)] struct Ship;
+/// #[derive(Poolable)]
+/// #[pool(transient)]
+/// struct Glow;
+///
+/// /// Once for each frame that is drawn.
+/// fn follow(pools: &mut Registry, lit: &mut SecondaryMap<Ship, GlowHandle>) {
+///     let (ships, glows) = pools.pools::<(Ship, Glow)>();
+///     lit.retain(|ship, glow| ships.contains(ship) || !glows.release(*glow));
+///     for (ship, _) in ships.iter() {
+///         lit.get_or_insert_with(ship, || glows.spawn(|_| {})).expect("the dead are gone");
+///     }
+/// }
+/// # let (mut pools, mut lit) = (Registry::new(), SecondaryMap::new());
+/// # let ship = pools.spawn::<Ship>(|_| {});
+/// # let saved = pools.snapshot::<(Ship,)>()?;
+/// # for _ in 0..3 {
+/// #     pools.release(ship);
+/// #     pools.spawn::<Ship>(|_| {});
+/// #     follow(&mut pools, &mut lit);
+/// #     pools.restore(&saved)?;
+/// #     follow(&mut pools, &mut lit);
+/// #     assert!(pools.count::<Glow>() == 1 && pools.contains(lit[ship]));
+/// # }
+/// # Ok::<(), pool_core::RegistryError>(())
+/// ```
 pub struct RegistrySnapshot<S: SnapshotSet> {
     parts: S::Parts,
     /// A part that has an earlier one's name, which makes every use an error.
@@ -69,7 +106,8 @@ impl<S: SnapshotSet> Default for RegistrySnapshot<S> {
 /// # Pool by pool
 ///
 /// To migrate an old save, load it with the old types, [`take`](Self::take) and
-/// [`map`](Snapshot::map) each pool, and [`set`](Self::set) it in a new snapshot. Each call is O(pools).
+/// [`map`](Snapshot::map) each pool, and [`set`](Self::set) it in a new snapshot. Move the
+/// unchanged pools too: one that is not set restores as empty. Each call is O(pools).
 impl<S: SnapshotSet> RegistrySnapshot<S> {
     /// The type's snapshot, unless it is not in `S`, is transient, had no pool, or has been taken.
     #[must_use]
