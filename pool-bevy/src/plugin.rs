@@ -1,7 +1,5 @@
 //! What runs when.
 
-use std::panic::{RefUnwindSafe, UnwindSafe};
-
 use bevy_app::prelude::*;
 use bevy_app::{MainScheduleOrder, SubApp};
 use bevy_ecs::prelude::*;
@@ -35,10 +33,6 @@ enum Pace {
     Fixed,
     In(InternedScheduleLabel),
 }
-
-// A label is a trait object, which would take these from the plugin, but nothing changes it.
-impl UnwindSafe for Pace {}
-impl RefUnwindSafe for Pace {}
 
 impl PoolPlugin {
     /// Ticks before each `FixedUpdate` instead, by the fixed step.

@@ -42,6 +42,10 @@ impl<T: Send + Sync> fmt::Debug for Pooled<T> {
 pub trait PoolAppExt: sealed::Sealed {
     /// Adds the type's pool, with the settings in its `#[pool(..)]`, unless it has one. The plugin
     /// prewarms it.
+    ///
+    /// # Panics
+    ///
+    /// Where [`Pool::new`] does.
     fn init_pool<T: Poolable + Fresh + Send + Sync>(&mut self) -> &mut Self;
 
     /// Makes `pool` the type's pool, in place of any other. Build it
@@ -62,7 +66,10 @@ macro_rules! pool_app_ext {
                 if self.world().contains_resource::<Pooled<T>>() {
                     return self;
                 }
-                self.insert_pool(Pool::<T>::builder().lazy().build().expect("the derive checked the settings"))
+                match Pool::<T>::builder().lazy().build() {
+                    Ok(pool) => self.insert_pool(pool),
+                    Err(error) => panic!("{error}"),
+                }
             }
 
             fn insert_pool<T: Poolable + Send + Sync>(&mut self, pool: Pool<T>) -> &mut Self {

@@ -261,3 +261,35 @@ fn debug_output_shows_the_pools() {
     assert_eq!(shown, format!("{:?}", **app.world().resource::<Pooled<Bullet>>()));
     assert!(format!("{:?}", Pools::new(app.world_mut())).contains("Turret"));
 }
+
+#[test]
+fn bevys_maps_keep_their_memory_with_no_attribute() {
+    use bevy_ecs::entity::{EntityHashMap, EntityHashSet, EntityIndexMap};
+    use bevy_platform::collections::{HashMap, HashSet};
+
+    #[derive(Poolable)]
+    struct Radar(
+        HashMap<Entity, u8>,
+        HashSet<Entity>,
+        EntityHashMap<u8>,
+        EntityHashSet,
+        EntityIndexMap<u8>,
+    );
+
+    let entities: Vec<_> = World::new().spawn_batch([(); 50]).collect();
+    let mut radars = Pool::<Radar>::new();
+    radars.spawn(|radar| {
+        let entries = || entities.iter().map(|&entity| (entity, 1));
+        radar.0.extend(entries());
+        radar.1.extend(&entities);
+        radar.2.extend(entries());
+        radar.3.extend(&entities);
+        radar.4.extend(entries());
+    });
+    radars.release_all();
+    radars.spawn(|Radar(a, b, c, d, e)| {
+        assert_eq!([a.len(), b.len(), c.len(), d.len(), e.len()], [0; 5]);
+        let capacities = [a.capacity(), b.capacity(), c.capacity(), d.capacity(), e.capacity()];
+        assert!(capacities.iter().all(|&capacity| capacity >= 50), "{capacities:?}");
+    });
+}

@@ -48,7 +48,7 @@ use crate::holders::singleton::guard_set::GuardSet;
 use crate::holders::singleton::instance::Instance;
 pub use crate::holders::singleton::isolation::{Isolation, isolate};
 use crate::holders::singleton::lending::Singleton;
-use crate::pool::Mismatch;
+use crate::pool::{Drain, Mismatch};
 use crate::settings::Base;
 use crate::snapshot::set::tuples::{RestoreSet, SnapshotSet};
 use crate::util::step_of;
@@ -133,11 +133,11 @@ pub fn settle() -> usize {
 ///
 /// # Panics
 ///
-/// If the type has a pool that is not watched, and as the [module](self#panics) says.
+/// As [a registry's](crate::RegistryOf::drain_released), and as the [module](self#panics) says.
 #[track_caller]
 pub fn drain_released<T: FitsSingleton>(mut visit: impl FnMut(Released<'_, T>)) -> usize {
     let instance = Instance::current();
-    let Some(mut drain) = instance.start_drain() else { return 0 };
+    let Some(mut drain) = instance.start_drain() else { return Drain::<T>::of_missing_pool() };
     loop {
         let next = &mut drain;
         let Some(released) = instance.with_existing(|pool| next.next(pool)) else {

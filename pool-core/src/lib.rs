@@ -96,7 +96,8 @@ pub use crate::holders::singleton::guard::PoolGuard;
 pub use crate::lease::{Lease, OwnedLease, Recycler, lease, trim_leases};
 pub use crate::ledger::Cause;
 pub use crate::pool::{
-    Change, Entry, IntoIter, Iter, IterMut, Origin, Pool, PoolBuilder, Progress, Released, Stats,
+    Change, Entry, IntoIter, Iter, IterMut, Origin, Pool, PoolBuilder, Progress, Released,
+    ReleasedRef, Stats,
 };
 #[cfg(feature = "serde")]
 pub use crate::prefab::file::PrefabFile;
@@ -105,7 +106,9 @@ pub use crate::secondary_map::{SecondaryIntoIter, SecondaryIter, SecondaryIterMu
 pub use crate::settings::{PoolConfig, RegistryConfig, WhenFull};
 pub use crate::snapshot::Snapshot;
 pub use crate::snapshot::set::RegistrySnapshot;
-pub use crate::traits::{Fresh, FromTemplate, Owns, Poolable, Reset};
+pub use crate::traits::{
+    Fresh, FromTemplate, Owns, Poolable, RebuiltField, Reset, assert_recycles,
+};
 
 /// For generated code and `pool-inspect` only. It may change in any release.
 #[doc(hidden)]

@@ -5,7 +5,7 @@ use proc_macro2::TokenTree;
 use syn::{Expr, Lit, Member, Meta};
 
 use crate::errors::Errors;
-use crate::model::{Derive, Model, Plan, Shape, WhenFull, value_of};
+use crate::model::{Derive, Model, Plan, Setting, Shape, WhenFull, value_of};
 use crate::tokens::as_literal;
 
 pub(crate) fn model(model: &mut Model<'_>, errors: &mut Errors) {
@@ -18,7 +18,6 @@ pub(crate) fn model(model: &mut Model<'_>, errors: &mut Errors) {
     factory_supplies_kept_fields(model, errors);
     prefabs_never_lose_kept_fields(model, errors);
     children_belong_to_one_life(model, errors);
-    templates_hand_no_children_on(model, errors);
     transient_fields_outlast_a_restore(model, errors);
     only_structs_start_from_default(model, errors);
     files_set_named_fields_of_fresh_objects(model, errors);
@@ -162,36 +161,26 @@ fn children_belong_to_one_life(model: &mut Model<'_>, errors: &mut Errors) {
     }
 }
 
-fn templates_hand_no_children_on(model: &Model<'_>, errors: &mut Errors) {
-    let replaced = model.others.iter().flat_map(|(_, fields)| fields);
-    for owns in replaced.filter_map(|field| field.marks.owns.as_ref()) {
-        if model.settings.prefab.is_some() {
-            errors.at(
-                owns,
-                "a prefab in this variant is cloned whole, so all its objects would own the same \
-                 children; move the field to the `#[reset]` variant, or pool a struct that holds it \
-                 beside the enum",
-            );
-        }
-    }
-}
-
 fn transient_fields_outlast_a_restore(model: &mut Model<'_>, errors: &mut Errors) {
-    let (is_rollback, has_others) =
-        (model.settings.rollback.is_some(), model.shape.can_change_variant());
+    let (is_part, has_others) = (model.derive == Derive::Reset, model.shape.can_change_variant());
     for field in model.all_fields_mut().filter(|field| field.marks.transient.is_some()) {
-        let message = if has_others {
+        let message = if is_part {
+            "a restore may overwrite a part whole, so `transient` goes only on a pooled type's own \
+             fields; move this field up into the type that derives `Poolable`"
+        } else if has_others {
             "a restore that changes the variant cannot leave this field alone; pool a struct that \
              holds it beside the enum"
         } else if !matches!(field.plan, Plan::Keep(_) | Plan::Broken) {
             "a `transient` field stays with its object from life to life; add `#[reset(keep)]`"
-        } else if !is_rollback {
-            "only a type that is copied field by field can leave one out; add `#[pool(rollback)]` to \
-             the type"
         } else {
             continue;
         };
         errors.at(field.marks.transient.take(), message);
+    }
+
+    // Only a copy that goes field by field can leave one out, so `transient` implies `rollback`.
+    if let Some(mark) = model.fields.iter().find_map(|field| field.marks.transient.clone()) {
+        model.settings.rollback.get_or_insert(Setting { name: mark, value: Some(()) });
     }
 }
 

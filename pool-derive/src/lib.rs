@@ -8,6 +8,7 @@ mod errors;
 mod expand;
 mod model;
 mod parse;
+mod spelling;
 #[cfg(test)]
 mod tests;
 mod tokens;
@@ -23,9 +24,9 @@ use crate::model::Derive;
 ///
 /// | On a field | Starts as | On release |
 /// |---|---|---|
-/// | nothing | `Fresh`, else `Default` | `Reset` in place, else the starting value is assigned |
+/// | nothing | `Fresh`, else `Default` | `Reset` in place, else a collection's own `clear()`, else the starting value is assigned |
 /// | `#[reset = 0.0]`, `#[reset = "text"]` | the literal | it is assigned; a `String` keeps its buffer |
-/// | `#[reset(-1.0)]`, `#[reset(Vec3::Y)]` | any expression | it is assigned |
+/// | `#[reset(-1.0)]`, `#[reset(Vec3::Y)]` | any expression, evaluated as each life begins | it lets go of the old value |
 /// | `#[reset(default)]` | `Default` | `Default` is assigned |
 /// | `#[reset(clear)]` | `Default`, cleared | `.clear()` |
 /// | `#[reset(shrink_to = 1024)]` | `Default`, cleared | `.clear()`, then `.shrink_to(1024)` |
@@ -37,7 +38,7 @@ use crate::model::Derive;
 /// | On a field, beside any of those | Meaning |
 /// |---|---|
 /// | `#[pool(owns)]` | it holds the handles of children, which are released with the object; not with `keep` |
-/// | `#[pool(transient)]` | no restore overwrites it: for a `keep` field of a `rollback` type |
+/// | `#[pool(transient)]` | no restore overwrites it: for a `keep` field of a type that is `Clone` |
 ///
 /// | On the type, in `#[pool(..)]` | Meaning | Default |
 /// |---|---|---|
@@ -62,7 +63,15 @@ use crate::model::Derive;
 /// | `implements(Draw, Debug)` | the traits that a registry's `get_dyn` and `for_each_dyn` find on it | none |
 /// | `crate = path` | where `pool-core` is, if renamed or re-exported | `::pool_core` |
 ///
-/// `N` is any constant expression. The type's own `Default` is read only with `from_default`.
+/// `N` is any constant expression.
+///
+/// Without `from_default`, building a pool fails if the type's own `Default` gives an unmarked field a
+/// value that no life would start with.
+///
+/// # Large values
+///
+/// An array of any size can be a field, and a boxed one is never on the stack as a whole. Each of its
+/// elements is built on the stack, so keep those below a megabyte.
 ///
 /// # Generics
 ///
@@ -79,7 +88,7 @@ use crate::model::Derive;
 /// that differ only in a lifetime, so of `Vec<&'a T>` and `Vec<&'b T>`, mark one `#[reset(clear)]`.
 ///
 /// `rollback` needs each parameter in a copied field to be `Clone`, as `#[derive(Clone)]` does. One that
-/// is only behind a handle, a reference, an `Rc`, an `Arc` or a `PhantomData` need not be.
+/// is only behind a `Handle<..>`, a reference, an `Rc`, an `Arc` or a `PhantomData` need not be.
 ///
 /// If settings that contradict each other mention a parameter, the error comes when the type is
 /// instantiated, which `cargo check` skips.
@@ -95,7 +104,8 @@ use crate::model::Derive;
 /// - A lifetime parameter, with `Poolable`. It works with `Reset`.
 /// - Unions and `repr(packed)`. A packed struct with `Default` can be a field.
 /// - In an enum of several variants: `transient`, and `keep` with `prefab`, where a change of variant
-///   would lose the value; and with `prefab`, `owns` outside the `#[reset]` variant.
+///   would lose the value.
+/// - `transient` in a part, or a field that holds a pooled type which has a `transient` field.
 /// - `from_default` on an enum.
 /// - `from_file` on anything but a struct with named fields, with `factory`, or on a pooled type that has
 ///   a field named `extends` or `pool`.
@@ -122,7 +132,8 @@ pub fn derive_poolable(input: proc_macro::TokenStream) -> proc_macro::TokenStrea
 /// It takes the same `#[reset]` attributes as [`Poolable`], and of the `#[pool(..)]` settings only
 /// `factory`, `from_default`, `from_file`, `rollback` and `crate`. The type may have lifetime parameters.
 ///
-/// With a `#[pool(owns)]` field it implements `Owns` too. Mark the field that holds it `owns` as well.
+/// With a `#[pool(owns)]` field it implements `Owns` too. Its children go with whatever holds it, with
+/// no further mark.
 #[proc_macro_derive(Reset, attributes(reset, pool))]
 pub fn derive_reset(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     run(Derive::Reset, input.into()).into()

@@ -48,6 +48,15 @@ pub(crate) fn ungrouped(expr: &Expr) -> &Expr {
     }
 }
 
+/// The type inside any parentheses, visible or not.
+pub(crate) fn ungrouped_type(ty: &Type) -> &Type {
+    match ty {
+        Type::Group(group) => ungrouped_type(&group.elem),
+        Type::Paren(group) => ungrouped_type(&group.elem),
+        bare => bare,
+    }
+}
+
 pub(crate) fn as_literal(expr: &Expr) -> Option<&Lit> {
     match ungrouped(expr) {
         Expr::Lit(literal) => Some(&literal.lit),
@@ -89,6 +98,18 @@ pub(crate) fn mentions_parameter(tokens: impl ToTokens, generics: &Generics) -> 
     let types = generics.type_params().map(|param| &param.ident);
     let names: Vec<_> = types.chain(generics.const_params().map(|param| &param.ident)).collect();
     !names.is_empty() && mentions(tokens, &|word| word == "Self" || names.contains(&word))
+}
+
+/// Whether the type is a type parameter, or an associated type of one.
+pub(crate) fn is_parameter(ty: &Type, generics: &Generics) -> bool {
+    let is_named = |word: &Ident| generics.type_params().any(|param| param.ident == *word);
+    match ungrouped_type(ty) {
+        Type::Path(path) => match &path.qself {
+            Some(qself) => mentions(&qself.ty, &is_named),
+            None => is_named(&path.path.segments[0].ident),
+        },
+        _ => false,
+    }
 }
 
 /// Whether a path in the tokens starts with such a word.

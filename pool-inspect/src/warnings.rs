@@ -1,6 +1,7 @@
 //! What is wrong with a pool, in words.
 
 use pool_core::__private::PoolFacts;
+use pool_core::RebuiltField;
 use serde::Serialize;
 
 use crate::history::{SAMPLE_TIME, Sample};
@@ -22,6 +23,7 @@ pub(crate) fn of(facts: &PoolFacts, samples: &[Sample]) -> Vec<Warning> {
     [only_grows, is_undrained, rejects, allocates, evicts]
         .iter()
         .filter_map(|it| it(facts, samples))
+        .chain(facts.rebuilt_fields.iter().map(loses_memory))
         .collect()
 }
 
@@ -92,6 +94,11 @@ fn evicts(_: &PoolFacts, samples: &[Sample]) -> Option<Warning> {
         "Objects that made way for newer ones in the last minute: {evicted}. If that shows, raise `max_live`."
     );
     Some(Warning { title: "is full, and recycles", text, is_mild: true })
+}
+
+/// It is mild, because a field that needs a drop may have no memory to lose.
+fn loses_memory(field: &RebuiltField) -> Warning {
+    Warning { title: "has a field that is rebuilt", text: format!("{field}."), is_mild: true }
 }
 
 #[cfg(test)]

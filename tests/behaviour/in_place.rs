@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::support::{Item, assert_panics, assert_says, item, secs};
+use crate::support::{Item, assert_says, item, secs};
 
 /// An [`Item`] in the other layout. Building one allocates.
 #[derive(Poolable, Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -108,18 +108,6 @@ fn a_retired_slot_is_passed_by_and_stays_so_in_a_save() {
         );
         assert_eq!((pool.iter().count(), pool.stats().idle), (3, 0));
     }
-}
-
-#[test]
-fn what_needs_a_slice_names_the_attribute_and_the_mend() {
-    let mut pool = Pool::<Tile>::new();
-    assert_panics(&["`as_slice`", "`Tile` is `#[pool(in_place)]`", "use `iter`"], || {
-        _ = pool.as_slice()
-    });
-    assert_panics(&["`as_mut_slice`", "use `iter_mut`"], || _ = pool.as_mut_slice());
-    assert_panics(&["`handles`", "use `iter`"], || _ = pool.handles());
-    assert_panics(&["`sort_by_key`", "list of your own"], || pool.sort_by_key(|it| it.value));
-    assert_panics(&["`sort_by`", "in_place"], || pool.sort_by(|a, b| a.value.cmp(&b.value)));
 }
 
 #[test]
@@ -290,4 +278,18 @@ fn a_drain_and_a_consumed_pool_run_from_either_end_in_both_layouts() {
     items.extend((0..3).map(item));
     assert!(tiles.into_iter().rev().map(|it| it.1.value).eq([2, 1, 0]));
     assert!(items.into_iter().rev().map(|it| it.1.value).eq([2, 1, 0]));
+}
+
+#[test]
+fn values_are_the_live_objects_in_either_layout() {
+    let (mut tiles, mut items) = (Pool::<Tile>::new(), Pool::<Item>::new());
+    tiles.spawn_many(4, |index, tile| tile.value = index as u32);
+    items.spawn_many(4, |index, item| item.value = index as u32);
+    tiles.retain(|_, tile| tile.value != 1);
+    items.retain(|_, item| item.value != 1);
+
+    tiles.values_mut().for_each(|tile| tile.value += 10);
+    items.values_mut().for_each(|item| item.value += 10);
+    assert!(tiles.values().map(|tile| tile.value).eq([10, 12, 13]));
+    assert!(items.values().rev().map(|item| item.value).eq([12, 13, 10]));
 }

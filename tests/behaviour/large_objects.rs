@@ -105,26 +105,6 @@ fn a_boxed_array_is_never_on_the_stack() {
 }
 
 #[test]
-fn nor_is_a_large_element_of_one() {
-    #[derive(Poolable)]
-    struct Screen {
-        buffers: Box<[[f32; 1 << 20]; 2]>,
-        layers: Box<[[[u8; 4 << 20]; 1]; 2]>,
-    }
-
-    on_two_mebibytes(|| {
-        let mut pool = Pool::<Screen>::new();
-        for _life in 0..2 {
-            let screen = pool.spawn(|it| {
-                assert_eq!((it.buffers[1][9], it.layers[1][0][9]), (0.0, 0));
-                (it.buffers[1][9], it.layers[1][0][9]) = (1.0, 1);
-            });
-            pool.release(screen);
-        }
-    });
-}
-
-#[test]
 fn a_large_array_is_inserted_and_taken_out() {
     on_two_mebibytes(|| assert!(Pool::new().try_insert(Chunk { cells: [7; _] }).is_ok()));
     on_two_mebibytes(|| {

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedL
 use std::hash::{BuildHasher, RandomState};
 use std::thread;
 
-use pool_core::{AnyHandle, FromTemplate, Handle, Owns, Pool, Poolable, Prefab, Registry, global};
+use pool_core::{AnyHandle, Handle, Owns, Pool, Poolable, Prefab, Registry, global};
 use smallvec::SmallVec;
 
-use crate::support::{Item, assert_panics, secs, without_hanging};
+use crate::support::{Item, assert_panics, assert_says, secs, without_hanging};
 
 #[derive(Poolable)]
 #[pool(watched)]
@@ -119,73 +119,22 @@ fn a_hook_can_spare_a_child() {
 }
 
 #[test]
-fn a_template_never_hands_its_children_on() {
+fn a_template_may_refer_to_an_object_but_not_list_it_as_a_child() {
     let mut ships = Pool::<Ship>::new();
-    let template = Ship { turrets: vec![turret(1)], target: turret(2) };
+    let refused =
+        ships.add_prefab(Prefab::new(Ship { turrets: vec![turret(1)], target: turret(2) }));
+    assert_says(refused.unwrap_err(), &["lists children", "spawn the children in the initialiser"]);
+
+    let template = Ship { turrets: Vec::new(), target: turret(2) };
     let prefab = ships.add_prefab(Prefab::new(template)).unwrap();
     for _life in 0..2 {
-        let ship = ships.spawn_from(prefab, |_| {});
-        assert_eq!((ships[ship].turrets.len(), ships[ship].target), (0, turret(2)));
-        ships.release(ship);
+        ships.spawn_from(prefab, |ship| {
+            assert_eq!((ship.turrets.len(), ship.target), (0, turret(2)));
+            ship.turrets.push(turret(1));
+        });
+        ships.release_all();
     }
-    assert_eq!(ships.drain_orphans(|_| {}), 0);
-
-    // A release copies the template into a field like this one, to keep its buffers.
-    #[derive(Poolable, Clone)]
-    #[pool(prefab)]
-    struct Carrier(#[pool(owns)] Option<Vec<TurretHandle>>);
-    let mut carriers = Pool::new();
-    let prefab = carriers.add_prefab(Prefab::new(Carrier(Some(vec![turret(1)])))).unwrap();
-    for _life in 0..2 {
-        let carrier = carriers.spawn_from(prefab, |it| assert_eq!(it.0, None));
-        carriers.release(carrier);
-    }
-}
-
-#[test]
-fn nor_does_it_through_a_reset_that_keeps_handles() {
-    #[derive(pool_core::Reset, Clone)]
-    struct Mount(#[reset(keep)] TurretHandle);
-    impl Owns for Mount {
-        fn for_each_child(&self, visit: &mut dyn FnMut(AnyHandle)) {
-            visit(self.0.into());
-        }
-    }
-    fn keep_first(turrets: &mut Vec<TurretHandle>) {
-        turrets.truncate(1);
-    }
-    fn orphans_of<T: FromTemplate>(template: T) -> usize {
-        let mut pool = Pool::without_factory().build().unwrap();
-        let prefab = pool.add_prefab(Prefab::new(template)).unwrap();
-        let owner = pool.spawn_from(prefab, |_| {});
-        pool.release(owner);
-        pool.drain_orphans(|_| {})
-    }
-
-    #[derive(Poolable, Clone)]
-    #[pool(prefab)]
-    struct Fort {
-        #[pool(owns)]
-        #[reset(with = keep_first)]
-        turrets: Vec<TurretHandle>,
-        #[pool(owns)]
-        mount: Mount,
-    }
-    assert_eq!(orphans_of(Fort { turrets: vec![turret(1)], mount: Mount(turret(2)) }), 0);
-
-    #[derive(Poolable, Clone)]
-    #[pool(prefab, factory)]
-    struct Tower(
-        #[pool(owns)]
-        #[reset(with = keep_first)]
-        Vec<TurretHandle>,
-    );
-    assert_eq!(orphans_of(Tower(vec![turret(1)])), 0);
-
-    #[derive(Poolable, Clone)]
-    #[pool(prefab, factory)]
-    struct Bunker(#[pool(owns)] Mount);
-    assert_eq!(orphans_of(Bunker(Mount(turret(1)))), 0);
+    assert_eq!(ships.drain_orphans(|_| {}), 2);
 }
 
 #[test]

@@ -33,15 +33,42 @@ fn each_way_out_has_its_cause() {
 #[test]
 fn draining_a_pool_that_is_not_watched_names_the_attribute() {
     let (mut pools, _isolation) = (LocalRegistry::new(), global::isolate());
-    assert_eq!(pools.drain_released::<Item>(|_, _| {}) + global::drain_released::<Item>(|_| {}), 0);
-    assert!(pools.report().rows().is_empty() && global::report().rows().is_empty());
+    let fix = &["`Item`", "`#[pool(watched)]`", "`watched()`"];
+    // The first round comes before the type has a pool.
+    for _round in 0..2 {
+        assert_panics(fix, || pools.drain_released::<Item>(|_, _| {}));
+        assert_panics(fix, || global::drain_released::<Item>(|_| {}));
+        assert_panics(fix, || pools.pool::<Item>().drain_released(|_, _| {}));
+        assert_panics(fix, || Item::pool().released().len());
+    }
+}
 
-    pools.register::<Item>();
-    global::register::<Item>();
-    let mend = &["`Item`", "`#[pool(watched)]`", "`watched()`"];
-    assert_panics(mend, || pools.pool::<Item>().drain_released(|_, _| {}));
-    assert_panics(mend, || pools.drain_released::<Item>(|_, _| {}));
-    assert_panics(mend, || global::drain_released::<Item>(|_| {}));
+#[derive(Poolable)]
+#[pool(watched)]
+struct Coin(u32);
+
+#[test]
+fn draining_a_watched_type_creates_no_pool() {
+    let (mut pools, _isolation) = (LocalRegistry::new(), global::isolate());
+    assert_eq!(pools.drain_released::<Coin>(|_, _| {}) + global::drain_released::<Coin>(|_| {}), 0);
+    assert!(pools.report().rows().is_empty() && global::report().rows().is_empty());
+}
+
+#[test]
+fn any_number_of_systems_can_read_the_releases_before_the_one_drain() {
+    let mut coins = Pool::from_iter([1, 2, 3].map(Coin));
+    let [first, second, third] = [0, 1, 2].map(|position| coins.handles()[position]);
+    coins.release(second);
+    coins.release_after(third, secs(0));
+    coins.tick(secs(1));
+    coins.release_all();
+
+    let expected =
+        [(second, Cause::Released, 2), (third, Cause::Expired, 3), (first, Cause::Cleared, 1)];
+    for _system in 0..2 {
+        assert!(coins.released().map(|coin| (coin.handle(), coin.cause(), coin.0)).eq(expected));
+    }
+    assert_eq!((coins.drain_released(|_, _| {}), coins.released().len()), (3, 0));
 }
 
 #[test]

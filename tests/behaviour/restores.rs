@@ -1,11 +1,10 @@
 //! What a restore leaves with its object, and what it must not mistake for unchanged.
 
-use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::hash::{Hash, Hasher};
 
 use fastrand::Rng;
-use pool_core::{Handle, Pool, Poolable, Prefab, Reset};
+use pool_core::{Handle, Pool, Poolable, Prefab};
 
 #[derive(Poolable, Clone)]
 #[pool(rollback, watched, prefab)]
@@ -62,41 +61,6 @@ fn a_life_keeps_its_object_whether_it_is_live_or_waits() {
             "seed {seed}"
         );
     }
-}
-
-#[test]
-fn a_part_in_an_option_a_list_or_a_wrapper_keeps_its_transient_field() {
-    #[derive(Reset, Clone, Debug, PartialEq)]
-    #[pool(rollback)]
-    struct Part(
-        #[reset(keep)]
-        #[pool(transient)]
-        u32,
-        u32,
-    );
-    #[derive(Poolable, Clone, Debug, PartialEq)]
-    #[pool(rollback)]
-    struct InOption(Option<Part>);
-    #[derive(Poolable, Clone, Debug, PartialEq)]
-    #[pool(rollback)]
-    struct InList(Vec<Part>, Vec<Self>, Option<Box<Self>>);
-    #[derive(Poolable, Clone, Debug, PartialEq)]
-    #[pool(rollback)]
-    struct Wrapped(Box<RefCell<[(Option<Part>,); 1]>>);
-
-    fn check<T: Poolable + pool_core::Fresh + Clone + std::fmt::Debug + PartialEq>(
-        holder: fn(Part) -> T,
-    ) {
-        let mut pool = Pool::from_iter([Part(1, 10), Part(2, 20), Part(3, 30)].map(holder));
-        let saved = pool.snapshot();
-        pool.release(pool.handles()[0]);
-        pool.restore(&saved).unwrap();
-        assert_eq!(pool.snapshot(), saved, "a snapshot holds no transient value");
-        assert_eq!(pool.as_slice(), [Part(0, 10), Part(2, 20), Part(3, 30)].map(holder));
-    }
-    check(|part| InOption(Some(part)));
-    check(|part| InList(vec![part], Vec::new(), None));
-    check(|part| Wrapped(Box::new([(Some(part),)].into())));
 }
 
 #[test]

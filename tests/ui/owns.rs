@@ -38,14 +38,6 @@ struct Part {
     angle: f32,
 }
 
-#[derive(Poolable, Clone)]
-#[pool(prefab)]
-enum Boss {
-    #[reset]
-    Asleep,
-    Awake(#[pool(owns)] TurretHandle),
-}
-
 #[derive(Reset)]
 #[pool(watched)]
 struct Watched;

@@ -1,4 +1,4 @@
-use pool_core::{Poolable, Reset};
+use pool_core::Poolable;
 
 #[derive(Poolable)]
 #[pool(rollback)]
@@ -12,14 +12,6 @@ struct NotKept {
 }
 
 #[derive(Poolable, Clone)]
-struct NotRollback {
-    #[reset(keep)]
-    #[pool(transient)]
-    entity: u32,
-}
-
-#[derive(Reset, Clone)]
-#[pool(rollback, transient)]
 enum Changing {
     #[reset]
     Shown(#[reset(keep)] #[pool(transient)] u32),

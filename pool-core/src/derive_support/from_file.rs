@@ -1,5 +1,4 @@
-//! "`Filed`, else `Deserialize`, else not at all", for a field of a `#[pool(from_file)]` type. It
-//! chooses as `by_trait` does.
+//! "`Filed`, else `Deserialize`, else not at all", for a field of a `#[pool(from_file)]` type.
 
 use core::marker::PhantomData;
 use core::mem;
@@ -54,6 +53,11 @@ impl<T: Filed> InPieces<'_, T> {
     pub fn __adopt(self, children: &mut Newborn<'_>) {
         self.0.adopt(children);
     }
+
+    #[inline]
+    pub fn __reset_unset(self, given: &Given) -> bool {
+        self.0.reset_unset(given)
+    }
 }
 
 pub struct Whole<'a, T>(&'a mut T);
@@ -65,6 +69,11 @@ impl<T> Whole<'_, T> {
 
     #[inline]
     pub fn __adopt(self, _: &mut Newborn<'_>) {}
+
+    #[inline]
+    pub fn __reset_unset(self, _: &Given) -> bool {
+        false
+    }
 }
 
 impl<T: DeserializeOwned> Whole<'_, T> {

@@ -2,17 +2,21 @@
 
 #![allow(missing_docs, missing_debug_implementations, reason = "hidden from users")]
 
-mod by_trait;
+mod at_spawn;
 mod children;
 mod copy;
 #[cfg(feature = "serde")]
 pub mod from_file;
 mod lifetime;
 mod own_default;
+mod probe;
+mod survey;
+mod unmarked;
 mod values;
 
 pub use core::assert;
 pub use core::clone::Clone;
+pub use core::mem::swap;
 pub use core::option::Option::{self, Some};
 pub use core::primitive::{bool, str, u8, usize};
 pub use core::time::Duration;
@@ -20,11 +24,15 @@ pub use core::time::Duration;
 #[cfg(feature = "discover")]
 pub use linkme;
 
-pub use self::by_trait::*;
-pub use self::children::*;
-pub use self::copy::*;
+pub use self::at_spawn::reset_in_halves;
+pub use self::children::{Items, Parameter, Parts, Visit};
+pub use self::copy::{Refill, drop_frees, must_be_clone};
 pub use self::lifetime::lifetime;
-pub use self::own_default::*;
+pub use self::own_default::{
+    HasOwnDefault, all, keep_default, own_default, with_default, with_new_default,
+};
+pub use self::probe::Field;
+pub use self::survey::{any_element, is_not_zero};
 pub use self::values::*;
 pub use crate::__pool_core_from_file as from_file;
 #[cfg(not(feature = "discover"))]
@@ -36,7 +44,23 @@ pub use crate::holders::discover::{Discovered, POOL_CORE_TYPES, Probe, Skip, dis
 pub use crate::settings::Settings;
 pub use crate::traits::Casters;
 pub use crate::traits::arrays::array_of;
+pub use crate::traits::survey::Survey;
 pub use crate::{Fresh, FromTemplate, Handle, Owns, Poolable, Reset, WhenFull};
+
+/// The fallbacks of all the [probes](probe), for generated code to import without their names.
+pub mod fallbacks {
+    pub use super::at_spawn::{ElseKeepValue as _, ElseNoReset as _};
+    pub use super::children::{ElseNoParts as _, ElseNotOwns as _, ElseRefuse as _};
+    pub use super::copy::ElseClone as _;
+    pub use super::own_default::ElseMove as _;
+    pub use super::survey::{
+        ElseAsDefault as _, ElseNoDefault as _, ElseNoEquality as _, ElseNotFresh as _,
+    };
+    pub use super::unmarked::{
+        ElseAssign as _, ElseDefault as _, ElseNoClear as _, ElseNoCollection as _,
+        ElseOwnClear as _,
+    };
+}
 
 #[doc(hidden)]
 #[macro_export]

@@ -1,8 +1,7 @@
 //! `#[pool(from_default)]`: giving a field its value in the type's own `Default`.
 //!
 //! A `Default` may allocate, so a thread keeps one to copy from. That is only right if a clone of
-//! each field is as good as a new one, which an `Rc`'s is not. The choices are made as in
-//! [`by_trait`](super::by_trait).
+//! each field is as good as a new one, which an `Rc`'s is not.
 
 use alloc::borrow::Cow;
 use alloc::boxed::Box;
@@ -12,30 +11,48 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::any::TypeId;
 use core::cell::RefCell;
-use core::marker::PhantomData;
 use core::mem;
 
-pub struct Defaulted<T>(PhantomData<T>);
+use super::copy::Refill;
+use super::probe::Field;
 
-impl<T: Clone> Defaulted<T> {
+// A field takes its value from the default object in the best way that its type allows: by `Refill`,
+// else by `clone_from`, else by a swap. Only a default that is built for one release is swapped from.
+
+impl<T: Refill> Field<T> {
+    #[inline]
+    pub fn __take_default(field: &mut T, default: &mut T, _otherwise: fn(&mut T, &mut T)) {
+        field.refill(default);
+    }
+}
+
+impl<T: Clone> Field<T> {
     pub const __IS_CLONE: bool = true;
 
     #[inline]
-    pub fn __swap_unless_clone(_: &mut T, _: &mut T) {}
+    pub fn __clone_or_swap(field: &mut T, default: &mut T) {
+        field.clone_from(default);
+    }
 }
 
-impl<T: Buffer> Defaulted<T> {
+impl<T: Buffer> Field<T> {
     #[inline]
     pub fn __shares_nothing() -> bool {
         T::shares_nothing()
     }
 }
 
+/// The fallbacks for the probes above.
 pub trait ElseMove<T> {
     const __IS_CLONE: bool = false;
 
     #[inline]
-    fn __swap_unless_clone(field: &mut T, default: &mut T) {
+    fn __take_default(field: &mut T, default: &mut T, otherwise: fn(&mut T, &mut T)) {
+        otherwise(field, default);
+    }
+
+    #[inline]
+    fn __clone_or_swap(field: &mut T, default: &mut T) {
         mem::swap(field, default);
     }
 
@@ -45,7 +62,7 @@ pub trait ElseMove<T> {
     }
 }
 
-impl<T> ElseMove<T> for Defaulted<T> {}
+impl<T> ElseMove<T> for Field<T> {}
 
 /// A type that needs a drop, though its clones may have nothing in common.
 pub trait Buffer {

@@ -133,6 +133,10 @@ pub const fn fits(prewarm: usize, limit: usize) -> bool {
 
 /// A function, so that no lint sees `true || ..`.
 #[inline]
-pub fn any(flags: &[bool]) -> bool {
-    flags.contains(&true)
+pub const fn any(flags: &[bool]) -> bool {
+    let mut index = 0;
+    while index < flags.len() && !flags[index] {
+        index += 1;
+    }
+    index < flags.len()
 }

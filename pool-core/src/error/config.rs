@@ -6,7 +6,7 @@ use core::fmt;
 
 use crate::handle::MAX_SLOTS;
 
-/// Settings that contradict each other, or do not fit their pool or prefab.
+/// Why a pool or a prefab cannot be set up as asked.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ConfigError {
@@ -52,6 +52,17 @@ pub enum ConfigError {
     },
     /// The prefab to be replaced belongs to another pool, or has been removed.
     UnknownPrefab,
+    /// A prefab's template lists children, which all of its objects would share.
+    TemplateListsChildren,
+    /// The pooled type, or a part in it, has a `Default` that gives an unmarked field a value which no
+    /// life would start with.
+    #[non_exhaustive]
+    IgnoredDefault {
+        /// The type that has this `Default`, without module paths.
+        type_name: String,
+        /// The field's name, or its index in a tuple struct.
+        field: &'static str,
+    },
 }
 
 impl fmt::Display for ConfigError {
@@ -79,6 +90,17 @@ impl fmt::Display for ConfigError {
                 write!(f, "the pool already has a prefab named {name:?}; choose another name")
             }
             Self::UnknownPrefab => crate::SpawnError::UnknownPrefab.fmt(f),
+            Self::TemplateListsChildren => f.write_str(
+                "the template lists children in an `owns` field, and all of its objects would share \
+                 them; leave the field empty, and spawn the children in the initialiser, or name them \
+                 in a prefab file",
+            ),
+            Self::IgnoredDefault { type_name, field } => write!(
+                f,
+                "the `Default` of `{type_name}` gives the field `{field}` a value that no life would \
+                 start with; put `#[pool(from_default)]` on `{type_name}` to start from its `Default`, \
+                 or give the field its starting value with `#[reset(VALUE)]`"
+            ),
             Self::BeyondCapacity { setting } => write!(
                 f,
                 "`{setting}` is beyond the {MAX_SLOTS} objects that a pool can hold; lower it"

@@ -5,6 +5,7 @@ use core::any::{TypeId, type_name};
 use super::PoolName;
 use crate::Poolable;
 use crate::traits::Casters;
+use crate::traits::survey::Surveyor;
 
 /// A pooled type, as a value.
 #[derive(Clone, Copy)]
@@ -16,6 +17,7 @@ pub(crate) struct PoolType {
     pub(crate) owns: bool,
     pub(crate) is_in_place: bool,
     pub(crate) casters: Casters,
+    pub(crate) surveyor: Surveyor,
 }
 
 impl PoolType {
@@ -28,6 +30,7 @@ impl PoolType {
             owns: T::__OWNS,
             is_in_place: T::__IN_PLACE,
             casters: T::__CASTERS,
+            surveyor: T::__SURVEYOR,
         }
     }
 

@@ -102,7 +102,16 @@ pub struct Handle<T> {
 }
 
 impl<T> Handle<T> {
+    /// The handle that no pool resolves. It is also the default one.
+    #[doc(alias = "null")]
+    #[inline]
+    #[must_use]
+    pub const fn dangling() -> Self {
+        Self::new(NonZeroU64::MAX)
+    }
+
     /// The handle as a number, for a script, a physics engine's user data or a packet.
+    #[doc(alias = "as_ffi")]
     #[inline]
     #[must_use]
     pub const fn to_bits(self) -> u64 {
@@ -110,6 +119,7 @@ impl<T> Handle<T> {
     }
 
     /// The handle that [`to_bits`](Self::to_bits) turned into `bits`, or `None` if no handle has them.
+    #[doc(alias = "from_ffi")]
     #[inline]
     #[must_use]
     pub const fn from_bits(bits: u64) -> Option<Self> {
@@ -202,7 +212,7 @@ impl<T> Handle<T> {
 impl<T> Default for Handle<T> {
     #[inline]
     fn default() -> Self {
-        Self::new(NonZeroU64::MAX)
+        Self::dangling()
     }
 }
 

@@ -5,12 +5,14 @@ use alloc::vec::Vec;
 use core::marker::PhantomData;
 
 use crate::handle::ShortName;
+use crate::traits::survey::{Surveyor, check_defaults};
 use crate::{Fresh, LocalRegistry, Poolable, Registry};
 
 /// One derived type, and how to register it with each holder that can hold it.
 #[doc(hidden)]
 #[derive(Debug)]
 pub struct Discovered {
+    pub surveyor: Surveyor,
     pub name: fn() -> &'static str,
     pub in_local_registry: fn(&mut LocalRegistry),
     pub in_registry: fn(&mut Registry),
@@ -88,6 +90,7 @@ macro_rules! __pool_core_list_type {
         static __POOL_CORE_TYPE: $crate::__private::Discovered = {
             use $crate::__private::Skip as _;
             $crate::__private::Discovered {
+                surveyor: <$type as $crate::Poolable>::__SURVEYOR,
                 name: ::core::any::type_name::<$type>,
                 in_local_registry: $crate::LocalRegistry::register::<$type>,
                 in_registry: $crate::__private::Probe::<$type>::in_registry,
@@ -99,7 +102,9 @@ macro_rules! __pool_core_list_type {
 
 /// Every derived type, by name and then by module, since the linker's order is arbitrary.
 pub(crate) fn sorted_types() -> Vec<&'static Discovered> {
-    let mut types: Vec<_> = POOL_CORE_TYPES.iter().collect();
+    // A type that the program never uses must not stop it, so a bad `Default` panics at first use.
+    let usable = POOL_CORE_TYPES.iter().filter(|found| check_defaults(found.surveyor).is_ok());
+    let mut types: Vec<_> = usable.collect();
     types.sort_by_cached_key(|found| (ShortName((found.name)()).to_string(), (found.name)()));
     types
 }
@@ -108,7 +113,8 @@ impl Registry {
     /// A registry with every derived type in the program [registered](Self::register), sorted by
     /// name. Needs the `discover` feature.
     ///
-    /// It skips generic types, `factory` types, and types that are not `Send + Sync`. On a target
+    /// It skips generic types, `factory` types, types that are not `Send + Sync`, and types whose pool
+    /// [cannot be built](crate::Pool::new). On a target
     /// that `linkme` does not support, such as WebAssembly, it finds nothing, and types are
     /// registered at first use. The linker may leave out a crate that the program never names.
     ///

@@ -2,6 +2,7 @@
 
 #![allow(missing_docs, missing_debug_implementations, reason = "hidden from users")]
 
+use alloc::vec::Vec;
 use core::any::TypeId;
 use core::fmt::Debug;
 use core::time::Duration;
@@ -10,8 +11,10 @@ use crate::holders::all_pools::any_pool::AnyPool;
 use crate::holders::all_pools::caster;
 use crate::ledger::Moment;
 use crate::settings::Settings;
+use crate::traits::survey::rebuilt_fields;
 use crate::{
-    AnyHandle, Handle, Origin, PoolConfig, RegistryConfig, Report, ReportRow, Stats, WhenFull,
+    AnyHandle, Handle, Origin, PoolConfig, RebuiltField, RegistryConfig, Report, ReportRow, Stats,
+    WhenFull,
 };
 
 #[cfg(feature = "std")]
@@ -58,6 +61,7 @@ pub struct PoolFacts {
     pub is_manual: bool,
     pub is_in_place: bool,
     pub is_tracing: bool,
+    pub rebuilt_fields: Vec<RebuiltField>,
 }
 
 pub struct ObjectView<'a> {
@@ -109,6 +113,7 @@ impl<'a> PoolView<'a> {
             is_manual: settings.manual,
             is_in_place: pool.ledger.slots.is_in_place(),
             is_tracing: pool.is_tracing(),
+            rebuilt_fields: rebuilt_fields(pool.pooled().surveyor),
         }
     }
 

@@ -3,7 +3,6 @@
 use alloc::boxed::Box;
 use alloc::sync::Arc;
 use core::any::Any;
-use core::panic::RefUnwindSafe;
 
 use super::shared::{Idle, SharedStack};
 use super::{front, thread_cache};
@@ -53,9 +52,11 @@ impl Lender {
     }
 
     #[inline(always)]
-    pub(super) fn take_or<T: Send + 'static>(&self, build: impl FnOnce() -> T) -> Box<T> {
+    pub(super) fn take_or<T: Reset + Send + 'static>(&self, build: impl FnOnce() -> T) -> Box<T> {
         let object = front::exchange(self.serial, None).unwrap_or_else(|| self.fetch_or(build));
-        object.downcast().expect("a lender holds one type")
+        let mut object: Box<T> = object.downcast().expect("a lender holds one type");
+        T::__reset_at_spawn(&mut object);
+        object
     }
 
     #[cold]
@@ -72,7 +73,7 @@ impl Lender {
         {
             return;
         }
-        T::reset(&mut object);
+        T::__reset_at_release(&mut object);
         if let Some(displaced) = front::exchange(self.serial, Some(object)) {
             self.put_away(displaced);
         }
@@ -88,9 +89,6 @@ impl Lender {
         }
     }
 }
-
-// So that a lease may cross `catch_unwind`: one that unwinds never gives its object back.
-impl RefUnwindSafe for Lender {}
 
 impl Drop for Lender {
     fn drop(&mut self) {

@@ -12,6 +12,7 @@ use core::any::TypeId;
 pub use self::guard::{Lease, OwnedLease};
 use self::lender::Lender;
 pub use self::recycler::Recycler;
+use crate::traits::survey::require_honoured_defaults;
 use crate::util::SharedTypeMap;
 use crate::{Fresh, Reset};
 
@@ -32,9 +33,16 @@ static LENDERS: SharedTypeMap<Lender> = SharedTypeMap::new();
 ///     hits.extend(0..100);
 /// }
 /// ```
+///
+/// # Panics
+///
+/// If the type has a [`Default` that would be ignored](crate::ConfigError::IgnoredDefault).
 #[inline]
 pub fn lease<T: Reset + Fresh + Send + 'static>() -> Lease<'static, T> {
-    let lender = LENDERS.get_or_insert_with(TypeId::of::<T>(), Lender::new);
+    let lender = LENDERS.get_or_insert_with(TypeId::of::<T>(), || {
+        require_honoured_defaults(T::__survey);
+        Lender::new()
+    });
     Lease::new(lender.take_or(T::fresh), lender)
 }
 

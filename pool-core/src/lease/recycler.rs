@@ -3,10 +3,10 @@
 use alloc::boxed::Box;
 use alloc::sync::Arc;
 use core::fmt;
-use core::panic::{RefUnwindSafe, UnwindSafe};
 
 use super::lender::Lender;
 use super::{Lease, OwnedLease};
+use crate::traits::survey::require_honoured_defaults;
 use crate::{Fresh, Reset};
 
 /// Lends out objects and takes them back, from any thread, through `&self`.
@@ -38,11 +38,17 @@ pub struct Recycler<T> {
 
 impl<T: Reset + Send + 'static> Recycler<T> {
     /// A recycler that builds [`Fresh`] objects.
+    ///
+    /// # Panics
+    ///
+    /// If the type has a [`Default` that would be ignored](crate::ConfigError::IgnoredDefault).
     #[must_use]
+    #[track_caller]
     pub fn new() -> Self
     where
         T: Fresh,
     {
+        require_honoured_defaults(T::__survey);
         Self { lender: Lender::new(), factory: Box::new(T::fresh) }
     }
 
@@ -52,7 +58,7 @@ impl<T: Reset + Send + 'static> Recycler<T> {
     pub fn with_factory(factory: impl Fn() -> T + Send + Sync + 'static) -> Self {
         let build = move || {
             let mut object = factory();
-            object.reset();
+            object.__reset_at_release();
             object
         };
         Self { lender: Lender::new(), factory: Box::new(build) }
@@ -100,7 +106,7 @@ impl<T: Reset + Send + 'static> Recycler<T> {
 
     /// Resets `object` and keeps it for a later lease, or drops it if the stack is at `max_idle`.
     pub fn add_idle(&self, mut object: T) {
-        object.reset();
+        object.__reset_at_release();
         self.lender.shared.put(Box::new(object));
     }
 
@@ -127,11 +133,6 @@ impl<T: Reset + Fresh + Send + 'static> Default for Recycler<T> {
         Self::new()
     }
 }
-
-// An object that a panic may have broken is never lent again.
-impl<T> UnwindSafe for Recycler<T> {}
-
-impl<T> RefUnwindSafe for Recycler<T> {}
 
 impl<T> fmt::Debug for Recycler<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -9,6 +9,7 @@ use super::raw::RawPool;
 use super::recipe::{Factory, Recipe};
 use crate::handle::PoolType;
 use crate::settings::Settings;
+use crate::traits::survey::{check_defaults, require_honoured_defaults};
 use crate::{ConfigError, Poolable, WhenFull};
 
 /// Sets up a [`Pool`]. It starts from the type's `#[pool(..)]`, and each call overrides that.
@@ -35,9 +36,11 @@ pub struct PoolBuilder<T> {
 
 impl<T: Poolable> PoolBuilder<T> {
     pub(super) fn new(factory: Factory<T>) -> Self {
-        let mut settings = Settings::default();
-        T::__settings(&mut settings);
-        Self { settings, prewarm_is_inherited: true, recipe: Recipe::new(factory) }
+        Self {
+            settings: Settings::of::<T>(),
+            prewarm_is_inherited: true,
+            recipe: Recipe::new(factory),
+        }
     }
 
     /// How many objects are built ahead of use, and kept by [`Pool::trim`].
@@ -115,7 +118,8 @@ impl<T: Poolable> PoolBuilder<T> {
     ///
     /// # Errors
     ///
-    /// If the settings contradict each other.
+    /// If the settings contradict each other, or if the type has a
+    /// [`Default` that would be ignored](ConfigError::IgnoredDefault).
     pub fn build(mut self) -> Result<Pool<T>, ConfigError> {
         let settings = &mut self.settings;
         if self.prewarm_is_inherited {
@@ -124,6 +128,7 @@ impl<T: Poolable> PoolBuilder<T> {
             return Err(ConfigError::PrewarmWithoutFactory);
         }
         settings.check()?;
+        check_defaults(T::__SURVEYOR)?;
         Ok(self.assemble())
     }
 
@@ -134,8 +139,14 @@ impl<T: Poolable> PoolBuilder<T> {
         self
     }
 
-    /// Builds without checking: for settings that the compiler has checked already.
-    pub(crate) fn assemble(self) -> Pool<T> {
+    /// Like [`Self::build`], for the type's own settings, which the compiler has checked already.
+    #[track_caller]
+    pub(crate) fn build_or_panic(self) -> Pool<T> {
+        require_honoured_defaults(T::__SURVEYOR);
+        self.assemble()
+    }
+
+    fn assemble(self) -> Pool<T> {
         let raw = RawPool::new(&self.settings, self.recipe.facts(), PoolType::of::<T>);
         let mut pool = Pool { raw: raw.with(Objects::new(self.recipe)) };
         pool.erased_mut().start();

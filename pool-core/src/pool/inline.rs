@@ -14,6 +14,14 @@ pub(super) trait Initialiser<T>: FnOnce(Handle<T>, &mut [T], usize) {}
 
 impl<T, F: FnOnce(Handle<T>, &mut [T], usize)> Initialiser<T> for F {}
 
+/// Whether the object that begins a life has yet to be given its `#[reset(EXPR)]` values.
+#[derive(Clone, Copy)]
+pub(super) enum Start {
+    AsNew,
+    /// It is finished: it was inserted, or copied from a template.
+    AsItIs,
+}
+
 impl<T: Poolable> Pool<T> {
     /// Begins a plain life.
     #[inline(always)]
@@ -108,7 +116,7 @@ impl<T: Poolable> Pool<T> {
     #[inline(always)]
     fn enter_inline(&mut self, vacancy: Vacancy, init: impl Initialiser<T>) {
         let live = self.len();
-        self.initialise(vacancy, init);
+        self.initialise(vacancy, Start::AsNew, init);
         self.raw.ledger.slots.count_one_more(live);
     }
 
@@ -120,7 +128,7 @@ impl<T: Poolable> Pool<T> {
         init: impl Initialiser<T>,
     ) -> Result<Handle<T>, SpawnError> {
         let vacancy = self.erased_mut().prepare_plain_spawn(eviction)?;
-        self.initialise(vacancy, init);
+        self.initialise(vacancy, Start::AsNew, init);
         self.erased_mut().finish_plain_spawn(vacancy, Location::caller());
         Ok(vacancy.handle.cast())
     }
@@ -140,16 +148,19 @@ impl<T: Poolable> Pool<T> {
         let mut pool = OnUnwind::new(&mut *self, |pool| pool.erased_mut().abandon_spawn(vacancy));
         pool.raw.objects.copy_template(vacancy.cell, prefab.index);
         pool.disarm();
-        self.initialise(vacancy, init);
+        self.initialise(vacancy, Start::AsItIs, init);
         self.erased_mut().finish_spawn(vacancy, source, site);
         Ok(vacancy.handle.cast())
     }
 
     /// The one way in: gives the object in the vacancy its handle, and runs `init` and the type's hook.
     #[inline(always)]
-    pub(super) fn initialise(&mut self, vacancy: Vacancy, init: impl Initialiser<T>) {
+    pub(super) fn initialise(&mut self, vacancy: Vacancy, start: Start, init: impl Initialiser<T>) {
         let mut pool = OnUnwind::new(self, |pool| pool.erased_mut().abandon_spawn(vacancy));
         let (cells, handle) = (&mut pool.raw.objects.cells[..], vacancy.handle.cast());
+        if let Start::AsNew = start {
+            cells[vacancy.cell].__reset_at_spawn();
+        }
         cells[vacancy.cell].__set_handle(handle);
         init(handle, cells, vacancy.cell);
         cells[vacancy.cell].__on_spawn();
@@ -193,7 +204,7 @@ impl<T: Poolable> Pool<T> {
         let raw = &mut pool.raw;
         let object = raw.objects.end_life(&mut raw.ledger.slots, handle, position);
         object.__on_release();
-        object.reset();
+        object.__reset_at_release();
         pool.disarm();
         if T::__IN_PLACE && work == Work::Columns {
             self.raw.stock.put_plain(position);

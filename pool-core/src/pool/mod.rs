@@ -11,11 +11,10 @@ mod stats;
 
 use alloc::boxed::Box;
 use core::fmt;
-use core::panic::{RefUnwindSafe, UnwindSafe};
 
 pub use self::builder::PoolBuilder;
 pub(crate) use self::calls::Drain;
-pub use self::calls::{Change, Entry, IntoIter, Released};
+pub use self::calls::{Change, Entry, IntoIter, Released, ReleasedRef};
 pub use self::iter::{Iter, IterMut};
 use self::objects::Objects;
 pub use self::raw::Origin;
@@ -76,12 +75,17 @@ pub struct Pool<T> {
 
 impl<T: Poolable> Pool<T> {
     /// A prewarmed pool, with the settings in the type's `#[pool(..)]`.
+    ///
+    /// # Panics
+    ///
+    /// If the type has a [`Default` that would be ignored](crate::ConfigError::IgnoredDefault).
     #[must_use]
+    #[track_caller]
     pub fn new() -> Self
     where
         T: Fresh,
     {
-        Self::builder().assemble()
+        Self::builder().build_or_panic()
     }
 
     /// Starts a pool whose settings override the type's.
@@ -136,13 +140,14 @@ impl<T: Poolable> Pool<T> {
 }
 
 impl<T: Poolable + Fresh> Default for Pool<T> {
+    #[track_caller]
     fn default() -> Self {
         Self::new()
     }
 }
 
-/// Shows the counts and settings, and asks nothing of `T`. To see the objects, show
-/// [`as_slice`](Pool::as_slice).
+/// Shows the counts and settings, and asks nothing of `T`. To see the objects, show those that
+/// [`values`](Pool::values) yields.
 impl<T> fmt::Debug for Pool<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Pool<{}>", ShortName::of::<T>())?;
@@ -152,7 +157,3 @@ impl<T> fmt::Debug for Pool<T> {
             .finish_non_exhaustive()
     }
 }
-
-impl<T: UnwindSafe> UnwindSafe for Pool<T> {}
-
-impl<T: RefUnwindSafe> RefUnwindSafe for Pool<T> {}

@@ -4,13 +4,12 @@
 //! Objects come and go through a `&mut Option`. In an unoptimised build each function that passes one
 //! by value has copies of it on the stack.
 
-use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::mem;
 
 use super::recipe::{Factory, Recipe};
 use crate::ledger::{HandleList, Orphan, Slots};
-use crate::prefab::{Adopter, Source};
+use crate::prefab::{Adopter, Source, Template};
 use crate::stock::{Cells, Removal};
 use crate::util::{OnUnwind, Queue, Reserved, reserve_total};
 use crate::{AnyHandle, Cause, FromTemplate, Handle, Pool, Poolable};
@@ -27,7 +26,7 @@ pub(super) struct Objects<T> {
     /// See [`HandleList`].
     pub(super) handles: Vec<Handle<T>>,
     /// One for each prefab, unless it has been removed.
-    templates: Vec<Option<Box<T>>>,
+    templates: Vec<Option<Template<T>>>,
     /// It is set when a file is loaded.
     pub(super) adopter: Option<Adopter<T>>,
     /// They are set with the first template, so that the rest of the pool needs no `FromTemplate` bound.
@@ -81,7 +80,11 @@ impl<T> Objects<T> {
     }
 
     /// Returns the one that the prefab had.
-    pub(super) fn set_template(&mut self, prefab: usize, template: Option<Box<T>>) -> Option<Box<T>>
+    pub(super) fn set_template(
+        &mut self,
+        prefab: usize,
+        template: Option<Template<T>>,
+    ) -> Option<Template<T>>
     where
         T: FromTemplate,
     {
@@ -98,7 +101,11 @@ impl<T> Objects<T> {
     #[inline]
     pub(super) fn copy_template(&mut self, cell: usize, prefab: usize) {
         if let Some(functions) = &self.template_functions {
-            (functions.copy)(&mut self.cells[cell], template(&self.templates, prefab));
+            let (object, template) = (&mut self.cells[cell], template(&self.templates, prefab));
+            (functions.copy)(object, &template.object);
+            if let Some(reset_unset) = &template.reset_unset {
+                reset_unset(object);
+            }
         }
     }
 
@@ -156,20 +163,20 @@ impl<T: Poolable> Objects<T> {
 fn reset<T: Poolable>(
     object: &mut T,
     source: Source,
-    templates: &[Option<Box<T>>],
+    templates: &[Option<Template<T>>],
     functions: Option<&TemplateFunctions<T>>,
 ) {
     match (source, functions) {
         (Source::Prefab(prefab), Some(functions)) => {
-            (functions.reset)(object, template(templates, prefab))
+            (functions.reset)(object, &template(templates, prefab).object)
         }
-        _ => object.reset(),
+        _ => object.__reset_at_release(),
     }
 }
 
 #[inline]
-fn template<T>(templates: &[Option<Box<T>>], prefab: usize) -> &T {
-    templates[prefab].as_deref().expect("a removed prefab has no objects")
+fn template<T>(templates: &[Option<Template<T>>], prefab: usize) -> &Template<T> {
+    templates[prefab].as_ref().expect("a removed prefab has no objects")
 }
 
 /// Swaps with no copy on the stack, since the two are known to be apart.
@@ -208,7 +215,7 @@ impl<T: Poolable> AnyObjects for Objects<T> {
     fn build(&mut self, source: Source) {
         self.cells.push(match (source, &self.template_functions, &mut self.recipe.factory) {
             (Source::Prefab(prefab), Some(functions), _) => {
-                (functions.clone)(template(&self.templates, prefab))
+                (functions.clone)(&template(&self.templates, prefab).object)
             }
             (_, _, Factory::Fresh(fresh)) => fresh(),
             (_, _, Factory::Custom(factory)) => factory(),

@@ -4,6 +4,7 @@ mod catalogue;
 #[cfg(feature = "serde")]
 pub(crate) mod file;
 
+use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::any::Any;
@@ -57,6 +58,16 @@ pub(crate) fn spawn_in<T: Poolable>(
     pool.downcast_mut::<Pool<T>>().ok_or(SpawnError::UnknownPrefab)?.spawn_member(birth, init)
 }
 
+/// The object that a prefab's spawns copy.
+pub(crate) struct Template<T> {
+    pub(crate) object: Box<T>,
+    /// For a prefab from a file, evaluates the `#[reset(EXPR)]` fields that the file does not set. It
+    /// is `None` if there are no such fields.
+    pub(crate) reset_unset: Option<ResetUnset<T>>,
+}
+
+pub(crate) type ResetUnset<T> = Box<dyn Fn(&mut T) + Send + Sync>;
+
 /// Puts each child's handle where the template has the mark for one.
 pub(crate) type Adopter<T> = fn(&mut T, &[Child]);
 
@@ -78,8 +89,11 @@ pub(crate) struct Child {
 ///
 /// So that it need not allocate, an idle object may hold the template's values in place of empty ones.
 ///
+/// A template that you build in code sets every field, so its values also win over `#[reset(EXPR)]`.
+///
 /// A derived `Clone` replaces the whole value in `clone_from`. So a field that is a struct of your
-/// own is cloned afresh, its `keep` fields too, unless that struct is `#[pool(rollback)]`.
+/// own is cloned afresh, unless that struct is `#[pool(rollback)]`. [`Snapshot`](crate::Snapshot) says
+/// when else a copy allocates.
 ///
 /// ```
 /// # use pool_core::{Pool, Poolable, Prefab};

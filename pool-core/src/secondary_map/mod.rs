@@ -201,31 +201,6 @@ impl<T, V> SecondaryMap<T, V> {
         self.len = 0;
         self.cells.clear();
     }
-
-    /// Copies `source`, with `refill` where a slot has an entry in both maps and `clone` elsewhere.
-    pub(crate) fn copy_from(
-        &mut self,
-        source: &Self,
-        refill: impl Fn(&mut V, &V),
-        clone: impl Fn(&V) -> V,
-    ) {
-        // After a panic it would be part one map and part the other.
-        let mut map = OnUnwind::new(self, Self::clear);
-        map.cells.resize_with(source.cells.len(), || None);
-        for (cell, source) in map.cells.iter_mut().zip(&source.cells) {
-            match (cell, source) {
-                (Some((handle, value)), Some(source)) => {
-                    *handle = source.0;
-                    refill(value, &source.1);
-                }
-                (cell, source) => {
-                    *cell = source.as_ref().map(|(handle, value)| (*handle, clone(value)))
-                }
-            }
-        }
-        (map.len, map.tag) = (source.len, source.tag);
-        map.disarm();
-    }
 }
 
 impl<T, V> Default for SecondaryMap<T, V> {
@@ -241,7 +216,20 @@ impl<T, V: Clone> Clone for SecondaryMap<T, V> {
 
     /// Keeps the map's memory, and that of each value whose slot has an entry in both maps.
     fn clone_from(&mut self, source: &Self) {
-        self.copy_from(source, V::clone_from, V::clone);
+        // A panic in a clone would leave a mixture of the two maps, so it empties this one.
+        let mut map = OnUnwind::new(self, Self::clear);
+        map.cells.resize_with(source.cells.len(), || None);
+        for (cell, source) in map.cells.iter_mut().zip(&source.cells) {
+            match (cell, source) {
+                (Some((handle, value)), Some(source)) => {
+                    *handle = source.0;
+                    value.clone_from(&source.1);
+                }
+                (cell, source) => cell.clone_from(source),
+            }
+        }
+        (map.len, map.tag) = (source.len, source.tag);
+        map.disarm();
     }
 }
 

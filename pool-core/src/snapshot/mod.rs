@@ -50,45 +50,21 @@ use crate::util::{Reserved, reserve_total};
 ///
 /// # Transient fields
 ///
-/// No restore overwrites a `keep` field that is `#[pool(transient)]`, in a `rollback` type.
+/// No restore overwrites a pooled type's `keep` field that is marked `#[pool(transient)]`. A life that goes
+/// on through the restore keeps its object, and a life that the restore brings back takes any idle one.
 ///
-/// - A life that goes on keeps its object. One that the restore brings back takes any idle object.
-/// - It works in a `rollback` part too, at any depth inside these:
-///
-///   | Kind | Types |
-///   |---|---|
-///   | Your own | `rollback` parts |
-///   | Lists | tuples, arrays, `Vec`, `VecDeque`, `LinkedList`, `BinaryHeap`, `Box<[T]>` |
-///   | Map values | `HashMap`, `BTreeMap`, `SecondaryMap` |
-///   | Enums | `Option`, `Result`, `ControlFlow`, `Bound`, `Poll`, and `Cow`, which is made to own the part |
-///   | Cells | `Cell`, `RefCell`, `OnceCell`, `OnceLock` |
-///   | Wrappers | `Box`, `Pin<Box<T>>`, `ManuallyDrop`, `Reverse`, `Wrapping`, `Saturating`, `Cursor`, the ranges of `std::ops` |
-///
-/// - A part that a restore has to build again, because a reset or your code dropped it, gets the field's
-///   `Default`. One that a prefab has to build gets the template's.
-/// - Any other type is cloned whole, with the parts in it: another crate's collection, an `Rc`, a key, a
-///   type parameter. So is a generic field that lacks a bound: `K: Ord` for a map, `T: Unpin` for a
-///   `Pin`, `T: Clone` for a part of yours whose name ends in `Handle`.
-/// - The derive cannot look into an alias or a macro. A part behind one is found if the other types
-///   there are numbers, text, handles or `rollback` parts. Otherwise write the type out:
-///   `Vec<(Vec2, Part)>`.
-/// - A snapshot holds the field's `Default` in its place. If it has none, keep it out of checksums with
-///   `#[serde(skip, default = "..")]`.
+/// A snapshot holds the field's `Default` in its place. If the field has none, keep it out of checksums
+/// with `#[serde(skip, default = "..")]`.
 ///
 /// # When a copy allocates
 ///
-/// This holds for a prefab's copies too.
+/// A `#[pool(rollback)]` type, and any prefab, is copied field by field. A field that is a `rollback` part
+/// is copied in the same way, also inside a `Vec`, `VecDeque`, `Option`, `Box` or array, or in a tuple
+/// beside numbers and strings. Any other field is copied by `clone_from`, which reuses the buffers of
+/// strings and lists, but not those of a `BTreeMap`, or of a struct that only derives `Clone`.
 ///
-/// - A copy allocates if your `clone_from` does, as a derived one will without `#[pool(rollback)]`.
-///   Boxed text that has changed is cloned too, and the ends of a `RangeInclusive`.
-/// - A map or set whose keys have changed, or are not handles, single bytes or made of integers and
-///   strings, is built again, though a hash table with no `transient` field in it keeps its own memory.
-/// - A reset drops the elements of a `Vec<String>` or an `Option<Vec<_>>`, so a restore that brings a
-///   life back builds those again. A prefab keeps them, unless they may be guards: an `Rc`, a type
-///   parameter, or a type with a destructor and no `rollback`.
-/// - A reset that assigns frees the buffer in a prefab's object too: `#[reset(EXPR)]`, or a pooled
-///   enum's change of variant. So leave a field unmarked, in an `Option` if it has no `Default`.
-/// - A one-byte key of a map or set is not copied over an equal one, so derive its `Eq` and `Ord`.
+/// A reset drops the items of a list, so a restore that brings a life back builds them again. A prefab
+/// keeps them from life to life if they are strings, `rollback` parts, or lists of those or of numbers.
 pub struct Snapshot<T> {
     pub(crate) raw: RawSnapshot,
     /// The live objects, then the waiting ones, then any spare copies.

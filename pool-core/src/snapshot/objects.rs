@@ -10,7 +10,7 @@ use crate::ledger::{InPlace, WORD, slots_of};
 
 /// Overwrites each of `objects` with the one of `sources` at its position. They are equally long.
 pub(crate) fn copy_each<T: Poolable + Clone>(objects: &mut [T], sources: &[T]) {
-    if mem::needs_drop::<T>() || T::__has_transient() {
+    if mem::needs_drop::<T>() || T::__HAS_TRANSIENT {
         objects.iter_mut().zip(sources).for_each(|(object, source)| object.__copy_state(source));
     } else {
         objects.clone_from_slice(sources);
@@ -56,7 +56,7 @@ impl<T: Poolable + Clone> Snapshot<T> {
         let (reused, lacking) = run.split_at(run.len().min(self.objects.len() - place));
         copy_each(&mut self.objects[place..place + reused.len()], reused);
         self.objects.extend_from_slice(lacking);
-        if T::__has_transient() {
+        if T::__HAS_TRANSIENT {
             // A transient field is never copied again, so its first value must not pass for state.
             self.objects[place + reused.len()..place + run.len()]
                 .iter_mut()

@@ -9,17 +9,20 @@ use crate::{AnyHandle, Handle, Poolable};
 /// A value that holds the handles of children, and so can be a `#[pool(owns)]` field.
 ///
 /// It is implemented for [`Handle`] and [`AnyHandle`], and for `Option`s, `Box`es, arrays, tuples
-/// and the standard collections of them. A map owns its values. `#[derive(Reset)]` implements it for
-/// a part that has `#[pool(owns)]` fields. A field can also be another
-/// crate's collection, such as a `SmallVec`, in the order that it iterates.
+/// and the standard collections of them. A map owns its values. A field can also be another crate's
+/// collection, such as a `SmallVec`, whose children are released in the order that it iterates.
+///
+/// A derived part can have `owns` fields too, and the field that holds the part needs no mark. The derive
+/// finds such a part by itself in an `Option`, `Box`, array, list or map, and in a tuple beside numbers,
+/// strings and other parts. It cannot look behind a cell, a lock or a shared pointer. In a generic type
+/// it finds the part `T` in a field of type `T`, but a field such as a `Vec<T>` needs the mark.
 ///
 /// When the owner's life ends, in any way but `detach`, its children are released, and theirs: see
 /// [`settle`](crate::RegistryOf::settle). They are read after the owner's `on_release`, so a hook
 /// can spare a child by taking its handle out. A handle that you overwrite while the owner lives is
 /// no longer its child: release it, or give it to another owner.
 ///
-/// A prefab's template never hands its children on. In a `factory` type, a field that is neither `Fresh`
-/// nor `Default` has no other value to take, so its reset must empty it.
+/// For a type that you do not derive `Reset` on, implement this trait, and mark the field:
 ///
 /// ```
 /// use pool_core::{AnyHandle, Owns, Poolable, Registry};
@@ -76,7 +79,7 @@ use crate::{AnyHandle, Handle, Poolable};
     message = "`#[pool(owns)]` needs handles, and `{Self}` holds none that it can find",
     label = "this must be a `Handle`, an `AnyHandle`, or an `Option`, array, tuple or collection of them",
     note = "every element of a tuple must hold handles, and a map owns its values and not its keys",
-    note = "for a struct or enum of your own that holds handles, derive `Reset` and mark its fields `#[pool(owns)]`, or implement `pool_core::Owns`"
+    note = "for a struct or enum of your own that holds handles, derive `Reset` and move this mark to the fields that hold them, or implement `pool_core::Owns`"
 )]
 pub trait Owns {
     /// Calls `visit` with each child, in an order that is the same in every run. Stale and repeated
@@ -115,16 +118,26 @@ owns_through! {
 }
 
 #[cfg(feature = "std")]
-owns_through!(|set, visit| in_handle_order(set.iter(), visit); [C: Owns, S] std::collections::HashSet<C, S>);
+owns_through! {
+    |set, visit| in_handle_order(|list| set.iter().for_each(|item| item.for_each_child(list)), visit);
+    [C: Owns, S] std::collections::HashSet<C, S>
+}
 
 #[cfg(feature = "std")]
-owns_through!(|map, visit| in_handle_order(map.values(), visit); [K, C: Owns, S] std::collections::HashMap<K, C, S>);
+owns_through! {
+    |map, visit| in_handle_order(|list| map.values().for_each(|item| item.for_each_child(list)), visit);
+    [K, C: Owns, S] std::collections::HashMap<K, C, S>
+}
 
-/// A hash collection's own order differs from run to run, and the order of releases must not.
+/// Visits the children that `list` gives, sorted. A hash collection's own order differs from run to
+/// run, and the order of releases must not.
 #[cfg(feature = "std")]
-fn in_handle_order(items: impl Iterator<Item: Owns>, visit: &mut dyn FnMut(AnyHandle)) {
+pub(crate) fn in_handle_order(
+    list: impl FnOnce(&mut dyn FnMut(AnyHandle)),
+    visit: &mut dyn FnMut(AnyHandle),
+) {
     let mut children = crate::lease::<Vec<AnyHandle>>();
-    items.for_each(|item| item.for_each_child(&mut |child| children.push(child)));
+    list(&mut |child| children.push(child));
     children.sort_unstable();
     children.iter().copied().for_each(visit);
 }

@@ -2,6 +2,7 @@
 
 use core::any::Any;
 
+use super::survey::Survey;
 use crate::settings::Settings;
 use crate::{AnyHandle, Handle, Reset};
 #[cfg(feature = "std")]
@@ -76,11 +77,15 @@ pub trait Poolable: Reset + Sized + 'static {
     #[doc(hidden)]
     const __IN_PLACE: bool = false;
 
+    /// The name of an `in_place` type, for compile errors.
+    #[doc(hidden)]
+    const __IN_PLACE_NAME: &'static str = "";
+
     /// What an `in_place` pool fills a gap with.
     #[doc(hidden)]
     const __FILLER: Option<fn() -> Self> = None;
 
-    /// Whether the type has a `#[pool(owns)]` field.
+    /// Whether the type can have children, in a `#[pool(owns)]` field of its own or of a part.
     #[doc(hidden)]
     const __OWNS: bool = false;
 
@@ -95,15 +100,13 @@ pub trait Poolable: Reset + Sized + 'static {
     #[doc(hidden)]
     const __TRANSIENT: bool = false;
 
+    /// Whether `__copy_state` goes field by field.
     #[doc(hidden)]
     const __IS_ROLLBACK: bool = false;
 
-    /// Whether it has a field that `__copy_state` passes by.
+    /// Whether the type has a `#[pool(transient)]` field, which `__copy_state` skips.
     #[doc(hidden)]
-    #[inline]
-    fn __has_transient() -> bool {
-        false
-    }
+    const __HAS_TRANSIENT: bool = false;
 
     #[doc(hidden)]
     #[inline]
@@ -117,6 +120,9 @@ pub trait Poolable: Reset + Sized + 'static {
     #[doc(hidden)]
     #[inline]
     fn __blank_transient(&mut self) {}
+
+    #[doc(hidden)]
+    const __SURVEYOR: fn(&mut Survey) = |_| {};
 
     #[doc(hidden)]
     fn __settings(_settings: &mut Settings) {}
@@ -152,15 +158,11 @@ pub trait FromTemplate: Poolable + Clone {
     #[doc(hidden)]
     fn __copy_template(&mut self, template: &Self);
 
-    /// Puts each `owns` field back to its starting value, since a reset may keep some of its handles.
-    #[doc(hidden)]
-    fn __disown(&mut self) {}
-
     /// Like `reset`, but a field whose reset would free what the next spawn needs takes the
     /// template's value instead.
     #[doc(hidden)]
     #[inline]
     fn __reset_for_template(&mut self, _template: &Self) {
-        self.reset();
+        self.__reset_at_release();
     }
 }

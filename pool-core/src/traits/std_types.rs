@@ -3,13 +3,19 @@
 use alloc::borrow::{Cow, ToOwned};
 use alloc::boxed::Box;
 use alloc::collections::{BTreeMap, BTreeSet, BinaryHeap, LinkedList, VecDeque};
+use alloc::rc::Rc;
 use alloc::string::String;
+#[cfg(target_has_atomic = "ptr")]
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::cell::{Cell, RefCell};
 use core::marker::PhantomData;
 use core::time::Duration;
+#[cfg(feature = "std")]
+use std::sync::{Mutex, PoisonError, RwLock};
 
-use super::arrays::{FromBoxes, NeedsCopy, OnArray, array_of, boxed_array_of, is_large};
+use super::arrays::{array_of, boxed_array_of};
+use super::survey::Survey;
 use crate::{AnyHandle, Fresh, Handle, Reset};
 
 /// Types that start from `Default`, all reset by the one expression given first.
@@ -32,33 +38,10 @@ macro_rules! start_from_default {
     )*};
 }
 
-macro_rules! primitives {
-    ($($type:ty),*) => {$(
-        impl Reset for $type {
-            #[inline]
-            fn reset(&mut self) {
-                *self = Self::default();
-            }
-        }
-
-        impl Fresh for $type {
-            #[inline]
-            fn fresh() -> Self {
-                Self::default()
-            }
-
-            fn __if_copy<W: NeedsCopy<Self>>(work: W) -> Option<W::Output> {
-                Some(work.run())
-            }
-        }
-    )*};
-}
-
-primitives!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize, f32, f64, bool, char);
-
 start_from_default! {
     |value| *value = Self::default();
-    for (), for Duration,
+    for u8, for u16, for u32, for u64, for u128, for usize, for f32, for f64, for bool, for char,
+    for i8, for i16, for i32, for i64, for i128, for isize, for (), for Duration,
     for &str, for Box<str>, <T> for &[T], <T> for Box<[T]>,
     <T> for Option<T>, <T> for Handle<T>, for AnyHandle,
 }
@@ -98,30 +81,106 @@ macro_rules! hash_collections {
 #[cfg(feature = "std")]
 hash_collections!(HashMap<K, V>, HashSet<T>);
 
-/// Wrappers that pass both calls on to the value inside.
-macro_rules! wrappers {
-    ($($name:ident::$inner:ident = $fresh:expr),*) => {$(
-        impl<T: Reset + ?Sized> Reset for $name<T> {
-            #[inline]
-            fn reset(&mut self) {
-                T::reset(self.$inner());
-            }
-        }
-
+/// Implements `Fresh` for a wrapper of one value. `$inner` reaches that value in a fresh wrapper.
+macro_rules! fresh_wrapper {
+    ($name:ident = $fresh:expr, |$wrapper:ident| $inner:expr) => {
         impl<T: Fresh> Fresh for $name<T> {
             #[inline]
             fn fresh() -> Self {
                 $fresh
             }
+
+            fn __survey(survey: &mut Survey) {
+                T::__survey(survey);
+            }
+
+            fn __swap_kept(&mut self, other: &mut Self) {
+                let [own, other] = [self, other].map(|$wrapper| $inner);
+                T::__swap_kept(own, other);
+            }
         }
+    };
+}
+
+/// Wrappers that pass every call on to the value inside, which `$inner` reaches.
+macro_rules! wrappers {
+    ($($name:ident = $fresh:expr, |$wrapper:ident| $inner:expr;)*) => {$(
+        impl<T: Reset + ?Sized> Reset for $name<T> {
+            #[inline]
+            fn reset(&mut self) {
+                let $wrapper = self;
+                T::reset($inner);
+            }
+
+            #[inline]
+            fn __reset_at_release(&mut self) {
+                let $wrapper = self;
+                T::__reset_at_release($inner);
+            }
+
+            #[inline]
+            fn __reset_at_spawn(&mut self) -> bool {
+                let $wrapper = self;
+                T::__reset_at_spawn($inner)
+            }
+        }
+
+        fresh_wrapper!($name = $fresh, |$wrapper| $inner);
     )*};
 }
 
 wrappers! {
-    Box::as_mut = T::__fresh_in_box(),
-    Cell::get_mut = Self::new(T::fresh()),
-    RefCell::get_mut = Self::new(T::fresh())
+    Box = T::__fresh_in_box(), |boxed| &mut **boxed;
+    Cell = Self::new(T::fresh()), |cell| cell.get_mut();
+    RefCell = Self::new(T::fresh()), |cell| cell.get_mut();
 }
+
+// A new life must not find its lock poisoned by a panic in the last one.
+#[cfg(feature = "std")]
+wrappers! {
+    Mutex = Self::new(T::fresh()), |lock| {
+        lock.clear_poison();
+        lock.get_mut().unwrap_or_else(PoisonError::into_inner)
+    };
+    RwLock = Self::new(T::fresh()), |lock| {
+        lock.clear_poison();
+        lock.get_mut().unwrap_or_else(PoisonError::into_inner)
+    };
+}
+
+macro_rules! shared_pointer {
+    ($name:ident) => {
+        /// It is reset in place if nothing else refers to its value, even weakly, and replaced if not.
+        impl<T: Reset + Fresh> Reset for $name<T> {
+            #[inline]
+            fn reset(&mut self) {
+                self.__reset_at_release();
+                self.__reset_at_spawn();
+            }
+
+            #[inline]
+            fn __reset_at_release(&mut self) {
+                match Self::get_mut(self) {
+                    Some(value) => value.__reset_at_release(),
+                    None => *self = Self::fresh(),
+                }
+            }
+
+            #[inline]
+            fn __reset_at_spawn(&mut self) -> bool {
+                Self::get_mut(self).is_some_and(T::__reset_at_spawn)
+            }
+        }
+
+        fresh_wrapper!($name = Self::new(T::fresh()), |pointer| {
+            Self::get_mut(pointer).expect("a fresh or reset pointer is not shared")
+        });
+    };
+}
+
+shared_pointer!(Rc);
+#[cfg(target_has_atomic = "ptr")]
+shared_pointer!(Arc);
 
 macro_rules! tuple {
     ($($param:ident $index:tt),*) => {
@@ -130,12 +189,30 @@ macro_rules! tuple {
             fn reset(&mut self) {
                 $(self.$index.reset();)*
             }
+
+            #[inline]
+            fn __reset_at_release(&mut self) {
+                $(self.$index.__reset_at_release();)*
+            }
+
+            #[inline]
+            fn __reset_at_spawn(&mut self) -> bool {
+                $(self.$index.__reset_at_spawn())|*
+            }
         }
 
         impl<$($param: Fresh),*> Fresh for ($($param,)*) {
             #[inline]
             fn fresh() -> Self {
                 ($($param::fresh(),)*)
+            }
+
+            fn __survey(survey: &mut Survey) {
+                $($param::__survey(survey);)*
+            }
+
+            fn __swap_kept(&mut self, other: &mut Self) {
+                $(self.$index.__swap_kept(&mut other.$index);)*
             }
         }
     };
@@ -148,6 +225,16 @@ impl<T: Reset, const N: usize> Reset for [T; N] {
     fn reset(&mut self) {
         self.iter_mut().for_each(T::reset);
     }
+
+    #[inline]
+    fn __reset_at_release(&mut self) {
+        self.iter_mut().for_each(T::__reset_at_release);
+    }
+
+    #[inline]
+    fn __reset_at_spawn(&mut self) -> bool {
+        self.iter_mut().fold(false, |had_any, element| element.__reset_at_spawn() | had_any)
+    }
 }
 
 impl<T: Fresh, const N: usize> Fresh for [T; N] {
@@ -157,12 +244,15 @@ impl<T: Fresh, const N: usize> Fresh for [T; N] {
     }
 
     fn __fresh_in_box() -> Box<Self> {
-        let copied = is_large::<T>().then(|| T::__if_copy(FromBoxes::<N>)).flatten();
-        copied.unwrap_or_else(|| boxed_array_of(T::fresh))
+        boxed_array_of(T::fresh)
     }
 
-    fn __if_copy<W: NeedsCopy<Self>>(work: W) -> Option<W::Output> {
-        T::__if_copy(OnArray::<W, N>(work))
+    fn __survey(survey: &mut Survey) {
+        T::__survey(survey);
+    }
+
+    fn __swap_kept(&mut self, other: &mut Self) {
+        self.iter_mut().zip(other).for_each(|(own, other)| own.__swap_kept(other));
     }
 }
 

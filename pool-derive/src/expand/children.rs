@@ -1,61 +1,106 @@
-//! Listing an object's `#[pool(owns)]` children.
+//! Listing an object's children: those in its `#[pool(owns)]` fields, and those of its parts.
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
 
 use super::{Expander, FieldCode, local, receiver};
-use crate::model::Plan;
-use crate::tokens::mentions;
+use crate::model::{Derive, Plan};
+use crate::spelling::Spelling;
+use crate::tokens::{is_parameter, mentions};
 
 impl Expander<'_> {
-    pub(super) fn children(&self) -> Option<TokenStream> {
-        let method = self.visiting_method(quote!(__for_each_child))?;
-        Some(quote!(const __OWNS: __pool::bool = true; #method))
+    fn has_marked_children(&self) -> bool {
+        self.all_fields().any(FieldCode::owns)
     }
 
-    /// A part with children is itself something that a pooled type can own.
-    pub(super) fn owning_part(&self) -> Option<TokenStream> {
-        let method = self.visiting_method(quote!(for_each_child))?;
-        let header = self.header_with_only(quote!(Owns), &self.owns_bounds().collect::<Vec<_>>());
-        Some(quote!(#header { #method }))
+    fn may_have_children(&self) -> bool {
+        self.all_fields().any(|field| field.owns() || field.may_hold_parts())
     }
 
-    pub(super) fn owns_bounds(&self) -> impl Iterator<Item = TokenStream> {
-        let fields = self.variants().flat_map(|variant| &variant.fields);
-        fields.filter_map(|field| field.owns_bound(&self.model.input.ident))
-    }
+    /// The impl of `Parts`, which does the work. The other traits forward to it.
+    pub(super) fn parts_impl(&self) -> Option<TokenStream> {
+        let header = || self.impl_header(quote!(Parts), &self.children_bounds());
+        let transient = self.has_transient().then(|| {
+            quote!(
+                const HAS_TRANSIENT: __pool::bool = true;
+            )
+        });
+        if !self.may_have_children() {
+            // A part needs the empty impl only so that it can stand beside an owner in a tuple.
+            let is_needed = self.model.derive == Derive::Reset || transient.is_some();
+            return is_needed.then(header).map(|header| quote!(#header { #transient }));
+        }
 
-    fn visiting_method(&self, name: TokenStream) -> Option<TokenStream> {
-        self.variants().flat_map(|variant| &variant.fields).find(|field| field.owns())?;
-        let (this, visit) = (receiver(), local("visit"));
-        let body =
-            self.in_any_variant(FieldCode::owns, |it, place| it.visit_children(place, &visit));
+        let (this, visit, header) = (receiver(), local("visit"), header());
+        let is_marked = self.has_marked_children();
+        let probed = || self.all_fields().filter(|field| field.may_hold_parts());
+        let owns = probed().map(|field| field.part_owns(self));
+        let may_own = probed().flat_map(|field| field.parts_probes(self));
+        let body = self.in_any_variant(
+            |field| field.owns() || field.may_hold_parts(),
+            |field, place| field.visit_children(place, &visit, self),
+        );
+        // Evaluating the constant reports a misplaced `transient` field, even in `cargo check`.
+        let name = self.own_name();
+        let check = (!self.is_generic())
+            .then(|| quote!(const _: __pool::bool = <#name as __pool::Parts>::OWNS;));
         Some(quote! {
-            #[inline]
-            fn #name(&#this, #visit: __pool::Visit<'_>) { #body }
+            #header {
+                const OWNS: __pool::bool = __pool::any(&[#is_marked, #(#owns),*]);
+                const MAY_OWN: __pool::bool = __pool::any(&[#is_marked, #(#may_own::__MAY_OWN),*]);
+                #transient
+                #[inline]
+                fn for_each_child(&#this, #visit: __pool::Visit<'_>) { #body }
+            }
+            #check
         })
     }
 
-    /// Takes the handles out of a prefab's template.
-    pub(super) fn disown(&self) -> Option<TokenStream> {
-        self.fresh.fields.iter().find(|field| field.may_hand_children_on())?;
-        let start_over = |field: &FieldCode<'_>, place| {
-            field.may_hand_children_on().then(|| {
-                let (ty, fresh) = (field.field.ty, field.fresh());
-                if self.model.is_ever_built() {
-                    quote!(#place = #fresh;)
-                } else {
-                    // It may have either starting value, or neither.
-                    quote! {
-                        __pool::Copied::<#ty>::__blank(&mut #place);
-                        __pool::Copied::<#ty>::__refresh(&mut #place);
-                    }
-                }
-            })
-        };
-        let (this, body) = (receiver(), self.for_each_field(start_over, quote!()));
-        Some(quote!(fn __disown(&mut #this) { #body }))
+    /// The items of `Poolable` that list the children.
+    pub(super) fn children(&self) -> Option<TokenStream> {
+        self.forwarding(quote!(__OWNS), quote!(__for_each_child))
+    }
+
+    /// The items of `Fresh` that list them, for a generic owner.
+    pub(super) fn children_as_part(&self) -> Option<TokenStream> {
+        self.forwarding(quote!(__OWNS_AS_PART), quote!(__for_each_child_as_part))
+    }
+
+    /// A part with a marked field is `Owns`, so the field that holds it may be marked too.
+    pub(super) fn owns_impl(&self) -> Option<TokenStream> {
+        self.has_marked_children().then(|| {
+            let header = self.impl_header(quote!(Owns), &self.children_bounds());
+            let method = forwarding_method(quote!(for_each_child));
+            quote!(#header { #method })
+        })
+    }
+
+    fn forwarding(&self, constant: TokenStream, method: TokenStream) -> Option<TokenStream> {
+        self.may_have_children().then(|| {
+            let method = forwarding_method(method);
+            quote!(const #constant: __pool::bool = <Self as __pool::Parts>::OWNS; #method)
+        })
+    }
+
+    /// What a generic type's marked fields ask of its parameters.
+    pub(super) fn children_bounds(&self) -> Vec<TokenStream> {
+        let owner = &self.model.input.ident;
+        let mut bounds: Vec<_> = self.all_fields().filter_map(|it| it.owns_bound(owner)).collect();
+        // A handle of the type's own is `Owns` only if the type can be pooled.
+        if self.model.derive == Derive::Poolable && self.is_generic() && self.has_marked_children()
+        {
+            bounds.extend(self.bounds_to_be_pooled());
+        }
+        bounds
+    }
+}
+
+fn forwarding_method(name: TokenStream) -> TokenStream {
+    let (this, visit) = (receiver(), local("visit"));
+    quote! {
+        #[inline]
+        fn #name(&#this, #visit: __pool::Visit<'_>) { __pool::Parts::for_each_child(#this, #visit); }
     }
 }
 
@@ -64,24 +109,49 @@ impl FieldCode<'_> {
         self.field.marks.owns.is_some()
     }
 
-    /// The other plans overwrite the whole field, unless a spawn copies it from the template.
-    fn may_hand_children_on(&self) -> bool {
-        let is_in_place =
-            matches!(self.field.plan, Plan::ByTrait | Plan::With(_) | Plan::Clear { .. });
-        self.owns() && (self.is_filed || (is_in_place && !self.follows_default))
+    pub(super) fn may_hold_parts(&self) -> bool {
+        self.spelling >= Spelling::Container
+            && !matches!(self.field.plan, Plan::OwnHandle | Plan::Broken)
     }
 
-    fn visit_children(&self, place: &TokenStream, visit: &Ident) -> TokenStream {
+    /// The types whose probes can find parts in this field: `Field`, and one to try if that finds none.
+    fn parts_probes(&self, expander: &Expander<'_>) -> [TokenStream; 2] {
         let ty = self.field.ty;
-        quote_spanned!(self.span=> __pool::Children::<#ty>::__of(&#place).__visit(#visit);)
+        let second = if is_parameter(ty, &expander.model.input.generics) {
+            quote_spanned!(self.span=> __pool::Parameter::<#ty>)
+        } else {
+            quote_spanned!(self.span=> __pool::Items::<'_, #ty>)
+        };
+        [quote_spanned!(self.span=> __pool::Field::<#ty>), second]
     }
 
-    /// A field that names the type `owner` gets none: proving it would need the very impl that it bounds.
+    /// A constant that says whether the parts in this field can have children.
+    pub(super) fn part_owns(&self, expander: &Expander<'_>) -> TokenStream {
+        let [first, second] = self.parts_probes(expander);
+        quote_spanned!(self.span=> #first::__CONTENTS.or(#second::__CONTENTS).owns())
+    }
+
+    fn visit_children(
+        &self,
+        place: &TokenStream,
+        visit: &Ident,
+        expander: &Expander<'_>,
+    ) -> TokenStream {
+        let [first, second] = self.parts_probes(expander);
+        if self.owns() {
+            quote_spanned!(self.span=> #first::__marked(&#place).__visit(#visit);)
+        } else {
+            quote!(#first::__for_each_child(&#place, #visit, #second::__visit_children);)
+        }
+    }
+
+    /// A field that names the type `owner` gets no bound, because proving it would need the very impl
+    /// that it bounds.
     fn owns_bound(&self, owner: &Ident) -> Option<TokenStream> {
-        let ty = self.field.ty;
-        let alias = format!("{}Handle", owner.unraw());
-        let is_recursive = mentions(ty, &|word| word == "Self" || word == owner || *word == alias);
-        (self.owns() && self.is_generic && !is_recursive)
+        let alias = || format!("{}Handle", owner.unraw());
+        let is_recursive =
+            || mentions(self.field.ty, &|word| word == "Self" || word == owner || *word == alias());
+        (self.owns() && self.is_generic && !is_recursive())
             .then(|| self.bounded_by(&quote!(__pool::Owns)))
     }
 }

@@ -6,7 +6,7 @@ use syn::{Generics, Type};
 
 use super::FieldCode;
 use crate::model::Model;
-use crate::tokens::{mentions, type_arguments};
+use crate::tokens::{is_parameter, mentions, type_arguments, ungrouped_type};
 
 impl FieldCode<'_> {
     pub(super) fn clone_bounds(&self, model: &Model<'_>) -> Vec<TokenStream> {
@@ -16,7 +16,7 @@ impl FieldCode<'_> {
             // rustc cannot choose between two bounds that differ only in a lifetime.
             let is_lifetime = |word: &_| generics.lifetimes().any(|it| it.lifetime.ident == *word);
             cloned.retain(|ty| !mentions(ty, &is_lifetime));
-            // That `(T, Part)` is `Clone` would not let the two be copied apart.
+            // Knowing that `Cargo<T>` is `Clone` would not prove that it can be copied field by field.
             cloned.extend(cloned_parameters(ty, generics));
         }
         cloned.iter().map(|ty| quote!(__pool::Same<#ty>: __pool::Clone)).collect()
@@ -25,25 +25,17 @@ impl FieldCode<'_> {
 
 /// The parameters, and their associated types, of which a clone of `ty` is taken to clone a value.
 fn cloned_parameters<'a>(ty: &'a Type, generics: &Generics) -> Vec<&'a Type> {
-    let inside: Vec<&Type> = match ty {
-        Type::Group(group) => vec![&group.elem],
-        Type::Paren(group) => vec![&group.elem],
+    if is_parameter(ty, generics) {
+        return vec![ty];
+    }
+    let inside: Vec<&Type> = match ungrouped_type(ty) {
         Type::Array(array) => vec![&array.elem],
         Type::Tuple(tuple) => tuple.elems.iter().collect(),
         Type::Path(path) => {
-            let is_parameter = |word: &_| generics.type_params().any(|it| it.ident == *word);
-            let starts_with_parameter = match &path.qself {
-                Some(qself) => mentions(&qself.ty, &is_parameter),
-                None => is_parameter(&path.path.segments[0].ident),
-            };
-            if starts_with_parameter {
-                return vec![ty];
-            }
             let (name, arguments) = type_arguments(&path.path);
             let not_held = match name.as_str() {
                 "SecondaryMap" => 1,
-                "PhantomData" | "Rc" | "Arc" | "Weak" | "Cow" => usize::MAX,
-                name if name.ends_with("Handle") => usize::MAX,
+                "Handle" | "PrefabId" | "PhantomData" | "Rc" | "Arc" | "Weak" | "Cow" => usize::MAX,
                 _ => 0,
             };
             arguments.into_iter().skip(not_held).collect()

@@ -1,27 +1,29 @@
 //! The code for one field: each [`Plan`]'s bound, starting value and reset.
 
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{quote, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::{Expr, Lit, LitStr, Member, Type};
 
 use super::{call, local, typed};
 use crate::check::literal_count;
 use crate::model::{Field, Model, Plan};
-use crate::tokens::{as_literal, generated_at, mentions_parameter, respanned, written};
+use crate::spelling::{Spelling, is_plainly_constant, zero_of};
+use crate::tokens::{as_literal, generated_at, mentions_parameter, respanned};
 
 pub(super) struct FieldCode<'a> {
     pub(super) field: &'a Field<'a>,
     /// Traits cannot be probed on a generic type, so it gets bounds instead.
     pub(super) is_generic: bool,
     /// What is asked for its traits: the type, or the elements of an array.
-    probed: &'a Type,
+    pub(super) probed: &'a Type,
     /// How many arrays deep those elements are.
-    depth: usize,
+    pub(super) depth: usize,
+    pub(super) spelling: Spelling,
+    /// Its starting value when it is unmarked, if a literal can say that.
+    pub(super) zero: Option<TokenStream>,
     /// Whether it takes its value from the type's own `Default`.
     pub(super) follows_default: bool,
-    /// Whether its type is `from_file`, so that a template may have parts in an `owns` field.
-    pub(super) is_filed: bool,
     /// Puts type errors on the field's type.
     pub(super) span: Span,
 }
@@ -29,24 +31,49 @@ pub(super) struct FieldCode<'a> {
 impl<'a> FieldCode<'a> {
     pub(super) fn new(field: &'a Field<'a>, model: &Model<'_>) -> Self {
         let is_generic = mentions_parameter(field.ty, &model.input.generics);
-        let (probed, depth) = probed_part(field.ty, model);
+        let spelling = Spelling::of(field.ty);
+        let (probed, depth) = if spelling == Spelling::Primitive {
+            (field.ty, 0)
+        } else {
+            probed_part(field.ty, model)
+        };
         let follows_default =
             model.settings.from_default.is_some() && matches!(field.plan, Plan::ByTrait);
-        let is_filed = model.settings.from_file.is_some();
         Self {
             field,
             is_generic,
             probed,
             depth,
             follows_default,
-            is_filed,
+            spelling,
+            zero: zero_of(field.ty),
             span: generated_at(field.ty),
         }
     }
 
     /// Whether it can be built and reset by whichever traits it turns out to have.
-    fn can_probe(&self) -> bool {
-        !self.is_generic || self.depth > 0
+    pub(super) fn can_probe(&self) -> bool {
+        self.spelling != Spelling::Primitive && (!self.is_generic || self.depth > 0)
+    }
+
+    /// Whether it is spelled like a standard type, so that one short probe is enough.
+    fn is_standard(&self) -> bool {
+        matches!(self.spelling, Spelling::Standard | Spelling::Container)
+            && !self.is_generic
+            && self.depth == 0
+    }
+
+    /// Whether it is unmarked, and its type alone says how it starts.
+    pub(super) fn is_reset_by_trait(&self) -> bool {
+        matches!(self.field.plan, Plan::ByTrait) && !self.follows_default
+    }
+
+    /// The field's name as a message or a file has it.
+    pub(super) fn name(&self) -> String {
+        match &self.field.member {
+            Member::Named(name) => name.unraw().to_string(),
+            Member::Unnamed(index) => index.index.to_string(),
+        }
     }
 
     pub(super) fn member(&self) -> Member {
@@ -64,10 +91,7 @@ impl<'a> FieldCode<'a> {
     }
 
     pub(super) fn binding(&self, role: &str) -> Ident {
-        match &self.field.member {
-            Member::Named(name) => local(&format!("{role}_{}", name.unraw())),
-            Member::Unnamed(index) => local(&format!("{role}_{}", index.index)),
-        }
+        local(&format!("{role}_{}", self.name()))
     }
 
     /// The field, where a pattern has bound it in this `role`.
@@ -110,6 +134,8 @@ impl<'a> FieldCode<'a> {
         let (ty, span) = (self.field.ty, self.span);
         let untouched = || self.start(quote_spanned!(span=> __build_untouched));
         match &self.field.plan {
+            Plan::ByTrait if self.zero.is_some() => self.zero.to_token_stream(),
+            Plan::ByTrait if self.is_standard() => quote!(__pool::Field::<#ty>::__standard()),
             Plan::ByTrait => self.start(quote_spanned!(span=> __build)),
             Plan::Keep(None) => untouched(),
             Plan::Keep(Some(value)) | Plan::Value(value) => self.value(value),
@@ -122,15 +148,28 @@ impl<'a> FieldCode<'a> {
         }
     }
 
-    /// The statements that reset the field at `place`, if it needs any.
+    /// The statements that reset the field at `place` when a life ends, if it needs any.
     pub(super) fn reset(&self, place: TokenStream) -> Option<TokenStream> {
         let (ty, span) = (self.field.ty, self.span);
         let borrowed = quote_spanned!(span=> &mut #place);
         Some(match &self.field.plan {
             Plan::Keep(_) | Plan::Broken => return None,
             Plan::ByTrait if self.follows_default => return None,
+            Plan::ByTrait if self.zero.is_some() => {
+                let zero = &self.zero;
+                quote!(#place = #zero;)
+            }
+            Plan::ByTrait if self.is_standard() => {
+                quote!(__pool::Field::<#ty>::__reset_standard(#borrowed);)
+            }
             Plan::ByTrait if self.can_probe() => self.reset_by_trait(borrowed),
+            Plan::ByTrait if self.spelling == Spelling::Unknown => {
+                quote!(__pool::Reset::__reset_at_release(#borrowed);)
+            }
             Plan::ByTrait => quote!(__pool::Reset::reset(#borrowed);),
+            Plan::Value(_) if self.spawn_value().is_some() => quote! {
+                __pool::Field::<#ty>::__let_go(#borrowed, __pool::Field::<#ty>::__assign_default);
+            },
             Plan::Text(text) => {
                 quote_spanned!(span=> (__pool::text::<#ty>().write)(#borrowed, #text);)
             }
@@ -146,27 +185,63 @@ impl<'a> FieldCode<'a> {
         })
     }
 
+    /// The field's `#[reset(EXPR)]`, if that has to be evaluated when a life begins.
+    pub(super) fn spawn_value(&self) -> Option<&Expr> {
+        match &self.field.plan {
+            Plan::Value(value) if !is_plainly_constant(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    /// Whether it has such an expression, or may be a part that has one.
+    pub(super) fn may_reset_at_spawn(&self) -> bool {
+        self.spawn_value().is_some()
+            || (self.is_reset_by_trait() && self.spelling == Spelling::Unknown)
+    }
+
+    /// An expression that does the field's share of a reset when a life begins, and says whether there
+    /// was anything to do.
+    pub(super) fn reset_at_spawn(&self, place: &TokenStream) -> Option<TokenStream> {
+        let ty = self.field.ty;
+        self.may_reset_at_spawn().then(|| match self.spawn_value() {
+            Some(value) => {
+                let value = self.value(value);
+                quote!({ #place = #value; true })
+            }
+            None => quote!(__pool::Field::<#ty>::__reset_at_spawn(&mut #place)),
+        })
+    }
+
     pub(super) fn set_handle(&self, place: TokenStream, handle: &Ident) -> Option<TokenStream> {
-        let value = self.own_handle(&quote!(#handle));
-        matches!(self.field.plan, Plan::OwnHandle).then(|| quote!(#place = #value;))
+        matches!(self.field.plan, Plan::OwnHandle).then(|| {
+            let value = self.own_handle(&quote!(#handle));
+            quote!(#place = #value;)
+        })
     }
 
     /// `Fresh`, else `Default`.
     fn start(&self, build: TokenStream) -> TokenStream {
-        let ty = self.probed;
-        if !self.can_probe() {
-            return quote!(<#ty as __pool::Fresh>::fresh());
-        }
-        let element = quote_spanned!(self.span=> __pool::Field::<#ty>::#build().__finish());
+        let element = self.start_of_element(build);
         (0..self.depth).fold(element, |element, _| quote!(__pool::array_of(|| #element)))
+    }
+
+    /// Like [`Self::start`], for the [probed](Self::probed) type.
+    pub(super) fn start_of_element(&self, build: TokenStream) -> TokenStream {
+        let ty = self.probed;
+        if self.can_probe() {
+            quote_spanned!(self.span=> __pool::Field::<#ty>::#build().__finish())
+        } else {
+            quote!(<#ty as __pool::Fresh>::fresh())
+        }
     }
 
     fn reset_by_trait(&self, borrowed: TokenStream) -> TokenStream {
         let (ty, element) = (self.probed, self.located(local("element")));
         let place = |depth| if depth == 0 { borrowed.clone() } else { quote!(#element) };
         let innermost = place(self.depth);
-        let reset =
-            quote_spanned!(self.span=> __pool::Field::<#ty>::__reset(#innermost).__finish(););
+        let reset = quote_spanned! {self.span=>
+            __pool::Field::<#ty>::__reset(#innermost).__or_clear(|__it| __it.clear()).__finish();
+        };
         (0..self.depth)
             .map(place)
             .rfold(reset, |body, array| quote!(for #element in #array { #body }))
@@ -216,8 +291,6 @@ fn probed_part<'a>(ty: &'a Type, model: &Model<'_>) -> (&'a Type, usize) {
             _ => break,
         }
     }
-    // Only to keep the commonest arrays' code short: these are `Reset` and `Fresh` as a whole.
-    let is_number = || ["f32", "f64", "u8", "u32", "i32"].contains(&written(element).as_str());
     let is_generic = || mentions_parameter(element, &model.input.generics);
-    if depth == 0 || is_number() || is_generic() { (ty, 0) } else { (element, depth) }
+    if depth == 0 || is_generic() { (ty, 0) } else { (element, depth) }
 }

@@ -19,7 +19,7 @@ impl Expander<'_> {
         };
         let fields = &self.fresh.fields;
         let keys = fields.iter().map(|field| {
-            let name = field.field.member.to_token_stream().to_string().replace("r#", "");
+            let name = field.name();
             let owns = field.owns();
             quote!((#name, #owns))
         });
@@ -33,7 +33,14 @@ impl Expander<'_> {
             }
         });
         let others = fields.iter().map(|field| field.place_in(&variant));
-        let owning = fields.iter().filter(|field| field.owns()).map(of);
+        let adoptions = fields.iter().zip(&own).filter_map(|(field, own)| {
+            let owns = if field.owns() { quote!(true) } else { field.part_owns(self) };
+            (field.owns() || field.may_hold_parts())
+                .then(|| quote!(if const { #owns } { #own.__adopt(#children); }))
+        });
+        let unset = fields.iter().map(|field| {
+            field.reset_at_spawn(&field.place_in(&this)).unwrap_or_else(|| quote!(false))
+        });
         let bounds: Vec<_> =
             self.is_generic().then(|| quote!(Self: 'static + __pool::Fresh)).into_iter().collect();
         let header = self.impl_header(quote!(from_file::Table), &bounds);
@@ -53,7 +60,15 @@ impl Expander<'_> {
                     }
                     #[inline]
                     fn adopt_in_fields(&mut #this, #children: &mut __file::Newborn<'_>) {
-                        #(#owning.__adopt(#children);)*
+                        #(#adoptions)*
+                    }
+                    #[inline]
+                    fn reset_unset_key(&mut #this, #key: __pool::usize, #given: __pool::Option<&__file::Given>) -> __pool::bool {
+                        match (#key, #given) {
+                            #((#indices, __pool::Some(#given)) => #own.__reset_unset(#given),
+                              (#indices, _) => #unset,)*
+                            _ => false,
+                        }
                     }
                 }
             }

@@ -3,7 +3,6 @@
 mod alias;
 mod children;
 mod clone_bounds;
-mod copier;
 mod copy;
 mod field;
 mod from_file;
@@ -11,6 +10,7 @@ mod implements;
 mod own_default;
 mod poolable;
 mod reset;
+mod survey;
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
@@ -23,23 +23,24 @@ use crate::tokens::{generated_at, respanned, ungrouped};
 pub(crate) fn model(model: &Model<'_>) -> TokenStream {
     let krate = value_of(&model.settings.krate).map_or(quote!(::pool_core), |path| quote!(#path));
     let expander = Expander::new(model);
-    let mut impls = expander.reset_and_fresh();
+    let mut impls = expander.reset_impl();
+    impls.extend(expander.fresh_impl());
+    impls.extend(expander.parts_impl());
     impls.extend(expander.rollback());
     impls.extend(expander.table());
-    let imports = expander.imports();
     let allowed = allowed_lints(model.input);
     let mut alias = None;
     if model.derive == Derive::Poolable {
         impls.extend(expander.poolable());
         alias = alias::handle_alias(model, &krate).map(|alias| quote!(#allowed #alias));
     } else {
-        impls.extend(expander.owning_part());
+        impls.extend(expander.owns_impl());
     }
     quote! {
         #alias
         #allowed
         const _: () = {
-            use #krate::__private::{self as __pool, ElseAssign as _, ElseDefault as _ #imports};
+            use #krate::__private::{self as __pool, fallbacks::*};
             #impls
         };
     }
@@ -96,21 +97,13 @@ impl<'a> Expander<'a> {
         !self.model.input.generics.params.is_empty()
     }
 
-    /// The traits that only some attributes need. Leaving them out spares every other type the time.
-    fn imports(&self) -> TokenStream {
-        let settings = &self.model.settings;
-        let defaulting = settings.from_default.as_ref().map(|_| quote!(, ElseMove as _));
-        let copies =
-            settings.prefab.is_some() || settings.rollback.is_some() || defaulting.is_some();
-        let owns = self.variants().flat_map(|variant| &variant.fields).any(FieldCode::owns);
-        let copying = copies.then(|| {
-            quote! {
-                , ElseClone as _, ElseFirstSide as _, ElseSecondSide as _, ElseNoElements as _,
-                ElseNoItems as _, ElseUncopied as _
-            }
-        });
-        let owning = owns.then(|| quote!(, ElseRefuse as _, ElseUnknown as _));
-        quote!(#copying #owning #defaulting)
+    fn all_fields(&self) -> impl Iterator<Item = &FieldCode<'a>> {
+        self.variants().flat_map(|variant| &variant.fields)
+    }
+
+    /// The type's name, for code outside its impls.
+    fn own_name(&self) -> Ident {
+        respanned(&self.model.input.ident, generated_at(&self.model.input.ident))
     }
 
     /// `impl Trait for Type`, with the type's own bounds, the fields', and `extra` ones.
@@ -171,6 +164,40 @@ impl<'a> Expander<'a> {
             quote!(#pattern => { #(#statements)* })
         });
         quote!(match #this { #(#arms)* })
+    }
+
+    /// Runs `each` on the wanted fields of `self` and of `other`, if the two are the same one of these
+    /// `variants`. If they are not, it runs `otherwise` on the two objects.
+    fn for_each_pair<'v>(
+        &self,
+        variants: impl IntoIterator<Item = &'v Variant<'a>>,
+        is_wanted: impl Fn(&FieldCode<'a>) -> bool,
+        other: &Ident,
+        each: impl Fn(&FieldCode<'a>, &TokenStream, &TokenStream) -> TokenStream,
+        otherwise: impl Fn(&Ident, &Ident) -> TokenStream,
+    ) -> TokenStream
+    where
+        'a: 'v,
+    {
+        let this = receiver();
+        let Shape::Enum { has_others, .. } = self.model.shape else {
+            let fields = self.fresh.fields.iter().filter(|field| is_wanted(field));
+            return fields.map(|it| each(it, &it.place_in(&this), &it.place_in(other))).collect();
+        };
+        let arms = variants.into_iter().map(|variant| {
+            let fields: Vec<_> = variant.fields.iter().filter(|field| is_wanted(field)).collect();
+            let patterns = ["field", "other"].map(|role| variant.pattern(&fields, role));
+            let statements = fields
+                .iter()
+                .map(|it| each(it, &it.bound_place("field"), &it.bound_place("other")));
+            quote!((#(#patterns),*) => { #(#statements)* })
+        });
+        let rest = has_others.then(|| {
+            let (own, other) = (local("own_object"), local("other_object"));
+            let otherwise = otherwise(&own, &other);
+            quote!((#own, #other) => #otherwise,)
+        });
+        quote!(match (#this, #other) { #(#arms)* #rest })
     }
 }
 

@@ -54,14 +54,19 @@ impl FieldCode<'_> {
     /// Whether a clone of its value in a `Default` is as good as a new one.
     fn can_clone_default(&self) -> TokenStream {
         let ty = self.field.ty;
-        quote!(__pool::Defaulted::<#ty>::__IS_CLONE && __pool::Defaulted::<#ty>::__shares_nothing())
+        quote!(__pool::Field::<#ty>::__IS_CLONE && __pool::Field::<#ty>::__shares_nothing())
     }
 
     fn take_default(&self, place: &TokenStream, default: &TokenStream) -> TokenStream {
-        let (ty, copier) = (self.field.ty, self.copier());
-        quote_spanned! {self.span=>
-            __pool::Copied::<#ty>::__refill(#copier, &mut #place, &#default);
-            __pool::Defaulted::<#ty>::__swap_unless_clone(&mut #place, &mut #default);
-        }
+        let pieces = self.pieces(place, default).into_iter().map(|(ty, place, default)| {
+            quote_spanned! {self.span=>
+                __pool::Field::<#ty>::__take_default(
+                    &mut #place,
+                    &mut #default,
+                    __pool::Field::<#ty>::__clone_or_swap,
+                );
+            }
+        });
+        pieces.collect()
     }
 }

@@ -3,11 +3,12 @@
 use proc_macro2::{Ident, Literal, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 use syn::Expr;
+use syn::ext::IdentExt;
 
 use super::{Expander, call, local, receiver, typed};
 use crate::check::literal_count;
 use crate::model::{Lifetime, Setting, WhenFull, value_of};
-use crate::tokens::{generated_at, map_leaves, mentions_parameter, respanned, ungrouped};
+use crate::tokens::{generated_at, map_leaves, mentions_parameter, ungrouped};
 
 impl Expander<'_> {
     pub(super) fn poolable(&self) -> TokenStream {
@@ -18,6 +19,7 @@ impl Expander<'_> {
             Some(self.constants()),
             self.layout(),
             self.children(),
+            self.surveyor(),
             self.casters(),
             self.rollback_methods(),
             self.settings(&checks_at_instantiation),
@@ -40,13 +42,24 @@ impl Expander<'_> {
         if !self.is_generic() {
             return Vec::new();
         }
+        [self.bounds_to_be_pooled(), self.children_bounds()].concat()
+    }
+
+    /// Like [`Self::pooled_bounds`], without what the children need.
+    pub(super) fn bounds_to_be_pooled(&self) -> Vec<TokenStream> {
         let rollback = self.model.settings.rollback.as_ref().map(|_| quote!(Self: __pool::Refill));
-        [quote!(Self: 'static)]
-            .into_iter()
-            .chain(self.owns_bounds())
-            .chain(rollback)
-            .chain(self.traits().map(|it| quote!(Self: #it)))
-            .collect()
+        let traits = self.traits().map(|it| quote!(Self: #it));
+        [quote!(Self: 'static)].into_iter().chain(rollback).chain(traits).collect()
+    }
+
+    /// A `factory` type is not `Fresh`, so it has no other place for its survey.
+    fn surveyor(&self) -> Option<TokenStream> {
+        let surveyor = if self.model.settings.factory.is_some() {
+            self.survey().map(|(survey, body)| quote!(|#survey| { #body }))?
+        } else {
+            quote!(<Self as __pool::Fresh>::__survey)
+        };
+        Some(quote!(const __SURVEYOR: fn(&mut __pool::Survey) = #surveyor;))
     }
 
     fn constants(&self) -> TokenStream {
@@ -62,8 +75,10 @@ impl Expander<'_> {
 
     fn layout(&self) -> Option<TokenStream> {
         value_of(&self.model.settings.in_place)?;
+        let name = self.model.input.ident.unraw().to_string();
         Some(quote! {
             const __IN_PLACE: __pool::bool = true;
+            const __IN_PLACE_NAME: &'static __pool::str = #name;
             const __FILLER: __pool::Option<fn() -> Self> = __pool::Some(<Self as __pool::Fresh>::fresh);
         })
     }
@@ -145,7 +160,7 @@ impl Expander<'_> {
             let header = self.impl_header(quote!(Registrable), &self.pooled_bounds());
             return Some(quote!(#header {}));
         }
-        let name = respanned(&self.model.input.ident, generated_at(&self.model.input.ident));
+        let name = self.own_name();
         (!self.is_generic()).then(|| quote!(__pool::discoverable!(#name);))
     }
 }

@@ -3,36 +3,69 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::{Expander, receiver};
+use super::{Expander, local, receiver};
 use crate::model::Shape;
 
 impl Expander<'_> {
-    pub(super) fn reset_and_fresh(&self) -> TokenStream {
+    pub(super) fn reset_impl(&self) -> TokenStream {
         let this = receiver();
-        let is_fresh = self.model.settings.factory.is_none();
-        let fresh = if is_fresh { quote!(__pool::Fresh::fresh()) } else { self.fresh_object() };
-        let reset =
-            self.for_each_field(|field, place| field.reset(place), quote!(*#this = #fresh;));
-        let header = self.impl_header(quote!(Reset), &[]);
+        let rebuild = self.model.shape.can_change_variant().then(|| {
+            let fresh = self.fresh_object();
+            quote!(*#this = #fresh;)
+        });
+        let fields =
+            self.for_each_field(|field, place| field.reset(place), rebuild.unwrap_or_default());
         let from_default = self.reset_from_default();
-        let mut impls = quote! {
-            #header {
-                #[inline]
-                fn reset(&mut #this) { #from_default #reset }
-            }
-        };
+        let header = self.impl_header(quote!(Reset), &[]);
 
-        if is_fresh {
-            let header = self.impl_header(quote!(Fresh), &[]);
-            let object = self.fresh_from_default().unwrap_or_else(|| self.fresh_object());
-            impls.extend(quote! {
+        if !self.fresh.fields.iter().any(|field| field.may_reset_at_spawn()) {
+            return quote! {
                 #header {
                     #[inline]
-                    fn fresh() -> Self { #object }
+                    fn reset(&mut #this) { #from_default #fields }
                 }
-            });
+            };
         }
-        impls
+        let had_any = local("had_any");
+        let at_spawn = self.for_each_field(
+            |field, place| field.reset_at_spawn(&place).map(|reset| quote!(#had_any |= #reset;)),
+            quote!(),
+        );
+        quote! {
+            #header {
+                #[inline]
+                fn reset(&mut #this) { __pool::reset_in_halves(#this); }
+                #[inline]
+                fn __reset_at_release(&mut #this) { #from_default #fields }
+                #[inline]
+                fn __reset_at_spawn(&mut #this) -> __pool::bool {
+                    let mut #had_any = false;
+                    #at_spawn
+                    #had_any
+                }
+            }
+        }
+    }
+
+    pub(super) fn fresh_impl(&self) -> Option<TokenStream> {
+        if self.model.settings.factory.is_some() {
+            return None;
+        }
+        let header = self.impl_header(quote!(Fresh), &self.children_bounds());
+        let object = self.fresh_from_default().unwrap_or_else(|| self.fresh_object());
+        let survey = self
+            .survey()
+            .map(|(survey, body)| quote!(fn __survey(#survey: &mut __pool::Survey) { #body }));
+        let (swap_kept, children) = (self.swap_kept(), self.children_as_part());
+        Some(quote! {
+            #header {
+                #[inline]
+                fn fresh() -> Self { #object }
+                #survey
+                #swap_kept
+                #children
+            }
+        })
     }
 
     /// Braces serve every shape: `Self { 0: x }` builds a tuple struct, and `Self {}` a unit one.

@@ -192,3 +192,19 @@ fn it_shows_a_host_and_the_singleton() {
         (vec![&json!("Mine")], &json!(1))
     );
 }
+
+#[test]
+fn a_field_that_loses_its_memory_is_named_with_the_fix() {
+    #[derive(Default)]
+    struct Brain(#[expect(dead_code, reason = "only its memory matters")] Vec<u8>);
+    #[derive(Poolable)]
+    struct Orc {
+        brain: Brain,
+    }
+
+    let mut pools = Registry::new();
+    pools.register::<Orc>();
+    let seen = state(&mut serve(), &mut pools, "");
+    let text = seen["pools"][0]["warnings"][0]["text"].as_str().unwrap();
+    assert!(text.contains("`Orc.brain` is rebuilt") && text.contains("derive `Reset`"), "{text}");
+}

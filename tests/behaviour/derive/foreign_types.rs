@@ -21,7 +21,6 @@ fn fields_are_chosen_by_trait_not_by_spelling() {
         scale: Vec3,
         trail: Trail,
         hashed: HashMap<u32, u32, BuildHasherDefault<DefaultHasher>>,
-        #[reset(clear)]
         small: SmallVec<[u32; 2]>,
         #[reset(clear)]
         ordered: indexmap::IndexMap<u32, u32>,
@@ -49,7 +48,7 @@ fn fields_are_chosen_by_trait_not_by_spelling() {
 }
 
 #[test]
-fn other_derives_are_neither_disturbed_nor_read() {
+fn other_derives_are_not_disturbed() {
     #[derive(Serialize, Deserialize, Default, Clone, Poolable, Debug, PartialEq)]
     #[serde(rename_all = "UPPERCASE")]
     struct Saved {

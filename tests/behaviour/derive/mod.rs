@@ -1,13 +1,19 @@
 //! The derive: whatever the shape, a dirtied and recycled object equals a fresh one.
 
 mod arrays;
+mod assert_recycles;
+mod collections;
 mod fields;
 mod foreign_types;
 mod from_default;
 mod generics;
+mod ignored_defaults;
+mod owning_parts;
+mod rebuilt_fields;
 mod scopes;
 mod settings;
 mod shapes;
+mod spawn_values;
 
 use std::fmt::Debug;
 

@@ -135,7 +135,7 @@ impl<S: Subject> Actual<S> {
                     a.0 = b.0 + 1;
                 }
             }
-            Op::Sort { modulus } => pool.sort_by_key(|subject| {
+            Op::Sort { modulus } => S::sort(pool, &|subject| {
                 call(Site::SortKey);
                 subject.0 % modulus
             }),
@@ -198,9 +198,15 @@ impl<S: Subject> Actual<S> {
             }
             Op::Drain(ref reactions) => {
                 let mut reactions = reactions.iter().cycle();
+                let waiting =
+                    pool.released().map(|it| (it.handle(), it.0, it.cause(), it.prefab()));
+                let mut waiting = waiting.collect::<Vec<_>>().into_iter();
                 let shown = pool.drain_released(|released, pool| {
                     let prefab = self.prefabs.iter().position(|&id| Some(id) == released.prefab());
                     seen.note((released.handle().to_bits(), released.0, released.cause(), prefab));
+                    let shown =
+                        (released.handle(), released.0, released.cause(), released.prefab());
+                    assert_eq!(waiting.next(), Some(shown), "`released` agrees with the drain");
                     call(Site::Visit);
                     match *reactions.next().unwrap() {
                         Reaction::Nothing => {}

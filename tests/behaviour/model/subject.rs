@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::ops::{Deref, DerefMut};
 
-use pool_core::{Fresh, FromTemplate, Handle, Poolable, Reset};
+use pool_core::{Fresh, FromTemplate, Handle, Pool, Poolable, Reset};
 
 /// A place where a pool runs user code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -102,10 +102,12 @@ pub(super) trait Subject: FromTemplate + Fresh + DerefMut<Target = Value> {
     fn own(&self) -> Handle<Self>;
     /// The prefab that this object was cloned from.
     fn prefab(&self) -> Option<usize>;
+    /// Only a packed pool has a sort, so generic code cannot call it.
+    fn sort(pool: &mut Pool<Self>, key: &dyn Fn(&Self) -> u32);
 }
 
 macro_rules! subject {
-    ($name:ident, fresh = $fresh:expr, is_in_place = $is_in_place:literal $(, $layout:ident)?) => {
+    ($name:ident, fresh = $fresh:expr, sort = $sort:expr, is_in_place = $is_in_place:literal $(, $layout:ident)?) => {
         #[derive(Poolable)]
         #[pool(prefab, on_spawn = |_| call(Site::TypeOnSpawn), on_release = |_| call(Site::TypeOnRelease))]
         $(#[pool($layout)])?
@@ -132,6 +134,10 @@ macro_rules! subject {
             fn prefab(&self) -> Option<usize> {
                 assert!(!self.body.is_filler);
                 self.body.prefab
+            }
+
+            fn sort(pool: &mut Pool<Self>, key: &dyn Fn(&Self) -> u32) {
+                $sort(pool, key);
             }
         }
 
@@ -163,9 +169,20 @@ macro_rules! subject {
     };
 }
 
-subject!(Packed, fresh = Body::built_at(Site::Factory, None), is_in_place = false);
+subject!(
+    Packed,
+    fresh = Body::built_at(Site::Factory, None),
+    sort = Pool::sort_by_key,
+    is_in_place = false
+);
 // Its pools never build from `Fresh`, so that whatever does is a filler.
-subject!(InPlace, fresh = Body::built_at(Site::Filler, None), is_in_place = true, in_place);
+subject!(
+    InPlace,
+    fresh = Body::built_at(Site::Filler, None),
+    sort = |_, _| panic!("no script sorts in place"),
+    is_in_place = true,
+    in_place
+);
 
 struct Body {
     prefab: Option<usize>,

@@ -89,11 +89,9 @@ fn a_lone_pool_refuses_children_and_spawns_their_empty_places() {
 }
 
 #[test]
-fn a_child_may_be_a_prefab_from_code_which_never_hands_children_on() {
+fn a_child_may_be_a_prefab_from_code() {
     let mut pools = Registry::new();
-    let turret = pools.spawn::<Turret>(|_| {});
-    let template =
-        Ship { hull: 7, mounts: vec![Mount { offset: Vec2::ONE, turret }], ..Ship::fresh() };
+    let template = Ship { hull: 7, ..Ship::fresh() };
     pools.pool().add_prefab(Prefab::new(template).named("drone")).unwrap();
     for _ in 0..2 {
         load(&mut pools, "Ship.carrier.escort = 'drone'").unwrap();

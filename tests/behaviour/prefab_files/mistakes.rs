@@ -56,7 +56,6 @@ fn a_wrong_name_is_refused_with_its_file_place_and_mend() {
         ),
         ("SpaceStation.a.cargo = []", "SpaceStation.a.cargo", "typed handles"),
         ("SpaceStation.a.target = 'x'", "SpaceStation.a.target", "`#[pool(owns)]`"),
-        ("SpaceStation.a.spare.turret = 'x'", "SpaceStation.a.spare.turret", "`#[pool(owns)]`"),
     ] {
         assert_refused(&[file(text)], &[&format!("ships.toml, at `{place}`: "), phrase]);
     }

@@ -256,3 +256,18 @@ pub struct Filed<T: Clone> {
 #[derive(Reset, Clone, Copy, Debug)]
 #[pool(from_file)]
 pub struct FiledPart {}
+
+/// It has every kind of field that is found by its traits.
+#[derive(Poolable, Clone, Debug)]
+#[pool(from_file, rollback)]
+pub struct Probed {
+    /// It is evaluated when a life begins.
+    #[reset(String::with_capacity(WAVE))]
+    pub evaluated: String,
+    /// Its children need no mark.
+    pub mounts: [[Mount; 2]; 2],
+    /// Its elements are copied apart.
+    pub pair: (String, Option<Mount>),
+    /// It is shared.
+    pub name: std::sync::Arc<String>,
+}

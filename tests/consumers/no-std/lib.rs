@@ -104,3 +104,41 @@ fn a_loop_reaches_the_world_and_a_trait_its_objects() {
     let shown = pools.get_dyn::<dyn core::fmt::Debug>(first.into());
     assert_eq!((pools.count::<Tile>(), &*alloc::format!("{shown:?}")), (2, "Some(Tile)"));
 }
+
+#[test]
+fn the_derive_is_right_by_default() {
+    use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+    static SEEDS: AtomicU32 = AtomicU32::new(0);
+
+    #[derive(pools::Reset)]
+    #[pool(crate = pools)]
+    struct Hand(#[pool(owns)] SpriteHandle, #[reset(SEEDS.fetch_add(1, Relaxed))] u32);
+
+    #[derive(pools::Poolable)]
+    #[pool(crate = pools, prewarm = 1)]
+    struct Knight(Hand, smallvec::SmallVec<[u8; 1]>, alloc::sync::Arc<String>);
+
+    #[derive(pools::Poolable)]
+    #[pool(crate = pools)]
+    struct Squire(u32);
+
+    impl Default for Squire {
+        fn default() -> Self {
+            Self(100)
+        }
+    }
+
+    let mut pools = pools::Registry::new();
+    pools.pool::<Knight>();
+    for life in 0..3 {
+        let (sprite, seed) = (pools.spawn::<Sprite>(|_| {}), SEEDS.load(Relaxed));
+        let knight = pools.spawn::<Knight>(|knight| {
+            assert_eq!((knight.0.1, knight.1.len(), knight.1.spilled()), (seed, 0, life > 0));
+            knight.0.0 = sprite;
+            knight.1.extend(0..9);
+        });
+        assert!(pools.release(knight) && !pools.contains(sprite));
+    }
+    assert!(pools::Pool::<Squire>::builder().build().is_err());
+}

@@ -43,8 +43,9 @@ pub(crate) enum Prewarm {
 impl Prewarm {
     /// Creates the pool of a type that has none yet, with this `tag` unless the type fixes one.
     #[cold]
+    #[track_caller]
     pub(crate) fn create<T: Registrable>(self, tag: Option<u8>) -> Option<Pool<T>> {
-        Some(T::default_pool()?.for_holder(tag, self == Self::WhenLoading).assemble())
+        Some(T::default_pool()?.for_holder(tag, self == Self::WhenLoading).build_or_panic())
     }
 }
 

@@ -18,7 +18,7 @@ use core::any::{Any, TypeId};
 use core::time::Duration;
 
 use self::any_pool::AnyPool;
-use self::report::{Report, ReportRow};
+use self::report::Report;
 use crate::handle::{PoolKey, Tag};
 use crate::pool::Loading;
 use crate::prefab::Child;
@@ -72,9 +72,9 @@ pub(crate) trait ReadPools {
 
     #[track_caller]
     fn report_all(&self) -> Report {
-        let mut rows = Vec::new();
-        self.for_each(&mut |pool| rows.push(ReportRow::of(pool.raw())));
-        Report::new(rows)
+        let mut report = Report::default();
+        self.for_each(&mut |pool| report.add(pool.raw()));
+        report
     }
 }
 

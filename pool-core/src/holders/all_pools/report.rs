@@ -6,7 +6,8 @@ use core::{array, fmt, iter};
 
 use crate::handle::ShortName;
 use crate::pool::RawPool;
-use crate::{PoolConfig, RegistryConfig, Stats};
+use crate::traits::survey::rebuilt_fields;
+use crate::{PoolConfig, RebuiltField, RegistryConfig, Stats};
 
 /// The stats of every pool in a registry. It displays as a table:
 ///
@@ -15,11 +16,12 @@ use crate::{PoolConfig, RegistryConfig, Stats};
 /// Bullet   310   202   512      512        0     9140     256         0                512
 /// ```
 ///
-/// If any pool is watched, a column `waiting` follows `idle`. A line at the end names each that is not
-/// drained.
+/// If any pool is watched, a column `waiting` follows `idle`. Lines at the end name each pool that is
+/// not drained, and each [field that loses its memory](Self::rebuilt_fields).
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Report {
     rows: Vec<ReportRow>,
+    rebuilt_fields: Vec<RebuiltField>,
 }
 
 /// One pool in a [`Report`].
@@ -86,7 +88,24 @@ const HEADINGS: [&str; COLUMNS] = [
 
 impl Report {
     pub(crate) fn new(rows: Vec<ReportRow>) -> Self {
-        Self { rows }
+        Self { rows, rebuilt_fields: Vec::new() }
+    }
+
+    pub(crate) fn add(&mut self, pool: &RawPool) {
+        self.rows.push(ReportRow::of(pool));
+        for field in rebuilt_fields(pool.pooled().surveyor) {
+            // Several pooled types may hold the same kind of part.
+            if !self.rebuilt_fields.contains(&field) {
+                self.rebuilt_fields.push(field);
+            }
+        }
+    }
+
+    /// The unmarked fields, of the pooled types and of their parts, that lose their memory at each
+    /// release. Marking one `#[reset(default)]` says that this is meant, and takes it off the list.
+    #[must_use]
+    pub fn rebuilt_fields(&self) -> &[RebuiltField] {
+        &self.rebuilt_fields
     }
 
     /// A row for each pool, in the order they were registered.
@@ -155,6 +174,6 @@ impl fmt::Display for Report {
                 row.stats.waiting
             )?;
         }
-        Ok(())
+        self.rebuilt_fields.iter().try_for_each(|field| write!(f, "\n{field}"))
     }
 }

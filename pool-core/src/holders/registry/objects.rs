@@ -44,6 +44,7 @@ impl<K: Kind> RegistryOf<K> {
     /// # Panics
     ///
     /// Where [`try_spawn`](Self::try_spawn) fails.
+    #[doc(alias = "insert_with_key")]
     #[inline]
     #[track_caller]
     pub fn spawn_with_handle<T: Registrable + FitsIn<K>>(
@@ -135,6 +136,7 @@ impl<K: Kind> RegistryOf<K> {
     }
 
     /// See [`Pool::contains`].
+    #[doc(alias = "contains_key")]
     #[inline]
     #[must_use]
     pub fn contains<T: Poolable>(&self, handle: Handle<T>) -> bool {

@@ -81,13 +81,13 @@ impl<K: Kind> RegistryOf<K> {
     ///
     /// # Panics
     ///
-    /// If the type has a pool that is not watched.
+    /// If the type's pool is not watched, or if it has no pool yet and is not `#[pool(watched)]`.
     #[track_caller]
     pub fn drain_released<T: Poolable>(
         &mut self,
         mut visit: impl FnMut(Released<'_, T>, &mut Self),
     ) -> usize {
-        let Some(pool) = self.get_pool() else { return 0 };
+        let Some(pool) = self.get_pool() else { return Drain::<T>::of_missing_pool() };
         let mut drain = Drain::of(pool);
         while let Some(released) = drain.next(self.objects_of()) {
             visit(released, self);

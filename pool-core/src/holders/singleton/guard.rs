@@ -71,7 +71,7 @@ impl<T> DerefMut for PoolGuard<T> {
     }
 }
 
-/// So that `into_iter()` on a guard borrows the pool, where it would try to move it.
+/// Lets a `for` loop take `&guard`, as it takes `&pool`.
 impl<'a, T> IntoIterator for &'a PoolGuard<T> {
     type Item = (Handle<T>, &'a T);
     type IntoIter = Iter<'a, T>;

@@ -46,6 +46,7 @@ impl<T> Pool<T> {
     /// }
     /// assert_eq!(balls[red].speed, 3.0);
     /// ```
+    #[doc(alias = "get2_mut")]
     #[inline]
     #[must_use]
     pub fn get_disjoint_mut<const N: usize>(
@@ -90,6 +91,7 @@ impl<T> Pool<T> {
     }
 
     /// Whether the object is live. O(1).
+    #[doc(alias = "contains_key")]
     #[inline]
     #[must_use]
     pub fn contains(&self, handle: Handle<T>) -> bool {
@@ -142,54 +144,16 @@ impl<T> Pool<T> {
         IterMut::starting_at(0, &ledger.slots, &objects.handles, &mut objects.cells)
     }
 
-    /// The live objects, packed. A spawn appends; a release moves the last object into the gap.
-    ///
-    /// # Panics
-    ///
-    /// If the type is `in_place`.
+    /// The live objects, in the order of [`iter`](Self::iter).
     #[inline]
-    #[must_use]
-    #[track_caller]
-    pub fn as_slice(&self) -> &[T] {
-        self.require_packed("as_slice", "`iter` or `par_iter`");
-        &self.raw.objects.cells[..self.len()]
+    pub fn values(&self) -> impl ExactSizeIterator<Item = &T> + DoubleEndedIterator + Clone {
+        self.iter().map(|(_, object)| object)
     }
 
-    /// The live objects, packed: for tight loops, SIMD and `rayon`.
-    ///
-    /// Handles, timers and prefab ids belong to positions, so swapping or sorting this slice gives
-    /// them to other objects. To reorder a pool, use [`sort_by_key`](Self::sort_by_key).
-    ///
-    /// # Panics
-    ///
-    /// If the type is `in_place`.
+    /// Like [`values`](Self::values), mutably.
     #[inline]
-    #[must_use]
-    #[track_caller]
-    pub fn as_mut_slice(&mut self) -> &mut [T] {
-        self.require_packed("as_mut_slice", "`iter_mut` or `par_iter_mut`");
-        &mut self.raw.objects.cells[..self.raw.ledger.slots.live()]
-    }
-
-    /// The live handles: `handles()[i]` names `as_slice()[i]`.
-    ///
-    /// # Panics
-    ///
-    /// If the type is `in_place`.
-    #[inline]
-    #[must_use]
-    #[track_caller]
-    pub fn handles(&self) -> &[Handle<T>] {
-        self.require_packed("handles", "`iter`, which yields each handle");
-        &self.raw.objects.handles[..self.len()]
-    }
-
-    #[inline]
-    #[track_caller]
-    pub(super) fn require_packed(&self, call: &str, instead: &str) {
-        if self.raw.ledger.slots.is_in_place() {
-            not_packed(ShortName::of::<T>(), call, instead);
-        }
+    pub fn values_mut(&mut self) -> impl ExactSizeIterator<Item = &mut T> + DoubleEndedIterator {
+        self.iter_mut().map(|(_, object)| object)
     }
 
     /// The pool's counts. O(1).
@@ -240,13 +204,4 @@ fn not_live(handle: Handle<()>, pooled: ShortName, fault: HandleError) -> ! {
         ),
     };
     panic!("no live `{pooled}` for {:?}: the handle is {cause}; {mend}", handle.typed_as(pooled))
-}
-
-#[cold]
-#[track_caller]
-fn not_packed(pooled: ShortName, call: &str, instead: &str) -> ! {
-    panic!(
-        "`{call}` needs a packed pool, but `{pooled}` is `#[pool(in_place)]`, so its objects have gaps \
-         between them and never move; remove the attribute, or use {instead}"
-    )
 }

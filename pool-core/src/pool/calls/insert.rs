@@ -2,6 +2,7 @@
 
 use core::panic::Location;
 
+use crate::pool::inline::Start;
 use crate::pool::raw::Vacancy;
 use crate::prefab::Source;
 use crate::{Fresh, Handle, InsertError, Pool, Poolable, SpawnError};
@@ -114,7 +115,7 @@ impl<T: Poolable> Pool<T> {
     /// Gives the plain object in the vacancy a life, with no initialiser.
     #[track_caller]
     pub(super) fn begin_as_it_is(&mut self, vacancy: Vacancy) -> Handle<T> {
-        self.initialise(vacancy, |_, _: &mut [T], _| {});
+        self.initialise(vacancy, Start::AsItIs, |_, _: &mut [T], _| {});
         self.erased_mut().finish_plain_spawn(vacancy, Location::caller());
         vacancy.handle.cast()
     }

@@ -24,4 +24,4 @@ pub use self::detach::IntoIter;
 pub use self::diff::Change;
 pub use self::visit::Entry;
 pub(crate) use self::watch::Drain;
-pub use self::watch::Released;
+pub use self::watch::{Released, ReleasedRef};

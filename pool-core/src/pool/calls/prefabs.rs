@@ -5,8 +5,21 @@ use alloc::vec::Vec;
 use core::panic::Location;
 
 use crate::pool::raw::Eviction;
-use crate::prefab::{Birth, Source};
+use crate::prefab::{Birth, Source, Template};
 use crate::{ConfigError, FromTemplate, Handle, Pool, Poolable, Prefab, PrefabId, SpawnError};
+
+impl<T: Poolable> Prefab<T> {
+    /// Checks a template that was built in code, and boxes it.
+    fn into_template(self) -> Result<Prefab<Template<T>>, ConfigError> {
+        let mut lists_children = false;
+        self.template.__for_each_child(&mut |child| lists_children |= !child.untyped.dangles());
+        if lists_children {
+            return Err(ConfigError::TemplateListsChildren);
+        }
+        let template = Template { object: Box::new(self.template), reset_unset: None };
+        Ok(Prefab { template, settings: self.settings })
+    }
+}
 
 /// # Prefabs
 ///
@@ -16,21 +29,21 @@ impl<T: Poolable> Pool<T> {
     ///
     /// # Errors
     ///
-    /// If its name is taken, if its `prewarm` is above its own or the pool's `max_live` in a pool that
-    /// is not watched, or if the pool and its prefabs together would prewarm more than `max_idle`. The
-    /// pool is unchanged.
-    pub fn add_prefab(&mut self, mut prefab: Prefab<T>) -> Result<PrefabId<T>, ConfigError>
+    /// The pool is unchanged if:
+    ///
+    /// - the name is taken;
+    /// - the template lists children in an `owns` field;
+    /// - its `prewarm` is above its own or the pool's `max_live`, in a pool that is not watched;
+    /// - the pool and its prefabs together would prewarm more than `max_idle`.
+    pub fn add_prefab(&mut self, prefab: Prefab<T>) -> Result<PrefabId<T>, ConfigError>
     where
         T: FromTemplate,
     {
         self.erased().check_prefab(&prefab.settings, None)?;
-        prefab.template.__disown();
+        let prefab = prefab.into_template()?;
         let index = self.raw.catalogue.place_for(&prefab.settings.name);
         self.erased_mut().make_room_for_prefabs();
-        self.set_prefab(
-            index,
-            Some(Prefab { template: Box::new(prefab.template), settings: prefab.settings }),
-        );
+        self.set_prefab(index, Some(prefab));
         self.erased_mut().apply_settings();
         self.erased_mut().prewarm_unless_lazy(Source::Prefab(index));
         Ok(self.raw.catalogue.id(index).expect("it has just been set"))
@@ -47,18 +60,13 @@ impl<T: Poolable> Pool<T> {
     ///
     /// If the id is not one of this pool's, and as [`add_prefab`](Self::add_prefab). The pool is
     /// unchanged.
-    pub fn replace_prefab(
-        &mut self,
-        id: PrefabId<T>,
-        mut prefab: Prefab<T>,
-    ) -> Result<(), ConfigError>
+    pub fn replace_prefab(&mut self, id: PrefabId<T>, prefab: Prefab<T>) -> Result<(), ConfigError>
     where
         T: FromTemplate,
     {
         let index = self.raw.catalogue.index_of(id).ok_or(ConfigError::UnknownPrefab)?;
         self.erased().check_prefab(&prefab.settings, Some(index))?;
-        prefab.template.__disown();
-        let prefab = Prefab { template: Box::new(prefab.template), settings: prefab.settings };
+        let prefab = prefab.into_template()?;
         self.revise(Vec::from([(index, Some(prefab))]));
         self.erased_mut().prewarm_unless_lazy(Source::Prefab(index));
         Ok(())
@@ -78,7 +86,7 @@ impl<T: Poolable> Pool<T> {
     }
 
     /// Replaces or removes the prefabs at these indices.
-    pub(crate) fn revise(&mut self, changes: Vec<(usize, Option<Prefab<Box<T>>>)>)
+    pub(crate) fn revise(&mut self, changes: Vec<(usize, Option<Prefab<Template<T>>>)>)
     where
         T: FromTemplate,
     {
@@ -87,7 +95,7 @@ impl<T: Poolable> Pool<T> {
             self.erased_mut().clear_prefab(
                 *index,
                 prefab.is_none(),
-                T::__KEEPS || T::__has_transient(),
+                T::__KEEPS || T::__HAS_TRANSIENT,
             );
             changed.push(*index);
         }
@@ -99,7 +107,11 @@ impl<T: Poolable> Pool<T> {
     }
 
     /// Returns the old template.
-    fn set_prefab(&mut self, index: usize, prefab: Option<Prefab<Box<T>>>) -> Option<Box<T>>
+    fn set_prefab(
+        &mut self,
+        index: usize,
+        prefab: Option<Prefab<Template<T>>>,
+    ) -> Option<Template<T>>
     where
         T: FromTemplate,
     {

@@ -11,6 +11,7 @@ impl<T: Poolable> Pool<T> {
     /// Ends the object's life. O(1).
     ///
     /// Returns `false`, and changes nothing, if it was not live.
+    #[doc(alias = "remove", alias = "try_remove")]
     #[inline(always)]
     pub fn release(&mut self, handle: Handle<T>) -> bool {
         self.release_for(Cause::Released, handle)
@@ -24,6 +25,7 @@ impl<T: Poolable> Pool<T> {
     }
 
     /// Releases every live object: from the last to the first, or `in_place` in slot order. O(n).
+    #[doc(alias = "clear")]
     pub fn release_all(&mut self) {
         self.release_all_with(|_, _| {});
     }

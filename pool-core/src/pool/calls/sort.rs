@@ -1,4 +1,4 @@
-//! Reordering the live objects, while every handle goes on naming its own.
+//! The calls that need a packed pool: slices, and reordering the live objects.
 
 use core::cmp::{Ordering, Reverse};
 
@@ -8,20 +8,75 @@ use crate::{Cause, Handle, Pool, Poolable};
 
 const INSTEAD_OF_SORTING: &str = "`iter` to fill a list of your own, and sort that";
 
-/// # Order
-impl<T> Pool<T> {
+/// Fails the build if `T` is `in_place`. It must be evaluated in a `const` block.
+#[track_caller]
+const fn require_packed<T: Poolable>(call: &str, instead: &str) {
+    if !T::__IN_PLACE {
+        return;
+    }
+    let pieces = [
+        "`",
+        call,
+        "` needs a packed pool, but `",
+        T::__IN_PLACE_NAME,
+        "` is `#[pool(in_place)]`, so its objects have gaps between them and never move; remove the \
+         attribute, or use ",
+        instead,
+    ];
+    // A constant cannot use `format!`, so the pieces are joined byte by byte.
+    let (mut message, mut len, mut piece) = ([0; 512], 0, 0);
+    while piece < pieces.len() {
+        let mut rest = pieces[piece].as_bytes();
+        while let [byte, later @ ..] = rest {
+            (message[len], len, rest) = (*byte, len + 1, later);
+        }
+        piece += 1;
+    }
+    if let Ok(message) = core::str::from_utf8(message.split_at(len).0) {
+        panic!("{}", message);
+    }
+}
+
+/// # Slices and order
+///
+/// The slices and the sorts need a packed pool. For an `in_place` type they fail the build. That
+/// happens when code is generated, so `cargo check` does not report it.
+impl<T: Poolable> Pool<T> {
+    /// The live objects, packed. A spawn appends; a release moves the last object into the gap.
+    #[inline]
+    #[must_use]
+    pub fn as_slice(&self) -> &[T] {
+        const { require_packed::<T>("as_slice", "`iter` or `par_iter`") };
+        &self.raw.objects.cells[..self.len()]
+    }
+
+    /// The live objects, packed: for tight loops, SIMD and `rayon`.
+    ///
+    /// Handles, timers and prefab ids belong to positions, so swapping or sorting this slice gives
+    /// them to other objects. To reorder a pool, use [`sort_by_key`](Self::sort_by_key).
+    #[inline]
+    #[must_use]
+    pub fn as_mut_slice(&mut self) -> &mut [T] {
+        const { require_packed::<T>("as_mut_slice", "`iter_mut` or `par_iter_mut`") };
+        &mut self.raw.objects.cells[..self.raw.ledger.slots.live()]
+    }
+
+    /// The live handles: `handles()[i]` names `as_slice()[i]`.
+    #[doc(alias = "keys")]
+    #[inline]
+    #[must_use]
+    pub fn handles(&self) -> &[Handle<T>] {
+        const { require_packed::<T>("handles", "`iter`, which yields each handle") };
+        &self.raw.objects.handles[..self.len()]
+    }
+
     /// Sorts the live objects, for drawing in order. Every handle still names its object.
     ///
     /// The sort is stable and does not allocate. It calls `key` O(n log n) times, or O(n) if the
     /// pool is sorted already. If `key` panics, the order is unchanged.
-    ///
-    /// # Panics
-    ///
-    /// If the type is `in_place`.
-    #[track_caller]
     pub fn sort_by_key<K: Ord>(&mut self, mut key: impl FnMut(&T) -> K) {
-        self.require_packed("sort_by_key", INSTEAD_OF_SORTING);
-        self.sort_by(|a, b| key(a).cmp(&key(b)));
+        const { require_packed::<T>("sort_by_key", INSTEAD_OF_SORTING) };
+        self.sort(|a, b| key(a).cmp(&key(b)));
     }
 
     /// Like [`sort_by_key`](Self::sort_by_key), with a comparison: for a key that is not `Ord`.
@@ -37,11 +92,14 @@ impl<T> Pool<T> {
     ///
     /// # Panics
     ///
-    /// If the type is `in_place`. It may if `compare` is not a total order, as a slice's sort may. The
-    /// order is then unchanged.
-    #[track_caller]
-    pub fn sort_by(&mut self, mut compare: impl FnMut(&T, &T) -> Ordering) {
-        self.require_packed("sort_by", INSTEAD_OF_SORTING);
+    /// It may panic if `compare` is not a total order, as a slice's sort may. The order is then
+    /// unchanged.
+    pub fn sort_by(&mut self, compare: impl FnMut(&T, &T) -> Ordering) {
+        const { require_packed::<T>("sort_by", INSTEAD_OF_SORTING) };
+        self.sort(compare);
+    }
+
+    fn sort(&mut self, mut compare: impl FnMut(&T, &T) -> Ordering) {
         self.reorder(|handles, objects, slots| {
             handles.sort_unstable_by(|&a, &b| {
                 let (a, b) = (
@@ -77,10 +135,7 @@ impl<T> Pool<T> {
     /// that stay keep their order. O(n + released · log released), and it does not allocate.
     ///
     /// It releases in that order too, once it has visited them all. So if `keep` panics, none is.
-    pub fn retain_ordered(&mut self, mut keep: impl FnMut(Handle<T>, &mut T) -> bool)
-    where
-        T: Poolable,
-    {
+    pub fn retain_ordered(&mut self, mut keep: impl FnMut(Handle<T>, &mut T) -> bool) {
         if T::__IN_PLACE {
             return self.retain_ordered_in_place(keep);
         }

@@ -41,6 +41,7 @@ impl<T: Poolable> Pool<T> {
     /// # Panics
     ///
     /// Where [`try_spawn`](Self::try_spawn) fails.
+    #[doc(alias = "insert_with_key", alias = "vacant_entry")]
     #[inline(always)]
     #[track_caller]
     pub fn spawn_with_handle(&mut self, init: impl FnOnce(Handle<T>, &mut T)) -> Handle<T> {
@@ -103,6 +104,7 @@ impl<T: Poolable> Pool<T> {
     ///
     /// Where `try_spawn` fails, and where `init` does. Then no life has begun: the object is reset,
     /// no hook runs, nothing is evicted, and any children that `init` gave it are still live.
+    #[doc(alias = "try_insert_with_key")]
     #[track_caller]
     pub fn try_spawn_with<E: From<SpawnError>>(
         &mut self,
@@ -111,11 +113,11 @@ impl<T: Poolable> Pool<T> {
         let (removal, promised) = self.erased_mut().lend_idle(T::__KNOWS_HANDLE)?;
         let mut lent = None;
         let object = lent.insert(self.raw.objects.take(removal));
+        let mut pool = OnUnwind::new(self.erased_mut(), |pool| pool.break_promise(promised));
+        object.__reset_at_spawn();
         if let Some(handle) = promised {
             object.__set_handle(handle.cast());
         }
-
-        let mut pool = OnUnwind::new(self.erased_mut(), |pool| pool.break_promise(promised));
         match init(object).and_then(|()| Ok(pool.keep_promise(promised)?)) {
             Ok(vacancy) => {
                 pool.disarm();

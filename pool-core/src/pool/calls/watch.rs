@@ -3,8 +3,11 @@
 use core::fmt;
 use core::ops::{Deref, DerefMut};
 
+use crate::handle::ShortName;
 use crate::ledger::Departure;
+use crate::pool::raw::not_watched;
 use crate::prefab::Source;
+use crate::settings::Settings;
 use crate::{Cause, Handle, Pool, Poolable, PrefabId};
 
 /// # Seeing what left
@@ -46,6 +49,40 @@ impl<T: Poolable> Pool<T> {
             visit(released, self);
         }
         drain.shown
+    }
+
+    /// The objects that wait for [`drain_released`](Self::drain_released), in the order of release.
+    /// It leaves them waiting, so any number of systems can read them before the one drain. O(1) for
+    /// each.
+    ///
+    /// ```
+    /// # use pool_core::{Pool, Poolable};
+    /// #[derive(Poolable)]
+    /// #[pool(watched)]
+    /// struct Ship { bounty: u32 }
+    ///
+    /// let mut ships = Pool::<Ship>::new();
+    /// let ship = ships.spawn(|ship| ship.bounty = 50);
+    /// ships.release(ship);
+    ///
+    /// let score: u32 = ships.released().map(|ship| ship.bounty).sum();
+    /// let explosions = ships.released().count();
+    /// assert_eq!((score, explosions, ships.drain_released(|_, _| {})), (50, 1, 1));
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// If the pool is not watched.
+    #[track_caller]
+    pub fn released(&self) -> impl ExactSizeIterator<Item = ReleasedRef<'_, T>> {
+        self.erased().require_watched();
+        let mut cells = self.raw.stock.waiting();
+        self.raw.ledger.waiting.iter().map(move |entry| ReleasedRef {
+            object: &self.raw.objects.cells[cells.next().expect("each entry has an object")],
+            handle: entry.handle.cast(),
+            cause: entry.cause,
+            prefab: entry.source.prefab().and_then(|index| self.raw.catalogue.id(index)),
+        })
     }
 
     /// Like [`Self::take_back`] and then a loan of the object that has waited longest, in one swap.
@@ -100,6 +137,16 @@ impl<T: Poolable> Drain<T> {
         }
     }
 
+    /// For a holder that has no pool of this type yet. Nothing waits, but a type that is not watched
+    /// would make a later drain panic, so the first one does.
+    #[track_caller]
+    pub(crate) fn of_missing_pool() -> usize {
+        if !Settings::of::<T>().watched {
+            not_watched(ShortName::of::<T>());
+        }
+        0
+    }
+
     /// It is apart from `next`, which in an unoptimised build has no stack for one more object.
     #[cold]
     fn drop_lent(&mut self) {
@@ -146,54 +193,69 @@ pub struct Released<'a, T> {
     prefab: Option<PrefabId<T>>,
 }
 
-impl<T> Released<'_, T> {
-    /// The handle that the object had. It is dead, but still finds its entry in a
-    /// [`SecondaryMap`](crate::SecondaryMap) until a later life of its slot is inserted there.
-    #[inline]
-    #[must_use]
-    pub fn handle(&self) -> Handle<T> {
-        self.handle
-    }
-
-    /// Why it was released.
-    #[inline]
-    #[must_use]
-    pub fn cause(&self) -> Cause {
-        self.cause
-    }
-
-    /// The prefab that it was spawned from, if any.
-    #[inline]
-    #[must_use]
-    pub fn prefab(&self) -> Option<PrefabId<T>> {
-        self.prefab
-    }
+/// An object that waits for a drain, from [`Pool::released`]. It derefs to the object, which has not
+/// been reset yet.
+pub struct ReleasedRef<'a, T> {
+    object: &'a T,
+    handle: Handle<T>,
+    cause: Cause,
+    prefab: Option<PrefabId<T>>,
 }
 
-impl<T> Deref for Released<'_, T> {
-    type Target = T;
+macro_rules! released_object {
+    ($name:ident) => {
+        impl<T> $name<'_, T> {
+            /// The handle that the object had. It is dead, but still finds its entry in a
+            /// [`SecondaryMap`](crate::SecondaryMap) until a later life of its slot is inserted there.
+            #[inline]
+            #[must_use]
+            pub fn handle(&self) -> Handle<T> {
+                self.handle
+            }
 
-    #[inline]
-    fn deref(&self) -> &T {
-        self.object
-    }
+            /// Why it was released.
+            #[inline]
+            #[must_use]
+            pub fn cause(&self) -> Cause {
+                self.cause
+            }
+
+            /// The prefab that it was spawned from, if any.
+            #[inline]
+            #[must_use]
+            pub fn prefab(&self) -> Option<PrefabId<T>> {
+                self.prefab
+            }
+        }
+
+        impl<T> Deref for $name<'_, T> {
+            type Target = T;
+
+            #[inline]
+            fn deref(&self) -> &T {
+                self.object
+            }
+        }
+
+        impl<T: fmt::Debug> fmt::Debug for $name<'_, T> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.debug_struct(stringify!($name))
+                    .field("handle", &self.handle)
+                    .field("cause", &self.cause)
+                    .field("prefab", &self.prefab)
+                    .field("object", &self.object)
+                    .finish()
+            }
+        }
+    };
 }
+
+released_object!(Released);
+released_object!(ReleasedRef);
 
 impl<T> DerefMut for Released<'_, T> {
     #[inline]
     fn deref_mut(&mut self) -> &mut T {
         self.object
-    }
-}
-
-impl<T: fmt::Debug> fmt::Debug for Released<'_, T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { object, handle, cause, prefab } = self;
-        f.debug_struct("Released")
-            .field("handle", handle)
-            .field("cause", cause)
-            .field("prefab", prefab)
-            .field("object", object)
-            .finish()
     }
 }

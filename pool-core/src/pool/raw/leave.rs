@@ -1,6 +1,7 @@
 //! Ending a life in any pool, and putting its object away.
 
 use super::{Erase, RawPool};
+use crate::handle::ShortName;
 use crate::ledger::Departure;
 use crate::prefab::Source;
 use crate::stock::Removal;
@@ -120,13 +121,15 @@ impl RawPool {
     /// What [`Counts::done_waiting`](crate::pool::stats::Counts) will be once all that wait now are done.
     #[track_caller]
     pub(crate) fn end_of_drain(&self) -> u64 {
-        assert!(
-            self.settings.watched,
-            "the pool of `{}` is not watched, so no released object waits in it; put \
-             `#[pool(watched)]` on the type, or call `watched()` on its builder",
-            self.type_name()
-        );
+        self.require_watched();
         self.counts.done_waiting + self.ledger.waiting.len() as u64
+    }
+
+    #[track_caller]
+    pub(crate) fn require_watched(&self) {
+        if !self.settings.watched {
+            not_watched(self.type_name());
+        }
     }
 
     /// Lends out the object that has waited longest.
@@ -172,4 +175,13 @@ impl RawPool {
         }
         self.keep_or_drop(cell, source, self.settings.idle_limit());
     }
+}
+
+#[cold]
+#[track_caller]
+pub(crate) fn not_watched(pooled: ShortName) -> ! {
+    panic!(
+        "the pool of `{pooled}` is not watched, so no released object waits in it; put \
+         `#[pool(watched)]` on the type, or call `watched()` on its builder"
+    )
 }

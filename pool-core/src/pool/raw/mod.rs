@@ -19,6 +19,7 @@ mod trace;
 pub(super) use self::enter::{Eviction, Vacancy};
 use self::fast_path::FastPath;
 pub(super) use self::fast_path::Work;
+pub(super) use self::leave::not_watched;
 pub(crate) use self::loading::Loading;
 use self::loading::Plan;
 use self::matching::Matching;

@@ -28,7 +28,7 @@ pub(crate) struct Copying {
 impl Copying {
     #[inline]
     pub(crate) fn of<T: Poolable>() -> Self {
-        Self { is_rollback: T::__IS_ROLLBACK, has_transient: T::__has_transient() }
+        Self { is_rollback: T::__IS_ROLLBACK, has_transient: T::__HAS_TRANSIENT }
     }
 
     /// Whether an object of `source` goes on with its own life, which has the `saved` one. Without

@@ -51,8 +51,8 @@ impl<C: Poolable> Filed for Handle<C> {
     ) -> Result<Given, D::Error> {
         if !place.owns {
             place.note(|| {
-                "only a child can be named in a file; remove this, or have `#[pool(owns)]` put on each \
-                 field that leads here".into()
+                "only a child can be named in a file; remove this, or have `#[pool(owns)]` put on its \
+                 field".into()
             });
         }
         *self = Self::CHILD_TO_COME;
@@ -113,6 +113,10 @@ impl<T: Filed> Filed for Option<T> {
     fn adopt(&mut self, children: &mut Newborn<'_>) {
         self.iter_mut().for_each(|it| it.adopt(children));
     }
+
+    fn reset_unset(&mut self, given: &Given) -> bool {
+        reset_unset_in_each(self, given)
+    }
 }
 
 impl<T: Filed> Filed for Vec<T> {
@@ -155,6 +159,10 @@ impl<T: Filed> Filed for Vec<T> {
     fn adopt(&mut self, children: &mut Newborn<'_>) {
         self.iter_mut().for_each(|it| it.adopt(children));
     }
+
+    fn reset_unset(&mut self, given: &Given) -> bool {
+        reset_unset_in_each(self, given)
+    }
 }
 
 impl<T: Filed, const N: usize> Filed for [T; N] {
@@ -179,6 +187,18 @@ impl<T: Filed, const N: usize> Filed for [T; N] {
     fn adopt(&mut self, children: &mut Newborn<'_>) {
         self.iter_mut().for_each(|it| it.adopt(children));
     }
+
+    fn reset_unset(&mut self, given: &Given) -> bool {
+        reset_unset_in_each(self, given)
+    }
+}
+
+fn reset_unset_in_each<'a, T: Filed + 'a>(
+    items: impl IntoIterator<Item = &'a mut T>,
+    given: &Given,
+) -> bool {
+    let items = items.into_iter().zip(given.items());
+    items.fold(false, |had_any, (item, given)| item.reset_unset(given) | had_any)
 }
 
 struct Item<'a, T>(&'a mut T, &'a Place<'a>);

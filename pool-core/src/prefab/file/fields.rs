@@ -35,6 +35,8 @@ pub trait Table: Fresh {
     ) -> Result<Given, D::Error>;
     fn merge_key(&mut self, key: usize, variant: &mut Self, given: &Given);
     fn adopt_in_fields(&mut self, children: &mut Newborn<'_>);
+    /// Like [`Filed::reset_unset`], for one field, of which the file has `given` some or nothing.
+    fn reset_unset_key(&mut self, key: usize, given: Option<&Given>) -> bool;
 }
 
 /// A value that a file gives piece by piece: such a struct, a child, or an option or list of those.
@@ -53,6 +55,12 @@ pub trait Filed: Sized {
     }
 
     fn adopt(&mut self, children: &mut Newborn<'_>);
+
+    /// Evaluates the `#[reset(EXPR)]` fields in this value that the file has not `given`. Returns
+    /// whether there were any.
+    fn reset_unset(&mut self, _given: &Given) -> bool {
+        false
+    }
 }
 
 /// Reads the value of the field with this index.
@@ -84,7 +92,7 @@ pub(super) fn read_keys<'de, T: Table, A: MapAccess<'de>>(
         }
         if let Some(index) = T::KEYS.iter().position(|&(key, _)| key == typed) {
             let (key, owns) = T::KEYS[index];
-            place.owns &= owns;
+            place.owns = owns;
             keys.push((index, key, entries.next_value_seed(Seed(object, index, &place))?));
         } else if extra.contains(&typed.as_str()) {
             read_extra(&typed, &mut entries, &place)?;
@@ -141,6 +149,11 @@ impl<T: Table> Filed for T {
     #[inline]
     fn adopt(&mut self, children: &mut Newborn<'_>) {
         self.adopt_in_fields(children);
+    }
+
+    fn reset_unset(&mut self, given: &Given) -> bool {
+        let keys = 0..T::KEYS.len();
+        keys.fold(false, |had_any, key| self.reset_unset_key(key, given.key(key)) | had_any)
     }
 }
 

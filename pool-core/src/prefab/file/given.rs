@@ -34,6 +34,35 @@ pub(super) struct Named {
 }
 
 impl Given {
+    /// What is given of the struct's field with this index, if anything.
+    pub(super) fn key(&self, index: usize) -> Option<&Self> {
+        let Shape::Keys(keys) = &self.0 else { return None };
+        keys.iter().find(|it| it.0 == index).map(|it| &it.2)
+    }
+
+    /// What is given of each item of a list or an `Option`.
+    pub(super) fn items(&self) -> &[Self] {
+        match &self.0 {
+            Shape::Wrapped(inner) => core::slice::from_ref(inner),
+            Shape::List(items) => items,
+            _ => &[],
+        }
+    }
+
+    /// A copy that knows which keys are given, and has forgotten the children's names.
+    pub(super) fn without_children(&self) -> Self {
+        Self(match &self.0 {
+            Shape::Keys(keys) => Shape::Keys(
+                keys.iter().map(|(index, key, it)| (*index, *key, it.without_children())).collect(),
+            ),
+            Shape::Wrapped(inner) => Shape::Wrapped(Box::new(inner.without_children())),
+            Shape::List(items) if !matches!(items.first(), Some(Self(Shape::Child(_)))) => {
+                Shape::List(items.iter().map(Self::without_children).collect())
+            }
+            _ => Shape::Whole,
+        })
+    }
+
     /// Takes what a variant gives, as [`Filed::merge`](super::fields::Filed::merge) does with the values.
     pub(super) fn merge(&mut self, variant: &Self) {
         match (&mut self.0, &variant.0) {

@@ -27,7 +27,7 @@ impl Problem {
 #[derive(Clone, Copy)]
 pub struct Place<'a> {
     path: Path<'a>,
-    /// Whether every field on the path is `owns`.
+    /// Whether the last field on the path is `owns`.
     pub(super) owns: bool,
     /// The file's.
     first_problem: &'a OnceCell<Problem>,

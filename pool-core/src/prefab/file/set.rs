@@ -8,13 +8,13 @@ use serde::de::MapAccess;
 
 use super::PrefabFile;
 use super::fields::{Filed, Newborn, Table};
-use super::given::Named;
+use super::given::{Given, Named};
 use super::plan::{Brood, Plan, from_files};
 use super::reading::Section;
 use crate::handle::{PoolKey, PoolType};
 use crate::holders::all_pools::AllPools;
 use crate::holders::all_pools::creation::Creates;
-use crate::prefab::{Child, Source};
+use crate::prefab::{Child, ResetUnset, Source, Template};
 use crate::settings::Settings;
 use crate::util::{for_each_set, in_member};
 use crate::{FromTemplate, Handle, Pool, Prefab, RegistryError};
@@ -89,11 +89,7 @@ impl<T: FromTemplate + Table> PrefabSet for T {
     const LEN: usize = 1;
 
     fn list(members: &mut Vec<Member>) {
-        let settings = || {
-            let mut settings = Settings::default();
-            T::__settings(&mut settings);
-            settings
-        };
+        let settings = Settings::of::<T>;
         members.push(Member { pooled: PoolType::of::<T>, settings, build: build::<T> });
     }
 
@@ -162,6 +158,7 @@ fn build<T: FromTemplate + Table>(plan: &Plan<'_>, files: &[&dyn Any]) -> Instal
             files[it.file].downcast_ref::<Vec<T>>()?.get(it.draft.object).cloned().map(Box::new)
         })
         .collect();
+    let mut givens: Vec<_> = own.iter().map(|it| it.draft.given.without_children()).collect();
     for index in
         plan.order.iter().filter_map(|it| it.checked_sub(first)).filter(|&it| it < own.len())
     {
@@ -169,11 +166,17 @@ fn build<T: FromTemplate + Table>(plan: &Plan<'_>, files: &[&dyn Any]) -> Instal
             let mut merged = templates[parent - first].clone();
             T::merge(&mut merged, &mut templates[index], &own[index].draft.given);
             templates[index] = merged;
+
+            let mut merged = givens[parent - first].clone();
+            merged.merge(&givens[index]);
+            givens[index] = merged;
         }
     }
     let settings = own.iter().map(|it| it.draft.settings.clone());
     let prefabs: Vec<_> = templates
         .into_iter()
+        .zip(givens)
+        .map(|(object, given)| template_of(object, given))
         .zip(settings)
         .map(|(template, settings)| Prefab { template, settings })
         .collect();
@@ -182,10 +185,22 @@ fn build<T: FromTemplate + Table>(plan: &Plan<'_>, files: &[&dyn Any]) -> Instal
     })
 }
 
+/// Finds out once which fields a spawn has to evaluate, so that most prefabs pay nothing for that.
+fn template_of<T: FromTemplate + Table>(mut object: Box<T>, given: Given) -> Template<T> {
+    let keys: Vec<_> =
+        (0..T::KEYS.len()).filter(|&key| object.reset_unset_key(key, given.key(key))).collect();
+    let reset_unset = (!keys.is_empty()).then(|| -> ResetUnset<T> {
+        Box::new(move |object| {
+            keys.iter().for_each(|&key| _ = object.reset_unset_key(key, given.key(key)));
+        })
+    });
+    Template { object, reset_unset }
+}
+
 /// The `prefabs` are sorted by name.
 fn install<T: FromTemplate + Table>(
     pool: &mut Pool<T>,
-    prefabs: Vec<Prefab<Box<T>>>,
+    prefabs: Vec<Prefab<Template<T>>>,
 ) -> Vec<usize> {
     let raw = pool.erased_mut();
     let has_left = |&index: &usize| {

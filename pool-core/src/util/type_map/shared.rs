@@ -24,7 +24,7 @@ impl<V> SharedTypeMap<V> {
         Self([const { OnceLock::new() }; BUCKETS])
     }
 
-    /// The value for `id`. `make` must not use this map.
+    /// The value for `id`. Threads that race to insert it may each call `make`, and one value wins.
     #[inline]
     pub(crate) fn get_or_insert_with(&self, id: TypeId, make: impl Fn() -> V) -> &V {
         let first = &self.0[hash_of(id) % BUCKETS];
@@ -43,7 +43,11 @@ impl<V> SharedTypeMap<V> {
     #[cold]
     fn search<'a>(mut link: &'a Link<V>, id: TypeId, make: &dyn Fn() -> V) -> &'a V {
         loop {
-            let node = link.get_or_init(|| Box::new(Node { id, value: make(), next: Link::new() }));
+            // `make` runs outside the link's lock, because it may use this map too.
+            let node = link.get().unwrap_or_else(|| {
+                let new = Box::new(Node { id, value: make(), next: Link::new() });
+                link.get_or_init(|| new)
+            });
             if node.id == id {
                 return &node.value;
             }
