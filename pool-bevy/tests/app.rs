@@ -263,6 +263,17 @@ fn debug_output_shows_the_pools() {
 }
 
 #[test]
+fn bevys_sets_can_hold_children() {
+    #[derive(Poolable)]
+    struct Fort(#[pool(owns)] bevy_platform::collections::HashSet<TurretHandle>);
+
+    let (mut forts, mut turrets) = (Pool::<Fort>::new(), Pool::<Turret>::new());
+    forts.spawn(|fort| _ = fort.0.insert(turrets.spawn(|_| {})));
+    forts.release_all();
+    assert_eq!(forts.drain_orphans(|_| {}), 1);
+}
+
+#[test]
 fn bevys_maps_keep_their_memory_with_no_attribute() {
     use bevy_ecs::entity::{EntityHashMap, EntityHashSet, EntityIndexMap};
     use bevy_platform::collections::{HashMap, HashSet};

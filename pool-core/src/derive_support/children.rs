@@ -42,13 +42,25 @@ impl<T: Owns> IsOwns<'_, T> {
 
 pub struct NotOwns<'a, T>(&'a T);
 
-impl<'a, T> NotOwns<'a, T>
+impl<'a, T: YieldsHandles<'a>> NotOwns<'a, T> {
+    #[inline]
+    pub fn __visit(self, visit: Visit<'_>) {
+        self.0.visit_handles(visit);
+    }
+}
+
+/// Another crate's collection of handles. It is a trait for the same reason as [`YieldsParts`].
+pub trait YieldsHandles<'a> {
+    fn visit_handles(&'a self, visit: Visit<'_>);
+}
+
+impl<'a, T: 'a> YieldsHandles<'a> for T
 where
     &'a T: IntoIterator<Item: Owns>,
 {
     #[inline]
-    pub fn __visit(self, visit: Visit<'_>) {
-        self.0.into_iter().for_each(|item| item.for_each_child(visit));
+    fn visit_handles(&'a self, visit: Visit<'_>) {
+        self.into_iter().for_each(|item| item.for_each_child(visit));
     }
 }
 
@@ -147,17 +159,33 @@ impl<T> ElseNoParts<T> for Field<T> {}
 /// The probe for another crate's list or map of parts, such as a `SmallVec` or an `IndexMap`.
 pub struct Items<'a, T>(PhantomData<&'a T>);
 
-impl<'a, T> Items<'a, T>
-where
-    &'a T: IntoIterator<Item: BorrowedItem>,
-{
-    pub const __CONTENTS: Contents =
-        Contents::of::<Box<<<&'a T as IntoIterator>::Item as BorrowedItem>::Part>>();
+impl<'a, T: YieldsParts<'a>> Items<'a, T> {
+    pub const __CONTENTS: Contents = Contents::of::<Box<T::Part>>();
     pub const __MAY_OWN: bool = true;
 
     #[inline]
     pub fn __visit_children(collection: &'a T, visit: Visit<'_>) {
-        collection.into_iter().for_each(|item| item.part().for_each_child(visit));
+        collection.visit_children(visit);
+    }
+}
+
+/// A probe cannot ask for `&T: IntoIterator` directly. The compiler would try that before it knows `T`,
+/// and would recurse for ever through impls such as Bevy's for `&Res<T>`.
+pub trait YieldsParts<'a> {
+    type Part: Parts;
+
+    fn visit_children(&'a self, visit: Visit<'_>);
+}
+
+impl<'a, T: 'a> YieldsParts<'a> for T
+where
+    &'a T: IntoIterator<Item: BorrowedItem>,
+{
+    type Part = <<&'a T as IntoIterator>::Item as BorrowedItem>::Part;
+
+    #[inline]
+    fn visit_children(&'a self, visit: Visit<'_>) {
+        self.into_iter().for_each(|item| item.part().for_each_child(visit));
     }
 }
 
