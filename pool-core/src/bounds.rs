@@ -15,15 +15,27 @@
 //! }
 //! ```
 
-pub use crate::holders::all_pools::creation::Registrable;
-pub use crate::holders::all_pools::type_set::TypeSet;
-pub use crate::holders::registry::kind::{FitsIn, Kind, Local, Shared};
-pub use crate::holders::registry::pool_set::PoolSet;
+#[cfg(feature = "serde")]
+pub use crate::files::prefabs::set::PrefabSet;
+#[cfg(feature = "serde")]
+pub use crate::files::prefabs::set::PrefabSetIn;
 #[cfg(feature = "std")]
-pub use crate::holders::singleton::{FitsSingleton, guard_set::GuardSet, lending::Singleton};
-pub use crate::inspection::Inspectable;
+pub use crate::global::guard::GuardSet;
+#[cfg(feature = "std")]
+pub use crate::global::lock::FitsSingleton;
+#[cfg(feature = "std")]
+pub use crate::global::singleton::Singleton;
+pub use crate::host::creation::Registrable;
+pub use crate::host::snapshot::set::RestoreSet;
+pub use crate::host::snapshot::set::SnapshotSet;
+pub use crate::host::type_set::TypeSet;
+pub use crate::private::inspection::Inspectable;
+pub use crate::registry::pool_set::PoolSet;
+pub use crate::registry::storage::FitsIn;
+pub use crate::registry::storage::Kind;
+pub use crate::registry::storage::Local;
+pub use crate::registry::storage::Shared;
 #[cfg(feature = "serde")]
-pub use crate::prefab::file::set::{PrefabSet, PrefabSetIn};
+pub use crate::save::set::LoadSet;
 #[cfg(feature = "serde")]
-pub use crate::snapshot::set::saved::{LoadSet, SaveSet};
-pub use crate::snapshot::set::tuples::{RestoreSet, SnapshotSet};
+pub use crate::save::set::SaveSet;

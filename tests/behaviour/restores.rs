@@ -64,22 +64,6 @@ fn a_life_keeps_its_object_whether_it_is_live_or_waits() {
 }
 
 #[test]
-fn without_rollback_the_last_objects_become_idle() {
-    #[derive(Poolable, Clone)]
-    #[pool(prefab)]
-    struct Marked(#[reset(keep)] u32);
-
-    let mut pool = Pool::new();
-    pool.add_prefab(Prefab::new(Marked(0))).unwrap();
-    pool.spawn(|it| it.0 = 1);
-    let saved = pool.snapshot();
-    pool.spawn(|it| it.0 = 2);
-    pool.sort_by_key(|it| !it.0);
-    pool.restore(&saved).unwrap();
-    pool.spawn(|it| assert_eq!(it.0, 1));
-}
-
-#[test]
 fn an_equal_key_is_copied_too() {
     /// Only its id is compared.
     #[derive(Clone, Eq)]

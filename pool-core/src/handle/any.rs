@@ -4,8 +4,9 @@ use core::cmp::Ordering;
 use core::fmt;
 use core::hash::{Hash, Hasher};
 
-use super::{PoolKey, PoolType};
-use crate::{Handle, Poolable};
+use super::Handle;
+use super::pool_type::{PoolKey, PoolType};
+use crate::object::poolable::Poolable;
 
 /// A [`Handle`] of any type: for a list of children, a target or an event that can be of several.
 ///

@@ -2,9 +2,9 @@
 //!
 //! Saved games hold these bits, so the layout is fixed.
 
-mod any;
-mod key;
-mod name;
+pub(crate) mod any;
+pub(crate) mod name;
+pub(crate) mod pool_type;
 #[cfg(feature = "serde")]
 mod saved;
 
@@ -13,12 +13,11 @@ use core::fmt;
 use core::hash::{Hash, Hasher};
 use core::marker::PhantomData;
 use core::num::NonZeroU64;
-use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use core::sync::atomic::AtomicBool;
+use core::sync::atomic::Ordering::Relaxed;
 
-pub use self::any::AnyHandle;
-pub(crate) use self::key::{PoolKey, PoolType};
-pub(crate) use self::name::{PoolName, ShortName, is_same_name, without_lifetimes};
-use crate::util::Counter;
+use self::name::ShortName;
+use crate::util::counter::Counter;
 
 const SLOT_BITS: u32 = 24;
 const TAG_BITS: u32 = 12;

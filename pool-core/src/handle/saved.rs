@@ -7,8 +7,9 @@ use serde::de::value::SeqAccessDeserializer;
 use serde::de::{Error, Expected, IgnoredAny, MapAccess, SeqAccess, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::handle::PoolKey;
-use crate::{AnyHandle, Handle};
+use super::Handle;
+use super::any::AnyHandle;
+use super::pool_type::PoolKey;
 
 /// Saves as its [bits](Handle::to_bits).
 impl<T> Serialize for Handle<T> {

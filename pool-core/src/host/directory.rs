@@ -3,9 +3,9 @@
 use core::fmt;
 
 use super::PoolRef;
-use crate::handle::PoolKey;
-use crate::holders::all_pools::directory;
-use crate::util::OrderedTypeMap;
+use crate::handle::pool_type::PoolKey;
+use crate::registry::directory;
+use crate::util::type_map::OrderedTypeMap;
 
 /// Which index each pool of a [`Host`](super::Host) has. If a host has one, it must list every pool.
 #[derive(Clone)]

@@ -4,12 +4,12 @@ use alloc::format;
 use alloc::string::ToString;
 use core::ops::Deref;
 
+use super::all_pools::{AllPools, ReadPools, Skips, Turn};
+use super::any_pool::AnyPool;
 use super::{Host, PoolRef};
-use crate::RegistryError;
-use crate::handle::{PoolKey, PoolType};
-use crate::holders::all_pools::any_pool::AnyPool;
-use crate::holders::all_pools::{AllPools, ReadPools, Skips, Turn};
-use crate::pool::RawPool;
+use crate::error::RegistryError;
+use crate::handle::pool_type::{PoolKey, PoolType};
+use crate::pool::raw::RawPool;
 
 /// A reference of either kind to a host.
 pub(crate) struct Hosted<R>(pub(crate) R);

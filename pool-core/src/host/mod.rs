@@ -39,26 +39,44 @@
 //! assert!(level.turrets.is_empty());
 //! ```
 
+pub(crate) mod all_pools;
+pub(crate) mod any_pool;
+pub(crate) mod configure;
+pub(crate) mod creation;
 mod directory;
-mod lending;
+pub(crate) mod family;
+pub(crate) mod leaks;
+pub(crate) mod lending;
+pub(crate) mod report;
+mod settle;
+pub(crate) mod snapshot;
+pub(crate) mod trait_objects;
+pub(crate) mod type_set;
 
 use alloc::vec::Vec;
 use core::fmt;
 use core::time::Duration;
 
+use self::all_pools::{AllPools, ReadPools, SKIP_NONE, Turn};
+use self::any_pool::AnyPool;
 pub use self::directory::Directory;
-pub(crate) use self::lending::Hosted;
-use crate::bounds::SnapshotSet;
-use crate::handle::PoolKey;
-use crate::holders::all_pools::any_pool::AnyPool;
-use crate::holders::all_pools::family::{spawn_family, try_spawn_family};
-use crate::holders::all_pools::{AllPools, ReadPools, SKIP_NONE, Turn, caster, leaks};
-use crate::pool::Mismatch;
+use self::family::{spawn_family, try_spawn_family};
+use self::leaks::Leak;
+use self::lending::Hosted;
+use self::report::{Report, ReportRow};
+use self::snapshot::RegistrySnapshot;
+use self::snapshot::set::SnapshotSet;
+use crate::config::RegistryConfig;
+use crate::error::{RegistryError, SpawnError};
+use crate::handle::Handle;
+use crate::handle::any::AnyHandle;
+use crate::handle::pool_type::PoolKey;
+use crate::object::poolable::Poolable;
+use crate::pool::Pool;
+use crate::pool::prefab::PrefabId;
+use crate::pool::raw::restore::Mismatch;
+use crate::pool::stats::Progress;
 use crate::settings::Base;
-use crate::{
-    AnyHandle, Handle, Leak, Pool, Poolable, PrefabId, Progress, RegistryConfig, RegistryError,
-    RegistrySnapshot, Report, ReportRow, SpawnError,
-};
 
 /// A borrowed pool of any type.
 #[derive(Clone, Copy)]
@@ -273,8 +291,8 @@ pub trait Host {
     where
         Self: Sized,
     {
-        Hosted(&*self).require(crate::prefab::file::set::types_of::<S>())?;
-        crate::prefab::file::load(&mut Hosted(self), files, |_| {})
+        Hosted(&*self).require(crate::files::prefabs::set::types_of::<S>())?;
+        crate::files::prefabs::set::load(&mut Hosted(self), files, |_| {})
     }
 
     /// See [`RegistryOf::find_prefab`](crate::RegistryOf::find_prefab).
@@ -327,7 +345,7 @@ pub trait Host {
     where
         Self: Sized,
     {
-        caster::get(self.pool_at(Hosted(self).index_of(handle.pool)?)?.0, handle.untyped)
+        trait_objects::get(self.pool_at(Hosted(self).index_of(handle.pool)?)?.0, handle.untyped)
     }
 
     /// See [`RegistryOf::get_dyn_mut`](crate::RegistryOf::get_dyn_mut).
@@ -337,7 +355,7 @@ pub trait Host {
         Self: Sized,
     {
         let index = Hosted(&*self).index_of(handle.pool)?;
-        caster::get_mut(self.pool_at_mut(index)?.0, handle.untyped)
+        trait_objects::get_mut(self.pool_at_mut(index)?.0, handle.untyped)
     }
 
     /// See [`RegistryOf::for_each_dyn`](crate::RegistryOf::for_each_dyn).
@@ -347,7 +365,7 @@ pub trait Host {
     {
         let (pools, mut turn) = (Hosted(self), Turn::default());
         while let Some(key) = pools.next_with_traits(&mut turn) {
-            pools.read_pool(key, |pool| caster::for_each(pool, &mut visit));
+            pools.read_pool(key, |pool| trait_objects::for_each(pool, &mut visit));
         }
     }
 
@@ -358,7 +376,7 @@ pub trait Host {
     {
         let (mut pools, mut turn) = (Hosted(self), Turn::default());
         while let Some(key) = pools.next_with_traits(&mut turn) {
-            pools.with_pool(key, |pool| caster::for_each_mut(pool, &mut visit));
+            pools.with_pool(key, |pool| trait_objects::for_each_mut(pool, &mut visit));
         }
     }
 }

@@ -5,9 +5,9 @@ use alloc::sync::Arc;
 use core::fmt;
 use core::ops::{Deref, DerefMut};
 
-use super::Recycler;
 use super::lender::Lender;
-use crate::Reset;
+use super::recycler::Recycler;
+use crate::object::reset::Reset;
 
 const HELD: &str = "a lease holds its object until it is dropped or detached";
 

@@ -6,8 +6,8 @@ use core::any::Any;
 
 use super::shared::{Idle, SharedStack};
 use super::{front, thread_cache};
-use crate::Reset;
-use crate::util::Counter;
+use crate::object::reset::Reset;
+use crate::util::counter::Counter;
 
 const DEFAULT_MAX_IDLE: usize = 256;
 

@@ -1,20 +1,19 @@
 //! Scratch objects that one scope owns.
 
 mod front;
-mod guard;
+pub(crate) mod guard;
 mod lender;
-mod recycler;
+pub(crate) mod recycler;
 mod shared;
 mod thread_cache;
 
 use core::any::TypeId;
 
-pub use self::guard::{Lease, OwnedLease};
+use self::guard::Lease;
 use self::lender::Lender;
-pub use self::recycler::Recycler;
-use crate::traits::survey::require_honoured_defaults;
-use crate::util::SharedTypeMap;
-use crate::{Fresh, Reset};
+use crate::object::reset::{Fresh, Reset};
+use crate::object::survey::require_honoured_defaults;
+use crate::util::shared_type_map::SharedTypeMap;
 
 static LENDERS: SharedTypeMap<Lender> = SharedTypeMap::new();
 

@@ -4,10 +4,10 @@ use alloc::boxed::Box;
 use alloc::sync::Arc;
 use core::fmt;
 
+use super::guard::{Lease, OwnedLease};
 use super::lender::Lender;
-use super::{Lease, OwnedLease};
-use crate::traits::survey::require_honoured_defaults;
-use crate::{Fresh, Reset};
+use crate::object::reset::{Fresh, Reset};
+use crate::object::survey::require_honoured_defaults;
 
 /// Lends out objects and takes them back, from any thread, through `&self`.
 ///

@@ -4,13 +4,14 @@ use core::fmt;
 use core::time::Duration;
 
 use super::Pool;
-use super::objects::Objects;
 use super::raw::RawPool;
-use super::recipe::{Factory, Recipe};
-use crate::handle::PoolType;
-use crate::settings::Settings;
-use crate::traits::survey::{check_defaults, require_honoured_defaults};
-use crate::{ConfigError, Poolable, WhenFull};
+use super::raw::objects::Objects;
+use super::raw::recipe::{Factory, Recipe};
+use crate::error::ConfigError;
+use crate::handle::pool_type::PoolType;
+use crate::object::poolable::Poolable;
+use crate::object::survey::{check_defaults, require_honoured_defaults};
+use crate::settings::{Settings, WhenFull};
 
 /// Sets up a [`Pool`]. It starts from the type's `#[pool(..)]`, and each call overrides that.
 ///

@@ -4,10 +4,16 @@
 use core::panic::Location;
 
 use super::Pool;
-use super::raw::{Eviction, Site, Vacancy, Work};
-use crate::prefab::Source;
-use crate::util::OnUnwind;
-use crate::{Cause, Handle, Poolable, PrefabId, SpawnError};
+use super::ledger::ended::Cause;
+use super::prefab::PrefabId;
+use super::prefab::source::Provenance;
+use super::raw::fast_path::Work;
+use super::raw::spawn::{Eviction, Vacancy};
+use super::raw::trace::Site;
+use crate::error::SpawnError;
+use crate::handle::Handle;
+use crate::object::poolable::Poolable;
+use crate::util::guard::{OnUnwind, ScopeGuard};
 
 /// Sets up the object in this cell, among all the pool's.
 pub(super) trait Initialiser<T>: FnOnce(Handle<T>, &mut [T], usize) {}
@@ -42,7 +48,7 @@ impl<T: Poolable> Pool<T> {
             if let Some(vacancy) = self.ready_vacancy(Work::Columns) {
                 self.enter_inline(vacancy, init);
                 let (slot, deadline) = (vacancy.handle.index(), self.raw.fast_path.deadline);
-                self.raw.ledger.columns.record(slot, Source::Plain, deadline);
+                self.raw.ledger.columns.record(slot, Provenance::PLAIN, deadline);
                 return Ok(vacancy.handle.cast());
             }
         }
@@ -59,8 +65,8 @@ impl<T: Poolable> Pool<T> {
             .min(raw.stock.recent_demand());
         let count = end.saturating_sub(first).min(most);
 
-        // Never disarmed: the columns learn of the lives afterwards, each in a loop of its own.
-        let mut pool = OnUnwind::new(self, |Self { raw }| {
+        // The columns record the new lives afterwards, since a loop for each column is faster.
+        let mut pool = ScopeGuard::new(self, |Self { raw }| {
             let begun = &raw.objects.handles[first..raw.ledger.slots.live()];
             raw.ledger
                 .columns

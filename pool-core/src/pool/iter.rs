@@ -4,8 +4,9 @@ use core::iter::{FusedIterator, Zip};
 use core::{mem, slice};
 
 use super::Pool;
-use crate::Handle;
-use crate::ledger::{Slots, WORD, Word, last_live};
+use super::layout::Slots;
+use super::layout::in_place::{WORD, Word, last_live};
+use crate::handle::Handle;
 
 /// The live objects of a pool, with their handles. See [`Pool::iter`].
 #[derive(Debug)]

@@ -1,28 +1,39 @@
 //! [`Pool`], which joins a ledger to a stock and runs the user's code.
 
-mod builder;
-mod calls;
+mod access;
+pub(crate) mod builder;
+mod capacity;
 mod inline;
-mod iter;
-mod objects;
-mod raw;
-mod recipe;
-mod stats;
+pub(crate) mod iter;
+pub(crate) mod layout;
+pub(crate) mod ledger;
+mod order;
+#[cfg(feature = "rayon")]
+mod parallel;
+pub(crate) mod prefab;
+mod prefabs;
+pub(crate) mod raw;
+pub(crate) mod release;
+pub(crate) mod rollback;
+mod settings;
+pub(crate) mod snapshot;
+mod spawn;
+pub(crate) mod stats;
+mod stock;
+mod timers;
+pub(crate) mod update;
+pub(crate) mod watch;
 
 use alloc::boxed::Box;
 use core::fmt;
 
-pub use self::builder::PoolBuilder;
-pub(crate) use self::calls::Drain;
-pub use self::calls::{Change, Entry, IntoIter, Released, ReleasedRef};
-pub use self::iter::{Iter, IterMut};
-use self::objects::Objects;
-pub use self::raw::Origin;
-pub(crate) use self::raw::{Copying, Loading, Mismatch, RawPool, Site};
-use self::recipe::Factory;
-pub use self::stats::{Progress, Stats};
-use crate::handle::ShortName;
-use crate::{Fresh, Poolable};
+use self::builder::PoolBuilder;
+use self::raw::RawPool;
+use self::raw::objects::Objects;
+use self::raw::recipe::Factory;
+use crate::handle::name::ShortName;
+use crate::object::poolable::Poolable;
+use crate::object::reset::Fresh;
 
 /// Objects of one type, reused with their buffers, and named by
 /// [`Handle`](crate::Handle)s.

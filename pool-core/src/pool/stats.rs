@@ -1,7 +1,7 @@
 //! What a pool counts.
 
-use crate::ledger::Ledger;
-use crate::stock::Stock;
+use super::ledger::Ledger;
+use super::stock::Stock;
 
 /// A pool's counts at one moment.
 ///

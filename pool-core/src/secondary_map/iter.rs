@@ -5,7 +5,8 @@ use core::iter::{Flatten, FusedIterator};
 use core::slice;
 
 use super::{Cell, SecondaryMap};
-use crate::{Handle, HandleError};
+use crate::error::HandleError;
+use crate::handle::Handle;
 
 impl<T, V> SecondaryMap<T, V> {
     /// The entries, in the order of their slots.

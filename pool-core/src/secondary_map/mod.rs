@@ -1,6 +1,6 @@
 //! A table beside a pool, keyed by its handles.
 
-mod iter;
+pub(crate) mod iter;
 #[cfg(feature = "serde")]
 mod saved;
 
@@ -8,10 +8,11 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::ops::{Index, IndexMut};
 
-pub use self::iter::{SecondaryIntoIter, SecondaryIter, SecondaryIterMut};
-use crate::handle::{MAX_SLOTS, Tag};
-use crate::util::{OnUnwind, disjoint};
-use crate::{Fresh, Handle, HandleError, Reset};
+use crate::error::HandleError;
+use crate::handle::{Handle, MAX_SLOTS, Tag};
+use crate::object::reset::{Fresh, Reset};
+use crate::util::guard::OnUnwind;
+use crate::util::vec::get_disjoint_mut;
 
 type Cell<T, V> = Option<(Handle<T>, V)>;
 
@@ -174,7 +175,7 @@ impl<T, V> SecondaryMap<T, V> {
         handles: [Handle<T>; N],
     ) -> Option<[&mut V; N]> {
         let indices = handles.map(|it| if self.contains_key(it) { it.index() } else { usize::MAX });
-        let cells = disjoint::get_mut(&mut self.cells, indices)?;
+        let cells = get_disjoint_mut(&mut self.cells, indices)?;
         Some(cells.map(|cell| &mut cell.as_mut().expect("the entry was just found").1))
     }
 

@@ -4,9 +4,8 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::SecondaryMap;
-use crate::Handle;
-use crate::handle::Tag;
-use crate::util::WaryVec;
+use crate::handle::{Handle, Tag};
+use crate::util::wary_vec::WaryVec;
 
 /// The names and the order of the fields are fixed for ever. It lists every slot, so that a short
 /// file cannot ask for the memory of sixteen million.

@@ -1,6 +1,7 @@
 //! Process-wide serial numbers.
 
-use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use core::sync::atomic::AtomicUsize;
+use core::sync::atomic::Ordering::Relaxed;
 
 pub(crate) struct Counter(AtomicUsize);
 

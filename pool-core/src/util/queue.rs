@@ -3,7 +3,7 @@
 use alloc::collections::VecDeque;
 use core::ops::Deref;
 
-use crate::util::Reserved;
+use super::vec::Reserved;
 
 /// Its memory is reserved for the worst frame. A plain ring would creep through all of that, and
 /// miss the cache at every step.

@@ -92,7 +92,6 @@ impl Expander<'_> {
             }
         });
         Some(quote! {
-            const __IS_ROLLBACK: __pool::bool = true;
             #[inline]
             fn __copy_state(&mut #this, #source: &Self) { __pool::Refill::refill(#this, #source); }
             #transient

@@ -51,19 +51,19 @@ impl Expander<'_> {
                     const KEYS: &'static [(&'static __pool::str, __pool::bool)] = &[#(#keys),*];
                     fn read_key<'__de, __Value: __file::Deserializer<'__de>>(
                         &mut #this, #key: __pool::usize, #value: __Value, #place: &__file::Place<'_>,
-                    ) -> __file::Result<__file::Given, __Value::Error> {
+                    ) -> __file::Result<__file::KeysSet, __Value::Error> {
                         #(if #key == #indices { return #reads; })*
                         __file::refuse(#value, #place)
                     }
-                    fn merge_key(&mut #this, #key: __pool::usize, #variant: &mut Self, #given: &__file::Given) {
+                    fn merge_key(&mut #this, #key: __pool::usize, #variant: &mut Self, #given: &__file::KeysSet) {
                         #(if #key == #indices { #own.__merge(&mut #others, #given); })*
                     }
                     #[inline]
-                    fn adopt_in_fields(&mut #this, #children: &mut __file::Newborn<'_>) {
+                    fn adopt_in_fields(&mut #this, #children: &mut __file::PendingChildren<'_>) {
                         #(#adoptions)*
                     }
                     #[inline]
-                    fn reset_unset_key(&mut #this, #key: __pool::usize, #given: __pool::Option<&__file::Given>) -> __pool::bool {
+                    fn reset_unset_key(&mut #this, #key: __pool::usize, #given: __pool::Option<&__file::KeysSet>) -> __pool::bool {
                         match (#key, #given) {
                             #((#indices, __pool::Some(#given)) => #own.__reset_unset(#given),
                               (#indices, _) => #unset,)*

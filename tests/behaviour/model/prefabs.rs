@@ -9,7 +9,7 @@ impl Reference {
     }
 
     pub(super) fn is_outdated(&self, life: &Life) -> bool {
-        self.outdated.contains(&life.handle)
+        life.edition != life.prefab.map_or(0, |prefab| self.stocks[prefab + 1].edition)
     }
 
     pub(super) fn add_prefab(
@@ -38,7 +38,6 @@ impl Reference {
         self.clear_stock(Some(prefab)).or_else(|blown| self.drop_template().and(Err(blown)))?;
         let stock = self.stock(Some(prefab));
         (stock.prewarm, stock.max_live, stock.edition) = (prewarm, max_live, stock.edition + 1);
-        self.outdate(|life| life.prefab == Some(prefab));
         self.drop_template()?;
         self.prewarm(prefab).map(|()| true)
     }
@@ -50,7 +49,6 @@ impl Reference {
         self.clear_stock(Some(prefab))?;
         let stock = self.stock(Some(prefab));
         (stock.prewarm, stock.is_removed) = (0, true);
-        self.outdate(|life| life.prefab == Some(prefab));
         self.now = self.without_removed(&self.now);
         self.drop_template().map(|()| true)
     }
@@ -59,15 +57,12 @@ impl Reference {
         let mut timeline = timeline.clone();
         for life in timeline.live.iter_mut().chain(timeline.waiting.iter_mut().map(|it| &mut it.0))
         {
-            life.prefab = life.prefab.filter(|&it| self.has_prefab(it));
+            if life.prefab.is_some_and(|it| !self.has_prefab(it)) {
+                // No plain object has this edition, so the object is outdated.
+                (life.prefab, life.edition) = (None, usize::MAX);
+            }
         }
         timeline
-    }
-
-    pub(super) fn outdate(&mut self, is_outdated: impl Fn(&Life) -> bool) {
-        let lives = self.now.objects().filter(|life| self.is_outdated(life) || is_outdated(life));
-        self.outdated = lives.map(|life| life.handle).collect();
-        self.revision = self.event();
     }
 
     pub(super) fn clear_stock(&mut self, prefab: Option<usize>) -> Result<(), Blown> {

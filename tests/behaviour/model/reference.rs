@@ -106,10 +106,6 @@ pub(super) struct Reference {
     /// Objects that were dropped on their way in to the pool.
     pub(super) strays: u64,
     pub(super) dropped_templates: u64,
-    /// The lives whose templates are gone.
-    pub(super) outdated: Vec<u64>,
-    /// The event that last changed that list.
-    pub(super) revision: u64,
     /// While it traces: the clock at the start of each life, until that ends.
     pub(super) traced: Option<BTreeMap<u64, Duration>>,
     events: u64,
@@ -137,8 +133,6 @@ impl Reference {
             calls: Calls::default(),
             strays: 0,
             dropped_templates: 0,
-            outdated: Vec::new(),
-            revision: 0,
             traced: None,
             events: 0,
         }

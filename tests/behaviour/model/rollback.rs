@@ -1,14 +1,12 @@
 //! Snapshots and restores on the reference.
 
 use super::reference::{Life, Reference, Timeline, slot_of};
-use super::script::Factory;
 use super::subject::{Blown, Site};
 
 #[derive(Clone, Default)]
 pub(super) struct Saved {
     timeline: Timeline,
     has_spawn_order: bool,
-    revision: u64,
     /// How many objects it holds, spare ones included.
     copies: usize,
 }
@@ -20,12 +18,7 @@ impl Reference {
             self.calls.call(if index < copies { Site::CloneFrom } else { Site::Clone })?;
         }
         let (timeline, has_spawn_order) = (self.now.clone(), self.config.recycles);
-        *saved = Saved {
-            timeline,
-            has_spawn_order,
-            revision: self.revision,
-            copies: copies.max(objects),
-        };
+        *saved = Saved { timeline, has_spawn_order, copies: copies.max(objects) };
         Ok(())
     }
 
@@ -48,52 +41,23 @@ impl Reference {
         if (is_too_full || lacks_order) && !(is_lenient && self.config.recycles) {
             return Ok(false);
         }
-        let outdated = self.now.objects().filter(|life| self.is_outdated(life));
-        let tainted: Vec<_> = outdated
-            .map(|life| life.prefab)
-            .filter(|it| it.is_some() || self.config.factory != Factory::None)
-            .collect();
-        let restored = self.adopt(saved, lacks_order);
-        let mut clear = || tainted.iter().try_for_each(|&prefab| self.clear_stock(prefab));
-        let cleared = clear().or_else(|blown| clear().and(Err(blown)));
-        restored.and(cleared).map(|()| true)
-    }
-
-    fn adopt(&mut self, saved: &Saved, lacks_order: bool) -> Result<(), Blown> {
-        self.replace_live(&self.without_removed(&saved.timeline))
-            .or_else(|blown| self.drop_surplus_idle().and(Err(blown)))?;
-        if saved.revision != self.revision {
-            let is_revised = |it: usize| self.stocks[it + 1].edition > 0 || !self.has_prefab(it);
-            let revised =
-                saved.timeline.objects().filter(|life| life.prefab.is_some_and(is_revised));
-            let revised: Vec<_> = revised.map(|life| life.handle).collect();
-            self.outdate(|life| revised.contains(&life.handle));
-        }
+        self.replace_live(&self.without_removed(&saved.timeline))?;
         if lacks_order {
             self.take_slice_order_for_age();
         }
         let evicted = self.evict_surplus();
         self.tally.peak_live = self.tally.peak_live.max(self.now.live.len());
-        evicted.and_then(|()| self.drop_surplus_idle())
+        evicted.and_then(|()| self.drop_surplus_idle()).map(|()| true)
     }
 
     fn replace_live(&mut self, saved: &Timeline) -> Result<(), Blown> {
         let (was_live, mut in_use) = (self.now.live.len(), self.now.live.len());
-        let overwrite = if self.config.in_place {
-            Self::by_slot
-        } else if self.stocks.len() > 1 {
-            Self::through_the_stock
-        } else {
-            Self::by_position
-        };
-        if let Err(blown) = overwrite(self, saved, &mut in_use) {
+        if let Err(blown) = self.overwrite(saved, &mut in_use) {
             while let Some(life) = self.now.live.last() {
                 self.end_life(life.handle);
             }
-            if self.config.in_place {
-                in_use += self.now.waiting.drain(..).count() + self.idle();
-                self.stocks.iter_mut().for_each(|stock| (stock.idle, stock.unneeded) = (0, 0));
-            }
+            in_use += self.now.waiting.drain(..).count() + self.idle();
+            self.stocks.iter_mut().for_each(|stock| (stock.idle, stock.unneeded) = (0, 0));
             return (0..in_use).try_for_each(|_| self.drop_object()).and(Err(blown));
         }
         self.now = saved.clone();
@@ -106,58 +70,43 @@ impl Reference {
         Ok(())
     }
 
-    fn by_position(&mut self, saved: &Timeline, in_use: &mut usize) -> Result<(), Blown> {
-        let needed = saved.objects().count();
-        *in_use += self.now.waiting.drain(..).count();
-        while *in_use > needed {
-            self.retire(None, in_use)?;
-        }
-        // The idle ones are all claimed before the first is copied.
-        let claimed = self.stocks[0].idle.min(needed - *in_use);
-        (0..claimed).for_each(|_| self.stocks[0].take());
-        *in_use += claimed;
-        (0..*in_use).try_for_each(|_| self.calls.call(Site::CloneFrom))?;
-        (*in_use..needed).try_for_each(|_| self.append(None, in_use))
-    }
-
-    /// With prefabs, every object becomes idle first.
-    fn through_the_stock(&mut self, saved: &Timeline, in_use: &mut usize) -> Result<(), Blown> {
-        while !self.now.waiting.is_empty() {
-            let (life, _) = self.now.waiting.remove(0);
-            *in_use += 1;
-            self.retire(life.prefab, in_use)?;
-        }
-        let sources: Vec<_> = self.now.live.iter().rev().map(|life| life.prefab).collect();
-        sources.into_iter().try_for_each(|prefab| self.retire(prefab, in_use))?;
-        saved.objects().try_for_each(|life| self.append(life.prefab, in_use))
-    }
-
-    /// An object stays if its slot does: in a pool with prefabs, for the same life.
-    fn by_slot(&mut self, saved: &Timeline, in_use: &mut usize) -> Result<(), Blown> {
-        let is_plain = self.stocks.len() == 1;
-        let is_among = |life: &Life, others: &[Life]| {
-            let is_same = |it: &Life| (it.handle, it.prefab) == (life.handle, life.prefab);
-            others
-                .iter()
-                .any(|it| is_same(it) || (is_plain && slot_of(it.handle) == slot_of(life.handle)))
+    /// With prefabs, an object stays with its life. Without them, a live object stays in its cell.
+    fn overwrite(&mut self, saved: &Timeline, in_use: &mut usize) -> Result<(), Blown> {
+        let (by_handle, in_place) = (self.stocks.len() > 1, self.config.in_place);
+        let keys = |timeline: &Timeline| -> Vec<_> {
+            let key = |(position, life): (usize, &Life)| match (by_handle, in_place) {
+                (true, _) => Some((life.handle, life.prefab)),
+                (false, _) if position >= timeline.live.len() => None,
+                (false, true) => Some((slot_of(life.handle), None)),
+                (false, false) => Some((position as u64, None)),
+            };
+            timeline.objects().enumerate().map(key).collect()
         };
-        while !self.now.waiting.is_empty() {
-            let (life, _) = self.now.waiting.remove(0);
+        let (now, own_keys, saved_keys) = (self.now.clone(), keys(&self.now), keys(saved));
+        let is_shared =
+            |key: &Option<_>| key.is_some() && own_keys.contains(key) && saved_keys.contains(key);
+
+        for ((life, _), key) in now.waiting.iter().zip(&own_keys[now.live.len()..]) {
+            self.now.waiting.remove(0);
             *in_use += 1;
-            self.retire(life.prefab, in_use)?;
+            if !is_shared(key) {
+                self.retire(life, in_use)?;
+            }
         }
-        let live = self.now.live.clone();
-        for life in live.iter().filter(|life| !is_among(life, &saved.live)) {
-            self.retire(life.prefab, in_use)?;
+        for (life, _) in now.live.iter().zip(&own_keys).rev().filter(|(_, key)| !is_shared(key)) {
+            self.retire(life, in_use)?;
         }
-        for life in saved.live.iter().filter(|life| !is_among(life, &live)) {
+        for (life, _) in saved.live.iter().zip(&saved_keys).filter(|(_, key)| !is_shared(key)) {
             self.provide(life.prefab, in_use)?;
         }
-        for (life, _) in &saved.waiting {
-            self.provide(life.prefab, in_use)?;
+        saved.live.iter().try_for_each(|_| self.calls.call(Site::CloneFrom))?;
+        for ((life, _), key) in saved.waiting.iter().zip(&saved_keys[saved.live.len()..]) {
+            if !is_shared(key) {
+                self.provide(life.prefab, in_use)?;
+            }
             self.calls.call(Site::CloneFrom)?;
         }
-        saved.live.iter().try_for_each(|_| self.calls.call(Site::CloneFrom))
+        Ok(())
     }
 
     fn provide(&mut self, prefab: Option<usize>, in_use: &mut usize) -> Result<(), Blown> {
@@ -171,22 +120,14 @@ impl Reference {
         Ok(())
     }
 
-    fn retire(&mut self, prefab: Option<usize>, in_use: &mut usize) -> Result<(), Blown> {
+    fn retire(&mut self, life: &Life, in_use: &mut usize) -> Result<(), Blown> {
+        if self.is_outdated(life) {
+            *in_use -= 1;
+            return self.drop_object();
+        }
         self.calls.call(Site::Reset)?;
         *in_use -= 1;
-        self.gain_idle(prefab);
-        Ok(())
-    }
-
-    fn append(&mut self, prefab: Option<usize>, in_use: &mut usize) -> Result<(), Blown> {
-        if self.stock(prefab).idle > 0 {
-            self.stock(prefab).take();
-            *in_use += 1;
-            return self.calls.call(Site::CloneFrom);
-        }
-        self.calls.call(Site::Clone)?;
-        *in_use += 1;
-        self.tally.created += 1;
+        self.gain_idle(life.prefab);
         Ok(())
     }
 }

@@ -59,23 +59,77 @@ fn a_kept_field_still_goes_from_life_to_life_and_other_types_stay_warm() {
 }
 
 #[test]
-fn a_prefab_that_leaves_the_files_is_removed_and_its_objects_live_on() {
+fn a_prefab_that_leaves_the_files_cannot_be_spawned_and_its_objects_never_become_plain() {
     let mut pools = loaded(SHIPS);
     let (id, ship) =
         (pools.find_prefab::<Ship>("frigate").unwrap(), spawn::<Ship>(&mut pools, "frigate"));
     pools.load_prefabs::<Fleet>(&[]).unwrap();
     assert_eq!(
         (pools.pool().prefab_of(ship), pools[ship].hull, pools.pool::<Ship>().stats().idle),
-        (None, 300, 0)
+        (Some(id), 300, 0)
     );
-    assert_eq!((pools.find_prefab::<Ship>("frigate"), pools.pool().prefab_name(id)), (None, None));
+    assert_eq!(pools.find_prefab::<Ship>("frigate"), None);
+    assert_eq!(pools.try_spawn_from(id, |_| {}), Err(SpawnError::UnknownPrefab));
     assert!(pools.release(ship) && pools.count::<Turret>() == 0);
     scrap(&mut pools);
     pools.spawn::<Ship>(|plain| assert_eq!(plain.sprite, ""));
 
     load(&mut pools, &edited()).unwrap();
-    assert_eq!(pools.try_spawn_from(id, |_| {}), Err(SpawnError::UnknownPrefab));
+    assert_eq!(pools.find_prefab("frigate"), Some(id));
     assert_spawns_are_edited(&mut pools);
+}
+
+#[test]
+fn a_prefab_that_comes_back_still_counts_its_objects_against_its_limit() {
+    let only_one = format!("{SHIPS}\npool.max_live = 1");
+    let mut pools = loaded(&only_one);
+    let id = pools.find_prefab::<Ship>("frigate").unwrap();
+    let boss = pools.spawn_from(id, |_| {});
+    load(&mut pools, "").unwrap();
+    load(&mut pools, &only_one).unwrap();
+    assert_eq!(pools.try_spawn_from(id, |_| {}), Err(SpawnError::Full));
+    pools.release(boss);
+    assert!(pools.try_spawn_from(id, |_| {}).is_ok());
+}
+
+#[test]
+fn keep_fields_of_a_prefab_that_is_gone_never_reach_a_plain_spawn_through_any_save() {
+    let reloaded = |saved: &Saved| postcard::from_bytes(&postcard::to_allocvec(saved).unwrap());
+    let ways: [fn(&mut Registry) -> Saved; 3] = [
+        |pools| {
+            load_two(pools, "");
+            pools.snapshot().unwrap()
+        },
+        |pools| {
+            let id = pools.find_prefab::<Ship>("frigate").unwrap();
+            pools.pool().remove_prefab(id);
+            pools.snapshot().unwrap()
+        },
+        |pools| {
+            let mut saved: Saved = pools.snapshot().unwrap();
+            let mut ships = saved.take::<Ship>().unwrap();
+            ships.rename_prefab("frigate", None);
+            saved.set(ships).unwrap();
+            saved
+        },
+    ];
+    for without_frigate in ways {
+        let mut pools = Registry::new();
+        load_two(&mut pools, SHIPS);
+        let ship = spawn::<Ship>(&mut pools, "frigate");
+        let saved = without_frigate(&mut pools);
+        let save: Saved = reloaded(&saved).unwrap();
+        assert_eq!(save.checksum(), saved.checksum());
+
+        let mut later_run = Registry::new();
+        load_two(&mut later_run, SHIPS.split("[Ship").next().unwrap());
+        for (pools, saved) in [(&mut pools, &saved), (&mut later_run, &save)] {
+            pools.restore(saved).unwrap();
+            assert_eq!(pools[ship].sprite, "frigate.png");
+            scrap(pools);
+            pools.spawn::<Ship>(|plain| assert_eq!(plain.sprite, ""));
+        }
+    }
 }
 
 #[test]
@@ -98,7 +152,7 @@ fn a_snapshot_or_save_from_before_a_reload_restores_and_its_objects_are_not_reus
         for text in [&format!("{SHIPS}\npool.max_live = 1"), ""] {
             load_two(&mut pools, text);
             pools.restore(saved).unwrap();
-            assert_eq!(pools.pool().prefab_of(ships[0]).is_none(), text.is_empty());
+            assert!(pools.pool().prefab_of(ships[0]).is_some());
             assert_eq!(pools.pool::<Ship>().diff(saved.pool().unwrap()).count(), 0);
             assert!(pools.release(ships[0]) && pools.count::<Turret>() == 4);
         }

@@ -1,8 +1,8 @@
 //! Which spawns and releases can stay inline. A call costs as much as the rest of a release.
 
 use super::RawPool;
-use crate::Handle;
-use crate::ledger::Deadline;
+use crate::handle::Handle;
+use crate::pool::ledger::timers::Deadline;
 
 /// The most that a spawn, or a release, has to do in a pool.
 #[derive(Clone, Copy, PartialEq)]
@@ -49,11 +49,12 @@ impl RawPool {
     /// in use.
     pub(crate) fn refresh_fast_path(&mut self) {
         let owns = self.pooled().owns;
-        let Self { ledger, stock, catalogue, recipe, settings, counts, trace, .. } = self;
+        let Self { ledger, stock, recipe, settings, counts, trace, .. } = self;
         let has_columns = settings.recycles()
             || ledger.columns.timers.are_in_use()
             || (ledger.slots.is_in_place() && stock.has_open_shelves());
-        let work = |is_general: bool| match (is_general || catalogue.len() > 0, has_columns) {
+        let has_prefabs = !ledger.is_all_plain();
+        let work = |is_general: bool| match (is_general || has_prefabs, has_columns) {
             (true, _) => Work::General,
             (false, true) => Work::Columns,
             (false, false) => Work::Slots,

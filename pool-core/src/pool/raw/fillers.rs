@@ -2,7 +2,7 @@
 //! gaps, so none of this does anything there.
 
 use super::RawPool;
-use crate::stock::Removal;
+use crate::pool::stock::Removal;
 
 impl RawPool {
     /// Adds fillers until there are so many cells.
@@ -53,17 +53,22 @@ impl RawPool {
     /// Drops an object that is not live, and that is on no shelf.
     #[cold]
     pub(crate) fn drop_cell(&mut self, cell: usize) {
+        if self.is_last_cell_live() {
+            return self.replace_with_filler(cell);
+        }
         self.counts.dropped += 1;
-        let removal = if self.is_last_cell_live() {
-            // It is the filler until there is a new one, since building that may panic.
-            self.open_shelves();
-            self.stock.demote(cell);
-            self.objects.push_filler();
-            Removal(cell)
-        } else {
-            self.stock.remove(&mut self.objects, cell)
-        };
+        let removal = self.stock.remove(&mut self.objects, cell);
         self.objects.discard(removal);
+    }
+
+    /// Like [`Self::drop_cell`], but it moves no other object.
+    pub(super) fn replace_with_filler(&mut self, cell: usize) {
+        self.counts.dropped += 1;
+        // Building the filler may panic, so the old object counts as the filler until that has succeeded.
+        self.open_shelves();
+        self.stock.demote(cell);
+        self.objects.push_filler();
+        self.objects.discard(Removal(cell));
     }
 
     /// Follows the building of an object, which can take a filler's place. A watched pool keeps one,

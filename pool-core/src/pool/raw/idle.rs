@@ -1,8 +1,11 @@
 //! Building and dropping idle objects.
 
+use alloc::vec::Vec;
+
 use super::RawPool;
-use crate::prefab::Source;
-use crate::util::OnUnwind;
+use crate::pool::prefab::source::Source;
+use crate::pool::stats::Progress;
+use crate::util::guard::OnUnwind;
 
 impl<O: ?Sized> RawPool<O> {
     #[inline]
@@ -48,7 +51,7 @@ impl RawPool {
     }
 
     pub(super) fn prewarm_of(&self, source: Source) -> usize {
-        source.prefab().map_or(self.settings.prewarm, |index| self.catalogue.get(index).prewarm)
+        source.prefab().map_or(self.settings.prewarm, |index| self.catalogue.entry(index).prewarm)
     }
 
     /// Builds up to `budget` of the `missing` objects. Returns how many it built: fewer than both
@@ -114,7 +117,7 @@ impl RawPool {
         pool.disarm();
     }
 
-    pub(super) fn drop_all_idle(&mut self, source: Source) {
+    pub(crate) fn drop_all_idle(&mut self, source: Source) {
         self.drop_idle(source, self.idle_of(source));
     }
 
@@ -124,6 +127,94 @@ impl RawPool {
             self.counts.dropped += 1;
             let removal = self.stock.remove_idle(&mut self.objects, source);
             self.objects.discard(removal);
+        }
+    }
+}
+
+//~ Meeting the `prewarm` settings, at once or a few objects at a time.
+
+/// One step of loading, over any number of pools.
+pub(crate) struct Loading {
+    budget: usize,
+    pub(crate) progress: Progress,
+}
+
+impl Loading {
+    pub(crate) fn of(max_objects: usize) -> Self {
+        Self { budget: max_objects, progress: Progress::default() }
+    }
+}
+
+impl RawPool {
+    /// Whether more wait than a frame explains: more than were ever live, and than twice any drain's.
+    pub(crate) fn is_undrained(&self) -> bool {
+        self.ledger.waiting.len() > self.counts.peak_live.max(2 * self.counts.most_drained)
+    }
+
+    pub(crate) fn suggested_prewarm(&self) -> usize {
+        let counts = &self.counts;
+        let if_drained =
+            if self.is_undrained() { counts.peak_live + counts.most_drained } else { usize::MAX };
+        counts
+            .peak_plain
+            .min(if_drained)
+            .min(self.settings.idle_limit())
+            .min(self.settings.stock_limit())
+    }
+
+    pub(crate) fn can_prewarm(&self) -> bool {
+        self.can_build(Source::Plain)
+    }
+
+    /// Builds what the `prewarm` settings still ask for, as far as the budget goes. O(prefabs + waiting).
+    pub(crate) fn load(&mut self, loading: &mut Loading) {
+        let mut waiting_of_prefab = Vec::new();
+        for prefab in self.ledger.waiting.iter().filter_map(|it| it.provenance.source.prefab()) {
+            waiting_of_prefab.resize(self.catalogue.len(), 0);
+            waiting_of_prefab[prefab] += 1;
+        }
+        for source in self.catalogue.sources() {
+            let waiting = match source {
+                Source::Plain => self.ledger.waiting.plain(),
+                Source::Prefab(index) => waiting_of_prefab.get(index).copied().unwrap_or(0),
+            };
+            let planned = self.planned_for(source);
+            let mut missing =
+                planned.saturating_sub(self.live_of(source) + self.idle_of(source) + waiting);
+            if missing > 0 && loading.budget > 0 {
+                let built = self.build_some(source, missing, loading.budget);
+                loading.budget -= built;
+                // If there is budget left, a limit has ruled the rest out, and they count as done.
+                missing = if loading.budget == 0 { missing - built } else { 0 };
+            }
+            loading.progress.total += planned;
+            loading.progress.done += planned - missing;
+        }
+    }
+
+    pub(crate) fn prewarm_unless_lazy(&mut self, source: Source) {
+        if !self.settings.lazy {
+            let missing = self
+                .planned_for(source)
+                .saturating_sub(self.live_of(source) + self.idle_of(source));
+            self.build_some(source, missing, usize::MAX);
+        }
+    }
+
+    /// How many objects of `source` loading builds.
+    pub(super) fn planned_for(&self, source: Source) -> usize {
+        if self.can_build(source) {
+            self.prewarm_of(source).min(self.settings.stock_limit())
+        } else {
+            0
+        }
+    }
+
+    fn live_of(&self, source: Source) -> usize {
+        let membership = &self.ledger.columns.membership;
+        match source {
+            Source::Plain => self.live() - membership.live(),
+            Source::Prefab(index) => membership.live_of(index),
         }
     }
 }

@@ -1,58 +1,47 @@
 //! A pool whose type is forgotten. This code is compiled once, and not for each pooled type.
 
-mod enter;
-mod fast_path;
+mod capacity;
+pub(crate) mod fast_path;
 mod fillers;
-mod growth;
-mod idle;
-mod leave;
-mod loading;
-mod matching;
-mod overwrite_in_place;
-mod overwrite_packed;
-mod prefab_map;
+pub(crate) mod idle;
+pub(crate) mod objects;
+pub(crate) mod overwrite;
 mod prefabs;
-mod restore;
+pub(crate) mod recipe;
+pub(crate) mod release;
+pub(crate) mod restore;
 mod settings;
-mod trace;
+pub(crate) mod spawn;
+pub(crate) mod trace;
 
-pub(super) use self::enter::{Eviction, Vacancy};
 use self::fast_path::FastPath;
-pub(super) use self::fast_path::Work;
-pub(super) use self::leave::not_watched;
-pub(crate) use self::loading::Loading;
-use self::loading::Plan;
-use self::matching::Matching;
-use self::prefabs::Outdated;
-pub(crate) use self::restore::{Copying, Mismatch};
-pub(super) use self::restore::{Restoring, restore};
-pub use self::trace::Origin;
-pub(crate) use self::trace::Site;
+use self::objects::{AnyObjects, Objects};
+use self::overwrite::Claims;
+use self::recipe::RecipeFacts;
 use self::trace::Trace;
-use super::Stats;
-use super::objects::{AnyObjects, Objects};
-use super::recipe::RecipeFacts;
-use super::stats::Counts;
-use crate::handle::{PoolKey, PoolType, ShortName, Tag};
-use crate::ledger::Ledger;
-use crate::prefab::{Catalogue, Source};
+use super::ledger::Ledger;
+use super::prefab::catalogue::Catalogue;
+use super::prefab::source::Source;
+use super::stats::{Counts, Stats};
+use super::stock::Stock;
+use crate::handle::any::AnyHandle;
+use crate::handle::name::ShortName;
+use crate::handle::pool_type::{PoolKey, PoolType};
+use crate::handle::{Handle, Tag};
+use crate::object::poolable::Poolable;
 use crate::settings::Settings;
-use crate::stock::Stock;
-use crate::{AnyHandle, Handle, Poolable};
 
 /// The inside of a [`Pool`](super::Pool). A reference to it coerces to one with the default `O`.
 pub(crate) struct RawPool<O: ?Sized = dyn AnyObjects> {
     pub(crate) ledger: Ledger,
     pub(super) stock: Stock,
     pub(crate) catalogue: Catalogue,
-    outdated: Outdated,
     pub(crate) settings: Settings,
     /// The settings that it was built with.
     pub(crate) built_with: Settings,
     pub(crate) counts: Counts,
     pub(super) fast_path: FastPath,
-    matching: Matching,
-    plan: Option<Plan>,
+    claims: Claims,
     trace: Trace,
     recipe: RecipeFacts,
     pub(crate) pooled: fn() -> PoolType,
@@ -87,13 +76,11 @@ impl RawPool<()> {
             ledger: Ledger::new(tag, is_in_place),
             stock: Stock::new(is_in_place),
             catalogue: Catalogue::new(),
-            outdated: Outdated::default(),
             settings: *settings,
             built_with: *settings,
             counts: Counts::default(),
             fast_path: FastPath::CLOSED,
-            matching: Matching::default(),
-            plan: None,
+            claims: Claims::default(),
             trace: None,
             recipe,
             pooled,
@@ -107,13 +94,11 @@ impl RawPool<()> {
             ledger: self.ledger,
             stock: self.stock,
             catalogue: self.catalogue,
-            outdated: self.outdated,
             settings: self.settings,
             built_with: self.built_with,
             counts: self.counts,
             fast_path: self.fast_path,
-            matching: self.matching,
-            plan: self.plan,
+            claims: self.claims,
             trace: self.trace,
             recipe: self.recipe,
             pooled: self.pooled,

@@ -1,15 +1,14 @@
-//! Checking that a snapshot fits a pool, and adopting its ledger.
+//! Restoring a snapshot: checking that it fits the pool, and then adopting its objects and its ledger.
 
 use alloc::borrow::Cow;
+use alloc::vec::Vec;
 
 use super::RawPool;
-use super::overwrite_in_place::overwrite_in_place;
-use super::overwrite_packed::overwrite_packed;
-use super::prefab_map::PrefabMap;
-use crate::prefab::Source;
-use crate::snapshot::RawSnapshot;
-use crate::util::OnUnwind;
-use crate::{Poolable, RestoreError};
+use super::overwrite::{PrefabMap, Restoring, overwrite};
+use crate::error::RestoreError;
+use crate::pool::prefab::source::Source;
+use crate::pool::snapshot::raw::RawSnapshot;
+use crate::util::guard::ScopeGuard;
 
 /// What to do with a snapshot that was taken under other settings.
 #[derive(Clone, Copy, PartialEq)]
@@ -18,73 +17,29 @@ pub(crate) enum Mismatch {
     Adapt,
 }
 
-/// How a type's objects are copied.
-#[derive(Clone, Copy)]
-pub(crate) struct Copying {
-    pub(super) is_rollback: bool,
-    pub(super) has_transient: bool,
-}
-
-impl Copying {
-    #[inline]
-    pub(crate) fn of<T: Poolable>() -> Self {
-        Self { is_rollback: T::__IS_ROLLBACK, has_transient: T::__HAS_TRANSIENT }
-    }
-
-    /// Whether an object of `source` goes on with its own life, which has the `saved` one. Without
-    /// `rollback` none does: which ones end up idle shows in their `keep` fields, so that must not
-    /// change.
-    pub(super) fn goes_on(self, source: Source, saved: Source) -> bool {
-        self.is_rollback && source == saved
-    }
-}
-
-/// A pool and the objects of a snapshot, of one forgotten type. A *place* counts the snapshot's live
-/// objects, then its waiting ones.
-pub(crate) trait Restoring {
-    fn pool(&mut self) -> &mut RawPool;
-    /// Overwrites so many objects from `cell` on with those from `place` on.
-    fn copy(&mut self, cell: usize, place: usize, count: usize);
-    /// Overwrites the object in each slot that is live in a snapshot of an `in_place` pool.
-    fn copy_live(&mut self);
-    fn push_clone(&mut self, place: usize);
-    fn copy_handles(&mut self);
-}
-
 pub(crate) fn restore(
     target: &mut dyn Restoring,
-    given: &RawSnapshot,
+    snapshot: &RawSnapshot,
     mismatch: Mismatch,
-    copying: Copying,
 ) -> Result<(), RestoreError> {
-    let (snapshot, prefabs) = target.pool().fit(given, mismatch, copying)?;
-    let snapshot = &*snapshot;
-    if !snapshot.ledger.waiting.is_empty() {
-        target.pool().open_shelves();
-    }
-    target.pool().rewind_trace(snapshot.ledger.columns.timers.now());
-    let (was_live, tainted) = (target.pool().live(), target.pool().tainted_by(snapshot, copying));
-    // Never disarmed.
-    let mut guard = OnUnwind::new(target, |target| target.pool().drop_tainted(&tainted));
-    let target = &mut *guard;
-    if target.pool().is_in_place() {
-        overwrite_in_place(target, snapshot, &prefabs, copying);
-    } else {
-        overwrite_packed(target, snapshot, &prefabs, copying);
-        target.copy_handles();
-    }
+    let pool = target.pool();
+    let snapshot = &*pool.part_that_fits(snapshot, mismatch)?;
+    let moved = pool.moved_prefabs(snapshot);
+    let prefabs = |saved: usize| moved.as_ref().map_or(Some(saved), |moved| moved[saved]);
+    let was_live = pool.live();
+    pool.rewind_trace(snapshot.ledger.columns.timers.now());
+
+    overwrite(target, snapshot, &prefabs);
 
     let pool = target.pool();
-    pool.adopt_ledger(snapshot, &prefabs);
-    // Only the change in the number of live objects counts as spawns or releases.
+    pool.adopt_ledger(snapshot, moved.is_some().then_some(&prefabs));
+    // The stats count only the change in the number of live objects as spawns or releases.
     pool.counts.released += was_live.saturating_sub(pool.live()) as u64;
-    pool.note_restored(given);
     if !pool.settings.watched {
         pool.discard_waiting();
     }
     pool.close_unneeded_shelves();
-    // Never disarmed: the peak is noted whether or not a hook panics.
-    OnUnwind::new(&mut *pool, RawPool::note_peak).evict_surplus();
+    ScopeGuard::new(&mut *pool, RawPool::note_peak).evict_surplus();
     pool.drop_surplus_idle();
     Ok(())
 }
@@ -94,70 +49,31 @@ impl RawPool {
         &self,
         snapshot: &RawSnapshot,
         mismatch: Mismatch,
-        copying: Copying,
     ) -> Result<(), RestoreError> {
-        self.fit(snapshot, mismatch, copying).map(drop)
+        self.part_that_fits(snapshot, mismatch).map(drop)
     }
 
-    /// What there is to restore. Objects that would only stop waiting are no reason to refuse.
-    fn fit<'a>(
+    /// The snapshot, if it fits. A lenient restore into a pool that is not watched discards the waiting
+    /// objects anyway, so it leaves them out if they are what does not fit.
+    fn part_that_fits<'a>(
         &self,
         snapshot: &'a RawSnapshot,
         mismatch: Mismatch,
-        copying: Copying,
-    ) -> Result<(Cow<'a, RawSnapshot>, PrefabMap), RestoreError> {
-        let snapshot = self.without_removed_prefabs(snapshot);
-        match self.check_snapshot(mismatch, copying, &snapshot) {
+    ) -> Result<Cow<'a, RawSnapshot>, RestoreError> {
+        match self.check_snapshot(snapshot, mismatch) {
             Err(_) if mismatch == Mismatch::Adapt && !self.settings.watched => {
                 let live = snapshot.without_waiting();
-                let prefabs = self.check_snapshot(mismatch, copying, &live)?;
-                Ok((Cow::Owned(live), prefabs))
+                self.check_snapshot(&live, mismatch).map(|()| Cow::Owned(live))
             }
-            checked => Ok((snapshot, checked?)),
+            checked => checked.map(|()| Cow::Borrowed(snapshot)),
         }
-    }
-
-    /// The objects of a prefab that has been removed come back as plain ones, as they would have
-    /// lived on.
-    fn without_removed_prefabs<'a>(&self, snapshot: &'a RawSnapshot) -> Cow<'a, RawSnapshot> {
-        let (mut snapshot, names) = (Cow::Borrowed(snapshot), &snapshot.prefab_names);
-        if self.catalogue.revision.is_some() && snapshot.revision != self.catalogue.revision {
-            let prefabs = PrefabMap::new(names, &self.catalogue);
-            let is_removed = |source: Source| {
-                let own = source.prefab().and_then(|it| prefabs.index_of(it));
-                own.is_some_and(|it| self.catalogue.is_removed(it))
-            };
-            if snapshot.sources().any(is_removed) {
-                let kept = |source| if is_removed(source) { Source::Plain } else { source };
-                snapshot.to_mut().ledger.renumber_prefabs(names.len(), kept);
-            }
-        }
-        snapshot
-    }
-
-    /// Makes every waiting object idle, unseen.
-    fn discard_waiting(&mut self) {
-        while let Some((cell, departure)) = self.recall_waiting(self.live()) {
-            if self.outdated.has(departure.handle) {
-                self.drop_cell(cell);
-                continue;
-            }
-            self.reset_or_drop(cell, departure.source);
-            self.keep_or_drop(cell, departure.source, self.settings.idle_limit());
-        }
-    }
-
-    /// Whether any object can take any life.
-    pub(super) fn are_interchangeable(&self, copying: Copying) -> bool {
-        self.catalogue.len() == 0 && !copying.has_transient
     }
 
     fn check_snapshot(
         &self,
-        mismatch: Mismatch,
-        copying: Copying,
         snapshot: &RawSnapshot,
-    ) -> Result<PrefabMap, RestoreError> {
+        mismatch: Mismatch,
+    ) -> Result<(), RestoreError> {
         let (saved, is_strict) = (&snapshot.ledger, mismatch == Mismatch::Refuse);
         if is_strict || !self.settings.recycles() {
             check_limit(saved.slots.live(), self.settings.max_live, None)?;
@@ -168,40 +84,44 @@ impl RawPool {
         if is_strict && !self.settings.watched && !saved.waiting.is_empty() {
             return Err(RestoreError::NotWatched { waiting: saved.waiting.len() });
         }
-        let prefabs = self.check_prefabs(snapshot)?;
-        if copying.has_transient && !self.can_build(Source::Plain) {
-            let (needed, owned) =
-                (saved.plain_in_use(), self.ledger.plain_in_use() + self.idle_of(Source::Plain));
+        self.check_prefabs(snapshot)?;
+        if self.pooled().has_transient && !self.can_build(Source::Plain) {
+            let needed = saved.plain_in_use();
+            let owned = self.ledger.plain_in_use() + self.idle_of(Source::Plain);
             if needed > owned {
                 return Err(RestoreError::TooFewObjects { needed, owned });
             }
         }
-        Ok(prefabs)
+        Ok(())
     }
 
-    fn check_prefabs(&self, snapshot: &RawSnapshot) -> Result<PrefabMap, RestoreError> {
-        let (saved, names) = (&snapshot.ledger, &snapshot.prefab_names);
-        let prefabs = PrefabMap::new(names, &self.catalogue);
-        let missing =
-            |prefab: usize| RestoreError::MissingPrefab { prefab, name: names[prefab].clone() };
-        for prefab in 0..names.len() {
-            let live = saved.columns.membership.live_of(prefab);
-            match prefabs.index_of(prefab) {
-                // A new template's limit is for later spawns.
+    fn check_prefabs(&self, snapshot: &RawSnapshot) -> Result<(), RestoreError> {
+        for (prefab, label) in snapshot.prefabs.iter().enumerate() {
+            let live = snapshot.ledger.columns.membership.live_of(prefab);
+            match self.catalogue.entry_for_saved(&snapshot.prefabs, prefab) {
+                // A limit that has been changed applies only to later spawns.
                 Some(own) if self.catalogue.entry(own).is_revised => {}
-                Some(own) => check_limit(live, self.catalogue.get(own).max_live, Some(own))?,
-                None if live == 0 => {}
-                None => return Err(missing(prefab)),
+                Some(own) => check_limit(live, self.catalogue.entry(own).max_live, Some(own))?,
+                None if label.is_away || snapshot.ledger.in_use_of(prefab) == 0 => {}
+                None => {
+                    return Err(RestoreError::MissingPrefab { prefab, name: label.name.clone() });
+                }
             }
         }
-        let mut waiting = saved.waiting.iter().filter_map(|departure| departure.source.prefab());
-        match waiting.find(|&prefab| prefabs.index_of(prefab).is_none()) {
-            Some(prefab) => Err(missing(prefab)),
-            None => Ok(prefabs),
-        }
+        Ok(())
     }
 
-    fn adopt_ledger(&mut self, snapshot: &RawSnapshot, prefabs: &PrefabMap) {
+    /// This pool's index for each of the snapshot's prefabs. In the usual case every prefab that has
+    /// objects is at the same index in both, and this returns `None` without allocating.
+    fn moved_prefabs(&self, snapshot: &RawSnapshot) -> Option<Vec<Option<usize>>> {
+        let saved = 0..snapshot.prefabs.len();
+        let own = |prefab| self.catalogue.match_saved(&snapshot.prefabs, prefab);
+        let has_moved =
+            |prefab| own(prefab) != Some(prefab) && snapshot.ledger.in_use_of(prefab) > 0;
+        saved.clone().any(has_moved).then(|| saved.map(own).collect())
+    }
+
+    fn adopt_ledger(&mut self, snapshot: &RawSnapshot, moved_prefabs: Option<PrefabMap<'_>>) {
         let (used_timers, tag) = (self.ledger.columns.timers.are_in_use(), self.ledger.slots.tag());
         let was_in_place = self.is_in_place();
         self.ledger.copy_from(&snapshot.ledger);
@@ -215,10 +135,22 @@ impl RawPool {
         if used_timers {
             self.ledger.use_timers();
         }
-        if let PrefabMap::Moved(_) = prefabs {
-            self.ledger.renumber_prefabs(self.catalogue.len(), |it| prefabs.source_of(it));
+        if let Some(new_index) = moved_prefabs {
+            self.ledger.renumber_prefabs(self.catalogue.len(), new_index);
         }
         self.apply_settings();
+    }
+
+    /// Puts every waiting object away without showing it to the game.
+    fn discard_waiting(&mut self) {
+        while let Some((cell, entry)) = self.recall_waiting(self.live()) {
+            if self.catalogue.is_outdated(entry.provenance) {
+                self.drop_cell(cell);
+            } else {
+                self.reset_or_drop(cell, entry.provenance.source);
+                self.keep_or_drop(cell, entry.provenance.source, self.settings.idle_limit());
+            }
+        }
     }
 }
 

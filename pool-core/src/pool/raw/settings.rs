@@ -3,14 +3,14 @@
 use core::time::Duration;
 
 use super::RawPool;
+use crate::config::PoolConfig;
+use crate::error::ConfigError;
 use crate::handle::Tag;
 use crate::settings::{Base, Settings};
-use crate::{ConfigError, PoolConfig};
 
 impl RawPool {
     /// Sets the bookkeeping up for the settings and prefabs, after a change of either or of the ledger.
     pub(crate) fn apply_settings(&mut self) {
-        self.plan = None;
         if self.settings.lifetime.is_some() {
             self.ledger.use_timers();
         }
@@ -19,6 +19,9 @@ impl RawPool {
         }
         self.ledger.keep_spawn_order(self.settings.recycles(), &self.objects);
         self.ledger.set_prefab_count(self.catalogue.len());
+        if self.catalogue.has_later_editions() {
+            self.ledger.use_editions();
+        }
         // Only a head start: whatever is short of memory now grows as it is used.
         let _ = self.reserve(self.stock.capacity);
         self.refresh_fast_path();

@@ -5,8 +5,8 @@ use core::panic::Location;
 use core::time::Duration;
 
 use super::RawPool;
-use crate::Handle;
-use crate::ledger::Moment;
+use crate::handle::Handle;
+use crate::pool::ledger::timers::Moment;
 
 /// A line of the user's.
 pub(crate) type Site = &'static Location<'static>;

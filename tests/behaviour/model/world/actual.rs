@@ -286,18 +286,7 @@ fn apply<H: Holder>(holder: &mut H, saved: &mut Saved, op: &Op, seen: &mut Seen)
             } else {
                 saved.clone()
             });
-            let mut expected = saved.clone();
-            if holder.with::<TIMED, _>(|pool| pool.find_prefab("old").is_none()) {
-                make_plain::<TIMED>(&mut expected, "old");
-                make_plain::<RECYCLING>(&mut expected, "young");
-            }
-            assert_eq!(holder.snapshot().checksum(), expected.checksum());
+            assert_eq!(holder.snapshot().checksum(), saved.checksum());
         }
     }
-}
-
-fn make_plain<const KIND: usize>(saved: &mut Saved, prefab: &str) {
-    let Some(mut pool) = saved.take::<Node<KIND>>() else { return };
-    pool.rename_prefab(prefab, None);
-    saved.set(pool).unwrap();
 }

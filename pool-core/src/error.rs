@@ -1,0 +1,440 @@
+//! What can go wrong, and how to fix it.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::error::Error;
+use core::fmt;
+
+use crate::handle::MAX_SLOTS;
+
+//~ Errors about one object.
+
+/// Why a spawn was rejected. The pool is as it was, apart from [`Stats::rejected`](crate::Stats).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum SpawnError {
+    /// The pool or the prefab is at its `max_live`, or the pool cannot grow as far as it would have to.
+    Full,
+    /// The pool has no idle object, and no factory to build one.
+    Empty,
+    /// The prefab belongs to another pool, has been removed, or is no longer in the prefab files.
+    UnknownPrefab,
+    /// The handle for [`insert_at`](crate::Pool::insert_at) dangles, or its slot has had that life or
+    /// a later one. A slot that [`shrink_slots`](crate::Pool::shrink_slots) forgot may have had any.
+    StaleHandle,
+    /// The handle for [`insert_at`](crate::Pool::insert_at) has another tag than the pool.
+    ForeignHandle,
+    /// The prefab has children, which a pool alone cannot spawn.
+    HasChildren,
+}
+
+impl fmt::Display for SpawnError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Full => "the pool or prefab is full; release an object or raise `max_live`",
+            Self::Empty => {
+                "the pool has no idle object and no factory; stock it with `add_idle`, or spawn \
+                 from a prefab"
+            }
+            Self::UnknownPrefab => {
+                "the prefab belongs to another pool, has been removed, or is no longer in the prefab \
+                 files; use an id from this pool's `add_prefab` or `find_prefab`"
+            }
+            Self::HasChildren => "the prefab has children, in other pools; call the registry's `spawn_from`",
+            Self::StaleHandle => {
+                "the handle dangles, or its slot has had that life or a later one; drop a late message, \
+                 change a live object through `get_mut`, and never call `shrink_slots` on a mirror"
+            }
+            Self::ForeignHandle => {
+                "the handle has another tag than the pool; give both pools the same one, with \
+                 `#[pool(tag = N)]` or `Registry::with_tag`"
+            }
+        })
+    }
+}
+
+impl Error for SpawnError {}
+
+/// An object that [`Pool::try_insert`](crate::Pool::try_insert) or [`insert_at`](crate::Pool::insert_at)
+/// refused, and why.
+#[derive(Clone, PartialEq, Eq)]
+pub struct InsertError<T> {
+    pub(crate) cause: SpawnError,
+    pub(crate) object: T,
+}
+
+impl<T> InsertError<T> {
+    /// The object, as it was.
+    #[must_use]
+    pub fn into_inner(self) -> T {
+        self.object
+    }
+}
+
+impl<T> From<InsertError<T>> for SpawnError {
+    fn from(error: InsertError<T>) -> Self {
+        error.cause
+    }
+}
+
+/// It asks nothing of `T`.
+impl<T> fmt::Debug for InsertError<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("InsertError").field("cause", &self.cause).finish_non_exhaustive()
+    }
+}
+
+impl<T> fmt::Display for InsertError<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.cause.fmt(f)
+    }
+}
+
+impl<T> Error for InsertError<T> {}
+
+/// Why a handle does not resolve.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum HandleError {
+    /// Its object has been released, or it is the default handle, which never had one. From a
+    /// [`SecondaryMap`](crate::SecondaryMap), the map has a later life of its slot.
+    Stale,
+    /// It comes from a pool with another tag.
+    Foreign,
+}
+
+impl fmt::Display for HandleError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Stale => "the handle is stale: its object was released, or it never had one, or a side table \
+                 has a later life of its slot, as one does that was not rolled back with its pool",
+            Self::Foreign => "the handle is foreign: it comes from another pool; `clear` a side table before \
+                 it serves a new one",
+        })
+    }
+}
+
+impl Error for HandleError {}
+
+//~ Errors in settings.
+
+/// Why a pool or a prefab cannot be set up as asked.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ConfigError {
+    /// More objects would be built than can ever be in use.
+    #[non_exhaustive]
+    PrewarmAboveMaxLive {
+        /// The objects asked for.
+        prewarm: usize,
+        /// The limit, of the pool or the prefab.
+        max_live: usize,
+    },
+    /// More objects would be built than the pool keeps.
+    #[non_exhaustive]
+    PrewarmAboveMaxIdle {
+        /// The objects asked for, by the pool and its prefabs together.
+        prewarm: usize,
+        /// The limit.
+        max_idle: usize,
+    },
+    /// `prewarm` was set on a pool that cannot build objects.
+    PrewarmWithoutFactory,
+    /// `RecycleOldest` was set on a pool that is never full.
+    RecycleWithoutMaxLive,
+    /// The pool already has a prefab of this name.
+    #[non_exhaustive]
+    RepeatedPrefabName {
+        /// The name.
+        name: String,
+    },
+    /// A [`PoolConfig`](crate::PoolConfig) has a number above the 2²⁴ − 1 objects that a pool holds.
+    #[non_exhaustive]
+    BeyondCapacity {
+        /// The setting's name.
+        setting: &'static str,
+    },
+    /// The pool has more live objects than its new `max_live`, and does not recycle.
+    #[non_exhaustive]
+    MaxLiveBelowLive {
+        /// The new limit.
+        max_live: usize,
+        /// The live objects.
+        live: usize,
+    },
+    /// The prefab to be replaced belongs to another pool, or has been removed.
+    UnknownPrefab,
+    /// A prefab's template lists children, which all of its objects would share.
+    TemplateListsChildren,
+    /// The pooled type, or a part in it, has a `Default` that gives an unmarked field a value which no
+    /// life would start with.
+    #[non_exhaustive]
+    IgnoredDefault {
+        /// The type that has this `Default`, without module paths.
+        type_name: String,
+        /// The field's name, or its index in a tuple struct.
+        field: &'static str,
+    },
+}
+
+impl fmt::Display for ConfigError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::PrewarmAboveMaxLive { prewarm, max_live } => write!(
+                f,
+                "`prewarm` ({prewarm}) is above `max_live` ({max_live}); lower `prewarm` or raise \
+                 `max_live`"
+            ),
+            Self::PrewarmAboveMaxIdle { prewarm, max_idle } => write!(
+                f,
+                "`prewarm` ({prewarm} in all) is above `max_idle` ({max_idle}); lower `prewarm` or \
+                 raise `max_idle`"
+            ),
+            Self::PrewarmWithoutFactory => f.write_str(
+                "`prewarm` needs a factory, but the pool is `without_factory`; use `with_factory`, \
+                 or stock the pool with `add_idle`",
+            ),
+            Self::RecycleWithoutMaxLive => f.write_str(
+                "`when_full` is `RecycleOldest`, but a pool with no `max_live` is never full; set \
+                 `max_live`, or set `when_full` to `reject`",
+            ),
+            Self::RepeatedPrefabName { name } => {
+                write!(f, "the pool already has a prefab named {name:?}; choose another name")
+            }
+            Self::UnknownPrefab => crate::SpawnError::UnknownPrefab.fmt(f),
+            Self::TemplateListsChildren => f.write_str(
+                "the template lists children in an `owns` field, and all of its objects would share \
+                 them; leave the field empty, and spawn the children in the initialiser, or name them \
+                 in a prefab file",
+            ),
+            Self::IgnoredDefault { type_name, field } => write!(
+                f,
+                "the `Default` of `{type_name}` gives the field `{field}` a value that no life would \
+                 start with; put `#[pool(from_default)]` on `{type_name}` to start from its `Default`, \
+                 or give the field its starting value with `#[reset(VALUE)]`"
+            ),
+            Self::BeyondCapacity { setting } => write!(
+                f,
+                "`{setting}` is beyond the {MAX_SLOTS} objects that a pool can hold; lower it"
+            ),
+            Self::MaxLiveBelowLive { max_live, live } => write!(
+                f,
+                "`max_live` ({max_live}) is below the {live} objects that are live; raise it, release \
+                 some first, or set `when_full` to `recycle_oldest`"
+            ),
+        }
+    }
+}
+
+impl Error for ConfigError {}
+
+//~ Errors in restoring a pool.
+
+/// Why a snapshot does not fit a pool. The pool is as it was.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum RestoreError {
+    /// The snapshot has more live objects than the pool, or one of its prefabs, allows.
+    #[non_exhaustive]
+    TooManyLive {
+        /// The live objects in the snapshot.
+        live: usize,
+        /// The limit.
+        max_live: usize,
+        /// Whose limit it is: a prefab, counted from 0 in the order added, or else the pool.
+        prefab: Option<usize>,
+    },
+    /// A saved object comes from a prefab that the pool lacks.
+    #[non_exhaustive]
+    MissingPrefab {
+        /// The prefab, counted from 0 in the order that the saved pool had them.
+        prefab: usize,
+        /// Its name in the snapshot.
+        name: Option<String>,
+    },
+    /// The pool recycles its oldest object, but the snapshot's pool kept no spawn order.
+    NoSpawnOrder,
+    /// The snapshot has objects that wait for a drain, but the pool is not watched.
+    #[non_exhaustive]
+    NotWatched {
+        /// How many wait.
+        waiting: usize,
+    },
+    /// The objects have `transient` fields, so they cannot be cloned, and the pool has no factory.
+    #[non_exhaustive]
+    TooFewObjects {
+        /// The objects in the snapshot, apart from those of prefabs.
+        needed: usize,
+        /// The pool's, idle ones included.
+        owned: usize,
+    },
+}
+
+impl fmt::Display for RestoreError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::TooManyLive { live, max_live, prefab } => {
+                write!(f, "the snapshot has {live} live objects")?;
+                if let Some(prefab) = prefab {
+                    write!(f, " of prefab {prefab}")?;
+                }
+                write!(f, ", but `max_live` is {max_live}; raise `max_live`")
+            }
+            Self::MissingPrefab { name: Some(name), .. } => write!(
+                f,
+                "the snapshot uses the prefab {name:?}, which the pool lacks; add it first, or call \
+                 the snapshot's `rename_prefab`"
+            ),
+            Self::MissingPrefab { prefab, name: None } => write!(
+                f,
+                "the snapshot uses prefab {prefab}, which has no name and which the pool lacks; \
+                 add the same unnamed prefabs, in the same order"
+            ),
+            Self::NoSpawnOrder => f.write_str(
+                "the pool has `when_full = recycle_oldest`, but the snapshot has no spawn order; \
+                 restore it into a pool with `when_full = reject`, or call `restore_lenient`",
+            ),
+            Self::NotWatched { waiting } => write!(
+                f,
+                "the snapshot has {waiting} released objects that wait for a drain, but the pool is \
+                 not watched; make it `watched`, or call `restore_lenient` to leave them out"
+            ),
+            Self::TooFewObjects { needed, owned } => write!(
+                f,
+                "the snapshot needs {needed} objects, but the pool has {owned} and no factory, and \
+                 their `transient` fields cannot be cloned; stock it with `add_idle` first"
+            ),
+        }
+    }
+}
+
+impl Error for RestoreError {}
+
+//~ Errors in a call over all pools.
+
+/// Why a call on a whole registry failed. No pool has changed.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum RegistryError {
+    /// The registry has a pool that is neither in the snapshot's set nor `transient`.
+    #[non_exhaustive]
+    UnlistedPool {
+        /// Its name.
+        pool: String,
+    },
+    /// Two pools have one name.
+    #[non_exhaustive]
+    RepeatedName {
+        /// The name.
+        pool: String,
+    },
+    /// The snapshot has used a `factory` type, whose pool has not been inserted.
+    #[non_exhaustive]
+    NoPool {
+        /// Its name.
+        pool: String,
+    },
+    /// A pool cannot restore its snapshot.
+    #[non_exhaustive]
+    Restore {
+        /// Its name.
+        pool: String,
+        /// The cause, which the message includes.
+        error: RestoreError,
+    },
+    /// A config names a pool that is not there.
+    #[non_exhaustive]
+    UnknownPool {
+        /// The name, as the config has it.
+        pool: String,
+        /// The pools that there are.
+        known: Vec<String>,
+    },
+    /// A config has two entries for one pool, under names that differ in spelling.
+    #[non_exhaustive]
+    ConfiguredTwice {
+        /// Its name.
+        pool: String,
+    },
+    /// A pool cannot take its config.
+    #[non_exhaustive]
+    Config {
+        /// Its name.
+        pool: String,
+        /// The cause, which the message includes.
+        error: ConfigError,
+    },
+    /// A `transient` type was given to a snapshot, which passes those by.
+    #[non_exhaustive]
+    TransientPool {
+        /// Its name.
+        pool: String,
+    },
+    /// A prefab file has a mistake.
+    #[non_exhaustive]
+    PrefabFile {
+        /// The name that the file was given.
+        file: String,
+        /// The pool, prefab and key, as in `Ship.frigate.mounts[0].turret`.
+        place: String,
+        /// What is wrong there, and the fix.
+        problem: String,
+    },
+    /// A [`Host`](crate::host::Host) lacks the pool of a type in the set.
+    #[non_exhaustive]
+    NotInHost {
+        /// Its name.
+        pool: String,
+    },
+}
+
+impl fmt::Display for RegistryError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::UnlistedPool { pool } => write!(
+                f,
+                "the pool `{pool}` is not in the snapshot's set; add its type to the tuple, or mark \
+                 the type `#[pool(transient)]` if it is not part of the game's state"
+            ),
+            Self::TransientPool { pool } => write!(
+                f,
+                "the pool `{pool}` is `transient`, so no registry's snapshot holds it; leave it out, or \
+                 remove the attribute"
+            ),
+            Self::RepeatedName { pool } => write!(
+                f,
+                "two pools are named `{pool}`; list each type once, and tell two types apart with \
+                 `#[pool(name = \"..\")]`"
+            ),
+            Self::NoPool { pool } => write!(
+                f,
+                "the snapshot has used the pool `{pool}`, and a `#[pool(factory)]` type cannot \
+                 create its own; `insert` one first"
+            ),
+            Self::NotInHost { pool } => write!(
+                f,
+                "the set names `{pool}`, but there is no such pool; add it to the engine first (in Bevy, with `init_pool`)"
+            ),
+            Self::PrefabFile { file, place, problem } => {
+                write!(f, "{file}, at `{place}`: {problem}")
+            }
+            Self::Restore { pool, error } => write!(f, "cannot restore the pool `{pool}`: {error}"),
+            Self::UnknownPool { pool, known } => {
+                write!(f, "the config names a pool `{pool}`, but ")?;
+                match known.as_slice() {
+                    [] => f.write_str("there are no pools yet")?,
+                    _ => write!(f, "the pools are `{}`", known.join("`, `"))?,
+                }
+                f.write_str("; correct the name, or register the type first")
+            }
+            Self::ConfiguredTwice { pool } => {
+                write!(f, "the config has two entries for the pool `{pool}`; merge them")
+            }
+            Self::Config { pool, error } => {
+                write!(f, "cannot configure the pool `{pool}`: {error}")
+            }
+        }
+    }
+}
+
+impl Error for RegistryError {}

@@ -1,0 +1,215 @@
+//! Children by name, and the options and lists that they and parts may be in.
+
+use alloc::boxed::Box;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::marker::PhantomData;
+use core::{array, fmt, mem};
+
+use serde::de::{DeserializeSeed, Deserializer, Error, SeqAccess, Visitor};
+
+use super::fields::{FromFile, PendingChildren};
+use super::keys_set::{KeysSet, Named, Shape};
+use super::problem::Place;
+use crate::handle::Handle;
+use crate::handle::pool_type::PoolType;
+use crate::object::poolable::Poolable;
+use crate::pool::prefab::spawn_in;
+
+/// Reads a prefab's name.
+pub(super) struct Name<'a>(pub(super) &'a Place<'a>);
+
+impl<'de> DeserializeSeed<'de> for Name<'_> {
+    type Value = String;
+
+    fn deserialize<D: Deserializer<'de>>(self, value: D) -> Result<String, D::Error> {
+        value.deserialize_any(self)
+    }
+}
+
+impl Visitor<'_> for Name<'_> {
+    type Value = String;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the name of a prefab at `{}`, in quotes", self.0)
+    }
+
+    fn visit_str<E: Error>(self, name: &str) -> Result<String, E> {
+        Ok(name.into())
+    }
+}
+
+impl<C: Poolable> FromFile for Handle<C> {
+    fn blank() -> Self {
+        Self::default()
+    }
+
+    fn read<'de, D: Deserializer<'de>>(
+        &mut self,
+        value: D,
+        place: &Place<'_>,
+    ) -> Result<KeysSet, D::Error> {
+        if !place.owns {
+            place.note(|| {
+                "only a child can be named in a file; remove this, or have `#[pool(owns)]` put on its \
+                 field".into()
+            });
+        }
+        *self = Self::CHILD_TO_COME;
+        Ok(KeysSet(Shape::Child(Named {
+            name: Name(place).deserialize(value)?,
+            pooled: PoolType::of::<C>,
+            spawn: |pool, request| spawn_in(pool, request, &mut Some(|_: &mut C| {})),
+        })))
+    }
+
+    #[inline]
+    fn adopt(&mut self, children: &mut PendingChildren<'_>) {
+        if let Some((child, rest)) =
+            children.0.split_first().filter(|_| *self == Self::CHILD_TO_COME)
+        {
+            (*self, children.0) = (child.handle.cast(), rest);
+        }
+    }
+}
+
+impl<T: FromFile> FromFile for Option<T> {
+    fn blank() -> Self {
+        None
+    }
+
+    fn read<'de, D: Deserializer<'de>>(
+        &mut self,
+        value: D,
+        place: &Place<'_>,
+    ) -> Result<KeysSet, D::Error> {
+        struct Maybe<'a, T>(&'a mut Option<T>, &'a Place<'a>);
+
+        impl<'de, T: FromFile> Visitor<'de> for Maybe<'_, T> {
+            type Value = KeysSet;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                write!(f, "a value or none at `{}`", self.1)
+            }
+
+            fn visit_none<E: Error>(self) -> Result<KeysSet, E> {
+                *self.0 = None;
+                Ok(KeysSet::default())
+            }
+
+            fn visit_unit<E: Error>(self) -> Result<KeysSet, E> {
+                self.visit_none()
+            }
+
+            fn visit_some<D: Deserializer<'de>>(self, value: D) -> Result<KeysSet, D::Error> {
+                Ok(KeysSet(Shape::Wrapped(Box::new(
+                    self.0.insert(T::blank()).read(value, self.1)?,
+                ))))
+            }
+        }
+
+        value.deserialize_option(Maybe(self, place))
+    }
+
+    #[inline]
+    fn adopt(&mut self, children: &mut PendingChildren<'_>) {
+        self.iter_mut().for_each(|it| it.adopt(children));
+    }
+
+    fn reset_unset(&mut self, given: &KeysSet) -> bool {
+        reset_unset_in_each(self, given)
+    }
+}
+
+impl<T: FromFile> FromFile for Vec<T> {
+    fn blank() -> Self {
+        Self::new()
+    }
+
+    fn read<'de, D: Deserializer<'de>>(
+        &mut self,
+        value: D,
+        place: &Place<'_>,
+    ) -> Result<KeysSet, D::Error> {
+        struct Items<'a, T>(&'a Place<'a>, PhantomData<T>);
+
+        impl<'de, T: FromFile> Visitor<'de> for Items<'_, T> {
+            type Value = (Vec<T>, Vec<KeysSet>);
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                write!(f, "a list at `{}`, in square brackets", self.0)
+            }
+
+            fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Self::Value, A::Error> {
+                let (mut values, mut shapes, mut next) = (Vec::new(), Vec::new(), T::blank());
+                while let Some(given) =
+                    items.next_element_seed(Item(&mut next, &self.0.item(values.len())))?
+                {
+                    values.push(mem::replace(&mut next, T::blank()));
+                    shapes.push(given);
+                }
+                Ok((values, shapes))
+            }
+        }
+
+        let (values, shapes) = value.deserialize_any(Items(place, PhantomData))?;
+        *self = values;
+        Ok(KeysSet(Shape::List(shapes)))
+    }
+
+    #[inline]
+    fn adopt(&mut self, children: &mut PendingChildren<'_>) {
+        self.iter_mut().for_each(|it| it.adopt(children));
+    }
+
+    fn reset_unset(&mut self, given: &KeysSet) -> bool {
+        reset_unset_in_each(self, given)
+    }
+}
+
+impl<T: FromFile, const N: usize> FromFile for [T; N] {
+    fn blank() -> Self {
+        array::from_fn(|_| T::blank())
+    }
+
+    fn read<'de, D: Deserializer<'de>>(
+        &mut self,
+        value: D,
+        place: &Place<'_>,
+    ) -> Result<KeysSet, D::Error> {
+        let mut items = Vec::new();
+        let given = FromFile::read(&mut items, value, place)?;
+        *self = items.try_into().map_err(|items: Vec<T>| {
+            Error::custom(format!("`{place}` has {} items; write exactly {N}", items.len()))
+        })?;
+        Ok(given)
+    }
+
+    #[inline]
+    fn adopt(&mut self, children: &mut PendingChildren<'_>) {
+        self.iter_mut().for_each(|it| it.adopt(children));
+    }
+
+    fn reset_unset(&mut self, given: &KeysSet) -> bool {
+        reset_unset_in_each(self, given)
+    }
+}
+
+fn reset_unset_in_each<'a, T: FromFile + 'a>(
+    items: impl IntoIterator<Item = &'a mut T>,
+    given: &KeysSet,
+) -> bool {
+    let items = items.into_iter().zip(given.items());
+    items.fold(false, |had_any, (item, given)| item.reset_unset(given) | had_any)
+}
+
+struct Item<'a, T>(&'a mut T, &'a Place<'a>);
+
+impl<'de, T: FromFile> DeserializeSeed<'de> for Item<'_, T> {
+    type Value = KeysSet;
+
+    fn deserialize<D: Deserializer<'de>>(self, value: D) -> Result<KeysSet, D::Error> {
+        self.0.read(value, self.1)
+    }
+}

@@ -1,0 +1,198 @@
+//! Reading and merging a `from_file` struct, field by field.
+
+#![allow(missing_docs, reason = "hidden from users")]
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::any::type_name;
+use core::{fmt, mem};
+
+use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, Visitor};
+
+use super::keys_set::{KeysSet, Shape};
+use super::problem::{Place, suggest};
+use crate::object::reset::Fresh;
+use crate::pool::prefab::Child;
+
+/// The children that an object is yet to be given.
+pub struct PendingChildren<'a>(pub(super) &'a [Child]);
+
+/// What `#[pool(from_file)]` implements. A key is a field's index.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be read from a prefab file",
+    note = "put `#[pool(from_file)]` and `#[derive(Clone)]` on it"
+)]
+pub trait Table: Fresh {
+    /// Each field's name, and whether it is `owns`.
+    const KEYS: &'static [(&'static str, bool)];
+
+    fn read_key<'de, D: Deserializer<'de>>(
+        &mut self,
+        key: usize,
+        value: D,
+        place: &Place<'_>,
+    ) -> Result<KeysSet, D::Error>;
+    fn merge_key(&mut self, key: usize, variant: &mut Self, given: &KeysSet);
+    fn adopt_in_fields(&mut self, children: &mut PendingChildren<'_>);
+    /// Like [`FromFile::reset_unset`], for one field, of which the file has `given` some or nothing.
+    fn reset_unset_key(&mut self, key: usize, given: Option<&KeysSet>) -> bool;
+}
+
+/// A value that a file gives piece by piece: such a struct, a child, or an option or list of those.
+pub trait FromFile: Sized {
+    fn blank() -> Self;
+
+    fn read<'de, D: Deserializer<'de>>(
+        &mut self,
+        value: D,
+        place: &Place<'_>,
+    ) -> Result<KeysSet, D::Error>;
+
+    /// Takes what a `variant` was `given`.
+    fn merge(&mut self, variant: &mut Self, _given: &KeysSet) {
+        mem::swap(self, variant);
+    }
+
+    fn adopt(&mut self, children: &mut PendingChildren<'_>);
+
+    /// Evaluates the `#[reset(EXPR)]` fields in this value that the file has not `given`. Returns
+    /// whether there were any.
+    fn reset_unset(&mut self, _given: &KeysSet) -> bool {
+        false
+    }
+}
+
+/// Reads the value of the field with this index.
+struct Seed<'a, T>(&'a mut T, usize, &'a Place<'a>);
+
+impl<'de, T: Table> DeserializeSeed<'de> for Seed<'_, T> {
+    type Value = KeysSet;
+
+    fn deserialize<D: Deserializer<'de>>(self, value: D) -> Result<KeysSet, D::Error> {
+        self.0.read_key(self.1, value, self.2)
+    }
+}
+
+pub(super) const GIVEN_TWICE: &str = "this is given twice; remove one";
+
+/// Reads a struct's keys. Those in `extra` are no fields, and go to `read_extra`.
+pub(super) fn read_keys<'de, T: Table, A: MapAccess<'de>>(
+    object: &mut T,
+    mut entries: A,
+    place: &Place<'_>,
+    extra: &[&'static str],
+    mut read_extra: impl FnMut(&str, &mut A, &Place<'_>) -> Result<(), A::Error>,
+) -> Result<KeysSet, A::Error> {
+    let (mut keys, mut seen) = (Vec::new(), Vec::new());
+    while let Some(typed) = entries.next_key::<String>()? {
+        let mut place = place.key(&typed);
+        if seen.contains(&typed) {
+            place.note(|| GIVEN_TWICE.into());
+        }
+        if let Some(index) = T::KEYS.iter().position(|&(key, _)| key == typed) {
+            let (key, owns) = T::KEYS[index];
+            place.owns = owns;
+            keys.push((index, key, entries.next_value_seed(Seed(object, index, &place))?));
+        } else if extra.contains(&typed.as_str()) {
+            read_extra(&typed, &mut entries, &place)?;
+        } else {
+            let known = T::KEYS.iter().map(|&(key, _)| key).chain(extra.iter().copied());
+            place.note(|| match typed.as_str() {
+                "prewarm" | "max_live" if !extra.is_empty() => {
+                    format!("this is no field; write `pool.{typed}`")
+                }
+                _ => format!("there is no such key; {}", suggest(&typed, known)),
+            });
+            entries.next_value::<IgnoredAny>()?;
+            continue;
+        }
+        seen.push(typed);
+    }
+    keys.sort_by_key(|it| it.0);
+    Ok(KeysSet(Shape::Keys(keys)))
+}
+
+impl<T: Table> FromFile for T {
+    fn blank() -> Self {
+        T::fresh()
+    }
+
+    fn read<'de, D: Deserializer<'de>>(
+        &mut self,
+        value: D,
+        place: &Place<'_>,
+    ) -> Result<KeysSet, D::Error> {
+        struct Keys<'a, T>(&'a mut T, &'a Place<'a>);
+
+        impl<'de, T: Table> Visitor<'de> for Keys<'_, T> {
+            type Value = KeysSet;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                write!(f, "a table of keys at `{}`, or `{{}}` for none", self.1)
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, entries: A) -> Result<KeysSet, A::Error> {
+                read_keys(self.0, entries, self.1, &[], |_, _, _| Ok(()))
+            }
+        }
+
+        value.deserialize_any(Keys(self, place))
+    }
+
+    fn merge(&mut self, variant: &mut Self, given: &KeysSet) {
+        if let Shape::Keys(keys) = &given.0 {
+            keys.iter().for_each(|(key, _, given)| self.merge_key(*key, variant, given));
+        }
+    }
+
+    #[inline]
+    fn adopt(&mut self, children: &mut PendingChildren<'_>) {
+        self.adopt_in_fields(children);
+    }
+
+    fn reset_unset(&mut self, given: &KeysSet) -> bool {
+        let keys = 0..T::KEYS.len();
+        keys.fold(false, |had_any, key| self.reset_unset_key(key, given.key(key)) | had_any)
+    }
+}
+
+/// Reads a field through its own `Deserialize`.
+pub(crate) fn read_whole<'de, T: serde::Deserialize<'de>, D: Deserializer<'de>>(
+    field: &mut T,
+    value: D,
+    place: &Place<'_>,
+) -> Result<KeysSet, D::Error> {
+    if place.owns {
+        return refuse(value, place);
+    }
+    let located = |error: D::Error| {
+        // Nothing follows the error, since a format may look for its line at the end.
+        Error::custom(format!("at `{place}`{}: {error}", mend_for(type_name::<T>())).trim_end())
+    };
+    *field = T::deserialize(value).map_err(located)?;
+    Ok(KeysSet::default())
+}
+
+/// Says in plain words what a type's own error only names.
+fn mend_for(primitive: &str) -> &'static str {
+    match primitive {
+        "u8" => ", write a whole number from 0 to 255",
+        "u16" | "u32" | "u64" | "usize" => ", write a whole number of 0 or more, in plain digits",
+        "i8" | "i16" | "i32" | "i64" | "isize" => ", write a whole number, in plain digits",
+        "f32" | "f64" => ", write a number such as 2.5, with no quotes",
+        "bool" => ", write true or false, with no quotes",
+        _ => "",
+    }
+}
+
+/// For a field that no file can set.
+pub fn refuse<'de, D: Deserializer<'de>>(value: D, place: &Place<'_>) -> Result<KeysSet, D::Error> {
+    let cause = if place.owns {
+        "its children must be typed handles or `from_file` parts, alone or in an `Option`, a `Vec` or an array"
+    } else {
+        "its type has neither `Deserialize` nor `from_file`, or is a reference"
+    };
+    place.note(|| format!("a file cannot set this field, since {cause}; remove it"));
+    value.deserialize_ignored_any(IgnoredAny).map(|_| KeysSet::default())
+}

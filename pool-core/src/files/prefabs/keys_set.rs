@@ -1,0 +1,109 @@
+//! Which parts of an object a file gives.
+
+use alloc::boxed::Box;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::problem::Place;
+use crate::handle::pool_type::PoolType;
+use crate::pool::prefab::Spawner;
+
+/// It has the shape of the value that it describes.
+#[derive(Clone, Default)]
+pub struct KeysSet(pub(super) Shape);
+
+#[derive(Clone, Default)]
+pub(super) enum Shape {
+    /// A value with no children.
+    #[default]
+    Whole,
+    Child(Named),
+    /// An `Option` that has this.
+    Wrapped(Box<KeysSet>),
+    List(Vec<KeysSet>),
+    /// Some of a struct's fields, in order, each with its index and name.
+    Keys(Vec<(usize, &'static str, KeysSet)>),
+}
+
+/// A child, as a file names it.
+#[derive(Clone)]
+pub(super) struct Named {
+    pub(super) name: String,
+    pub(super) pooled: fn() -> PoolType,
+    pub(super) spawn: Spawner,
+}
+
+impl KeysSet {
+    /// What is given of the struct's field with this index, if anything.
+    pub(super) fn key(&self, index: usize) -> Option<&Self> {
+        let Shape::Keys(keys) = &self.0 else { return None };
+        keys.iter().find(|it| it.0 == index).map(|it| &it.2)
+    }
+
+    /// What is given of each item of a list or an `Option`.
+    pub(super) fn items(&self) -> &[Self] {
+        match &self.0 {
+            Shape::Wrapped(inner) => core::slice::from_ref(inner),
+            Shape::List(items) => items,
+            _ => &[],
+        }
+    }
+
+    /// A copy that knows which keys are given, and has forgotten the children's names.
+    pub(super) fn without_children(&self) -> Self {
+        Self(match &self.0 {
+            Shape::Keys(keys) => Shape::Keys(
+                keys.iter().map(|(index, key, it)| (*index, *key, it.without_children())).collect(),
+            ),
+            Shape::Wrapped(inner) => Shape::Wrapped(Box::new(inner.without_children())),
+            Shape::List(items) if !matches!(items.first(), Some(Self(Shape::Child(_)))) => {
+                Shape::List(items.iter().map(Self::without_children).collect())
+            }
+            _ => Shape::Whole,
+        })
+    }
+
+    /// Takes what a variant gives, as [`FromFile::merge`](super::fields::FromFile::merge) does with the values.
+    pub(super) fn merge(&mut self, variant: &Self) {
+        match (&mut self.0, &variant.0) {
+            (Shape::Keys(own), Shape::Keys(keys)) => {
+                for (index, key, given) in keys {
+                    match own.binary_search_by_key(index, |it| it.0) {
+                        Ok(at) => own[at].2.merge(given),
+                        Err(at) => own.insert(at, (*index, key, given.clone())),
+                    }
+                }
+            }
+            _ => self.clone_from(variant),
+        }
+    }
+
+    /// Whether merging the `variant` could add, change or remove a child.
+    pub(super) fn has_other_children(&self, variant: &Self) -> bool {
+        let (Shape::Keys(own), Shape::Keys(keys)) = (&self.0, &variant.0) else { return true };
+        let has_children = |given: &Self| !matches!(given.0, Shape::Whole);
+        keys.iter().any(|(index, _, given)| {
+            has_children(given) || own.iter().any(|it| it.0 == *index && has_children(&it.2))
+        })
+    }
+
+    /// Visits the children in the order of the fields.
+    pub(super) fn try_each_child<E>(
+        &self,
+        place: &Place<'_>,
+        visit: &mut impl FnMut(&Named, &Place<'_>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        match &self.0 {
+            Shape::Whole => Ok(()),
+            Shape::Child(child) => visit(child, place),
+            Shape::Wrapped(inner) => inner.try_each_child(place, visit),
+            Shape::List(items) => items
+                .iter()
+                .enumerate()
+                .try_for_each(|(index, it)| it.try_each_child(&place.item(index), visit)),
+            Shape::Keys(keys) => {
+                keys.iter().try_for_each(|(_, key, it)| it.try_each_child(&place.key(key), visit))
+            }
+        }
+    }
+}

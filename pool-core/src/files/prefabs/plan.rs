@@ -1,0 +1,324 @@
+//! All that a load checks before it changes a pool.
+
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+use alloc::{format, vec};
+use core::any::TypeId;
+use core::cell::OnceCell;
+use core::fmt::Display;
+use core::ops::Range;
+
+use super::keys_set::{KeysSet, Named};
+use super::problem::{MOST_LISTED, Place, suggest};
+use super::set::Member;
+use super::{Draft, Outline};
+use crate::error::{ConfigError, RegistryError};
+use crate::handle::MAX_SLOTS;
+use crate::handle::pool_type::{PoolKey, PoolType};
+use crate::host::all_pools::ReadPools;
+use crate::pool::raw::RawPool;
+
+const MOST_LEVELS: usize = 32;
+const LARGEST_FAMILY: usize = 10_000;
+
+type Checked<T = ()> = Result<T, RegistryError>;
+
+pub(super) struct Plan<'a> {
+    /// By type, and then by name, so that the order of the files decides nothing.
+    pub(super) prefabs: Vec<Planned<'a>>,
+    /// Their indices, with each parent before its variants.
+    pub(super) order: Vec<usize>,
+    /// Where each type's prefabs are.
+    ranges: Vec<(TypeId, Range<usize>)>,
+    /// Most variants have their parents'.
+    pub(super) child_lists: Vec<ChildList>,
+}
+
+pub(super) struct Planned<'a> {
+    pub(super) draft: &'a Draft,
+    pub(super) file: usize,
+    file_name: &'a str,
+    pooled: fn() -> PoolType,
+    pub(super) parent: Option<usize>,
+    /// An index among the plan's, once its parents have been found.
+    pub(super) child_list: Option<usize>,
+}
+
+/// The children of one or more prefabs.
+pub(super) struct ChildList {
+    /// The first of those.
+    owner: usize,
+    /// What that gives, with what it inherits.
+    given: KeysSet,
+    /// Each with its index, unless it is a prefab that was added in code.
+    pub(super) children: Vec<(Named, Option<usize>)>,
+}
+
+impl Planned<'_> {
+    fn path(&self) -> String {
+        format!("{}.{}", (self.pooled)().name, self.draft.name())
+    }
+
+    fn error(&self, key: &str, problem: impl Display) -> RegistryError {
+        let (file, place) = (self.file_name.into(), self.path() + key);
+        RegistryError::PrefabFile { file, place, problem: problem.to_string() }
+    }
+}
+
+/// How many levels and objects a prefab has, with its children.
+#[derive(Clone, Copy)]
+struct Size {
+    levels: usize,
+    objects: usize,
+}
+
+impl<'a> Plan<'a> {
+    #[track_caller]
+    pub(super) fn new(
+        files: &[&'a Outline],
+        members: &[Member],
+        pools: &impl ReadPools,
+    ) -> Checked<Self> {
+        let mut plan = Self::gather(files, members)?;
+        plan.inherit()?;
+        plan.find_children(members, pools)?;
+        let mut sizes = vec![None; plan.prefabs.len()];
+        let mut path = Vec::new();
+        for index in 0..sizes.len() {
+            plan.measure(index, &mut path, &mut sizes)?;
+        }
+        for (index, member) in members.iter().enumerate() {
+            let checked =
+                pools.read_pool(member.key(), |it| plan.check_pool(index, member, Some(it.raw())));
+            checked.unwrap_or_else(|| plan.check_pool(index, member, None))?;
+        }
+        Ok(plan)
+    }
+
+    fn gather(files: &[&'a Outline], members: &[Member]) -> Checked<Self> {
+        let mut prefabs = Vec::new();
+        for (file, outline) in files.iter().enumerate() {
+            if let Some(problem) = &outline.problem {
+                return Err(problem.clone().in_file(&outline.name));
+            }
+            prefabs.extend(outline.drafts.iter().map(|draft| Planned {
+                draft,
+                file,
+                file_name: &outline.name,
+                pooled: members[draft.member].pooled,
+                parent: None,
+                child_list: None,
+            }));
+        }
+        prefabs.sort_by_key(|it| (it.draft.member, it.draft.name(), it.file_name));
+        let is_repeat = |a: &Planned<'_>, b: &Planned<'_>| {
+            (a.draft.member, a.draft.name()) == (b.draft.member, b.draft.name())
+        };
+        if let Some([earlier, prefab]) = prefabs.windows(2).find(|it| is_repeat(&it[0], &it[1])) {
+            let problem = format!(
+                "this name is given twice, here and in {}; rename or remove one",
+                earlier.file_name
+            );
+            return Err(prefab.error("", problem));
+        }
+        let start_of = |member| prefabs.partition_point(|it| it.draft.member < member);
+        let range = |(index, member): (usize, &Member)| {
+            ((member.pooled)().id, start_of(index)..start_of(index + 1))
+        };
+        let ranges = members.iter().enumerate().map(range).collect();
+        Ok(Self { prefabs, order: Vec::new(), ranges, child_lists: Vec::new() })
+    }
+
+    pub(super) fn range_of(&self, pooled: TypeId) -> Range<usize> {
+        self.ranges.iter().find(|it| it.0 == pooled).map_or(0..0, |it| it.1.clone())
+    }
+
+    fn find(&self, pooled: TypeId, name: &str) -> Option<usize> {
+        let range = self.range_of(pooled);
+        Some(
+            range.start
+                + self.prefabs[range].binary_search_by_key(&name, |it| it.draft.name()).ok()?,
+        )
+    }
+
+    fn names_of(&self, pooled: TypeId) -> impl Iterator<Item = &str> {
+        self.prefabs[self.range_of(pooled)].iter().map(|it| it.draft.name())
+    }
+
+    fn children_of(&self, prefab: &Planned<'_>) -> &[(Named, Option<usize>)] {
+        prefab.child_list.map_or(&[], |it| &self.child_lists[it].children)
+    }
+
+    /// Finds the parents, and gives each prefab what they do. A line of them may be of any length.
+    fn inherit(&mut self) -> Checked {
+        let (mut is_reached, mut line) = (vec![false; self.prefabs.len()], Vec::new());
+        for start in 0..self.prefabs.len() {
+            let mut next = Some(start);
+            while let Some(index) = next.filter(|&it| self.prefabs[it].child_list.is_none()) {
+                if core::mem::replace(&mut is_reached[index], true) {
+                    let ring = self.ring(&line, index, " extends ");
+                    return Err(self.prefabs[index].error(
+                        ".extends",
+                        format!("this is a ring: {ring}; remove one `extends`"),
+                    ));
+                }
+                next = self.parent_of(&self.prefabs[index])?;
+                self.prefabs[index].parent = next;
+                line.push(index);
+            }
+            while let Some(index) = line.pop() {
+                self.prefabs[index].child_list = Some(self.child_list_for(index));
+                self.order.push(index);
+            }
+        }
+        Ok(())
+    }
+
+    fn child_list_for(&mut self, index: usize) -> usize {
+        let Planned { parent, draft, .. } = self.prefabs[index];
+        let inherited = parent.and_then(|it| self.prefabs[it].child_list);
+        inherited
+            .filter(|&it| !self.child_lists[it].given.has_other_children(&draft.given))
+            .unwrap_or_else(|| {
+                let mut given =
+                    inherited.map(|it| self.child_lists[it].given.clone()).unwrap_or_default();
+                given.merge(&draft.given);
+                self.child_lists.push(ChildList { owner: index, given, children: Vec::new() });
+                self.child_lists.len() - 1
+            })
+    }
+
+    fn parent_of(&self, prefab: &Planned<'_>) -> Checked<Option<usize>> {
+        let Some(name) = prefab.draft.extends.as_deref() else { return Ok(None) };
+        let pooled = (prefab.pooled)();
+        self.find(pooled.id, name).map(Some).ok_or_else(|| {
+            let others = self.names_of(pooled.id).filter(|&it| it != prefab.draft.name());
+            let (pool, fix) = (pooled.name, suggest(name, others));
+            prefab.error(".extends", format!("the files have no `{pool}` named `{name}`; {fix}"))
+        })
+    }
+
+    /// Shows the end of a `path` that has come back to the prefab at `index`.
+    fn ring(&self, path: &[usize], index: usize, link: &str) -> String {
+        let ring = path.iter().skip_while(|&&it| it != index).chain([&index]);
+        let mut names: Vec<_> = ring
+            .take(MOST_LISTED + 1)
+            .map(|&it| format!("`{}`", self.prefabs[it].path()))
+            .collect();
+        names.get_mut(MOST_LISTED).into_iter().for_each(|last| *last = "more".into());
+        names.join(link)
+    }
+
+    /// Parents go first, so that a wrong name is blamed on the prefab that gives it.
+    fn find_children(&mut self, members: &[Member], pools: &impl ReadPools) -> Checked {
+        let unused = OnceCell::new();
+        for index in 0..self.child_lists.len() {
+            let ChildList { owner, given, .. } = &self.child_lists[index];
+            let (prefab, mut children, file) =
+                (&self.prefabs[*owner], Vec::new(), Place::of_file(&unused));
+            given.try_each_child(&file, &mut |child, place| {
+                let found = self.find_child(child, members, pools);
+                let found = found.map_err(|problem| prefab.error(&format!(".{place}"), problem));
+                found.map(|index| children.push((child.clone(), index)))
+            })?;
+            if children.len() >= LARGEST_FAMILY {
+                return Err(too_large(prefab));
+            }
+            self.child_lists[index].children = children;
+        }
+        Ok(())
+    }
+
+    /// Its index, or `None` for one that was added in code.
+    fn find_child(
+        &self,
+        child: &Named,
+        members: &[Member],
+        pools: &impl ReadPools,
+    ) -> Result<Option<usize>, String> {
+        let (pooled, key, name) = ((child.pooled)(), PoolKey::Type(child.pooled), &*child.name);
+        let found = self.find(pooled.id, name);
+        if found.is_some() || pools.read_pool(key, |it| is_in_code(it.raw(), name)) == Some(true) {
+            return Ok(found);
+        }
+        let in_code = pools.read_pool(key, |it| names_in_code(it.raw())).unwrap_or_default();
+        let known = self.names_of(pooled.id).chain(in_code.iter().map(String::as_str));
+        let is_in_set = members.iter().any(|it| (it.pooled)().id == pooled.id);
+        let hint = if is_in_set { "" } else { " (one in a file must be loaded in the same call)" };
+        Err(format!("there is no `{}` named `{name}`{hint}; {}", pooled.name, suggest(name, known)))
+    }
+
+    /// Each prefab is measured once, so a family that doubles at each level costs no more than a line.
+    fn measure(
+        &self,
+        index: usize,
+        path: &mut Vec<usize>,
+        sizes: &mut [Option<Size>],
+    ) -> Checked<Size> {
+        let prefab = &self.prefabs[index];
+        if path.contains(&index) {
+            let ring = self.ring(path, index, " has the child ");
+            return Err(prefab.error("", format!("this is a ring: {ring}; remove one child")));
+        }
+        if path.len() + sizes[index].map_or(1, |it| it.levels) > MOST_LEVELS {
+            let problem = format!("its family is more than {MOST_LEVELS} levels deep; remove some");
+            return Err(self.prefabs[path[0]].error("", problem));
+        }
+        if let Some(size) = sizes[index] {
+            return Ok(size);
+        }
+        let mut size = Size { levels: 1, objects: 1 };
+        path.push(index);
+        for &(_, child) in self.children_of(prefab) {
+            let own = child
+                .map_or(Ok(Size { levels: 1, objects: 1 }), |it| self.measure(it, path, sizes))?;
+            size = Size {
+                levels: size.levels.max(own.levels + 1),
+                objects: size.objects + own.objects,
+            };
+        }
+        path.pop();
+        sizes[index] = Some(size);
+        if size.objects > LARGEST_FAMILY { Err(too_large(prefab)) } else { Ok(size) }
+    }
+
+    fn check_pool(&self, index: usize, member: &Member, pool: Option<&RawPool>) -> Checked {
+        let settings = pool.map_or_else(member.settings, |it| it.settings);
+        let mut planned = pool.map_or(settings.prewarm, |it| it.planned_beside(from_files(it)));
+        for prefab in self.prefabs.iter().filter(|it| it.draft.member == index) {
+            let own = &prefab.draft.settings;
+            if pool.is_some_and(|it| is_in_code(it, prefab.draft.name())) {
+                return Err(prefab.error(
+                    "",
+                    "this name is given twice, here and in the game's code; rename one",
+                ));
+            }
+            if own.prewarm > MAX_SLOTS {
+                return Err(
+                    prefab.error(".pool", ConfigError::BeyondCapacity { setting: "prewarm" })
+                );
+            }
+            settings.check_prefab(own, planned).map_err(|error| prefab.error(".pool", error))?;
+            planned = planned.saturating_add(own.prewarm);
+        }
+        Ok(())
+    }
+}
+
+fn too_large(prefab: &Planned<'_>) -> RegistryError {
+    prefab.error("", "its family has more than 10,000 objects; remove some children")
+}
+
+/// The indices of a pool's prefabs that an earlier load gave it.
+pub(super) fn from_files(pool: &RawPool) -> impl Iterator<Item = usize> {
+    (0..pool.catalogue.len()).filter(|&index| pool.catalogue.entry(index).is_from_file)
+}
+
+fn is_in_code(pool: &RawPool, name: &str) -> bool {
+    pool.catalogue.find(name).is_some_and(|index| !pool.catalogue.entry(index).is_from_file)
+}
+
+fn names_in_code(pool: &RawPool) -> Vec<String> {
+    let names = pool.catalogue.labels().filter_map(|label| label.name.clone());
+    names.filter(|name| is_in_code(pool, name)).collect()
+}

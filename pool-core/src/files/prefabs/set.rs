@@ -1,0 +1,276 @@
+//! The types in a file, and putting its prefabs in their pools.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use core::any::{Any, TypeId};
+
+use serde::de::MapAccess;
+
+use super::PrefabFile;
+use super::fields::{FromFile, PendingChildren, Table};
+use super::keys_set::{KeysSet, Named};
+use super::plan::{ChildList, Plan, from_files};
+use super::reading::Section;
+use crate::error::RegistryError;
+use crate::handle::Handle;
+use crate::handle::pool_type::{PoolKey, PoolType};
+use crate::host::all_pools::AllPools;
+use crate::host::creation::Creates;
+use crate::object::poolable::FromTemplate;
+use crate::pool::Pool;
+use crate::pool::prefab::source::Source;
+use crate::pool::prefab::{Child, Prefab, ResetUnset, Template};
+use crate::settings::Settings;
+use crate::util::tuples::{for_each_set, in_member};
+
+/// A `#[pool(from_file)]` type, or a tuple of up to twelve sets, for a [`PrefabFile`]. It is sealed.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a set of types for a prefab file",
+    note = "write a tuple of poolable types that have `#[pool(from_file)]` and `#[derive(Clone)]`"
+)]
+pub trait PrefabSet {
+    /// A list of objects for each type.
+    #[doc(hidden)]
+    type Objects: Clone + Default + 'static;
+
+    #[doc(hidden)]
+    const LEN: usize;
+
+    #[doc(hidden)]
+    fn list(members: &mut Vec<Member>);
+
+    #[doc(hidden)]
+    fn objects_of(objects: &Self::Objects, member: usize) -> &dyn Any;
+
+    #[doc(hidden)]
+    fn read<'de, A: MapAccess<'de>>(
+        objects: &mut Self::Objects,
+        member: usize,
+        section: Section<'_>,
+        entries: &mut A,
+    ) -> Result<(), A::Error>;
+}
+
+/// A [`PrefabSet`] whose pools `H` can hold, where `H` is a registry's type or
+/// [`Singleton`](crate::bounds::Singleton).
+pub trait PrefabSetIn<H>: PrefabSet {
+    #[doc(hidden)]
+    fn create_pools(holder: &mut H);
+}
+
+/// Puts the prefabs of one type in their pool, and returns their indices there.
+type Install = Box<dyn FnOnce(&mut dyn Any) -> Vec<usize>>;
+
+/// One type of a set.
+pub struct Member {
+    pub(super) pooled: fn() -> PoolType,
+    /// Those of a pool that is yet to be created.
+    pub(super) settings: fn() -> Settings,
+    /// It is given its objects in each file.
+    build: fn(&Plan<'_>, &[&dyn Any]) -> Install,
+}
+
+impl Member {
+    pub(super) fn key(&self) -> PoolKey {
+        PoolKey::Type(self.pooled)
+    }
+}
+
+pub(super) fn members_of<S: PrefabSet>() -> Vec<Member> {
+    let mut members = Vec::new();
+    S::list(&mut members);
+    members
+}
+
+pub(crate) fn types_of<S: PrefabSet>() -> impl Iterator<Item = fn() -> PoolType> {
+    members_of::<S>().into_iter().map(|member| member.pooled)
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: FromTemplate + Table> PrefabSet for T {
+    type Objects = Vec<T>;
+
+    const LEN: usize = 1;
+
+    fn list(members: &mut Vec<Member>) {
+        let settings = Settings::of::<T>;
+        members.push(Member { pooled: PoolType::of::<T>, settings, build: build::<T> });
+    }
+
+    fn objects_of(objects: &Vec<T>, _: usize) -> &dyn Any {
+        objects
+    }
+
+    fn read<'de, A: MapAccess<'de>>(
+        objects: &mut Vec<T>,
+        _: usize,
+        section: Section<'_>,
+        entries: &mut A,
+    ) -> Result<(), A::Error> {
+        section.read(objects, entries)
+    }
+}
+
+impl<T: FromTemplate + Table, H: Creates<T>> PrefabSetIn<H> for T {
+    fn create_pools(holder: &mut H) {
+        holder.create_if_possible();
+    }
+}
+
+macro_rules! prefab_set {
+    ($($set:ident $index:tt),*) => {
+        #[diagnostic::do_not_recommend]
+        impl<$($set: PrefabSet),*> PrefabSet for ($($set,)*) {
+            type Objects = ($($set::Objects,)*);
+
+            const LEN: usize = 0 $(+ $set::LEN)*;
+
+            fn list(members: &mut Vec<Member>) {
+                $($set::list(members);)*
+            }
+
+            fn objects_of(objects: &Self::Objects, member: usize) -> &dyn Any {
+                in_member!(member, $($set => $set::objects_of(&objects.$index, member)),*)
+            }
+
+            fn read<'de, Entries: MapAccess<'de>>(
+                objects: &mut Self::Objects,
+                member: usize,
+                section: Section<'_>,
+                entries: &mut Entries,
+            ) -> Result<(), Entries::Error> {
+                in_member!(member, $($set => $set::read(&mut objects.$index, member, section, entries)),*)
+            }
+        }
+
+        impl<Holder, $($set: PrefabSetIn<Holder>),*> PrefabSetIn<Holder> for ($($set,)*) {
+            fn create_pools(holder: &mut Holder) {
+                $($set::create_pools(holder);)*
+            }
+        }
+    };
+}
+
+for_each_set!(prefab_set, up to 12);
+
+/// Makes each template from its parent's. No pool changes until all of them are made.
+fn build<T: FromTemplate + Table>(plan: &Plan<'_>, files: &[&dyn Any]) -> Install {
+    let range = plan.range_of(TypeId::of::<T>());
+    let (first, own) = (range.start, &plan.prefabs[range]);
+    let mut templates: Vec<Box<T>> = (own.iter())
+        .filter_map(|it| {
+            files[it.file].downcast_ref::<Vec<T>>()?.get(it.draft.object).cloned().map(Box::new)
+        })
+        .collect();
+    let mut keys_sets: Vec<_> = own.iter().map(|it| it.draft.given.without_children()).collect();
+    for index in
+        plan.order.iter().filter_map(|it| it.checked_sub(first)).filter(|&it| it < own.len())
+    {
+        if let Some(parent) = own[index].parent {
+            let mut merged = templates[parent - first].clone();
+            T::merge(&mut merged, &mut templates[index], &own[index].draft.given);
+            templates[index] = merged;
+
+            let mut merged = keys_sets[parent - first].clone();
+            merged.merge(&keys_sets[index]);
+            keys_sets[index] = merged;
+        }
+    }
+    let settings = own.iter().map(|it| it.draft.settings.clone());
+    let prefabs: Vec<_> = templates
+        .into_iter()
+        .zip(keys_sets)
+        .map(|(object, given)| template_of(object, given))
+        .zip(settings)
+        .map(|(template, settings)| Prefab { template, settings })
+        .collect();
+    Box::new(|pool| {
+        install::<T>(pool.downcast_mut().expect("it is the pool of this type"), prefabs)
+    })
+}
+
+/// Finds out once which fields a spawn has to evaluate, so that most prefabs pay nothing for that.
+fn template_of<T: FromTemplate + Table>(mut object: Box<T>, given: KeysSet) -> Template<T> {
+    let keys: Vec<_> =
+        (0..T::KEYS.len()).filter(|&key| object.reset_unset_key(key, given.key(key))).collect();
+    let reset_unset = (!keys.is_empty()).then(|| -> ResetUnset<T> {
+        Box::new(move |object| {
+            keys.iter().for_each(|&key| _ = object.reset_unset_key(key, given.key(key)));
+        })
+    });
+    Template { object, reset_unset }
+}
+
+/// The `prefabs` are sorted by name.
+fn install<T: FromTemplate + Table>(
+    pool: &mut Pool<T>,
+    prefabs: Vec<Prefab<Template<T>>>,
+) -> Vec<usize> {
+    let raw = pool.erased_mut();
+    let has_left = |&index: &usize| {
+        let name = &raw.catalogue.entry(index).label.name;
+        prefabs.binary_search_by(|it| it.settings.name.cmp(name)).is_err()
+    };
+    for index in from_files(raw).filter(has_left).collect::<Vec<_>>() {
+        raw.drop_all_idle(Source::Prefab(index));
+        raw.catalogue.set_away(index);
+    }
+    let indices: Vec<_> =
+        prefabs.iter().map(|it| raw.catalogue.index_for(&it.settings.name)).collect();
+    raw.make_room_for_prefabs();
+    indices.iter().for_each(|&index| raw.catalogue.entry_mut(index).is_from_file = true);
+    pool.set_adopter(|object, children| object.adopt(&mut PendingChildren(children)));
+    pool.replace_prefabs(indices.iter().copied().zip(prefabs).collect());
+    indices
+}
+
+#[track_caller]
+pub(crate) fn load<H: AllPools, S: PrefabSet>(
+    pools: &mut H,
+    files: &[PrefabFile<S>],
+    create_pools: fn(&mut H),
+) -> Result<(), RegistryError> {
+    let (members, outlines): (_, Vec<_>) =
+        (members_of::<S>(), files.iter().map(|it| &it.outline).collect());
+    let plan = Plan::new(&outlines, &members, pools)?;
+    let build = |(index, member): (usize, &Member)| {
+        let objects: Vec<_> = files.iter().map(|it| S::objects_of(&it.objects, index)).collect();
+        (member.build)(&plan, &objects)
+    };
+    let installs: Vec<_> = members.iter().enumerate().map(build).collect();
+
+    create_pools(pools);
+    let mut installed = Vec::new();
+    for (member, install) in members.iter().zip(installs) {
+        installed.push(pools.with_any(member.key(), install).unwrap_or_default());
+    }
+    let child_lists: Vec<_> = plan.child_lists.iter().map(|it| children_of(it, pools)).collect();
+    for (member, indices) in members.iter().zip(&installed) {
+        let own = &plan.prefabs[plan.range_of((member.pooled)().id)];
+        pools.with_pool(member.key(), |pool| {
+            for (prefab, &index) in own.iter().zip(indices) {
+                pool.raw_mut().catalogue.entry_mut(index).children =
+                    prefab.child_list.map(|it| child_lists[it].clone()).unwrap_or_default();
+            }
+        });
+    }
+    // Last, since a clone may panic.
+    for member in &members {
+        pools.with_pool(member.key(), |pool| {
+            let prefabs: Vec<_> = from_files(pool.raw()).collect();
+            prefabs
+                .into_iter()
+                .for_each(|it| pool.raw_mut().prewarm_unless_lazy(Source::Prefab(it)));
+        });
+    }
+    Ok(())
+}
+
+fn children_of(child_list: &ChildList, pools: &impl AllPools) -> Vec<Child> {
+    let link = |(child, _): &(Named, _)| {
+        let pool = PoolKey::Type(child.pooled);
+        let prefab = pools.read_pool(pool, |it| it.raw().catalogue.find_id(&child.name))??;
+        Some(Child { pool, prefab, spawn: child.spawn, handle: Handle::default() })
+    };
+    child_list.children.iter().filter_map(link).collect()
+}

@@ -1,0 +1,172 @@
+//! A set of locked pools: the process's own, or an isolated thread's.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use core::any::{Any, TypeId};
+use core::cell::Cell;
+use core::panic::Location;
+use core::sync::atomic::AtomicBool;
+use core::sync::atomic::Ordering::SeqCst;
+use std::sync::Mutex;
+
+use super::lock::{AnyLock, FitsSingleton, Locked, PoolLock};
+use crate::handle::pool_type::{PoolKey, PoolType};
+use crate::host::all_pools::Skips;
+use crate::host::creation::SpareTag;
+use crate::pool::Pool;
+use crate::pool::watch::Drain;
+use crate::registry::directory::Directory;
+use crate::util::shared_type_map::SharedTypeMap;
+use crate::util::sync::lock;
+use crate::util::type_map::OrderedTypeMap;
+
+static PROCESS: Instance = Instance::new();
+
+std::thread_local! {
+    /// The instance that stands in for the process's on this thread.
+    pub(super) static ISOLATED: Cell<Option<&'static Instance>> = const { Cell::new(None) };
+}
+
+/// Invariant: a lock is on the roster exactly while it has a pool. The roster's own lock is never
+/// held while waiting for a pool's, or while user code runs.
+pub(crate) struct Instance {
+    locks: SharedTypeMap<Box<dyn Any + Send + Sync>>,
+    roster: Mutex<Roster>,
+    pub(super) spare_tag: SpareTag,
+    pub(crate) is_tracing: AtomicBool,
+}
+
+struct Roster {
+    /// In order of registration. Serials are never reused, so a walk can resume after any change.
+    entries: Vec<(u64, &'static dyn AnyLock)>,
+    next_serial: u64,
+    by_type: OrderedTypeMap<&'static dyn AnyLock>,
+    directory: Directory,
+}
+
+impl Instance {
+    pub(super) const fn new() -> Self {
+        let roster = Mutex::new(Roster {
+            entries: Vec::new(),
+            next_serial: 0,
+            by_type: OrderedTypeMap::new(),
+            directory: Directory::new(),
+        });
+        Self {
+            locks: SharedTypeMap::new(),
+            roster,
+            spare_tag: SpareTag::new(),
+            is_tracing: AtomicBool::new(false),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn current() -> &'static Self {
+        ISOLATED.get().unwrap_or(&PROCESS)
+    }
+
+    #[inline]
+    pub(super) fn lock_of<T: FitsSingleton>(&'static self) -> &'static PoolLock<T> {
+        let new_lock = || -> Box<dyn Any + Send + Sync> { Box::new(PoolLock::<T>::new()) };
+        let lock = self.locks.get_or_insert_with(TypeId::of::<T>(), new_lock);
+        lock.downcast_ref().expect("a lock is stored under its own type")
+    }
+
+    #[track_caller]
+    pub(crate) fn insert<T: FitsSingleton>(&'static self, pool: Pool<T>) -> Option<Pool<T>> {
+        self.install(&mut self.lock_of().lock(Location::caller()), pool)
+    }
+
+    #[track_caller]
+    pub(crate) fn remove<T: FitsSingleton>(&'static self) -> Option<Pool<T>> {
+        let mut locked = self.lock_of::<T>().lock(Location::caller());
+        self.delist(locked.lock);
+        locked.pool.take().inspect(|pool| self.spare_tag.retire(pool.erased().ledger.slots.tag()))
+    }
+
+    #[track_caller]
+    pub(crate) fn start_drain<T: FitsSingleton>(&'static self) -> Option<Drain<T>> {
+        Some(Drain::of(self.lock_of().lock(Location::caller()).pool.as_ref()?))
+    }
+
+    /// Runs `work` on the type's pool, or on `None`: it creates none.
+    #[track_caller]
+    pub(crate) fn with_existing<T: FitsSingleton, R>(
+        &'static self,
+        work: impl FnOnce(Option<&mut Pool<T>>) -> R,
+    ) -> R {
+        work(self.lock_of().lock(Location::caller()).pool.as_mut())
+    }
+
+    pub(super) fn install<T: FitsSingleton>(
+        &self,
+        locked: &mut Locked<T>,
+        mut pool: Pool<T>,
+    ) -> Option<Pool<T>> {
+        if locked.pool.is_none() {
+            pool.erased_mut().take_spare_tag(self.spare_tag.get());
+            self.enlist(PoolType::of::<T>, locked.lock);
+        }
+        pool.erased_mut().trace_if(self.is_tracing.load(SeqCst));
+        locked.pool.replace(pool)
+    }
+
+    fn enlist(&self, pooled: fn() -> PoolType, listed: &'static dyn AnyLock) {
+        let roster = &mut *lock(&self.roster);
+        roster.entries.push((roster.next_serial, listed));
+        roster.next_serial += 1;
+        roster.by_type.push(pooled().id, listed);
+        roster.directory.add(pooled);
+    }
+
+    fn delist(&self, unwanted: &dyn AnyLock) {
+        let (roster, id) = (&mut *lock(&self.roster), unwanted.pooled().id);
+        roster.entries.retain(|&(_, listed)| listed.pooled().id != id);
+        roster.by_type.remove(id);
+        roster.directory.remove(id);
+    }
+
+    /// The wanted locks that have pools now, in order. Pools registered meanwhile are left out.
+    pub(super) fn listed(
+        &self,
+        is_wanted: impl Fn(&dyn AnyLock) -> bool,
+    ) -> impl Iterator<Item = &'static dyn AnyLock> {
+        let mut serials_left = 0..lock(&self.roster).next_serial;
+        core::iter::from_fn(move || {
+            let entries = &lock(&self.roster).entries;
+            let next = entries.partition_point(|&(serial, _)| serial < serials_left.start);
+            let mut left =
+                entries[next..].iter().take_while(|(serial, _)| serials_left.contains(serial));
+            let &(serial, listed) = left.find(|&&(_, listed)| is_wanted(listed))?;
+            serials_left.start = serial + 1;
+            Some(listed)
+        })
+    }
+
+    pub(super) fn find(&self, key: PoolKey) -> Option<&'static dyn AnyLock> {
+        let roster = lock(&self.roster);
+        roster.by_type.get(roster.directory.type_of(key)?).copied()
+    }
+
+    pub(super) fn owner(&self, index: usize) -> Option<PoolKey> {
+        lock(&self.roster).directory.owner(index)
+    }
+
+    #[track_caller]
+    pub(crate) fn forbid_held_pools(&self, skips: Skips) {
+        for listed in self.listed(|listed| !skips(listed.pooled().id)) {
+            listed.occupancy().forbid_reentry(Location::caller());
+        }
+    }
+
+    /// Drops every pool that this thread does not hold. Returns whether none is left.
+    pub(super) fn clear(&self) -> bool {
+        for listed in self.listed(|listed| !listed.occupancy().is_this_thread()) {
+            // The lock is free by then, for an object whose `Drop` uses the singleton.
+            drop(listed.take_pool(&|| self.delist(listed)));
+        }
+        self.spare_tag.set(None);
+        self.is_tracing.store(false, SeqCst);
+        lock(&self.roster).entries.is_empty()
+    }
+}

@@ -1,0 +1,102 @@
+//! Saying which pool is meant, with no type parameter.
+
+use core::any::{TypeId, type_name};
+
+use super::name::PoolName;
+use crate::object::poolable::{Casters, Poolable};
+use crate::object::survey::Surveyor;
+
+/// A pooled type, as a value.
+#[derive(Clone, Copy)]
+pub(crate) struct PoolType {
+    pub(crate) id: TypeId,
+    pub(crate) name: PoolName,
+    pub(crate) is_transient: bool,
+    /// Whether it has children.
+    pub(crate) owns: bool,
+    pub(crate) is_in_place: bool,
+    /// Whether the type has a `#[pool(transient)]` field.
+    pub(crate) has_transient: bool,
+    pub(crate) casters: Casters,
+    pub(crate) surveyor: Surveyor,
+}
+
+impl PoolType {
+    #[inline]
+    pub(crate) fn of<T: Poolable>() -> Self {
+        Self {
+            id: TypeId::of::<T>(),
+            name: PoolName { given: T::__NAME, type_name: type_name::<T>() },
+            is_transient: T::__TRANSIENT,
+            owns: T::__OWNS,
+            is_in_place: T::__IN_PLACE,
+            has_transient: T::__HAS_TRANSIENT,
+            casters: T::__CASTERS,
+            surveyor: T::__SURVEYOR,
+        }
+    }
+
+    /// Its own, and one that an older save may have for it.
+    pub(crate) fn fingerprints(self) -> [u64; 2] {
+        // The types in a save have different names, but a transient one may share one of them.
+        let work_out =
+            || self.name.fingerprints().map(|it| it | u64::from(self.is_transient) << 48);
+
+        // Shortening a name takes ten times as long as a look-up.
+        #[cfg(feature = "std")]
+        {
+            static KNOWN: crate::util::shared_type_map::SharedTypeMap<[u64; 2]> =
+                crate::util::shared_type_map::SharedTypeMap::new();
+            *KNOWN.get_or_insert_with(self.id, work_out)
+        }
+        #[cfg(not(feature = "std"))]
+        work_out()
+    }
+}
+
+/// Says which pool is meant.
+#[derive(Clone, Copy)]
+pub(crate) enum PoolKey {
+    Type(fn() -> PoolType),
+    /// All that a save can hold: the [fingerprint](PoolType::fingerprints) of its type.
+    Name(u64),
+}
+
+impl PoolKey {
+    #[inline]
+    pub(crate) fn of<T: Poolable>() -> Self {
+        Self::Type(PoolType::of::<T>)
+    }
+
+    #[inline]
+    pub(crate) fn matches(self, pooled: PoolType) -> bool {
+        match self {
+            Self::Type(own) => own().id == pooled.id,
+            Self::Name(fingerprint) => pooled.fingerprints().contains(&fingerprint),
+        }
+    }
+
+    /// Whether they are plainly the same key. Two that are not may still mean one pool.
+    #[inline]
+    pub(crate) fn is_identical(self, other: Self) -> bool {
+        match (self, other) {
+            (Self::Type(own), Self::Type(other)) => core::ptr::fn_addr_eq(own, other),
+            (Self::Name(own), Self::Name(other)) => own == other,
+            _ => false,
+        }
+    }
+
+    pub(crate) fn name(self) -> Option<PoolName> {
+        match self {
+            Self::Type(pooled) => Some(pooled().name),
+            Self::Name(_) => None,
+        }
+    }
+
+    pub(crate) fn fingerprint(self) -> u64 {
+        match self {
+            Self::Type(pooled) => pooled().fingerprints()[0],
+            Self::Name(fingerprint) => fingerprint,
+        }
+    }
+}

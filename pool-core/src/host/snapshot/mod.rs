@@ -1,0 +1,233 @@
+//! Snapshots of all the pools in a registry.
+
+pub(crate) mod part;
+pub(crate) mod set;
+
+use alloc::string::ToString;
+use core::fmt;
+
+use self::part::{AnyPart, Part};
+use self::set::SnapshotSet;
+use super::all_pools::{AllPools, ReadPools};
+use crate::error::RegistryError;
+use crate::handle::Tag;
+use crate::handle::pool_type::PoolType;
+use crate::object::poolable::Poolable;
+use crate::pool::raw::restore::Mismatch;
+use crate::pool::snapshot::Snapshot;
+
+/// A whole [`Registry`](crate::Registry) at one moment: a [`Snapshot`](crate::Snapshot) of each pool
+/// in the set `S`.
+///
+/// `S` is a tuple of up to twelve types, or of such tuples. With the `serde` feature, and if the
+/// types allow, it is a saved game too, and can be a field of your own save. A save keys its pools by
+/// name: one that it lacks loads as unused, and one that `S` lacks is an error.
+///
+/// ```
+/// # use pool_core::{Poolable, Registry};
+/// #[derive(Poolable, Clone)]
+/// #[pool(rollback)]
+/// struct Ship { #[pool(owns)] turrets: Vec<TurretHandle> }
+/// #[derive(Poolable, Clone)]
+/// struct Turret;
+/// #[derive(Poolable)]
+/// #[pool(transient)] // only for show, so snapshots pass it by
+/// struct Spark;
+///
+/// let mut pools = Registry::new();
+/// let turret = pools.spawn::<Turret>(|_| {});
+/// let ship = pools.spawn::<Ship>(|ship| ship.turrets.push(turret));
+/// let saved = pools.snapshot::<(Ship, Turret)>()?;
+///
+/// pools.release(ship);
+/// pools.spawn::<Spark>(|_| {});
+/// pools.restore(&saved)?;
+/// assert!(pools.contains(ship) && pools.contains(turret));
+/// # Ok::<(), pool_core::RegistryError>(())
+/// ```
+///
+/// A type in `S` that has no pool counts as unused. The snapshot settles the tag that its pool will have, so
+/// that a peer who joins late agrees on it.
+///
+/// # Children that are only for show
+///
+/// State that is rolled back must hold no handle to a `transient` object: an owner would forget its
+/// child at each rollback, and leak it. Let the child follow its owner instead:
+///
+/// ```
+/// # use pool_core::{Poolable, Registry, SecondaryMap};
+/// # #[derive(Poolable, Clone)] struct Ship;
+/// #[derive(Poolable)]
+/// #[pool(transient)]
+/// struct Glow;
+///
+/// /// Once for each frame that is drawn.
+/// fn follow(pools: &mut Registry, lit: &mut SecondaryMap<Ship, GlowHandle>) {
+///     let (ships, glows) = pools.pools::<(Ship, Glow)>();
+///     lit.retain(|ship, glow| ships.contains(ship) || !glows.release(*glow));
+///     for (ship, _) in ships.iter() {
+///         lit.get_or_insert_with(ship, || glows.spawn(|_| {})).expect("the dead are gone");
+///     }
+/// }
+/// # let (mut pools, mut lit) = (Registry::new(), SecondaryMap::new());
+/// # let ship = pools.spawn::<Ship>(|_| {});
+/// # let saved = pools.snapshot::<(Ship,)>()?;
+/// # for _ in 0..3 {
+/// #     pools.release(ship);
+/// #     pools.spawn::<Ship>(|_| {});
+/// #     follow(&mut pools, &mut lit);
+/// #     pools.restore(&saved)?;
+/// #     follow(&mut pools, &mut lit);
+/// #     assert!(pools.count::<Glow>() == 1 && pools.contains(lit[ship]));
+/// # }
+/// # Ok::<(), pool_core::RegistryError>(())
+/// ```
+pub struct RegistrySnapshot<S: SnapshotSet> {
+    pub(crate) parts: S::Parts,
+    /// A part that has an earlier one's name, which makes every use an error.
+    namesake: Option<usize>,
+    /// If a type had no pool: see [`spare_tag`](crate::holders::all_pools::spare_tag).
+    pub(crate) spare_tag: Option<Tag>,
+}
+
+/// A snapshot in which no pool has been used: to [`set`](Self::set) pools in, or to take one into.
+impl<S: SnapshotSet> Default for RegistrySnapshot<S> {
+    fn default() -> Self {
+        let unused = Self { parts: S::unused(), namesake: None, spare_tag: None };
+        let is_repeated = |&index: &usize| {
+            let name = S::part(&unused.parts, index).name();
+            unused.parts().take(index).any(|earlier| earlier.name() == name)
+        };
+        Self { namesake: (0..S::LEN).find(is_repeated), ..unused }
+    }
+}
+
+/// # Pool by pool
+///
+/// To migrate an old save, load it with the old types, [`take`](Self::take) and
+/// [`map`](Snapshot::map) each pool, and [`set`](Self::set) it in a new snapshot. Move the
+/// unchanged pools too: one that is not set restores as empty. Each call is O(pools).
+impl<S: SnapshotSet> RegistrySnapshot<S> {
+    /// The type's snapshot, unless it is not in `S`, is transient, had no pool, or has been taken.
+    #[must_use]
+    pub fn pool<T: Poolable>(&self) -> Option<&Snapshot<T>> {
+        self.parts().find_map(|part| part.as_any().downcast_ref::<Part<T>>())?.snapshot.as_ref()
+    }
+
+    /// Takes the type's [snapshot](Self::pool) out, and leaves it an unused pool.
+    pub fn take<T: Poolable>(&mut self) -> Option<Snapshot<T>> {
+        self.part_mut::<T>()?.snapshot.take()
+    }
+
+    /// Makes `snapshot` its type's, in place of any other.
+    ///
+    /// # Errors
+    ///
+    /// If the type is not in `S` or is transient, or if two in `S` have one name.
+    pub fn set<T: Poolable>(&mut self, snapshot: Snapshot<T>) -> Result<(), RegistryError> {
+        self.check_names()?;
+        let pool = || PoolType::of::<T>().name.to_string();
+        if T::__TRANSIENT {
+            return Err(RegistryError::TransientPool { pool: pool() });
+        }
+        let part =
+            self.part_mut::<T>().ok_or_else(|| RegistryError::UnlistedPool { pool: pool() })?;
+        part.snapshot = Some(snapshot);
+        Ok(())
+    }
+
+    fn part_mut<T: Poolable>(&mut self) -> Option<&mut Part<T>> {
+        let index = self.parts().position(|part| part.as_any().is::<Part<T>>())?;
+        S::part_mut(&mut self.parts, index).as_any_mut().downcast_mut()
+    }
+
+    pub(crate) fn check_names(&self) -> Result<(), RegistryError> {
+        let name = self.namesake.map(|index| S::part(&self.parts, index).name());
+        name.map_or(Ok(()), |pool| Err(RegistryError::RepeatedName { pool: pool.into() }))
+    }
+
+    pub(crate) fn parts(&self) -> impl Iterator<Item = &dyn AnyPart> {
+        (0..S::LEN).map(|index| S::part(&self.parts, index))
+    }
+
+    #[track_caller]
+    pub(crate) fn of(pools: &impl ReadPools) -> Result<Self, RegistryError> {
+        let mut snapshot = Self::default();
+        snapshot.retake(pools)?;
+        Ok(snapshot)
+    }
+
+    #[track_caller]
+    pub(crate) fn retake(&mut self, pools: &impl ReadPools) -> Result<(), RegistryError> {
+        self.check_all_are_listed(pools)?;
+        self.spare_tag = None;
+        for index in 0..S::LEN {
+            let part = S::part_mut(&mut self.parts, index);
+            if pools.read_pool(part.key(), |pool| part.take(Some(pool))).is_none() {
+                part.take(None);
+                if !part.is_transient() {
+                    self.spare_tag = pools.settle_spare_tag();
+                }
+            }
+        }
+        Ok(())
+    }
+
+    #[track_caller]
+    fn check_all_are_listed(&self, pools: &impl ReadPools) -> Result<(), RegistryError> {
+        self.check_names()?;
+        let mut unlisted = None;
+        pools.for_each(&mut |pool| {
+            let pooled = pool.raw().pooled();
+            if !pooled.is_transient && !self.parts().any(|part| part.key().matches(pooled)) {
+                unlisted.get_or_insert(pooled.name);
+            }
+        });
+        unlisted.map_or(Ok(()), |name| Err(RegistryError::UnlistedPool { pool: name.to_string() }))
+    }
+
+    /// Those that it does not pass by.
+    pub(crate) fn types(&self) -> impl Iterator<Item = fn() -> PoolType> {
+        self.parts().filter(|part| !part.is_transient()).map(AnyPart::pooled)
+    }
+
+    /// Restores every pool, or none.
+    #[track_caller]
+    pub(crate) fn restore_into<H: AllPools>(
+        &self,
+        pools: &mut H,
+        mismatch: Mismatch,
+        create_pools: fn(&mut H),
+    ) -> Result<(), RegistryError> {
+        self.check_all_are_listed(pools)?;
+        for part in self.parts() {
+            let checked = pools.read_pool(part.key(), |pool| part.check(pool.raw(), mismatch));
+            checked.unwrap_or_else(|| part.check_new_pool(mismatch))?;
+        }
+        if let Some(tag) = self.spare_tag {
+            tag.note_adopted();
+            pools.adopt_spare_tag(tag);
+        }
+        create_pools(pools);
+        // Only another thread, changing the singleton meanwhile, can make one of these fail.
+        self.parts().try_for_each(|part| {
+            pools
+                .with_pool(part.key(), |pool| part.restore(pool, mismatch, self.spare_tag))
+                .unwrap_or(Ok(()))
+        })
+    }
+}
+
+impl<S: SnapshotSet> Clone for RegistrySnapshot<S> {
+    fn clone(&self) -> Self {
+        Self { parts: self.parts.clone(), ..*self }
+    }
+}
+
+/// Shows how many objects are live in each pool, and asks nothing of their types.
+impl<S: SnapshotSet> fmt::Debug for RegistrySnapshot<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("RegistrySnapshot ")?;
+        f.debug_map().entries(self.parts().map(|part| (part.name(), part.live()))).finish()
+    }
+}

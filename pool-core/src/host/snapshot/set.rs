@@ -1,0 +1,94 @@
+//! Tuples of types, and of tuples, as the pools of a snapshot.
+
+use super::part::{AnyPart, Part};
+use crate::host::creation::{Creates, Registrable};
+use crate::object::poolable::Poolable;
+use crate::util::tuples::{for_each_set, in_member};
+
+/// The pools in a [`RegistrySnapshot`](crate::RegistrySnapshot): a poolable type that is `Clone`, or
+/// a tuple of up to twelve such sets. It is sealed.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be in a registry's snapshot",
+    label = "each type in the set must be `Poolable` and `Clone`",
+    note = "write a tuple of up to twelve types, or of such tuples, as in `snapshot::<(Ship, Turret)>()`"
+)]
+pub trait SnapshotSet: 'static {
+    #[doc(hidden)]
+    type Parts: Clone;
+
+    /// How many types it has, at every depth. An `index` counts them from the left.
+    #[doc(hidden)]
+    const LEN: usize;
+
+    #[doc(hidden)]
+    fn unused() -> Self::Parts;
+
+    #[doc(hidden)]
+    fn part(parts: &Self::Parts, index: usize) -> &dyn AnyPart;
+
+    #[doc(hidden)]
+    fn part_mut(parts: &mut Self::Parts, index: usize) -> &mut dyn AnyPart;
+}
+
+/// A [`SnapshotSet`] whose pools `H` can hold, where `H` is a registry's type or
+/// [`Singleton`](crate::bounds::Singleton).
+pub trait RestoreSet<H>: SnapshotSet {
+    #[doc(hidden)]
+    fn create_pools(holder: &mut H);
+}
+
+impl<T: Poolable + Registrable + Clone> SnapshotSet for T {
+    type Parts = Part<T>;
+
+    const LEN: usize = 1;
+
+    fn unused() -> Part<T> {
+        Part::unused()
+    }
+
+    fn part(part: &Part<T>, _: usize) -> &dyn AnyPart {
+        part
+    }
+
+    fn part_mut(part: &mut Part<T>, _: usize) -> &mut dyn AnyPart {
+        part
+    }
+}
+
+impl<T: Poolable + Registrable + Clone, H: Creates<T>> RestoreSet<H> for T {
+    fn create_pools(holder: &mut H) {
+        if !T::__TRANSIENT {
+            holder.create_if_possible();
+        }
+    }
+}
+
+macro_rules! snapshot_set {
+    ($($set:ident $field:tt),*) => {
+        impl<$($set: SnapshotSet),*> SnapshotSet for ($($set,)*) {
+            type Parts = ($($set::Parts,)*);
+
+            const LEN: usize = 0 $(+ $set::LEN)*;
+
+            fn unused() -> Self::Parts {
+                ($($set::unused(),)*)
+            }
+
+            fn part(parts: &Self::Parts, index: usize) -> &dyn AnyPart {
+                in_member!(index, $($set => $set::part(&parts.$field, index)),*)
+            }
+
+            fn part_mut(parts: &mut Self::Parts, index: usize) -> &mut dyn AnyPart {
+                in_member!(index, $($set => $set::part_mut(&mut parts.$field, index)),*)
+            }
+        }
+
+        impl<Holder, $($set: RestoreSet<Holder>),*> RestoreSet<Holder> for ($($set,)*) {
+            fn create_pools(holder: &mut Holder) {
+                $($set::create_pools(holder);)*
+            }
+        }
+    };
+}
+
+for_each_set!(snapshot_set, up to 12);

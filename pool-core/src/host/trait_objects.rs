@@ -1,0 +1,88 @@
+//! Reaching the objects of a pool of any type, through a trait that the type lists.
+
+use core::any::Any;
+
+use super::any_pool::AnyPool;
+use crate::handle::Handle;
+use crate::handle::any::AnyHandle;
+use crate::object::poolable::Poolable;
+use crate::pool::Pool;
+
+/// The derive implements it, since only code that names a trait can coerce to it.
+#[diagnostic::on_unimplemented(
+    message = "`{T}` does not implement this trait",
+    label = "implement it for `{T}`, or remove it from `implements`"
+)]
+pub trait Upcast<T> {
+    /// The trait object.
+    type Dyn: ?Sized + 'static;
+
+    /// Coerces the reference.
+    fn upcast(object: &T) -> &Self::Dyn;
+    /// Coerces the mutable one.
+    fn upcast_mut(object: &mut T) -> &mut Self::Dyn;
+}
+
+type Visit<'a, D> = &'a mut dyn FnMut(AnyHandle, &D);
+type VisitMut<'a, D> = &'a mut dyn FnMut(AnyHandle, &mut D);
+
+/// Its functions take the pool of one type.
+#[expect(missing_debug_implementations, reason = "hidden from users")]
+pub struct Caster<D: ?Sized> {
+    get: fn(&dyn Any, Handle<()>) -> Option<&D>,
+    get_mut: fn(&mut dyn Any, Handle<()>) -> Option<&mut D>,
+    for_each: fn(&dyn Any, Visit<'_, D>),
+    for_each_mut: fn(&mut dyn Any, VisitMut<'_, D>),
+}
+
+/// For the trait that `U` stands for.
+pub const fn caster<T: Poolable, U: Upcast<T>>() -> Caster<U::Dyn> {
+    Caster {
+        get: |pool, handle| pool.downcast_ref::<Pool<T>>()?.get(handle.cast()).map(U::upcast),
+        get_mut: |pool, handle| {
+            pool.downcast_mut::<Pool<T>>()?.get_mut(handle.cast()).map(U::upcast_mut)
+        },
+        for_each: |pool, visit| {
+            let Some(pool) = pool.downcast_ref::<Pool<T>>() else { return };
+            pool.iter().for_each(|(handle, object)| visit(handle.into(), U::upcast(object)));
+        },
+        for_each_mut: |pool, visit| {
+            let Some(pool) = pool.downcast_mut::<Pool<T>>() else { return };
+            pool.iter_mut()
+                .for_each(|(handle, object)| visit(handle.into(), U::upcast_mut(object)));
+        },
+    }
+}
+
+impl<D: ?Sized + 'static> Caster<D> {
+    /// That of the pool's type, if it lists the trait.
+    #[inline]
+    fn of(pool: &dyn AnyPool) -> Option<&'static Self> {
+        pool.raw().pooled().casters.iter().find_map(|&caster| (caster as &dyn Any).downcast_ref())
+    }
+}
+
+#[inline]
+pub(crate) fn get<D: ?Sized + 'static>(pool: &dyn AnyPool, handle: Handle<()>) -> Option<&D> {
+    (Caster::of(pool)?.get)(pool.as_any(), handle)
+}
+
+#[inline]
+pub(crate) fn get_mut<D: ?Sized + 'static>(
+    pool: &mut dyn AnyPool,
+    handle: Handle<()>,
+) -> Option<&mut D> {
+    (Caster::of(pool)?.get_mut)(pool.as_any_mut(), handle)
+}
+
+pub(crate) fn for_each<D: ?Sized + 'static>(pool: &dyn AnyPool, visit: Visit<'_, D>) {
+    if let Some(caster) = Caster::of(pool) {
+        (caster.for_each)(pool.as_any(), visit);
+    }
+}
+
+pub(crate) fn for_each_mut<D: ?Sized + 'static>(pool: &mut dyn AnyPool, visit: VisitMut<'_, D>) {
+    if let Some(caster) = Caster::of(pool) {
+        (caster.for_each_mut)(pool.as_any_mut(), visit);
+    }
+}

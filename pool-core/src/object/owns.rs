@@ -1,0 +1,157 @@
+//! What a `#[pool(owns)]` field can be.
+
+use alloc::boxed::Box;
+use alloc::collections::{BTreeMap, BTreeSet, BinaryHeap, LinkedList, VecDeque};
+use alloc::vec::Vec;
+
+use super::poolable::Poolable;
+use crate::handle::Handle;
+use crate::handle::any::AnyHandle;
+use crate::util::tuples::for_each_tuple;
+
+/// A value that holds the handles of children, and so can be a `#[pool(owns)]` field.
+///
+/// It is implemented for [`Handle`] and [`AnyHandle`], and for `Option`s, `Box`es, arrays, tuples
+/// and the standard collections of them. A map owns its values. A field can also be another crate's
+/// collection, such as a `SmallVec`, whose children are released in the order that it iterates.
+///
+/// A derived part can have `owns` fields too, and the field that holds the part needs no mark. The derive
+/// finds such a part by itself in an `Option`, `Box`, array, list or map, and in a tuple beside numbers,
+/// strings and other parts. It cannot look behind a cell, a lock or a shared pointer. In a generic type
+/// it finds the part `T` in a field of type `T`, but a field such as a `Vec<T>` needs the mark.
+///
+/// When the owner's life ends, in any way but `detach`, its children are released, and theirs: see
+/// [`settle`](crate::RegistryOf::settle). They are read after the owner's `on_release`, so a hook
+/// can spare a child by taking its handle out. A handle that you overwrite while the owner lives is
+/// no longer its child: release it, or give it to another owner.
+///
+/// For a type that you do not derive `Reset` on, implement this trait, and mark the field:
+///
+/// ```
+/// use pool_core::{AnyHandle, Owns, Poolable, Registry};
+///
+/// #[derive(Poolable)]
+/// struct Turret;
+///
+/// #[derive(Default)]
+/// struct Mount {
+///     angle: f32,
+///     turret: TurretHandle,
+/// }
+///
+/// impl Owns for Mount {
+///     fn for_each_child(&self, visit: &mut dyn FnMut(AnyHandle)) {
+///         visit(self.turret.into());
+///     }
+/// }
+///
+/// #[derive(Poolable)]
+/// struct Ship {
+///     #[pool(owns)]
+///     mounts: Vec<Mount>,
+/// }
+///
+/// let mut pools = Registry::new();
+/// let turret = pools.spawn::<Turret>(|_| {});
+/// let ship = pools.spawn::<Ship>(|ship| ship.mounts.push(Mount { angle: 0.5, turret }));
+/// pools.release(ship);
+/// assert!(!pools.contains(turret));
+/// ```
+///
+/// A child that dies first stays listed, so an owner that lives long should prune its list. And until the
+/// settling, the child of an owner that has left looks alive, and dies even if another adopts it:
+///
+/// ```
+/// # use pool_core::{Poolable, Registry};
+/// # #[derive(Poolable)] struct Drone;
+/// # #[derive(Poolable)] struct Hive { is_burnt: bool, #[pool(owns)] drones: Vec<DroneHandle> }
+/// # let mut pools = Registry::new();
+/// # let [dead, doomed] = [(); 2].map(|()| pools.spawn::<Drone>(|_| {}));
+/// # let hive = pools.spawn::<Hive>(|hive| hive.drones.push(dead));
+/// # pools.spawn::<Hive>(|hive| (hive.is_burnt, hive.drones) = (true, vec![doomed]));
+/// # pools.release(dead);
+/// let (hives, drones) = pools.pools::<(Hive, Drone)>();
+/// hives.retain(|_, hive| {
+///     hive.drones.retain(|&drone| drones.contains(drone));
+///     !hive.is_burnt
+/// });
+/// pools.settle();
+/// # assert!(pools[hive].drones.is_empty() && !pools.contains(doomed));
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`#[pool(owns)]` needs handles, and `{Self}` holds none that it can find",
+    label = "this must be a `Handle`, an `AnyHandle`, or an `Option`, array, tuple or collection of them",
+    note = "every element of a tuple must hold handles, and a map owns its values and not its keys",
+    note = "for a struct or enum of your own that holds handles, derive `Reset` and move this mark to the fields that hold them, or implement `pool_core::Owns`"
+)]
+pub trait Owns {
+    /// Calls `visit` with each child, in an order that is the same in every run. Stale and repeated
+    /// handles do no harm.
+    fn for_each_child(&self, visit: &mut dyn FnMut(AnyHandle));
+}
+
+/// Implements [`Owns`] for each type, from one expression for the values inside it.
+macro_rules! owns_through {
+    (|$holder:ident, $visit:ident| $body:expr; $([$($params:tt)*] $type:ty),* $(,)?) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<$($params)*> Owns for $type {
+            #[inline]
+            fn for_each_child(&self, $visit: &mut dyn FnMut(AnyHandle)) {
+                let $holder = self;
+                $body;
+            }
+        }
+    )*};
+}
+
+owns_through!(|handle, visit| visit(Into::into(*handle)); [T: Poolable] Handle<T>, [] AnyHandle);
+
+owns_through!(|inner, visit| C::for_each_child(inner, visit); [C: Owns + ?Sized] Box<C>, [C: Owns + ?Sized] &C);
+
+owns_through! {
+    |items, visit| items.iter().for_each(|item| item.for_each_child(visit));
+    [C: Owns] Option<C>, [C: Owns] [C], [C: Owns, const N: usize] [C; N],
+    [C: Owns] Vec<C>, [C: Owns] VecDeque<C>, [C: Owns] LinkedList<C>,
+    [C: Owns] BinaryHeap<C>, [C: Owns] BTreeSet<C>,
+}
+
+owns_through! {
+    |map, visit| map.values().for_each(|item| item.for_each_child(visit));
+    [K, C: Owns] BTreeMap<K, C>,
+}
+
+#[cfg(feature = "std")]
+owns_through! {
+    |set, visit| in_handle_order(|list| set.iter().for_each(|item| item.for_each_child(list)), visit);
+    [C: Owns, S] std::collections::HashSet<C, S>
+}
+
+#[cfg(feature = "std")]
+owns_through! {
+    |map, visit| in_handle_order(|list| map.values().for_each(|item| item.for_each_child(list)), visit);
+    [K, C: Owns, S] std::collections::HashMap<K, C, S>
+}
+
+/// Visits the children that `list` gives, sorted. A hash collection's own order differs from run to
+/// run, and the order of releases must not.
+#[cfg(feature = "std")]
+pub(crate) fn in_handle_order(
+    list: impl FnOnce(&mut dyn FnMut(AnyHandle)),
+    visit: &mut dyn FnMut(AnyHandle),
+) {
+    let mut children = crate::lease::<Vec<AnyHandle>>();
+    list(&mut |child| children.push(child));
+    children.sort_unstable();
+    children.iter().copied().for_each(visit);
+}
+
+macro_rules! tuple {
+    ($($param:ident $index:tt),*) => {
+        owns_through! {
+            |tuple, visit| { $(tuple.$index.for_each_child(visit);)* };
+            [$($param: Owns),*] ($($param,)*)
+        }
+    };
+}
+
+for_each_tuple!(tuple);

@@ -1,0 +1,169 @@
+//! The traits that `#[derive(Poolable)]` adds to `Reset` and `Fresh`.
+
+use core::any::Any;
+
+use super::reset::Reset;
+use super::survey::Survey;
+#[cfg(feature = "std")]
+use crate::global::guard::PoolGuard;
+#[cfg(feature = "std")]
+use crate::global::lock::FitsSingleton;
+use crate::handle::Handle;
+use crate::handle::any::AnyHandle;
+#[cfg(feature = "std")]
+use crate::host::creation::Registrable;
+#[cfg(feature = "std")]
+use crate::pool::Pool;
+use crate::settings::Settings;
+
+/// A `Caster` for each trait that a type lists.
+pub type Casters = &'static [&'static (dyn Any + Sync)];
+
+/// A type that a [`Pool`](crate::Pool) can hold.
+///
+/// Derive it, or write `impl Poolable for X {}` beside [`Reset`] and [`Fresh`](crate::Fresh). A
+/// hand-written type takes its settings and hooks from a [`PoolBuilder`](crate::PoolBuilder).
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be kept in a pool",
+    note = "put `#[derive(Poolable)]` on it"
+)]
+pub trait Poolable: Reset + Sized + 'static {
+    /// Runs `work` on this type's process-wide pool, which is locked meanwhile.
+    ///
+    /// The first use creates and prewarms the pool. The type must be `Send`. See
+    /// [`global`](crate::global).
+    ///
+    /// ```
+    /// # use pool_core::Poolable;
+    /// #[derive(Poolable)]
+    /// struct Spark {
+    ///     heat: f32,
+    /// }
+    ///
+    /// let spark = Spark::with_pool(|sparks| sparks.spawn(|spark| spark.heat = 900.0));
+    /// assert_eq!(Spark::with_pool(|sparks| sparks[spark].heat), 900.0);
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// As [`pool`](Self::pool) does.
+    #[cfg(feature = "std")]
+    #[inline]
+    #[track_caller]
+    fn with_pool<R>(work: impl FnOnce(&mut Pool<Self>) -> R) -> R
+    where
+        Self: Registrable + FitsSingleton,
+    {
+        work(&mut PoolGuard::acquire())
+    }
+
+    /// Locks this type's process-wide pool until the guard drops.
+    ///
+    /// A temporary guard lasts to the end of its statement, so ask once in a statement, or use
+    /// [`with_pool`](Self::with_pool).
+    ///
+    /// # Panics
+    ///
+    /// If this thread already holds the pool, if waiting for it would deadlock, or if this is a
+    /// `factory` type whose pool has not been [inserted](crate::global::insert).
+    #[cfg(feature = "std")]
+    #[inline]
+    #[track_caller]
+    fn pool() -> PoolGuard<Self>
+    where
+        Self: Registrable + FitsSingleton,
+    {
+        PoolGuard::acquire()
+    }
+
+    #[doc(hidden)]
+    const __NAME: Option<&'static str> = None;
+
+    #[doc(hidden)]
+    const __IN_PLACE: bool = false;
+
+    /// The name of an `in_place` type, for compile errors.
+    #[doc(hidden)]
+    const __IN_PLACE_NAME: &'static str = "";
+
+    /// What an `in_place` pool fills a gap with.
+    #[doc(hidden)]
+    const __FILLER: Option<fn() -> Self> = None;
+
+    /// Whether the type can have children, in a `#[pool(owns)]` field of its own or of a part.
+    #[doc(hidden)]
+    const __OWNS: bool = false;
+
+    #[doc(hidden)]
+    #[inline]
+    fn __for_each_child(&self, _visit: &mut dyn FnMut(AnyHandle)) {}
+
+    #[doc(hidden)]
+    const __CASTERS: Casters = &[];
+
+    /// Whether registry snapshots pass its pool by.
+    #[doc(hidden)]
+    const __TRANSIENT: bool = false;
+
+    /// Whether the type has a `#[pool(transient)]` field, which `__copy_state` skips.
+    #[doc(hidden)]
+    const __HAS_TRANSIENT: bool = false;
+
+    #[doc(hidden)]
+    #[inline]
+    fn __copy_state(&mut self, source: &Self)
+    where
+        Self: Clone,
+    {
+        self.clone_from(source);
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    fn __blank_transient(&mut self) {}
+
+    #[doc(hidden)]
+    const __SURVEYOR: fn(&mut Survey) = |_| {};
+
+    #[doc(hidden)]
+    fn __settings(_settings: &mut Settings) {}
+
+    /// Whether the type has a `#[pool(handle)]` field.
+    #[doc(hidden)]
+    const __KNOWS_HANDLE: bool = false;
+
+    #[doc(hidden)]
+    #[inline]
+    fn __set_handle(&mut self, _handle: Handle<Self>) {}
+
+    #[doc(hidden)]
+    #[inline]
+    fn __on_spawn(&mut self) {}
+
+    #[doc(hidden)]
+    #[inline]
+    fn __on_release(&mut self) {}
+}
+
+/// A type whose pool can have [`Prefab`](crate::Prefab)s. `#[pool(prefab)]` implements it.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be spawned from a prefab",
+    note = "put `#[pool(prefab)]` and `#[derive(Clone)]` on it"
+)]
+pub trait FromTemplate: Poolable + Clone {
+    /// Whether it has a `keep` field.
+    #[doc(hidden)]
+    const __KEEPS: bool = false;
+
+    /// Takes the template's value in every field but the `keep` ones.
+    #[doc(hidden)]
+    fn __copy_template(&mut self, template: &Self);
+
+    /// Like `reset`, but a field whose reset would free what the next spawn needs takes the
+    /// template's value instead.
+    #[doc(hidden)]
+    #[inline]
+    fn __reset_for_template(&mut self, _template: &Self) {
+        self.__reset_at_release();
+    }
+}

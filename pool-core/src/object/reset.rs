@@ -1,0 +1,105 @@
+//! The two traits that say what "as new" means for a type.
+
+use alloc::boxed::Box;
+
+use super::survey::Survey;
+use crate::handle::any::AnyHandle;
+
+/// Returns a value to its fresh state, keeping its buffers.
+///
+/// Derive it with `Poolable` or `Reset`, or write it by hand. Afterwards the value must equal
+/// [`Fresh::fresh`], apart from spare capacity and whatever you mean to keep from life to life.
+/// [`assert_recycles`](crate::assert_recycles) tests that.
+///
+/// A pool calls a hand-written `reset` when a life ends. Only a derived one has a part that waits for
+/// the next life to begin: its `#[reset(EXPR)]` fields.
+///
+/// ```
+/// use pool_core::{Fresh, Pool, Poolable, Reset};
+///
+/// struct Path(Vec<[f32; 2]>);
+///
+/// impl Reset for Path {
+///     fn reset(&mut self) {
+///         self.0.clear();
+///     }
+/// }
+/// impl Fresh for Path {
+///     fn fresh() -> Self {
+///         Path(Vec::new())
+///     }
+/// }
+/// impl Poolable for Path {}
+///
+/// let mut paths = Pool::<Path>::new();
+/// let first = paths.spawn(|path| path.0.push([1.0, 2.0]));
+/// paths.release(first);
+/// paths.spawn(|path| assert!(path.0.is_empty() && path.0.capacity() > 0));
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be reset in place",
+    note = "put `#[derive(Reset)]` on it, or implement `Reset` by hand",
+    note = "if it is the type of a generic field, mark that field `#[reset(default)]` or `#[reset(keep)]`"
+)]
+pub trait Reset {
+    /// Makes `self` as new.
+    fn reset(&mut self);
+
+    /// The first half of `reset`, which a pool runs when a life ends.
+    #[doc(hidden)]
+    #[inline]
+    fn __reset_at_release(&mut self) {
+        self.reset();
+    }
+
+    /// The second half of `reset`, which a pool runs when a life begins. It evaluates the
+    /// `#[reset(EXPR)]` fields, and returns whether there were any.
+    #[doc(hidden)]
+    #[inline]
+    fn __reset_at_spawn(&mut self) -> bool {
+        false
+    }
+}
+
+/// Builds, from nothing, the state that [`Reset`] returns to.
+///
+/// It is separate from [`Default`], so that a type can have both, with different values in its marked
+/// fields.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be built from nothing",
+    note = "a `#[pool(factory)]` type gets its pool from `Pool::with_factory(..).build()?` or `Pool::without_factory().build()?`",
+    note = "for any other type, derive `Poolable` or `Reset`, or implement `Fresh` by hand"
+)]
+pub trait Fresh {
+    /// A value at the start of its first life.
+    fn fresh() -> Self;
+
+    /// Like `Box::new(Self::fresh())`, but an array is never on the stack as a whole.
+    #[doc(hidden)]
+    #[inline]
+    fn __fresh_in_box() -> Box<Self>
+    where
+        Self: Sized,
+    {
+        Box::new(Self::fresh())
+    }
+
+    // The items below describe a derived type's fields. They are here so that a generic field has them
+    // through its bound, and not in `Reset`, which has to work as a trait object.
+
+    #[doc(hidden)]
+    fn __survey(_survey: &mut Survey) {}
+
+    /// Swaps the fields that two fresh objects need not agree in: those that are kept, and those that
+    /// are evaluated for each life.
+    #[doc(hidden)]
+    fn __swap_kept(&mut self, _other: &mut Self) {}
+
+    /// Whether the type can have children.
+    #[doc(hidden)]
+    const __OWNS_AS_PART: bool = false;
+
+    #[doc(hidden)]
+    #[inline]
+    fn __for_each_child_as_part(&self, _visit: &mut dyn FnMut(AnyHandle)) {}
+}

@@ -1,0 +1,316 @@
+//! [`Reset`] and [`Fresh`] for the standard library's types.
+
+use alloc::borrow::{Cow, ToOwned};
+use alloc::boxed::Box;
+use alloc::collections::{BTreeMap, BTreeSet, BinaryHeap, LinkedList, VecDeque};
+use alloc::rc::Rc;
+use alloc::string::String;
+#[cfg(target_has_atomic = "ptr")]
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+use core::cell::{Cell, RefCell};
+use core::marker::PhantomData;
+use core::time::Duration;
+use core::{array, iter};
+#[cfg(feature = "std")]
+use std::sync::{Mutex, PoisonError, RwLock};
+
+use super::reset::{Fresh, Reset};
+use super::survey::Survey;
+use crate::handle::Handle;
+use crate::handle::any::AnyHandle;
+use crate::util::tuples::for_each_tuple;
+
+/// Types that start from `Default`, all reset by the one expression given first.
+macro_rules! start_from_default {
+    (|$value:ident| $reset:expr; $($(<$($param:ident $(: $bound:path)?),*>)? for $type:ty),* $(,)?) => {$(
+        impl $(<$($param $(: $bound)?),*>)? Reset for $type {
+            #[inline]
+            fn reset(&mut self) {
+                let $value = self;
+                $reset;
+            }
+        }
+
+        impl $(<$($param $(: $bound)?),*>)? Fresh for $type {
+            #[inline]
+            fn fresh() -> Self {
+                Self::default()
+            }
+        }
+    )*};
+}
+
+start_from_default! {
+    |value| *value = Self::default();
+    for u8, for u16, for u32, for u64, for u128, for usize, for f32, for f64, for bool, for char,
+    for i8, for i16, for i32, for i64, for i128, for isize, for (), for Duration,
+    for &str, for Box<str>, <T> for &[T], <T> for Box<[T]>,
+    <T> for Option<T>, <T> for Handle<T>, for AnyHandle,
+}
+
+start_from_default! {
+    |collection| collection.clear();
+    for String, <T> for Vec<T>, <T> for VecDeque<T>, <T> for LinkedList<T>,
+    <T: Ord> for BinaryHeap<T>, <T> for BTreeSet<T>, <K, V> for BTreeMap<K, V>,
+}
+
+#[cfg(feature = "std")]
+start_from_default! {
+    |collection| collection.clear();
+    for std::path::PathBuf, for std::ffi::OsString,
+}
+
+/// A hasher outlives a reset, so only a new collection needs a default one.
+#[cfg(feature = "std")]
+macro_rules! hash_collections {
+    ($($name:ident<$($param:ident),*>),*) => {$(
+        impl<$($param,)* S> Reset for std::collections::$name<$($param,)* S> {
+            #[inline]
+            fn reset(&mut self) {
+                self.clear();
+            }
+        }
+
+        impl<$($param,)* S: Default> Fresh for std::collections::$name<$($param,)* S> {
+            #[inline]
+            fn fresh() -> Self {
+                Self::default()
+            }
+        }
+    )*};
+}
+
+#[cfg(feature = "std")]
+hash_collections!(HashMap<K, V>, HashSet<T>);
+
+/// Implements `Fresh` for a wrapper of one value. `$inner` reaches that value in a fresh wrapper.
+macro_rules! fresh_wrapper {
+    ($name:ident = $fresh:expr, |$wrapper:ident| $inner:expr) => {
+        impl<T: Fresh> Fresh for $name<T> {
+            #[inline]
+            fn fresh() -> Self {
+                $fresh
+            }
+
+            fn __survey(survey: &mut Survey) {
+                T::__survey(survey);
+            }
+
+            fn __swap_kept(&mut self, other: &mut Self) {
+                let [own, other] = [self, other].map(|$wrapper| $inner);
+                T::__swap_kept(own, other);
+            }
+        }
+    };
+}
+
+/// Wrappers that pass every call on to the value inside, which `$inner` reaches.
+macro_rules! wrappers {
+    ($($name:ident = $fresh:expr, |$wrapper:ident| $inner:expr;)*) => {$(
+        impl<T: Reset + ?Sized> Reset for $name<T> {
+            #[inline]
+            fn reset(&mut self) {
+                let $wrapper = self;
+                T::reset($inner);
+            }
+
+            #[inline]
+            fn __reset_at_release(&mut self) {
+                let $wrapper = self;
+                T::__reset_at_release($inner);
+            }
+
+            #[inline]
+            fn __reset_at_spawn(&mut self) -> bool {
+                let $wrapper = self;
+                T::__reset_at_spawn($inner)
+            }
+        }
+
+        fresh_wrapper!($name = $fresh, |$wrapper| $inner);
+    )*};
+}
+
+wrappers! {
+    Box = T::__fresh_in_box(), |boxed| &mut **boxed;
+    Cell = Self::new(T::fresh()), |cell| cell.get_mut();
+    RefCell = Self::new(T::fresh()), |cell| cell.get_mut();
+}
+
+// A new life must not find its lock poisoned by a panic in the last one.
+#[cfg(feature = "std")]
+wrappers! {
+    Mutex = Self::new(T::fresh()), |lock| {
+        lock.clear_poison();
+        lock.get_mut().unwrap_or_else(PoisonError::into_inner)
+    };
+    RwLock = Self::new(T::fresh()), |lock| {
+        lock.clear_poison();
+        lock.get_mut().unwrap_or_else(PoisonError::into_inner)
+    };
+}
+
+macro_rules! shared_pointer {
+    ($name:ident) => {
+        /// It is reset in place if nothing else refers to its value, even weakly, and replaced if not.
+        impl<T: Reset + Fresh> Reset for $name<T> {
+            #[inline]
+            fn reset(&mut self) {
+                self.__reset_at_release();
+                self.__reset_at_spawn();
+            }
+
+            #[inline]
+            fn __reset_at_release(&mut self) {
+                match Self::get_mut(self) {
+                    Some(value) => value.__reset_at_release(),
+                    None => *self = Self::fresh(),
+                }
+            }
+
+            #[inline]
+            fn __reset_at_spawn(&mut self) -> bool {
+                Self::get_mut(self).is_some_and(T::__reset_at_spawn)
+            }
+        }
+
+        fresh_wrapper!($name = Self::new(T::fresh()), |pointer| {
+            Self::get_mut(pointer).expect("a fresh or reset pointer is not shared")
+        });
+    };
+}
+
+shared_pointer!(Rc);
+#[cfg(target_has_atomic = "ptr")]
+shared_pointer!(Arc);
+
+macro_rules! tuple {
+    ($($param:ident $index:tt),*) => {
+        impl<$($param: Reset),*> Reset for ($($param,)*) {
+            #[inline]
+            fn reset(&mut self) {
+                $(self.$index.reset();)*
+            }
+
+            #[inline]
+            fn __reset_at_release(&mut self) {
+                $(self.$index.__reset_at_release();)*
+            }
+
+            #[inline]
+            fn __reset_at_spawn(&mut self) -> bool {
+                $(self.$index.__reset_at_spawn())|*
+            }
+        }
+
+        impl<$($param: Fresh),*> Fresh for ($($param,)*) {
+            #[inline]
+            fn fresh() -> Self {
+                ($($param::fresh(),)*)
+            }
+
+            fn __survey(survey: &mut Survey) {
+                $($param::__survey(survey);)*
+            }
+
+            fn __swap_kept(&mut self, other: &mut Self) {
+                $(self.$index.__swap_kept(&mut other.$index);)*
+            }
+        }
+    };
+}
+
+for_each_tuple!(tuple);
+
+impl<T: Reset, const N: usize> Reset for [T; N] {
+    #[inline]
+    fn reset(&mut self) {
+        self.iter_mut().for_each(T::reset);
+    }
+
+    #[inline]
+    fn __reset_at_release(&mut self) {
+        self.iter_mut().for_each(T::__reset_at_release);
+    }
+
+    #[inline]
+    fn __reset_at_spawn(&mut self) -> bool {
+        self.iter_mut().fold(false, |had_any, element| element.__reset_at_spawn() | had_any)
+    }
+}
+
+impl<T: Fresh, const N: usize> Fresh for [T; N] {
+    #[inline]
+    fn fresh() -> Self {
+        array_of(T::fresh)
+    }
+
+    fn __fresh_in_box() -> Box<Self> {
+        boxed_array_of(T::fresh)
+    }
+
+    fn __survey(survey: &mut Survey) {
+        T::__survey(survey);
+    }
+
+    fn __swap_kept(&mut self, other: &mut Self) {
+        self.iter_mut().zip(other).for_each(|(own, other)| own.__swap_kept(other));
+    }
+}
+
+impl<T: ?Sized> Reset for PhantomData<T> {
+    #[inline]
+    fn reset(&mut self) {}
+}
+
+impl<T: ?Sized> Fresh for PhantomData<T> {
+    #[inline]
+    fn fresh() -> Self {
+        Self
+    }
+}
+
+impl<B: ToOwned<Owned: Reset + Fresh> + ?Sized> Reset for Cow<'_, B> {
+    #[inline]
+    fn reset(&mut self) {
+        match self {
+            Cow::Owned(buffer) => buffer.reset(),
+            Cow::Borrowed(_) => *self = Self::fresh(),
+        }
+    }
+}
+
+impl<B: ToOwned<Owned: Fresh> + ?Sized> Fresh for Cow<'_, B> {
+    #[inline]
+    fn fresh() -> Self {
+        Cow::Owned(Fresh::fresh())
+    }
+}
+
+//~ Building arrays of any size without overflowing the stack.
+
+/// An unoptimised `array::from_fn` has several copies on the stack at once.
+const MOST_BYTES_ON_STACK: usize = 32 << 10;
+
+/// An array of what `element` gives. A large one is built on the heap, and moved out.
+#[inline]
+pub fn array_of<E, const N: usize>(element: impl FnMut() -> E) -> [E; N] {
+    if size_of::<[E; N]>() > MOST_BYTES_ON_STACK {
+        *boxed_array_of(element)
+    } else {
+        on_stack(element)
+    }
+}
+
+/// A function, so that its copies are not in the caller's frame whichever way that goes.
+#[inline]
+fn on_stack<E, const N: usize>(mut element: impl FnMut() -> E) -> [E; N] {
+    array::from_fn(|_| element())
+}
+
+/// Like [`array_of`], but only one element is ever on the stack.
+pub(crate) fn boxed_array_of<E, const N: usize>(element: impl FnMut() -> E) -> Box<[E; N]> {
+    let elements: Vec<E> = iter::repeat_with(element).take(N).collect();
+    elements.try_into().unwrap_or_else(|_| unreachable!("there are N of them"))
+}

@@ -1,0 +1,180 @@
+//! Describing a prefab, and naming it once it is in a pool.
+
+pub(crate) mod catalogue;
+pub(crate) mod source;
+
+use alloc::boxed::Box;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::any::Any;
+use core::fmt;
+use core::hash::{Hash, Hasher};
+use core::marker::PhantomData;
+
+use super::Pool;
+use super::raw::trace::Site;
+use crate::error::SpawnError;
+use crate::handle::Handle;
+use crate::handle::name::ShortName;
+use crate::handle::pool_type::PoolKey;
+use crate::object::poolable::Poolable;
+use crate::settings::PrefabSettings;
+
+/// What it takes to spawn one member of a family.
+pub(crate) struct SpawnRequest<'a> {
+    pub(crate) prefab: PrefabId<()>,
+    /// The children that have no parent yet. This member's go from `first` on.
+    pub(crate) stack: &'a mut Vec<Child>,
+    pub(crate) first: usize,
+    pub(crate) site: Site,
+}
+
+/// [`spawn_in`] for one type, with no initialiser.
+pub(crate) type Spawner =
+    fn(&mut dyn Any, SpawnRequest<'_>) -> Result<Option<Handle<()>>, SpawnError>;
+
+/// [Spawns a member](Pool::spawn_member) in the `pool` of `T`.
+#[inline]
+pub(crate) fn spawn_in<T: Poolable>(
+    pool: &mut dyn Any,
+    request: SpawnRequest<'_>,
+    init: &mut Option<impl FnOnce(&mut T)>,
+) -> Result<Option<Handle<()>>, SpawnError> {
+    pool.downcast_mut::<Pool<T>>().ok_or(SpawnError::UnknownPrefab)?.spawn_member(request, init)
+}
+
+/// The object that a prefab's spawns copy.
+pub(crate) struct Template<T> {
+    pub(crate) object: Box<T>,
+    /// For a prefab from a file, evaluates the `#[reset(EXPR)]` fields that the file does not set. It
+    /// is `None` if there are no such fields.
+    pub(crate) reset_unset: Option<ResetUnset<T>>,
+}
+
+pub(crate) type ResetUnset<T> = Box<dyn Fn(&mut T) + Send + Sync>;
+
+/// Puts each child's handle where the template has the mark for one.
+pub(crate) type Adopter<T> = fn(&mut T, &[Child]);
+
+/// A prefab that is spawned with another.
+#[derive(Clone, Copy)]
+pub(crate) struct Child {
+    pub(crate) pool: PoolKey,
+    pub(crate) prefab: PrefabId<()>,
+    pub(crate) spawn: Spawner,
+    /// It dangles until the child has been spawned.
+    pub(crate) handle: Handle<()>,
+}
+
+/// A variant of a pooled type: a template, and settings of its own.
+///
+/// All the variants share one pool, one slice and one kind of handle, but each has its own idle
+/// objects. Those are cloned from the template once, `keep` fields included. At every spawn the
+/// other fields take the template's values again, copied into their buffers.
+///
+/// So that it need not allocate, an idle object may hold the template's values in place of empty ones.
+///
+/// A template that you build in code sets every field, so its values also win over `#[reset(EXPR)]`.
+///
+/// A derived `Clone` replaces the whole value in `clone_from`. So a field that is a struct of your
+/// own is cloned afresh, unless that struct is `#[pool(rollback)]`. [`Snapshot`](crate::Snapshot) says
+/// when else a copy allocates.
+///
+/// ```
+/// # use pool_core::{Pool, Poolable, Prefab};
+/// #[derive(Poolable, Clone)]
+/// #[pool(prefab)]
+/// struct Room {
+///     #[reset(keep)]
+///     mesh: Vec<[f32; 3]>,
+///     doors: Vec<&'static str>,
+/// }
+///
+/// let template = Room { mesh: vec![[0.0; 3]; 900], doors: vec!["north", "south"] };
+/// let mut rooms = Pool::<Room>::new();
+/// let hall = rooms.add_prefab(Prefab::new(template).named("hall").prewarm(2))?;
+///
+/// let room = rooms.spawn_from(hall, |room| room.doors.push("trapdoor"));
+/// assert_eq!(rooms[room].doors, ["north", "south", "trapdoor"]);
+/// assert_eq!(rooms.prefab_of(room), rooms.find_prefab("hall"));
+/// # Ok::<(), pool_core::ConfigError>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use = "a prefab does nothing until it is given to `Pool::add_prefab`"]
+pub struct Prefab<T> {
+    pub(crate) template: T,
+    pub(crate) settings: PrefabSettings,
+}
+
+impl<T> Prefab<T> {
+    /// A prefab with no name, no objects built ahead and no limit of its own.
+    pub fn new(template: T) -> Self {
+        Self { template, settings: PrefabSettings::default() }
+    }
+
+    /// The name that [`Pool::find_prefab`](crate::Pool::find_prefab) finds it by.
+    pub fn named(mut self, name: impl Into<String>) -> Self {
+        self.settings.name = Some(name.into());
+        self
+    }
+
+    /// How many of its objects are built ahead of use, and kept by `trim`.
+    pub fn prewarm(mut self, objects: usize) -> Self {
+        self.settings.prewarm = objects;
+        self
+    }
+
+    /// How many of its objects can be live at once. A spawn beyond this is always rejected, even
+    /// in a pool that recycles.
+    pub fn max_live(mut self, objects: usize) -> Self {
+        self.settings.max_live = Some(objects);
+        self
+    }
+}
+
+/// Names a [`Prefab`] in the one pool that it was added to.
+///
+/// It means nothing in another pool, in another run, or once its prefab is removed.
+/// Save [its name](crate::Pool::prefab_name)
+/// instead. It has no default, so a pooled type holds an `Option` of one.
+pub struct PrefabId<T> {
+    pub(crate) serial: usize,
+    pub(crate) index: usize,
+    pub(crate) pooled: PhantomData<fn() -> T>,
+}
+
+impl<T> PrefabId<T> {
+    #[inline]
+    pub(crate) fn cast<U>(self) -> PrefabId<U> {
+        PrefabId { serial: self.serial, index: self.index, pooled: PhantomData }
+    }
+}
+
+impl<T> Clone for PrefabId<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for PrefabId<T> {}
+
+impl<T> PartialEq for PrefabId<T> {
+    fn eq(&self, other: &Self) -> bool {
+        (self.serial, self.index) == (other.serial, other.index)
+    }
+}
+
+impl<T> Eq for PrefabId<T> {}
+
+impl<T> Hash for PrefabId<T> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        // Without the serial, which differs from run to run.
+        self.index.hash(state);
+    }
+}
+
+impl<T> fmt::Debug for PrefabId<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "PrefabId<{}>({})", ShortName::of::<T>(), self.index)
+    }
+}

@@ -1,0 +1,220 @@
+//! Adding, changing and spawning from prefabs.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use core::panic::Location;
+
+use super::Pool;
+use super::prefab::source::Source;
+use super::prefab::{Prefab, PrefabId, SpawnRequest, Template};
+use super::raw::spawn::Eviction;
+use crate::error::{ConfigError, SpawnError};
+use crate::handle::Handle;
+use crate::object::poolable::{FromTemplate, Poolable};
+
+impl<T: Poolable> Prefab<T> {
+    /// Checks a template that was built in code, and boxes it.
+    fn into_template(self) -> Result<Prefab<Template<T>>, ConfigError> {
+        let mut lists_children = false;
+        self.template.__for_each_child(&mut |child| lists_children |= !child.untyped.dangles());
+        if lists_children {
+            return Err(ConfigError::TemplateListsChildren);
+        }
+        let template = Template { object: Box::new(self.template), reset_unset: None };
+        Ok(Prefab { template, settings: self.settings })
+    }
+}
+
+/// # Prefabs
+///
+/// See [`Prefab`] for an example.
+impl<T: Poolable> Pool<T> {
+    /// Adds a variant of the type, and prewarms it unless the pool is lazy.
+    ///
+    /// # Errors
+    ///
+    /// The pool is unchanged if:
+    ///
+    /// - the name is taken;
+    /// - the template lists children in an `owns` field;
+    /// - its `prewarm` is above its own or the pool's `max_live`, in a pool that is not watched;
+    /// - the pool and its prefabs together would prewarm more than `max_idle`.
+    pub fn add_prefab(&mut self, prefab: Prefab<T>) -> Result<PrefabId<T>, ConfigError>
+    where
+        T: FromTemplate,
+    {
+        self.erased().check_prefab(&prefab.settings, None)?;
+        let prefab = prefab.into_template()?;
+        let index = self.raw.catalogue.index_for(&prefab.settings.name);
+        self.erased_mut().make_room_for_prefabs();
+        if self.raw.catalogue.is_removed(index) {
+            self.set_prefab(index, prefab);
+        } else {
+            // The name is that of a prefab that has left the files, which the code now takes over.
+            self.replace_prefabs(Vec::from([(index, prefab)]));
+            self.raw.catalogue.entry_mut(index).is_from_file = false;
+        }
+        self.erased_mut().prewarm_unless_lazy(Source::Prefab(index));
+        Ok(self.raw.catalogue.id(index).expect("it has just been set"))
+    }
+
+    /// Gives a prefab a new template and settings. Its id stays good, and so does its name, unless the
+    /// new one has another. O(live + prefabs), and its objects.
+    ///
+    /// Later spawns have the new values, and live objects keep theirs, even above a lower `max_live`.
+    /// If the type has `keep` fields, the old template's objects are dropped instead of reused. A prefab
+    /// from a file has no children until that is loaded again.
+    ///
+    /// # Errors
+    ///
+    /// If the id is not one of this pool's, and as [`add_prefab`](Self::add_prefab). The pool is
+    /// unchanged.
+    pub fn replace_prefab(&mut self, id: PrefabId<T>, prefab: Prefab<T>) -> Result<(), ConfigError>
+    where
+        T: FromTemplate,
+    {
+        let index = self.raw.catalogue.index_of(id).ok_or(ConfigError::UnknownPrefab)?;
+        self.erased().check_prefab(&prefab.settings, Some(index))?;
+        let prefab = prefab.into_template()?;
+        self.replace_prefabs(Vec::from([(index, prefab)]));
+        self.erased_mut().prewarm_unless_lazy(Source::Prefab(index));
+        Ok(())
+    }
+
+    /// Drops a prefab's template and idle objects, and returns whether the pool had it.
+    /// O(slots + prefabs).
+    ///
+    /// Its id is refused from then on. Its objects live on as plain ones, and an earlier snapshot brings
+    /// them back as plain ones too. They are dropped when their lives end, so their `keep` fields never
+    /// reach a plain spawn. Another prefab may take the name.
+    pub fn remove_prefab(&mut self, id: PrefabId<T>) -> bool
+    where
+        T: FromTemplate,
+    {
+        let Some(index) = self.raw.catalogue.index_of(id) else { return false };
+        self.erased_mut().remove_prefab(index);
+        self.raw.objects.set_template(index, None);
+        true
+    }
+
+    /// Gives the prefabs at these indices new templates and settings.
+    pub(crate) fn replace_prefabs(&mut self, prefabs: Vec<(usize, Prefab<Template<T>>)>)
+    where
+        T: FromTemplate,
+    {
+        // Any drop may panic. So the idle objects go before anything changes, and the old templates after.
+        let keeps_fields = T::__KEEPS || T::__HAS_TRANSIENT;
+        if keeps_fields {
+            for &(index, _) in &prefabs {
+                self.erased_mut().drop_all_idle(Source::Prefab(index));
+            }
+        }
+        let mut old_templates = Vec::new();
+        for (index, prefab) in prefabs {
+            old_templates.push(self.set_prefab(index, prefab));
+            self.raw.catalogue.note_revision(index, keeps_fields);
+        }
+        self.erased_mut().apply_settings();
+    }
+
+    /// Returns the template that the prefab had.
+    fn set_prefab(&mut self, index: usize, prefab: Prefab<Template<T>>) -> Option<Template<T>>
+    where
+        T: FromTemplate,
+    {
+        self.raw.catalogue.set(index, prefab.settings);
+        self.raw.objects.set_template(index, Some(prefab.template))
+    }
+
+    #[cfg(feature = "serde")]
+    pub(crate) fn set_adopter(&mut self, adopter: crate::pool::prefab::Adopter<T>) {
+        self.raw.objects.adopter = Some(adopter);
+    }
+
+    /// The prefab with this name. O(log prefabs).
+    #[must_use]
+    pub fn find_prefab(&self, name: &str) -> Option<PrefabId<T>> {
+        self.raw.catalogue.find_id(name)
+    }
+
+    /// The prefab's name, if it has one and belongs to this pool.
+    #[must_use]
+    pub fn prefab_name(&self, prefab: PrefabId<T>) -> Option<&str> {
+        self.raw.catalogue.name(self.raw.catalogue.index_of(prefab)?)
+    }
+
+    /// The prefab that the object was spawned from, or `None` if it is plain or not live. O(1).
+    #[must_use]
+    pub fn prefab_of(&self, handle: Handle<T>) -> Option<PrefabId<T>> {
+        let index = self
+            .raw
+            .ledger
+            .provenance_of(handle.cast())
+            .source
+            .prefab()
+            .filter(|_| self.contains(handle))?;
+        self.raw.catalogue.id(index)
+    }
+
+    /// Spawns an object with the values of the prefab's template, and lets `init` set it up.
+    ///
+    /// # Panics
+    ///
+    /// Where [`try_spawn_from`](Self::try_spawn_from) fails.
+    #[track_caller]
+    pub fn spawn_from(&mut self, prefab: PrefabId<T>, init: impl FnOnce(&mut T)) -> Handle<T> {
+        match self.try_spawn_from(prefab, init) {
+            Ok(handle) => handle,
+            Err(error) => {
+                self.erased().cannot_spawn(error, Source::Prefab(prefab.index), "try_spawn_from")
+            }
+        }
+    }
+
+    /// Like [`spawn_from`](Self::spawn_from), for a pool or a prefab that may be full.
+    ///
+    /// # Errors
+    ///
+    /// If the prefab is not this pool's, has children (which only a registry can spawn) or is at
+    /// its own `max_live`, or if the pool is at `max_live` and does not recycle. Then `init` does
+    /// not run, and nothing is evicted.
+    #[track_caller]
+    pub fn try_spawn_from(
+        &mut self,
+        prefab: PrefabId<T>,
+        init: impl FnOnce(&mut T),
+    ) -> Result<Handle<T>, SpawnError> {
+        self.enter_from(
+            prefab.cast(),
+            0,
+            Location::caller(),
+            Eviction::Allowed,
+            |_, cells: &mut [T], cell| init(&mut cells[cell]),
+        )
+    }
+
+    /// Spawns one member of a family, and takes `init` for it. If its children have to come first, it
+    /// lists them instead, and returns `None`.
+    #[inline]
+    pub(crate) fn spawn_member(
+        &mut self,
+        SpawnRequest { prefab, stack, first, site }: SpawnRequest<'_>,
+        init: &mut Option<impl FnOnce(&mut T)>,
+    ) -> Result<Option<Handle<()>>, SpawnError> {
+        if T::__OWNS && stack.len() == first {
+            stack.extend_from_slice(self.erased_mut().children_to_spawn(prefab)?);
+            if stack.len() > first {
+                return Ok(None);
+            }
+        }
+        let children = if T::__OWNS { &stack[first..] } else { &[] };
+        let adopter = self.raw.objects.adopter.filter(|_| !children.is_empty());
+        let init = |_, cells: &mut [T], cell: usize| {
+            adopter.into_iter().for_each(|adopt| adopt(&mut cells[cell], children));
+            init.take().into_iter().for_each(|init| init(&mut cells[cell]));
+        };
+        let handle = self.enter_from(prefab, children.len(), site, Eviction::Allowed, init)?;
+        stack.truncate(first);
+        Ok(Some(handle.cast()))
+    }
+}

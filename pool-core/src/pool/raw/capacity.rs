@@ -1,0 +1,75 @@
+//! Capacity. It grows when an object is created, so that it need not when one is used.
+
+use super::RawPool;
+use crate::handle::MAX_SLOTS;
+use crate::util::vec::{Reserved, reserve_total};
+
+impl RawPool {
+    /// Makes room to own `more` objects.
+    #[inline]
+    pub(crate) fn make_room(&mut self, more: usize) -> Reserved {
+        let needed = self.stock.len().saturating_add(more);
+        if needed > self.stock.capacity { self.grow_to(needed) } else { Ok(()) }
+    }
+
+    fn grow_to(&mut self, needed: usize) -> Reserved {
+        // Doubling keeps growth amortised, but stops at the limit if that is enough.
+        let limit = Some(self.settings.live_limit()).filter(|&limit| limit >= needed);
+        let doubled = self.stock.capacity.saturating_mul(2);
+        let capacity = doubled.clamp(needed, limit.unwrap_or(usize::MAX));
+        self.reserve(capacity)?;
+        self.stock.capacity = capacity;
+        Ok(())
+    }
+
+    /// Adds slots until there are so many, however few objects there are.
+    pub(super) fn add_slots(&mut self, slots: usize) -> Reserved {
+        if slots > self.ledger.slots.capacity() {
+            let room = slots.max(self.ledger.slots.capacity() * 2).min(MAX_SLOTS);
+            self.objects.reserve(if self.is_in_place() { room } else { 0 }, room)?;
+            self.ledger.reserve(room)?;
+        }
+        self.ledger.add_slots(&mut self.objects, slots);
+        Ok(())
+    }
+
+    /// Gives the objects, and all the bookkeeping that is in use, this `capacity`.
+    pub(super) fn reserve(&mut self, capacity: usize) -> Reserved {
+        let live = capacity.min(self.settings.live_limit());
+        self.objects.reserve(self.stock.cells_for(capacity), self.ledger.slots.needed_for(live))?;
+        self.stock.reserve(capacity)?;
+        if self.settings.watched {
+            self.ledger.waiting.reserve(capacity)?;
+        }
+        if self.pooled().owns {
+            // A guess: how many children there are is not known until their owners leave.
+            self.ledger.orphans.reserve(capacity)?;
+        }
+        if let Some(records) = &mut self.trace {
+            reserve_total(records, self.ledger.slots.needed_for(live))?;
+        }
+        self.ledger.reserve(live)
+    }
+
+    pub(crate) fn shrink_slots(&mut self) {
+        self.ledger.shrink_slots(&mut self.objects);
+        self.claims = Default::default();
+        self.shrink();
+    }
+
+    /// Frees the memory of dropped objects, and of bookkeeping that was reserved and never used.
+    pub(super) fn shrink(&mut self) {
+        self.drop_spare_fillers();
+        self.stock.shrink();
+        let capacity = self.stock.capacity;
+        let live = capacity.min(self.settings.live_limit());
+        self.objects.shrink_to(self.stock.cells_for(capacity), self.ledger.slots.needed_for(live));
+        self.ledger.shrink_to(live);
+        if let Some(records) = &mut self.trace {
+            records.truncate(self.ledger.slots.count());
+            records.shrink_to(self.ledger.slots.needed_for(live));
+        }
+        self.ledger.waiting.shrink_to(capacity);
+        self.ledger.orphans.shrink_to(capacity);
+    }
+}

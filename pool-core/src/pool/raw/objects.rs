@@ -1,0 +1,306 @@
+//! All of a pool that has a type, and the few things that are done to it. Every pooled type compiles
+//! [`AnyObjects`], so whatever can be done without it belongs in [`raw`](super::raw).
+//!
+//! Objects come and go through a `&mut Option`. In an unoptimised build each function that passes one
+//! by value has copies of it on the stack.
+
+use alloc::vec::Vec;
+use core::mem;
+
+use super::recipe::{Factory, Recipe};
+use crate::handle::Handle;
+use crate::handle::any::AnyHandle;
+use crate::object::poolable::{FromTemplate, Poolable};
+use crate::pool::Pool;
+use crate::pool::layout::Slots;
+use crate::pool::layout::packed::HandleList;
+use crate::pool::ledger::ended::{Cause, Orphan};
+use crate::pool::prefab::source::Source;
+use crate::pool::prefab::{Adopter, Template};
+use crate::pool::stock::{Cells, Removal};
+use crate::util::guard::ScopeGuard;
+use crate::util::queue::Queue;
+use crate::util::vec::{Reserved, reserve_total};
+
+/// Up to this size, a copy of an object on the stack does no harm.
+const SMALL_OBJECT_BYTES: usize = 4096;
+
+/// Up to this size, a copy needs no stack.
+const REGISTER_BYTES: usize = 128;
+
+pub(crate) struct Objects<T> {
+    /// The [stock](crate::stock) says what each is there for.
+    pub(crate) cells: Vec<T>,
+    /// See [`HandleList`].
+    pub(crate) handles: Vec<Handle<T>>,
+    /// One for each prefab, unless it has been removed.
+    templates: Vec<Option<Template<T>>>,
+    /// It is set when a file is loaded.
+    pub(crate) adopter: Option<Adopter<T>>,
+    /// They are set with the first template, so that the rest of the pool needs no `FromTemplate` bound.
+    template_functions: Option<TemplateFunctions<T>>,
+    recipe: Recipe<T>,
+    /// For a release that cannot stay inline.
+    pub(crate) leave: fn(&mut Pool<T>, Handle<()>, usize, Cause),
+}
+
+struct TemplateFunctions<T> {
+    clone: fn(&T) -> T,
+    copy: fn(&mut T, &T),
+    reset: fn(&mut T, &T),
+}
+
+/// [`Objects`] whose type is forgotten.
+pub(crate) trait AnyObjects: Cells + HandleList {
+    /// Pushes a new object, from a source that can build one.
+    fn build(&mut self, source: Source);
+    /// Pushes a fresh object, of a type that stays in place.
+    fn push_filler(&mut self);
+    /// Makes an object ready to be idle among those of `source`.
+    fn reset(&mut self, cell: usize, source: Source);
+    /// The builder's hook. The type's own has run already.
+    fn run_spawn_hook(&mut self, cell: usize);
+    /// Runs both hooks, and lists the children whether or not one panics. Then it resets the object
+    /// for a `source`, unless it is to wait.
+    fn run_release_hooks(
+        &mut self,
+        cell: usize,
+        cause: Cause,
+        orphans: &mut Queue<Orphan>,
+        source: Option<Source>,
+    );
+    fn for_each_child(&self, cell: usize, visit: &mut dyn FnMut(AnyHandle));
+    /// See [`Objects::end_life`].
+    fn vacate(&mut self, slots: &mut Slots, handle: Handle<()>, position: usize);
+    fn discard(&mut self, removal: Removal);
+    fn reserve(&mut self, cells: usize, handles: usize) -> Reserved;
+    fn shrink_to(&mut self, cells: usize, handles: usize);
+}
+
+impl<T> Objects<T> {
+    pub(crate) fn new(recipe: Recipe<T>) -> Self
+    where
+        T: Poolable,
+    {
+        let (cells, handles, templates) = (Vec::new(), Vec::new(), Vec::new());
+        let leave = if T::__OWNS { Pool::leave_typed } else { Pool::leave_erased };
+        Self { cells, handles, templates, adopter: None, template_functions: None, recipe, leave }
+    }
+
+    /// Returns the one that the prefab had.
+    pub(crate) fn set_template(
+        &mut self,
+        prefab: usize,
+        template: Option<Template<T>>,
+    ) -> Option<Template<T>>
+    where
+        T: FromTemplate,
+    {
+        self.template_functions = Some(TemplateFunctions {
+            clone: T::clone,
+            copy: T::__copy_template,
+            reset: T::__reset_for_template,
+        });
+        self.leave = Pool::leave_typed;
+        self.templates.resize_with(self.templates.len().max(prefab + 1), || None);
+        mem::replace(&mut self.templates[prefab], template)
+    }
+
+    #[inline]
+    pub(crate) fn copy_template(&mut self, cell: usize, prefab: usize) {
+        if let Some(functions) = &self.template_functions {
+            let (object, template) = (&mut self.cells[cell], template(&self.templates, prefab));
+            (functions.copy)(object, &template.object);
+            if let Some(reset_unset) = &template.reset_unset {
+                reset_unset(object);
+            }
+        }
+    }
+
+    /// Pushes the `object`, for the stock to [add](crate::stock::Stock::add).
+    #[inline]
+    pub(crate) fn push(&mut self, object: &mut Option<T>) {
+        self.cells.push(object.take().expect("the caller has an object"));
+    }
+
+    #[inline]
+    pub(crate) fn take(&mut self, Removal(cell): Removal) -> T {
+        self.cells.swap_remove(cell)
+    }
+}
+
+impl<T: Poolable> Objects<T> {
+    /// The one way out: kills the live `handle` at `position`, and returns its object. A packed pool
+    /// first swaps that with the last live one.
+    #[inline(always)]
+    pub(crate) fn end_life(
+        &mut self,
+        slots: &mut Slots,
+        handle: Handle<()>,
+        position: usize,
+    ) -> &mut T {
+        if T::__IN_PLACE {
+            let object = &mut self.cells[position];
+            slots.vacate_in_place(handle, position);
+            return object;
+        }
+        let last = slots.live() - 1;
+        slots.vacate_packed(&mut self.handles, handle, position);
+        let objects = &mut self.cells[..last + 1];
+        if const {
+            size_of::<T>()
+                <= if mem::needs_drop::<T>() { REGISTER_BYTES } else { SMALL_OBJECT_BYTES }
+        } {
+            // With no branch before the reset, the compiler leaves out what that overwrites: for plain
+            // data, half of this swap.
+            objects.swap(position, last);
+        } else {
+            swap_ends(&mut objects[position..]);
+        }
+        &mut objects[last]
+    }
+
+    /// Like [`AnyObjects::reset`], for an object that is out of the pool.
+    #[inline]
+    pub(crate) fn reset_lent(&self, object: &mut T, source: Source) {
+        reset(object, source, &self.templates, self.template_functions.as_ref());
+    }
+}
+
+#[inline]
+fn reset<T: Poolable>(
+    object: &mut T,
+    source: Source,
+    templates: &[Option<Template<T>>],
+    functions: Option<&TemplateFunctions<T>>,
+) {
+    match (source, functions) {
+        (Source::Prefab(prefab), Some(functions)) => {
+            (functions.reset)(object, &template(templates, prefab).object)
+        }
+        _ => object.__reset_at_release(),
+    }
+}
+
+#[inline]
+fn template<T>(templates: &[Option<Template<T>>], prefab: usize) -> &Template<T> {
+    templates[prefab].as_ref().expect("a removed prefab has no objects")
+}
+
+/// Swaps with no copy on the stack, since the two are known to be apart.
+#[inline(always)]
+fn swap_ends<T>(objects: &mut [T]) {
+    if let [first, .., last] = objects {
+        mem::swap(first, last);
+    }
+}
+
+impl<T> Cells for Objects<T> {
+    #[inline]
+    fn swap(&mut self, a: usize, b: usize) {
+        let (low, high) = if a < b { (a, b) } else { (b, a) };
+        swap_ends(&mut self.cells[low..high + 1]);
+    }
+}
+
+impl<T> HandleList for Objects<T> {
+    #[inline]
+    fn handle_at(&self, position: usize) -> Handle<()> {
+        self.handles.handle_at(position)
+    }
+
+    #[inline]
+    fn put_handle(&mut self, position: usize, handle: Handle<()>) {
+        self.handles.put_handle(position, handle);
+    }
+
+    fn pop_handle(&mut self) {
+        self.handles.pop_handle();
+    }
+}
+
+impl<T: Poolable> AnyObjects for Objects<T> {
+    fn build(&mut self, source: Source) {
+        self.cells.push(match (source, &self.template_functions, &mut self.recipe.factory) {
+            (Source::Prefab(prefab), Some(functions), _) => {
+                (functions.clone)(&template(&self.templates, prefab).object)
+            }
+            (_, _, Factory::Fresh(fresh)) => fresh(),
+            (_, _, Factory::Custom(factory)) => factory(),
+            (_, _, Factory::None) => unreachable!("the caller has asked `can_build`"),
+        });
+    }
+
+    fn push_filler(&mut self) {
+        if let (true, Some(fresh)) = (T::__IN_PLACE, T::__FILLER) {
+            self.cells.push(fresh());
+        }
+    }
+
+    fn reset(&mut self, cell: usize, source: Source) {
+        reset(&mut self.cells[cell], source, &self.templates, self.template_functions.as_ref());
+    }
+
+    fn run_spawn_hook(&mut self, cell: usize) {
+        self.recipe.on_spawn.run(&mut self.cells[cell]);
+    }
+
+    #[inline(always)]
+    fn run_release_hooks(
+        &mut self,
+        cell: usize,
+        cause: Cause,
+        orphans: &mut Queue<Orphan>,
+        source: Option<Source>,
+    ) {
+        let mut run_hooks = |object: &mut T| {
+            object.__on_release();
+            self.recipe.on_release.run(object);
+        };
+        let object = &mut self.cells[cell];
+        if T::__OWNS {
+            run_hooks(&mut ScopeGuard::new(object, |owner| orphan_children(owner, cause, orphans)));
+        } else {
+            run_hooks(object);
+        }
+        if let Some(source) = source {
+            reset(object, source, &self.templates, self.template_functions.as_ref());
+        }
+    }
+
+    #[inline(always)]
+    fn vacate(&mut self, slots: &mut Slots, handle: Handle<()>, position: usize) {
+        self.end_life(slots, handle, position);
+    }
+
+    fn for_each_child(&self, cell: usize, visit: &mut dyn FnMut(AnyHandle)) {
+        if T::__OWNS {
+            self.cells[cell].__for_each_child(visit);
+        }
+    }
+
+    fn discard(&mut self, removal: Removal) {
+        self.take(removal);
+    }
+
+    fn reserve(&mut self, cells: usize, handles: usize) -> Reserved {
+        reserve_total(&mut self.cells, cells)?;
+        if T::__IN_PLACE { Ok(()) } else { reserve_total(&mut self.handles, handles) }
+    }
+
+    fn shrink_to(&mut self, cells: usize, handles: usize) {
+        self.cells.shrink_to(cells);
+        self.handles.shrink_to(handles);
+    }
+}
+
+/// Lists the children of an `owner` that left for this `cause`.
+#[inline]
+fn orphan_children<T: Poolable>(owner: &T, cause: Cause, orphans: &mut Queue<Orphan>) {
+    let cause = cause.for_children();
+    owner.__for_each_child(&mut |handle| {
+        if !handle.untyped.dangles() {
+            orphans.push(Orphan { handle, cause });
+        }
+    });
+}

@@ -1,0 +1,338 @@
+//! Turning a pool's objects into copies of a snapshot's, in the buffers that they already have.
+//!
+//! There are four steps, which are the same in both layouts:
+//!
+//! 1. Each life that goes on in the snapshot keeps its object.
+//! 2. The other objects are reset, and become idle.
+//! 3. Each saved life that has no object yet takes an idle one, or a new one. Every object moves to the
+//!    cell that the layout gives its life.
+//! 4. The saved values are copied in.
+//!
+//! Finding each life by its handle matters for `transient` fields and for prefabs. In any other pool one
+//! object is as good as another, so a faster path lets every object stay in its cell, and only deals with
+//! the cells that are live on one side alone.
+//!
+//! All of this runs user code, so the ledger stays as it was until the caller adopts the snapshot's.
+
+use alloc::vec::Vec;
+use core::mem;
+
+use super::RawPool;
+use crate::handle::Handle;
+use crate::pool::layout::in_place::{WORD, slots_of};
+use crate::pool::prefab::source::{Provenance, Source};
+use crate::pool::snapshot::raw::RawSnapshot;
+use crate::util::guard::OnUnwind;
+
+/// A pool together with the objects of a snapshot, with their type erased.
+pub(crate) trait Restoring {
+    fn pool(&mut self) -> &mut RawPool;
+    /// Overwrites the object in `cell` with the saved object at `index`.
+    fn copy(&mut self, cell: usize, index: usize);
+    /// Overwrites every object that is live in the snapshot, which must be in its final cell.
+    fn copy_live(&mut self);
+    /// Gives a packed pool the snapshot's list of handles.
+    fn copy_handles(&mut self);
+    /// Pushes a clone of the saved object at `index`.
+    fn push_clone(&mut self, index: usize);
+}
+
+/// The pool's index for each of a snapshot's prefabs, or `None` for one that is gone.
+pub(super) type PrefabMap<'a> = &'a dyn Fn(usize) -> Option<usize>;
+
+/// Puts the snapshot's objects where its ledger expects them. After a panic, the pool has no objects.
+pub(super) fn overwrite(target: &mut dyn Restoring, saved: &RawSnapshot, prefabs: PrefabMap<'_>) {
+    let pool = target.pool();
+    let (own_slots, saved_slots) = (&pool.ledger.slots, &saved.ledger.slots);
+    let is_same_layout = own_slots.is_in_place() == saved_slots.is_in_place();
+    let is_all_plain = pool.ledger.is_all_plain();
+    let are_interchangeable = is_same_layout && is_all_plain && !pool.pooled().has_transient;
+
+    // Opening the shelves reads the ledger, which will soon be out of date, so it cannot wait for the need.
+    let may_need_fillers = own_slots.is_in_place()
+        && (!is_same_layout
+            || !is_all_plain
+            || saved_slots.in_place.last_live(saved_slots.count()) >= Some(pool.stock.cells()));
+    if may_need_fillers || !saved.ledger.waiting.is_empty() {
+        pool.open_shelves();
+    }
+
+    let (in_use, claims) = (pool.live(), mem::take(&mut pool.claims));
+    let mut overwrite = Overwrite { target, saved, prefabs, in_use, claims };
+    let mut guard = OnUnwind::new(&mut overwrite, |it| it.target.pool().drop_everything());
+    if are_interchangeable {
+        guard.match_by_position();
+    } else {
+        guard.match_by_handle();
+    }
+    guard.target.copy_live();
+    guard.restore_waiting();
+    guard.disarm();
+
+    overwrite.target.copy_handles();
+    overwrite.claims.clear();
+    overwrite.target.pool().claims = overwrite.claims;
+}
+
+struct Overwrite<'a> {
+    target: &'a mut dyn Restoring,
+    saved: &'a RawSnapshot,
+    prefabs: PrefabMap<'a>,
+    /// How many objects are neither idle nor waiting. In a packed pool they fill the first cells.
+    in_use: usize,
+    claims: Claims,
+}
+
+impl Overwrite<'_> {
+    /// Steps 1 to 3, for a pool in which any object can take any life.
+    fn match_by_position(&mut self) {
+        while let Some((cell, _, provenance)) = self.recall_waiting() {
+            self.retire(cell, provenance);
+        }
+        let saved = &self.saved.ledger.slots;
+        let word_count = saved.count().max(self.target.pool().ledger.slots.count()).div_ceil(WORD);
+
+        // The last cells go first, so that nothing has to move in a packed pool.
+        let mut words = (0..word_count).rev();
+        while let Some((word, mut ending)) =
+            self.target.pool().ledger.slots.next_word_not_in(saved, &mut words)
+        {
+            while let Some(bit) = ending.checked_ilog2() {
+                ending ^= 1 << bit;
+                self.retire(word * WORD + bit as usize, Provenance::PLAIN);
+            }
+        }
+
+        let mut words = 0..word_count;
+        while let Some((word, returning)) =
+            saved.next_word_not_in(&self.target.pool().ledger.slots, &mut words)
+        {
+            for cell in slots_of(word, returning) {
+                let handle = saved.handle_at(cell, &self.saved.handles);
+                let index = self.saved.index_of(handle).expect("the life is in the snapshot");
+                self.bring_to(cell, index, Source::Plain);
+            }
+        }
+    }
+
+    /// Steps 1 to 3, for any pool.
+    fn match_by_handle(&mut self) {
+        self.claims.start(self.saved, self.target.pool());
+        while let Some((cell, handle, provenance)) = self.recall_waiting() {
+            self.keep_or_retire(cell, handle, provenance);
+        }
+
+        // The last cells go first, so that a packed pool moves only objects that have been dealt with.
+        let mut end = usize::MAX;
+        while let Some(cell) = self.target.pool().ledger.slots.last_position_before(end) {
+            let pool = self.target.pool();
+            let handle = pool.ledger.slots.handle_at(cell, &pool.objects);
+            let provenance = pool.ledger.provenance_of(handle);
+            self.keep_or_retire(cell, handle, provenance);
+            end = cell;
+        }
+
+        let is_in_place = self.target.pool().is_in_place();
+        for (index, handle) in self.saved.live_handles().enumerate() {
+            let source = self.source_of(self.saved.ledger.provenance_of(handle));
+            self.bring_to(if is_in_place { handle.index() } else { index }, index, source);
+        }
+    }
+
+    /// Steps 3 and 4 for the snapshot's waiting objects, which go back on their shelf in order.
+    fn restore_waiting(&mut self) {
+        let waiting = self.saved.ledger.waiting.iter();
+        for (index, entry) in (self.saved.ledger.slots.live()..).zip(waiting) {
+            let cell = match self.claims.cell_of(index) {
+                Some(cell) => cell,
+                None => self.take_object(index, self.source_of(entry.provenance), None),
+            };
+            self.target.copy(cell, index);
+            let (cell, pool) = (self.stop_using(cell), self.target.pool());
+            pool.stock.make_wait(&mut pool.objects, cell);
+        }
+    }
+
+    /// This pool's source for a saved life.
+    fn source_of(&self, saved: Provenance) -> Source {
+        saved.renumbered(self.prefabs).source
+    }
+
+    /// Puts the object that has waited longest in use, and returns its cell and its life.
+    fn recall_waiting(&mut self) -> Option<(usize, Handle<()>, Provenance)> {
+        let (cell, entry) = self.target.pool().recall_waiting(self.in_use)?;
+        self.in_use += 1;
+        Some((cell, entry.handle, entry.provenance))
+    }
+
+    /// Lets the object in `cell` keep its life, if the snapshot has that life from the same source.
+    fn keep_or_retire(&mut self, cell: usize, handle: Handle<()>, provenance: Provenance) {
+        match self.claims.find_unclaimed(self.saved, handle) {
+            Some((index, saved)) if self.source_of(saved) == provenance.source => {
+                self.claims.claim(index, cell);
+            }
+            _ => self.retire(cell, provenance),
+        }
+    }
+
+    /// Makes the object in `cell` idle, or drops it if it is outdated.
+    fn retire(&mut self, cell: usize, provenance: Provenance) {
+        let (cell, pool) = (self.stop_using(cell), self.target.pool());
+        if !pool.catalogue.is_outdated(provenance) {
+            pool.objects.reset(cell, provenance.source);
+            pool.stock.make_idle(&mut pool.objects, provenance.source, cell);
+        } else if pool.is_in_place() {
+            pool.replace_with_filler(cell);
+        } else {
+            pool.drop_cell(cell);
+        }
+    }
+
+    /// Counts one object fewer as in use, and returns the cell that the object is in afterwards.
+    fn stop_using(&mut self, cell: usize) -> usize {
+        self.in_use -= 1;
+        if self.target.pool().is_in_place() {
+            return cell;
+        }
+        self.exchange(cell, self.in_use);
+        self.in_use
+    }
+
+    /// Puts an object in `cell` for the saved life at `index`: the life's own, or else one of `source`.
+    #[inline]
+    fn bring_to(&mut self, cell: usize, index: usize, source: Source) {
+        let from = match self.claims.cell_of(index) {
+            Some(own) => own,
+            None => self.take_object(index, source, Some(cell)),
+        };
+        if from != cell {
+            self.target.pool().fill_up_to(cell + 1);
+            self.exchange(from, cell);
+        }
+    }
+
+    /// Puts an idle or new object of `source` in use for the saved life at `index`, and returns its cell.
+    /// An `in_place` pool prefers the object that is in the `wanted` cell already.
+    fn take_object(&mut self, index: usize, source: Source, wanted: Option<usize>) -> usize {
+        let pool = self.target.pool();
+        pool.fill_up_to(wanted.unwrap_or(0));
+        if pool.stock.idle_of(source, self.in_use) == 0 {
+            // If memory has run out, the push below fails as any `Vec`'s would.
+            let _ = pool.make_room(1);
+            // A snapshot holds no `transient` fields, so an object that has one is built and not cloned.
+            if pool.pooled().has_transient && pool.can_build(source) {
+                pool.build_idle(source);
+            } else {
+                self.target.push_clone(index);
+                self.target.pool().adopt(source, true);
+            }
+        }
+        let RawPool { stock, objects, ledger, .. } = self.target.pool();
+        let cell = if ledger.slots.is_in_place() {
+            let cell = stock.take_idle(source, wanted.unwrap_or(usize::MAX));
+            stock.note_need(source, self.in_use + 1);
+            cell
+        } else {
+            stock.fetch_idle(objects, source, self.in_use, self.in_use);
+            self.in_use
+        };
+        self.in_use += 1;
+        cell
+    }
+
+    /// Swaps the object that is in use in `cell` with whatever is in `other`.
+    fn exchange(&mut self, cell: usize, other: usize) {
+        if cell != other {
+            let pool = self.target.pool();
+            pool.stock.exchange(&mut pool.objects, cell, other);
+            self.claims.follow_swap(cell, other);
+        }
+    }
+}
+
+/// Which of the pool's objects go on with which saved lives. It is a map in both directions, between
+/// cells and the snapshot's indices. A pool keeps one, empty, so that a warm restore does not allocate.
+#[derive(Default)]
+pub(super) struct Claims {
+    cell_of_index: Vec<u32>,
+    index_in_cell: Vec<u32>,
+    /// The snapshot's waiting objects, as positions in its queue, sorted by their handles.
+    waiting: Vec<u32>,
+}
+
+impl Claims {
+    const NONE: u32 = u32::MAX;
+
+    fn start(&mut self, saved: &RawSnapshot, pool: &RawPool) {
+        // Reserving as much as the pool has means that these grow only when the pool does.
+        let (capacity, waiting) =
+            (pool.stock.cells_for(pool.stock.capacity), &saved.ledger.waiting);
+        self.cell_of_index.reserve(capacity);
+        self.index_in_cell.reserve(capacity);
+        self.waiting.reserve(waiting.capacity());
+
+        self.cell_of_index.resize(saved.object_count(), Self::NONE);
+        self.index_in_cell.resize(pool.stock.cells(), Self::NONE);
+        self.waiting.extend(0..waiting.len() as u32);
+        self.waiting.sort_unstable_by_key(|&position| waiting[position as usize].handle);
+    }
+
+    fn clear(&mut self) {
+        self.cell_of_index.clear();
+        self.index_in_cell.clear();
+        self.waiting.clear();
+    }
+
+    /// The index and the provenance of the saved life with this handle, unless it has an object already.
+    fn find_unclaimed(
+        &self,
+        saved: &RawSnapshot,
+        handle: Handle<()>,
+    ) -> Option<(usize, Provenance)> {
+        let ledger = &saved.ledger;
+        let live = saved.index_of(handle).map(|index| (index, ledger.provenance_of(handle)));
+        let waiting = || {
+            let handle_at = |&position: &u32| ledger.waiting[position as usize].handle;
+            let found = self.waiting.binary_search_by_key(&handle, handle_at).ok()?;
+            let position = self.waiting[found] as usize;
+            Some((ledger.slots.live() + position, ledger.waiting[position].provenance))
+        };
+        live.or_else(waiting).filter(|&(index, _)| self.cell_of(index).is_none())
+    }
+
+    fn claim(&mut self, index: usize, cell: usize) {
+        if cell >= self.index_in_cell.len() {
+            self.index_in_cell.resize(cell + 1, Self::NONE);
+        }
+        self.cell_of_index[index] = cell as u32;
+        self.index_in_cell[cell] = index as u32;
+    }
+
+    fn cell_of(&self, index: usize) -> Option<usize> {
+        self.cell_of_index.get(index).filter(|&&cell| cell != Self::NONE).map(|&cell| cell as usize)
+    }
+
+    /// Keeps the map right after the objects in two cells have been swapped.
+    fn follow_swap(&mut self, a: usize, b: usize) {
+        let [in_a, in_b] = [a, b].map(|cell| {
+            self.index_in_cell.get_mut(cell).map_or(Self::NONE, |it| mem::replace(it, Self::NONE))
+        });
+        for (index, cell) in [(in_a, b), (in_b, a)] {
+            if index != Self::NONE {
+                self.claim(index as usize, cell);
+            }
+        }
+    }
+}
+
+impl RawPool {
+    /// Cleans up after a panic in a restore, when it is not known which objects have been overwritten.
+    #[cold]
+    fn drop_everything(&mut self) {
+        self.counts.released += self.live() as u64;
+        self.counts.dropped += self.stock.len() as u64;
+        self.ledger.end_all_lives(&mut self.objects);
+        while self.pop_waiting().is_some() {}
+        self.stock.remove_all().for_each(|removal| self.objects.discard(removal));
+    }
+}

@@ -1,0 +1,193 @@
+//! Ending a life in any pool, and putting its object away.
+
+use super::{Erase, RawPool};
+use crate::handle::Handle;
+use crate::handle::name::ShortName;
+use crate::pool::ledger::ended::{Cause, ReleasedEntry};
+use crate::pool::prefab::source::Source;
+use crate::pool::stock::Removal;
+use crate::util::guard::OnUnwind;
+
+impl<O: Erase + ?Sized> RawPool<O> {
+    /// Releases the live `handle`, which is at `position`. Its object is dropped if more than `max_idle`
+    /// would be idle.
+    #[inline]
+    pub(crate) fn leave_within(
+        &mut self,
+        max_idle: usize,
+        handle: Handle<()>,
+        position: usize,
+        cause: Cause,
+    ) {
+        let (provenance, is_watched) = (self.ledger.provenance_of(handle), self.settings.watched);
+        let source = provenance.source;
+        let cell = self.vacate(handle, position);
+
+        let mut guard = OnUnwind::new(&mut *self, |pool| O::erase(pool).drop_cell(cell));
+        let Self { objects, ledger, .. } = &mut *guard;
+        objects.run_release_hooks(
+            cell,
+            cause,
+            &mut ledger.orphans,
+            (!is_watched).then_some(source),
+        );
+        guard.disarm();
+
+        if is_watched {
+            self.stock.make_wait(&mut self.objects, cell);
+            self.ledger.waiting.push(ReleasedEntry { handle, provenance, cause });
+        } else if self.catalogue.is_outdated(provenance) {
+            O::erase(self).drop_cell(cell);
+        } else {
+            self.keep_or_drop(cell, source, max_idle);
+        }
+    }
+
+    /// Kills the live `handle`, and returns the cell that its object is in then.
+    #[inline(always)]
+    fn vacate(&mut self, handle: Handle<()>, position: usize) -> usize {
+        self.ledger.columns.forget(handle.index());
+        self.counts.released += 1;
+        self.objects.vacate(&mut self.ledger.slots, handle, position);
+        if handle.next_life().is_none() {
+            self.ledger.slots.skip(&mut self.objects, handle);
+        }
+        self.ledger.slots.position_for(handle)
+    }
+
+    /// Puts away the object in `cell`, which has been reset.
+    #[inline(always)]
+    pub(super) fn keep_or_drop(&mut self, cell: usize, source: Source, max_idle: usize) {
+        if max_idle != usize::MAX && self.idle() > max_idle {
+            O::erase(self).displace_or_drop(cell, source);
+        } else {
+            self.stock.make_idle(&mut self.objects, source, cell);
+        }
+    }
+}
+
+impl RawPool {
+    /// [`Self::leave_within`] the pool's own limit, compiled once.
+    #[inline(never)]
+    pub(crate) fn leave(&mut self, handle: Handle<()>, position: usize, cause: Cause) {
+        self.leave_within(self.settings.idle_limit(), handle, position, cause);
+    }
+
+    /// Returns whether it was live.
+    pub(crate) fn release(&mut self, handle: Handle<()>, cause: Cause) -> bool {
+        let position = self.ledger.slots.position(handle);
+        position.map(|position| self.leave(handle, position, cause)).is_some()
+    }
+
+    pub(crate) fn release_all(&mut self) {
+        if self.is_in_place() {
+            let mut start = 0;
+            while let Some(slot) = self.ledger.slots.in_place.first_live(start) {
+                self.leave(self.ledger.slots.occupant(slot).0, slot, Cause::Cleared);
+                start = slot;
+            }
+        }
+        for position in (0..self.live()).rev() {
+            self.leave(self.objects.handle_at(position), position, Cause::Cleared);
+        }
+    }
+
+    /// Evicts the oldest objects of a pool that recycles, until it is within its `max_live`.
+    pub(super) fn evict_surplus(&mut self) {
+        while let Some(oldest) =
+            self.would_recycle().filter(|_| self.live() > self.settings.live_limit())
+        {
+            self.counts.evicted += 1;
+            self.release(oldest, Cause::Evicted);
+        }
+    }
+
+    /// Ends a life with no hook and no reset, and gives up its object.
+    pub(crate) fn detach(&mut self, handle: Handle<()>, position: usize) -> Removal {
+        if position + 1 < self.stock.cells() {
+            self.prepare_removal();
+        }
+        let cell = self.vacate(handle, position);
+        self.counts.dropped += 1;
+        self.stock.remove(&mut self.objects, cell)
+    }
+
+    /// The idle objects of a prefab that is no longer used must not keep the others out for ever.
+    #[inline(never)]
+    fn displace_or_drop(&mut self, cell: usize, source: Source) {
+        match self.stock.stalest_beside(source, self.live(), self.recipe.has_factory) {
+            Some(stalest) => {
+                self.stock.make_idle(&mut self.objects, source, cell);
+                self.drop_idle(stalest, 1);
+            }
+            None => self.drop_cell(cell),
+        }
+    }
+
+    /// What [`Counts::done_waiting`](crate::pool::stats::Counts) will be once all that wait now are done.
+    #[track_caller]
+    pub(crate) fn end_of_drain(&self) -> u64 {
+        self.require_watched();
+        self.counts.done_waiting + self.ledger.waiting.len() as u64
+    }
+
+    #[track_caller]
+    pub(crate) fn require_watched(&self) {
+        if !self.settings.watched {
+            not_watched(self.type_name());
+        }
+    }
+
+    /// Lends out the object that has waited longest.
+    #[inline]
+    pub(crate) fn lend_waiting(&mut self) -> Option<(Removal, ReleasedEntry)> {
+        self.ledger.waiting.front()?;
+        self.counts.most_drained = self.counts.most_drained.max(self.ledger.waiting.len());
+        self.prepare_removal();
+        let entry = self.pop_waiting()?;
+        self.counts.lent += 1;
+        Some((self.stock.remove_waiting(), entry))
+    }
+
+    /// Takes the object that has waited longest off its shelf, and says which cell it is in then. In a
+    /// packed pool, that is right behind those `in_use`.
+    #[inline]
+    pub(crate) fn recall_waiting(&mut self, in_use: usize) -> Option<(usize, ReleasedEntry)> {
+        let entry = self.pop_waiting()?;
+        Some((self.stock.recall_waiting(&mut self.objects, in_use), entry))
+    }
+
+    #[inline]
+    pub(super) fn pop_waiting(&mut self) -> Option<ReleasedEntry> {
+        self.ledger.waiting.pop().inspect(|_| self.counts.done_waiting += 1)
+    }
+
+    /// Notes that no spawn could have an object that is about to come back from a loan.
+    #[inline]
+    pub(crate) fn note_absence(&mut self, source: Source) {
+        let needed = self.ledger.plain_in_use() + usize::from(source == Source::Plain);
+        self.counts.peak_plain = self.counts.peak_plain.max(needed);
+    }
+
+    /// Makes a lent object idle, which has been reset and pushed.
+    #[inline]
+    pub(crate) fn take_back(&mut self, source: Source) {
+        self.counts.lent -= 1;
+        let mut cell = self.stock.add(&mut self.objects);
+        if !self.is_in_place() {
+            let live = self.live();
+            self.stock.exchange(&mut self.objects, cell, live);
+            cell = live;
+        }
+        self.keep_or_drop(cell, source, self.settings.idle_limit());
+    }
+}
+
+#[cold]
+#[track_caller]
+pub(crate) fn not_watched(pooled: ShortName) -> ! {
+    panic!(
+        "the pool of `{pooled}` is not watched, so no released object waits in it; put \
+         `#[pool(watched)]` on the type, or call `watched()` on its builder"
+    )
+}

@@ -1,0 +1,324 @@
+//! All of beginning a life but [`Pool::initialise`](crate::Pool), for any pool.
+
+use alloc::format;
+use alloc::string::{String, ToString};
+
+use super::trace::Site;
+use super::{Erase, RawPool};
+use crate::error::SpawnError;
+use crate::handle::{Handle, MAX_SLOTS};
+use crate::pool::ledger::ended::Cause;
+use crate::pool::prefab::source::Source;
+use crate::pool::stock::Removal;
+use crate::util::guard::OnUnwind;
+
+/// A server may have had a higher `max_live`, or retired slots, so `insert_at` takes slots up to twice
+/// that and so many more.
+const SPARE_SLOTS: usize = 64;
+
+/// Whether a spawn may recycle the oldest object.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Eviction {
+    Allowed,
+    Forbidden,
+}
+
+/// Where a life is about to begin.
+#[derive(Clone, Copy)]
+pub(crate) struct Vacancy {
+    pub(crate) handle: Handle<()>,
+    pub(crate) cell: usize,
+}
+
+impl<O: Erase + ?Sized> RawPool<O> {
+    /// Evicts if need be, and puts an object of `source` in the vacancy.
+    #[inline]
+    pub(crate) fn prepare_spawn(
+        &mut self,
+        source: Source,
+        eviction: Eviction,
+    ) -> Result<Vacancy, SpawnError> {
+        let is_ready = !self.is_full() && !self.is_exhausted(source) && self.idle_of(source) > 0;
+        if is_ready && self.ledger.slots.free() > 0 {
+            let handle = self.ledger.slots.upcoming(&self.objects);
+            let (cell, live) = (self.ledger.slots.position_for(handle), self.live());
+            if cell < self.stock.cells() {
+                self.stock.fetch_idle(&mut self.objects, source, cell, live);
+                return Ok(Vacancy { handle, cell });
+            }
+        }
+        O::erase(self).make_vacancy(source, eviction)
+    }
+
+    #[inline]
+    fn is_full(&self) -> bool {
+        self.live() >= self.settings.live_limit()
+    }
+
+    /// Whether this is a prefab that is at its own `max_live`.
+    #[inline]
+    fn is_exhausted(&self, source: Source) -> bool {
+        source.prefab().is_some_and(|index| {
+            let live = || self.ledger.columns.membership.live_of(index);
+            self.catalogue.entry(index).max_live.is_some_and(|max_live| live() >= max_live)
+        })
+    }
+}
+
+impl RawPool {
+    /// [`Self::prepare_spawn`], compiled once.
+    #[inline(never)]
+    pub(crate) fn prepare_plain_spawn(
+        &mut self,
+        eviction: Eviction,
+    ) -> Result<Vacancy, SpawnError> {
+        self.prepare_spawn(Source::Plain, eviction)
+    }
+
+    /// For a spawn that takes an eviction, a new object or a new slot.
+    #[inline(never)]
+    fn make_vacancy(&mut self, source: Source, eviction: Eviction) -> Result<Vacancy, SpawnError> {
+        let victim = self.choose_victim(source, eviction)?;
+        let is_stocked = self.is_stocked(source, victim);
+        if !is_stocked {
+            self.make_room_to_build(source)?;
+        }
+        // An idle object is about to be taken, which makes up for the victim.
+        self.evict(victim, if is_stocked { usize::MAX } else { self.settings.idle_limit() });
+        let vacancy = self.vacancy_for(None)?;
+        self.build_unless(is_stocked, source);
+        self.fetch(source, vacancy.cell);
+        Ok(vacancy)
+    }
+
+    /// Like [`Self::prepare_spawn`], for an object that the caller has, and perhaps a `wanted` handle.
+    /// Returns too whether there is another in the vacancy, for the caller to drop.
+    pub(crate) fn prepare_insert(
+        &mut self,
+        wanted: Option<Handle<()>>,
+    ) -> Result<(Vacancy, bool), SpawnError> {
+        let victim = match wanted {
+            Some(handle) => self.victim_in_slot(handle)?,
+            None => self.choose_victim(Source::Plain, Eviction::Allowed)?,
+        };
+        if !self.is_stocked(Source::Plain, victim) {
+            self.make_room(1).map_err(|_| self.reject(SpawnError::Full))?;
+        }
+        if let Some(handle) = wanted.filter(|it| it.index() >= self.ledger.slots.count()) {
+            self.add_slots(handle.index() + 1).map_err(|_| self.reject(SpawnError::Full))?;
+        }
+        self.evict(victim, self.settings.idle_limit());
+        let vacancy = self.vacancy_for(wanted)?;
+        if self.idle_of(Source::Plain) == 0 {
+            return Ok((vacancy, self.stock.promote(vacancy.cell)));
+        }
+        self.fetch(Source::Plain, vacancy.cell);
+        self.counts.dropped += 1;
+        Ok((vacancy, true))
+    }
+
+    /// The earlier life, if any, that has to leave before this `handle` can be live.
+    fn victim_in_slot(&mut self, handle: Handle<()>) -> Result<Option<Handle<()>>, SpawnError> {
+        let (slots, slot) = (&self.ledger.slots, handle.index());
+        if handle.dangles() {
+            return Err(SpawnError::StaleHandle);
+        } else if handle.tag() != slots.tag() {
+            return Err(SpawnError::ForeignHandle);
+        }
+        if slot < slots.count() {
+            let own = slots.handle_of(slot).ok_or(SpawnError::StaleHandle)?;
+            let is_live = slots.position(own).is_some();
+            if handle.generation() < own.generation() + u32::from(is_live) {
+                return Err(SpawnError::StaleHandle);
+            } else if is_live {
+                return Ok(Some(own));
+            }
+        } else if handle.generation() < slots.first_generation {
+            return Err(SpawnError::StaleHandle);
+        } else if slot >= self.settings.live_limit() * 2 + SPARE_SLOTS {
+            return Err(self.reject(SpawnError::Full));
+        }
+        if self.is_full() { Err(self.reject(SpawnError::Full)) } else { Ok(None) }
+    }
+
+    /// Lends out a plain object for a life that may not come to be, and evicts nothing yet. If it
+    /// `needs_handle`, that life is promised the one that is returned.
+    pub(crate) fn lend_idle(
+        &mut self,
+        needs_handle: bool,
+    ) -> Result<(Removal, Option<Handle<()>>), SpawnError> {
+        self.choose_victim(Source::Plain, Eviction::Allowed)?;
+        let is_stocked = self.idle_of(Source::Plain) > 0;
+        if !is_stocked {
+            self.make_room_to_build(Source::Plain)?;
+        }
+        let promised = needs_handle.then(|| self.vacancy_for(None)).transpose()?;
+        self.build_unless(is_stocked, Source::Plain);
+        self.prepare_removal();
+        let cell = if self.is_in_place() { self.stock.cells() - 1 } else { self.live() };
+        self.fetch(Source::Plain, cell);
+        self.counts.lent += 1;
+        Ok((self.stock.remove(&mut self.objects, cell), promised.map(|it| it.handle)))
+    }
+
+    /// Evicts if need be, for the life that an object was [lent](Self::lend_idle) for.
+    pub(crate) fn keep_promise(
+        &mut self,
+        promised: Option<Handle<()>>,
+    ) -> Result<Vacancy, SpawnError> {
+        self.evict(self.would_recycle(), self.settings.idle_limit());
+        self.vacancy_for(promised)
+    }
+
+    /// An initialiser may have copied the handle somewhere, so no later object may have it.
+    pub(crate) fn break_promise(&mut self, promised: Option<Handle<()>>) {
+        if let Some(handle) = promised {
+            self.ledger.slots.skip(&mut self.objects, handle);
+        }
+    }
+
+    /// Puts the object that has just been pushed in the vacancy.
+    pub(crate) fn fill(&mut self, vacancy: Vacancy) {
+        self.stock.add_at(&mut self.objects, vacancy.cell);
+    }
+
+    /// [`Self::finish_spawn`], compiled once.
+    #[inline(never)]
+    pub(crate) fn finish_plain_spawn(&mut self, vacancy: Vacancy, site: Site) {
+        self.finish_spawn(vacancy, Source::Plain, site);
+    }
+
+    /// Makes the initialised object live.
+    #[inline(always)]
+    pub(crate) fn finish_spawn(&mut self, vacancy: Vacancy, source: Source, site: Site) {
+        if self.recipe.has_spawn_hook {
+            let mut pool = OnUnwind::new(&mut *self, |pool| pool.abandon_spawn(vacancy));
+            pool.objects.run_spawn_hook(vacancy.cell);
+            pool.disarm();
+        }
+        self.ledger.slots.occupy(vacancy.handle);
+        let provenance = self.catalogue.current(source);
+        self.ledger.columns.record(vacancy.handle.index(), provenance, self.fast_path.deadline);
+        self.note_origin(vacancy.handle, site);
+        self.note_peak();
+    }
+
+    /// For a panic while the object was being initialised.
+    #[cold]
+    pub(crate) fn abandon_spawn(&mut self, vacancy: Vacancy) {
+        self.break_promise(Some(vacancy.handle));
+        self.drop_cell(vacancy.cell);
+    }
+
+    #[cold]
+    pub(crate) fn reject(&mut self, error: SpawnError) -> SpawnError {
+        self.counts.rejected += 1;
+        error
+    }
+
+    #[inline]
+    pub(crate) fn would_recycle(&self) -> Option<Handle<()>> {
+        let oldest = self.ledger.columns.spawn_order.oldest().filter(|_| self.is_full())?;
+        Some(self.ledger.slots.occupant(oldest).0)
+    }
+
+    /// The object that has to leave before one of `source` can enter, if any.
+    #[inline(always)]
+    pub(super) fn choose_victim(
+        &mut self,
+        source: Source,
+        eviction: Eviction,
+    ) -> Result<Option<Handle<()>>, SpawnError> {
+        let victim = self.would_recycle().filter(|_| eviction == Eviction::Allowed);
+        let is_refused = self.is_exhausted(source) || (self.is_full() && victim.is_none());
+        if is_refused { Err(self.reject(SpawnError::Full)) } else { Ok(victim) }
+    }
+
+    /// Whether an object of `source` is idle, or will be once the `victim` has left.
+    #[inline(always)]
+    fn is_stocked(&self, source: Source, victim: Option<Handle<()>>) -> bool {
+        let frees_one = |victim| {
+            !self.settings.watched
+                && self.ledger.provenance_of(victim) == self.catalogue.current(source)
+        };
+        self.idle_of(source) > 0 || victim.is_some_and(frees_one)
+    }
+
+    #[inline]
+    fn evict(&mut self, victim: Option<Handle<()>>, max_idle: usize) {
+        if let Some(victim) = victim {
+            let position = self.ledger.slots.occupant(victim.index()).1;
+            self.counts.evicted += 1;
+            self.leave_within(max_idle, victim, position, Cause::Evicted);
+        }
+    }
+
+    fn make_room_to_build(&mut self, source: Source) -> Result<(), SpawnError> {
+        if !self.can_build(source) {
+            return Err(self.reject(SpawnError::Empty));
+        }
+        self.make_room(1).map_err(|_| self.reject(SpawnError::Full))
+    }
+
+    /// The vacancy of the `wanted` handle, whose slot is free, or else of the upcoming one.
+    #[inline(always)]
+    fn vacancy_for(&mut self, wanted: Option<Handle<()>>) -> Result<Vacancy, SpawnError> {
+        let handle = match wanted {
+            Some(handle) => {
+                self.ledger.slots.make_upcoming(&mut self.objects, handle);
+                wanted
+            }
+            None => self.ledger.provide_upcoming(&mut self.objects),
+        };
+        let handle = handle.ok_or_else(|| self.reject(SpawnError::Full))?;
+        let cell = self.ledger.slots.position_for(handle);
+        self.fill_up_to(cell);
+        Ok(Vacancy { handle, cell })
+    }
+
+    #[inline]
+    fn build_unless(&mut self, is_stocked: bool, source: Source) {
+        if !is_stocked {
+            self.build_idle(source);
+            self.counts.misses += 1;
+        }
+    }
+
+    /// Has an idle object of `source` in a `cell` that is not live.
+    #[inline(always)]
+    fn fetch(&mut self, source: Source, cell: usize) {
+        self.fill_up_to(cell + 1);
+        self.stock.fetch_idle(&mut self.objects, source, cell, self.ledger.slots.live());
+    }
+
+    #[cold]
+    #[track_caller]
+    pub(crate) fn cannot_spawn(&self, error: SpawnError, source: Source, instead: &str) -> ! {
+        panic!("{}, or call `{instead}`", self.why_not(error, source))
+    }
+
+    #[cold]
+    pub(crate) fn why_not(&self, error: SpawnError, source: Source) -> String {
+        let is_full = error == SpawnError::Full && self.is_exhausted(source);
+        let full_prefab = source.prefab().filter(|_| is_full);
+        let cause = match (error, full_prefab, self.settings.max_live) {
+            (_, Some(index), _) => format!(
+                "the prefab {:?} is full (max_live = {}); raise its `max_live`",
+                self.catalogue.name(index).unwrap_or("(unnamed)"),
+                self.catalogue.entry(index).max_live.unwrap_or_default(),
+            ),
+            (SpawnError::Full, None, Some(0)) => "its `max_live` is 0; raise it".into(),
+            (SpawnError::Full, None, Some(max_live)) if self.live() >= max_live => format!(
+                "its pool is full (max_live = {max_live}); raise `max_live`, or set \
+                 `when_full = recycle_oldest`"
+            ),
+            (SpawnError::Full, None, _) => format!(
+                "its pool is full at {} objects, out of memory or of its {MAX_SLOTS} slots; \
+                 release some",
+                self.live(),
+            ),
+            _ => error.to_string(),
+        };
+        format!("cannot spawn a `{}`: {cause}", self.type_name())
+    }
+}

@@ -1,0 +1,267 @@
+//! Taking snapshots.
+
+use core::fmt;
+use core::hash::{Hash, Hasher};
+
+use super::Pool;
+use super::raw::RawPool;
+use super::raw::overwrite::Restoring;
+use super::raw::restore::{Mismatch, restore};
+use super::snapshot::raw::RawSnapshot;
+use super::snapshot::{Snapshot, copy_each, for_each_live};
+use crate::error::RestoreError;
+use crate::handle::Handle;
+use crate::object::poolable::Poolable;
+use crate::util::guard::OnUnwind;
+
+/// # Snapshots
+///
+/// See [`Snapshot`] for an example.
+impl<T: Poolable + Clone> Pool<T> {
+    /// Copies the live and waiting objects, and all that decides the pool's future. O(slots).
+    #[must_use]
+    pub fn snapshot(&self) -> Snapshot<T> {
+        let mut snapshot = Snapshot::of_unused_pool(self.raw.ledger.slots.tag());
+        self.copy_into(&mut snapshot);
+        snapshot
+    }
+
+    /// Like [`snapshot`](Self::snapshot), into the memory of an earlier one: for every frame.
+    ///
+    /// Once warm it does not allocate, unless your `clone_from` does, as a derived one will: see
+    /// `#[pool(rollback)]`. When fewer objects are live than before, the snapshot holds on to the
+    /// spare copies for their buffers. If your `Clone` panics, the snapshot is left empty.
+    pub fn snapshot_into(&self, snapshot: &mut Snapshot<T>) {
+        let raw = self.erased();
+        let must_grow = !snapshot.has_room_for(&raw.ledger);
+        self.copy_into(snapshot);
+        if must_grow {
+            // Only a head start, so that the snapshot need not grow again until the pool does.
+            let capacity = raw.stock.capacity;
+            let _ = snapshot.reserve(capacity);
+            let _ = snapshot.raw.reserve_like(&raw.ledger, capacity.min(raw.settings.live_limit()));
+        }
+    }
+
+    fn copy_into(&self, snapshot: &mut Snapshot<T>) {
+        let (raw, tag) = (&self.raw, self.raw.ledger.slots.tag());
+        let mut copy = OnUnwind::new(snapshot, |it| it.clear(tag));
+        let (cells, live) = (&raw.objects.cells[..], self.len());
+        if T::__IN_PLACE {
+            for_each_live(
+                &raw.ledger.slots.in_place,
+                &mut *copy,
+                |copy, cell, place, count| copy.write_objects(place, &cells[cell..cell + count]),
+                |copy, cell, place| copy.write_object(place, &cells[cell]),
+            );
+        } else {
+            copy.write_objects(0, &cells[..live]);
+            copy.raw.handles.clear();
+            copy.raw.handles.extend(raw.objects.handles.iter().map(|handle| handle.cast()));
+        }
+        for (cell, place) in raw.stock.waiting().zip(live..) {
+            copy.write_object(place, &cells[cell]);
+        }
+        copy.raw.copy_from(&raw.ledger, &raw.catalogue);
+        copy.disarm();
+    }
+}
+
+//~ Going back to a snapshot.
+
+/// # Restoring
+impl<T: Poolable + Clone> Pool<T> {
+    /// Puts the pool back as it was at the snapshot. O(slots), and once warm it does not allocate.
+    ///
+    /// In a pool with the same settings and prefabs, the same calls now give the same handles,
+    /// order, expiries and evictions as they did then. The pool adopts the snapshot's tag, so
+    /// handles stored in objects still work, and handles from the abandoned future may resolve
+    /// again. Its [`PrefabId`](crate::PrefabId)s stay valid. The waiting objects and the orphans are
+    /// those of the snapshot. The stats go on counting, and record only the change in the number of live
+    /// objects as spawns or releases.
+    ///
+    /// No hooks run. The pool's objects are overwritten, by `clone_from` or as `#[pool(rollback)]`
+    /// says, and any that it lacks are cloned. That copies `keep` fields too, so mark one that must
+    /// be unique, such as an entity, `#[pool(transient)]`. A panic in your code leaves no object
+    /// live: restore again.
+    ///
+    /// # Errors
+    ///
+    /// Where [`can_restore`](Self::can_restore) does. Nothing changes.
+    pub fn restore(&mut self, snapshot: &Snapshot<T>) -> Result<(), RestoreError> {
+        self.restore_or(Mismatch::Refuse, &snapshot.raw, snapshot.objects())
+    }
+
+    /// Like [`restore`](Self::restore), for a save that was made under other settings.
+    ///
+    /// A pool that recycles evicts what is beyond its `max_live`, oldest first and as a spawn would.
+    /// If the snapshot has no spawn order, its first objects count as the oldest. A pool that is not
+    /// watched leaves the waiting objects out.
+    ///
+    /// # Errors
+    ///
+    /// If the snapshot has too many objects for a prefab or for a pool that rejects, if a prefab is
+    /// missing, or if the pool cannot build the objects that it lacks. Nothing changes.
+    pub fn restore_lenient(&mut self, snapshot: &Snapshot<T>) -> Result<(), RestoreError> {
+        self.restore_or(Mismatch::Adapt, &snapshot.raw, snapshot.objects())
+    }
+
+    /// Checks that [`restore`](Self::restore) would succeed.
+    ///
+    /// Prefabs are matched by name, and those without one by their order among themselves.
+    ///
+    /// # Errors
+    ///
+    /// If the snapshot does not fit the pool's limits, prefabs, `when_full` or `watched`, or if it
+    /// needs objects with `transient` fields that the pool cannot build.
+    pub fn can_restore(&self, snapshot: &Snapshot<T>) -> Result<(), RestoreError> {
+        self.erased().can_restore(&snapshot.raw, Mismatch::Refuse)
+    }
+
+    pub(crate) fn restore_or(
+        &mut self,
+        mismatch: Mismatch,
+        saved: &RawSnapshot,
+        objects: &[T],
+    ) -> Result<(), RestoreError> {
+        restore(&mut Target { pool: self, saved, objects }, saved, mismatch)
+    }
+}
+
+struct Target<'a, T> {
+    pool: &'a mut Pool<T>,
+    saved: &'a RawSnapshot,
+    objects: &'a [T],
+}
+
+impl<T: Poolable + Clone> Restoring for Target<'_, T> {
+    fn pool(&mut self) -> &mut RawPool {
+        self.pool.erased_mut()
+    }
+
+    fn copy(&mut self, cell: usize, index: usize) {
+        self.pool.raw.objects.cells[cell].__copy_state(&self.objects[index]);
+    }
+
+    fn copy_live(&mut self) {
+        let (slots, saved) = (&self.saved.ledger.slots, self.objects);
+        let cells = &mut self.pool.raw.objects.cells;
+        if !T::__IN_PLACE {
+            copy_each(&mut cells[..slots.live()], &saved[..slots.live()]);
+        } else if slots.is_in_place() {
+            for_each_live(
+                &slots.in_place,
+                &mut cells[..],
+                |cells, cell, index, count| {
+                    copy_each(&mut cells[cell..cell + count], &saved[index..index + count])
+                },
+                |cells, cell, index| cells[cell].__copy_state(&saved[index]),
+            );
+        } else {
+            for index in 0..slots.live() {
+                cells[self.saved.handles[index].index()].__copy_state(&saved[index]);
+            }
+        }
+    }
+
+    fn copy_handles(&mut self) {
+        if !T::__IN_PLACE {
+            let handles = &mut self.pool.raw.objects.handles;
+            handles.clear();
+            handles.extend(self.saved.handles.iter().map(|handle| handle.cast()));
+        }
+    }
+
+    fn push_clone(&mut self, index: usize) {
+        self.pool.raw.objects.cells.push(self.objects[index].clone());
+    }
+}
+
+//~ Saying what a restore would do, for a screen that has to follow it.
+
+/// One life that a restore would change. See [`Pool::diff`].
+pub enum Change<T> {
+    /// It is live now, and is not in the snapshot.
+    Ends(Handle<T>),
+    /// It is live in the snapshot, and is not now.
+    Returns(Handle<T>),
+}
+
+/// # Comparing with a snapshot
+impl<T> Pool<T> {
+    /// The lives that [restoring](Self::restore) the snapshot would end, and then those that it would
+    /// bring back, each in the order of a walk. O(live), and it does not allocate.
+    ///
+    /// A restore runs no hooks, so this is how to hide and show what stands for the objects. A handle
+    /// that comes from another prefab in the snapshot, as one can after a misprediction, does both.
+    /// One that only has other values is no change.
+    ///
+    /// For a registry, pass [`saved.pool::<T>()`](crate::RegistrySnapshot::pool) as it is. That is `None` if
+    /// the snapshot is from before the type's first use, and then every life ends.
+    ///
+    /// ```
+    /// # use pool_core::{Change, Pool, Poolable};
+    /// # #[derive(Poolable, Clone)]
+    /// # struct Ship;
+    /// let mut ships = Pool::<Ship>::new();
+    /// let old = ships.spawn(|_| {});
+    /// let saved = ships.snapshot();
+    /// ships.release(old);
+    /// let new = ships.spawn(|_| {});
+    /// assert!(ships.diff(&saved).eq([Change::Ends(new), Change::Returns(old)]));
+    /// ```
+    pub fn diff<'a>(
+        &'a self,
+        snapshot: impl Into<Option<&'a Snapshot<T>>>,
+    ) -> impl Iterator<Item = Change<T>> {
+        let (own, saved) = (&self.raw, snapshot.into().map(|it| &it.raw));
+        let differs = move |&handle: &Handle<()>| {
+            !saved.is_some_and(|it| it.has_life(handle, &own.ledger, &own.catalogue))
+        };
+        let ending = own.ledger.slots.live_handles(&own.objects).filter(differs);
+        let returning = saved.into_iter().flat_map(RawSnapshot::live_handles).filter(differs);
+        ending
+            .map(|it| Change::Ends(it.cast()))
+            .chain(returning.map(|it| Change::Returns(it.cast())))
+    }
+}
+
+// These are written out because a derive would ask the same of `T`.
+
+impl<T> Change<T> {
+    fn parts(self) -> (&'static str, Handle<T>) {
+        match self {
+            Self::Ends(handle) => ("Ends", handle),
+            Self::Returns(handle) => ("Returns", handle),
+        }
+    }
+}
+
+impl<T> Clone for Change<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Change<T> {}
+
+impl<T> PartialEq for Change<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.parts() == other.parts()
+    }
+}
+
+impl<T> Eq for Change<T> {}
+
+impl<T> Hash for Change<T> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.parts().hash(state);
+    }
+}
+
+impl<T> fmt::Debug for Change<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (name, handle) = self.parts();
+        f.debug_tuple(name).field(&handle).finish()
+    }
+}

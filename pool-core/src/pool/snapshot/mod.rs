@@ -1,0 +1,262 @@
+//! A pool's state as plain data.
+
+pub(crate) mod raw;
+
+use alloc::vec::Vec;
+use core::{fmt, mem};
+
+use self::raw::RawSnapshot;
+use super::layout::in_place::{InPlace, WORD, slots_of};
+use super::ledger::Ledger;
+use super::prefab::catalogue::Label;
+use crate::handle::pool_type::PoolKey;
+use crate::handle::{Handle, Tag};
+use crate::object::poolable::Poolable;
+use crate::util::vec::{Reserved, reserve_total};
+
+/// A [`Pool`](crate::Pool) at one moment: for rollback, replays and saved games.
+///
+/// It holds the live objects, their handles, timers, spawn order and prefabs, the handles that
+/// will be given out next, the tag, and any waiting objects and orphans. It holds no idle objects,
+/// templates, settings or stats. For all the pools of a game, see
+/// [`RegistrySnapshot`](crate::RegistrySnapshot).
+///
+/// With the `serde` feature it can be saved, in a versioned format that every later release
+/// opens. Loading checks all of its bookkeeping, and allocates in proportion to the bytes read.
+///
+/// ```
+/// # use pool_core::{Pool, Poolable};
+/// #[derive(Poolable, Clone)]
+/// struct Ship { fuel: u32 }
+///
+/// let mut ships = Pool::<Ship>::new();
+/// let first = ships.spawn(|ship| ship.fuel = 9);
+/// let saved = ships.snapshot();
+///
+/// let second = ships.spawn(|_| {});
+/// ships.release(first);
+///
+/// ships.restore(&saved)?;
+/// assert_eq!(ships[first].fuel, 9);
+/// assert_eq!(ships.spawn(|_| {}), second); // the same future, bit for bit
+/// # Ok::<(), pool_core::RestoreError>(())
+/// ```
+///
+/// # Transient fields
+///
+/// No restore overwrites a pooled type's `keep` field that is marked `#[pool(transient)]`. A life that goes
+/// on through the restore keeps its object, and a life that the restore brings back takes any idle one.
+///
+/// A snapshot holds the field's `Default` in its place. If the field has none, keep it out of checksums
+/// with `#[serde(skip, default = "..")]`.
+///
+/// # When a copy allocates
+///
+/// A `#[pool(rollback)]` type, and any prefab, is copied field by field. A field that is a `rollback` part
+/// is copied in the same way, also inside a `Vec`, `VecDeque`, `Option`, `Box` or array, or in a tuple
+/// beside numbers and strings. Any other field is copied by `clone_from`, which reuses the buffers of
+/// strings and lists, but not those of a `BTreeMap`, or of a struct that only derives `Clone`.
+///
+/// A reset drops the items of a list, so a restore that brings a life back builds them again. A prefab
+/// keeps them from life to life if they are strings, `rollback` parts, or lists of those or of numbers.
+pub struct Snapshot<T> {
+    pub(crate) raw: RawSnapshot,
+    /// The live objects, then the waiting ones, then any spare copies.
+    pub(crate) objects: Vec<T>,
+}
+
+impl<T> Snapshot<T> {
+    /// It does not allocate.
+    pub(crate) fn of_unused_pool(tag: Tag) -> Self {
+        Self { raw: RawSnapshot::of_unused_pool(tag), objects: Vec::new() }
+    }
+
+    /// The live objects, then the waiting ones.
+    pub(crate) fn objects(&self) -> &[T] {
+        &self.objects[..self.raw.object_count()]
+    }
+
+    pub(crate) fn has_room_for(&self, ledger: &Ledger) -> bool {
+        self.objects.capacity() >= ledger.slots.live() + ledger.waiting.len()
+            && self.raw.has_room_for(ledger)
+    }
+
+    pub(crate) fn reserve(&mut self, objects: usize) -> Reserved {
+        reserve_total(&mut self.objects, objects)
+    }
+}
+
+impl<T: Clone> Clone for Snapshot<T> {
+    fn clone(&self) -> Snapshot<T> {
+        Self { raw: self.raw.clone(), objects: self.objects().to_vec() }
+    }
+}
+
+/// Snapshots are equal if they hold the same state, however each pool came to it. It allocates.
+impl<T: PartialEq> PartialEq for Snapshot<T> {
+    fn eq(&self, other: &Snapshot<T>) -> bool {
+        self.objects() == other.objects()
+            && self.raw.prefabs == other.raw.prefabs
+            && self.raw.outline() == other.raw.outline()
+    }
+}
+
+impl<T: Eq> Eq for Snapshot<T> {}
+
+impl<T: fmt::Debug> fmt::Debug for Snapshot<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Snapshot")
+            .field("objects", &self.objects())
+            .field("ledger", &self.raw.outline())
+            .field("prefabs", &self.raw.prefabs)
+            .finish()
+    }
+}
+
+//~ Looking into a snapshot, and changing it to fit a later version of a game.
+
+impl<T> Snapshot<T> {
+    /// The object, if it was live. O(1).
+    #[inline]
+    #[must_use]
+    pub fn get(&self, handle: Handle<T>) -> Option<&T> {
+        self.objects.get(self.raw.index_of(handle.cast())?)
+    }
+
+    /// The live objects with their handles, in the order that the pool had them.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (Handle<T>, &T)> {
+        let mut handles = self.raw.live_handles();
+        let objects = self.objects[..self.len()].iter();
+        objects.map(move |object| (handles.next().expect("each has a handle").cast(), object))
+    }
+
+    /// How many objects were live.
+    #[must_use]
+    pub fn len(&self) -> usize {
+        self.raw.ledger.slots.live()
+    }
+
+    /// Whether no object was live.
+    #[must_use]
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Converts each live and waiting object to another type. O(objects).
+    ///
+    /// Handles keep their [bits](Handle::to_bits), and timers, order and prefabs stay. So declare a
+    /// handle in an old type as one of the new type, and it needs no converting. An
+    /// [`AnyHandle`](crate::AnyHandle) knows its pool by name, so keep that with `#[pool(name = ..)]`.
+    ///
+    /// ```
+    /// # use pool_core::{Handle, Pool, Poolable};
+    /// #[derive(Poolable, Clone)]
+    /// struct OldShip { fuel: u8 }
+    /// #[derive(Poolable, Clone)]
+    /// struct Ship { fuel: u32, shield: u32 }
+    ///
+    /// let (mut old, mut ships) = (Pool::new(), Pool::new());
+    /// let bits = old.insert(OldShip { fuel: 9 }).to_bits();
+    /// ships.restore(&old.snapshot().map(|ship| Ship { fuel: ship.fuel.into(), shield: 100 }))?;
+    /// assert_eq!(ships[Handle::from_bits(bits).unwrap()].fuel, 9);
+    /// # Ok::<(), pool_core::RestoreError>(())
+    /// ```
+    #[must_use]
+    pub fn map<New>(mut self, convert: impl FnMut(T) -> New) -> Snapshot<New> {
+        self.objects.truncate(self.raw.object_count());
+        self.raw.know_orphans_by_name();
+        Snapshot { raw: self.raw, objects: self.objects.into_iter().map(convert).collect() }
+    }
+
+    /// Gives the objects of the prefab named `old` to the one named `new`, which may have some
+    /// already. With `None` they become plain objects, which are dropped when their lives end. Returns whether there was such a prefab. O(slots).
+    pub fn rename_prefab(&mut self, old: &str, new: Option<&str>) -> bool {
+        self.raw.rename_prefab(old, new)
+    }
+}
+
+impl RawSnapshot {
+    /// As a save does, since their types may be about to change too.
+    fn know_orphans_by_name(&mut self) {
+        for orphan in self.ledger.orphans.iter_mut() {
+            orphan.handle.pool = PoolKey::Name(orphan.handle.pool.fingerprint());
+        }
+    }
+
+    fn rename_prefab(&mut self, old: &str, new: Option<&str>) -> bool {
+        let find = |name| self.prefabs.iter().position(|it| it.name.as_deref() == Some(name));
+        let Some(index) = find(old) else { return false };
+        match (new, new.and_then(find).filter(|&heir| heir != index)) {
+            (Some(new), None) => {
+                self.prefabs[index] = Label { name: Some(new.into()), is_away: false }
+            }
+            (_, heir) => self.remove_prefab(index, heir),
+        }
+        true
+    }
+}
+
+//~ Copying objects between a pool and a snapshot.
+
+/// Overwrites each of `objects` with the one of `sources` at its position. They are equally long.
+pub(crate) fn copy_each<T: Poolable + Clone>(objects: &mut [T], sources: &[T]) {
+    if mem::needs_drop::<T>() || T::__HAS_TRANSIENT {
+        objects.iter_mut().zip(sources).for_each(|(object, source)| object.__copy_state(source));
+    } else {
+        objects.clone_from_slice(sources);
+    }
+}
+
+/// Copies between the cells of the live `slots` and the places of a snapshot. `run` gets a cell, its
+/// place and a count, for each stretch of full words. `one` gets each other cell and its place.
+#[inline]
+pub(crate) fn for_each_live<S: ?Sized>(
+    slots: &InPlace,
+    into: &mut S,
+    run: impl Fn(&mut S, usize, usize, usize),
+    one: impl Fn(&mut S, usize, usize),
+) {
+    let (words, mut word, mut place) = (slots.words(), 0, 0);
+    while word < words.len() {
+        let full = words[word..].iter().take_while(|it| it.live() == u64::MAX).count();
+        if full > 0 {
+            run(into, word * WORD, place, full * WORD);
+            (word, place) = (word + full, place + full * WORD);
+        }
+        for cell in slots_of(word, slots.live_in(word)) {
+            one(into, cell, place);
+            place += 1;
+        }
+        word += 1;
+    }
+}
+
+impl<T: Poolable + Clone> Snapshot<T> {
+    /// Like [`Self::write_objects`], for one.
+    #[inline]
+    pub(crate) fn write_object(&mut self, place: usize, object: &T) {
+        match self.objects.get_mut(place) {
+            Some(copy) => copy.__copy_state(object),
+            None => self.write_objects(place, core::slice::from_ref(object)),
+        }
+    }
+
+    /// Makes its objects from `place` on copies of the `run`. There must be no gap before them.
+    pub(crate) fn write_objects(&mut self, place: usize, run: &[T]) {
+        let (reused, lacking) = run.split_at(run.len().min(self.objects.len() - place));
+        copy_each(&mut self.objects[place..place + reused.len()], reused);
+        self.objects.extend_from_slice(lacking);
+        if T::__HAS_TRANSIENT {
+            // A transient field is never copied again, so its first value must not pass for state.
+            self.objects[place + reused.len()..place + run.len()]
+                .iter_mut()
+                .for_each(T::__blank_transient);
+        }
+    }
+
+    /// For a panic in a copy.
+    #[cold]
+    pub(crate) fn clear(&mut self, tag: Tag) {
+        *self = Self::of_unused_pool(tag);
+    }
+}

@@ -1,0 +1,293 @@
+//! Spawning: setting up an idle object.
+
+use core::panic::Location;
+
+use super::Pool;
+use super::inline::Start;
+use super::prefab::source::Source;
+use super::raw::spawn::{Eviction, Vacancy};
+use crate::error::{InsertError, SpawnError};
+use crate::handle::Handle;
+use crate::object::poolable::Poolable;
+use crate::object::reset::Fresh;
+use crate::util::guard::OnUnwind;
+
+/// Fewer objects than this are spawned faster one by one.
+const SHORTEST_RUN: usize = 8;
+
+/// # Spawning
+impl<T: Poolable> Pool<T> {
+    /// Takes an idle object, or builds one, and lets `init` set it up. O(1).
+    ///
+    /// # Panics
+    ///
+    /// Where [`try_spawn`](Self::try_spawn) fails.
+    #[inline(always)]
+    #[track_caller]
+    pub fn spawn(&mut self, init: impl FnOnce(&mut T)) -> Handle<T> {
+        match self.try_spawn(init) {
+            Ok(handle) => handle,
+            Err(error) => self.erased().cannot_spawn(error, Source::Plain, "try_spawn"),
+        }
+    }
+
+    /// Like [`spawn`](Self::spawn), for a pool that may be full or empty.
+    ///
+    /// # Errors
+    ///
+    /// If the pool is at `max_live` and does not recycle, or has neither an idle object nor a
+    /// factory. Then `init` does not run, and nothing is evicted.
+    #[inline(always)]
+    #[track_caller]
+    pub fn try_spawn(&mut self, init: impl FnOnce(&mut T)) -> Result<Handle<T>, SpawnError> {
+        self.enter(Eviction::Allowed, |_, cells: &mut [T], cell| init(&mut cells[cell]))
+    }
+
+    /// Like [`spawn`](Self::spawn), but `init` also gets the handle that the object will have.
+    ///
+    /// # Panics
+    ///
+    /// Where [`try_spawn`](Self::try_spawn) fails.
+    #[doc(alias = "insert_with_key", alias = "vacant_entry")]
+    #[inline(always)]
+    #[track_caller]
+    pub fn spawn_with_handle(&mut self, init: impl FnOnce(Handle<T>, &mut T)) -> Handle<T> {
+        match self.enter(Eviction::Allowed, |handle, cells: &mut [T], cell| {
+            init(handle, &mut cells[cell])
+        }) {
+            Ok(handle) => handle,
+            Err(error) => self.erased().cannot_spawn(error, Source::Plain, "try_spawn"),
+        }
+    }
+
+    /// Spawns up to `count` objects, and gives `init` the index of each. Returns how many it spawned:
+    /// it stops where [`try_spawn`](Self::try_spawn) fails. O(count). A long wave is a little faster
+    /// this way than in a loop.
+    ///
+    /// ```
+    /// # use pool_core::{Pool, Poolable};
+    /// #[derive(Poolable)]
+    /// #[pool(max_live = 6)]
+    /// struct Shard { angle: f32 }
+    ///
+    /// let mut shards = Pool::<Shard>::new();
+    /// assert_eq!(shards.spawn_many(8, |index, shard| shard.angle = 45.0 * index as f32), 6);
+    /// ```
+    #[inline]
+    #[track_caller]
+    pub fn spawn_many(&mut self, count: usize, mut init: impl FnMut(usize, &mut T)) -> usize {
+        let run = if T::__IN_PLACE || count < SHORTEST_RUN {
+            0
+        } else {
+            self.enter_run(count, &mut init)
+        };
+        // In a closure, a trace would find this line.
+        for index in run..count {
+            if self.try_spawn(|it| init(index, it)).is_err() {
+                return index;
+            }
+        }
+        count
+    }
+
+    /// Like [`try_spawn`](Self::try_spawn), for an `init` that can fail. O(1).
+    ///
+    /// It runs `init` before it evicts, so a full pool that recycles needs one object more.
+    ///
+    /// ```
+    /// # use pool_core::{Pool, Poolable};
+    /// # use std::error::Error;
+    /// # #[derive(Poolable)]
+    /// # struct Enemy { health: u32 }
+    /// let mut enemies = Pool::<Enemy>::new();
+    /// let outcome = enemies.try_spawn_with(|enemy| -> Result<(), Box<dyn Error>> {
+    ///     enemy.health = "plenty".parse()?;
+    ///     Ok(())
+    /// });
+    /// assert!(outcome.is_err() && enemies.is_empty());
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Where `try_spawn` fails, and where `init` does. Then no life has begun: the object is reset,
+    /// no hook runs, nothing is evicted, and any children that `init` gave it are still live.
+    #[doc(alias = "try_insert_with_key")]
+    #[track_caller]
+    pub fn try_spawn_with<E: From<SpawnError>>(
+        &mut self,
+        init: impl FnOnce(&mut T) -> Result<(), E>,
+    ) -> Result<Handle<T>, E> {
+        let (removal, promised) = self.erased_mut().lend_idle(T::__KNOWS_HANDLE)?;
+        let mut lent = None;
+        let object = lent.insert(self.raw.objects.take(removal));
+        let mut pool = OnUnwind::new(self.erased_mut(), |pool| pool.break_promise(promised));
+        object.__reset_at_spawn();
+        if let Some(handle) = promised {
+            object.__set_handle(handle.cast());
+        }
+        match init(object).and_then(|()| Ok(pool.keep_promise(promised)?)) {
+            Ok(vacancy) => {
+                pool.disarm();
+                self.raw.objects.push(&mut lent);
+                self.raw.counts.lent -= 1;
+                self.erased_mut().fill(vacancy);
+                Ok(self.begin_as_it_is(vacancy))
+            }
+            Err(error) => {
+                drop(pool);
+                self.take_back(&mut lent, Source::Plain);
+                Err(error)
+            }
+        }
+    }
+
+    /// The object that a spawn would evict right now: the oldest, in a full pool that recycles.
+    ///
+    /// A spawn that is rejected, by a prefab's own limit or for lack of stock, evicts nothing.
+    #[must_use]
+    pub fn would_recycle(&self) -> Option<Handle<T>> {
+        self.erased().would_recycle().map(Handle::cast)
+    }
+}
+
+//~ Objects that arrive finished.
+
+/// # Inserting
+impl<T: Poolable> Pool<T> {
+    /// Gives `object` a life as it is, with no reset. O(1).
+    ///
+    /// All else is as for a [`spawn`](Self::spawn): limits, evictions, `#[pool(handle)]`, hooks and the
+    /// `lifetime`. It takes the place of an idle object, which is dropped, so that none pile up. That
+    /// reuses no buffers, so prefer `spawn` for an object that has some.
+    ///
+    /// ```
+    /// # use pool_core::{Pool, Poolable};
+    /// #[derive(Poolable)]
+    /// struct Coin { value: u32 }
+    ///
+    /// let mut coins = Pool::new();
+    /// let coin = coins.insert(Coin { value: 5 });
+    /// assert_eq!(coins[coin].value, 5);
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// Where [`try_insert`](Self::try_insert) fails.
+    #[inline]
+    #[track_caller]
+    pub fn insert(&mut self, object: T) -> Handle<T> {
+        match self.enter_finished(None, &mut Some(object)) {
+            Ok(handle) => handle,
+            Err(error) => self.erased().cannot_spawn(error, Source::Plain, "try_insert"),
+        }
+    }
+
+    /// Like [`insert`](Self::insert), for a pool that may be full. It needs no factory.
+    ///
+    /// # Errors
+    ///
+    /// If the pool is at `max_live` and does not recycle. The error gives the object back.
+    #[inline]
+    #[track_caller]
+    pub fn try_insert(&mut self, object: T) -> Result<Handle<T>, InsertError<T>> {
+        let mut object = Some(object);
+        match self.enter_finished(None, &mut object) {
+            Ok(handle) => Ok(handle),
+            Err(cause) => refuse(cause, &mut object),
+        }
+    }
+
+    /// Like [`try_insert`](Self::try_insert), under this very `handle`: for a client that mirrors its
+    /// server's objects. Both pools must fix one `tag`. O(1), and O(1) for each slot that it adds.
+    ///
+    /// An earlier life in the handle's slot is evicted, since its release may have been missed. Nothing
+    /// else is, even in a pool that recycles.
+    ///
+    /// A life that has been released cannot come back, so hide an object that only leaves the view. And
+    /// never call [`shrink_slots`](Self::shrink_slots) on a mirror: it would take new handles for late ones.
+    ///
+    /// ```
+    /// # use pool_core::{Pool, Poolable};
+    /// #[derive(Poolable)]
+    /// #[pool(in_place, tag = 1, max_live = 64)]
+    /// struct Ship { hull: u32 }
+    ///
+    /// let (mut server, mut client) = (Pool::new(), Pool::new());
+    /// let ships = [70, 90].map(|hull| server.insert(Ship { hull }));
+    /// client.insert_at(ships[1], Ship { hull: 90 })?;
+    /// assert_eq!((client[ships[1]].hull, client.contains(ships[0])), (90, false));
+    /// # Ok::<(), pool_core::SpawnError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Nothing changes, and the error gives the object back. It converts to a [`SpawnError`]:
+    ///
+    /// - `StaleHandle` if the handle dangles, or its slot has had that life or a later one, or may have had
+    ///   before `shrink_slots`.
+    /// - `ForeignHandle` if it has another tag.
+    /// - `Full` if the pool is at `max_live`, or if the slot is a new one, at or beyond twice that and
+    ///   64 more. Set `max_live` where handles come from a network: the pool grows to any other slot.
+    #[track_caller]
+    pub fn insert_at(&mut self, handle: Handle<T>, object: T) -> Result<(), InsertError<T>> {
+        let mut object = Some(object);
+        match self.enter_finished(Some(handle.cast()), &mut object) {
+            Ok(_) => Ok(()),
+            Err(cause) => refuse(cause, &mut object),
+        }
+    }
+
+    /// Takes `object`, and leaves the one that it displaces for the caller to drop.
+    #[track_caller]
+    fn enter_finished(
+        &mut self,
+        wanted: Option<Handle<()>>,
+        object: &mut Option<T>,
+    ) -> Result<Handle<T>, SpawnError> {
+        let (vacancy, displaces) = self.erased_mut().prepare_insert(wanted)?;
+        match object {
+            Some(object) if displaces => {
+                core::mem::swap(object, &mut self.raw.objects.cells[vacancy.cell])
+            }
+            _ => {
+                self.raw.objects.push(object);
+                self.erased_mut().fill(vacancy);
+            }
+        }
+        Ok(self.begin_as_it_is(vacancy))
+    }
+
+    /// Gives the plain object in the vacancy a life, with no initialiser.
+    #[track_caller]
+    pub(super) fn begin_as_it_is(&mut self, vacancy: Vacancy) -> Handle<T> {
+        self.initialise(vacancy, Start::AsItIs, |_, _: &mut [T], _| {});
+        self.erased_mut().finish_plain_spawn(vacancy, Location::caller());
+        vacancy.handle.cast()
+    }
+}
+
+/// It is apart, so that an unoptimised insert that succeeds has fewer copies on its stack.
+#[cold]
+fn refuse<T, R>(cause: SpawnError, object: &mut Option<T>) -> Result<R, InsertError<T>> {
+    Err(InsertError { cause, object: object.take().expect("a refused object is not taken") })
+}
+
+/// [Inserts](Pool::insert) each object, and so panics if the pool gets full.
+impl<T: Poolable> Extend<T> for Pool<T> {
+    #[track_caller]
+    fn extend<I: IntoIterator<Item = T>>(&mut self, objects: I) {
+        for object in objects {
+            self.insert(object);
+        }
+    }
+}
+
+/// A [new](Pool::new) pool, [extended](Extend) with the objects.
+impl<T: Poolable + Fresh> FromIterator<T> for Pool<T> {
+    #[track_caller]
+    fn from_iter<I: IntoIterator<Item = T>>(objects: I) -> Self {
+        let mut pool = Self::new();
+        pool.extend(objects);
+        pool
+    }
+}

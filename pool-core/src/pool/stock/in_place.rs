@@ -1,0 +1,129 @@
+//! The stock of a pool whose live objects stay in the cells of their slots.
+//!
+//! Any other cell holds whatever was left there: an idle or waiting object, or else a *filler*, which
+//! is a fresh one that no count includes. While all of those are plain and idle, the shelves stay
+//! closed. Once they are open, each is on one.
+
+use super::shelves::Shelf;
+use super::{Cells, Removal, Stock};
+use crate::pool::layout::in_place::InPlace;
+use crate::pool::prefab::source::Source;
+
+impl Stock {
+    #[inline]
+    pub(crate) fn has_open_shelves(&self) -> bool {
+        self.shelves.are_open()
+    }
+
+    #[inline]
+    pub(crate) fn fillers(&self) -> usize {
+        self.shelves.len_of(Shelf::FILLERS)
+    }
+
+    pub(super) fn shelve_all_idle(&mut self, slots: &InPlace) {
+        // The lowest is the newest, and so the first to be taken.
+        for cell in (0..self.cells).rev().filter(|&cell| !slots.is_live(cell)) {
+            self.shelves.put(cell, Shelf::PLAIN);
+        }
+    }
+
+    /// For a pool that needs them for nothing but fillers.
+    pub(crate) fn close_shelves_unless_filled(&mut self) {
+        if self.fillers() == 0 {
+            self.shelves.close();
+        }
+    }
+
+    /// Takes the object in a free `cell` for a life, if that is plain and idle.
+    #[inline(always)]
+    pub(crate) fn take_if_plain(&mut self, cell: usize) -> bool {
+        let is_shelved = self.shelves.holds(Shelf::PLAIN, cell);
+        if is_shelved {
+            self.shelves.take(cell);
+        }
+        is_shelved || !self.shelves.are_open()
+    }
+
+    /// Like [`Self::make_idle`], in a pool with no prefabs.
+    #[inline(always)]
+    pub(crate) fn put_plain(&mut self, cell: usize) {
+        if self.shelves.are_open() {
+            self.shelves.put(cell, Shelf::PLAIN);
+        }
+    }
+
+    /// Takes an idle object of `source` off its shelf: the one in the `nearest` cell, if that is one.
+    /// With closed shelves it must be. Returns its cell.
+    #[inline(always)]
+    pub(crate) fn take_idle(&mut self, source: Source, nearest: usize) -> usize {
+        let shelf = Shelf::of(source);
+        let newest = self.shelves.newest(shelf).filter(|_| !self.shelves.holds(shelf, nearest));
+        let cell = newest.unwrap_or(nearest);
+        self.shelves.take(cell);
+        self.unshelved += usize::from(source != Source::Plain);
+        cell
+    }
+
+    /// Takes the object that has waited longest off its shelf, and returns its cell.
+    #[inline]
+    pub(crate) fn take_waiting(&mut self) -> usize {
+        let cell = self.oldest_waiting();
+        self.shelves.take(cell);
+        self.unshelved += 1;
+        cell
+    }
+
+    /// Counts a filler that has just been pushed. The shelves must be open.
+    pub(crate) fn add_filler(&mut self) {
+        self.shelves.push_cell();
+        self.shelves.put(self.cells, Shelf::FILLERS);
+        self.cells += 1;
+    }
+
+    /// Has the object in an unshelved `cell` count as a filler. The shelves must be open.
+    pub(crate) fn demote(&mut self, cell: usize) {
+        self.shelves.take(cell);
+        self.shelves.put(cell, Shelf::FILLERS);
+        self.unshelved -= 1;
+    }
+
+    /// Has the filler in a `cell`, if it holds one, count as an unshelved object.
+    pub(crate) fn promote(&mut self, cell: usize) -> bool {
+        let is_filler = self.shelves.holds(Shelf::FILLERS, cell);
+        if is_filler {
+            self.shelves.take(cell);
+            self.unshelved += 1;
+        }
+        is_filler
+    }
+
+    /// Gives up a filler, if there is one. The last cell must not be live.
+    pub(crate) fn remove_filler(&mut self) -> Option<Removal> {
+        let cell = self.shelves.newest(Shelf::FILLERS)?;
+        self.shelves.take(cell);
+        Some(self.remove_cell(cell))
+    }
+
+    /// Gives up every object, each by a removal of the last cell.
+    pub(crate) fn remove_all(&mut self) -> impl Iterator<Item = Removal> + use<> {
+        let (cells, was_open) = (core::mem::take(&mut self.cells), self.shelves.are_open());
+        (self.unshelved, self.unneeded_plain) = (0, 0);
+        self.unneeded_of_prefab.fill(0);
+        self.shelves.close();
+        if was_open {
+            self.shelves.open(0, self.unneeded_of_prefab.len());
+        }
+        (0..cells).rev().map(Removal)
+    }
+
+    #[inline(always)]
+    pub(super) fn fetch_in_place(
+        &mut self,
+        cells: &mut (impl Cells + ?Sized),
+        source: Source,
+        to: usize,
+    ) {
+        let cell = self.take_idle(source, to);
+        self.exchange(cells, cell, to);
+    }
+}

@@ -1,0 +1,311 @@
+//! What each of a pool's objects is there for. The stock only moves them: it builds none, resets none
+//! and drops none.
+//!
+//! They are all in one `Vec`, whose places are called *cells*. In a packed pool those go:
+//!
+//! ```text
+//! [ live | plain and idle | on shelves: the waiting ones, and each prefab's idle ones ]
+//! ```
+//!
+//! The other layout is [`in_place`]. In both, an object that is being initialised or reset is on no
+//! shelf, and counts as plain and idle. How many are live is for the ledger to say.
+
+mod in_place;
+mod recency;
+mod shelves;
+
+use alloc::vec::Vec;
+
+use self::recency::Recency;
+use self::shelves::{Shelf, Shelves};
+use super::layout::Slots;
+use super::prefab::source::Source;
+use crate::util::vec::Reserved;
+
+/// The objects, of whatever type.
+pub(crate) trait Cells {
+    fn swap(&mut self, a: usize, b: usize);
+}
+
+#[derive(Default)]
+pub(crate) struct Stock {
+    is_in_place: bool,
+    cells: usize,
+    /// How many objects are live, or plain and idle.
+    unshelved: usize,
+    shelves: Shelves,
+    recency: Recency,
+    /// The fewest objects that have been idle since the last `trim_unused`, counting those stocked
+    /// since as idle all along: of the plain ones, and of each prefab's.
+    unneeded_plain: usize,
+    unneeded_of_prefab: Vec<usize>,
+    /// How many objects the pool can own before anything has to grow.
+    pub(crate) capacity: usize,
+}
+
+impl Stock {
+    pub(crate) fn new(is_in_place: bool) -> Self {
+        Self { is_in_place, ..Self::default() }
+    }
+
+    pub(crate) fn open_shelves(&mut self, slots: &Slots) {
+        let were_open = self.shelves.are_open();
+        self.shelves.open(self.cells, self.unneeded_of_prefab.len());
+        if self.is_in_place && !were_open {
+            self.shelve_all_idle(&slots.in_place);
+        }
+    }
+
+    /// Adds shelves until there is one for each of so many `prefabs`.
+    pub(crate) fn cover_prefabs(&mut self, prefabs: usize, slots: &Slots) {
+        while self.unneeded_of_prefab.len() < prefabs {
+            self.recency.add_prefab();
+            self.unneeded_of_prefab.push(0);
+            self.open_shelves(slots);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn cells(&self) -> usize {
+        self.cells
+    }
+
+    /// Every object, wherever it is.
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.cells - self.fillers()
+    }
+
+    #[inline]
+    pub(crate) fn idle(&self, live: usize) -> usize {
+        self.len() - live - self.shelves.len_of(Shelf::WAITING)
+    }
+
+    #[inline]
+    pub(crate) fn idle_of(&self, source: Source, live: usize) -> usize {
+        match source {
+            Source::Plain => self.unshelved - live,
+            Source::Prefab(prefab) => self.shelves.len_of(Shelf::of_prefab(prefab)),
+        }
+    }
+
+    /// Up to how many objects can be live on the plain ones that have been needed since the last
+    /// `trim_unused`. A spawn below that has nothing to note.
+    #[inline]
+    pub(crate) fn recent_demand(&self) -> usize {
+        self.unshelved - self.unneeded_plain
+    }
+
+    #[inline]
+    pub(crate) fn unneeded(&mut self, source: Source) -> &mut usize {
+        match source {
+            Source::Plain => &mut self.unneeded_plain,
+            Source::Prefab(prefab) => &mut self.unneeded_of_prefab[prefab],
+        }
+    }
+
+    /// Notes that the first `in_use` objects are not idle.
+    #[inline(always)]
+    pub(crate) fn note_need(&mut self, source: Source, in_use: usize) {
+        let idle = self.idle_of(source, in_use);
+        *self.unneeded(source) = idle.min(*self.unneeded(source));
+    }
+
+    /// Has an idle object of `source` in the cell `to`, where a life is to begin. There must be one.
+    #[inline(always)]
+    pub(crate) fn fetch_idle(
+        &mut self,
+        cells: &mut (impl Cells + ?Sized),
+        source: Source,
+        to: usize,
+        live: usize,
+    ) {
+        if self.is_in_place {
+            self.fetch_in_place(cells, source, to);
+        } else if source != Source::Plain {
+            self.unshelve(cells, self.newest_idle(source), to);
+        }
+        self.note_need(source, live + 1);
+    }
+
+    #[inline]
+    fn newest_idle(&self, source: Source) -> usize {
+        self.shelves.newest(Shelf::of(source)).expect("the source has an idle object")
+    }
+
+    /// Counts the object in an unshelved `cell` among the idle objects of `source`.
+    #[inline(always)]
+    pub(crate) fn make_idle(
+        &mut self,
+        cells: &mut (impl Cells + ?Sized),
+        source: Source,
+        cell: usize,
+    ) {
+        self.recency.touch(source);
+        if let Source::Prefab(prefab) = source {
+            self.shelve(cells, cell, Shelf::of_prefab(prefab));
+        } else if self.is_in_place {
+            self.put_plain(cell);
+        }
+    }
+
+    /// Of the other sources that have idle objects, the one that gained its last longest ago. An
+    /// object of `source` is on no shelf yet.
+    pub(crate) fn stalest_beside(
+        &mut self,
+        source: Source,
+        live: usize,
+        with_plain: bool,
+    ) -> Option<Source> {
+        self.recency.touch(source);
+        let has_idle = |other| match other {
+            Source::Plain => with_plain && self.unshelved > live + 1,
+            Source::Prefab(prefab) => self.shelves.len_of(Shelf::of_prefab(prefab)) > 0,
+        };
+        self.recency.stalest(|other| other == source || has_idle(other)).filter(|&it| it != source)
+    }
+
+    /// Makes the object in an unshelved `cell` wait.
+    #[inline(always)]
+    pub(crate) fn make_wait(&mut self, cells: &mut (impl Cells + ?Sized), cell: usize) {
+        self.shelve(cells, cell, Shelf::WAITING);
+    }
+
+    /// The cells of the waiting objects, oldest first.
+    pub(crate) fn waiting(&self) -> impl Iterator<Item = usize> {
+        self.shelves.oldest_first(Shelf::WAITING)
+    }
+
+    /// Takes the object that has waited longest off its shelf, and returns its cell. In a packed pool,
+    /// that is right behind those `in_use`.
+    #[inline]
+    pub(crate) fn recall_waiting(
+        &mut self,
+        cells: &mut (impl Cells + ?Sized),
+        in_use: usize,
+    ) -> usize {
+        if self.is_in_place {
+            return self.take_waiting();
+        }
+        self.unshelve(cells, self.oldest_waiting(), in_use);
+        in_use
+    }
+
+    #[inline]
+    fn oldest_waiting(&self) -> usize {
+        self.shelves.oldest(Shelf::WAITING).expect("an object waits")
+    }
+
+    /// Counts an object that has just been pushed, and returns its cell, which is on no shelf.
+    #[inline(always)]
+    pub(crate) fn add(&mut self, cells: &mut (impl Cells + ?Sized)) -> usize {
+        self.shelves.push_cell();
+        self.cells += 1;
+        self.unshelved += 1;
+        let cell = if self.is_in_place { self.cells } else { self.unshelved } - 1;
+        self.exchange(cells, self.cells - 1, cell);
+        cell
+    }
+
+    /// Like [`Self::add`], into the cell `to`, where a life is to begin.
+    #[inline]
+    pub(crate) fn add_at(&mut self, cells: &mut (impl Cells + ?Sized), to: usize) {
+        let cell = self.add(cells);
+        self.exchange(cells, cell, to);
+    }
+
+    /// Gives up the object in an unshelved `cell`. As for every removal, the last cell must not be live.
+    #[inline]
+    pub(crate) fn remove(&mut self, cells: &mut (impl Cells + ?Sized), cell: usize) -> Removal {
+        self.unshelved -= 1;
+        if self.is_in_place || self.unshelved + 1 == self.cells {
+            return self.remove_cell(cell);
+        }
+        self.exchange(cells, cell, self.unshelved);
+        self.remove_cell(self.unshelved)
+    }
+
+    /// Gives up the object that has waited longest.
+    #[inline(always)]
+    pub(crate) fn remove_waiting(&mut self) -> Removal {
+        let cell = self.oldest_waiting();
+        self.shelves.take(cell);
+        self.remove_cell(cell)
+    }
+
+    /// Gives up an idle object of `source`. There must be one.
+    pub(crate) fn remove_idle(
+        &mut self,
+        cells: &mut (impl Cells + ?Sized),
+        source: Source,
+    ) -> Removal {
+        *self.unneeded(source) = self.unneeded(source).saturating_sub(1);
+        if self.is_in_place {
+            let cell = self.take_idle(source, self.cells - 1);
+            return self.remove(cells, cell);
+        }
+        if source == Source::Plain {
+            return self.remove(cells, self.unshelved - 1);
+        }
+        let cell = self.newest_idle(source);
+        self.shelves.take(cell);
+        self.remove_cell(cell)
+    }
+
+    #[inline(always)]
+    fn remove_cell(&mut self, cell: usize) -> Removal {
+        self.cells -= 1;
+        self.shelves.follow(self.cells, cell);
+        self.shelves.pop_cell();
+        Removal(cell)
+    }
+
+    #[inline(always)]
+    fn shelve(&mut self, cells: &mut (impl Cells + ?Sized), cell: usize, shelf: Shelf) {
+        self.unshelved -= 1;
+        let to = if self.is_in_place { cell } else { self.unshelved };
+        self.exchange(cells, cell, to);
+        self.shelves.put(to, shelf);
+    }
+
+    #[inline(always)]
+    fn unshelve(&mut self, cells: &mut (impl Cells + ?Sized), cell: usize, to: usize) {
+        self.shelves.take(cell);
+        self.exchange(cells, cell, self.unshelved);
+        self.exchange(cells, self.unshelved, to);
+        self.unshelved += 1;
+    }
+
+    /// Swaps two objects, of which the one in `cell` is on no shelf.
+    #[inline(always)]
+    pub(crate) fn exchange(
+        &mut self,
+        cells: &mut (impl Cells + ?Sized),
+        cell: usize,
+        other: usize,
+    ) {
+        if cell != other {
+            self.shelves.follow(other, cell);
+            cells.swap(cell, other);
+        }
+    }
+
+    /// How many cells it takes to own so many objects. In place, lending one out may take a filler.
+    pub(crate) fn cells_for(&self, capacity: usize) -> usize {
+        capacity.saturating_add(usize::from(self.is_in_place && capacity > 0))
+    }
+
+    pub(crate) fn reserve(&mut self, capacity: usize) -> Reserved {
+        self.shelves.reserve(self.cells_for(capacity))
+    }
+
+    /// Frees the memory of dropped objects.
+    pub(crate) fn shrink(&mut self) {
+        self.capacity = self.capacity.min(self.len());
+        self.shelves.shrink_to(self.cells_for(self.capacity));
+    }
+}
+
+/// A cell that the stock has given up, and that the caller must `swap_remove`.
+#[must_use]
+pub(crate) struct Removal(pub(crate) usize);

@@ -1,0 +1,50 @@
+//! The order in which a pool's sources last gained an idle object.
+
+use alloc::vec::Vec;
+
+use crate::pool::prefab::source::Source;
+use crate::util::list::{Links, List};
+
+/// It is empty until the pool has a prefab. Index 0 is the plain source.
+#[derive(Default)]
+pub(super) struct Recency {
+    links: Vec<Links>,
+    is_listed: Vec<bool>,
+    stalest_first: List,
+}
+
+impl Recency {
+    pub(super) fn add_prefab(&mut self) {
+        let is_first = self.links.is_empty();
+        let sources = self.links.len().max(1) + 1;
+        self.links.resize(sources, Links::default());
+        self.is_listed.resize(sources, false);
+        if is_first {
+            self.touch(Source::Plain);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn touch(&mut self, source: Source) {
+        let index = source.prefab().map_or(0, |prefab| prefab + 1);
+        let Some(is_listed) = self.is_listed.get_mut(index) else { return };
+        if core::mem::replace(is_listed, true) {
+            self.stalest_first.remove(&mut self.links, index);
+        }
+        self.stalest_first.push(&mut self.links, index);
+    }
+
+    /// The stalest source that is wanted. Those before it are forgotten until their next touch, so
+    /// this is amortised O(1).
+    pub(super) fn stalest(&mut self, is_wanted: impl Fn(Source) -> bool) -> Option<Source> {
+        loop {
+            let index = self.stalest_first.first()?;
+            let source = index.checked_sub(1).map_or(Source::Plain, Source::Prefab);
+            if is_wanted(source) {
+                return Some(source);
+            }
+            self.stalest_first.remove(&mut self.links, index);
+            self.is_listed[index] = false;
+        }
+    }
+}

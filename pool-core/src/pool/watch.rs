@@ -1,0 +1,260 @@
+//! Showing a game what has left a watched pool.
+
+use core::fmt;
+use core::ops::{Deref, DerefMut};
+
+use super::Pool;
+use super::ledger::ended::{Cause, ReleasedEntry};
+use super::prefab::PrefabId;
+use super::prefab::source::{Provenance, Source};
+use super::raw::release::not_watched;
+use crate::handle::Handle;
+use crate::handle::name::ShortName;
+use crate::object::poolable::Poolable;
+use crate::settings::Settings;
+
+/// # Seeing what left
+impl<T: Poolable> Pool<T> {
+    /// Shows each object that has been released since the last drain, as its life left it, and then
+    /// resets it. Returns how many it showed. O(1) for each, and a warm pool does not allocate.
+    ///
+    /// In a `watched` pool a release kills the handle and runs `on_release` as ever, but the object
+    /// waits for this call. It does not count toward `max_live` meanwhile, and cannot be reused, so
+    /// drain every frame. `detach` and `restore` make none wait.
+    ///
+    /// It goes in the order of release, over those that waited when it began. `visit` may do
+    /// anything to the pool. The object that it is shown is out of the pool until it returns, and
+    /// counts as dropped. If it panics, that object stays dropped and the others still wait.
+    ///
+    /// ```
+    /// # use pool_core::{Cause, Pool, Poolable};
+    /// #[derive(Poolable)]
+    /// #[pool(watched)]
+    /// struct Rock { size: u32 }
+    ///
+    /// let mut rocks = Pool::<Rock>::new();
+    /// let boulder = rocks.spawn(|rock| rock.size = 8);
+    /// rocks.release(boulder);
+    /// rocks.drain_released(|rock, rocks| {
+    ///     assert_eq!((rock.handle(), rock.cause()), (boulder, Cause::Released));
+    ///     rocks.spawn(|half| half.size = rock.size / 2);
+    /// });
+    /// assert_eq!(rocks.as_slice()[0].size, 4);
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// If the pool is not watched.
+    #[track_caller]
+    pub fn drain_released(&mut self, mut visit: impl FnMut(Released<'_, T>, &mut Self)) -> usize {
+        let mut drain = Drain::of(self);
+        while let Some(released) = drain.next(Some(self)) {
+            visit(released, self);
+        }
+        drain.shown
+    }
+
+    /// The objects that wait for [`drain_released`](Self::drain_released), in the order of release.
+    /// It leaves them waiting, so any number of systems can read them before the one drain. O(1) for
+    /// each.
+    ///
+    /// ```
+    /// # use pool_core::{Pool, Poolable};
+    /// #[derive(Poolable)]
+    /// #[pool(watched)]
+    /// struct Ship { bounty: u32 }
+    ///
+    /// let mut ships = Pool::<Ship>::new();
+    /// let ship = ships.spawn(|ship| ship.bounty = 50);
+    /// ships.release(ship);
+    ///
+    /// let score: u32 = ships.released().map(|ship| ship.bounty).sum();
+    /// let explosions = ships.released().count();
+    /// assert_eq!((score, explosions, ships.drain_released(|_, _| {})), (50, 1, 1));
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// If the pool is not watched.
+    #[track_caller]
+    pub fn released(&self) -> impl ExactSizeIterator<Item = ReleasedRef<'_, T>> {
+        self.erased().require_watched();
+        let mut cells = self.raw.stock.waiting();
+        self.raw.ledger.waiting.iter().map(move |entry| ReleasedRef {
+            object: &self.raw.objects.cells[cells.next().expect("each entry has an object")],
+            handle: entry.handle.cast(),
+            cause: entry.cause,
+            prefab: entry.provenance.source.prefab().and_then(|index| self.raw.catalogue.id(index)),
+        })
+    }
+
+    /// Like [`Self::take_back`] and then a loan of the object that has waited longest, in one swap.
+    #[inline]
+    fn trade(&mut self, lent: &mut T, source: Source) -> Option<ReleasedEntry> {
+        self.raw.objects.reset_lent(lent, source);
+        let (live, raw) = (self.len(), self.erased_mut());
+        raw.note_absence(source);
+        let (cell, entry) = raw.recall_waiting(live)?;
+        core::mem::swap(lent, &mut self.raw.objects.cells[cell]);
+        let raw = self.erased_mut();
+        raw.stock.make_idle(&mut raw.objects, source, cell);
+        Some(entry)
+    }
+
+    /// Resets an object that was lent, and makes it idle.
+    #[inline]
+    pub(super) fn take_back(&mut self, lent: &mut Option<T>, source: Source) {
+        let Some(object) = lent else { return };
+        self.raw.objects.reset_lent(object, source);
+        self.erased_mut().note_absence(source);
+        // The pool may have built another meanwhile. Out of memory, the push fails as any `Vec`'s does.
+        let _ = self.erased_mut().make_room(1);
+        self.raw.objects.push(lent);
+        self.erased_mut().take_back(source);
+    }
+}
+
+/// A drain in progress. It does not borrow the pool, which the user's closure may change or replace.
+pub(crate) struct Drain<T> {
+    pool_serial: usize,
+    /// The pool's `done_waiting`, once all that waited at the start are done.
+    end: u64,
+    lent: Option<T>,
+    lent_from: Provenance,
+    pub(crate) shown: usize,
+}
+
+impl<T: Poolable> Drain<T> {
+    #[track_caller]
+    pub(crate) fn of(pool: &Pool<T>) -> Self {
+        let end = pool.erased().end_of_drain();
+        Self {
+            pool_serial: pool.raw.catalogue.pool_serial(),
+            end,
+            lent: None,
+            lent_from: Provenance::PLAIN,
+            shown: 0,
+        }
+    }
+
+    /// For a holder that has no pool of this type yet. Nothing waits, but a type that is not watched
+    /// would make a later drain panic, so the first one does.
+    #[track_caller]
+    pub(crate) fn of_missing_pool() -> usize {
+        if !Settings::of::<T>().watched {
+            not_watched(ShortName::of::<T>());
+        }
+        0
+    }
+
+    /// It is apart from `next`, which in an unoptimised build has no stack for one more object.
+    #[cold]
+    fn drop_lent(&mut self) {
+        self.lent = None;
+    }
+
+    /// Gives back the object that was shown last, and takes the next. `pool` is the type's pool now.
+    #[inline]
+    pub(crate) fn next(&mut self, pool: Option<&mut Pool<T>>) -> Option<Released<'_, T>> {
+        let pool = pool.filter(|pool| pool.raw.catalogue.pool_serial() == self.pool_serial)?;
+        if pool.raw.catalogue.is_outdated(self.lent_from) && self.lent.is_some() {
+            pool.raw.counts.lent -= 1;
+            pool.raw.counts.dropped += 1;
+            self.drop_lent();
+        }
+        let is_done = pool.raw.counts.done_waiting >= self.end;
+        let ReleasedEntry { handle, provenance, cause } = match &mut self.lent {
+            Some(lent) if !is_done && pool.raw.settings.max_idle.is_none() => {
+                pool.trade(lent, self.lent_from.source)?
+            }
+            _ => {
+                pool.take_back(&mut self.lent, self.lent_from.source);
+                if is_done {
+                    return None;
+                }
+                let (removal, entry) = pool.erased_mut().lend_waiting()?;
+                self.lent = Some(pool.raw.objects.take(removal));
+                entry
+            }
+        };
+        let prefab = provenance.source.prefab().and_then(|index| pool.raw.catalogue.id(index));
+        (self.lent_from, self.shown) = (provenance, self.shown + 1);
+        Some(Released { object: self.lent.as_mut()?, handle: handle.cast(), cause, prefab })
+    }
+}
+
+/// An object whose life has ended, during [`Pool::drain_released`]. It derefs to the object, which
+/// has not been reset yet.
+pub struct Released<'a, T> {
+    object: &'a mut T,
+    handle: Handle<T>,
+    cause: Cause,
+    prefab: Option<PrefabId<T>>,
+}
+
+/// An object that waits for a drain, from [`Pool::released`]. It derefs to the object, which has not
+/// been reset yet.
+pub struct ReleasedRef<'a, T> {
+    object: &'a T,
+    handle: Handle<T>,
+    cause: Cause,
+    prefab: Option<PrefabId<T>>,
+}
+
+macro_rules! released_object {
+    ($name:ident) => {
+        impl<T> $name<'_, T> {
+            /// The handle that the object had. It is dead, but still finds its entry in a
+            /// [`SecondaryMap`](crate::SecondaryMap) until a later life of its slot is inserted there.
+            #[inline]
+            #[must_use]
+            pub fn handle(&self) -> Handle<T> {
+                self.handle
+            }
+
+            /// Why it was released.
+            #[inline]
+            #[must_use]
+            pub fn cause(&self) -> Cause {
+                self.cause
+            }
+
+            /// The prefab that it was spawned from, if any.
+            #[inline]
+            #[must_use]
+            pub fn prefab(&self) -> Option<PrefabId<T>> {
+                self.prefab
+            }
+        }
+
+        impl<T> Deref for $name<'_, T> {
+            type Target = T;
+
+            #[inline]
+            fn deref(&self) -> &T {
+                self.object
+            }
+        }
+
+        impl<T: fmt::Debug> fmt::Debug for $name<'_, T> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.debug_struct(stringify!($name))
+                    .field("handle", &self.handle)
+                    .field("cause", &self.cause)
+                    .field("prefab", &self.prefab)
+                    .field("object", &self.object)
+                    .finish()
+            }
+        }
+    };
+}
+
+released_object!(Released);
+released_object!(ReleasedRef);
+
+impl<T> DerefMut for Released<'_, T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut T {
+        self.object
+    }
+}

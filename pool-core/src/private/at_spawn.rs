@@ -1,0 +1,60 @@
+//! The two halves of a reset, for a `#[reset(EXPR)]` field and for a part that may have one.
+
+use core::mem;
+
+use super::probe::Field;
+use crate::object::reset::Reset;
+
+/// The whole of a reset, for a direct call of `reset`.
+#[inline]
+pub fn reset_in_halves(value: &mut impl Reset) {
+    value.__reset_at_release();
+    value.__reset_at_spawn();
+}
+
+impl<T: Reset> Field<T> {
+    #[inline]
+    pub fn __reset_at_spawn(part: &mut T) -> bool {
+        part.__reset_at_spawn()
+    }
+
+    /// Lets go of a value that the next spawn will overwrite, so that an idle object does not hold it.
+    #[inline]
+    pub fn __let_go(field: &mut T, _assign_default: fn(&mut T)) {
+        if mem::needs_drop::<T>() {
+            field.__reset_at_release();
+        }
+    }
+}
+
+/// The fallback for a type that is not `Reset`.
+pub trait ElseNoReset<T> {
+    #[inline]
+    fn __reset_at_spawn(_: &mut T) -> bool {
+        false
+    }
+
+    #[inline]
+    fn __let_go(field: &mut T, assign_default: fn(&mut T)) {
+        if mem::needs_drop::<T>() {
+            assign_default(field);
+        }
+    }
+}
+
+impl<T> ElseNoReset<T> for Field<T> {}
+
+impl<T: Default> Field<T> {
+    #[inline]
+    pub fn __assign_default(field: &mut T) {
+        *field = T::default();
+    }
+}
+
+/// The fallback for a type that is not `Default`, which keeps its value.
+pub trait ElseKeepValue<T> {
+    #[inline]
+    fn __assign_default(_: &mut T) {}
+}
+
+impl<T> ElseKeepValue<T> for Field<T> {}

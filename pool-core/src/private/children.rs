@@ -1,0 +1,304 @@
+//! Finding an object's children: in its `#[pool(owns)]` fields, and in the parts that it holds.
+
+use alloc::boxed::Box;
+use alloc::collections::{BTreeMap, VecDeque};
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::marker::PhantomData;
+
+use super::probe::Field;
+use crate::handle::any::AnyHandle;
+use crate::object::owns::Owns;
+use crate::object::reset::Fresh;
+use crate::util::tuples::for_each_tuple;
+
+pub type Visit<'a> = &'a mut dyn FnMut(AnyHandle);
+
+// A marked field is `Owns`, or else a collection of such values. Users need the second choice because
+// they cannot implement `Owns` for another crate's collection.
+
+impl<T: Owns> Field<T> {
+    #[inline]
+    pub fn __marked(field: &T) -> IsOwns<'_, T> {
+        IsOwns(field)
+    }
+}
+
+/// The fallback for a marked field that is not `Owns`.
+pub trait ElseNotOwns<T> {
+    #[inline]
+    fn __marked(field: &T) -> NotOwns<'_, T> {
+        NotOwns(field)
+    }
+}
+
+impl<T> ElseNotOwns<T> for Field<T> {}
+
+pub struct IsOwns<'a, T>(&'a T);
+
+impl<T: Owns> IsOwns<'_, T> {
+    #[inline]
+    pub fn __visit(self, visit: Visit<'_>) {
+        self.0.for_each_child(visit);
+    }
+}
+
+pub struct NotOwns<'a, T>(&'a T);
+
+impl<'a, T: YieldsHandles<'a>> NotOwns<'a, T> {
+    #[inline]
+    pub fn __visit(self, visit: Visit<'_>) {
+        self.0.visit_handles(visit);
+    }
+}
+
+/// Another crate's collection of handles. It is a trait for the same reason as [`YieldsParts`].
+pub trait YieldsHandles<'a> {
+    fn visit_handles(&'a self, visit: Visit<'_>);
+}
+
+impl<'a, T: 'a> YieldsHandles<'a> for T
+where
+    &'a T: IntoIterator<Item: Owns>,
+{
+    #[inline]
+    fn visit_handles(&'a self, visit: Visit<'_>) {
+        self.into_iter().for_each(|item| item.for_each_child(visit));
+    }
+}
+
+/// The fallback for a marked field that holds no handles. Its bound never holds, and words the error.
+pub trait ElseRefuse<T> {
+    fn __visit(self, visit: Visit<'_>)
+    where
+        T: Owns;
+}
+
+impl<T> ElseRefuse<T> for NotOwns<'_, T> {
+    fn __visit(self, visit: Visit<'_>)
+    where
+        T: Owns,
+    {
+        self.0.for_each_child(visit);
+    }
+}
+
+/// A derived type, or a standard container of such types, whose children need no mark on the field
+/// that holds it. A bare `Handle` does not implement this, since it may only refer to its object.
+pub trait Parts {
+    /// Whether a value can have children. Only for parts that are nested in two or more boxes or
+    /// lists can it be `true` when there are none, which costs a little time in each release.
+    const OWNS: bool = false;
+
+    /// Like [`Self::OWNS`], but it takes any box or list of parts to have children, without asking
+    /// those parts. A box or list asks its items this question instead of the first, so that the
+    /// constants of a type that contains itself do not depend on themselves.
+    const MAY_OWN: bool = false;
+
+    /// Whether this is, or directly holds, a pooled type with a `#[pool(transient)]` field.
+    const HAS_TRANSIENT: bool = false;
+
+    #[inline]
+    fn for_each_child(&self, _visit: Visit<'_>) {}
+}
+
+/// What a field's type says of itself through [`Parts`].
+#[derive(Clone, Copy)]
+pub struct Contents {
+    owns: bool,
+    has_transient: bool,
+}
+
+impl Contents {
+    const fn of<P: Parts + ?Sized>() -> Self {
+        Self { owns: P::OWNS, has_transient: P::HAS_TRANSIENT }
+    }
+
+    pub const fn or(self, other: Self) -> Self {
+        Self {
+            owns: self.owns | other.owns,
+            has_transient: self.has_transient | other.has_transient,
+        }
+    }
+
+    /// It is evaluated at compile time, so its panic is a compile error on the user's field.
+    #[track_caller]
+    pub const fn owns(self) -> bool {
+        assert!(
+            !self.has_transient,
+            "this field holds a type that has a `transient` field, which a restore would overwrite \
+             in a part; move the `transient` field up into the pooled type that holds the part"
+        );
+        self.owns
+    }
+}
+
+impl<T: Parts> Field<T> {
+    pub const __CONTENTS: Contents = Contents::of::<T>();
+    pub const __MAY_OWN: bool = T::MAY_OWN;
+
+    #[inline]
+    pub fn __for_each_child<'a>(field: &'a T, visit: Visit<'_>, _otherwise: fn(&'a T, Visit<'_>)) {
+        field.for_each_child(visit);
+    }
+}
+
+/// The fallback for a type that is not [`Parts`]. One of the probes below may still find children.
+pub trait ElseNoParts<T> {
+    const __CONTENTS: Contents = Contents::of::<()>();
+    const __MAY_OWN: bool = false;
+
+    #[inline]
+    fn __for_each_child<'a>(field: &'a T, visit: Visit<'_>, otherwise: fn(&'a T, Visit<'_>)) {
+        otherwise(field, visit);
+    }
+
+    #[inline]
+    fn __visit_children(_: &T, _: Visit<'_>) {}
+}
+
+impl<T> ElseNoParts<T> for Field<T> {}
+
+/// The probe for another crate's list or map of parts, such as a `SmallVec` or an `IndexMap`.
+pub struct Items<'a, T>(PhantomData<&'a T>);
+
+impl<'a, T: YieldsParts<'a>> Items<'a, T> {
+    pub const __CONTENTS: Contents = Contents::of::<Box<T::Part>>();
+    pub const __MAY_OWN: bool = true;
+
+    #[inline]
+    pub fn __visit_children(collection: &'a T, visit: Visit<'_>) {
+        collection.visit_children(visit);
+    }
+}
+
+/// A probe cannot ask for `&T: IntoIterator` directly. The compiler would try that before it knows `T`,
+/// and would recurse for ever through impls such as Bevy's for `&Res<T>`.
+pub trait YieldsParts<'a> {
+    type Part: Parts;
+
+    fn visit_children(&'a self, visit: Visit<'_>);
+}
+
+impl<'a, T: 'a> YieldsParts<'a> for T
+where
+    &'a T: IntoIterator<Item: BorrowedItem>,
+{
+    type Part = <<&'a T as IntoIterator>::Item as BorrowedItem>::Part;
+
+    #[inline]
+    fn visit_children(&'a self, visit: Visit<'_>) {
+        self.into_iter().for_each(|item| item.part().for_each_child(visit));
+    }
+}
+
+impl<T> ElseNoParts<T> for Items<'_, T> {}
+
+/// What a borrowed list or map of parts yields.
+pub trait BorrowedItem {
+    type Part: Parts;
+
+    fn part(&self) -> &Self::Part;
+}
+
+impl<P: Parts> BorrowedItem for &P {
+    type Part = P;
+
+    #[inline]
+    fn part(&self) -> &P {
+        self
+    }
+}
+
+impl<K, P: Parts> BorrowedItem for (&K, &P) {
+    type Part = P;
+
+    #[inline]
+    fn part(&self) -> &P {
+        self.1
+    }
+}
+
+/// The probe for a type parameter, which can say what it holds only through its `Fresh` bound.
+pub struct Parameter<T>(PhantomData<T>);
+
+impl<T: Fresh> Parameter<T> {
+    pub const __CONTENTS: Contents = Contents { owns: T::__OWNS_AS_PART, has_transient: false };
+    pub const __MAY_OWN: bool = true;
+
+    #[inline]
+    pub fn __visit_children(part: &T, visit: Visit<'_>) {
+        part.__for_each_child_as_part(visit);
+    }
+}
+
+impl<T> ElseNoParts<T> for Parameter<T> {}
+
+/// Types that hold no parts. They are listed so that they can stand beside a part in a tuple.
+macro_rules! no_parts {
+    ($($type:ty),*) => { $(impl Parts for $type {})* };
+}
+
+no_parts!((), u8, u16, u32, u64, usize, i8, i16, i32, i64, isize, f32, f64, bool, char, String);
+
+/// Containers of a part `P`, each with its constants and an expression that visits its children.
+macro_rules! containers {
+    ($owns:expr, $may_own:expr; $([$($params:tt)*] $type:ty => |$this:ident, $visit:ident| $body:expr;)*) => {$(
+        impl<P: Parts, $($params)*> Parts for $type {
+            const OWNS: bool = $owns;
+            const MAY_OWN: bool = $may_own;
+            const HAS_TRANSIENT: bool = P::HAS_TRANSIENT;
+
+            #[inline]
+            fn for_each_child(&self, $visit: Visit<'_>) {
+                let $this = self;
+                $body;
+            }
+        }
+    )*};
+}
+
+#[inline]
+fn in_each<'a, P: Parts + 'a>(parts: impl IntoIterator<Item = &'a P>, visit: Visit<'_>) {
+    parts.into_iter().for_each(|part| part.for_each_child(visit));
+}
+
+containers! {
+    P::OWNS, P::MAY_OWN;
+    [] Option<P> => |option, visit| in_each(option, visit);
+    [const N: usize] [P; N] => |array, visit| in_each(array, visit);
+}
+
+containers! {
+    P::MAY_OWN, true;
+    [] Box<P> => |boxed, visit| P::for_each_child(boxed, visit);
+    [] Box<[P]> => |list, visit| in_each(list, visit);
+    [] Vec<P> => |list, visit| in_each(list, visit);
+    [] VecDeque<P> => |list, visit| in_each(list, visit);
+    [K] BTreeMap<K, P> => |map, visit| in_each(map.values(), visit);
+}
+
+#[cfg(feature = "std")]
+containers! {
+    P::MAY_OWN, true;
+    [K, S] std::collections::HashMap<K, P, S> => |map, visit| {
+        crate::object::owns::in_handle_order(|list| in_each(map.values(), list), visit)
+    };
+}
+
+macro_rules! tuple {
+    ($($param:ident $index:tt),*) => {
+        impl<$($param: Parts),*> Parts for ($($param,)*) {
+            const OWNS: bool = $($param::OWNS)||*;
+            const MAY_OWN: bool = $($param::MAY_OWN)||*;
+            const HAS_TRANSIENT: bool = $($param::HAS_TRANSIENT)||*;
+
+            #[inline]
+            fn for_each_child(&self, visit: Visit<'_>) {
+                $(self.$index.for_each_child(visit);)*
+            }
+        }
+    };
+}
+
+for_each_tuple!(tuple);

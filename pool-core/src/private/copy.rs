@@ -1,0 +1,270 @@
+//! Copying a value into the buffers that another already has, for snapshots and prefabs.
+//!
+//! `clone_from` is meant for this, and the standard collections do it well. But a derived
+//! `clone_from` replaces the whole value, and so does a tuple's. [`Refill`] goes field by field and
+//! item by item instead. A field whose type does not implement it is copied by `clone_from`.
+
+use alloc::boxed::Box;
+use alloc::collections::VecDeque;
+use alloc::rc::Rc;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::cell::RefCell;
+use core::{iter, mem};
+
+use super::probe::Field;
+use crate::handle::Handle;
+use crate::handle::any::AnyHandle;
+use crate::util::tuples::for_each_tuple;
+
+/// A type that can be copied into its own buffers. `#[pool(rollback)]` implements it.
+pub trait Refill {
+    /// Whether a reset frees memory that a refill would use again, as it does the strings in a `Vec`.
+    /// A prefab's object takes the template's value for such a field, instead of being reset.
+    #[inline]
+    fn reset_frees() -> bool {
+        false
+    }
+
+    fn refill(&mut self, source: &Self);
+}
+
+impl<T: Refill> Field<T> {
+    #[inline]
+    pub fn __reset_frees() -> bool {
+        T::reset_frees()
+    }
+
+    pub const __IS_REFILL: bool = true;
+
+    #[inline]
+    pub fn __copy(field: &mut T, source: &T) {
+        field.refill(source);
+    }
+}
+
+// A prefab's object shares this pointer with the template, so a reset would allocate a new one.
+impl<T: ?Sized> Field<Rc<T>> {
+    #[inline]
+    pub fn __reset_frees() -> bool {
+        true
+    }
+}
+
+#[cfg(target_has_atomic = "ptr")]
+impl<T: ?Sized> Field<alloc::sync::Arc<T>> {
+    #[inline]
+    pub fn __reset_frees() -> bool {
+        true
+    }
+}
+
+/// The fallback for any other type. Its values may be guards, so a release must always drop them.
+pub trait ElseClone<T> {
+    #[inline]
+    fn __reset_frees() -> bool {
+        false
+    }
+
+    const __IS_REFILL: bool = false;
+
+    #[inline]
+    fn __copy(field: &mut T, source: &T)
+    where
+        T: Clone,
+    {
+        field.clone_from(source);
+    }
+}
+
+impl<T> ElseClone<T> for Field<T> {}
+
+/// Whether dropping a `T` frees memory that a copy would use again. It must be `Refill` or plain data
+/// in buffers, since any other value may be a guard.
+#[inline]
+pub fn drop_frees<T>(is_refill: bool, shares_nothing: bool) -> bool {
+    mem::needs_drop::<T>() && (is_refill || shares_nothing)
+}
+
+/// A snapshot starts each object as a clone. Asking here reports that once, on the attribute.
+#[inline]
+pub fn must_be_clone<T: Clone>() {}
+
+/// Types that are copied whole. They are listed so that they can stand beside a part in a tuple, and
+/// so that a prefab keeps the memory of a list of them.
+macro_rules! by_clone_from {
+    ($([$($params:tt)*] $type:ty),* $(,)?) => {$(
+        #[doc(hidden)]
+        impl<$($params)*> Refill for $type {
+            #[inline]
+            fn refill(&mut self, source: &Self) {
+                self.clone_from(source);
+            }
+        }
+    )*};
+}
+
+by_clone_from! {
+    [] u8, [] u16, [] u32, [] u64, [] u128, [] usize, [] i8, [] i16, [] i32, [] i64, [] i128, [] isize,
+    [] f32, [] f64, [] bool, [] char, [] core::time::Duration, [] &str, [] AnyHandle, [T] Handle<T>,
+}
+
+/// Its own `clone_from` is not inlined, and a snapshot would make that call for every object.
+impl Refill for String {
+    #[inline]
+    fn refill(&mut self, source: &Self) {
+        self.clear();
+        self.push_str(source);
+    }
+}
+
+/// Text with no spare capacity. A clone always allocates, so it is left alone while it is right.
+macro_rules! fixed_texts {
+    ($($type:ty),*) => {$(
+        impl Refill for $type {
+            #[inline]
+            fn reset_frees() -> bool {
+                true
+            }
+
+            #[inline]
+            fn refill(&mut self, source: &Self) {
+                if self != source {
+                    self.clone_from(source);
+                }
+            }
+        }
+    )*};
+}
+
+fixed_texts!(Box<str>, alloc::ffi::CString);
+
+#[inline]
+fn refill_each<'a, T: Refill + 'a>(
+    items: impl IntoIterator<Item = &'a mut T>,
+    sources: impl IntoIterator<Item = &'a T>,
+) {
+    iter::zip(items, sources).for_each(|(item, source)| item.refill(source));
+}
+
+macro_rules! lists {
+    ($($list:ident),*) => {$(
+        impl<T: Refill + Clone> Refill for $list<T> {
+            #[inline]
+            fn reset_frees() -> bool {
+                mem::needs_drop::<T>()
+            }
+
+            #[inline]
+            fn refill(&mut self, source: &Self) {
+                if mem::needs_drop::<T>() {
+                    self.truncate(source.len());
+                    refill_each(&mut *self, source);
+                    self.extend(source.iter().skip(self.len()).cloned());
+                } else {
+                    // The items have no buffers to keep, and this copies them in bulk.
+                    self.clone_from(source);
+                }
+            }
+        }
+    )*};
+}
+
+lists!(Vec, VecDeque);
+
+impl<T: Refill, const N: usize> Refill for [T; N] {
+    #[inline]
+    fn reset_frees() -> bool {
+        T::reset_frees()
+    }
+
+    #[inline]
+    fn refill(&mut self, source: &Self) {
+        refill_each(self, source);
+    }
+}
+
+impl<T: Refill> Refill for Box<T> {
+    #[inline]
+    fn reset_frees() -> bool {
+        T::reset_frees()
+    }
+
+    #[inline]
+    fn refill(&mut self, source: &Self) {
+        T::refill(self, source);
+    }
+}
+
+impl<T: Refill> Refill for RefCell<T> {
+    #[inline]
+    fn reset_frees() -> bool {
+        T::reset_frees()
+    }
+
+    #[inline]
+    fn refill(&mut self, source: &Self) {
+        self.get_mut().refill(&source.borrow());
+    }
+}
+
+impl<T: Refill + Clone> Refill for Option<T> {
+    #[inline]
+    fn reset_frees() -> bool {
+        mem::needs_drop::<T>()
+    }
+
+    #[inline]
+    fn refill(&mut self, source: &Self) {
+        match (self, source) {
+            (Some(value), Some(source)) => value.refill(source),
+            (option, _) => option.clone_from(source),
+        }
+    }
+}
+
+macro_rules! tuple {
+    ($($param:ident $index:tt),*) => {
+        impl<$($param: Refill),*> Refill for ($($param,)*) {
+            #[inline]
+            fn reset_frees() -> bool {
+                $($param::reset_frees())||*
+            }
+
+            #[inline]
+            fn refill(&mut self, source: &Self) {
+                $(self.$index.refill(&source.$index);)*
+            }
+        }
+    };
+}
+
+for_each_tuple!(tuple);
+
+/// A hash table's own `clone_from` reallocates whenever the two capacities differ. A table that has
+/// grown keeps its memory here, at the price of hashing each key again.
+#[cfg(feature = "std")]
+macro_rules! hash_tables {
+    ($($table:ident<K $(, $value:ident)?> = $clone:expr;)*) => {$(
+        impl<K, $($value: Clone,)? S> Refill for std::collections::$table<K, $($value,)? S>
+        where
+            K: Clone + Eq + core::hash::Hash,
+            S: Clone + core::hash::BuildHasher,
+        {
+            fn refill(&mut self, source: &Self) {
+                self.clear();
+                if self.capacity() > source.capacity() {
+                    self.extend(source.iter().map($clone));
+                } else {
+                    self.clone_from(source);
+                }
+            }
+        }
+    )*};
+}
+
+#[cfg(feature = "std")]
+hash_tables! {
+    HashMap<K, V> = |(key, value)| (key.clone(), value.clone());
+    HashSet<K> = K::clone;
+}

@@ -1,0 +1,103 @@
+//! "`FromFile`, else `Deserialize`, else not at all", for a field of a `#[pool(from_file)]` type.
+
+use core::marker::PhantomData;
+use core::mem;
+
+use serde::de::DeserializeOwned;
+
+use crate::files::prefabs::fields::{FromFile, read_whole};
+
+pub use core::result::Result;
+pub use serde::de::Deserializer;
+
+pub use crate::files::prefabs::fields::{PendingChildren, Table, refuse};
+pub use crate::files::prefabs::keys_set::KeysSet;
+pub use crate::files::prefabs::problem::Place;
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __pool_core_from_file {
+    ($($item:tt)*) => { $($item)* };
+}
+
+pub struct Key<T>(PhantomData<T>);
+
+impl<T: FromFile> Key<T> {
+    #[inline]
+    pub fn __of(field: &mut T) -> InPieces<'_, T> {
+        InPieces(field)
+    }
+}
+
+pub trait ElseWhole<T> {
+    #[inline]
+    fn __of(field: &mut T) -> Whole<'_, T> {
+        Whole(field)
+    }
+}
+
+impl<T> ElseWhole<T> for Key<T> {}
+
+pub struct InPieces<'a, T>(&'a mut T);
+
+impl<T: FromFile> InPieces<'_, T> {
+    pub fn __read<'de, D: Deserializer<'de>>(
+        self,
+        value: D,
+        place: &Place<'_>,
+    ) -> Result<KeysSet, D::Error> {
+        self.0.read(value, place)
+    }
+
+    pub fn __merge(self, variant: &mut T, given: &KeysSet) {
+        self.0.merge(variant, given);
+    }
+
+    #[inline]
+    pub fn __adopt(self, children: &mut PendingChildren<'_>) {
+        self.0.adopt(children);
+    }
+
+    #[inline]
+    pub fn __reset_unset(self, given: &KeysSet) -> bool {
+        self.0.reset_unset(given)
+    }
+}
+
+pub struct Whole<'a, T>(&'a mut T);
+
+impl<T> Whole<'_, T> {
+    pub fn __merge(self, variant: &mut T, _: &KeysSet) {
+        mem::swap(self.0, variant);
+    }
+
+    #[inline]
+    pub fn __adopt(self, _: &mut PendingChildren<'_>) {}
+
+    #[inline]
+    pub fn __reset_unset(self, _: &KeysSet) -> bool {
+        false
+    }
+}
+
+impl<T: DeserializeOwned> Whole<'_, T> {
+    pub fn __read<'de, D: Deserializer<'de>>(
+        self,
+        value: D,
+        place: &Place<'_>,
+    ) -> Result<KeysSet, D::Error> {
+        read_whole(self.0, value, place)
+    }
+}
+
+pub trait ElseUnreadable: Sized {
+    fn __read<'de, D: Deserializer<'de>>(
+        self,
+        value: D,
+        place: &Place<'_>,
+    ) -> Result<KeysSet, D::Error> {
+        refuse(value, place)
+    }
+}
+
+impl<T> ElseUnreadable for Whole<'_, T> {}

@@ -1,0 +1,200 @@
+//! The pools, as the inspector reads them.
+
+#![allow(missing_docs, missing_debug_implementations, reason = "hidden from users")]
+
+use alloc::vec::Vec;
+use core::any::TypeId;
+use core::fmt::Debug;
+use core::time::Duration;
+
+use crate::config::{PoolConfig, RegistryConfig};
+use crate::handle::Handle;
+use crate::handle::any::AnyHandle;
+use crate::host::all_pools::ReadPools;
+use crate::host::any_pool::AnyPool;
+use crate::host::leaks::Leak;
+use crate::host::lending::Hosted;
+use crate::host::report::{Report, ReportRow};
+use crate::host::{Host, leaks, trait_objects};
+use crate::object::survey::{RebuiltField, rebuilt_fields};
+use crate::pool::ledger::timers::Moment;
+use crate::pool::raw::trace::Origin;
+use crate::pool::stats::Stats;
+use crate::registry::RegistryOf;
+use crate::registry::storage::Kind;
+use crate::settings::{Settings, WhenFull};
+
+#[cfg(feature = "std")]
+pub fn singleton() -> crate::bounds::Singleton {
+    crate::bounds::Singleton::current()
+}
+
+/// Each pool's [next `prewarm`](PoolFacts::next_prewarm), and every other setting that has changed since
+/// it was built, so that this can take the place of the config that the game has now.
+pub fn suggested_config(pools: &[PoolFacts]) -> RegistryConfig {
+    let report = Report::new(pools.iter().map(|it| it.row).collect());
+    let changed = pools.iter().filter(|it| it.changes != PoolConfig::new());
+    RegistryConfig {
+        pools: changed.map(|it| (report.label(&it.row), it.changes.clone())).collect(),
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct PoolView<'a>(pub(super) &'a dyn AnyPool);
+
+/// What is read even with no page open.
+#[derive(Clone, Copy)]
+pub struct PoolCounts {
+    pub id: TypeId,
+    pub stats: Stats,
+    pub evicted: u64,
+    /// How far it has been ticked.
+    pub clock: Duration,
+}
+
+pub struct PoolFacts {
+    pub row: ReportRow,
+    pub evicted: u64,
+    changes: PoolConfig,
+    pub prewarm: usize,
+    /// A game in progress has not shown all its needs, so this is never lower, and if higher has
+    /// room to spare.
+    pub next_prewarm: usize,
+    pub max_live: Option<usize>,
+    pub max_idle: Option<usize>,
+    pub lifetime: Option<Duration>,
+    pub when_full: WhenFull,
+    pub is_watched: bool,
+    pub is_manual: bool,
+    pub is_in_place: bool,
+    pub is_tracing: bool,
+    pub rebuilt_fields: Vec<RebuiltField>,
+}
+
+pub struct ObjectView<'a> {
+    pool: &'a dyn AnyPool,
+    position: usize,
+    pub handle: Handle<()>,
+    pub prefab: Option<Option<&'a str>>,
+    pub time_left: Option<Duration>,
+    pub origin: Option<Origin>,
+    /// If its type lists `Debug`.
+    pub fields: Option<&'a dyn Debug>,
+}
+
+impl<'a> PoolView<'a> {
+    pub fn counts(self) -> PoolCounts {
+        let pool = self.0.raw();
+        let clock = pool.ledger.columns.timers.since(Moment::default());
+        PoolCounts {
+            id: pool.pooled().id,
+            stats: pool.stats(),
+            evicted: pool.counts.evicted,
+            clock,
+        }
+    }
+
+    pub fn facts(self) -> PoolFacts {
+        let (pool, settings) = (self.0.raw(), &self.0.raw().settings);
+        let row = ReportRow::of(pool);
+        let next_prewarm = match row.suggested_prewarm {
+            peak if row.can_prewarm && peak > settings.prewarm => {
+                (peak + peak / 4).min(settings.idle_limit()).min(settings.stock_limit())
+            }
+            _ => settings.prewarm,
+        };
+        PoolFacts {
+            row,
+            next_prewarm,
+            evicted: pool.counts.evicted,
+            changes: PoolConfig::between(
+                &pool.built_with,
+                &Settings { prewarm: next_prewarm, ..*settings },
+            ),
+            prewarm: settings.prewarm,
+            max_live: settings.max_live,
+            max_idle: settings.max_idle,
+            lifetime: settings.lifetime,
+            when_full: settings.when_full,
+            is_watched: settings.watched,
+            is_manual: settings.manual,
+            is_in_place: pool.ledger.slots.is_in_place(),
+            is_tracing: pool.is_tracing(),
+            rebuilt_fields: rebuilt_fields(pool.pooled().surveyor),
+        }
+    }
+
+    /// The live objects by slot, from this one on. That order stands still while others come and go.
+    pub fn objects(self, first_slot: usize) -> impl Iterator<Item = ObjectView<'a>> {
+        let (pool, ledger) = (self.0.raw(), &self.0.raw().ledger);
+        (first_slot..ledger.slots.count()).filter_map(move |slot| {
+            let handle = ledger.slots.handle_of(slot)?;
+            Some(ObjectView {
+                pool: self.0,
+                position: ledger.slots.position(handle)?,
+                handle,
+                prefab: ledger
+                    .provenance_of(handle)
+                    .source
+                    .prefab()
+                    .map(|it| pool.catalogue.name(it)),
+                time_left: ledger.columns.timers.time_left(slot),
+                origin: pool.origin(handle),
+                fields: trait_objects::get::<dyn Debug>(self.0, handle),
+            })
+        })
+    }
+}
+
+impl ObjectView<'_> {
+    pub fn for_each_child(&self, visit: &mut dyn FnMut(AnyHandle)) {
+        self.pool.raw().for_each_child(self.position, &mut |child| {
+            if !child.untyped.dangles() {
+                visit(child);
+            }
+        });
+    }
+}
+
+//~ What `pool-inspect` can reach.
+
+/// What `pool-inspect` can show: a registry of either kind, or any [`Host`]. Its methods are hidden and
+/// may change, so implement `Host` instead.
+#[diagnostic::on_unimplemented(
+    message = "the inspector cannot show a `{Self}`",
+    note = "give it a `Registry`, a `LocalRegistry` or a `pool_core::host::Host`"
+)]
+pub trait Inspectable {
+    #[doc(hidden)]
+    fn __for_each(&self, visit: &mut dyn FnMut(PoolView<'_>));
+    #[doc(hidden)]
+    fn __leaks(&self, older_than: Duration) -> Vec<Leak>;
+    #[doc(hidden)]
+    fn __trace(&mut self, is_on: bool);
+}
+
+macro_rules! inspectable {
+    ([$($params:tt)*] $holder:ty, |$own:ident| $pools:expr, $trace:expr) => {
+        #[diagnostic::do_not_recommend]
+        impl<$($params)*> Inspectable for $holder {
+            fn __for_each(&self, visit: &mut dyn FnMut(PoolView<'_>)) {
+                let $own = self;
+                ReadPools::for_each($pools, &mut |pool| visit(PoolView(pool)));
+            }
+
+            fn __leaks(&self, older_than: Duration) -> Vec<Leak> {
+                let $own = self;
+                leaks::find($pools, older_than)
+            }
+
+            fn __trace(&mut self, is_on: bool) {
+                $trace(self, is_on);
+            }
+        }
+    };
+}
+
+inspectable!([K: Kind] RegistryOf<K>, |registry| registry, Self::trace);
+inspectable!([H: Host + ?Sized] H, |host| &Hosted(host), Self::trace);
+#[cfg(feature = "std")]
+inspectable!([] crate::bounds::Singleton, |singleton| singleton, |_, is_on| crate::global::trace(is_on));

@@ -1,0 +1,113 @@
+//! The probes behind a [`Survey`], and behind [`assert_recycles`](crate::assert_recycles).
+
+use super::probe::Field;
+use crate::object::reset::Fresh;
+use crate::object::survey::Survey;
+
+impl<T: Fresh> Field<T> {
+    pub fn __survey_part(survey: &mut Survey) {
+        T::__survey(survey);
+    }
+
+    pub fn __swap_kept(part: &mut T, other: &mut T) {
+        part.__swap_kept(other);
+    }
+
+    pub fn __fresh() -> Option<T> {
+        Some(T::fresh())
+    }
+}
+
+/// The fallback for a type that is not `Fresh`.
+pub trait ElseNotFresh<T> {
+    fn __survey_part(_: &mut Survey) {}
+
+    fn __swap_kept(_: &mut T, _: &mut T) {}
+
+    fn __fresh() -> Option<T> {
+        None
+    }
+}
+
+impl<T> ElseNotFresh<T> for Field<T> {}
+
+impl<T: Default> Field<T> {
+    /// Notes the first of these unmarked `fields` whose value in the type's own `Default` no life
+    /// would start with. `compare` says that for each of them. Spaces separate their names.
+    pub fn __check_default<const N: usize>(
+        survey: &mut Survey,
+        fields: &'static str,
+        compare: fn(&T) -> [bool; N],
+    ) {
+        survey.check_default(core::any::type_name::<T>(), fields, &|is_ignored| {
+            is_ignored.copy_from_slice(&compare(&T::default()));
+        });
+    }
+
+    pub fn __default() -> Option<T> {
+        Some(T::default())
+    }
+}
+
+/// The fallback for a type that is not `Default`.
+pub trait ElseNoDefault<T> {
+    #[inline]
+    fn __check_default<const N: usize>(_: &mut Survey, _: &'static str, _: fn(&T) -> [bool; N]) {}
+
+    fn __default() -> Option<T> {
+        None
+    }
+}
+
+impl<T> ElseNoDefault<T> for Field<T> {}
+
+/// Builds a value, unless the type has no such value.
+type Builder<T> = fn() -> Option<T>;
+
+impl<T: PartialEq> Field<T> {
+    /// Whether `value` is neither the field's `start` nor the `default` of its type.
+    pub fn __is_ignored(value: &T, start: Builder<T>, default: Builder<T>) -> bool {
+        // A value that changes from one call to the next, as a new id does, proves nothing.
+        let differs = |build: Builder<T>| {
+            build().map(|other| other != *value && build().is_some_and(|again| again == other))
+        };
+        match differs(default) {
+            Some(false) => false,
+            from_default => differs(start).or(from_default) == Some(true),
+        }
+    }
+}
+
+/// The fallback for a type whose values cannot be compared.
+pub trait ElseNoEquality<T> {
+    fn __is_ignored(_: &T, _: Builder<T>, _: Builder<T>) -> bool {
+        false
+    }
+}
+
+impl<T> ElseNoEquality<T> for Field<T> {}
+
+impl<T: PartialEq + Default> Field<T> {
+    /// A shorter [`Self::__is_ignored`], for a type that starts as its `Default`.
+    pub fn __is_not_default(value: &T) -> bool {
+        *value != T::default()
+    }
+}
+
+/// The fallback for a type that cannot be compared with its `Default`.
+pub trait ElseAsDefault<T> {
+    fn __is_not_default(_: &T) -> bool {
+        false
+    }
+}
+
+impl<T> ElseAsDefault<T> for Field<T> {}
+
+/// The shortest [`Field::__is_ignored`], for arrays of numbers.
+pub fn is_not_zero<T: PartialEq + Fresh>(value: &T) -> bool {
+    *value != T::fresh()
+}
+
+pub fn any_element<E>(array: &[E], test: fn(&E) -> bool) -> bool {
+    array.iter().any(test)
+}

@@ -1,0 +1,415 @@
+//! Building and resetting a field that has no `#[reset]` attribute.
+//!
+//! The derive writes a chain of three [probes](super::probe). Each one either does the work or
+//! passes the field on to the next:
+//!
+//! ```text
+//! Field::<T>::__reset(&mut self.field).__or_clear(|it| it.clear()).__finish()
+//! ```
+//!
+//! | `T` | `__reset` | `__or_clear` | `__finish` |
+//! |---|---|---|---|
+//! | `Vec<u8>`, which is `Reset` | resets it | | |
+//! | `SmallVec<[u8; 4]>`, a [`Collection`] | passes | calls its own `clear` | |
+//! | `Vec3`, which is only `Default` | passes | passes | assigns the default |
+//! | `[Vec3; 64]`, which is not even that | passes | passes | assigns each element |
+//!
+//! The same chain builds a new value, and tells a survey whether the field is rebuilt. Only its
+//! first call differs, which picks the [`Job`]. Every job ends in the same `__finish`, so a type that
+//! has no starting value causes the same error each time, and rustc shows that error once.
+
+use alloc::boxed::Box;
+use alloc::rc::Rc;
+#[cfg(target_has_atomic = "ptr")]
+use alloc::sync::Arc;
+use core::any::TypeId;
+use core::marker::PhantomData;
+use core::mem;
+use core::ops::{Deref, DerefMut};
+
+use super::probe::Field;
+use crate::object::reset::{Fresh, Reset};
+use crate::object::std_types::{array_of, boxed_array_of};
+use crate::object::survey::FieldSurvey;
+
+impl<T: Reset> Field<T> {
+    #[inline]
+    pub fn __build() -> Pending<T, BuildAndReset> {
+        Pending::new(BuildAndReset)
+    }
+
+    #[inline]
+    pub fn __reset(field: &mut T) -> Done {
+        field.__reset_at_release();
+        Done
+    }
+
+    pub fn __note_if_rebuilt(_: FieldSurvey<'_>) -> Done {
+        Done
+    }
+}
+
+/// The chain's short form, for a type that is spelled like a standard one, such as `String`.
+impl<T: Reset + Fresh> Field<T> {
+    #[inline]
+    pub fn __standard() -> T {
+        T::fresh()
+    }
+
+    #[inline]
+    pub fn __reset_standard(field: &mut T) {
+        field.reset();
+    }
+}
+
+impl<T> Field<T> {
+    /// Builds a `keep` or `with` field, on which `Reset` is never called.
+    #[inline]
+    pub fn __build_untouched() -> Pending<T, Build> {
+        Pending::new(Build)
+    }
+}
+
+/// The fallback for a type that is not `Reset`.
+pub trait ElseAssign<T> {
+    #[inline]
+    fn __build() -> Pending<T, Build> {
+        Pending::new(Build)
+    }
+
+    #[inline]
+    fn __reset(field: &mut T) -> Pending<T, Assign<'_, T>> {
+        Pending::new(Assign(field))
+    }
+
+    fn __note_if_rebuilt(survey: FieldSurvey<'_>) -> Pending<T, FieldSurvey<'_>> {
+        Pending::new(survey)
+    }
+
+    /// A type may only have a standard name, as `chrono::Duration` does.
+    #[inline]
+    fn __standard() -> T
+    where
+        T: HasStartingValue,
+    {
+        T::starting_value()
+    }
+
+    #[inline]
+    fn __reset_standard(field: &mut T)
+    where
+        T: HasStartingValue,
+    {
+        *field = T::starting_value();
+    }
+}
+
+impl<T> ElseAssign<T> for Field<T> {}
+
+/// The rest of a chain whose job is done.
+pub struct Done;
+
+impl Done {
+    #[inline]
+    pub fn __or_clear(self, _: fn(Self)) -> Self {
+        self
+    }
+
+    /// It is never called. It lets the closure compile when the field is no collection.
+    pub fn clear(self) {}
+
+    #[inline]
+    pub fn __finish(self) {}
+}
+
+/// The rest of a chain that has yet to do its job `J` on a `T`.
+pub struct Pending<T, J>(J, PhantomData<T>);
+
+impl<T, J> Pending<T, J> {
+    #[inline]
+    fn new(job: J) -> Self {
+        Self(job, PhantomData)
+    }
+}
+
+/// How another crate's collection is recognised without depending on that crate.
+pub trait Collection:
+    Default + IntoIterator + FromIterator<Self::Item> + Extend<Self::Item>
+{
+}
+
+impl<T: Default + IntoIterator + FromIterator<T::Item> + Extend<T::Item>> Collection for T {}
+
+/// A collection that wraps another, as Bevy's `EntityHashMap` does, may have its `clear` through
+/// `DerefMut`.
+impl<T: Collection + DerefMut<Target: Collection>, J: Job<T>> Pending<T, J> {
+    #[inline]
+    pub fn __or_clear<R>(mut self, clear: impl FnOnce(&mut ThroughDeref<'_, T>) -> R) -> Done {
+        // The inner collection's `clear` would miss any other field of the wrapper.
+        let is_only_a_wrapper = size_of::<T>() == size_of::<T::Target>();
+        self.0.clear_if(is_only_a_wrapper, |field| drop(clear(&mut ThroughDeref(field))));
+        Done
+    }
+}
+
+/// Derefs to a `T`. Unlike a `&mut T`, it lets the search for a method go on to `T`'s own target,
+/// because [`ElseNoClear`] does not stop that search.
+pub struct ThroughDeref<'a, T>(&'a mut T);
+
+impl<T> Deref for ThroughDeref<'_, T> {
+    type Target = T;
+
+    #[inline]
+    fn deref(&self) -> &T {
+        self.0
+    }
+}
+
+impl<T> DerefMut for ThroughDeref<'_, T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut T {
+        self.0
+    }
+}
+
+/// The fallback for a collection that wraps no other.
+pub trait ElseOwnClear<T> {
+    fn __or_clear<R: 'static>(self, clear: impl FnOnce(&mut T) -> R) -> Done;
+}
+
+impl<T: Collection, J: Job<T>> ElseOwnClear<T> for Pending<T, J> {
+    #[inline]
+    fn __or_clear<R: 'static>(mut self, clear: impl FnOnce(&mut T) -> R) -> Done {
+        let has_clear = TypeId::of::<R>() != TypeId::of::<NoClear>();
+        self.0.clear_if(has_clear, |field| drop(clear(field)));
+        Done
+    }
+}
+
+/// What `it.clear()` returns for a collection that has no such method.
+pub struct NoClear;
+
+/// It takes `&&mut T`, so the compiler tries it after every `clear(&mut self)`, even a trait's.
+pub trait ElseNoClear {
+    fn clear(&self) -> NoClear {
+        NoClear
+    }
+}
+
+impl<T: Collection> ElseNoClear for &mut T {}
+
+/// The fallback for a type that is no collection. It takes a reference, so that it is tried last.
+pub trait ElseNoCollection<T, J> {
+    fn __or_clear(&mut self, _: fn(Done)) -> Pending<T, &mut J>;
+}
+
+impl<T, J> ElseNoCollection<T, J> for Pending<T, J> {
+    #[inline]
+    fn __or_clear(&mut self, _: fn(Done)) -> Pending<T, &mut J> {
+        Pending::new(&mut self.0)
+    }
+}
+
+impl<T: Fresh, J: Job<T>> Pending<T, J> {
+    #[inline]
+    pub fn __finish(mut self) -> J::Output {
+        self.0.with_fresh(T::fresh)
+    }
+}
+
+/// The fallback for a type that is not `Fresh`. `Needed` is the type that must be `Default`: the
+/// field's own, or that of what it holds.
+pub trait ElseDefault<Needed, Output> {
+    fn __finish(self) -> Output
+    where
+        Needed: HasStartingValue;
+}
+
+/// It is on a reference, so that the compiler tries the impls below first.
+impl<T, J: Job<T>> ElseDefault<T, J::Output> for &mut Pending<T, J> {
+    #[inline]
+    fn __finish(self) -> J::Output
+    where
+        T: HasStartingValue,
+    {
+        self.0.with_default(T::starting_value)
+    }
+}
+
+/// Types that hold values of `E`, which can be given their defaults where they are.
+macro_rules! defaults_in_place {
+    ($([$($params:tt)*] $type:ty = $build:expr, |$field:ident| $assign:expr;)*) => {$(
+        impl<E: Default, J: Job<$type>, $($params)*> ElseDefault<E, J::Output> for Pending<$type, J> {
+            #[inline]
+            fn __finish(mut self) -> J::Output {
+                self.0.with_default_inside::<E>(|| $build, |$field| $assign)
+            }
+        }
+    )*};
+}
+
+// An array's own `Default` stops at 32 elements.
+defaults_in_place! {
+    [const N: usize] [E; N] = array_of(E::default), |array| array.fill_with(E::default);
+    [const N: usize] Box<[E; N]> = boxed_array_of(E::default), |array| array.fill_with(E::default);
+    [] Rc<E> = Rc::default(), |shared| match Rc::get_mut(shared) {
+        Some(value) => *value = E::default(),
+        None => *shared = Rc::default(),
+    };
+}
+
+#[cfg(target_has_atomic = "ptr")]
+defaults_in_place! {
+    [] Arc<E> = Arc::default(), |shared| match Arc::get_mut(shared) {
+        Some(value) => *value = E::default(),
+        None => *shared = Arc::default(),
+    };
+}
+
+#[diagnostic::on_unimplemented(
+    message = "this field needs a starting value, and `{Self}` has none",
+    label = "it is neither `Fresh` nor `Default`",
+    note = "give it a value with `#[reset(VALUE)]`, or with `#[reset(keep = VALUE)]` to keep it from life to life",
+    note = "or put `#[derive(Reset)]` or `#[derive(Default)]` on its type, or wrap it in an `Option`",
+    note = "if it comes from outside, as a texture does, mark it `#[reset(keep)]` and its owner `#[pool(factory)]`"
+)]
+pub trait HasStartingValue {
+    fn starting_value() -> Self;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Default> HasStartingValue for T {
+    #[inline]
+    fn starting_value() -> Self {
+        T::default()
+    }
+}
+
+/// What a chain does once it knows where a field's starting value comes from.
+///
+/// The value comes as a function, so that a large one is built where it belongs.
+pub trait Job<T> {
+    type Output;
+
+    fn with_fresh(&mut self, build: impl FnOnce() -> T) -> Self::Output;
+
+    #[inline]
+    fn with_default(&mut self, build: impl FnOnce() -> T) -> Self::Output {
+        self.with_fresh(build)
+    }
+
+    /// For a type that holds `E`s. `assign` gives them their defaults, and keeps the rest of the value.
+    #[inline]
+    fn with_default_inside<E>(
+        &mut self,
+        build: impl FnOnce() -> T,
+        _assign: impl FnOnce(&mut T),
+    ) -> Self::Output {
+        self.with_default(build)
+    }
+
+    /// For a collection, which `clear` empties if `can_clear`.
+    #[inline]
+    fn clear_if(&mut self, can_clear: bool, _clear: impl FnOnce(&mut T))
+    where
+        T: Collection,
+    {
+        if !can_clear {
+            self.with_default(T::default);
+        }
+    }
+}
+
+/// The job of building a field's first value.
+pub struct Build;
+
+impl<T> Job<T> for Build {
+    type Output = T;
+
+    #[inline]
+    fn with_fresh(&mut self, build: impl FnOnce() -> T) -> T {
+        build()
+    }
+}
+
+/// Like [`Build`], but it resets a default value once, so that the first life starts like the others.
+pub struct BuildAndReset;
+
+impl<T: Reset> Job<T> for BuildAndReset {
+    type Output = T;
+
+    #[inline]
+    fn with_fresh(&mut self, build: impl FnOnce() -> T) -> T {
+        build()
+    }
+
+    #[inline]
+    fn with_default(&mut self, build: impl FnOnce() -> T) -> T {
+        let mut value = build();
+        value.reset();
+        value
+    }
+}
+
+/// The job of giving this field its starting value again.
+pub struct Assign<'a, T>(&'a mut T);
+
+impl<T> Job<T> for Assign<'_, T> {
+    type Output = ();
+
+    #[inline]
+    fn with_fresh(&mut self, build: impl FnOnce() -> T) {
+        *self.0 = build();
+    }
+
+    #[inline]
+    fn with_default_inside<E>(&mut self, _: impl FnOnce() -> T, assign: impl FnOnce(&mut T)) {
+        assign(self.0);
+    }
+
+    #[inline]
+    fn clear_if(&mut self, can_clear: bool, clear: impl FnOnce(&mut T))
+    where
+        T: Collection,
+    {
+        // A type that needs no drop, such as a set of flags, has no memory to keep.
+        if can_clear && mem::needs_drop::<T>() {
+            clear(self.0);
+            // Nearly every default is empty, but one that is not must get its items back.
+            self.0.extend(T::default());
+        } else {
+            *self.0 = T::default();
+        }
+    }
+}
+
+/// The job of noting a field if [`Assign`] would free its memory.
+impl<T> Job<T> for FieldSurvey<'_> {
+    type Output = ();
+
+    fn with_fresh(&mut self, _: impl FnOnce() -> T) {
+        self.note_rebuilt_if(mem::needs_drop::<T>());
+    }
+
+    fn with_default_inside<E>(&mut self, _: impl FnOnce() -> T, _: impl FnOnce(&mut T)) {
+        self.note_rebuilt_if(mem::needs_drop::<E>());
+    }
+}
+
+impl<T, J: Job<T>> Job<T> for &mut J {
+    type Output = J::Output;
+
+    #[inline]
+    fn with_fresh(&mut self, build: impl FnOnce() -> T) -> J::Output {
+        J::with_fresh(self, build)
+    }
+
+    #[inline]
+    fn with_default_inside<E>(
+        &mut self,
+        build: impl FnOnce() -> T,
+        assign: impl FnOnce(&mut T),
+    ) -> J::Output {
+        J::with_default_inside::<E>(self, build, assign)
+    }
+}

@@ -1,0 +1,141 @@
+//! The list of derived types, which the linker gathers.
+
+use alloc::string::ToString;
+use alloc::vec::Vec;
+use core::marker::PhantomData;
+
+use super::{LocalRegistry, Registry};
+use crate::handle::name::ShortName;
+use crate::object::poolable::Poolable;
+use crate::object::reset::Fresh;
+use crate::object::survey::{Surveyor, check_defaults};
+
+/// One derived type, and how to register it with each holder that can hold it.
+#[doc(hidden)]
+#[derive(Debug)]
+pub struct Discovered {
+    pub surveyor: Surveyor,
+    pub name: fn() -> &'static str,
+    pub in_local_registry: fn(&mut LocalRegistry),
+    pub in_registry: fn(&mut Registry),
+    pub in_singleton: fn(),
+}
+
+/// On a concrete type, `Probe::<T>::in_registry` is the inherent function if its bounds hold, and
+/// [`Skip`]'s if not.
+#[doc(hidden)]
+#[derive(Debug)]
+pub struct Probe<T>(PhantomData<T>);
+
+impl<T: Poolable + Fresh + Send + Sync> Probe<T> {
+    pub fn in_registry(registry: &mut Registry) {
+        registry.register::<T>();
+    }
+}
+
+#[cfg(feature = "std")]
+impl<T: Poolable + Fresh + Send> Probe<T> {
+    pub fn in_singleton() {
+        crate::PoolGuard::<T>::register();
+    }
+}
+
+#[doc(hidden)]
+pub trait Skip {
+    fn in_registry(_: &mut Registry) {}
+    fn in_singleton() {}
+}
+
+impl<T> Skip for Probe<T> {}
+
+/// Expands to the first block on the targets that `linkme` supports, and to the second on others.
+macro_rules! by_target {
+    ($supported:meta, { $($with:item)* } else { $($without:item)* }) => {
+        $(#[cfg($supported)] $with)*
+        $(#[cfg(not($supported))] $without)*
+    };
+}
+
+by_target! {
+    all(
+        not(target_family = "wasm"),
+        any(
+            target_os = "linux", target_os = "android", target_os = "windows", target_os = "uefi",
+            target_os = "macos", target_os = "ios", target_os = "tvos", target_os = "watchos",
+            target_os = "visionos", target_os = "freebsd", target_os = "openbsd",
+            target_os = "netbsd", target_os = "dragonfly", target_os = "illumos",
+            target_os = "fuchsia", target_os = "psp", target_os = "none",
+        )
+    ),
+    {
+        #[doc(hidden)]
+        #[linkme::distributed_slice]
+        pub static POOL_CORE_TYPES: [Discovered];
+
+        #[doc(hidden)]
+        pub use crate::__pool_core_list_type as discoverable;
+    } else {
+        #[doc(hidden)]
+        pub static POOL_CORE_TYPES: [Discovered; 0] = [];
+
+        #[doc(hidden)]
+        pub use crate::__pool_core_ignore as discoverable;
+    }
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __pool_core_list_type {
+    ($type:ty) => {
+        #[$crate::__private::linkme::distributed_slice($crate::__private::POOL_CORE_TYPES)]
+        #[linkme(crate = $crate::__private::linkme)]
+        static __POOL_CORE_TYPE: $crate::__private::Discovered = {
+            use $crate::__private::Skip as _;
+            $crate::__private::Discovered {
+                surveyor: <$type as $crate::Poolable>::__SURVEYOR,
+                name: ::core::any::type_name::<$type>,
+                in_local_registry: $crate::LocalRegistry::register::<$type>,
+                in_registry: $crate::__private::Probe::<$type>::in_registry,
+                in_singleton: $crate::__private::Probe::<$type>::in_singleton,
+            }
+        };
+    };
+}
+
+/// Every derived type, by name and then by module, since the linker's order is arbitrary.
+pub(crate) fn sorted_types() -> Vec<&'static Discovered> {
+    // A type that the program never uses must not stop it, so a bad `Default` panics at first use.
+    let usable = POOL_CORE_TYPES.iter().filter(|found| check_defaults(found.surveyor).is_ok());
+    let mut types: Vec<_> = usable.collect();
+    types.sort_by_cached_key(|found| (ShortName((found.name)()).to_string(), (found.name)()));
+    types
+}
+
+impl Registry {
+    /// A registry with every derived type in the program [registered](Self::register), sorted by
+    /// name. Needs the `discover` feature.
+    ///
+    /// It skips generic types, `factory` types, types that are not `Send + Sync`, and types whose pool
+    /// [cannot be built](crate::Pool::new). On a target
+    /// that `linkme` does not support, such as WebAssembly, it finds nothing, and types are
+    /// registered at first use. The linker may leave out a crate that the program never names.
+    ///
+    /// If an older Rust with `lld` reports an undefined `__start_linkme_POOL_CORE_TYPES`, add
+    /// `-C link-arg=-Wl,-z,nostart-stop-gc` to `RUSTFLAGS`.
+    #[must_use]
+    pub fn discover() -> Self {
+        let mut registry = Self::new();
+        sorted_types().iter().for_each(|found| (found.in_registry)(&mut registry));
+        registry
+    }
+}
+
+impl LocalRegistry {
+    /// Like [`Registry::discover`], with the types that are not `Send + Sync` too.
+    #[must_use]
+    pub fn discover() -> Self {
+        let mut registry = Self::new();
+        sorted_types().iter().for_each(|found| (found.in_local_registry)(&mut registry));
+        registry
+    }
+}

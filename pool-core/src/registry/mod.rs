@@ -1,0 +1,235 @@
+//! One pool for each type.
+
+pub(crate) mod directory;
+#[cfg(feature = "discover")]
+pub(crate) mod discover;
+mod every_pool;
+mod lending;
+mod loops;
+mod objects;
+pub(crate) mod pool_set;
+mod prefabs;
+mod releases;
+mod snapshots;
+pub(crate) mod storage;
+mod trait_objects;
+
+use alloc::vec::Vec;
+use core::any::TypeId;
+use core::{fmt, mem};
+
+use self::directory::Directory;
+use self::storage::{BoxedPool, FitsIn, Kind, Local, Shared};
+use crate::handle::Handle;
+use crate::handle::name::ShortName;
+use crate::handle::pool_type::PoolType;
+use crate::host::creation::{Creates, Prewarm, Registrable, SpareTag, needs_inserting};
+use crate::object::poolable::Poolable;
+use crate::pool::Pool;
+use crate::pool::prefab::Child;
+use crate::util::type_map::OrderedTypeMap;
+
+/// One pool for each type that is `Send + Sync`, as the registry itself is. Its calls are listed
+/// under [`RegistryOf`].
+pub type Registry = RegistryOf<Shared>;
+
+/// One pool for each type, even one with an `Rc` field. It stays on its thread. Its calls are
+/// listed under [`RegistryOf`].
+pub type LocalRegistry = RegistryOf<Local>;
+
+/// One pool for each type, with no strings and no casts. Name it as [`Registry`] or
+/// [`LocalRegistry`].
+///
+/// The first use of a type creates its pool and prewarms it. To do that work behind a loading
+/// screen instead, [`register`](Self::register) the type and call
+/// [`prewarm_some`](Self::prewarm_some). Finding a type's pool is O(1).
+///
+/// ```
+/// use pool_core::{Poolable, Registry};
+///
+/// #[derive(Poolable)]
+/// struct Enemy { health: u32 }
+/// #[derive(Poolable)]
+/// struct Missile { target: EnemyHandle }
+///
+/// let mut pools = Registry::new();
+/// let enemy = pools.spawn::<Enemy>(|enemy| enemy.health = 3);
+/// pools.spawn::<Missile>(|missile| missile.target = enemy);
+///
+/// let (missiles, enemies) = pools.pools::<(Missile, Enemy)>();
+/// missiles.retain(|_, missile| !enemies.release(missile.target));
+/// assert!(!pools.contains(enemy));
+/// ```
+///
+/// For generic code, see [`bounds`](crate::bounds).
+///
+/// # Panics
+///
+/// A `#[pool(factory)]` type cannot create its own pool. Until one is [inserted](Self::insert),
+/// `register`, `pool`, `pools` and the calls that begin a life panic for it.
+pub struct RegistryOf<K: Kind> {
+    pools: OrderedTypeMap<BoxedPool<K>>,
+    /// Whether an owner's pool has been lent out since the last settling. It spares a release
+    /// from looking at every pool.
+    may_have_orphans: bool,
+    /// Whether no life can have ended since a `for_each_handle` that is still running began.
+    is_undisturbed: bool,
+    /// For those loops: one for each level that they have nested to.
+    spare_lists: Vec<Vec<Handle<()>>>,
+    /// For the children of a prefab that is being spawned.
+    spare_stack: Vec<Child>,
+    is_tracing: bool,
+    directory: Directory,
+    tag: Option<u8>,
+    spare_tag: SpareTag,
+}
+
+/// # Pools
+impl<K: Kind> RegistryOf<K> {
+    /// A registry with no pools. It does not allocate.
+    #[must_use]
+    pub const fn new() -> Self {
+        Self::with_optional_tag(None)
+    }
+
+    /// Like [`new`](Self::new), but each pool that it creates has this tag, unless its type fixes
+    /// one: for peers that must agree on the bits of their handles.
+    ///
+    /// A pool that you [`insert`](Self::insert) keeps its own, so give it one with the builder. Two
+    /// registries with one tag cannot tell each other's handles from their own.
+    #[must_use]
+    pub const fn with_tag(tag: u8) -> Self {
+        Self::with_optional_tag(Some(tag))
+    }
+
+    const fn with_optional_tag(tag: Option<u8>) -> Self {
+        Self {
+            pools: OrderedTypeMap::new(),
+            may_have_orphans: false,
+            is_undisturbed: false,
+            spare_lists: Vec::new(),
+            spare_stack: Vec::new(),
+            is_tracing: false,
+            directory: Directory::new(),
+            tag,
+            spare_tag: SpareTag::new(),
+        }
+    }
+
+    /// Creates the type's pool, if it has none, and leaves prewarming to the loading calls.
+    #[track_caller]
+    pub fn register<T: Registrable + FitsIn<K>>(&mut self) {
+        self.pool_or_create::<T>(Prewarm::WhenLoading);
+    }
+
+    /// Makes `pool` the type's pool. If it had one, that is returned, and the new one takes its
+    /// place in the order of the pools.
+    pub fn insert<T: FitsIn<K>>(&mut self, mut pool: Pool<T>) -> Option<Pool<T>> {
+        pool.erased_mut().trace_if(self.is_tracing);
+        if let Some(current) = self.get_pool_mut() {
+            return Some(mem::replace(current, pool));
+        }
+        self.add(PoolType::of::<T>, BoxedPool::new(pool));
+        None
+    }
+
+    /// Takes the type's pool out, with its objects. O(pools).
+    pub fn remove<T: Poolable>(&mut self) -> Option<Pool<T>> {
+        let pool = self.pools.remove(TypeId::of::<T>())?;
+        self.note_loan(false);
+        self.directory.remove(TypeId::of::<T>());
+        self.spare_tag.retire(pool.any().raw().ledger.slots.tag());
+        Some(pool.into_typed())
+    }
+
+    /// The type's pool, created and prewarmed if this is its first use.
+    #[inline]
+    #[track_caller]
+    pub fn pool<T: Registrable + FitsIn<K>>(&mut self) -> &mut Pool<T> {
+        self.pool_or_create(Prewarm::Now)
+    }
+
+    /// The type's pool, if it has one.
+    #[inline]
+    #[must_use]
+    pub fn get_pool<T: Poolable>(&self) -> Option<&Pool<T>> {
+        self.pools.pick(TypeId::of::<T>(), |it| it.as_any().downcast_ref())
+    }
+
+    /// The type's pool, if it has one.
+    #[inline]
+    #[must_use]
+    pub fn get_pool_mut<T: Poolable>(&mut self) -> Option<&mut Pool<T>> {
+        self.note_loan(T::__OWNS);
+        self.objects_of()
+    }
+
+    /// Notes that a pool is lent out, so that lives may end. It `owns` if its type has children.
+    #[inline]
+    fn note_loan(&mut self, owns: bool) {
+        self.may_have_orphans |= owns;
+        self.is_undisturbed = false;
+    }
+
+    /// The type's pool, for work that releases nothing.
+    #[inline]
+    fn objects_of<T: Poolable>(&mut self) -> Option<&mut Pool<T>> {
+        self.pools.pick_mut(TypeId::of::<T>(), |it| it.as_any_mut().downcast_mut())
+    }
+
+    #[inline]
+    #[track_caller]
+    fn pool_or_create<T: Registrable + FitsIn<K>>(&mut self, prewarm: Prewarm) -> &mut Pool<T> {
+        let bucket = self.bucket_or_create::<T>(prewarm);
+        self.pools.at_mut(bucket).expect("the pool was just found or created").typed_mut()
+    }
+
+    /// Where the type's pool is, for a caller that will lend it out.
+    #[inline]
+    #[track_caller]
+    fn bucket_or_create<T: Registrable + FitsIn<K>>(&mut self, prewarm: Prewarm) -> usize {
+        self.note_loan(T::__OWNS);
+        match self.pools.find(TypeId::of::<T>()) {
+            Some(bucket) => bucket,
+            None => self.create::<T>(prewarm),
+        }
+    }
+
+    /// Returns its bucket.
+    fn add(&mut self, pooled: fn() -> PoolType, mut pool: BoxedPool<K>) -> usize {
+        pool.any_mut().raw_mut().take_spare_tag(self.spare_tag.get());
+        pool.any_mut().raw_mut().trace_if(self.is_tracing);
+        self.may_have_orphans |= pool.owns;
+        self.directory.add(pooled);
+        self.pools.push(pooled().id, pool)
+    }
+
+    #[cold]
+    #[track_caller]
+    fn create<T: Registrable + FitsIn<K>>(&mut self, prewarm: Prewarm) -> usize {
+        let Some(pool) = prewarm.create::<T>(self.tag) else {
+            needs_inserting(ShortName::of::<T>(), "insert")
+        };
+        self.add(PoolType::of::<T>, BoxedPool::new(pool))
+    }
+}
+
+impl<K: Kind, T: Registrable + FitsIn<K>> Creates<T> for RegistryOf<K> {
+    fn create_if_possible(&mut self) {
+        if self.get_pool::<T>().is_none() && T::default_pool().is_some() {
+            self.create::<T>(Prewarm::Now);
+        }
+    }
+}
+
+impl<K: Kind> Default for RegistryOf<K> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<K: Kind> fmt::Debug for RegistryOf<K> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Registry").field(&self.report().rows()).finish()
+    }
+}

@@ -1,0 +1,196 @@
+//! Reaching an object without naming its pool.
+
+use core::ops::{Index, IndexMut};
+use core::time::Duration;
+
+use super::RegistryOf;
+use super::storage::{FitsIn, Kind};
+use crate::error::{InsertError, SpawnError};
+use crate::handle::Handle;
+use crate::handle::name::ShortName;
+use crate::host::creation::Registrable;
+use crate::object::poolable::Poolable;
+use crate::pool::Pool;
+use crate::pool::iter::{Iter, IterMut};
+
+/// # Objects
+///
+/// Each call is that of the type's [`Pool`]. Only spawns and inserts create a pool; to the others, a type
+/// with no pool has no live objects.
+impl<K: Kind> RegistryOf<K> {
+    /// See [`Pool::spawn`].
+    ///
+    /// # Panics
+    ///
+    /// Where [`try_spawn`](Self::try_spawn) fails.
+    #[inline(always)]
+    #[track_caller]
+    pub fn spawn<T: Registrable + FitsIn<K>>(&mut self, init: impl FnOnce(&mut T)) -> Handle<T> {
+        self.pool().spawn(init)
+    }
+
+    /// See [`Pool::try_spawn`].
+    ///
+    /// # Errors
+    ///
+    /// If the pool is full or empty.
+    #[inline(always)]
+    #[track_caller]
+    pub fn try_spawn<T: Registrable + FitsIn<K>>(
+        &mut self,
+        init: impl FnOnce(&mut T),
+    ) -> Result<Handle<T>, SpawnError> {
+        self.pool().try_spawn(init)
+    }
+
+    /// See [`Pool::spawn_with_handle`].
+    ///
+    /// # Panics
+    ///
+    /// Where [`try_spawn`](Self::try_spawn) fails.
+    #[doc(alias = "insert_with_key")]
+    #[inline]
+    #[track_caller]
+    pub fn spawn_with_handle<T: Registrable + FitsIn<K>>(
+        &mut self,
+        init: impl FnOnce(Handle<T>, &mut T),
+    ) -> Handle<T> {
+        self.pool().spawn_with_handle(init)
+    }
+
+    /// See [`Pool::spawn_many`].
+    #[inline]
+    #[track_caller]
+    pub fn spawn_many<T: Registrable + FitsIn<K>>(
+        &mut self,
+        count: usize,
+        init: impl FnMut(usize, &mut T),
+    ) -> usize {
+        self.pool().spawn_many(count, init)
+    }
+
+    /// See [`Pool::try_spawn_with`].
+    ///
+    /// # Errors
+    ///
+    /// If the pool is full or empty, or if `init` fails.
+    #[inline]
+    #[track_caller]
+    pub fn try_spawn_with<T: Registrable + FitsIn<K>, E: From<SpawnError>>(
+        &mut self,
+        init: impl FnOnce(&mut T) -> Result<(), E>,
+    ) -> Result<Handle<T>, E> {
+        self.pool().try_spawn_with(init)
+    }
+
+    /// See [`Pool::insert`]. The registry's own [`insert`](Self::insert) takes a pool.
+    ///
+    /// # Panics
+    ///
+    /// Where [`try_insert_object`](Self::try_insert_object) fails.
+    #[inline]
+    #[track_caller]
+    pub fn insert_object<T: Registrable + FitsIn<K>>(&mut self, object: T) -> Handle<T> {
+        self.pool().insert(object)
+    }
+
+    /// See [`Pool::try_insert`].
+    ///
+    /// # Errors
+    ///
+    /// If the pool is full.
+    #[inline]
+    #[track_caller]
+    pub fn try_insert_object<T: Registrable + FitsIn<K>>(
+        &mut self,
+        object: T,
+    ) -> Result<Handle<T>, InsertError<T>> {
+        self.pool().try_insert(object)
+    }
+
+    /// See [`Pool::release`]. Then it [settles](Self::settle), so the object's children are gone too.
+    #[inline(always)]
+    pub fn release<T: Poolable>(&mut self, handle: Handle<T>) -> bool {
+        let was_live = match self.get_pool_mut() {
+            Some(pool) => pool.release(handle),
+            None => false,
+        };
+        self.settle();
+        was_live
+    }
+
+    /// See [`Pool::release_after`].
+    #[inline]
+    pub fn release_after<T: Poolable>(&mut self, handle: Handle<T>, delay: Duration) -> bool {
+        self.objects_of().is_some_and(|pool| pool.release_after(handle, delay))
+    }
+
+    /// See [`Pool::get`].
+    #[inline]
+    #[must_use]
+    pub fn get<T: Poolable>(&self, handle: Handle<T>) -> Option<&T> {
+        self.get_pool()?.get(handle)
+    }
+
+    /// See [`Pool::get_mut`].
+    #[inline]
+    #[must_use]
+    pub fn get_mut<T: Poolable>(&mut self, handle: Handle<T>) -> Option<&mut T> {
+        self.objects_of()?.get_mut(handle)
+    }
+
+    /// See [`Pool::contains`].
+    #[doc(alias = "contains_key")]
+    #[inline]
+    #[must_use]
+    pub fn contains<T: Poolable>(&self, handle: Handle<T>) -> bool {
+        self.get(handle).is_some()
+    }
+
+    /// See [`Pool::iter`].
+    #[inline]
+    pub fn iter<T: Poolable>(&self) -> Iter<'_, T> {
+        self.get_pool().map(Pool::iter).unwrap_or_default()
+    }
+
+    /// See [`Pool::iter_mut`].
+    #[inline]
+    pub fn iter_mut<T: Poolable>(&mut self) -> IterMut<'_, T> {
+        self.objects_of().map(Pool::iter_mut).unwrap_or_default()
+    }
+}
+
+impl<K: Kind, T: Poolable> Index<Handle<T>> for RegistryOf<K> {
+    type Output = T;
+
+    /// # Panics
+    ///
+    /// If the object is not live. [`RegistryOf::get`] returns `None` instead.
+    #[inline]
+    #[track_caller]
+    fn index(&self, handle: Handle<T>) -> &T {
+        let Some(pool) = self.get_pool() else { no_pool_for(handle.cast(), ShortName::of::<T>()) };
+        &pool[handle]
+    }
+}
+
+impl<K: Kind, T: Poolable> IndexMut<Handle<T>> for RegistryOf<K> {
+    #[inline]
+    #[track_caller]
+    fn index_mut(&mut self, handle: Handle<T>) -> &mut T {
+        let Some(pool) = self.objects_of() else {
+            no_pool_for(handle.cast(), ShortName::of::<T>())
+        };
+        &mut pool[handle]
+    }
+}
+
+#[cold]
+#[track_caller]
+fn no_pool_for(handle: Handle<()>, pooled: ShortName) -> ! {
+    panic!(
+        "no live `{pooled}` for {:?}: this registry has no pool of that type; use `get` or \
+         `get_mut` where it may be gone",
+        handle.typed_as(pooled)
+    )
+}

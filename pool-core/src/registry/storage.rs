@@ -1,0 +1,127 @@
+//! The two kinds of registry, and the types that each can hold.
+
+use alloc::boxed::Box;
+use core::any::Any;
+
+use crate::host::any_pool::AnyPool;
+use crate::object::poolable::Poolable;
+use crate::pool::Pool;
+
+/// Which of the two registries this is: [`Shared`] or [`Local`]. It is sealed.
+pub trait Kind: Erasure {}
+
+/// How a registry stores its pools, and forgets their auto traits for a downcast.
+pub trait Erasure: 'static {
+    type Erased: ?Sized;
+
+    fn as_any(pool: &Self::Erased) -> &dyn Any;
+    fn as_any_mut(pool: &mut Self::Erased) -> &mut dyn Any;
+    fn into_any(pool: Box<Self::Erased>) -> Box<dyn Any>;
+}
+
+/// A poolable type that a registry of kind `K` can hold. It is implemented for all of them.
+#[diagnostic::on_unimplemented(
+    message = "a `Registry` cannot hold `{Self}`",
+    label = "this must be `Poolable`, `Send` and `Sync`",
+    note = "if it has a field such as an `Rc` or a `Cell`, use a `LocalRegistry`, which has the same calls"
+)]
+pub trait FitsIn<K: Kind>: Poolable {
+    #[doc(hidden)]
+    fn erase(pool: Pool<Self>) -> Box<K::Erased>;
+}
+
+macro_rules! kind {
+    ($(#[$doc:meta])* $kind:ident $(: $($auto:ident),*)?) => {
+        $(#[$doc])*
+        #[derive(Debug)]
+        pub enum $kind {}
+
+        impl Kind for $kind {}
+
+        impl Erasure for $kind {
+            type Erased = dyn Any $($(+ $auto)*)?;
+
+            #[inline]
+            fn as_any(pool: &Self::Erased) -> &dyn Any {
+                pool
+            }
+
+            #[inline]
+            fn as_any_mut(pool: &mut Self::Erased) -> &mut dyn Any {
+                pool
+            }
+
+            fn into_any(pool: Box<Self::Erased>) -> Box<dyn Any> {
+                pool
+            }
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl<T: Poolable $($(+ $auto)*)?> FitsIn<$kind> for T {
+            fn erase(pool: Pool<T>) -> Box<<$kind as Erasure>::Erased> {
+                Box::new(pool)
+            }
+        }
+    };
+}
+
+kind! {
+    /// The kind of [`Registry`](crate::Registry), which holds types that are `Send + Sync`.
+    Shared: Send, Sync
+}
+
+kind! {
+    /// The kind of [`LocalRegistry`](crate::LocalRegistry), which holds any type.
+    Local
+}
+
+//~ A pool whose type is forgotten, and can be recovered.
+
+const KEYED_BY_TYPE: &str = "a pool is stored under its own type";
+
+/// It is stored as `Any`, so that a typed call costs one virtual call and not two.
+pub(super) struct BoxedPool<K: Kind> {
+    pool: Box<K::Erased>,
+    /// Whether its type has children.
+    pub(super) owns: bool,
+    view: fn(&dyn Any) -> &dyn AnyPool,
+    view_mut: fn(&mut dyn Any) -> &mut dyn AnyPool,
+}
+
+impl<K: Kind> BoxedPool<K> {
+    pub(super) fn new<T: FitsIn<K>>(pool: Pool<T>) -> Self {
+        Self {
+            pool: T::erase(pool),
+            owns: T::__OWNS,
+            view: |pool| pool.downcast_ref::<Pool<T>>().expect(KEYED_BY_TYPE),
+            view_mut: |pool| pool.downcast_mut::<Pool<T>>().expect(KEYED_BY_TYPE),
+        }
+    }
+
+    #[inline]
+    pub(super) fn typed_mut<T: 'static>(&mut self) -> &mut Pool<T> {
+        K::as_any_mut(&mut self.pool).downcast_mut().expect(KEYED_BY_TYPE)
+    }
+
+    #[inline]
+    pub(super) fn as_any_mut(&mut self) -> &mut dyn Any {
+        K::as_any_mut(&mut self.pool)
+    }
+
+    #[inline]
+    pub(super) fn as_any(&self) -> &dyn Any {
+        K::as_any(&self.pool)
+    }
+
+    pub(super) fn into_typed<T: 'static>(self) -> Pool<T> {
+        *K::into_any(self.pool).downcast().expect(KEYED_BY_TYPE)
+    }
+
+    pub(super) fn any(&self) -> &dyn AnyPool {
+        (self.view)(K::as_any(&self.pool))
+    }
+
+    pub(super) fn any_mut(&mut self) -> &mut dyn AnyPool {
+        (self.view_mut)(K::as_any_mut(&mut self.pool))
+    }
+}

@@ -1,0 +1,122 @@
+//! A pool's settings, and the rules between them.
+//!
+//! A new one goes in [`Settings`], its `check` and `PoolBuilder`; and if a file may set it, in `config.rs`,
+//! `reading.rs` and `writing.rs`. If spawns or releases must act on it, send them out of line in
+//! `refresh_fast_path`, and do the work in `pool/raw/enter.rs` or `leave.rs`. In the derive it goes in
+//! `model.rs`, `parse/settings.rs` and `expand/poolable.rs`, with any rule in `check.rs`.
+
+use alloc::string::String;
+use core::time::Duration;
+
+use crate::error::ConfigError;
+use crate::handle::MAX_SLOTS;
+
+/// What a spawn does when the pool is at its `max_live`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum WhenFull {
+    /// Fails with [`SpawnError::Full`](crate::SpawnError::Full).
+    #[default]
+    Reject,
+    /// Releases the live object that was spawned first, and takes its place.
+    RecycleOldest,
+}
+
+/// The settings that a config changes.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Base {
+    Current,
+    /// Those that the pool was built with.
+    Built,
+}
+
+/// What `#[pool(..)]` and the builder set.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Settings {
+    pub prewarm: usize,
+    pub max_idle: Option<usize>,
+    pub max_live: Option<usize>,
+    pub when_full: WhenFull,
+    pub lifetime: Option<Duration>,
+    pub manual: bool,
+    pub watched: bool,
+    pub tag: Option<u8>,
+    pub lazy: bool,
+}
+
+impl Settings {
+    /// The settings in the type's `#[pool(..)]`.
+    pub(crate) fn of<T: crate::Poolable>() -> Self {
+        let mut settings = Self::default();
+        T::__settings(&mut settings);
+        settings
+    }
+
+    #[inline]
+    pub(crate) fn live_limit(&self) -> usize {
+        self.max_live.map_or(MAX_SLOTS, |max_live| max_live.min(MAX_SLOTS))
+    }
+
+    /// The most objects that a `max_live` leaves a use for. Those that wait for a drain come on top.
+    pub(crate) fn most_needed(&self, max_live: Option<usize>) -> Option<usize> {
+        max_live.filter(|_| !self.watched)
+    }
+
+    /// The most objects that are built ahead of use.
+    pub(crate) fn stock_limit(&self) -> usize {
+        self.most_needed(self.max_live).map_or(MAX_SLOTS, |objects| objects.min(MAX_SLOTS))
+    }
+
+    #[inline]
+    pub(crate) fn idle_limit(&self) -> usize {
+        self.max_idle.unwrap_or(usize::MAX)
+    }
+
+    #[inline]
+    pub(crate) fn recycles(&self) -> bool {
+        self.when_full == WhenFull::RecycleOldest
+    }
+
+    pub(crate) fn clamp_prewarm(&mut self) {
+        self.prewarm = self.prewarm.min(self.stock_limit()).min(self.idle_limit());
+    }
+
+    /// For a prefab whose pool plans to build so many `others`.
+    pub(crate) fn check_prefab(
+        &self,
+        prefab: &PrefabSettings,
+        others: usize,
+    ) -> Result<(), ConfigError> {
+        for max_live in [prefab.max_live, self.max_live] {
+            check_max_live(prefab.prewarm, self.most_needed(max_live))?;
+        }
+        check_max_idle(others.saturating_add(prefab.prewarm), self.max_idle)
+    }
+
+    pub(crate) fn check(&self) -> Result<(), ConfigError> {
+        if self.recycles() && self.max_live.is_none() {
+            return Err(ConfigError::RecycleWithoutMaxLive);
+        }
+        check_max_live(self.prewarm, self.most_needed(self.max_live))?;
+        check_max_idle(self.prewarm, self.max_idle)
+    }
+}
+
+fn check_max_live(prewarm: usize, max_live: Option<usize>) -> Result<(), ConfigError> {
+    let exceeded = max_live.filter(|&limit| prewarm > limit);
+    exceeded.map_or(Ok(()), |max_live| Err(ConfigError::PrewarmAboveMaxLive { prewarm, max_live }))
+}
+
+fn check_max_idle(prewarm: usize, max_idle: Option<usize>) -> Result<(), ConfigError> {
+    let exceeded = max_idle.filter(|&limit| prewarm > limit);
+    exceeded.map_or(Ok(()), |max_idle| Err(ConfigError::PrewarmAboveMaxIdle { prewarm, max_idle }))
+}
+
+/// The settings that each prefab has for itself.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct PrefabSettings {
+    pub(crate) name: Option<String>,
+    pub(crate) prewarm: usize,
+    pub(crate) max_live: Option<usize>,
+}

@@ -1,0 +1,214 @@
+//! Maps keyed by type.
+//!
+//! A `TypeId` is a hash already, and known at compile time. So once a look-up is inlined, its
+//! bucket is a constant, for generic and hand-written types as well as derived ones.
+
+use alloc::vec::Vec;
+use core::any::TypeId;
+use core::hash::{Hash, Hasher};
+use core::{iter, mem};
+
+use super::vec::get_disjoint_mut;
+
+#[inline(always)]
+pub(super) fn hash_of(id: impl Hash) -> usize {
+    struct Fold(u64);
+
+    impl Hasher for Fold {
+        #[inline(always)]
+        fn write_u64(&mut self, bits: u64) {
+            self.0 ^= bits;
+        }
+
+        // Unused by today's `TypeId`, which writes one `u64` but does not promise to.
+        fn write(&mut self, bytes: &[u8]) {
+            self.0 = bytes.iter().fold(self.0, |hash, &byte| hash.rotate_left(8) ^ u64::from(byte));
+        }
+
+        #[inline(always)]
+        fn finish(&self) -> u64 {
+            self.0
+        }
+    }
+
+    let mut hasher = Fold(0);
+    id.hash(&mut hasher);
+    hasher.finish() as usize
+}
+
+//~ A map keyed by type that remembers the order of insertion.
+
+type Buckets<K, V> = [Option<(K, V)>];
+
+/// Open addressing with linear probing. A key is a hash already.
+///
+/// Invariant: there are no buckets, or a power of two of them with at most a quarter in use, so
+/// that a probe ends, and nearly always at its first bucket.
+#[derive(Clone)]
+pub(crate) struct OrderedTypeMap<V, K = TypeId> {
+    buckets: Vec<Option<(K, V)>>,
+    /// The buckets in use, oldest first.
+    order: Vec<usize>,
+}
+
+impl<V, K: Copy + Eq + Hash> OrderedTypeMap<V, K> {
+    pub(crate) const fn new() -> Self {
+        Self { buckets: Vec::new(), order: Vec::new() }
+    }
+
+    /// The bucket that holds `id`. It is good until the map changes.
+    #[inline]
+    pub(crate) fn find(&self, id: K) -> Option<usize> {
+        self.probe(id).ok()
+    }
+
+    /// The bucket that holds `id`, or else the one that would.
+    #[inline]
+    fn probe(&self, id: K) -> Result<usize, usize> {
+        let mask = self.buckets.len().wrapping_sub(1);
+        let mut bucket = self.home_of(id);
+        loop {
+            match self.buckets.get(bucket) {
+                Some(Some((found, _))) if *found == id => return Ok(bucket),
+                Some(Some(_)) => bucket = (bucket + 1) & mask,
+                _ => return Err(bucket),
+            }
+        }
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, id: K) -> Option<&V> {
+        self.at(self.find(id)?)
+    }
+
+    #[inline]
+    pub(crate) fn get_mut(&mut self, id: K) -> Option<&mut V> {
+        self.at_mut(self.find(id)?)
+    }
+
+    /// Like [`Self::get`], for values that can tell for themselves whether they are the one.
+    #[inline(always)]
+    pub(crate) fn pick<'a, R>(&'a self, id: K, pick: impl Fn(&'a V) -> Option<R>) -> Option<R> {
+        let (before, from) = self.buckets.split_at_checked(self.home_of(id))?;
+        let (first, after) = from.split_first()?;
+        pick(&first.as_ref()?.1).or_else(|| further(Self::run_of(after, before), pick))
+    }
+
+    #[inline(always)]
+    pub(crate) fn pick_mut<'a, R>(
+        &'a mut self,
+        id: K,
+        pick: impl Fn(&'a mut V) -> Option<R>,
+    ) -> Option<R> {
+        let home = self.home_of(id);
+        let (before, from) = self.buckets.split_at_mut_checked(home)?;
+        let (first, after) = from.split_first_mut()?;
+        pick(&mut first.as_mut()?.1).or_else(|| further(Self::run_of_mut(after, before), pick))
+    }
+
+    /// The values up to the first empty bucket. Inside `pick`, it would be compiled for each type.
+    #[inline(always)]
+    fn run_of<'a>(
+        after: &'a Buckets<K, V>,
+        before: &'a Buckets<K, V>,
+    ) -> impl Iterator<Item = &'a V> {
+        after.iter().chain(before).map_while(|it| Some(&it.as_ref()?.1))
+    }
+
+    #[inline(always)]
+    fn run_of_mut<'a>(
+        after: &'a mut Buckets<K, V>,
+        before: &'a mut Buckets<K, V>,
+    ) -> impl Iterator<Item = &'a mut V> {
+        after.iter_mut().chain(before).map_while(|it| Some(&mut it.as_mut()?.1))
+    }
+
+    /// Where its probe begins.
+    #[inline(always)]
+    fn home_of(&self, id: K) -> usize {
+        hash_of(id) & self.buckets.len().wrapping_sub(1)
+    }
+
+    /// The values of all the `ids`, if they have them and none is repeated.
+    #[inline]
+    pub(crate) fn get_disjoint_mut<const N: usize>(&mut self, ids: [K; N]) -> Option<[&mut V; N]> {
+        let buckets = ids.map(|id| self.find(id).unwrap_or(usize::MAX));
+        let found = get_disjoint_mut(&mut self.buckets, buckets)?;
+        Some(found.map(|bucket| &mut bucket.as_mut().expect("the bucket was just found").1))
+    }
+
+    /// Adds a value for an `id` that has none, and returns its bucket.
+    pub(crate) fn push(&mut self, id: K, value: V) -> usize {
+        let wanted = ((self.order.len() + 1) * 4).next_power_of_two();
+        if wanted > self.buckets.len() {
+            self.rebuild(wanted);
+        }
+        self.place(id, value)
+    }
+
+    pub(crate) fn remove(&mut self, id: K) -> Option<V> {
+        let bucket = self.find(id)?;
+        let (_, value) = self.buckets[bucket].take()?;
+        // The hole may cut another type's probe short.
+        self.rebuild(self.buckets.len());
+        Some(value)
+    }
+
+    fn rebuild(&mut self, buckets: usize) {
+        let empty = iter::repeat_with(|| None).take(buckets).collect();
+        let mut old = mem::replace(&mut self.buckets, empty);
+        for (id, value) in mem::take(&mut self.order).into_iter().filter_map(|at| old[at].take()) {
+            self.place(id, value);
+        }
+    }
+
+    fn place(&mut self, id: K, value: V) -> usize {
+        let (Ok(bucket) | Err(bucket)) = self.probe(id);
+        self.buckets[bucket] = Some((id, value));
+        self.order.push(bucket);
+        bucket
+    }
+
+    pub(crate) fn values(&self) -> impl Iterator<Item = &V> {
+        self.order.iter().filter_map(|&bucket| self.at(bucket))
+    }
+
+    pub(crate) fn for_each_mut(&mut self, mut visit: impl FnMut(K, &mut V)) {
+        for &bucket in &self.order {
+            if let Some((id, value)) = &mut self.buckets[bucket] {
+                visit(*id, value);
+            }
+        }
+    }
+
+    #[inline]
+    pub(crate) fn at(&self, bucket: usize) -> Option<&V> {
+        Some(&self.buckets[bucket].as_ref()?.1)
+    }
+
+    #[inline]
+    pub(crate) fn at_mut(&mut self, bucket: usize) -> Option<&mut V> {
+        Some(&mut self.buckets[bucket].as_mut()?.1)
+    }
+}
+
+/// Drops oldest first. The order of the buckets differs from one build to the next.
+impl<V, K> Drop for OrderedTypeMap<V, K> {
+    fn drop(&mut self) {
+        for &bucket in &self.order {
+            self.buckets[bucket] = None;
+        }
+    }
+}
+
+/// `find_map` would compile each adaptor's `try_fold` again for every pooled type.
+#[cold]
+#[inline(never)]
+fn further<V, R>(values: impl Iterator<Item = V>, pick: impl Fn(V) -> Option<R>) -> Option<R> {
+    for value in values {
+        if let found @ Some(_) = pick(value) {
+            return found;
+        }
+    }
+    None
+}
