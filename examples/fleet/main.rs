@@ -1,6 +1,8 @@
 //! Ships that own turrets and a trail, among asteroids that split. However a ship goes, its children
 //! go with it, and its physics body is removed.
 //!
+//! The pools are fields of one struct, which derives `Host`.
+//!
 //! With `--features physics` the bodies are `rapier2d`'s.
 
 #[cfg_attr(feature = "physics", path = "rapier.rs")]
@@ -12,7 +14,7 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use glam::Vec2;
-use pool_core::{Cause, Poolable, Registry, SecondaryMap};
+use pool_core::{Cause, Host, Pool, Poolable, SecondaryMap};
 
 use crate::physics::{Body, Physics};
 
@@ -49,8 +51,12 @@ struct Asteroid {
     radius: f32,
 }
 
+#[derive(Host)]
 struct Fleet {
-    pools: Registry,
+    ships: Pool<Ship>,
+    turrets: Pool<Turret>,
+    trails: Pool<Trail>,
+    asteroids: Pool<Asteroid>,
     physics: Physics,
     bodies: SecondaryMap<Ship, Body>,
     losses: HashMap<Cause, u32>,
@@ -60,11 +66,13 @@ struct Fleet {
 
 impl Fleet {
     fn new() -> Self {
-        let (pools, physics, bodies) = (Registry::new(), Physics::default(), SecondaryMap::new());
         Self {
-            pools,
-            physics,
-            bodies,
+            ships: Pool::new(),
+            turrets: Pool::new(),
+            trails: Pool::new(),
+            asteroids: Pool::new(),
+            physics: Physics::default(),
+            bodies: SecondaryMap::new(),
             losses: HashMap::new(),
             splits: 0,
             random: Rng::with_seed(3),
@@ -73,19 +81,19 @@ impl Fleet {
 
     fn step(&mut self, frame: u32) {
         if frame.is_multiple_of(FRAMES_PER_LEVEL) {
-            self.pools.release_all();
+            self.release_all();
         }
         // Every other level is launched faster than the pool has room for.
         if frame.is_multiple_of(if frame / FRAMES_PER_LEVEL % 2 == 1 { 10 } else { 40 }) {
             self.launch();
         }
-        while self.pools.count::<Asteroid>() < MOST_ASTEROIDS {
+        while self.asteroids.len() < MOST_ASTEROIDS {
             let position = self.somewhere();
-            self.pools.spawn::<Asteroid>(|asteroid| asteroid.position = position);
+            self.asteroids.spawn(|asteroid| asteroid.position = position);
         }
         self.fly();
         self.shoot();
-        self.pools.tick(FRAME);
+        self.tick(FRAME);
         self.clear_up();
     }
 
@@ -95,58 +103,59 @@ impl Fleet {
 
     fn launch(&mut self) {
         let (position, goal) = (self.somewhere(), self.somewhere());
-        let (ships, turrets, trails) = self.pools.pools::<(Ship, Turret, Trail)>();
-        let ship = ships.spawn(|ship| ship.trail = trails.spawn(|_| {}));
-        ships[ship].turrets.extend((0..2).map(|_| turrets.spawn(|turret| turret.ship = ship)));
+        let ship = self.ships.spawn_with_handle(|handle, ship| {
+            ship.trail = self.trails.spawn(|_| {});
+            ship.turrets.extend((0..2).map(|_| self.turrets.spawn(|turret| turret.ship = handle)));
+        });
 
         // If that evicted a ship, the new one has its slot before any drain has seen it go.
         let body = self.physics.add(position, (goal - position) / 4.0, SHIP_RADIUS);
         if let Some(evicted) = self.bodies.insert(ship, body).expect("the ship is new") {
             self.physics.remove(evicted);
-            self.pools.settle(); // its turrets may fire no more
+            self.settle(); // its turrets may fire no more
         }
     }
 
     fn fly(&mut self) {
         self.physics.step(FRAME);
-        self.pools.for_each_handle::<Ship>(|ship, pools| {
-            let (at, trail) = (self.physics.position(self.bodies[ship]), pools[ship].trail);
-            pools[trail].0.push(at);
+        self.for_each_handle::<Ship>(|ship, fleet| {
+            let at = fleet.physics.position(fleet.bodies[ship]);
+            fleet.trails[fleet.ships[ship].trail].0.push(at);
             let is_hit = |rock: &Asteroid| rock.position.distance(at) <= rock.radius + SHIP_RADIUS;
-            if pools.iter().any(|(_, rock)| is_hit(rock)) {
-                pools.release(ship);
+            if fleet.asteroids.values().any(is_hit) {
+                fleet.release(ship);
             }
         });
     }
 
     fn shoot(&mut self) {
-        let (turrets, asteroids) = self.pools.pools::<(Turret, Asteroid)>();
-        for turret in turrets.as_mut_slice() {
+        for turret in self.turrets.values_mut() {
             turret.reloading = turret.reloading.saturating_sub(1);
             let at = self.physics.position(self.bodies[turret.ship]);
-            let target = asteroids.iter().find(|(_, rock)| rock.position.distance(at) < GUN_RANGE);
+            let target =
+                self.asteroids.iter().find(|(_, rock)| rock.position.distance(at) < GUN_RANGE);
             if let Some((target, _)) = target.filter(|_| turret.reloading == 0) {
-                asteroids.release(target);
+                self.asteroids.release(target);
                 turret.reloading = 60;
             }
         }
     }
 
     fn clear_up(&mut self) {
-        self.pools.drain_released::<Ship>(|ship, _| {
-            *self.losses.entry(ship.cause()).or_default() += 1;
-            if let Some(body) = self.bodies.remove(ship.handle()) {
-                self.physics.remove(body);
+        self.drain_released::<Ship>(|ship, fleet| {
+            *fleet.losses.entry(ship.cause()).or_default() += 1;
+            if let Some(body) = fleet.bodies.remove(ship.handle()) {
+                fleet.physics.remove(body);
             }
         });
         // In a full pool a half evicts the oldest asteroid, which leaves for another cause.
-        self.pools.drain_released::<Asteroid>(|whole, pools| {
+        self.drain_released::<Asteroid>(|whole, fleet| {
             if whole.cause() == Cause::Released && whole.radius > 1.0 {
-                self.splits += 1;
+                fleet.splits += 1;
                 for side in [-Vec2::X, Vec2::X] {
                     let (position, radius) =
                         (whole.position + side * whole.radius, whole.radius / 2.0);
-                    pools.spawn::<Asteroid>(|half| *half = Asteroid { position, radius });
+                    fleet.asteroids.spawn(|half| *half = Asteroid { position, radius });
                 }
             }
         });
@@ -158,7 +167,7 @@ const CAUSES: [Cause; 4] = [Cause::Released, Cause::Expired, Cause::Evicted, Cau
 fn main() {
     let mut fleet = Fleet::new();
     (0..4 * FRAMES_PER_LEVEL).for_each(|frame| fleet.step(frame));
-    println!("{}\n", fleet.pools.report());
+    println!("{}\n", fleet.report());
     println!("ships lost       {:?}", CAUSES.map(|cause| (cause, fleet.losses[&cause])));
     println!("asteroids split  {}", fleet.splits);
     println!("physics bodies   {}", fleet.physics.len());
@@ -169,12 +178,11 @@ fn no_turret_trail_or_body_outlives_its_ship_however_the_ship_goes() {
     let mut fleet = Fleet::new();
     for frame in 0..=2 * FRAMES_PER_LEVEL {
         fleet.step(frame);
-        let Fleet { pools, physics, bodies, .. } = &fleet;
-        let ships = pools.count::<Ship>();
-        assert!(pools.iter::<Turret>().all(|(_, turret)| pools.contains(turret.ship)));
-        assert!(bodies.keys().all(|ship| pools.contains(ship)));
-        let counts = [pools.count::<Turret>(), pools.count::<Trail>(), physics.len()];
-        assert_eq!(counts, [2 * ships, ships, ships]);
+        let Fleet { ships, turrets, trails, physics, bodies, .. } = &fleet;
+        assert!(turrets.values().all(|turret| ships.contains(turret.ship)));
+        assert!(bodies.keys().all(|ship| ships.contains(ship)));
+        assert_eq!(turrets.len(), 2 * ships.len());
+        assert_eq!([trails.len(), physics.len()], [ships.len(); 2]);
     }
     assert!(CAUSES.iter().all(|cause| fleet.losses.contains_key(cause)), "{:?}", fleet.losses);
 }
@@ -182,10 +190,9 @@ fn no_turret_trail_or_body_outlives_its_ship_however_the_ship_goes() {
 #[test]
 fn an_asteroid_splits_in_a_full_pool_and_the_one_that_makes_way_does_not() {
     let mut fleet = Fleet::new();
-    let rocks: Vec<_> =
-        (0..MOST_ASTEROIDS).map(|_| fleet.pools.spawn::<Asteroid>(|_| {})).collect();
-    fleet.pools.release(rocks[5]);
+    let rocks: Vec<_> = (0..MOST_ASTEROIDS).map(|_| fleet.asteroids.spawn(|_| {})).collect();
+    fleet.release(rocks[5]);
     (0..2).for_each(|_| fleet.clear_up());
-    let halves = fleet.pools.iter::<Asteroid>().filter(|(_, rock)| rock.radius == 2.0).count();
-    assert_eq!((fleet.splits, halves, fleet.pools.contains(rocks[0])), (1, 2, false));
+    let halves = fleet.asteroids.values().filter(|rock| rock.radius == 2.0).count();
+    assert_eq!((fleet.splits, halves, fleet.asteroids.contains(rocks[0])), (1, 2, false));
 }

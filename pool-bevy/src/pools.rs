@@ -1,10 +1,12 @@
 //! All the pools of a world.
 
+use std::any::TypeId;
+use std::collections::hash_map::{Entry, HashMap};
 use std::fmt;
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
-use pool_core::host::{Directory, Host, PoolMut, PoolRef};
+use pool_core::host::{Host, PoolMut, PoolRef};
 use pool_core::{Pool, Poolable};
 
 use crate::diagnostics::PoolDiagnostics;
@@ -17,7 +19,7 @@ struct Roster(Arc<Members>);
 #[derive(Clone, Default)]
 struct Members {
     list: Vec<Member>,
-    directory: Directory,
+    indices: HashMap<TypeId, usize>,
     is_tracing: bool,
 }
 
@@ -69,7 +71,8 @@ impl<'w> Pools<'w> {
         if members.is_tracing {
             pool.trace(true);
         }
-        if members.directory.add(members.list.len(), PoolRef::new(&pool)) {
+        if let Entry::Vacant(entry) = members.indices.entry(TypeId::of::<T>()) {
+            entry.insert(members.list.len());
             members.list.push(Member {
                 trace: |world, is_on| {
                     world
@@ -104,7 +107,7 @@ impl<'w> Pools<'w> {
             return Ok(());
         };
         let message = format!(
-            "a `{owner}` has left, and its `{child}` cannot be released because that pool was never \
+            "a `{owner}` has been released, and its `{child}` cannot be released because that pool was never \
              added; add it with `init_pool` or `insert_pool`, and spawn the child from its `Pooled` resource"
         );
         Err(message.into())
@@ -124,11 +127,11 @@ impl Host for Pools<'_> {
         (self.roster.0.list.get(index)?.get_mut)(self.world)
     }
 
-    fn directory(&self) -> Option<&Directory> {
-        Some(&self.roster.0.directory)
+    fn index_of_pool(&self, pooled: TypeId) -> Option<usize> {
+        self.roster.0.indices.get(&pooled).copied()
     }
 
-    /// It covers the pools that are added later too.
+    /// Tracing also covers the pools that are added later.
     fn trace(&mut self, is_on: bool) {
         Arc::make_mut(&mut self.roster.0).is_tracing = is_on;
         self.world.insert_resource(self.roster.clone());

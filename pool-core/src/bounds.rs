@@ -16,9 +16,7 @@
 //! ```
 
 #[cfg(feature = "serde")]
-pub use crate::files::prefabs::set::PrefabSet;
-#[cfg(feature = "serde")]
-pub use crate::files::prefabs::set::PrefabSetIn;
+pub use crate::files::prefabs::set::{PrefabSet, PrefabSetIn};
 #[cfg(feature = "std")]
 pub use crate::global::guard::GuardSet;
 #[cfg(feature = "std")]
@@ -26,16 +24,9 @@ pub use crate::global::lock::FitsSingleton;
 #[cfg(feature = "std")]
 pub use crate::global::singleton::Singleton;
 pub use crate::host::creation::Registrable;
-pub use crate::host::snapshot::set::RestoreSet;
-pub use crate::host::snapshot::set::SnapshotSet;
+pub use crate::host::snapshot::set::{RestoreSet, SnapshotSet};
 pub use crate::host::type_set::TypeSet;
-pub use crate::private::inspection::Inspectable;
 pub use crate::registry::pool_set::PoolSet;
-pub use crate::registry::storage::FitsIn;
-pub use crate::registry::storage::Kind;
-pub use crate::registry::storage::Local;
-pub use crate::registry::storage::Shared;
+pub use crate::registry::storage::{FitsIn, Kind, Local, Shared};
 #[cfg(feature = "serde")]
-pub use crate::save::set::LoadSet;
-#[cfg(feature = "serde")]
-pub use crate::save::set::SaveSet;
+pub use crate::save::set::{LoadSet, SaveSet};

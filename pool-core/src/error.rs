@@ -413,7 +413,8 @@ impl fmt::Display for RegistryError {
             ),
             Self::NotInHost { pool } => write!(
                 f,
-                "the set names `{pool}`, but there is no such pool; add it to the engine first (in Bevy, with `init_pool`)"
+                "the set names `{pool}`, but there is no such pool; add it to the host first: as a field of \
+                 its struct, with a registry's `register`, or in Bevy with `init_pool`"
             ),
             Self::PrefabFile { file, place, problem } => {
                 write!(f, "{file}, at `{place}`: {problem}")

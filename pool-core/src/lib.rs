@@ -83,64 +83,46 @@ mod util;
 #[cfg(feature = "derive")]
 pub use pool_derive::{Poolable, Reset};
 
-pub use crate::config::PoolConfig;
-pub use crate::config::RegistryConfig;
-pub use crate::error::ConfigError;
-pub use crate::error::HandleError;
-pub use crate::error::InsertError;
-pub use crate::error::RegistryError;
-pub use crate::error::RestoreError;
-pub use crate::error::SpawnError;
+pub use crate::config::{PoolConfig, RegistryConfig};
+pub use crate::error::{
+    ConfigError, HandleError, InsertError, RegistryError, RestoreError, SpawnError,
+};
 #[cfg(feature = "serde")]
 pub use crate::files::prefabs::PrefabFile;
 #[cfg(feature = "std")]
 pub use crate::global::guard::PoolGuard;
 pub use crate::handle::Handle;
 pub use crate::handle::any::AnyHandle;
+pub use crate::host::Host;
 pub use crate::host::leaks::Leak;
-pub use crate::host::report::Report;
-pub use crate::host::report::ReportRow;
+pub use crate::host::report::{Report, ReportRow};
 pub use crate::host::snapshot::RegistrySnapshot;
 #[cfg(feature = "std")]
-pub use crate::lease::guard::Lease;
-#[cfg(feature = "std")]
-pub use crate::lease::guard::OwnedLease;
-#[cfg(feature = "std")]
-pub use crate::lease::lease;
+pub use crate::lease::guard::{Lease, OwnedLease};
 #[cfg(feature = "std")]
 pub use crate::lease::recycler::Recycler;
 #[cfg(feature = "std")]
-pub use crate::lease::trim_leases;
+pub use crate::lease::{lease, trim_leases};
 pub use crate::object::owns::Owns;
-pub use crate::object::poolable::FromTemplate;
-pub use crate::object::poolable::Poolable;
-pub use crate::object::reset::Fresh;
-pub use crate::object::reset::Reset;
+pub use crate::object::poolable::{FromTemplate, Poolable};
+pub use crate::object::reset::{Fresh, Reset};
 pub use crate::object::survey::RebuiltField;
 pub use crate::object::testing::assert_recycles;
 pub use crate::pool::Pool;
 pub use crate::pool::builder::PoolBuilder;
-pub use crate::pool::iter::Iter;
-pub use crate::pool::iter::IterMut;
+pub use crate::pool::iter::{Iter, IterMut};
 pub use crate::pool::ledger::ended::Cause;
-pub use crate::pool::prefab::Prefab;
-pub use crate::pool::prefab::PrefabId;
+pub use crate::pool::prefab::{Prefab, PrefabId};
 pub use crate::pool::raw::trace::Origin;
 pub use crate::pool::release::IntoIter;
 pub use crate::pool::rollback::Change;
 pub use crate::pool::snapshot::Snapshot;
-pub use crate::pool::stats::Progress;
-pub use crate::pool::stats::Stats;
+pub use crate::pool::stats::{Progress, Stats};
 pub use crate::pool::update::Entry;
-pub use crate::pool::watch::Released;
-pub use crate::pool::watch::ReleasedRef;
-pub use crate::registry::LocalRegistry;
-pub use crate::registry::Registry;
-pub use crate::registry::RegistryOf;
+pub use crate::pool::watch::{Released, ReleasedRef};
+pub use crate::registry::{LocalRegistry, Registry, RegistryOf};
 pub use crate::secondary_map::SecondaryMap;
-pub use crate::secondary_map::iter::SecondaryIntoIter;
-pub use crate::secondary_map::iter::SecondaryIter;
-pub use crate::secondary_map::iter::SecondaryIterMut;
+pub use crate::secondary_map::iter::{SecondaryIntoIter, SecondaryIter, SecondaryIterMut};
 pub use crate::settings::WhenFull;
 
 /// For generated code and `pool-inspect` only. It may change in any release.

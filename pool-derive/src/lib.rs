@@ -6,6 +6,7 @@
 mod check;
 mod errors;
 mod expand;
+mod host;
 mod model;
 mod parse;
 mod spelling;
@@ -137,6 +138,29 @@ pub fn derive_poolable(input: proc_macro::TokenStream) -> proc_macro::TokenStrea
 #[proc_macro_derive(Reset, attributes(reset, pool))]
 pub fn derive_reset(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     run(Derive::Reset, input.into()).into()
+}
+
+/// Implements `Host` for a struct of pools, which gives it the calls that concern several pools.
+///
+/// It takes each field whose type is a `Pool`, even through an alias, and leaves the other fields alone.
+/// It does not look inside an `Option`, a `Box`, a reference or another struct. The struct can be generic.
+///
+/// If `pool-core` is renamed or re-exported, write `#[pool(crate = path)]` on the struct.
+///
+/// # What it refuses
+///
+/// - An enum, a union, or a struct that has no pool.
+/// - Two pools of one type. If a type parameter is what makes them the same, the host's calls panic instead.
+/// - An owner whose child has no pool in the struct. A field can hold children of any type, so this shows
+///   only when such an owner is released: then the host panics, and names the pool to add.
+#[proc_macro_derive(Host, attributes(pool))]
+pub fn derive_host(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    let input = syn::parse_macro_input!(input as syn::DeriveInput);
+    let mut errors = Errors::default();
+    let host = host::derive(&input, &mut errors);
+    let mut output = errors.into_compile_errors();
+    output.extend(host);
+    output.into()
 }
 
 fn run(derive: Derive, input: TokenStream) -> TokenStream {

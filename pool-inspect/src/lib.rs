@@ -33,7 +33,7 @@ mod warnings;
 use std::time::{Duration, Instant};
 use std::{fmt, io};
 
-use pool_core::bounds::Inspectable;
+use pool_core::Host;
 
 use crate::link::GameEnd;
 use crate::server::Server;
@@ -70,7 +70,7 @@ impl Inspector {
     }
 
     /// Notes the pools' counts, and answers an open page. Call it once a frame, with a registry or any
-    /// [`Host`](pool_core::host::Host). It never waits for the network.
+    /// [`Host`]. It never waits for the network.
     ///
     /// It looks at the pools up to 20 times a second, so the chart can miss a shorter spike, unless
     /// that is a new peak. With no page open a look is O(pools), and allocates only when it meets a
@@ -79,13 +79,13 @@ impl Inspector {
     /// A page asks twice a second, for the counts and 25 objects. While the pools trace, an answer
     /// also searches for leaks, in O(live), but so seldom that this takes at most a fiftieth of the
     /// game's time.
-    pub fn frame(&mut self, pools: &mut (impl Inspectable + ?Sized)) {
+    pub fn frame(&mut self, pools: &mut (impl Host + ?Sized)) {
         let now = Instant::now();
         if now < self.next_look {
             return;
         }
         if let Some(is_on) = self.link.take_switch() {
-            pools.__trace(is_on);
+            pools.trace(is_on);
         }
         self.observer.observe(pools, now);
         if let Some(question) = self.link.next_question(now) {

@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use pool_core::__private::{PoolCounts, PoolFacts};
-use pool_core::bounds::Inspectable;
+use pool_core::__private::{PoolCounts, PoolFacts, for_each_pool};
+use pool_core::Host;
 use serde::Serialize;
 
 use crate::history::{History, SAMPLE_TIME, Sample};
@@ -63,7 +63,7 @@ pub(crate) struct Observer {
 }
 
 impl Observer {
-    pub(crate) fn observe(&mut self, pools: &(impl Inspectable + ?Sized), now: Instant) {
+    pub(crate) fn observe(&mut self, pools: &(impl Host + ?Sized), now: Instant) {
         let begins_sample = self.next_sample <= Some(now);
         if begins_sample {
             // The time of a pause is left out.
@@ -71,7 +71,7 @@ impl Observer {
             self.next_sample = on_time.or(Some(now + SAMPLE_TIME));
         }
         let mut index = 0;
-        pools.__for_each(&mut |pool| {
+        for_each_pool(pools, &mut |pool| {
             let counts = pool.counts();
             match self.pools[index..].iter().position(|it| it.counts.id == counts.id) {
                 Some(0) => {}
@@ -94,7 +94,7 @@ impl Observer {
 
     pub(crate) fn state(
         &mut self,
-        pools: &(impl Inspectable + ?Sized),
+        pools: &(impl Host + ?Sized),
         query: Query,
         now: Instant,
     ) -> State {
@@ -102,7 +102,7 @@ impl Observer {
             (self.leaks(pools, query.older_than), self.last_tick.map(|it| now - it));
         let mut state =
             State { pools: Vec::new(), samples: Vec::new(), page: None, leaks, still_for };
-        pools.__for_each(&mut |pool| {
+        for_each_pool(pools, &mut |pool| {
             let (index, id) = (state.pools.len(), pool.counts().id);
             // Another thread may have changed the singleton's pools since they were observed.
             let Some(observed) = self.pools.get_mut(index).filter(|it| it.counts.id == id) else {
@@ -117,11 +117,11 @@ impl Observer {
         state
     }
 
-    fn leaks(&mut self, pools: &(impl Inspectable + ?Sized), older_than: Duration) -> Leaks {
+    fn leaks(&mut self, pools: &(impl Host + ?Sized), older_than: Duration) -> Leaks {
         let began = Instant::now();
         if self.next_search <= Some(began) {
             let lines =
-                pools.__leaks(older_than).into_iter().take(MOST_LEAKS).map(|it| LeakingLine {
+                pools.leaks(older_than).into_iter().take(MOST_LEAKS).map(|it| LeakingLine {
                     pool: it.pool,
                     site: it.site.to_string(),
                     count: it.count,

@@ -103,7 +103,7 @@ fn loses_memory(field: &RebuiltField) -> Warning {
 
 #[cfg(test)]
 mod tests {
-    use pool_core::bounds::Inspectable;
+    use pool_core::__private::for_each_pool;
     use pool_core::{Poolable, Registry};
 
     use super::*;
@@ -116,7 +116,7 @@ mod tests {
         let (mut pools, samples, mut warnings) =
             (Registry::new(), Vec::from_iter(samples), Vec::new());
         pools.spawn::<Decal>(|_| {});
-        pools.__for_each(&mut |pool| warnings = of(&pool.facts(), &samples));
+        for_each_pool(&pools, &mut |pool| warnings = of(&pool.facts(), &samples));
         warnings.iter().map(|it| it.title).collect()
     }
 

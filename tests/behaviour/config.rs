@@ -109,7 +109,7 @@ fn every_format_reads_what_it_writes() {
 }
 
 #[test]
-fn a_mistake_names_the_pool_the_key_and_the_mend() {
+fn a_mistake_names_the_pool_the_key_and_the_fix() {
     let cases: &[(&str, &[&str])] = &[
         (
             "prewarn = 5",

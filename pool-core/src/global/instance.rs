@@ -11,10 +11,9 @@ use std::sync::Mutex;
 
 use super::lock::{AnyLock, FitsSingleton, Locked, PoolLock};
 use crate::handle::pool_type::{PoolKey, PoolType};
-use crate::host::all_pools::Skips;
 use crate::host::creation::SpareTag;
+use crate::host::lending::{Cursor, Skips};
 use crate::pool::Pool;
-use crate::pool::watch::Drain;
 use crate::registry::directory::Directory;
 use crate::util::shared_type_map::SharedTypeMap;
 use crate::util::sync::lock;
@@ -55,7 +54,7 @@ impl Instance {
         Self {
             locks: SharedTypeMap::new(),
             roster,
-            spare_tag: SpareTag::new(),
+            spare_tag: SpareTag::new(None),
             is_tracing: AtomicBool::new(false),
         }
     }
@@ -84,27 +83,13 @@ impl Instance {
         locked.pool.take().inspect(|pool| self.spare_tag.retire(pool.erased().ledger.slots.tag()))
     }
 
-    #[track_caller]
-    pub(crate) fn start_drain<T: FitsSingleton>(&'static self) -> Option<Drain<T>> {
-        Some(Drain::of(self.lock_of().lock(Location::caller()).pool.as_ref()?))
-    }
-
-    /// Runs `work` on the type's pool, or on `None`: it creates none.
-    #[track_caller]
-    pub(crate) fn with_existing<T: FitsSingleton, R>(
-        &'static self,
-        work: impl FnOnce(Option<&mut Pool<T>>) -> R,
-    ) -> R {
-        work(self.lock_of().lock(Location::caller()).pool.as_mut())
-    }
-
     pub(super) fn install<T: FitsSingleton>(
         &self,
         locked: &mut Locked<T>,
         mut pool: Pool<T>,
     ) -> Option<Pool<T>> {
         if locked.pool.is_none() {
-            pool.erased_mut().take_spare_tag(self.spare_tag.get());
+            pool.erased_mut().take_spare_tag(self.spare_tag.chosen());
             self.enlist(PoolType::of::<T>, locked.lock);
         }
         pool.erased_mut().trace_if(self.is_tracing.load(SeqCst));
@@ -148,8 +133,14 @@ impl Instance {
         roster.by_type.get(roster.directory.type_of(key)?).copied()
     }
 
-    pub(super) fn owner(&self, index: usize) -> Option<PoolKey> {
-        lock(&self.roster).directory.owner(index)
+    /// The lock at `index` among those of the types that can have children.
+    pub(super) fn owner(&self, index: usize) -> Option<&'static dyn AnyLock> {
+        let roster = lock(&self.roster);
+        roster.by_type.get(*roster.directory.owners().get(index)?).copied()
+    }
+
+    pub(super) fn next_with_traits(&self, cursor: &mut Cursor) -> Option<PoolKey> {
+        cursor.next_in(lock(&self.roster).directory.with_traits())
     }
 
     #[track_caller]
@@ -165,7 +156,7 @@ impl Instance {
             // The lock is free by then, for an object whose `Drop` uses the singleton.
             drop(listed.take_pool(&|| self.delist(listed)));
         }
-        self.spare_tag.set(None);
+        self.spare_tag.forget();
         self.is_tracing.store(false, SeqCst);
         lock(&self.roster).entries.is_empty()
     }

@@ -9,7 +9,7 @@ use super::deadlock::Occupancy;
 use super::this_thread::Site;
 use crate::handle::name::ShortName;
 use crate::handle::pool_type::PoolType;
-use crate::host::any_pool::AnyPool;
+use crate::host::lending::AnyPool;
 use crate::object::poolable::Poolable;
 use crate::pool::Pool;
 use crate::util::sync;

@@ -44,7 +44,6 @@ pub(crate) mod singleton;
 mod this_thread;
 
 use alloc::vec::Vec;
-use core::sync::atomic::Ordering::SeqCst;
 use core::time::Duration;
 
 use self::guard::{GuardSet, PoolGuard};
@@ -53,26 +52,29 @@ use self::lock::FitsSingleton;
 use self::singleton::Singleton;
 use crate::config::RegistryConfig;
 use crate::error::{RegistryError, SpawnError};
+#[cfg(feature = "serde")]
+use crate::files::prefabs::PrefabFile;
+#[cfg(feature = "serde")]
+use crate::files::prefabs::set::PrefabSetIn;
 use crate::handle::Handle;
 use crate::handle::any::AnyHandle;
-use crate::host::all_pools::{AllPools, ReadPools, SKIP_NONE};
 use crate::host::creation::Registrable;
-use crate::host::family::{spawn_family, try_spawn_family};
 use crate::host::leaks::Leak;
+use crate::host::lending::{SKIP_NONE, write};
+#[cfg(feature = "serde")]
+use crate::host::load_prefabs;
 use crate::host::report::Report;
 use crate::host::snapshot::RegistrySnapshot;
 use crate::host::snapshot::set::{RestoreSet, SnapshotSet};
 use crate::host::type_set::TypeSet;
+use crate::host::{Host, rollback, trait_objects};
 use crate::pool::Pool;
 use crate::pool::prefab::PrefabId;
 use crate::pool::raw::restore::Mismatch;
 use crate::pool::stats::Progress;
-use crate::pool::watch::{Drain, Released};
-use crate::settings::Base;
-use crate::util::seconds::step_of;
+use crate::pool::watch::Released;
 
-pub use crate::global::isolation::Isolation;
-pub use crate::global::isolation::isolate;
+pub use self::isolation::{Isolation, isolate};
 
 /// Locks up to eight pools at once: `let (mut a, mut b) = global::pools::<(A, B)>();`.
 ///
@@ -125,24 +127,24 @@ pub fn release<T: FitsSingleton>(handle: Handle<T>) -> bool {
 /// Like [`release`], for a handle of any type.
 #[track_caller]
 pub fn release_any(handle: AnyHandle) -> bool {
-    Singleton::current().release_untyped(handle)
+    Singleton::current().release_any(handle)
 }
 
 /// Whether the object is live.
 #[track_caller]
 #[must_use]
 pub fn contains_any(handle: AnyHandle) -> bool {
-    Singleton::current().contains_untyped(handle)
+    Singleton::current().contains_any(handle)
 }
 
 /// Releases the children of every object that has left, as a
-/// [registry does](crate::RegistryOf::settle). Returns how many that was.
+/// [registry does](Host::settle). Returns how many that was.
 ///
 /// A release through a [`PoolGuard`] waits for this, or for a function here that releases.
 #[track_caller]
 pub fn settle() -> usize {
     Instance::current().forbid_held_pools(SKIP_NONE);
-    Singleton::current().settle_all()
+    Singleton::current().settle()
 }
 
 /// Like [`Pool::drain_released`], but the pool is not locked while `visit` runs, so that can use
@@ -150,56 +152,48 @@ pub fn settle() -> usize {
 ///
 /// # Panics
 ///
-/// As [a registry's](crate::RegistryOf::drain_released), and as the [module](self#panics) says.
+/// As [a registry's](Host::drain_released), and as the [module](self#panics) says.
 #[track_caller]
 pub fn drain_released<T: FitsSingleton>(mut visit: impl FnMut(Released<'_, T>)) -> usize {
-    let instance = Instance::current();
-    let Some(mut drain) = instance.start_drain() else { return Drain::<T>::of_missing_pool() };
-    loop {
-        let next = &mut drain;
-        let Some(released) = instance.with_existing(|pool| next.next(pool)) else {
-            return drain.shown;
-        };
-        visit(released);
-    }
+    Singleton::current().drain_released(|released, _| visit(released))
 }
 
 /// [Ticks](Pool::tick) every pool but the `manual` ones, and then [settles](settle). Returns how
 /// many objects left, children included.
 #[track_caller]
 pub fn tick(dt: Duration) -> usize {
-    Singleton::current().tick_all(dt, SKIP_NONE)
+    Singleton::current().tick(dt)
 }
 
 /// Like [`tick`], for an engine's step in seconds. A negative or NaN step is zero.
 #[track_caller]
 pub fn tick_secs(seconds: f32) -> usize {
-    tick(step_of(seconds))
+    Singleton::current().tick_secs(seconds)
 }
 
 /// Like [`tick`], but passes by some pools: `tick_except::<(Bullet,)>(dt)`.
 /// You may hold those meanwhile.
 #[track_caller]
 pub fn tick_except<S: TypeSet>(dt: Duration) -> usize {
-    Singleton::current().tick_all(dt, S::contains)
+    Singleton::current().tick_except::<S>(dt)
 }
 
 /// Releases every object, except in `manual` pools: for a change of level. Then it [settles](settle).
 #[track_caller]
 pub fn release_all() {
-    Singleton::current().clear_all();
+    Singleton::current().release_all();
 }
 
 /// [Trims](Pool::trim) every pool.
 #[track_caller]
 pub fn trim() {
-    Singleton::current().trim_all();
+    Singleton::current().trim();
 }
 
 /// Drops the idle objects that [were not needed](Pool::trim_unused) since the last call.
 #[track_caller]
 pub fn trim_unused() {
-    Singleton::current().trim_all_unused();
+    Singleton::current().trim_unused();
 }
 
 /// Configures each pool that `config` names, or none. The pools are locked one at a time, so no other
@@ -207,23 +201,23 @@ pub fn trim_unused() {
 ///
 /// # Errors
 ///
-/// As [a registry's](crate::RegistryOf::configure).
+/// As [a registry's](Host::configure).
 #[track_caller]
 pub fn configure(config: &RegistryConfig) -> Result<(), RegistryError> {
-    Singleton::current().configure_all(config, Base::Current)
+    Singleton::current().configure(config)
 }
 
-/// Like [`configure`], [from the settings that each pool was built with](crate::RegistryOf::reconfigure).
+/// Like [`configure`], [from the settings that each pool was built with](Host::reconfigure).
 ///
 /// # Errors
 ///
 /// As [`configure`].
 #[track_caller]
 pub fn reconfigure(config: &RegistryConfig) -> Result<(), RegistryError> {
-    Singleton::current().configure_all(config, Base::Built)
+    Singleton::current().reconfigure(config)
 }
 
-/// [Loads](crate::RegistryOf::load_prefabs) all the prefabs in the `files`, or none. The pools are locked
+/// [Loads](Host::load_prefabs) all the prefabs in the `files`, or none. The pools are locked
 /// one at a time, so no other thread should use their prefabs meanwhile. Needs the `serde` feature.
 ///
 /// # Errors
@@ -231,13 +225,20 @@ pub fn reconfigure(config: &RegistryConfig) -> Result<(), RegistryError> {
 /// As a registry's.
 #[cfg(feature = "serde")]
 #[track_caller]
-pub fn load_prefabs<S: crate::bounds::PrefabSetIn<Singleton>>(
-    files: &[crate::PrefabFile<S>],
+pub fn load_prefabs<S: PrefabSetIn<Singleton>>(
+    files: &[PrefabFile<S>],
 ) -> Result<(), RegistryError> {
-    crate::files::prefabs::set::load(&mut Singleton::current(), files, S::create_pools)
+    load_prefabs::load(&mut Singleton::current(), files, Some(S::create_pools))
 }
 
-/// Spawns a prefab [with its children](crate::RegistryOf::spawn_from). Its pool is locked while
+/// The type's prefab with this name. O(log prefabs).
+#[track_caller]
+#[must_use]
+pub fn find_prefab<T: FitsSingleton>(name: &str) -> Option<PrefabId<T>> {
+    Singleton::current().find_prefab(name)
+}
+
+/// Spawns a prefab [with its children](Host::spawn_from). Its pool is locked while
 /// `init` runs.
 ///
 /// # Panics
@@ -245,57 +246,55 @@ pub fn load_prefabs<S: crate::bounds::PrefabSetIn<Singleton>>(
 /// Where [`try_spawn_from`] fails, and as the [module](self#panics) says.
 #[track_caller]
 pub fn spawn_from<T: FitsSingleton>(prefab: PrefabId<T>, init: impl FnOnce(&mut T)) -> Handle<T> {
-    spawn_family(&mut Singleton::current(), prefab, init)
+    Singleton::current().spawn_from(prefab, init)
 }
 
 /// Like [`spawn_from`], for pools that may be full.
 ///
 /// # Errors
 ///
-/// As [a registry's](crate::RegistryOf::try_spawn_from).
+/// As [a registry's](Host::try_spawn_from).
 #[track_caller]
 pub fn try_spawn_from<T: FitsSingleton>(
     prefab: PrefabId<T>,
     init: impl FnOnce(&mut T),
 ) -> Result<Handle<T>, SpawnError> {
-    try_spawn_family(&mut Singleton::current(), prefab, init)
+    Singleton::current().try_spawn_from(prefab, init)
 }
 
 /// Builds all that the `prewarm` settings of the pools and their prefabs still ask for.
 #[track_caller]
 pub fn prewarm() {
-    prewarm_some(usize::MAX);
+    Singleton::current().prewarm();
 }
 
 /// Like [`prewarm`], but builds at most `max_objects`: a frame's share.
 #[track_caller]
 pub fn prewarm_some(max_objects: usize) -> Progress {
-    Singleton::current().load_all(max_objects)
+    Singleton::current().prewarm_some(max_objects)
 }
 
 /// Every pool's stats. Print it to tune `prewarm`.
 #[track_caller]
 #[must_use]
 pub fn report() -> Report {
-    Singleton::current().report_all()
+    Singleton::current().report()
 }
 
 /// Starts or stops [tracing](Pool::trace) in every pool, and in those that come later.
 #[track_caller]
 pub fn trace(is_on: bool) {
-    Instance::current().forbid_held_pools(SKIP_NONE);
-    Instance::current().is_tracing.store(is_on, SeqCst);
-    Singleton::current().trace_all(is_on);
+    Singleton::current().trace(is_on);
 }
 
-/// The old objects that have no timer, as a [registry lists them](crate::RegistryOf::leaks).
+/// The old objects that have no timer, as a [registry lists them](Host::leaks).
 #[track_caller]
 #[must_use]
 pub fn leaks(older_than: Duration) -> Vec<Leak> {
-    crate::host::leaks::find(&Singleton::current(), older_than)
+    Singleton::current().leaks(older_than)
 }
 
-/// Takes a snapshot of each pool in the set `S`, as a [registry does](crate::RegistryOf::snapshot).
+/// Takes a snapshot of each pool in the set `S`, as a [registry does](Host::snapshot).
 ///
 /// The pools are locked one at a time, so no other thread should change them meanwhile. That holds
 /// for restoring too.
@@ -305,37 +304,63 @@ pub fn leaks(older_than: Duration) -> Vec<Leak> {
 /// If there is a pool that is neither in `S` nor transient, or if two in `S` have one name.
 #[track_caller]
 pub fn snapshot<S: SnapshotSet>() -> Result<RegistrySnapshot<S>, RegistryError> {
-    RegistrySnapshot::of(&Singleton::current())
+    Singleton::current().snapshot()
 }
 
 /// Like [`snapshot`], into the memory of an earlier one.
 ///
 /// # Errors
 ///
-/// As [a registry's](crate::RegistryOf::snapshot_into).
+/// As [a registry's](Host::snapshot_into).
 #[track_caller]
 pub fn snapshot_into<S: SnapshotSet>(saved: &mut RegistrySnapshot<S>) -> Result<(), RegistryError> {
-    saved.retake(&Singleton::current())
+    Singleton::current().snapshot_into(saved)
 }
 
 /// Restores every pool in `S`, or none.
 ///
 /// # Errors
 ///
-/// As [a registry's](crate::RegistryOf::restore).
+/// As [a registry's](Host::restore).
 #[track_caller]
 pub fn restore<S: RestoreSet<Singleton>>(saved: &RegistrySnapshot<S>) -> Result<(), RegistryError> {
-    saved.restore_into(&mut Singleton::current(), Mismatch::Refuse, S::create_pools)
+    rollback::restore(&mut Singleton::current(), saved, Mismatch::Refuse, Some(S::create_pools))
 }
 
 /// Like [`restore`], for a save that was made under other settings.
 ///
 /// # Errors
 ///
-/// As [a registry's](crate::RegistryOf::restore_lenient).
+/// As [a registry's](Host::restore_lenient).
 #[track_caller]
 pub fn restore_lenient<S: RestoreSet<Singleton>>(
     saved: &RegistrySnapshot<S>,
 ) -> Result<(), RegistryError> {
-    saved.restore_into(&mut Singleton::current(), Mismatch::Adapt, S::create_pools)
+    rollback::restore(&mut Singleton::current(), saved, Mismatch::Adapt, Some(S::create_pools))
+}
+
+/// Runs `work` on the object [as the trait object](Host::get_dyn) `D`, if it is live and its type lists that
+/// trait. The object's pool is locked meanwhile.
+#[track_caller]
+pub fn with_dyn<D: ?Sized + 'static, R>(
+    handle: AnyHandle,
+    work: impl FnOnce(&mut D) -> R,
+) -> Option<R> {
+    let mut singleton = Singleton::current();
+    write(&mut singleton, handle.pool, |pool| {
+        trait_objects::get_mut(pool, handle.untyped).map(work)
+    })?
+}
+
+/// [Visits](Host::for_each_dyn) every live object whose type lists the trait `D`. Each pool is locked while
+/// its objects are visited.
+#[track_caller]
+pub fn for_each_dyn<D: ?Sized + 'static>(visit: impl FnMut(AnyHandle, &D)) {
+    Singleton::current().for_each_dyn(visit);
+}
+
+/// Like [`for_each_dyn`], mutably.
+#[track_caller]
+pub fn for_each_dyn_mut<D: ?Sized + 'static>(visit: impl FnMut(AnyHandle, &mut D)) {
+    Singleton::current().for_each_dyn_mut(visit);
 }

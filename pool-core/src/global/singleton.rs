@@ -1,18 +1,20 @@
-//! How the calls over all pools reach those of the singleton.
+//! The singleton as a [`Host`].
 
 use core::fmt;
+use core::sync::atomic::Ordering::SeqCst;
 
 use super::guard::PoolGuard;
 use super::instance::Instance;
 use super::lock::FitsSingleton;
 use super::this_thread;
-use crate::handle::Tag;
 use crate::handle::pool_type::PoolKey;
-use crate::host::all_pools::{AllPools, ReadPools, SKIP_NONE, Skips, Turn};
-use crate::host::any_pool::AnyPool;
-use crate::host::creation::{Creates, Registrable};
+use crate::host::creation::{Creates, Registrable, SpareTag};
+use crate::host::lending::{AnyPool, Cursor, PoolMut, PoolRef, SKIP_NONE, Skips, write};
+use crate::host::{Host, leaks};
+use crate::object::poolable::Poolable;
+use crate::pool::Pool;
 
-/// The pools of [`global`](crate::global), where a bound has to name them.
+/// The pools of [`global`](crate::global), where a bound has to name them. You cannot make one.
 pub struct Singleton(&'static Instance);
 
 impl Singleton {
@@ -35,48 +37,78 @@ impl<T: Registrable + FitsSingleton> Creates<T> for Singleton {
     }
 }
 
-impl ReadPools for Singleton {
-    fn for_each(&self, visit: &mut dyn FnMut(&dyn AnyPool)) {
-        Self(self.0).for_each_mut(SKIP_NONE, &mut |pool| visit(pool));
+// A reference to a pool would outlive the pool's lock, so the singleton lends its pools only to closures,
+// and has none at any index. `global` leaves out the few calls that need a reference.
+impl Host for Singleton {
+    fn pool_count(&self) -> usize {
+        0
     }
 
-    fn settle_spare_tag(&self) -> Option<Tag> {
-        self.0.spare_tag.settle()
+    fn pool_at(&self, _: usize) -> Option<PoolRef<'_>> {
+        None
     }
 
-    fn read_pool<R>(&self, key: PoolKey, read: impl FnOnce(&dyn AnyPool) -> R) -> Option<R> {
-        Self(self.0).with_pool(key, |pool| read(pool))
+    fn pool_at_mut(&mut self, _: usize) -> Option<PoolMut<'_>> {
+        None
     }
-}
 
-impl AllPools for Singleton {
-    fn for_each_mut(&mut self, skips: Skips, visit: &mut dyn FnMut(&mut dyn AnyPool)) {
-        self.0.forbid_held_pools(skips);
-        for listed in self.0.listed(|listed| !skips(listed.pooled().id)) {
-            listed.visit(visit);
+    fn on_missing_pool(&mut self, _owner: &str, _child: &str) {}
+
+    fn trace(&mut self, is_on: bool) {
+        self.0.forbid_held_pools(SKIP_NONE);
+        self.0.is_tracing.store(is_on, SeqCst);
+        leaks::trace(self, is_on);
+    }
+
+    fn __lend(&self, key: PoolKey, visit: &mut dyn FnMut(&dyn AnyPool)) {
+        Self(self.0).__lend_mut(key, &mut |pool| visit(pool));
+    }
+
+    fn __lend_mut(&mut self, key: PoolKey, visit: &mut dyn FnMut(&mut dyn AnyPool)) {
+        if let Some(lock) = self.0.find(key) {
+            lock.visit(visit);
         }
     }
 
-    fn with_pool<R>(
-        &mut self,
-        key: PoolKey,
-        work: impl FnOnce(&mut dyn AnyPool) -> R,
-    ) -> Option<R> {
-        let (mut work, mut outcome) = (Some(work), None);
-        self.0.find(key)?.visit(&mut |pool| outcome = work.take().map(|work| work(pool)));
-        outcome
+    fn __with_pool<T: Poolable, R>(&mut self, work: impl FnOnce(Option<&mut Pool<T>>) -> R) -> R {
+        let mut work = Some(work);
+        let mut run = |pool: Option<&mut Pool<T>>| work.take().expect("the work runs once")(pool);
+        let outcome = write(self, PoolKey::of::<T>(), |pool| run(pool.as_any_mut().downcast_mut()));
+        outcome.unwrap_or_else(|| run(None))
     }
 
-    fn next_owner(&self, turn: &Turn) -> Option<PoolKey> {
-        self.0.owner(turn.number)
+    fn __for_each(&self, visit: &mut dyn FnMut(&dyn AnyPool)) {
+        Self(self.0).__for_each_mut(SKIP_NONE, &mut |pool| visit(pool));
     }
 
-    fn adopt_spare_tag(&mut self, tag: Tag) {
-        self.0.spare_tag.set(Some(tag));
+    fn __for_each_mut(&mut self, skips: Skips, visit: &mut dyn FnMut(&mut dyn AnyPool)) {
+        self.0.forbid_held_pools(skips);
+        for lock in self.0.listed(|lock| !skips(lock.pooled().id)) {
+            lock.visit(visit);
+        }
     }
 
-    fn is_held(&self, key: PoolKey) -> bool {
+    fn __for_each_unsettled(&self, visit: &mut dyn FnMut(&dyn AnyPool)) {
+        let owners = (0..).map_while(|index| self.0.owner(index));
+        for lock in owners.filter(|lock| !lock.occupancy().is_this_thread()) {
+            lock.visit(&mut |pool| {
+                if pool.has_orphans() {
+                    visit(pool);
+                }
+            });
+        }
+    }
+
+    fn __next_with_traits(&self, cursor: &mut Cursor) -> Option<PoolKey> {
+        self.0.next_with_traits(cursor)
+    }
+
+    fn __is_held(&self, key: PoolKey) -> bool {
         !this_thread::holds_nothing()
-            && self.0.find(key).is_some_and(|it| it.occupancy().is_this_thread())
+            && self.0.find(key).is_some_and(|lock| lock.occupancy().is_this_thread())
+    }
+
+    fn __spare_tag(&self) -> Option<&SpareTag> {
+        Some(&self.0.spare_tag)
     }
 }

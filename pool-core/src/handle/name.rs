@@ -62,7 +62,7 @@ impl PoolName {
         self.given.into_iter().chain(ShortName(unless_given).pieces())
     }
 
-    fn bytes(self) -> impl Iterator<Item = u8> {
+    pub(super) fn bytes(self) -> impl Iterator<Item = u8> {
         self.pieces().flat_map(str::bytes)
     }
 

@@ -1,6 +1,8 @@
 //! Saying which pool is meant, with no type parameter.
 
 use core::any::{TypeId, type_name};
+use core::cmp::Ordering;
+use core::fmt;
 
 use super::name::PoolName;
 use crate::object::poolable::{Casters, Poolable};
@@ -8,7 +10,8 @@ use crate::object::survey::Surveyor;
 
 /// A pooled type, as a value.
 #[derive(Clone, Copy)]
-pub(crate) struct PoolType {
+#[expect(missing_debug_implementations, reason = "hidden from users")]
+pub struct PoolType {
     pub(crate) id: TypeId,
     pub(crate) name: PoolName,
     pub(crate) is_transient: bool,
@@ -56,7 +59,8 @@ impl PoolType {
 
 /// Says which pool is meant.
 #[derive(Clone, Copy)]
-pub(crate) enum PoolKey {
+#[expect(missing_debug_implementations, reason = "hidden from users")]
+pub enum PoolKey {
     Type(fn() -> PoolType),
     /// All that a save can hold: the [fingerprint](PoolType::fingerprints) of its type.
     Name(u64),
@@ -86,13 +90,6 @@ impl PoolKey {
         }
     }
 
-    pub(crate) fn name(self) -> Option<PoolName> {
-        match self {
-            Self::Type(pooled) => Some(pooled().name),
-            Self::Name(_) => None,
-        }
-    }
-
     pub(crate) fn fingerprint(self) -> u64 {
         match self {
             Self::Type(pooled) => pooled().fingerprints()[0],
@@ -100,3 +97,56 @@ impl PoolKey {
         }
     }
 }
+
+/// Shows the pool's name, or its fingerprint if the name is not known.
+impl fmt::Display for PoolKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Type(pooled) => pooled().name.fmt(f),
+            Self::Name(fingerprint) => write!(f, "#{fingerprint:x}"),
+        }
+    }
+}
+
+/// Orders pools by name. Shortening a type's name is slow, so each pool keeps the start of its own, which
+/// settles nearly every comparison.
+#[derive(Clone, Copy)]
+pub(crate) struct SortKey {
+    start_of_name: [u8; 16],
+    pub(crate) pooled: fn() -> PoolType,
+}
+
+impl SortKey {
+    pub(crate) fn new(pooled: fn() -> PoolType) -> Self {
+        let mut name = pooled().name.bytes();
+        Self { start_of_name: core::array::from_fn(|_| name.next().unwrap_or(0)), pooled }
+    }
+
+    #[inline]
+    pub(crate) fn pool(self) -> PoolKey {
+        PoolKey::Type(self.pooled)
+    }
+}
+
+impl Ord for SortKey {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        let [own, others] = [self, other].map(|key| u128::from_be_bytes(key.start_of_name));
+        own.cmp(&others).then_with(|| (self.pooled)().name.cmp(&(other.pooled)().name))
+    }
+}
+
+impl PartialOrd for SortKey {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for SortKey {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for SortKey {}

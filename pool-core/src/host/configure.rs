@@ -5,7 +5,8 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::mem;
 
-use super::all_pools::AllPools;
+use super::Host;
+use super::lending::{read, write};
 use crate::config::{PoolConfig, RegistryConfig, is_same_word};
 use crate::error::{ConfigError, RegistryError};
 use crate::handle::name::{is_same_name, without_lifetimes};
@@ -27,18 +28,18 @@ impl Known {
 /// Configures every pool that `config` names, or none. From the settings that they were built with, it
 /// configures the other pools too.
 #[track_caller]
-pub(super) fn configure(
-    pools: &mut impl AllPools,
+pub(super) fn configure<H: Host + ?Sized>(
+    host: &mut H,
     config: &RegistryConfig,
     base: Base,
 ) -> Result<(), RegistryError> {
     let mut known = Vec::new();
-    pools.for_each(&mut |pool| known.push(Known::new(pool.raw().key(), pool.raw().pooled())));
+    host.__for_each(&mut |pool| known.push(Known::new(pool.raw().key(), pool.raw().pooled())));
 
     let (mut plan, mut is_named, unchanged) =
         (Vec::new(), vec![false; known.len()], PoolConfig::new());
     let check = |pool: &Known, config| {
-        blame(pool, pools.read_pool(pool.key, |it| it.raw().configured(config, base).map(drop)))
+        blame(pool, read(host, pool.key, |it| it.raw().configured(config, base).map(drop)))
     };
     for (typed, config) in &config.pools {
         let index = find(typed, &known)?;
@@ -56,7 +57,7 @@ pub(super) fn configure(
     }
     // Only a hook or another thread, changing the singleton meanwhile, can make one of these fail.
     plan.into_iter().try_for_each(|(pool, config)| {
-        blame(pool, pools.with_pool(pool.key, |it| it.raw_mut().configure(config, base)))
+        blame(pool, write(host, pool.key, |it| it.raw_mut().configure(config, base)))
     })
 }
 

@@ -66,43 +66,57 @@ pub(crate) fn needs_inserting(pooled: ShortName, insert: &str) -> ! {
     )
 }
 
-//~ The tag of the pools that a snapshot lists, and that do not exist yet.
-//~
-//~ Whoever restores that snapshot must give them the tag that its taker will, or their handles
-//~ differ. A snapshot has only `&self` and cannot create them, so it settles one tag for them all.
-
-const UNSETTLED: u16 = u16::MAX;
-
-pub(crate) struct SpareTag(AtomicU16);
+/// The tag for the pools that a snapshot lists and that do not exist yet.
+///
+/// A peer that restores the snapshot must give those pools the tag that they will get here, or its handles
+/// will differ from ours. Taking a snapshot has only `&self` and cannot create them, so it chooses one tag
+/// for them all, which both sides then use.
+#[derive(Debug)]
+pub struct SpareTag {
+    /// The tag of a registry that was made `with_tag`. It leaves nothing to choose.
+    pub(crate) fixed: Option<u8>,
+    chosen: AtomicU16,
+}
 
 impl SpareTag {
-    pub(crate) const fn new() -> Self {
-        Self(AtomicU16::new(UNSETTLED))
+    const NOT_CHOSEN: u16 = u16::MAX;
+
+    pub(crate) const fn new(fixed: Option<u8>) -> Self {
+        Self { fixed, chosen: AtomicU16::new(Self::NOT_CHOSEN) }
     }
 
-    pub(crate) fn get(&self) -> Option<Tag> {
-        Tag::from_bits(self.0.load(Relaxed))
+    pub(crate) fn chosen(&self) -> Option<Tag> {
+        Tag::from_bits(self.chosen.load(Relaxed))
     }
 
-    pub(crate) fn set(&self, tag: Option<Tag>) {
-        self.0.store(tag.map_or(UNSETTLED, Tag::to_bits), Relaxed);
-    }
-
-    pub(crate) fn settle(&self) -> Option<Tag> {
-        if self.get().is_none() {
-            let new = Tag::automatic().to_bits();
+    /// Returns the tag, and first chooses one if there is none.
+    pub(crate) fn choose(&self) -> Tag {
+        self.fixed.map(Tag::fixed).or_else(|| self.chosen()).unwrap_or_else(|| {
+            let new = Tag::automatic();
             #[cfg(target_has_atomic = "16")]
-            let _ = self.0.compare_exchange(UNSETTLED, new, Relaxed, Relaxed);
+            let _ = self.chosen.compare_exchange(Self::NOT_CHOSEN, new.to_bits(), Relaxed, Relaxed);
             #[cfg(not(target_has_atomic = "16"))]
-            self.0.store(new, Relaxed);
-        }
-        self.get()
+            self.chosen.store(new.to_bits(), Relaxed);
+            self.chosen().unwrap_or(new)
+        })
     }
 
-    /// For a pool that is taken out. The type's next must refuse its handles.
+    /// Takes on the tag that the taker of a snapshot chose.
+    pub(crate) fn adopt(&self, tag: Tag) {
+        if self.fixed.is_none() {
+            self.chosen.store(tag.to_bits(), Relaxed);
+        }
+    }
+
+    pub(crate) fn forget(&self) {
+        self.chosen.store(Self::NOT_CHOSEN, Relaxed);
+    }
+
+    /// Notes that a pool with this `tag` has been taken out. The type's next pool must get another tag, so
+    /// that it refuses the old pool's handles.
     pub(crate) fn retire(&self, tag: Tag) {
-        if self.get() == Some(tag) {
-            self.set(None);
+        if self.chosen() == Some(tag) {
+            self.forget();
         }
     }
 }

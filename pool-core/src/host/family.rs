@@ -1,11 +1,15 @@
 //! Spawning a prefab with its children, and theirs.
+//!
+//! A parent is spawned after its children, so that it can be given their handles. Until then the children
+//! wait on one stack, which the whole family shares. Only one pool is borrowed at a time.
 
 use alloc::string::ToString;
 use alloc::vec::Vec;
-use core::any::Any;
+use core::mem;
 use core::panic::Location;
 
-use super::all_pools::AllPools;
+use super::Host;
+use super::lending::{read, write};
 use crate::error::SpawnError;
 use crate::handle::Handle;
 use crate::handle::any::AnyHandle;
@@ -13,43 +17,95 @@ use crate::handle::pool_type::PoolKey;
 use crate::object::poolable::Poolable;
 use crate::pool::ledger::ended::{Cause, Orphan};
 use crate::pool::prefab::source::Source;
-use crate::pool::prefab::{Child, PrefabId, SpawnRequest, spawn_in};
-use crate::util::guard::OnUnwind;
+use crate::pool::prefab::{Child, PrefabId, SpawnOutcome, SpawnRequest};
+use crate::util::guard::ScopeGuard;
 
-#[cfg(feature = "std")]
-std::thread_local! {
-    /// For a holder that has nowhere to keep one.
-    pub(super) static THREADS_STACK: core::cell::Cell<Vec<Child>> = const { core::cell::Cell::new(Vec::new()) };
-}
-
+/// Spawns the family. If that fails or panics, the children so far become orphans of the root's pool.
 #[inline]
 #[track_caller]
-pub(crate) fn spawn_family<T: Poolable>(
-    pools: &mut impl AllPools,
+pub(super) fn spawn<H: Host, T: Poolable>(
+    host: &mut H,
     prefab: PrefabId<T>,
     init: impl FnOnce(&mut T),
-) -> Handle<T> {
-    match attempt(pools, prefab, init) {
-        Ok(handle) => handle,
-        Err(failure) => failure.panic(pools),
+) -> Result<Handle<T>, Failure> {
+    let (root, site, mut init) = (PoolKey::of::<T>(), Location::caller(), Some(init));
+    let mut state = (swap_stack::<H, T>(host, Vec::new()), host);
+    let mut guard = ScopeGuard::new(&mut state, |(stack, host): &mut (Vec<Child>, &mut H)| {
+        if !stack.is_empty() {
+            abandon(*host, root, stack);
+        }
+        swap_stack::<H, T>(host, mem::take(stack));
+    });
+    let (stack, host) = &mut *guard;
+    let request = SpawnRequest { prefab: prefab.cast(), stack, first: 0, site };
+    let spawn = |host: &mut H, request: SpawnRequest<'_>| {
+        host.__with_pool(|pool| Some(pool?.spawn_member(request, &mut init)))
+    };
+    spawn_member(*host, root, request, spawn).map(Handle::cast)
+}
+
+/// Trades `stack` for the one whose memory the root's pool keeps from one family to the next.
+#[inline(always)]
+#[track_caller]
+fn swap_stack<H: Host, T: Poolable>(host: &mut H, mut stack: Vec<Child>) -> Vec<Child> {
+    // A type with no children never uses the stack.
+    if T::__OWNS {
+        host.__with_pool::<T, _>(|pool| {
+            pool.map(|pool| mem::swap(&mut pool.erased_mut().scratch.children, &mut stack))
+        });
+    }
+    stack
+}
+
+/// Makes orphans of the children that were spawned for a parent that never will be.
+#[cold]
+fn abandon(host: &mut impl Host, root: PoolKey, stack: &mut Vec<Child>) {
+    for child in stack.drain(..).filter(|child| !child.handle.dangles()) {
+        let handle = AnyHandle { untyped: child.handle, pool: child.pool };
+        let orphan = Orphan { handle, cause: Cause::Orphaned };
+        write(host, root, |pool| pool.raw_mut().ledger.orphans.push(orphan));
     }
 }
 
-#[inline]
+/// Spawns one member of the family. `spawn` returns `None` if the host has no such `pool`.
+#[inline(always)]
 #[track_caller]
-pub(crate) fn try_spawn_family<T: Poolable>(
-    pools: &mut impl AllPools,
-    prefab: PrefabId<T>,
-    init: impl FnOnce(&mut T),
-) -> Result<Handle<T>, SpawnError> {
-    match attempt(pools, prefab, init) {
-        Ok(handle) => Ok(handle),
-        Err(failure) => Err(failure.undo(pools)),
+fn spawn_member<H: Host>(
+    host: &mut H,
+    pool: PoolKey,
+    mut request: SpawnRequest<'_>,
+    mut spawn: impl FnMut(&mut H, SpawnRequest<'_>) -> Option<SpawnOutcome>,
+) -> Result<Handle<()>, Failure> {
+    loop {
+        let outcome = spawn(host, SpawnRequest { stack: request.stack, ..request });
+        match outcome.unwrap_or(Err(SpawnError::UnknownPrefab)) {
+            Ok(Some(handle)) => return Ok(handle),
+            Ok(None) => spawn_children(host, &mut request)?,
+            Err(error) => {
+                let has_orphans = request.stack.iter().any(|child| !child.handle.dangles());
+                return Err(Failure { pool, prefab: request.prefab.index, error, has_orphans });
+            }
+        }
     }
+}
+
+/// This recurses, but loading a prefab file has limited how deep a family is.
+#[track_caller]
+fn spawn_children<H: Host>(host: &mut H, parent: &mut SpawnRequest<'_>) -> Result<(), Failure> {
+    let end = parent.stack.len();
+    for index in parent.first..end {
+        let Child { pool, prefab, spawn, .. } = parent.stack[index];
+        let request = SpawnRequest { prefab, stack: parent.stack, first: end, site: parent.site };
+        let spawn = |host: &mut H, request: SpawnRequest<'_>| {
+            write(host, pool, |pool| spawn(pool.as_any_mut(), request))
+        };
+        parent.stack[index].handle = spawn_member(host, pool, request, spawn)?;
+    }
+    Ok(())
 }
 
 /// Which member of a family could not be spawned, and why.
-struct Failure {
+pub(super) struct Failure {
     pool: PoolKey,
     prefab: usize,
     error: SpawnError,
@@ -57,86 +113,21 @@ struct Failure {
 }
 
 impl Failure {
+    /// Releases the members that were spawned.
     #[track_caller]
-    fn undo(self, pools: &mut impl AllPools) -> SpawnError {
+    pub(super) fn undo(self, host: &mut impl Host) -> SpawnError {
         if self.has_orphans {
-            pools.settle_all();
+            host.settle();
         }
         self.error
     }
 
     #[cold]
     #[track_caller]
-    fn panic(self, pools: &mut impl AllPools) -> ! {
-        let cause = pools
-            .read_pool(self.pool, |it| it.raw().why_not(self.error, Source::Prefab(self.prefab)));
-        let error = self.undo(pools);
+    pub(super) fn panic(self, host: &mut impl Host) -> ! {
+        let source = Source::Prefab(self.prefab);
+        let cause = read(host, self.pool, |pool| pool.raw().why_not(self.error, source));
+        let error = self.undo(host);
         panic!("{}, or call `try_spawn_from`", cause.unwrap_or_else(|| error.to_string()))
     }
-}
-
-/// If it fails or panics, the children so far are left as orphans of the root's pool.
-#[inline]
-#[track_caller]
-fn attempt<T: Poolable, P: AllPools>(
-    pools: &mut P,
-    prefab: PrefabId<T>,
-    init: impl FnOnce(&mut T),
-) -> Result<Handle<T>, Failure> {
-    let (root, mut init) = (PoolKey::of::<T>(), Some(init));
-    let mut state = (pools.swap_stack(Vec::new()), pools);
-    // Never disarmed.
-    let mut guard = OnUnwind::new(&mut state, |(stack, pools): &mut (Vec<Child>, &mut P)| {
-        if !stack.is_empty() {
-            abandon(*pools, root, stack);
-        }
-        pools.swap_stack(core::mem::take(stack));
-    });
-    let (stack, pools) = &mut *guard;
-    let request = SpawnRequest { prefab: prefab.cast(), stack, first: 0, site: Location::caller() };
-    spawn_member(*pools, root, request, |pool, request| spawn_in(pool, request, &mut init))
-        .map(Handle::cast)
-}
-
-#[cold]
-fn abandon(pools: &mut impl AllPools, root: PoolKey, stack: &mut Vec<Child>) {
-    for child in stack.drain(..).filter(|it| !it.handle.dangles()) {
-        let handle = AnyHandle { untyped: child.handle, pool: child.pool };
-        let orphan = Orphan { handle, cause: Cause::Orphaned };
-        pools.with_pool(root, |pool| pool.raw_mut().ledger.orphans.push(orphan));
-    }
-}
-
-#[inline(always)]
-#[track_caller]
-fn spawn_member(
-    pools: &mut impl AllPools,
-    pool: PoolKey,
-    mut request: SpawnRequest<'_>,
-    mut spawn: impl FnMut(&mut dyn Any, SpawnRequest<'_>) -> Result<Option<Handle<()>>, SpawnError>,
-) -> Result<Handle<()>, Failure> {
-    loop {
-        let spawned = pools
-            .with_any(pool, |pool| spawn(pool, SpawnRequest { stack: request.stack, ..request }));
-        match spawned.unwrap_or(Err(SpawnError::UnknownPrefab)) {
-            Ok(Some(handle)) => return Ok(handle),
-            Ok(None) => spawn_children(pools, &mut request)?,
-            Err(error) => {
-                let has_orphans = request.stack.iter().any(|it| !it.handle.dangles());
-                return Err(Failure { pool, prefab: request.prefab.index, error, has_orphans });
-            }
-        }
-    }
-}
-
-/// Loading has limited how deep this goes.
-#[track_caller]
-fn spawn_children(pools: &mut impl AllPools, parent: &mut SpawnRequest<'_>) -> Result<(), Failure> {
-    let end = parent.stack.len();
-    for at in parent.first..end {
-        let Child { pool, prefab, spawn, .. } = parent.stack[at];
-        let request = SpawnRequest { prefab, stack: parent.stack, first: end, site: parent.site };
-        parent.stack[at].handle = spawn_member(pools, pool, request, spawn)?;
-    }
-    Ok(())
 }

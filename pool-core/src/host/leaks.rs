@@ -8,7 +8,8 @@ use core::panic::Location;
 use core::time::Duration;
 use core::{fmt, ptr};
 
-use super::all_pools::ReadPools;
+use super::Host;
+use super::lending::SKIP_NONE;
 use crate::pool::raw::RawPool;
 use crate::pool::raw::trace::Origin;
 
@@ -40,9 +41,14 @@ impl fmt::Display for Leak {
 }
 
 #[track_caller]
-pub(crate) fn find(pools: &impl ReadPools, older_than: Duration) -> Vec<Leak> {
+pub(crate) fn trace<H: Host + ?Sized>(host: &mut H, is_on: bool) {
+    host.__for_each_mut(SKIP_NONE, &mut |pool| pool.raw_mut().set_tracing(is_on));
+}
+
+#[track_caller]
+pub(super) fn find<H: Host + ?Sized>(host: &H, older_than: Duration) -> Vec<Leak> {
     let mut leaks = Vec::new();
-    pools.for_each(&mut |pool| {
+    host.__for_each(&mut |pool| {
         if pool.raw().is_tracing() {
             leaks.extend(in_pool(pool.raw(), older_than));
         }

@@ -1,98 +1,211 @@
-//! How the calls over all pools reach those of a host.
+//! How a host lends out its pools with their types erased.
 
-use alloc::format;
 use alloc::string::ToString;
-use core::ops::Deref;
+use core::any::{Any, TypeId};
+use core::fmt;
+use core::time::Duration;
 
-use super::all_pools::{AllPools, ReadPools, Skips, Turn};
-use super::any_pool::AnyPool;
-use super::{Host, PoolRef};
+use super::Host;
+use super::report::ReportRow;
 use crate::error::RegistryError;
-use crate::handle::pool_type::{PoolKey, PoolType};
+use crate::handle::pool_type::{PoolKey, PoolType, SortKey};
+use crate::object::poolable::Poolable;
+use crate::pool::Pool;
+use crate::pool::ledger::ended::Batch;
 use crate::pool::raw::RawPool;
 
-/// A reference of either kind to a host.
-pub(crate) struct Hosted<R>(pub(crate) R);
+/// A pool of any type. Nearly everything is done through its [`RawPool`]. The other methods are loops that
+/// run in every frame, and that are faster when they are compiled for the type.
+#[expect(private_interfaces, reason = "users cannot name this trait")]
+pub trait AnyPool {
+    fn as_any(&self) -> &dyn Any;
+    fn as_any_mut(&mut self) -> &mut dyn Any;
+    fn raw(&self) -> &RawPool;
+    fn raw_mut(&mut self) -> &mut RawPool;
+    fn has_orphans(&self) -> bool;
+    /// Releases the objects, and returns how many of them were live.
+    fn release_batch(&mut self, orphans: &mut Batch) -> usize;
+    fn tick(&mut self, dt: Duration) -> usize;
+}
 
-impl<H: Host + ?Sized, R: Deref<Target = H>> Hosted<R> {
-    pub(super) fn index_of(&self, key: PoolKey) -> Option<usize> {
-        if let Some(directory) = self.0.directory() {
-            return directory.index_of(key);
+#[expect(private_interfaces, reason = "users cannot name this trait")]
+impl<T: Poolable> AnyPool for Pool<T> {
+    fn as_any(&self) -> &dyn Any {
+        self
+    }
+
+    fn as_any_mut(&mut self) -> &mut dyn Any {
+        self
+    }
+
+    fn raw(&self) -> &RawPool {
+        self.erased()
+    }
+
+    fn raw_mut(&mut self) -> &mut RawPool {
+        self.erased_mut()
+    }
+
+    #[inline]
+    fn has_orphans(&self) -> bool {
+        T::__OWNS && !self.erased().ledger.orphans.is_empty()
+    }
+
+    fn release_batch(&mut self, orphans: &mut Batch) -> usize {
+        let before = self.len();
+        for orphan in orphans {
+            self.release_for(orphan.cause, orphan.handle.untyped.cast());
         }
-        let is_it = |pool: PoolRef<'_>| key.matches(pool.0.raw().pooled());
-        (0..self.0.pool_count()).find(|&index| self.0.pool_at(index).is_some_and(is_it))
+        before - self.len()
     }
 
-    /// A host cannot create the pools that a registry would.
-    pub(super) fn require(
-        &self,
-        mut types: impl Iterator<Item = fn() -> PoolType>,
-    ) -> Result<(), RegistryError> {
-        let missing = types.find(|&it| self.read_pool(PoolKey::Type(it), |_| {}).is_none());
-        missing.map_or(Ok(()), |it| Err(RegistryError::NotInHost { pool: it().name.to_string() }))
-    }
-
-    /// The next pool by name whose type lists a trait.
-    pub(super) fn next_with_traits(&self, turn: &mut Turn) -> Option<PoolKey> {
-        turn.pass(match self.0.directory() {
-            Some(directory) => directory.names.with_traits(turn.number),
-            None => self.search_after(turn, |pool| !pool.pooled().casters.is_empty()),
-        })
-    }
-
-    fn search_after(&self, turn: &Turn, is_wanted: fn(&RawPool) -> bool) -> Option<PoolKey> {
-        let previous = turn.previous.and_then(PoolKey::name);
-        let pools = (0..self.0.pool_count()).filter_map(|index| self.0.pool_at(index));
-        let later = pools
-            .map(|it| it.0.raw())
-            .filter(|it| is_wanted(it) && Some(it.pooled().name) > previous);
-        later.min_by_key(|it| it.pooled().name).map(RawPool::key)
+    fn tick(&mut self, dt: Duration) -> usize {
+        Pool::tick(self, dt)
     }
 }
 
-impl<H: Host + ?Sized, R: Deref<Target = H>> ReadPools for Hosted<R> {
-    fn for_each(&self, visit: &mut dyn FnMut(&dyn AnyPool)) {
-        (0..self.0.pool_count())
-            .filter_map(|index| self.0.pool_at(index))
-            .for_each(|it| visit(it.0));
+/// A borrowed pool of any type.
+#[derive(Clone, Copy)]
+pub struct PoolRef<'a>(pub(crate) &'a dyn AnyPool);
+
+/// A mutably borrowed pool of any type.
+pub struct PoolMut<'a>(pub(crate) &'a mut dyn AnyPool);
+
+impl<'a> PoolRef<'a> {
+    /// Erases the pool's type.
+    #[inline]
+    #[must_use]
+    pub fn new<T: Poolable>(pool: &'a Pool<T>) -> Self {
+        Self(pool)
     }
 
-    fn read_pool<O>(&self, key: PoolKey, read: impl FnOnce(&dyn AnyPool) -> O) -> Option<O> {
-        Some(read(self.0.pool_at(self.index_of(key)?)?.0))
+    /// The pool's name and stats. O(1), and it does not allocate.
+    #[must_use]
+    pub fn report_row(self) -> ReportRow {
+        ReportRow::of(self.0.raw())
+    }
+
+    #[inline]
+    pub(super) fn downcast<T: Poolable>(self) -> Option<&'a Pool<T>> {
+        self.0.as_any().downcast_ref()
     }
 }
 
-impl<H: Host + ?Sized> AllPools for Hosted<&mut H> {
-    fn for_each_mut(&mut self, skips: Skips, visit: &mut dyn FnMut(&mut dyn AnyPool)) {
-        // It borrows only the wanted pools mutably, which an engine may note as a change.
-        for index in 0..self.0.pool_count() {
-            if self.0.pool_at(index).is_some_and(|pool| !skips(pool.0.raw().pooled().id)) {
-                self.0.pool_at_mut(index).into_iter().for_each(|pool| visit(pool.0));
-            }
-        }
+impl<'a> PoolMut<'a> {
+    /// Erases the pool's type.
+    #[inline]
+    #[must_use]
+    pub fn new<T: Poolable>(pool: &'a mut Pool<T>) -> Self {
+        Self(pool)
     }
 
-    fn next_owner(&self, turn: &Turn) -> Option<PoolKey> {
-        match self.0.directory() {
-            Some(directory) => directory.names.owner(turn.number),
-            None => self.search_after(turn, |pool| !pool.ledger.orphans.is_empty()),
-        }
+    #[inline]
+    pub(super) fn downcast<T: Poolable>(self) -> Option<&'a mut Pool<T>> {
+        self.0.as_any_mut().downcast_mut()
     }
+}
 
-    fn with_pool<O>(
+impl fmt::Debug for PoolRef<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "PoolRef<{}>", self.0.raw().pooled().name)
+    }
+}
+
+impl fmt::Debug for PoolMut<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "PoolMut<{}>", self.0.raw().pooled().name)
+    }
+}
+
+/// Says which types a call over all pools leaves alone.
+pub(crate) type Skips = fn(TypeId) -> bool;
+
+pub(crate) const SKIP_NONE: Skips = |_| false;
+
+/// Runs `work` on a pool of the host, if it has that pool.
+#[inline(always)]
+#[track_caller]
+pub(crate) fn read<H: Host + ?Sized, R>(
+    host: &H,
+    key: PoolKey,
+    work: impl FnOnce(&dyn AnyPool) -> R,
+) -> Option<R> {
+    let (mut work, mut outcome) = (Some(work), None);
+    host.__lend(key, &mut |pool| outcome = work.take().map(|work| work(pool)));
+    outcome
+}
+
+/// Like [`read`], mutably.
+#[inline(always)]
+#[track_caller]
+pub(crate) fn write<H: Host + ?Sized, R>(
+    host: &mut H,
+    key: PoolKey,
+    work: impl FnOnce(&mut dyn AnyPool) -> R,
+) -> Option<R> {
+    let (mut work, mut outcome) = (Some(work), None);
+    host.__lend_mut(key, &mut |pool| outcome = work.take().map(|work| work(pool)));
+    outcome
+}
+
+/// Fails if the host lacks one of these pools.
+#[track_caller]
+pub(super) fn require_pools(
+    host: &impl Host,
+    mut keys: impl Iterator<Item = PoolKey>,
+) -> Result<(), RegistryError> {
+    let missing = keys.find(|&key| read(host, key, |_| {}).is_none());
+    missing.map_or(Ok(()), |key| Err(RegistryError::NotInHost { pool: key.to_string() }))
+}
+
+/// The host's pools, in the order of their indices.
+#[inline(always)]
+pub(super) fn pools<H: Host + ?Sized>(host: &H) -> impl Iterator<Item = &dyn AnyPool> {
+    (0..host.pool_count()).filter_map(|index| Some(host.pool_at(index)?.0))
+}
+
+/// The index of the first pool whose type is the wanted one.
+pub(super) fn search<H: Host + ?Sized>(
+    host: &H,
+    is_wanted: impl Fn(PoolType) -> bool,
+) -> Option<usize> {
+    (0..host.pool_count())
+        .find(|&index| host.pool_at(index).is_some_and(|pool| is_wanted(pool.0.raw().pooled())))
+}
+
+#[inline]
+pub(super) fn index_of<H: Host + ?Sized>(host: &H, key: PoolKey) -> Option<usize> {
+    match key {
+        PoolKey::Type(pooled) => host.index_of_pool(pooled().id),
+        PoolKey::Name(_) => search(host, |pooled| key.matches(pooled)),
+    }
+}
+
+/// How far an iteration has come over the pools that list traits, in the order of their names.
+#[derive(Default)]
+#[expect(missing_debug_implementations, reason = "hidden from users")]
+pub struct Cursor {
+    visited: usize,
+    previous: Option<SortKey>,
+}
+
+impl Cursor {
+    /// Takes the next step by looking at all the `pools`.
+    pub(super) fn search<'a>(
         &mut self,
-        key: PoolKey,
-        work: impl FnOnce(&mut dyn AnyPool) -> O,
-    ) -> Option<O> {
-        let index = self.index_of(key)?;
-        Some(work(self.0.pool_at_mut(index)?.0))
+        pools: impl Iterator<Item = &'a dyn AnyPool>,
+    ) -> Option<PoolKey> {
+        let with_traits = pools.map(AnyPool::raw).filter(|pool| !pool.pooled().casters.is_empty());
+        let next =
+            with_traits.map(RawPool::sort_key).filter(|&key| Some(key) > self.previous).min()?;
+        self.previous = Some(next);
+        Some(next.pool())
     }
 
-    fn note_missing_pool(&mut self, owner: PoolKey, child: PoolKey) {
-        let [owner, child] = [owner, child].map(|key| match key.name() {
-            Some(name) => name.to_string(),
-            None => format!("#{:x}", key.fingerprint()),
-        });
-        self.0.on_missing_pool(&owner, &child);
+    /// Takes the next step through a list that is `sorted` already.
+    #[inline]
+    pub(crate) fn next_in(&mut self, sorted: &[fn() -> PoolType]) -> Option<PoolKey> {
+        self.visited += 1;
+        sorted.get(self.visited - 1).copied().map(PoolKey::Type)
     }
 }

@@ -1,8 +1,13 @@
-//! The calls over all pools, for an engine that stores each pool itself.
+//! The calls over many pools, for whatever holds them.
 //!
-//! An engine may keep each pool in a resource of its own, so that its systems can run in parallel.
-//! Implement [`Host`] on whatever reaches them, and it gets the calls of a registry. `pool-bevy` is
-//! built this way.
+//! A [`Host`] holds at most one pool of each type. Derive it for a struct of pools, or use a
+//! [`Registry`](crate::Registry), which is a host too.
+//!
+//! # Writing a host by hand
+//!
+//! An engine may store each pool in a resource of its own, so that its systems can run in parallel.
+//! Implement three methods on whatever reaches those resources, and it gets all the other calls.
+//! `pool-bevy` is built this way.
 //!
 //! ```
 //! use pool_core::host::{Host, PoolMut, PoolRef};
@@ -10,221 +15,465 @@
 //!
 //! #[derive(Poolable)]
 //! struct Turret;
-//! #[derive(Poolable)]
-//! struct Ship(#[pool(owns)] TurretHandle);
 //!
-//! #[derive(Default)]
-//! struct Level {
-//!     ships: Pool<Ship>,
-//!     turrets: Pool<Turret>,
+//! /// The pool exists only while a level is loaded.
+//! struct Engine {
+//!     turrets: Option<Pool<Turret>>,
 //! }
 //!
-//! impl Host for Level {
+//! impl Host for Engine {
 //!     fn pool_count(&self) -> usize {
-//!         2
+//!         1
 //!     }
 //!
-//!     fn pool_at(&self, index: usize) -> Option<PoolRef<'_>> {
-//!         [PoolRef::new(&self.ships), PoolRef::new(&self.turrets)].into_iter().nth(index)
+//!     fn pool_at(&self, _index: usize) -> Option<PoolRef<'_>> {
+//!         self.turrets.as_ref().map(PoolRef::new)
 //!     }
 //!
-//!     fn pool_at_mut(&mut self, index: usize) -> Option<PoolMut<'_>> {
-//!         [PoolMut::new(&mut self.ships), PoolMut::new(&mut self.turrets)].into_iter().nth(index)
+//!     fn pool_at_mut(&mut self, _index: usize) -> Option<PoolMut<'_>> {
+//!         self.turrets.as_mut().map(PoolMut::new)
 //!     }
 //! }
 //!
-//! let mut level = Level::default();
-//! let ship = level.ships.spawn(|ship| ship.0 = level.turrets.spawn(|_| {}));
-//! level.release_any(ship.into());
-//! assert!(level.turrets.is_empty());
+//! let mut engine = Engine { turrets: None };
+//! let turret = engine.turrets.insert(Pool::new()).spawn(|_| {});
+//! assert!(engine.release(turret));
 //! ```
 
-pub(crate) mod all_pools;
-pub(crate) mod any_pool;
 pub(crate) mod configure;
 pub(crate) mod creation;
-mod directory;
-pub(crate) mod family;
+mod family;
 pub(crate) mod leaks;
 pub(crate) mod lending;
+#[cfg(feature = "serde")]
+pub(crate) mod load_prefabs;
+mod loops;
 pub(crate) mod report;
-mod settle;
+pub(crate) mod rollback;
+pub(crate) mod settle;
 pub(crate) mod snapshot;
 pub(crate) mod trait_objects;
 pub(crate) mod type_set;
 
 use alloc::vec::Vec;
-use core::fmt;
+use core::any::TypeId;
 use core::time::Duration;
 
-use self::all_pools::{AllPools, ReadPools, SKIP_NONE, Turn};
-use self::any_pool::AnyPool;
-pub use self::directory::Directory;
-use self::family::{spawn_family, try_spawn_family};
+use self::creation::SpareTag;
 use self::leaks::Leak;
-use self::lending::Hosted;
-use self::report::{Report, ReportRow};
+use self::lending::{AnyPool, Cursor, SKIP_NONE, Skips, read, write};
+use self::report::Report;
 use self::snapshot::RegistrySnapshot;
 use self::snapshot::set::SnapshotSet;
+use self::type_set::TypeSet;
 use crate::config::RegistryConfig;
 use crate::error::{RegistryError, SpawnError};
+#[cfg(feature = "serde")]
+use crate::files::prefabs::PrefabFile;
+#[cfg(feature = "serde")]
+use crate::files::prefabs::set::PrefabSet;
 use crate::handle::Handle;
 use crate::handle::any::AnyHandle;
 use crate::handle::pool_type::PoolKey;
 use crate::object::poolable::Poolable;
 use crate::pool::Pool;
+use crate::pool::ledger::ended::Cause;
 use crate::pool::prefab::PrefabId;
+use crate::pool::raw::idle::Loading;
 use crate::pool::raw::restore::Mismatch;
 use crate::pool::stats::Progress;
+use crate::pool::watch::Released;
 use crate::settings::Base;
+use crate::util::seconds::step_of;
 
-/// A borrowed pool of any type.
-#[derive(Clone, Copy)]
-pub struct PoolRef<'a>(&'a dyn AnyPool);
+#[cfg(feature = "derive")]
+pub use pool_derive::Host;
 
-/// A mutably borrowed pool of any type.
-pub struct PoolMut<'a>(&'a mut dyn AnyPool);
+pub use self::lending::{PoolMut, PoolRef};
 
-impl<'a> PoolRef<'a> {
-    /// Forgets the pool's type.
-    #[must_use]
-    pub fn new<T: Poolable>(pool: &'a Pool<T>) -> Self {
-        Self(pool)
-    }
-
-    /// The pool's name and stats. O(1), and it does not allocate.
-    #[must_use]
-    pub fn report_row(self) -> ReportRow {
-        ReportRow::of(self.0.raw())
-    }
-}
-
-impl<'a> PoolMut<'a> {
-    /// Forgets the pool's type.
-    #[must_use]
-    pub fn new<T: Poolable>(pool: &'a mut Pool<T>) -> Self {
-        Self(pool)
-    }
-}
-
-impl fmt::Debug for PoolRef<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "PoolRef<{}>", self.0.raw().pooled().name)
-    }
-}
-
-impl fmt::Debug for PoolMut<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "PoolMut<{}>", self.0.raw().pooled().name)
-    }
-}
-
-/// Holds at most one pool of each type, and lends them out one at a time.
+/// Holds at most one pool of each type, and has the calls that concern several pools: timers, owners,
+/// snapshots, prefab files, configs and reports.
 ///
-/// Each provided call is that of a [`Registry`](crate::RegistryOf), except that it creates no pool,
-/// and that without a [`directory`](Self::directory) finding one takes O(pools).
+/// ```
+/// use pool_core::{Host, Pool, Poolable};
+///
+/// #[derive(Poolable)]
+/// struct Turret;
+/// #[derive(Poolable)]
+/// #[pool(lifetime = 2.0)]
+/// struct Ship { #[pool(owns)] gun: TurretHandle }
+///
+/// #[derive(Default, Host)]
+/// struct Game { ships: Pool<Ship>, turrets: Pool<Turret>, score: u32 }
+///
+/// let mut game = Game::default();
+/// game.ships.spawn(|ship| ship.gun = game.turrets.spawn(|_| {}));
+/// game.tick_secs(2.0);
+/// assert!(game.ships.is_empty() && game.turrets.is_empty());
+/// ```
+///
+/// Calls over all pools go in the order of the pools' indices, which for a derived host is the order of
+/// its fields. No method of this trait creates a pool. A registry's own `restore` and `load_prefabs` do,
+/// so [`register`](crate::RegistryOf::register) its types before you pass it to code that takes any host.
 pub trait Host {
     /// One more than the highest index of a pool.
     fn pool_count(&self) -> usize;
 
-    /// The pool at `index`, or `None` if it is gone for now. The calls go in the order of the indices.
+    /// The pool at `index`, or `None` if that pool does not exist at the moment.
     fn pool_at(&self, index: usize) -> Option<PoolRef<'_>>;
 
     /// Like [`pool_at`](Self::pool_at), mutably.
     fn pool_at_mut(&mut self, index: usize) -> Option<PoolMut<'_>>;
 
-    /// For a host with many pools: with this, finding one is O(1), and a settling is not O(pools²).
-    fn directory(&self) -> Option<&Directory> {
-        None
+    /// The index of the pool that holds objects of this type.
+    ///
+    /// By default it searches, in O(pools). An engine with many pools can look the type up instead.
+    fn index_of_pool(&self, pooled: TypeId) -> Option<usize> {
+        lending::search(self, |found| found.id == pooled)
     }
 
-    /// Is told, with the two pools' names, when an `owner` has left and its `child` cannot be released
-    /// because the host has no such pool. By default that is ignored, as a stale handle is.
+    /// Is called, with the names of the two pools, when an `owner` has been released and the host has no
+    /// pool for its `child`. A registry ignores that, as it does a stale handle.
+    ///
+    /// # Panics
+    ///
+    /// By default it always panics, because the child would leak.
+    #[track_caller]
     fn on_missing_pool(&mut self, owner: &str, child: &str) {
-        let _ = (owner, child);
+        panic!(
+            "a `{owner}` has been released, but its child cannot be, because the host has no pool of \
+             `{child}`; add that pool to the host, or take `owns` off the field that holds the child"
+        );
     }
 
-    /// See [`RegistryOf::tick`](crate::RegistryOf::tick).
+    /// The type's pool, if the host has one.
+    #[inline]
+    #[must_use]
+    fn get_pool<T: Poolable>(&self) -> Option<&Pool<T>>
+    where
+        Self: Sized,
+    {
+        self.pool_at(self.index_of_pool(TypeId::of::<T>())?)?.downcast()
+    }
+
+    /// Like [`get_pool`](Self::get_pool), mutably.
+    #[inline]
+    #[must_use]
+    fn get_pool_mut<T: Poolable>(&mut self) -> Option<&mut Pool<T>>
+    where
+        Self: Sized,
+    {
+        self.pool_at_mut(self.index_of_pool(TypeId::of::<T>())?)?.downcast()
+    }
+
+    /// [Ticks](Pool::tick) every pool but the `manual` ones, and then [settles](Self::settle). Returns how
+    /// many objects were released, children included.
+    #[track_caller]
     fn tick(&mut self, dt: Duration) -> usize {
-        Hosted(self).tick_all(dt, SKIP_NONE)
+        loops::tick(self, dt, SKIP_NONE)
     }
 
-    /// See [`RegistryOf::settle`](crate::RegistryOf::settle).
-    fn settle(&mut self) -> usize {
-        Hosted(self).settle_all()
+    /// Like [`tick`](Self::tick), for an engine's step in seconds. A negative or NaN step counts as zero.
+    #[track_caller]
+    fn tick_secs(&mut self, seconds: f32) -> usize {
+        self.tick(step_of(seconds))
     }
 
-    /// See [`RegistryOf::release_any`](crate::RegistryOf::release_any).
+    /// Like [`tick`](Self::tick), but it skips the pools in the tuple `S`: those that you tick yourself,
+    /// or that stand still for now.
+    ///
+    /// ```
+    /// # use pool_core::{Host, Pool, Poolable};
+    /// # #[derive(Poolable)]
+    /// # #[pool(lifetime = 1)]
+    /// # struct Bullet;
+    /// # #[derive(Default, Host)]
+    /// # struct Game { bullets: Pool<Bullet> }
+    /// # let (mut game, dt) = (Game::default(), std::time::Duration::from_secs(1));
+    /// # game.bullets.spawn(|_| {});
+    /// game.tick_except::<(Bullet,)>(dt);
+    /// game.bullets.tick(dt / 4); // bullet time
+    /// # assert_eq!(game.bullets.len(), 1);
+    /// ```
+    #[track_caller]
+    fn tick_except<S: TypeSet>(&mut self, dt: Duration) -> usize
+    where
+        Self: Sized,
+    {
+        loops::tick(self, dt, S::contains)
+    }
+
+    /// [Releases](Pool::release) the object and then [settles](Self::settle), so that its children are
+    /// gone too. Returns whether the object was live.
+    #[inline(always)]
+    #[track_caller]
+    fn release<T: Poolable>(&mut self, handle: Handle<T>) -> bool
+    where
+        Self: Sized,
+    {
+        let was_live = match self.get_pool_mut() {
+            Some(pool) => pool.release(handle),
+            None => false,
+        };
+        self.settle();
+        was_live
+    }
+
+    /// Like [`release`](Self::release), for a handle of any type.
+    #[track_caller]
     fn release_any(&mut self, handle: AnyHandle) -> bool {
-        Hosted(self).release_untyped(handle)
+        let was_live = write(self, handle.pool, |pool| {
+            pool.raw_mut().release(handle.untyped, Cause::Released)
+        });
+        self.settle();
+        was_live == Some(true)
     }
 
-    /// See [`RegistryOf::contains_any`](crate::RegistryOf::contains_any).
+    /// Whether the object is live.
     #[must_use]
+    #[track_caller]
     fn contains_any(&self, handle: AnyHandle) -> bool {
-        Hosted(self).contains_untyped(handle)
+        let position =
+            read(self, handle.pool, |pool| pool.raw().ledger.slots.position(handle.untyped));
+        position.flatten().is_some()
     }
 
-    /// See [`RegistryOf::release_all`](crate::RegistryOf::release_all).
+    /// Releases every object, except in `manual` pools: for a change of level. Then it
+    /// [settles](Self::settle), which releases children in `manual` pools too.
+    #[track_caller]
     fn release_all(&mut self) {
-        Hosted(self).clear_all();
+        self.__for_each_mut(SKIP_NONE, &mut |pool| {
+            if !pool.raw().settings.manual {
+                pool.raw_mut().release_all();
+            }
+        });
+        self.settle();
     }
 
-    /// See [`RegistryOf::trim`](crate::RegistryOf::trim).
-    fn trim(&mut self) {
-        Hosted(self).trim_all();
+    /// Releases the `#[pool(owns)]` children of every object that has been released, and their children in
+    /// turn. Returns how many that was.
+    ///
+    /// A pool alone cannot reach other pools, so after a release through a [`Pool`], or an eviction, the
+    /// children live on until this call. The host's own calls that release end with it.
+    ///
+    /// A child's [`Cause`] is `Orphaned`, or `Cleared` if its owner's was. Stale handles, shared children
+    /// and cycles do no harm, and depth costs no stack. The owners' pools go in the order of their names,
+    /// so every kind of host gives the same result. If a hook panics, the remaining children wait for the
+    /// next call.
+    ///
+    /// It takes O(1) for each child and O(pools) for each generation, and once warm it does not allocate.
+    ///
+    /// ```
+    /// # use pool_core::{Host, Pool, Poolable};
+    /// # #[derive(Poolable)]
+    /// # struct Turret;
+    /// #[derive(Poolable)]
+    /// struct Ship(#[pool(owns)] [TurretHandle; 2]);
+    /// # #[derive(Default, Host)]
+    /// # struct Game { ships: Pool<Ship>, turrets: Pool<Turret> }
+    /// # let mut game = Game::default();
+    ///
+    /// game.ships.spawn(|ship| ship.0 = [(); 2].map(|()| game.turrets.spawn(|_| {})));
+    /// game.ships.retain(|_, _| false);
+    /// assert_eq!(game.settle(), 2);
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// By default, if [the host has no pool](Self::on_missing_pool) for a child.
+    #[inline]
+    #[track_caller]
+    fn settle(&mut self) -> usize {
+        settle::settle(self)
     }
 
-    /// See [`RegistryOf::trim_unused`](crate::RegistryOf::trim_unused).
-    fn trim_unused(&mut self) {
-        Hosted(self).trim_all_unused();
+    /// Visits the handle of each object that is live now and is still live at its turn, in the order that
+    /// [`Pool::iter`] has now. O(n), and once warm it does not allocate.
+    ///
+    /// `visit` may do anything to the host: spawn, evict, release, tick, or call this again.
+    ///
+    /// ```
+    /// # use pool_core::{Host, Pool, Poolable};
+    /// # #[derive(Poolable)]
+    /// # struct Bomb { fuse: u32 }
+    /// # #[derive(Poolable)]
+    /// # struct Blast;
+    /// # #[derive(Default, Host)]
+    /// # struct Game { bombs: Pool<Bomb>, blasts: Pool<Blast> }
+    /// # let mut game = Game::default();
+    /// game.bombs.spawn_many(3, |index, bomb| bomb.fuse = index as u32);
+    /// game.for_each_handle::<Bomb>(|bomb, game| {
+    ///     if game.bombs[bomb].fuse == 0 {
+    ///         game.blasts.spawn(|_| {});
+    ///         game.release(bomb);
+    ///     }
+    /// });
+    /// assert_eq!((game.bombs.len(), game.blasts.len()), (2, 1));
+    /// ```
+    #[inline]
+    fn for_each_handle<T: Poolable>(&mut self, visit: impl FnMut(Handle<T>, &mut Self))
+    where
+        Self: Sized,
+    {
+        loops::for_each_handle(self, visit);
     }
 
-    /// See [`RegistryOf::prewarm_some`](crate::RegistryOf::prewarm_some).
+    /// Like [`Pool::drain_released`], but `visit` may do anything to the host. If the type has no pool,
+    /// nothing is waiting.
+    ///
+    /// It does not [settle](Self::settle). If `visit` removes or replaces the type's pool, the drain ends,
+    /// and the object that `visit` was shown is dropped.
+    ///
+    /// ```
+    /// # use pool_core::{Cause, Host, Pool, Poolable};
+    /// #[derive(Poolable)]
+    /// #[pool(watched, lifetime = 2.0)]
+    /// struct Grenade { at: [f32; 2] }
+    /// #[derive(Poolable)]
+    /// struct Blast { at: [f32; 2] }
+    /// # #[derive(Default, Host)]
+    /// # struct Game { grenades: Pool<Grenade>, blasts: Pool<Blast> }
+    /// # let mut game = Game::default();
+    ///
+    /// game.grenades.spawn(|grenade| grenade.at = [4.0, 2.0]);
+    /// game.tick_secs(2.0);
+    /// game.drain_released::<Grenade>(|grenade, game| {
+    ///     if grenade.cause() != Cause::Cleared {
+    ///         game.blasts.spawn(|blast| blast.at = grenade.at);
+    ///     }
+    /// });
+    /// assert_eq!(game.blasts.len(), 1);
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// If the type's pool is not watched, or if the type has no pool and is not `#[pool(watched)]`.
+    #[track_caller]
+    fn drain_released<T: Poolable>(
+        &mut self,
+        visit: impl FnMut(Released<'_, T>, &mut Self),
+    ) -> usize
+    where
+        Self: Sized,
+    {
+        loops::drain_released(self, visit)
+    }
+
+    /// Builds all that the `prewarm` settings of the pools and their prefabs still ask for.
+    #[track_caller]
+    fn prewarm(&mut self) {
+        self.prewarm_some(usize::MAX);
+    }
+
+    /// Like [`prewarm`](Self::prewarm), but it builds at most `max_objects`, so that a loading screen can
+    /// be drawn between calls. Beside that work, each call takes O(pools + prefabs).
+    ///
+    /// ```
+    /// # use pool_core::{Poolable, Registry};
+    /// #[derive(Poolable)]
+    /// #[pool(prewarm = 1000)]
+    /// struct Particle;
+    ///
+    /// let mut pools = Registry::new();
+    /// pools.register::<Particle>();
+    /// assert_eq!(pools.prewarm_some(250).fraction(), 0.25);
+    /// while !pools.prewarm_some(250).is_done() {
+    ///     // draw the loading screen
+    /// }
+    /// ```
+    #[track_caller]
     fn prewarm_some(&mut self, max_objects: usize) -> Progress {
-        Hosted(self).load_all(max_objects)
+        let mut loading = Loading::of(max_objects);
+        self.__for_each_mut(SKIP_NONE, &mut |pool| pool.raw_mut().load(&mut loading));
+        loading.progress
     }
 
-    /// See [`RegistryOf::configure`](crate::RegistryOf::configure).
+    /// [Trims](Pool::trim) every pool.
+    #[track_caller]
+    fn trim(&mut self) {
+        self.__for_each_mut(SKIP_NONE, &mut |pool| pool.raw_mut().trim());
+    }
+
+    /// Drops the idle objects that [were not needed](Pool::trim_unused) since the last call.
+    #[track_caller]
+    fn trim_unused(&mut self) {
+        self.__for_each_mut(SKIP_NONE, &mut |pool| pool.raw_mut().trim_unused());
+    }
+
+    /// [Configures](Pool::configure) each pool that `config` names.
+    ///
+    /// It builds no objects, so call [`prewarm`](Self::prewarm) afterwards. If a lower limit evicts
+    /// objects, their children wait for the next [`settle`](Self::settle).
     ///
     /// # Errors
     ///
-    /// As a registry's.
+    /// If a name fits no pool or several, if two names fit one pool, or if a pool cannot take its config.
+    /// Then no pool is changed.
+    #[track_caller]
     fn configure(&mut self, config: &RegistryConfig) -> Result<(), RegistryError> {
-        Hosted(self).configure_all(config, Base::Current)
+        configure::configure(self, config, Base::Current)
     }
 
-    /// See [`RegistryOf::reconfigure`](crate::RegistryOf::reconfigure).
+    /// Like [`configure`](Self::configure), for a file that is read again. Every setting that `config`
+    /// leaves out goes back to what its pool was built with, even in a pool that `config` does not name.
     ///
     /// # Errors
     ///
-    /// As a registry's.
+    /// As [`configure`](Self::configure).
+    #[track_caller]
     fn reconfigure(&mut self, config: &RegistryConfig) -> Result<(), RegistryError> {
-        Hosted(self).configure_all(config, Base::Built)
+        configure::configure(self, config, Base::Built)
     }
 
-    /// See [`RegistryOf::report`](crate::RegistryOf::report).
+    /// Every pool's stats. Print it to tune `prewarm`.
     #[must_use]
+    #[track_caller]
     fn report(&self) -> Report {
-        Hosted(self).report_all()
+        let mut report = Report::default();
+        self.__for_each(&mut |pool| report.add(pool.raw()));
+        report
     }
 
-    /// Starts or stops [tracing](Pool::trace) in every pool that it has now.
+    /// Starts or stops [tracing](Pool::trace) in every pool.
+    #[track_caller]
     fn trace(&mut self, is_on: bool) {
-        Hosted(self).trace_all(is_on);
+        leaks::trace(self, is_on);
     }
 
-    /// See [`RegistryOf::leaks`](crate::RegistryOf::leaks).
+    /// Lists the [traced](Self::trace) objects that have no timer and are at least this old. They are
+    /// grouped by pool and by the line that spawned them, with the largest group first. O(live).
+    ///
+    /// Objects that are meant to last, such as the player, are listed too. A leak is a line whose count
+    /// keeps growing.
+    ///
+    /// ```
+    /// # use pool_core::{Poolable, Registry};
+    /// # use std::time::Duration;
+    /// # #[derive(Poolable)]
+    /// # struct Decal;
+    /// let mut pools = Registry::new();
+    /// pools.trace(true);
+    /// for _ in 0..60 {
+    ///     pools.spawn::<Decal>(|_| {}); // and nothing releases it
+    ///     pools.tick(Duration::from_secs(1));
+    /// }
+    /// let leaks = pools.leaks(Duration::from_secs(30));
+    /// assert_eq!((leaks[0].count, leaks[0].site.line()), (31, line!() - 4));
+    /// ```
     #[must_use]
+    #[track_caller]
     fn leaks(&self, older_than: Duration) -> Vec<Leak> {
-        leaks::find(&Hosted(self), older_than)
+        leaks::find(self, older_than)
     }
 
-    /// See [`RegistryOf::snapshot`](crate::RegistryOf::snapshot).
+    /// Takes a [snapshot](Pool::snapshot) of each pool in the set `S`, apart from those of
+    /// `#[pool(transient)]` types. [`RegistrySnapshot`] has an example.
     ///
     /// # Errors
     ///
-    /// As a registry's, and if a type in `S` has no pool.
+    /// If the host has a pool that is neither in `S` nor transient, if two types in `S` have one name, or
+    /// if a type in `S` has no pool. A registry counts a missing pool as an unused one instead.
+    #[track_caller]
     fn snapshot<S: SnapshotSet>(&self) -> Result<RegistrySnapshot<S>, RegistryError>
     where
         Self: Sized,
@@ -233,11 +482,13 @@ pub trait Host {
         self.snapshot_into(&mut saved).map(|()| saved)
     }
 
-    /// See [`RegistryOf::snapshot_into`](crate::RegistryOf::snapshot_into).
+    /// Like [`snapshot`](Self::snapshot), but it [reuses the memory](Pool::snapshot_into) of an earlier
+    /// snapshot, so that you can call it in every frame.
     ///
     /// # Errors
     ///
-    /// As a registry's, and if a type in `S` has no pool.
+    /// As [`snapshot`](Self::snapshot). Then `saved` is unchanged.
+    #[track_caller]
     fn snapshot_into<S: SnapshotSet>(
         &self,
         saved: &mut RegistrySnapshot<S>,
@@ -245,28 +496,31 @@ pub trait Host {
     where
         Self: Sized,
     {
-        Hosted(self).require(saved.types())?;
-        saved.retake(&Hosted(self))
+        rollback::snapshot_into(self, saved)
     }
 
-    /// See [`RegistryOf::restore`](crate::RegistryOf::restore).
+    /// [Restores](Pool::restore) every pool in the set `S`.
     ///
     /// # Errors
     ///
-    /// As a registry's, and if a type in `S` has no pool.
+    /// If the host has a pool that is neither in `S` nor transient, if it lacks a pool that the snapshot
+    /// needs, or if a pool [cannot restore](Pool::can_restore) its snapshot. Then no pool is changed.
+    #[track_caller]
     fn restore<S: SnapshotSet>(&mut self, saved: &RegistrySnapshot<S>) -> Result<(), RegistryError>
     where
         Self: Sized,
     {
-        Hosted(&*self).require(saved.types())?;
-        saved.restore_into(&mut Hosted(self), Mismatch::Refuse, |_| {})
+        rollback::restore(self, saved, Mismatch::Refuse, None)
     }
 
-    /// See [`RegistryOf::restore_lenient`](crate::RegistryOf::restore_lenient).
+    /// Like [`restore`](Self::restore), for a save that was made under other settings: see
+    /// [`Pool::restore_lenient`]. If it evicts objects, their children wait for the next
+    /// [`settle`](Self::settle).
     ///
     /// # Errors
     ///
-    /// As a registry's, and if a type in `S` has no pool.
+    /// As [`restore`](Self::restore), where a pool cannot adapt.
+    #[track_caller]
     fn restore_lenient<S: SnapshotSet>(
         &mut self,
         saved: &RegistrySnapshot<S>,
@@ -274,42 +528,55 @@ pub trait Host {
     where
         Self: Sized,
     {
-        Hosted(&*self).require(saved.types())?;
-        saved.restore_into(&mut Hosted(self), Mismatch::Adapt, |_| {})
+        rollback::restore(self, saved, Mismatch::Adapt, None)
     }
 
-    /// See [`RegistryOf::load_prefabs`](crate::RegistryOf::load_prefabs).
+    /// Loads the prefabs in the `files` into the pools of `S`, and prewarms them unless a pool is lazy. Call
+    /// it with all the files at the start, and again whenever one changes. Needs the `serde` feature.
+    /// O(prefabs · log prefabs + slots). [`PrefabFile`] has an example.
+    ///
+    /// The order of the files does not matter. A prefab that was loaded before is
+    /// [replaced](Pool::replace_prefab). One that has left the files cannot be found or spawned, but it
+    /// keeps its id, its live objects and its limit until it comes back. Prefabs that were added in code stay.
+    ///
+    /// If the type has `keep` fields, every load builds its prefabs' idle objects anew. An object from before
+    /// the load, even one that a save brings back, is dropped when its life ends. Call
+    /// [`prewarm`](Self::prewarm) to build its replacement ahead of use.
     ///
     /// # Errors
     ///
-    /// As a registry's, and if a type in `S` has no pool.
+    /// For an unknown pool, key, parent or child; a name that is given twice; a cycle of parents or of
+    /// children; a family of more than 32 levels or 10,000 objects; a `prewarm` above a limit; or a type in
+    /// `S` that has no pool. Then no pool is changed.
     #[cfg(feature = "serde")]
-    fn load_prefabs<S: crate::bounds::PrefabSet>(
-        &mut self,
-        files: &[crate::PrefabFile<S>],
-    ) -> Result<(), RegistryError>
+    #[track_caller]
+    fn load_prefabs<S: PrefabSet>(&mut self, files: &[PrefabFile<S>]) -> Result<(), RegistryError>
     where
         Self: Sized,
     {
-        Hosted(&*self).require(crate::files::prefabs::set::types_of::<S>())?;
-        crate::files::prefabs::set::load(&mut Hosted(self), files, |_| {})
+        load_prefabs::load(self, files, None)
     }
 
-    /// See [`RegistryOf::find_prefab`](crate::RegistryOf::find_prefab).
+    /// The type's prefab with this name. O(log prefabs).
     #[must_use]
+    #[track_caller]
     fn find_prefab<T: Poolable>(&self, name: &str) -> Option<PrefabId<T>>
     where
         Self: Sized,
     {
-        Hosted(self).read_pool(PoolKey::of::<T>(), |pool| pool.raw().catalogue.find_id(name))?
+        read(self, PoolKey::of::<T>(), |pool| pool.raw().catalogue.find_id(name))?
     }
 
-    /// See [`RegistryOf::spawn_from`](crate::RegistryOf::spawn_from). Without `std`, a prefab that has
-    /// children allocates.
+    /// Like [`Pool::spawn_from`], but it spawns the prefab's children too. They are spawned first, depth
+    /// first and in the order of the fields, so `init` sees their handles. O(family), and once warm it does
+    /// not allocate.
+    ///
+    /// If `init` or a hook panics, the children so far are released by the next [`settle`](Self::settle).
     ///
     /// # Panics
     ///
     /// Where [`try_spawn_from`](Self::try_spawn_from) fails.
+    #[inline]
     #[track_caller]
     fn spawn_from<T: Poolable>(
         &mut self,
@@ -319,14 +586,19 @@ pub trait Host {
     where
         Self: Sized,
     {
-        spawn_family(&mut Hosted(self), prefab, init)
+        match family::spawn(self, prefab, init) {
+            Ok(handle) => handle,
+            Err(failure) => failure.panic(self),
+        }
     }
 
-    /// See [`RegistryOf::try_spawn_from`](crate::RegistryOf::try_spawn_from).
+    /// Like [`spawn_from`](Self::spawn_from), for pools that may be full.
     ///
     /// # Errors
     ///
-    /// As a registry's.
+    /// If the prefab or one of its children [cannot be spawned](Pool::try_spawn_from). Then `init` does not
+    /// run, and the children so far are released as `Orphaned`. Objects that they evicted stay gone.
+    #[inline]
     #[track_caller]
     fn try_spawn_from<T: Poolable>(
         &mut self,
@@ -336,47 +608,178 @@ pub trait Host {
     where
         Self: Sized,
     {
-        try_spawn_family(&mut Hosted(self), prefab, init)
+        match family::spawn(self, prefab, init) {
+            Ok(handle) => Ok(handle),
+            Err(failure) => Err(failure.undo(self)),
+        }
     }
 
-    /// See [`RegistryOf::get_dyn`](crate::RegistryOf::get_dyn).
+    /// The object as the trait object `D`, if it is live and its type lists that trait in
+    /// `#[pool(implements(..))]`. The type must list that very trait, and not one that builds on it.
+    ///
+    /// ```
+    /// # use pool_core::{Poolable, Registry};
+    /// trait Damageable {
+    ///     fn damage(&mut self, points: u32);
+    /// }
+    ///
+    /// #[derive(Poolable)]
+    /// #[pool(implements(Damageable))]
+    /// struct Wall { cracks: u32 }
+    ///
+    /// impl Damageable for Wall {
+    ///     fn damage(&mut self, points: u32) {
+    ///         self.cracks += points;
+    ///     }
+    /// }
+    ///
+    /// let mut pools = Registry::new();
+    /// let wall = pools.spawn::<Wall>(|_| {});
+    /// pools.get_dyn_mut::<dyn Damageable>(wall.into()).unwrap().damage(2);
+    /// pools.for_each_dyn_mut::<dyn Damageable>(|_, target| target.damage(1));
+    /// assert_eq!(pools[wall].cracks, 3);
+    /// ```
+    #[inline]
     #[must_use]
     fn get_dyn<D: ?Sized + 'static>(&self, handle: AnyHandle) -> Option<&D>
     where
         Self: Sized,
     {
-        trait_objects::get(self.pool_at(Hosted(self).index_of(handle.pool)?)?.0, handle.untyped)
+        trait_objects::get(self.__borrow(handle.pool)?, handle.untyped)
     }
 
-    /// See [`RegistryOf::get_dyn_mut`](crate::RegistryOf::get_dyn_mut).
+    /// Like [`get_dyn`](Self::get_dyn), mutably.
+    #[inline]
     #[must_use]
     fn get_dyn_mut<D: ?Sized + 'static>(&mut self, handle: AnyHandle) -> Option<&mut D>
     where
         Self: Sized,
     {
-        let index = Hosted(&*self).index_of(handle.pool)?;
-        trait_objects::get_mut(self.pool_at_mut(index)?.0, handle.untyped)
+        trait_objects::get_mut(self.__borrow_mut(handle.pool)?, handle.untyped)
     }
 
-    /// See [`RegistryOf::for_each_dyn`](crate::RegistryOf::for_each_dyn).
+    /// Visits every live object whose type [lists the trait](Self::get_dyn) `D`. The pools go in the order of
+    /// their names, and each pool's objects in the order of [`Pool::iter`]. It does not allocate.
+    ///
+    /// It takes O(1) for each object, and to find each pool O(1) in a registry and O(pools) in another host.
+    #[track_caller]
     fn for_each_dyn<D: ?Sized + 'static>(&self, mut visit: impl FnMut(AnyHandle, &D))
     where
         Self: Sized,
     {
-        let (pools, mut turn) = (Hosted(self), Turn::default());
-        while let Some(key) = pools.next_with_traits(&mut turn) {
-            pools.read_pool(key, |pool| trait_objects::for_each(pool, &mut visit));
+        let mut cursor = Cursor::default();
+        while let Some(key) = self.__next_with_traits(&mut cursor) {
+            read(self, key, |pool| trait_objects::for_each(pool, &mut visit));
         }
     }
 
-    /// See [`RegistryOf::for_each_dyn_mut`](crate::RegistryOf::for_each_dyn_mut).
+    /// Like [`for_each_dyn`](Self::for_each_dyn), mutably.
+    #[track_caller]
     fn for_each_dyn_mut<D: ?Sized + 'static>(&mut self, mut visit: impl FnMut(AnyHandle, &mut D))
     where
         Self: Sized,
     {
-        let (mut pools, mut turn) = (Hosted(self), Turn::default());
-        while let Some(key) = pools.next_with_traits(&mut turn) {
-            pools.with_pool(key, |pool| trait_objects::for_each_mut(pool, &mut visit));
+        let mut cursor = Cursor::default();
+        while let Some(key) = self.__next_with_traits(&mut cursor) {
+            write(self, key, |pool| trait_objects::for_each_mut(pool, &mut visit));
         }
+    }
+
+    // The calls above reach the pools only through the methods below, whose defaults use the three required
+    // ones. A registry overrides some to be faster. The singleton overrides those that take a closure,
+    // because its pools are behind locks. Users cannot name the types in them, and so cannot override them.
+
+    #[doc(hidden)]
+    #[inline]
+    fn __borrow(&self, key: PoolKey) -> Option<&dyn AnyPool> {
+        Some(self.pool_at(lending::index_of(self, key)?)?.0)
+    }
+
+    /// Borrows a pool for work that ends no life.
+    #[doc(hidden)]
+    #[inline]
+    fn __borrow_mut(&mut self, key: PoolKey) -> Option<&mut dyn AnyPool> {
+        Some(self.pool_at_mut(lending::index_of(self, key)?)?.0)
+    }
+
+    /// Runs `visit` on the pool, if there is one.
+    #[doc(hidden)]
+    #[inline]
+    #[track_caller]
+    fn __lend(&self, key: PoolKey, visit: &mut dyn FnMut(&dyn AnyPool)) {
+        if let Some(pool) = self.__borrow(key) {
+            visit(pool);
+        }
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    #[track_caller]
+    fn __lend_mut(&mut self, key: PoolKey, visit: &mut dyn FnMut(&mut dyn AnyPool)) {
+        if let Some(pool) = self.__borrow_mut(key) {
+            visit(pool);
+        }
+    }
+
+    /// Like `__lend_mut`, for work that knows the pool's type.
+    #[doc(hidden)]
+    #[inline(always)]
+    #[track_caller]
+    fn __with_pool<T: Poolable, R>(&mut self, work: impl FnOnce(Option<&mut Pool<T>>) -> R) -> R
+    where
+        Self: Sized,
+    {
+        work(self.get_pool_mut())
+    }
+
+    #[doc(hidden)]
+    #[track_caller]
+    fn __for_each(&self, visit: &mut dyn FnMut(&dyn AnyPool)) {
+        lending::pools(self).for_each(visit);
+    }
+
+    #[doc(hidden)]
+    #[track_caller]
+    fn __for_each_mut(&mut self, skips: Skips, visit: &mut dyn FnMut(&mut dyn AnyPool)) {
+        // An engine may note each mutable borrow as a change, so a skipped pool must not be borrowed so.
+        for index in 0..self.pool_count() {
+            if self.pool_at(index).is_some_and(|pool| !skips(pool.0.raw().pooled().id)) {
+                self.pool_at_mut(index).into_iter().for_each(|pool| visit(pool.0));
+            }
+        }
+    }
+
+    /// Visits, in any order, the pools that have orphans and can be reached now.
+    #[doc(hidden)]
+    #[inline(always)]
+    #[track_caller]
+    fn __for_each_unsettled(&self, visit: &mut dyn FnMut(&dyn AnyPool)) {
+        lending::pools(self).filter(|pool| pool.has_orphans()).for_each(visit);
+    }
+
+    /// The next pool, in the order of the names, whose type lists any trait.
+    #[doc(hidden)]
+    fn __next_with_traits(&self, cursor: &mut Cursor) -> Option<PoolKey> {
+        cursor.search(lending::pools(self))
+    }
+
+    /// Whether the caller has locked this pool already, so that it is out of reach.
+    #[doc(hidden)]
+    fn __is_held(&self, _key: PoolKey) -> bool {
+        false
+    }
+
+    /// Only a host that creates pools at their first use has one.
+    #[doc(hidden)]
+    fn __spare_tag(&self) -> Option<&SpareTag> {
+        None
+    }
+
+    /// A flag that the host clears whenever it lends out a pool in which a life could end. A host that can
+    /// keep one spares `for_each_handle` a check of each handle.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __is_undisturbed(&mut self) -> Option<&mut bool> {
+        None
     }
 }

@@ -1,117 +1,100 @@
-//! Releasing orphans, and theirs.
+//! Releasing the children of released objects, and their children in turn.
+//!
+//! When an owner is released, its pool puts the handles of its children in a queue of *orphans*. Settling
+//! empties those queues in rounds. An orphan stays in its queue until its turn comes, so a deep family
+//! needs no recursion, and a panic loses no orphan.
 
-use core::ops::Range;
+use alloc::string::ToString;
+use alloc::vec::Vec;
+use core::mem;
 
-use super::all_pools::{AllPools, Turn};
-use crate::handle::any::AnyHandle;
-use crate::handle::pool_type::PoolKey;
-use crate::pool::ledger::ended::{Cause, Orphan};
+use super::Host;
+use super::lending::{read, write};
+use crate::handle::pool_type::{PoolKey, SortKey};
+use crate::pool::ledger::ended::Batch;
 use crate::util::guard::OnUnwind;
-use crate::util::queue::Queue;
 
-/// Goes round the owners' pools until no orphan is left that can be released. Returns how many were.
-///
-/// Orphans stay in their pools' queues until their turn, so depth costs no stack, and a panic loses
-/// none. The pools go by name, so that the order of first use decides nothing.
+/// Returns how many objects it released.
+#[inline(always)]
 #[track_caller]
-pub(super) fn settle(pools: &mut impl AllPools) -> usize {
-    let mut released = 0;
+pub(crate) fn settle<H: Host + ?Sized>(host: &mut H) -> usize {
+    let mut any_unsettled = None;
+    host.__for_each_unsettled(&mut |pool| any_unsettled = Some(pool.raw().key()));
+    match any_unsettled {
+        Some(pool) => settle_in_rounds(host, pool),
+        None => 0,
+    }
+}
+
+/// The pool `lender` lends its scratch memory for the list of unsettled pools.
+#[inline(never)]
+#[track_caller]
+fn settle_in_rounds<H: Host + ?Sized>(host: &mut H, lender: PoolKey) -> usize {
+    let unsettled = write(host, lender, |pool| mem::take(&mut pool.raw_mut().scratch.unsettled));
+    let (mut unsettled, mut released) = (unsettled.unwrap_or_default(), 0);
     loop {
-        let (released_before, mut turn) = (released, Turn::default());
-        while let Some(owner) = turn.pass(pools.next_owner(&turn)) {
-            released += release_orphans(pools, owner);
+        host.__for_each_unsettled(&mut |pool| unsettled.push(pool.raw().sort_key()));
+        // The pools go by name, so that the order in which a game first used them decides nothing. The list
+        // is kept backwards, so that the next pool is at its end.
+        unsettled.sort_unstable_by(|a, b| b.cmp(a));
+        let released_before = released;
+        while let Some(owner) = unsettled.pop() {
+            released += release_orphans(host, owner, &mut unsettled);
         }
         if released == released_before {
+            write(host, lender, |pool| pool.raw_mut().scratch.unsettled = unsettled);
             return released;
         }
     }
 }
 
-/// Deals with the orphans that the `owner` has now. Returns how many were live.
+/// Releases the orphans that the `owner` pool has now, and returns how many were live. If that gives orphans
+/// to a pool whose turn in this round has yet to come, it adds that pool to the `later` ones.
 #[track_caller]
-fn release_orphans<P: AllPools>(pools: &mut P, owner: PoolKey) -> usize {
-    if pools.is_held(owner) {
-        return 0;
-    }
-    let found = pools.read_pool(owner, |it| it.raw().ledger.orphans.len());
-    let Some(mut left @ 1..) = found else { return 0 };
-    let mut released = 0;
-    let mut state = (pools, Batch::new());
-    let mut guard = OnUnwind::new(&mut state, |(pools, batch)| {
-        pools.with_pool(owner, |pool| {
-            batch.rev().for_each(|it| pool.raw_mut().ledger.orphans.push_front(it))
+fn release_orphans<H: Host + ?Sized>(
+    host: &mut H,
+    owner: SortKey,
+    later: &mut Vec<SortKey>,
+) -> usize {
+    let mut left = read(host, owner.pool(), |pool| pool.raw().ledger.orphans.len()).unwrap_or(0);
+    let (mut released, mut state) = (0, (host, Batch::new()));
+    let mut guard = OnUnwind::new(&mut state, |(host, batch)| {
+        write(*host, owner.pool(), |pool| {
+            batch.rev().for_each(|orphan| pool.raw_mut().ledger.orphans.push_front(orphan));
         });
     });
-    let (pools, batch) = &mut *guard;
-    while let Some(children) =
-        pools.with_pool(owner, |it| batch.fill(&mut it.raw_mut().ledger.orphans, left)).flatten()
-    {
+    let (host, batch) = &mut *guard;
+    while left > 0 {
+        let filled =
+            write(*host, owner.pool(), |pool| batch.fill(&mut pool.raw_mut().ledger.orphans, left));
+        let Some(children) = filled.flatten() else { break };
         left -= batch.len();
-        if pools.is_held(children) {
-            pools.with_pool(owner, |pool| {
-                batch.for_each(|it| pool.raw_mut().ledger.orphans.push(it))
+        if host.__is_held(children) {
+            // They go to the back of the queue, to wait for a call that can reach their pool.
+            write(*host, owner.pool(), |pool| {
+                batch.for_each(|orphan| pool.raw_mut().ledger.orphans.push(orphan));
             });
-        } else if let Some(live) = pools.with_pool(children, |pool| pool.release_batch(batch)) {
-            released += live;
-        } else {
-            pools.note_missing_pool(owner, children);
+            continue;
+        }
+        let found = write(*host, children, |pool| {
+            released += pool.release_batch(batch);
+            if pool.has_orphans() {
+                add_if_later(pool.raw().sort_key(), owner, later);
+            }
+        });
+        if found.is_none() {
+            *batch = Batch::new();
+            host.on_missing_pool(&owner.pool().to_string(), &children.to_string());
         }
     }
     guard.disarm();
     released
 }
 
-//~ A few orphans on their way from their owners' pool to their own.
-
-const SIZE: usize = 16;
-
-/// Orphans of one pool, which it yields in order. Finding a pool costs more than a release, and in
-/// one loop the releases' cache misses overlap.
-pub(crate) struct Batch {
-    orphans: [Orphan; SIZE],
-    rest: Range<usize>,
-}
-
-impl Batch {
-    #[inline]
-    pub(super) fn new() -> Self {
-        let blank = Orphan { handle: AnyHandle::default(), cause: Cause::Orphaned };
-        Self { orphans: [blank; SIZE], rest: 0..0 }
-    }
-
-    /// Takes at `most` so many from the front of the `queue`, and says which pool they are in.
-    #[inline]
-    pub(super) fn fill(&mut self, queue: &mut Queue<Orphan>, most: usize) -> Option<PoolKey> {
-        self.rest = 0..0;
-        let pool = queue.front().filter(|_| most > 0)?.handle.pool;
-        // Two keys of one pool may differ, which only ends the batch early.
-        let run = queue.iter().take(most).take_while(|it| it.handle.pool.is_identical(pool));
-        for (place, &orphan) in self.orphans.iter_mut().zip(run) {
-            *place = orphan;
-            self.rest.end += 1;
+fn add_if_later(pool: SortKey, current: SortKey, later: &mut Vec<SortKey>) {
+    if pool > current {
+        if let Err(position) = later.binary_search_by(|listed| pool.cmp(listed)) {
+            later.insert(position, pool);
         }
-        queue.discard(self.rest.end);
-        Some(pool)
     }
 }
-
-impl Iterator for Batch {
-    type Item = Orphan;
-
-    #[inline]
-    fn next(&mut self) -> Option<Orphan> {
-        self.rest.next().map(|index| self.orphans[index])
-    }
-
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        self.rest.size_hint()
-    }
-}
-
-impl DoubleEndedIterator for Batch {
-    fn next_back(&mut self) -> Option<Orphan> {
-        self.rest.next_back().map(|index| self.orphans[index])
-    }
-}
-
-impl ExactSizeIterator for Batch {}

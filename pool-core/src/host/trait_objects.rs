@@ -2,7 +2,7 @@
 
 use core::any::Any;
 
-use super::any_pool::AnyPool;
+use super::lending::AnyPool;
 use crate::handle::Handle;
 use crate::handle::any::AnyHandle;
 use crate::object::poolable::Poolable;

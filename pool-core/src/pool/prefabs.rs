@@ -6,7 +6,7 @@ use core::panic::Location;
 
 use super::Pool;
 use super::prefab::source::Source;
-use super::prefab::{Prefab, PrefabId, SpawnRequest, Template};
+use super::prefab::{Prefab, PrefabId, SpawnOutcome, SpawnRequest, Template};
 use super::raw::spawn::Eviction;
 use crate::error::{ConfigError, SpawnError};
 use crate::handle::Handle;
@@ -200,7 +200,7 @@ impl<T: Poolable> Pool<T> {
         &mut self,
         SpawnRequest { prefab, stack, first, site }: SpawnRequest<'_>,
         init: &mut Option<impl FnOnce(&mut T)>,
-    ) -> Result<Option<Handle<()>>, SpawnError> {
+    ) -> SpawnOutcome {
         if T::__OWNS && stack.len() == first {
             stack.extend_from_slice(self.erased_mut().children_to_spawn(prefab)?);
             if stack.len() > first {

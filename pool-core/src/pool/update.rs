@@ -85,20 +85,22 @@ impl<T: Poolable> Pool<T> {
         }
     }
 
-    /// Appends the live handles, in the order of a walk.
+    /// Lists the live handles in the order of iteration. Push the list back on the scratch lists afterwards.
     #[inline]
-    pub(crate) fn list_handles(&self, list: &mut Vec<Handle<()>>) {
+    pub(crate) fn list_handles(&mut self) -> Vec<Handle<()>> {
+        let mut list = self.erased_mut().take_handle_list();
         if T::__IN_PLACE {
             let slots = &self.raw.ledger.slots.in_place;
             for_each_live(
                 slots,
-                list,
+                &mut list,
                 |list, slot, _, count| list.extend_from_slice(&slots.handles()[slot..slot + count]),
                 |list, slot, _| list.push(slots.handles()[slot]),
             );
         } else {
             list.extend(self.raw.objects.handles[..self.len()].iter().map(|it| it.cast()));
         }
+        list
     }
 }
 

@@ -47,7 +47,7 @@ impl<T: Poolable> Pool<T> {
     /// If the pool is not watched.
     #[track_caller]
     pub fn drain_released(&mut self, mut visit: impl FnMut(Released<'_, T>, &mut Self)) -> usize {
-        let mut drain = Drain::of(self);
+        let Some(mut drain) = Drain::start(Some(self)) else { not_watched(ShortName::of::<T>()) };
         while let Some(released) = drain.next(Some(self)) {
             visit(released, self);
         }
@@ -78,7 +78,9 @@ impl<T: Poolable> Pool<T> {
     /// If the pool is not watched.
     #[track_caller]
     pub fn released(&self) -> impl ExactSizeIterator<Item = ReleasedRef<'_, T>> {
-        self.erased().require_watched();
+        if !self.raw.settings.watched {
+            not_watched(ShortName::of::<T>());
+        }
         let mut cells = self.raw.stock.waiting();
         self.raw.ledger.waiting.iter().map(move |entry| ReleasedRef {
             object: &self.raw.objects.cells[cells.next().expect("each entry has an object")],
@@ -116,7 +118,7 @@ impl<T: Poolable> Pool<T> {
 
 /// A drain in progress. It does not borrow the pool, which the user's closure may change or replace.
 pub(crate) struct Drain<T> {
-    pool_serial: usize,
+    pool_serial: Option<usize>,
     /// The pool's `done_waiting`, once all that waited at the start are done.
     end: u64,
     lent: Option<T>,
@@ -125,26 +127,20 @@ pub(crate) struct Drain<T> {
 }
 
 impl<T: Poolable> Drain<T> {
-    #[track_caller]
-    pub(crate) fn of(pool: &Pool<T>) -> Self {
-        let end = pool.erased().end_of_drain();
-        Self {
-            pool_serial: pool.raw.catalogue.pool_serial(),
-            end,
+    /// Starts a drain of the type's `pool`, or returns `None` if the pool is not watched.
+    ///
+    /// If the type has no pool yet, the drain is empty. It still fails for a type that is not watched, so
+    /// that the mistake shows in the first frame and not at the first spawn.
+    pub(crate) fn start(pool: Option<&Pool<T>>) -> Option<Self> {
+        let is_watched =
+            pool.map_or_else(|| Settings::of::<T>().watched, |it| it.raw.settings.watched);
+        is_watched.then(|| Self {
+            pool_serial: pool.map(|pool| pool.raw.catalogue.pool_serial()),
+            end: pool.map_or(0, |pool| pool.erased().end_of_drain()),
             lent: None,
             lent_from: Provenance::PLAIN,
             shown: 0,
-        }
-    }
-
-    /// For a holder that has no pool of this type yet. Nothing waits, but a type that is not watched
-    /// would make a later drain panic, so the first one does.
-    #[track_caller]
-    pub(crate) fn of_missing_pool() -> usize {
-        if !Settings::of::<T>().watched {
-            not_watched(ShortName::of::<T>());
-        }
-        0
+        })
     }
 
     /// It is apart from `next`, which in an unoptimised build has no stack for one more object.
@@ -156,7 +152,8 @@ impl<T: Poolable> Drain<T> {
     /// Gives back the object that was shown last, and takes the next. `pool` is the type's pool now.
     #[inline]
     pub(crate) fn next(&mut self, pool: Option<&mut Pool<T>>) -> Option<Released<'_, T>> {
-        let pool = pool.filter(|pool| pool.raw.catalogue.pool_serial() == self.pool_serial)?;
+        let pool =
+            pool.filter(|pool| Some(pool.raw.catalogue.pool_serial()) == self.pool_serial)?;
         if pool.raw.catalogue.is_outdated(self.lent_from) && self.lent.is_some() {
             pool.raw.counts.lent -= 1;
             pool.raw.counts.dropped += 1;

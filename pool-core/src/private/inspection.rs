@@ -8,25 +8,27 @@ use core::fmt::Debug;
 use core::time::Duration;
 
 use crate::config::{PoolConfig, RegistryConfig};
+#[cfg(feature = "std")]
+use crate::global::singleton::Singleton;
 use crate::handle::Handle;
 use crate::handle::any::AnyHandle;
-use crate::host::all_pools::ReadPools;
-use crate::host::any_pool::AnyPool;
-use crate::host::leaks::Leak;
-use crate::host::lending::Hosted;
+use crate::host::lending::AnyPool;
 use crate::host::report::{Report, ReportRow};
-use crate::host::{Host, leaks, trait_objects};
+use crate::host::{Host, trait_objects};
 use crate::object::survey::{RebuiltField, rebuilt_fields};
 use crate::pool::ledger::timers::Moment;
 use crate::pool::raw::trace::Origin;
 use crate::pool::stats::Stats;
-use crate::registry::RegistryOf;
-use crate::registry::storage::Kind;
 use crate::settings::{Settings, WhenFull};
 
 #[cfg(feature = "std")]
-pub fn singleton() -> crate::bounds::Singleton {
-    crate::bounds::Singleton::current()
+pub fn singleton() -> Singleton {
+    Singleton::current()
+}
+
+#[track_caller]
+pub fn for_each_pool<H: Host + ?Sized>(host: &H, visit: &mut dyn FnMut(PoolView<'_>)) {
+    host.__for_each(&mut |pool| visit(PoolView(pool)));
 }
 
 /// Each pool's [next `prewarm`](PoolFacts::next_prewarm), and every other setting that has changed since
@@ -40,7 +42,7 @@ pub fn suggested_config(pools: &[PoolFacts]) -> RegistryConfig {
 }
 
 #[derive(Clone, Copy)]
-pub struct PoolView<'a>(pub(super) &'a dyn AnyPool);
+pub struct PoolView<'a>(&'a dyn AnyPool);
 
 /// What is read even with no page open.
 #[derive(Clone, Copy)]
@@ -155,46 +157,3 @@ impl ObjectView<'_> {
         });
     }
 }
-
-//~ What `pool-inspect` can reach.
-
-/// What `pool-inspect` can show: a registry of either kind, or any [`Host`]. Its methods are hidden and
-/// may change, so implement `Host` instead.
-#[diagnostic::on_unimplemented(
-    message = "the inspector cannot show a `{Self}`",
-    note = "give it a `Registry`, a `LocalRegistry` or a `pool_core::host::Host`"
-)]
-pub trait Inspectable {
-    #[doc(hidden)]
-    fn __for_each(&self, visit: &mut dyn FnMut(PoolView<'_>));
-    #[doc(hidden)]
-    fn __leaks(&self, older_than: Duration) -> Vec<Leak>;
-    #[doc(hidden)]
-    fn __trace(&mut self, is_on: bool);
-}
-
-macro_rules! inspectable {
-    ([$($params:tt)*] $holder:ty, |$own:ident| $pools:expr, $trace:expr) => {
-        #[diagnostic::do_not_recommend]
-        impl<$($params)*> Inspectable for $holder {
-            fn __for_each(&self, visit: &mut dyn FnMut(PoolView<'_>)) {
-                let $own = self;
-                ReadPools::for_each($pools, &mut |pool| visit(PoolView(pool)));
-            }
-
-            fn __leaks(&self, older_than: Duration) -> Vec<Leak> {
-                let $own = self;
-                leaks::find($pools, older_than)
-            }
-
-            fn __trace(&mut self, is_on: bool) {
-                $trace(self, is_on);
-            }
-        }
-    };
-}
-
-inspectable!([K: Kind] RegistryOf<K>, |registry| registry, Self::trace);
-inspectable!([H: Host + ?Sized] H, |host| &Hosted(host), Self::trace);
-#[cfg(feature = "std")]
-inspectable!([] crate::bounds::Singleton, |singleton| singleton, |_, is_on| crate::global::trace(is_on));

@@ -1,20 +1,20 @@
-//! What a holder notes of its pools, so that no call has to read all their names.
+//! An index of the types in a registry or in the singleton, so that no call has to read all their names.
 
 use alloc::vec::Vec;
 use core::any::TypeId;
+use core::mem;
 
 use crate::handle::pool_type::{PoolKey, PoolType};
 use crate::util::type_map::OrderedTypeMap;
 
-#[derive(Clone)]
 pub(crate) struct Directory {
-    /// In the order added.
+    /// Every type, in the order added.
     types: Vec<fn() -> PoolType>,
-    /// Of two namesakes, it has the first.
+    /// Finds the pool of a handle that was loaded from a save. Of two types with one name, it has the first.
     by_fingerprint: OrderedTypeMap<TypeId, u64>,
-    /// The types that have children, in the order of their names.
-    owners: Vec<fn() -> PoolType>,
-    /// Likewise, those that list traits.
+    /// The types that can have children.
+    owners: Vec<TypeId>,
+    /// The types that list traits, in the order of their names.
     with_traits: Vec<fn() -> PoolType>,
 }
 
@@ -36,21 +36,18 @@ impl Directory {
                 self.by_fingerprint.push(fingerprint, pooled.id);
             }
         }
-        let lists =
-            [(pooled.owns, &mut self.owners), (!pooled.casters.is_empty(), &mut self.with_traits)];
-        for (_, list) in lists.into_iter().filter(|(belongs, _)| *belongs) {
-            list.insert(list.partition_point(|it| it().name <= pooled.name), added);
+        if pooled.owns {
+            self.owners.push(pooled.id);
+        }
+        if !pooled.casters.is_empty() {
+            let position = self.with_traits.partition_point(|listed| listed().name <= pooled.name);
+            self.with_traits.insert(position, added);
         }
     }
 
-    #[inline]
-    pub(crate) fn with_traits(&self, index: usize) -> Option<PoolKey> {
-        self.with_traits.get(index).copied().map(PoolKey::Type)
-    }
-
     pub(crate) fn remove(&mut self, id: TypeId) {
-        let types = core::mem::replace(self, Self::new()).types;
-        types.into_iter().filter(|it| it().id != id).for_each(|it| self.add(it));
+        let types = mem::replace(self, Self::new()).types;
+        types.into_iter().filter(|pooled| pooled().id != id).for_each(|pooled| self.add(pooled));
     }
 
     #[inline]
@@ -62,7 +59,12 @@ impl Directory {
     }
 
     #[inline]
-    pub(crate) fn owner(&self, index: usize) -> Option<PoolKey> {
-        self.owners.get(index).copied().map(PoolKey::Type)
+    pub(crate) fn owners(&self) -> &[TypeId] {
+        &self.owners
+    }
+
+    #[inline]
+    pub(crate) fn with_traits(&self) -> &[fn() -> PoolType] {
+        &self.with_traits
     }
 }

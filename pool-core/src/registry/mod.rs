@@ -3,30 +3,22 @@
 pub(crate) mod directory;
 #[cfg(feature = "discover")]
 pub(crate) mod discover;
-mod every_pool;
-mod lending;
-mod loops;
+mod forwards;
+mod host;
 mod objects;
 pub(crate) mod pool_set;
-mod prefabs;
-mod releases;
-mod snapshots;
 pub(crate) mod storage;
-mod trait_objects;
 
-use alloc::vec::Vec;
 use core::any::TypeId;
 use core::{fmt, mem};
 
 use self::directory::Directory;
 use self::storage::{BoxedPool, FitsIn, Kind, Local, Shared};
-use crate::handle::Handle;
 use crate::handle::name::ShortName;
 use crate::handle::pool_type::PoolType;
 use crate::host::creation::{Creates, Prewarm, Registrable, SpareTag, needs_inserting};
 use crate::object::poolable::Poolable;
 use crate::pool::Pool;
-use crate::pool::prefab::Child;
 use crate::util::type_map::OrderedTypeMap;
 
 /// One pool for each type that is `Send + Sync`, as the registry itself is. Its calls are listed
@@ -74,13 +66,8 @@ pub struct RegistryOf<K: Kind> {
     may_have_orphans: bool,
     /// Whether no life can have ended since a `for_each_handle` that is still running began.
     is_undisturbed: bool,
-    /// For those loops: one for each level that they have nested to.
-    spare_lists: Vec<Vec<Handle<()>>>,
-    /// For the children of a prefab that is being spawned.
-    spare_stack: Vec<Child>,
     is_tracing: bool,
     directory: Directory,
-    tag: Option<u8>,
     spare_tag: SpareTag,
 }
 
@@ -107,12 +94,9 @@ impl<K: Kind> RegistryOf<K> {
             pools: OrderedTypeMap::new(),
             may_have_orphans: false,
             is_undisturbed: false,
-            spare_lists: Vec::new(),
-            spare_stack: Vec::new(),
             is_tracing: false,
             directory: Directory::new(),
-            tag,
-            spare_tag: SpareTag::new(),
+            spare_tag: SpareTag::new(tag),
         }
     }
 
@@ -197,7 +181,7 @@ impl<K: Kind> RegistryOf<K> {
 
     /// Returns its bucket.
     fn add(&mut self, pooled: fn() -> PoolType, mut pool: BoxedPool<K>) -> usize {
-        pool.any_mut().raw_mut().take_spare_tag(self.spare_tag.get());
+        pool.any_mut().raw_mut().take_spare_tag(self.spare_tag.chosen());
         pool.any_mut().raw_mut().trace_if(self.is_tracing);
         self.may_have_orphans |= pool.owns;
         self.directory.add(pooled);
@@ -207,7 +191,7 @@ impl<K: Kind> RegistryOf<K> {
     #[cold]
     #[track_caller]
     fn create<T: Registrable + FitsIn<K>>(&mut self, prewarm: Prewarm) -> usize {
-        let Some(pool) = prewarm.create::<T>(self.tag) else {
+        let Some(pool) = prewarm.create::<T>(self.spare_tag.fixed) else {
             needs_inserting(ShortName::of::<T>(), "insert")
         };
         self.add(PoolType::of::<T>, BoxedPool::new(pool))

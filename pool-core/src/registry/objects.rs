@@ -12,6 +12,7 @@ use crate::host::creation::Registrable;
 use crate::object::poolable::Poolable;
 use crate::pool::Pool;
 use crate::pool::iter::{Iter, IterMut};
+use crate::pool::update::Entry;
 
 /// # Objects
 ///
@@ -108,17 +109,6 @@ impl<K: Kind> RegistryOf<K> {
         self.pool().try_insert(object)
     }
 
-    /// See [`Pool::release`]. Then it [settles](Self::settle), so the object's children are gone too.
-    #[inline(always)]
-    pub fn release<T: Poolable>(&mut self, handle: Handle<T>) -> bool {
-        let was_live = match self.get_pool_mut() {
-            Some(pool) => pool.release(handle),
-            None => false,
-        };
-        self.settle();
-        was_live
-    }
-
     /// See [`Pool::release_after`].
     #[inline]
     pub fn release_after<T: Poolable>(&mut self, handle: Handle<T>, delay: Duration) -> bool {
@@ -157,6 +147,31 @@ impl<K: Kind> RegistryOf<K> {
     #[inline]
     pub fn iter_mut<T: Poolable>(&mut self) -> IterMut<'_, T> {
         self.objects_of().map(Pool::iter_mut).unwrap_or_default()
+    }
+
+    /// See [`Pool::retain`]. Then it [settles](Self::settle).
+    #[inline]
+    pub fn retain<T: Poolable>(&mut self, keep: impl FnMut(Handle<T>, &mut T) -> bool) {
+        if let Some(pool) = self.get_pool_mut() {
+            pool.retain(keep);
+        }
+        self.settle();
+    }
+
+    /// See [`Pool::update`]. Then it [settles](Self::settle).
+    #[inline]
+    pub fn update<T: Poolable>(&mut self, visit: impl FnMut(Entry<'_, T>)) {
+        if let Some(pool) = self.get_pool_mut() {
+            pool.update(visit);
+        }
+        self.settle();
+    }
+
+    /// How many objects of the type are live. O(1).
+    #[inline]
+    #[must_use]
+    pub fn count<T: Poolable>(&self) -> usize {
+        self.get_pool::<T>().map_or(0, Pool::len)
     }
 }
 

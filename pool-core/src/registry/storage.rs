@@ -3,7 +3,7 @@
 use alloc::boxed::Box;
 use core::any::Any;
 
-use crate::host::any_pool::AnyPool;
+use crate::host::lending::AnyPool;
 use crate::object::poolable::Poolable;
 use crate::pool::Pool;
 

@@ -1,7 +1,7 @@
 //! The sets whose types can be saved and loaded, and their checksums.
 
 use alloc::format;
-use alloc::string::{String, ToString};
+use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
 use core::marker::PhantomData;
@@ -219,23 +219,6 @@ impl<'de, S: LoadSet<'de>> Visitor<'de> for Fields<S> {
     }
 }
 
-/// Names the `pool` in an error that is only text. Any other is of a kind that callers match on, such as
-/// the end of the file, and must stay as it is. `serde` tells them apart in no other way.
-fn blame<E: Error>(pool: &str, error: E) -> E {
-    const TEXTS: [&str; 7] = [
-        "the snapshot ",
-        "invalid type: ",
-        "invalid value: ",
-        "invalid length ",
-        "missing field `",
-        "duplicate field `",
-        "unknown variant `",
-    ];
-    let text = error.to_string();
-    let is_text = TEXTS.iter().any(|start| text.starts_with(start));
-    if is_text { E::custom(format_args!("cannot load the pool `{pool}`: {text}")) } else { error }
-}
-
 impl<'de, S: LoadSet<'de>> Deserialize<'de> for Pools<RegistrySnapshot<S>> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_map(PoolsVisitor(PhantomData)).map(Pools)
@@ -256,7 +239,7 @@ impl<'de, S: LoadSet<'de>> Visitor<'de> for PoolsVisitor<S> {
         snapshot.check_names().map_err(Error::custom)?;
         while let Some(name) = pools.next_key::<String>()? {
             let index = snapshot.index_to_load(&name).map_err(Error::custom)?;
-            S::load(&mut snapshot.parts, index, &mut pools).map_err(|error| blame(&name, error))?;
+            S::load(&mut snapshot.parts, index, &mut pools)?;
         }
         Ok(snapshot)
     }

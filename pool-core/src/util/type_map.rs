@@ -44,7 +44,6 @@ type Buckets<K, V> = [Option<(K, V)>];
 ///
 /// Invariant: there are no buckets, or a power of two of them with at most a quarter in use, so
 /// that a probe ends, and nearly always at its first bucket.
-#[derive(Clone)]
 pub(crate) struct OrderedTypeMap<V, K = TypeId> {
     buckets: Vec<Option<(K, V)>>,
     /// The buckets in use, oldest first.
@@ -169,16 +168,17 @@ impl<V, K: Copy + Eq + Hash> OrderedTypeMap<V, K> {
         bucket
     }
 
-    pub(crate) fn values(&self) -> impl Iterator<Item = &V> {
-        self.order.iter().filter_map(|&bucket| self.at(bucket))
+    pub(crate) fn len(&self) -> usize {
+        self.order.len()
     }
 
-    pub(crate) fn for_each_mut(&mut self, mut visit: impl FnMut(K, &mut V)) {
-        for &bucket in &self.order {
-            if let Some((id, value)) = &mut self.buckets[bucket] {
-                visit(*id, value);
-            }
-        }
+    /// The value that comes at `index` in the order of insertion.
+    pub(crate) fn nth(&self, index: usize) -> Option<&V> {
+        self.at(*self.order.get(index)?)
+    }
+
+    pub(crate) fn nth_mut(&mut self, index: usize) -> Option<&mut V> {
+        self.at_mut(*self.order.get(index)?)
     }
 
     #[inline]

@@ -7,8 +7,11 @@ mod value;
 mod words;
 
 use syn::punctuated::Punctuated;
-use syn::{Attribute, Data, DeriveInput, GenericParam, Generics, Ident, Meta, Token, Variant};
+use syn::{
+    Attribute, Data, DeriveInput, GenericParam, Generics, Ident, Meta, Path, Token, Variant,
+};
 
+use self::item::Item;
 use crate::errors::Errors;
 use crate::model::{Derive, Field, Model, Shape};
 
@@ -35,6 +38,37 @@ pub(crate) fn model<'a>(derive: Derive, input: &'a DeriveInput, errors: &mut Err
         }
     };
     Model { derive, input, settings, shape, fields, others }
+}
+
+/// The path in `#[pool(crate = ..)]`, which is the only option that a host has.
+pub(crate) fn host_crate(input: &DeriveInput, errors: &mut Errors) -> Option<Path> {
+    const ONLY_CRATE: &str = "a host's only option is `#[pool(crate = path)]`; a pool's settings go on \
+                              the pooled type, or on the pool's builder";
+    let mut krate = None;
+    for attribute in named("pool", &input.attrs) {
+        let Meta::List(list) = &attribute.meta else {
+            errors.at(attribute, ONLY_CRATE);
+            continue;
+        };
+        for item in item::items(list) {
+            match item {
+                Item::Option(option) if option.name == "crate" => {
+                    krate = value::crate_path(&option, errors);
+                }
+                other => errors.at(other, ONLY_CRATE),
+            }
+        }
+    }
+    if let Data::Struct(data) = &input.data {
+        for attribute in data.fields.iter().flat_map(|field| named("pool", &field.attrs)) {
+            errors.at(
+                attribute,
+                "a host's field takes no attribute, since the derive finds every `Pool` by its type; a \
+                 pool's settings go on the pooled type, or on the pool's builder",
+            );
+        }
+    }
+    krate
 }
 
 fn fresh_variant<'a>(

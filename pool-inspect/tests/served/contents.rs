@@ -4,7 +4,7 @@ use std::fmt::{self, Debug};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
-use pool_core::host::{Host, PoolMut, PoolRef};
+use pool_core::Host;
 use pool_core::{
     LocalRegistry, Pool, PoolConfig, Poolable, Prefab, Registry, RegistryConfig, global,
 };
@@ -167,21 +167,8 @@ fn a_debug_that_panics_or_never_ends_does_not_stop_the_game() {
 
 #[test]
 fn it_shows_a_host_and_the_singleton() {
+    #[derive(Host)]
     struct Engine(Pool<Spark>);
-
-    impl Host for Engine {
-        fn pool_count(&self) -> usize {
-            1
-        }
-
-        fn pool_at(&self, _: usize) -> Option<PoolRef<'_>> {
-            Some(PoolRef::new(&self.0))
-        }
-
-        fn pool_at_mut(&mut self, _: usize) -> Option<PoolMut<'_>> {
-            Some(PoolMut::new(&mut self.0))
-        }
-    }
 
     let (mut inspector, _isolated) = (serve(), global::isolate());
     assert_eq!(state(&mut inspector, &mut Engine(Pool::new()), "")["pools"][0]["idle"], 60);

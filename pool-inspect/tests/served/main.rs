@@ -8,7 +8,7 @@ use std::net::TcpStream;
 use std::thread;
 use std::time::Duration;
 
-use pool_core::bounds::Inspectable;
+use pool_core::Host;
 use pool_inspect::Inspector;
 use serde_json::Value;
 
@@ -49,6 +49,6 @@ fn state_while(address: &str, query: &str, mut frame: impl FnMut()) -> Value {
     }
 }
 
-fn state(inspector: &mut Inspector, pools: &mut impl Inspectable, query: &str) -> Value {
+fn state(inspector: &mut Inspector, pools: &mut impl Host, query: &str) -> Value {
     state_while(&address_of(inspector), query, || inspector.frame(pools))
 }

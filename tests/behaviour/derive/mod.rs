@@ -14,6 +14,7 @@ mod scopes;
 mod settings;
 mod shapes;
 mod spawn_values;
+mod std_types;
 
 use std::fmt::Debug;
 

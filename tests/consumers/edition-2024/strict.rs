@@ -271,3 +271,16 @@ pub struct Probed {
     /// It is shared.
     pub name: std::sync::Arc<String>,
 }
+
+/// It holds pools beside other fields.
+#[derive(pool_core::Host, Debug)]
+pub struct Game<'a, T> {
+    /// A pool.
+    pub probed: pool_core::Pool<Probed>,
+    /// A generic one.
+    pub others: pool_core::Pool<T>,
+    /// No pool.
+    pub part: FiledPart,
+    /// A borrow.
+    pub title: &'a str,
+}

@@ -139,3 +139,27 @@ fn the_derive_is_right_by_default() {
     }
     assert!(pools::Pool::<Squire>::builder().build().is_err());
 }
+
+#[test]
+fn a_derived_host_releases_children_without_allocating() {
+    use pools::{Host, Pool};
+
+    #[derive(pools::Poolable)]
+    #[pool(crate = pools, prewarm = 1)]
+    struct Fuse;
+
+    #[derive(pools::Poolable)]
+    #[pool(crate = pools, prewarm = 1, lifetime = 1)]
+    struct Bomb(#[pool(owns)] FuseHandle);
+
+    #[derive(Default, Host)]
+    #[pool(crate = pools)]
+    struct Game(Pool<Bomb>, Pool<Fuse>);
+
+    let mut game = Game::default();
+    let first_frame = allocation_counter::measure(|| {
+        game.0.spawn(|bomb| bomb.0 = game.1.spawn(|_| {}));
+        assert_eq!(game.tick_secs(1.0), 2);
+    });
+    assert_eq!(first_frame.count_total, 0);
+}

@@ -12,10 +12,11 @@ use serde::de::{DeserializeSeed, Deserializer, Error, SeqAccess, Visitor};
 use super::fields::{FromFile, PendingChildren};
 use super::keys_set::{KeysSet, Named, Shape};
 use super::problem::Place;
+use crate::error::SpawnError;
 use crate::handle::Handle;
 use crate::handle::pool_type::PoolType;
 use crate::object::poolable::Poolable;
-use crate::pool::prefab::spawn_in;
+use crate::pool::Pool;
 
 /// Reads a prefab's name.
 pub(super) struct Name<'a>(pub(super) &'a Place<'a>);
@@ -60,7 +61,10 @@ impl<C: Poolable> FromFile for Handle<C> {
         Ok(KeysSet(Shape::Child(Named {
             name: Name(place).deserialize(value)?,
             pooled: PoolType::of::<C>,
-            spawn: |pool, request| spawn_in(pool, request, &mut Some(|_: &mut C| {})),
+            spawn: |pool, request| {
+                let pool = pool.downcast_mut::<Pool<C>>().ok_or(SpawnError::UnknownPrefab)?;
+                pool.spawn_member(request, &mut Some(|_: &mut C| {}))
+            },
         })))
     }
 

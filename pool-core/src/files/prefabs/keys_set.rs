@@ -10,10 +10,10 @@ use crate::pool::prefab::Spawner;
 
 /// It has the shape of the value that it describes.
 #[derive(Clone, Default)]
-pub struct KeysSet(pub(super) Shape);
+pub struct KeysSet(pub(crate) Shape);
 
 #[derive(Clone, Default)]
-pub(super) enum Shape {
+pub(crate) enum Shape {
     /// A value with no children.
     #[default]
     Whole,
@@ -27,21 +27,21 @@ pub(super) enum Shape {
 
 /// A child, as a file names it.
 #[derive(Clone)]
-pub(super) struct Named {
-    pub(super) name: String,
-    pub(super) pooled: fn() -> PoolType,
-    pub(super) spawn: Spawner,
+pub(crate) struct Named {
+    pub(crate) name: String,
+    pub(crate) pooled: fn() -> PoolType,
+    pub(crate) spawn: Spawner,
 }
 
 impl KeysSet {
     /// What is given of the struct's field with this index, if anything.
-    pub(super) fn key(&self, index: usize) -> Option<&Self> {
+    pub(crate) fn key(&self, index: usize) -> Option<&Self> {
         let Shape::Keys(keys) = &self.0 else { return None };
         keys.iter().find(|it| it.0 == index).map(|it| &it.2)
     }
 
     /// What is given of each item of a list or an `Option`.
-    pub(super) fn items(&self) -> &[Self] {
+    pub(crate) fn items(&self) -> &[Self] {
         match &self.0 {
             Shape::Wrapped(inner) => core::slice::from_ref(inner),
             Shape::List(items) => items,
@@ -50,7 +50,7 @@ impl KeysSet {
     }
 
     /// A copy that knows which keys are given, and has forgotten the children's names.
-    pub(super) fn without_children(&self) -> Self {
+    pub(crate) fn without_children(&self) -> Self {
         Self(match &self.0 {
             Shape::Keys(keys) => Shape::Keys(
                 keys.iter().map(|(index, key, it)| (*index, *key, it.without_children())).collect(),
@@ -64,7 +64,7 @@ impl KeysSet {
     }
 
     /// Takes what a variant gives, as [`FromFile::merge`](super::fields::FromFile::merge) does with the values.
-    pub(super) fn merge(&mut self, variant: &Self) {
+    pub(crate) fn merge(&mut self, variant: &Self) {
         match (&mut self.0, &variant.0) {
             (Shape::Keys(own), Shape::Keys(keys)) => {
                 for (index, key, given) in keys {
@@ -79,7 +79,7 @@ impl KeysSet {
     }
 
     /// Whether merging the `variant` could add, change or remove a child.
-    pub(super) fn has_other_children(&self, variant: &Self) -> bool {
+    pub(crate) fn has_other_children(&self, variant: &Self) -> bool {
         let (Shape::Keys(own), Shape::Keys(keys)) = (&self.0, &variant.0) else { return true };
         let has_children = |given: &Self| !matches!(given.0, Shape::Whole);
         keys.iter().any(|(index, _, given)| {
@@ -88,7 +88,7 @@ impl KeysSet {
     }
 
     /// Visits the children in the order of the fields.
-    pub(super) fn try_each_child<E>(
+    pub(crate) fn try_each_child<E>(
         &self,
         place: &Place<'_>,
         visit: &mut impl FnMut(&Named, &Place<'_>) -> Result<(), E>,

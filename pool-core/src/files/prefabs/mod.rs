@@ -9,7 +9,7 @@
 mod children;
 pub(crate) mod fields;
 pub(crate) mod keys_set;
-mod plan;
+pub(crate) mod plan;
 pub(crate) mod problem;
 mod reading;
 pub(crate) mod set;
@@ -55,8 +55,8 @@ use crate::settings::PrefabSettings;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct PrefabFile<S: PrefabSet> {
-    outline: Outline,
-    objects: S::Objects,
+    pub(crate) outline: Outline,
+    pub(crate) objects: S::Objects,
 }
 
 impl<S: PrefabSet> PrefabFile<S> {
@@ -86,7 +86,7 @@ impl<S: PrefabSet> fmt::Debug for PrefabFile<S> {
 
 /// All of a file but its objects.
 #[derive(Clone)]
-struct Outline {
+pub(crate) struct Outline {
     name: String,
     drafts: Vec<Draft>,
     /// The first wrong name.
@@ -95,7 +95,7 @@ struct Outline {
 
 /// A prefab as its file has it.
 #[derive(Clone, Default)]
-struct Draft {
+pub(crate) struct Draft {
     /// Its type, among those of the set.
     member: usize,
     /// Its object, among the file's of that type.

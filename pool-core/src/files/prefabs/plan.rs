@@ -15,43 +15,51 @@ use super::{Draft, Outline};
 use crate::error::{ConfigError, RegistryError};
 use crate::handle::MAX_SLOTS;
 use crate::handle::pool_type::{PoolKey, PoolType};
-use crate::host::all_pools::ReadPools;
 use crate::pool::raw::RawPool;
 
 const MOST_LEVELS: usize = 32;
 const LARGEST_FAMILY: usize = 10_000;
 
+/// Runs a function on one of the host's pools, if the host has that pool.
+pub(crate) type Lend<'a> = &'a dyn Fn(PoolKey, &mut dyn FnMut(&RawPool));
+
+fn read<R>(pools: Lend<'_>, key: PoolKey, work: impl Fn(&RawPool) -> R) -> Option<R> {
+    let mut outcome = None;
+    pools(key, &mut |pool| outcome = Some(work(pool)));
+    outcome
+}
+
 type Checked<T = ()> = Result<T, RegistryError>;
 
-pub(super) struct Plan<'a> {
+pub(crate) struct Plan<'a> {
     /// By type, and then by name, so that the order of the files decides nothing.
-    pub(super) prefabs: Vec<Planned<'a>>,
+    pub(crate) prefabs: Vec<Planned<'a>>,
     /// Their indices, with each parent before its variants.
-    pub(super) order: Vec<usize>,
+    pub(crate) order: Vec<usize>,
     /// Where each type's prefabs are.
     ranges: Vec<(TypeId, Range<usize>)>,
     /// Most variants have their parents'.
-    pub(super) child_lists: Vec<ChildList>,
+    pub(crate) child_lists: Vec<ChildList>,
 }
 
-pub(super) struct Planned<'a> {
-    pub(super) draft: &'a Draft,
-    pub(super) file: usize,
+pub(crate) struct Planned<'a> {
+    pub(crate) draft: &'a Draft,
+    pub(crate) file: usize,
     file_name: &'a str,
     pooled: fn() -> PoolType,
-    pub(super) parent: Option<usize>,
+    pub(crate) parent: Option<usize>,
     /// An index among the plan's, once its parents have been found.
-    pub(super) child_list: Option<usize>,
+    pub(crate) child_list: Option<usize>,
 }
 
 /// The children of one or more prefabs.
-pub(super) struct ChildList {
+pub(crate) struct ChildList {
     /// The first of those.
     owner: usize,
     /// What that gives, with what it inherits.
     given: KeysSet,
     /// Each with its index, unless it is a prefab that was added in code.
-    pub(super) children: Vec<(Named, Option<usize>)>,
+    pub(crate) children: Vec<(Named, Option<usize>)>,
 }
 
 impl Planned<'_> {
@@ -73,12 +81,7 @@ struct Size {
 }
 
 impl<'a> Plan<'a> {
-    #[track_caller]
-    pub(super) fn new(
-        files: &[&'a Outline],
-        members: &[Member],
-        pools: &impl ReadPools,
-    ) -> Checked<Self> {
+    pub(crate) fn new(files: &[&'a Outline], members: &[Member], pools: Lend<'_>) -> Checked<Self> {
         let mut plan = Self::gather(files, members)?;
         plan.inherit()?;
         plan.find_children(members, pools)?;
@@ -89,7 +92,7 @@ impl<'a> Plan<'a> {
         }
         for (index, member) in members.iter().enumerate() {
             let checked =
-                pools.read_pool(member.key(), |it| plan.check_pool(index, member, Some(it.raw())));
+                read(pools, member.key(), |pool| plan.check_pool(index, member, Some(pool)));
             checked.unwrap_or_else(|| plan.check_pool(index, member, None))?;
         }
         Ok(plan)
@@ -129,7 +132,7 @@ impl<'a> Plan<'a> {
         Ok(Self { prefabs, order: Vec::new(), ranges, child_lists: Vec::new() })
     }
 
-    pub(super) fn range_of(&self, pooled: TypeId) -> Range<usize> {
+    pub(crate) fn range_of(&self, pooled: TypeId) -> Range<usize> {
         self.ranges.iter().find(|it| it.0 == pooled).map_or(0..0, |it| it.1.clone())
     }
 
@@ -210,7 +213,7 @@ impl<'a> Plan<'a> {
     }
 
     /// Parents go first, so that a wrong name is blamed on the prefab that gives it.
-    fn find_children(&mut self, members: &[Member], pools: &impl ReadPools) -> Checked {
+    fn find_children(&mut self, members: &[Member], pools: Lend<'_>) -> Checked {
         let unused = OnceCell::new();
         for index in 0..self.child_lists.len() {
             let ChildList { owner, given, .. } = &self.child_lists[index];
@@ -234,14 +237,14 @@ impl<'a> Plan<'a> {
         &self,
         child: &Named,
         members: &[Member],
-        pools: &impl ReadPools,
+        pools: Lend<'_>,
     ) -> Result<Option<usize>, String> {
         let (pooled, key, name) = ((child.pooled)(), PoolKey::Type(child.pooled), &*child.name);
         let found = self.find(pooled.id, name);
-        if found.is_some() || pools.read_pool(key, |it| is_in_code(it.raw(), name)) == Some(true) {
+        if found.is_some() || read(pools, key, |pool| is_in_code(pool, name)) == Some(true) {
             return Ok(found);
         }
-        let in_code = pools.read_pool(key, |it| names_in_code(it.raw())).unwrap_or_default();
+        let in_code = read(pools, key, names_in_code).unwrap_or_default();
         let known = self.names_of(pooled.id).chain(in_code.iter().map(String::as_str));
         let is_in_set = members.iter().any(|it| (it.pooled)().id == pooled.id);
         let hint = if is_in_set { "" } else { " (one in a file must be loaded in the same call)" };
@@ -310,7 +313,7 @@ fn too_large(prefab: &Planned<'_>) -> RegistryError {
 }
 
 /// The indices of a pool's prefabs that an earlier load gave it.
-pub(super) fn from_files(pool: &RawPool) -> impl Iterator<Item = usize> {
+pub(crate) fn from_files(pool: &RawPool) -> impl Iterator<Item = usize> {
     (0..pool.catalogue.len()).filter(|&index| pool.catalogue.entry(index).is_from_file)
 }
 

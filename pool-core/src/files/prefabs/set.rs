@@ -6,20 +6,16 @@ use core::any::{Any, TypeId};
 
 use serde::de::MapAccess;
 
-use super::PrefabFile;
 use super::fields::{FromFile, PendingChildren, Table};
-use super::keys_set::{KeysSet, Named};
-use super::plan::{ChildList, Plan, from_files};
+use super::keys_set::KeysSet;
+use super::plan::{Plan, from_files};
 use super::reading::Section;
-use crate::error::RegistryError;
-use crate::handle::Handle;
 use crate::handle::pool_type::{PoolKey, PoolType};
-use crate::host::all_pools::AllPools;
 use crate::host::creation::Creates;
 use crate::object::poolable::FromTemplate;
 use crate::pool::Pool;
 use crate::pool::prefab::source::Source;
-use crate::pool::prefab::{Child, Prefab, ResetUnset, Template};
+use crate::pool::prefab::{Prefab, ResetUnset, Template};
 use crate::settings::Settings;
 use crate::util::tuples::{for_each_set, in_member};
 
@@ -63,27 +59,23 @@ type Install = Box<dyn FnOnce(&mut dyn Any) -> Vec<usize>>;
 
 /// One type of a set.
 pub struct Member {
-    pub(super) pooled: fn() -> PoolType,
+    pub(crate) pooled: fn() -> PoolType,
     /// Those of a pool that is yet to be created.
-    pub(super) settings: fn() -> Settings,
+    pub(crate) settings: fn() -> Settings,
     /// It is given its objects in each file.
-    build: fn(&Plan<'_>, &[&dyn Any]) -> Install,
+    pub(crate) build: fn(&Plan<'_>, &[&dyn Any]) -> Install,
 }
 
 impl Member {
-    pub(super) fn key(&self) -> PoolKey {
+    pub(crate) fn key(&self) -> PoolKey {
         PoolKey::Type(self.pooled)
     }
 }
 
-pub(super) fn members_of<S: PrefabSet>() -> Vec<Member> {
+pub(crate) fn members_of<S: PrefabSet>() -> Vec<Member> {
     let mut members = Vec::new();
     S::list(&mut members);
     members
-}
-
-pub(crate) fn types_of<S: PrefabSet>() -> impl Iterator<Item = fn() -> PoolType> {
-    members_of::<S>().into_iter().map(|member| member.pooled)
 }
 
 #[diagnostic::do_not_recommend]
@@ -222,55 +214,4 @@ fn install<T: FromTemplate + Table>(
     pool.set_adopter(|object, children| object.adopt(&mut PendingChildren(children)));
     pool.replace_prefabs(indices.iter().copied().zip(prefabs).collect());
     indices
-}
-
-#[track_caller]
-pub(crate) fn load<H: AllPools, S: PrefabSet>(
-    pools: &mut H,
-    files: &[PrefabFile<S>],
-    create_pools: fn(&mut H),
-) -> Result<(), RegistryError> {
-    let (members, outlines): (_, Vec<_>) =
-        (members_of::<S>(), files.iter().map(|it| &it.outline).collect());
-    let plan = Plan::new(&outlines, &members, pools)?;
-    let build = |(index, member): (usize, &Member)| {
-        let objects: Vec<_> = files.iter().map(|it| S::objects_of(&it.objects, index)).collect();
-        (member.build)(&plan, &objects)
-    };
-    let installs: Vec<_> = members.iter().enumerate().map(build).collect();
-
-    create_pools(pools);
-    let mut installed = Vec::new();
-    for (member, install) in members.iter().zip(installs) {
-        installed.push(pools.with_any(member.key(), install).unwrap_or_default());
-    }
-    let child_lists: Vec<_> = plan.child_lists.iter().map(|it| children_of(it, pools)).collect();
-    for (member, indices) in members.iter().zip(&installed) {
-        let own = &plan.prefabs[plan.range_of((member.pooled)().id)];
-        pools.with_pool(member.key(), |pool| {
-            for (prefab, &index) in own.iter().zip(indices) {
-                pool.raw_mut().catalogue.entry_mut(index).children =
-                    prefab.child_list.map(|it| child_lists[it].clone()).unwrap_or_default();
-            }
-        });
-    }
-    // Last, since a clone may panic.
-    for member in &members {
-        pools.with_pool(member.key(), |pool| {
-            let prefabs: Vec<_> = from_files(pool.raw()).collect();
-            prefabs
-                .into_iter()
-                .for_each(|it| pool.raw_mut().prewarm_unless_lazy(Source::Prefab(it)));
-        });
-    }
-    Ok(())
-}
-
-fn children_of(child_list: &ChildList, pools: &impl AllPools) -> Vec<Child> {
-    let link = |(child, _): &(Named, _)| {
-        let pool = PoolKey::Type(child.pooled);
-        let prefab = pools.read_pool(pool, |it| it.raw().catalogue.find_id(&child.name))??;
-        Some(Child { pool, prefab, spawn: child.spawn, handle: Handle::default() })
-    };
-    child_list.children.iter().filter_map(link).collect()
 }

@@ -8,12 +8,10 @@ use core::fmt;
 
 use self::part::{AnyPart, Part};
 use self::set::SnapshotSet;
-use super::all_pools::{AllPools, ReadPools};
 use crate::error::RegistryError;
 use crate::handle::Tag;
 use crate::handle::pool_type::PoolType;
 use crate::object::poolable::Poolable;
-use crate::pool::raw::restore::Mismatch;
 use crate::pool::snapshot::Snapshot;
 
 /// A whole [`Registry`](crate::Registry) at one moment: a [`Snapshot`](crate::Snapshot) of each pool
@@ -86,7 +84,7 @@ pub struct RegistrySnapshot<S: SnapshotSet> {
     pub(crate) parts: S::Parts,
     /// A part that has an earlier one's name, which makes every use an error.
     namesake: Option<usize>,
-    /// If a type had no pool: see [`spare_tag`](crate::holders::all_pools::spare_tag).
+    /// The host's [spare tag](super::creation::SpareTag), if a type in the set had no pool.
     pub(crate) spare_tag: Option<Tag>,
 }
 
@@ -148,73 +146,6 @@ impl<S: SnapshotSet> RegistrySnapshot<S> {
 
     pub(crate) fn parts(&self) -> impl Iterator<Item = &dyn AnyPart> {
         (0..S::LEN).map(|index| S::part(&self.parts, index))
-    }
-
-    #[track_caller]
-    pub(crate) fn of(pools: &impl ReadPools) -> Result<Self, RegistryError> {
-        let mut snapshot = Self::default();
-        snapshot.retake(pools)?;
-        Ok(snapshot)
-    }
-
-    #[track_caller]
-    pub(crate) fn retake(&mut self, pools: &impl ReadPools) -> Result<(), RegistryError> {
-        self.check_all_are_listed(pools)?;
-        self.spare_tag = None;
-        for index in 0..S::LEN {
-            let part = S::part_mut(&mut self.parts, index);
-            if pools.read_pool(part.key(), |pool| part.take(Some(pool))).is_none() {
-                part.take(None);
-                if !part.is_transient() {
-                    self.spare_tag = pools.settle_spare_tag();
-                }
-            }
-        }
-        Ok(())
-    }
-
-    #[track_caller]
-    fn check_all_are_listed(&self, pools: &impl ReadPools) -> Result<(), RegistryError> {
-        self.check_names()?;
-        let mut unlisted = None;
-        pools.for_each(&mut |pool| {
-            let pooled = pool.raw().pooled();
-            if !pooled.is_transient && !self.parts().any(|part| part.key().matches(pooled)) {
-                unlisted.get_or_insert(pooled.name);
-            }
-        });
-        unlisted.map_or(Ok(()), |name| Err(RegistryError::UnlistedPool { pool: name.to_string() }))
-    }
-
-    /// Those that it does not pass by.
-    pub(crate) fn types(&self) -> impl Iterator<Item = fn() -> PoolType> {
-        self.parts().filter(|part| !part.is_transient()).map(AnyPart::pooled)
-    }
-
-    /// Restores every pool, or none.
-    #[track_caller]
-    pub(crate) fn restore_into<H: AllPools>(
-        &self,
-        pools: &mut H,
-        mismatch: Mismatch,
-        create_pools: fn(&mut H),
-    ) -> Result<(), RegistryError> {
-        self.check_all_are_listed(pools)?;
-        for part in self.parts() {
-            let checked = pools.read_pool(part.key(), |pool| part.check(pool.raw(), mismatch));
-            checked.unwrap_or_else(|| part.check_new_pool(mismatch))?;
-        }
-        if let Some(tag) = self.spare_tag {
-            tag.note_adopted();
-            pools.adopt_spare_tag(tag);
-        }
-        create_pools(pools);
-        // Only another thread, changing the singleton meanwhile, can make one of these fail.
-        self.parts().try_for_each(|part| {
-            pools
-                .with_pool(part.key(), |pool| part.restore(pool, mismatch, self.spare_tag))
-                .unwrap_or(Ok(()))
-        })
     }
 }
 

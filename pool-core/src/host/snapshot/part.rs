@@ -6,8 +6,8 @@ use core::any::Any;
 use crate::error::{RegistryError, RestoreError};
 use crate::handle::Tag;
 use crate::handle::pool_type::{PoolKey, PoolType};
-use crate::host::any_pool::AnyPool;
 use crate::host::creation::{Prewarm, Registrable};
+use crate::host::lending::AnyPool;
 use crate::pool::Pool;
 use crate::pool::raw::RawPool;
 use crate::pool::raw::restore::Mismatch;
@@ -111,13 +111,13 @@ impl dyn AnyPart + '_ {
     }
 
     pub(crate) fn check(&self, pool: &RawPool, mismatch: Mismatch) -> Result<(), RegistryError> {
-        let Some(saved) = self.saved().filter(|_| !self.is_transient()) else { return Ok(()) };
+        let Some(saved) = self.saved() else { return Ok(()) };
         self.named(pool.can_restore(saved, mismatch))
     }
 
     /// Like [`Self::check`], for the pool that a restore would create.
     pub(crate) fn check_new_pool(&self, mismatch: Mismatch) -> Result<(), RegistryError> {
-        let Some(saved) = self.saved().filter(|_| !self.is_transient()) else { return Ok(()) };
+        let Some(saved) = self.saved() else { return Ok(()) };
         let mut outcome = match saved.ledger.slots.count() {
             0 => Ok(()),
             _ => Err(RegistryError::NoPool { pool: self.name().into() }),
@@ -133,7 +133,6 @@ impl dyn AnyPart + '_ {
         spare_tag: Option<Tag>,
     ) -> Result<(), RegistryError> {
         self.named(match self.saved() {
-            _ if self.is_transient() => Ok(()),
             Some(saved) => self.restore_from(saved, pool, mismatch),
             None => {
                 let spare_tag = spare_tag.filter(|_| pool.raw().settings.tag.is_none());

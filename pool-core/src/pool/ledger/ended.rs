@@ -1,9 +1,10 @@
 //! Why a life has ended, and what it can leave to be done.
 
-use core::ops::Deref;
+use core::ops::{Deref, Range};
 
 use crate::handle::Handle;
 use crate::handle::any::AnyHandle;
+use crate::handle::pool_type::PoolKey;
 use crate::pool::prefab::source::{Provenance, Source};
 use crate::util::queue::Queue;
 use crate::util::vec::Reserved;
@@ -105,3 +106,56 @@ pub(crate) struct Orphan {
     pub(crate) handle: AnyHandle,
     pub(crate) cause: Cause,
 }
+
+const BATCH_SIZE: usize = 16;
+
+/// A few orphans that are all in one pool, which it yields in order. Releasing them together is faster,
+/// because the pool is found only once, and the releases' cache misses overlap.
+pub(crate) struct Batch {
+    orphans: [Orphan; BATCH_SIZE],
+    rest: Range<usize>,
+}
+
+impl Batch {
+    #[inline]
+    pub(crate) fn new() -> Self {
+        let blank = Orphan { handle: AnyHandle::default(), cause: Cause::Orphaned };
+        Self { orphans: [blank; BATCH_SIZE], rest: 0..0 }
+    }
+
+    /// Takes up to `most` orphans from the front of the `queue`, and says which pool they are in.
+    #[inline]
+    pub(crate) fn fill(&mut self, queue: &mut Queue<Orphan>, most: usize) -> Option<PoolKey> {
+        self.rest = 0..0;
+        let pool = queue.front().filter(|_| most > 0)?.handle.pool;
+        // Two keys for one pool may not be identical, but that only ends the batch early.
+        let run = queue.iter().take(most).take_while(|it| it.handle.pool.is_identical(pool));
+        for (entry, &orphan) in self.orphans.iter_mut().zip(run) {
+            *entry = orphan;
+            self.rest.end += 1;
+        }
+        queue.discard(self.rest.end);
+        Some(pool)
+    }
+}
+
+impl Iterator for Batch {
+    type Item = Orphan;
+
+    #[inline]
+    fn next(&mut self) -> Option<Orphan> {
+        self.rest.next().map(|index| self.orphans[index])
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.rest.size_hint()
+    }
+}
+
+impl DoubleEndedIterator for Batch {
+    fn next_back(&mut self) -> Option<Orphan> {
+        self.rest.next_back().map(|index| self.orphans[index])
+    }
+}
+
+impl ExactSizeIterator for Batch {}

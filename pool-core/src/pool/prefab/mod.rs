@@ -10,38 +10,28 @@ use core::any::Any;
 use core::fmt;
 use core::hash::{Hash, Hasher};
 use core::marker::PhantomData;
+use core::panic::Location;
 
-use super::Pool;
-use super::raw::trace::Site;
 use crate::error::SpawnError;
 use crate::handle::Handle;
 use crate::handle::name::ShortName;
 use crate::handle::pool_type::PoolKey;
-use crate::object::poolable::Poolable;
 use crate::settings::PrefabSettings;
 
-/// What it takes to spawn one member of a family.
+/// A request to spawn one member of a family.
 pub(crate) struct SpawnRequest<'a> {
     pub(crate) prefab: PrefabId<()>,
-    /// The children that have no parent yet. This member's go from `first` on.
+    /// The family's children that have no parent yet. This member's own start at `first`.
     pub(crate) stack: &'a mut Vec<Child>,
     pub(crate) first: usize,
-    pub(crate) site: Site,
+    pub(crate) site: &'static Location<'static>,
 }
 
-/// [`spawn_in`] for one type, with no initialiser.
-pub(crate) type Spawner =
-    fn(&mut dyn Any, SpawnRequest<'_>) -> Result<Option<Handle<()>>, SpawnError>;
+/// The new member's handle, or `None` if its children have been listed, and have to be spawned first.
+pub(crate) type SpawnOutcome = Result<Option<Handle<()>>, SpawnError>;
 
-/// [Spawns a member](Pool::spawn_member) in the `pool` of `T`.
-#[inline]
-pub(crate) fn spawn_in<T: Poolable>(
-    pool: &mut dyn Any,
-    request: SpawnRequest<'_>,
-    init: &mut Option<impl FnOnce(&mut T)>,
-) -> Result<Option<Handle<()>>, SpawnError> {
-    pool.downcast_mut::<Pool<T>>().ok_or(SpawnError::UnknownPrefab)?.spawn_member(request, init)
-}
+/// [Spawns a member](super::Pool::spawn_member) in a pool of one type, with no initialiser.
+pub(crate) type Spawner = fn(&mut dyn Any, SpawnRequest<'_>) -> SpawnOutcome;
 
 /// The object that a prefab's spawns copy.
 pub(crate) struct Template<T> {

@@ -1,6 +1,7 @@
 //! Capacity. It grows when an object is created, so that it need not when one is used.
 
 use super::RawPool;
+use super::scratch::Scratch;
 use crate::handle::MAX_SLOTS;
 use crate::util::vec::{Reserved, reserve_total};
 
@@ -44,6 +45,7 @@ impl RawPool {
         if self.pooled().owns {
             // A guess: how many children there are is not known until their owners leave.
             self.ledger.orphans.reserve(capacity)?;
+            reserve_total(&mut self.scratch.unsettled, capacity.min(1) * Scratch::USUAL_OWNERS)?;
         }
         if let Some(records) = &mut self.trace {
             reserve_total(records, self.ledger.slots.needed_for(live))?;
@@ -53,7 +55,6 @@ impl RawPool {
 
     pub(crate) fn shrink_slots(&mut self) {
         self.ledger.shrink_slots(&mut self.objects);
-        self.claims = Default::default();
         self.shrink();
     }
 
@@ -71,5 +72,6 @@ impl RawPool {
         }
         self.ledger.waiting.shrink_to(capacity);
         self.ledger.orphans.shrink_to(capacity);
+        self.scratch.shrink_to(capacity);
     }
 }

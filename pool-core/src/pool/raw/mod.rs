@@ -10,14 +10,15 @@ mod prefabs;
 pub(crate) mod recipe;
 pub(crate) mod release;
 pub(crate) mod restore;
+mod scratch;
 mod settings;
 pub(crate) mod spawn;
 pub(crate) mod trace;
 
 use self::fast_path::FastPath;
 use self::objects::{AnyObjects, Objects};
-use self::overwrite::Claims;
 use self::recipe::RecipeFacts;
+use self::scratch::Scratch;
 use self::trace::Trace;
 use super::ledger::Ledger;
 use super::prefab::catalogue::Catalogue;
@@ -26,7 +27,7 @@ use super::stats::{Counts, Stats};
 use super::stock::Stock;
 use crate::handle::any::AnyHandle;
 use crate::handle::name::ShortName;
-use crate::handle::pool_type::{PoolKey, PoolType};
+use crate::handle::pool_type::{PoolKey, PoolType, SortKey};
 use crate::handle::{Handle, Tag};
 use crate::object::poolable::Poolable;
 use crate::settings::Settings;
@@ -41,10 +42,10 @@ pub(crate) struct RawPool<O: ?Sized = dyn AnyObjects> {
     pub(crate) built_with: Settings,
     pub(crate) counts: Counts,
     pub(super) fast_path: FastPath,
-    claims: Claims,
+    pub(crate) scratch: Scratch,
     trace: Trace,
     recipe: RecipeFacts,
-    pub(crate) pooled: fn() -> PoolType,
+    sort_key: SortKey,
     pub(super) objects: O,
 }
 
@@ -80,10 +81,10 @@ impl RawPool<()> {
             built_with: *settings,
             counts: Counts::default(),
             fast_path: FastPath::CLOSED,
-            claims: Claims::default(),
+            scratch: Scratch::default(),
             trace: None,
             recipe,
-            pooled,
+            sort_key: SortKey::new(pooled),
             objects: (),
         }
     }
@@ -98,10 +99,10 @@ impl RawPool<()> {
             built_with: self.built_with,
             counts: self.counts,
             fast_path: self.fast_path,
-            claims: self.claims,
+            scratch: self.scratch,
             trace: self.trace,
             recipe: self.recipe,
-            pooled: self.pooled,
+            sort_key: self.sort_key,
             objects,
         }
     }
@@ -115,12 +116,17 @@ impl RawPool {
 
     #[inline]
     pub(crate) fn key(&self) -> PoolKey {
-        PoolKey::Type(self.pooled)
+        self.sort_key.pool()
+    }
+
+    #[inline]
+    pub(crate) fn sort_key(&self) -> SortKey {
+        self.sort_key
     }
 
     #[inline]
     pub(crate) fn pooled(&self) -> PoolType {
-        (self.pooled)()
+        (self.sort_key.pooled)()
     }
 
     fn type_name(&self) -> ShortName {

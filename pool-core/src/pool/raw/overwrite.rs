@@ -57,7 +57,7 @@ pub(super) fn overwrite(target: &mut dyn Restoring, saved: &RawSnapshot, prefabs
         pool.open_shelves();
     }
 
-    let (in_use, claims) = (pool.live(), mem::take(&mut pool.claims));
+    let (in_use, claims) = (pool.live(), mem::take(&mut pool.scratch.claims));
     let mut overwrite = Overwrite { target, saved, prefabs, in_use, claims };
     let mut guard = OnUnwind::new(&mut overwrite, |it| it.target.pool().drop_everything());
     if are_interchangeable {
@@ -71,7 +71,7 @@ pub(super) fn overwrite(target: &mut dyn Restoring, saved: &RawSnapshot, prefabs
 
     overwrite.target.copy_handles();
     overwrite.claims.clear();
-    overwrite.target.pool().claims = overwrite.claims;
+    overwrite.target.pool().scratch.claims = overwrite.claims;
 }
 
 struct Overwrite<'a> {
@@ -275,6 +275,12 @@ impl Claims {
         self.index_in_cell.resize(pool.stock.cells(), Self::NONE);
         self.waiting.extend(0..waiting.len() as u32);
         self.waiting.sort_unstable_by_key(|&position| waiting[position as usize].handle);
+    }
+
+    pub(super) fn shrink_to(&mut self, cells: usize) {
+        self.cell_of_index.shrink_to(cells);
+        self.index_in_cell.shrink_to(cells);
+        self.waiting.shrink_to(cells);
     }
 
     fn clear(&mut self) {

@@ -125,17 +125,8 @@ impl RawPool {
     }
 
     /// What [`Counts::done_waiting`](crate::pool::stats::Counts) will be once all that wait now are done.
-    #[track_caller]
     pub(crate) fn end_of_drain(&self) -> u64 {
-        self.require_watched();
         self.counts.done_waiting + self.ledger.waiting.len() as u64
-    }
-
-    #[track_caller]
-    pub(crate) fn require_watched(&self) {
-        if !self.settings.watched {
-            not_watched(self.type_name());
-        }
     }
 
     /// Lends out the object that has waited longest.

@@ -1,7 +1,7 @@
-//! Each operation on a real registry, and on the singleton. It is compiled for each layout.
+//! Each operation on a real registry, on a derived host, and on the singleton. It is compiled for each layout.
 
 use pool_core::{
-    AnyHandle, Entry, Handle, Pool, Poolable as _, PrefabFile, PrefabId, Registry, RegistrySnapshot, Released, WhenFull, global,
+    AnyHandle, Entry, Handle, Host, Pool, Poolable as _, PrefabFile, PrefabId, Registry, RegistrySnapshot, Released, WhenFull, global,
 };
 
 use crate::model::world::reference::{
@@ -49,7 +49,7 @@ fn ids<const OWN: usize>(node: &Node<OWN>) -> Vec<Id> {
     node.children.iter().map(id).chain(node.brood.iter().map(|it| (RECYCLING, it.to_bits()))).collect()
 }
 
-/// The calls that a registry and the singleton both have.
+/// The calls that every kind of host has.
 pub(crate) trait Holder: Sized {
     fn insert<const KIND: usize>(&mut self, pool: Pool<Node<KIND>>);
     fn with<const KIND: usize, R>(&mut self, work: impl FnOnce(&mut Pool<Node<KIND>>) -> R) -> R;
@@ -57,7 +57,7 @@ pub(crate) trait Holder: Sized {
         &mut self,
         visit: impl FnMut(Released<'_, Node<KIND>>, &mut Self),
     ) -> usize;
-    /// The singleton lacks these three, and does them by hand.
+    /// A host that lacks one of these three does it by hand.
     fn for_each<const KIND: usize>(&mut self, mut visit: impl FnMut(Handle<Node<KIND>>, &mut Self)) {
         for handle in self.with(|pool| pool.iter().map(|it| it.0).collect::<Vec<_>>()) {
             if self.contains_any(handle.into()) {
@@ -89,9 +89,6 @@ pub(crate) trait Holder: Sized {
 /// The calls that differ only in whether they go to `self` or to `global`.
 macro_rules! alike {
     ($($holder:ident)::+ $(, $takes_self:tt)?) => {
-        fn insert<const KIND: usize>(&mut self, pool: Pool<Node<KIND>>) {
-            $($holder)::+::insert($(alike!(@$takes_self self),)? pool);
-        }
         fn release<const KIND: usize>(&mut self, handle: Handle<Node<KIND>>) -> bool {
             $($holder)::+::release($(alike!(@$takes_self self),)? handle)
         }
@@ -134,6 +131,10 @@ macro_rules! alike {
 impl Holder for Registry {
     alike!(Registry, takes_self);
 
+    fn insert<const KIND: usize>(&mut self, pool: Pool<Node<KIND>>) {
+        Registry::insert(self, pool);
+    }
+
     fn with<const KIND: usize, R>(&mut self, work: impl FnOnce(&mut Pool<Node<KIND>>) -> R) -> R {
         work(self.pool())
     }
@@ -158,10 +159,47 @@ impl Holder for Registry {
     }
 }
 
+/// Its fields are in the order [`FIELD_ORDER`](crate::model::world::FIELD_ORDER).
+#[derive(Host)]
+pub(crate) struct Derived(Pool<Node<2>>, Pool<Node<0>>, Pool<Node<3>>, Pool<Node<1>>);
+
+impl Derived {
+    pub(crate) fn new() -> Self {
+        Self(pool(), pool(), pool(), pool())
+    }
+}
+
+impl Holder for Derived {
+    alike!(Host, takes_self);
+
+    fn insert<const KIND: usize>(&mut self, pool: Pool<Node<KIND>>) {
+        self.with(|own| *own = pool);
+    }
+
+    fn with<const KIND: usize, R>(&mut self, work: impl FnOnce(&mut Pool<Node<KIND>>) -> R) -> R {
+        work(self.get_pool_mut().unwrap())
+    }
+
+    fn drain<const KIND: usize>(
+        &mut self,
+        visit: impl FnMut(Released<'_, Node<KIND>>, &mut Self),
+    ) -> usize {
+        self.drain_released(visit)
+    }
+
+    fn for_each<const KIND: usize>(&mut self, visit: impl FnMut(Handle<Node<KIND>>, &mut Self)) {
+        self.for_each_handle(visit);
+    }
+}
+
 pub(crate) struct Singleton;
 
 impl Holder for Singleton {
     alike!(global);
+
+    fn insert<const KIND: usize>(&mut self, pool: Pool<Node<KIND>>) {
+        global::insert(pool);
+    }
 
     fn with<const KIND: usize, R>(&mut self, work: impl FnOnce(&mut Pool<Node<KIND>>) -> R) -> R {
         Node::with_pool(work)

@@ -1,5 +1,5 @@
-//! The same idea for several pools at once: random families of owners in a registry and in the
-//! singleton, with panics in hooks and in drains, against a naive reference.
+//! The same idea for several pools at once: random families of owners in a registry, a derived host
+//! and the singleton, with panics in hooks and in drains, against a naive reference.
 
 mod reference;
 
@@ -14,6 +14,9 @@ use super::{Seen, cases, kind_of, seed};
 use crate::support::catch;
 
 const KINDS: usize = 4;
+
+/// The order of the derived host's pools.
+const FIELD_ORDER: [usize; KINDS] = [2, 0, 3, 1];
 
 macro_rules! layout {
     ($module:ident $(, $attribute:ident)?) => {
@@ -66,7 +69,7 @@ enum Op {
     /// Loads a timed prefab with so many recycled children, or else removes it.
     Load(Option<usize>),
     SpawnFamily,
-    /// Makes shared children and rings.
+    /// Makes shared children and cycles.
     Adopt {
         owner: Id,
         child: Id,
@@ -137,11 +140,10 @@ fn any_op(random: &mut Rng, known: &[Id], depth: usize) -> Op {
 fn play<W: World>(
     seed: u64,
     is_in_place: bool,
+    order: [usize; KINDS],
     start: fn([usize; KINDS]) -> W,
 ) -> BTreeSet<(String, Site)> {
     let mut random = Rng::with_seed(seed);
-    let mut order = [0, 1, 2, 3];
-    random.shuffle(&mut order);
     let (mut actual, mut reference) = (start(order), Reference::new(order, is_in_place));
     let (mut known, mut panicked) = (vec![(0, u64::MAX)], BTreeSet::new());
 
@@ -174,18 +176,29 @@ fn play<W: World>(
 }
 
 #[test]
-fn a_registry_and_the_singleton_match_the_reference_through_every_cascade_and_panic() {
+fn every_kind_of_host_matches_the_reference_through_every_cascade_and_panic() {
     let mut panicked = BTreeSet::new();
     for seed in (seed() << u32::BITS..).take(cases() as usize / 4) {
-        let seed = super::seed().wrapping_add(seed);
-        panicked.extend(play(seed, false, |it| packed::actual::Actual::new(Registry::new(), it)));
-        panicked.extend(play(seed, true, |it| in_place::actual::Actual::new(Registry::new(), it)));
+        let (seed, mut order) = (super::seed().wrapping_add(seed), FIELD_ORDER);
+        panicked.extend(play(seed, false, order, |it| {
+            packed::actual::Actual::new(packed::actual::Derived::new(), it)
+        }));
+        panicked.extend(play(seed, true, order, |it| {
+            in_place::actual::Actual::new(in_place::actual::Derived::new(), it)
+        }));
+        Rng::with_seed(seed).shuffle(&mut order);
+        panicked.extend(play(seed, false, order, |it| {
+            packed::actual::Actual::new(Registry::new(), it)
+        }));
+        panicked.extend(play(seed, true, order, |it| {
+            in_place::actual::Actual::new(Registry::new(), it)
+        }));
         let _pools = global::isolate();
-        panicked.extend(play(!seed, false, |it| {
+        panicked.extend(play(!seed, false, order, |it| {
             packed::actual::Actual::new(packed::actual::Singleton, it)
         }));
         let _pools = global::isolate();
-        panicked.extend(play(!seed, true, |it| {
+        panicked.extend(play(!seed, true, order, |it| {
             in_place::actual::Actual::new(in_place::actual::Singleton, it)
         }));
     }

@@ -1,0 +1,4 @@
+//! The singleton.
+
+mod one_thread;
+mod threads;

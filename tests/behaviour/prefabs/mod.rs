@@ -1,0 +1,5 @@
+//! Prefabs.
+
+mod costs;
+mod files;
+mod in_code;

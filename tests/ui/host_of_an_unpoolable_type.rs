@@ -1,0 +1,10 @@
+use pool_core::{Host, Pool};
+
+struct Ship;
+
+#[derive(Host)]
+struct Game {
+    ships: Pool<Ship>,
+}
+
+fn main() {}
