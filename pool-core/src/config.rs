@@ -1,11 +1,13 @@
 //! Settings as data, for a file that a designer can tune.
 
 use alloc::collections::BTreeMap;
-use alloc::string::String;
+use alloc::string::{String, ToString};
 use core::time::Duration;
 
-use crate::error::ConfigError;
+use crate::error::{ConfigError, RegistryError};
 use crate::handle::MAX_SLOTS;
+use crate::handle::name::{is_same_name, without_lifetimes};
+use crate::handle::pool_type::{PoolKey, PoolType};
 use crate::settings::{Settings, WhenFull};
 
 /// Changes to one pool's settings, for [`Pool::configure`](crate::Pool::configure). A field that is
@@ -172,4 +174,40 @@ pub(crate) fn is_same_word(a: &str, b: &str) -> bool {
         word.chars().filter(move |&letter| !is_separator(letter)).flat_map(char::to_lowercase)
     }
     letters(a).eq(letters(b))
+}
+
+/// A pool that a name in a file may mean.
+pub(crate) struct KnownPool {
+    pub(crate) key: PoolKey,
+    pub(crate) name: String,
+    type_name: &'static str,
+}
+
+impl KnownPool {
+    pub(crate) fn new(key: PoolKey, pooled: PoolType) -> Self {
+        Self { key, name: pooled.name.to_string(), type_name: pooled.name.type_name }
+    }
+}
+
+/// A name that is spelled exactly wins, and a type's full name tells namesakes apart.
+pub(crate) fn find_pool(typed: &str, known: &[KnownPool]) -> Result<usize, RegistryError> {
+    let is_exact = |pool: &&KnownPool| {
+        [&*pool.name, pool.type_name].into_iter().any(|it| is_same_name(it, typed))
+    };
+    let has_exact = known.iter().any(|pool| is_exact(&pool));
+    let mut found = known.iter().enumerate().filter(|(_, it)| {
+        if has_exact {
+            is_exact(it)
+        } else {
+            is_same_word(&it.name, &without_lifetimes(typed).collect::<String>())
+        }
+    });
+    match (found.next(), found.next()) {
+        (Some((index, _)), None) => Ok(index),
+        (Some((_, pool)), Some(_)) => Err(RegistryError::RepeatedName { pool: pool.name.clone() }),
+        (None, _) => {
+            let known = known.iter().map(|pool| pool.name.clone()).collect();
+            Err(RegistryError::UnknownPool { pool: typed.into(), known })
+        }
+    }
 }

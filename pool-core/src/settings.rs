@@ -46,13 +46,6 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// The settings in the type's `#[pool(..)]`.
-    pub(crate) fn of<T: crate::Poolable>() -> Self {
-        let mut settings = Self::default();
-        T::__settings(&mut settings);
-        settings
-    }
-
     #[inline]
     pub(crate) fn live_limit(&self) -> usize {
         self.max_live.map_or(MAX_SLOTS, |max_live| max_live.min(MAX_SLOTS))

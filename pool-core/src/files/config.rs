@@ -11,7 +11,7 @@ use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Unex
 use serde::ser::{SerializeMap, Serializer};
 use serde::{Deserialize, Serialize};
 
-use super::value::{COUNT_MEND, LIMIT_MEND, NONE, POLICIES, Value};
+use super::value::{COUNT_FIX, LIMIT_FIX, NONE, POLICIES, Value};
 use crate::config::{PoolConfig, RegistryConfig, is_same_word};
 use crate::error::RegistryError;
 use crate::settings::WhenFull;
@@ -34,9 +34,9 @@ macro_rules! key {
 }
 
 const KEYS: [Key; 5] = [
-    key!(prewarm, |value| value.count(), COUNT_MEND),
-    key!(max_idle, |value| value.limit(Value::count), LIMIT_MEND),
-    key!(max_live, |value| value.limit(Value::count), LIMIT_MEND),
+    key!(prewarm, |value| value.count(), COUNT_FIX),
+    key!(max_idle, |value| value.limit(Value::count), LIMIT_FIX),
+    key!(max_live, |value| value.limit(Value::count), LIMIT_FIX),
     key!(when_full, |value| value.policy(), "\"reject\" or \"recycle_oldest\""),
     key!(
         lifetime,

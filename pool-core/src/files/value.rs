@@ -10,8 +10,8 @@ use crate::config::is_same_word;
 use crate::settings::WhenFull;
 use crate::util::seconds::as_written;
 
-pub(crate) const COUNT_MEND: &str = "a whole number of 0 or more, in plain digits";
-pub(crate) const LIMIT_MEND: &str = "a whole number of 0 or more, in plain digits, or \"none\"";
+pub(crate) const COUNT_FIX: &str = "a whole number of 0 or more, in plain digits";
+pub(crate) const LIMIT_FIX: &str = "a whole number of 0 or more, in plain digits, or \"none\"";
 pub(super) const NONE: &str = "none";
 pub(super) const POLICIES: [(&str, WhenFull); 2] =
     [("reject", WhenFull::Reject), ("recycle_oldest", WhenFull::RecycleOldest)];

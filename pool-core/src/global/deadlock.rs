@@ -67,13 +67,13 @@ impl Occupancy {
     #[track_caller]
     pub(super) fn wait<R>(&'static self, site: Site, block: impl FnOnce() -> R) -> R {
         self.forbid_reentry(site);
-        // A thread that holds nothing cannot be part of a ring.
+        // A thread that holds nothing cannot be part of a cycle.
         if this_thread::holds_nothing() {
             return block();
         }
 
         let mut waits = lock(&WAITS);
-        if let Some(held) = self.ring_back_to_this_thread(&waits) {
+        if let Some(held) = self.cycle_back_to_this_thread(&waits) {
             drop(waits);
             panic!(
                 "deadlock: this thread holds the pool of `{}` and asked for that of `{}` at \
@@ -91,7 +91,7 @@ impl Occupancy {
     }
 
     /// The lock of this thread's that the holder of `self` is waiting for, directly or not.
-    fn ring_back_to_this_thread<'a>(&'a self, waits: &[(usize, &'a Self)]) -> Option<&'a Self> {
+    fn cycle_back_to_this_thread<'a>(&'a self, waits: &[(usize, &'a Self)]) -> Option<&'a Self> {
         let wanted_by_holder = |lock: &&Self| {
             let holder = lock.thread.load(Relaxed);
             waits.iter().find(|&&(thread, _)| thread == holder).map(|&(_, wanted)| wanted)

@@ -31,7 +31,7 @@
 //!
 //! - when this thread asks for a pool that it already holds. The message names both call sites.
 //!   Calls over all pools check this before they change anything.
-//! - when threads would wait for each other's pools in a ring. [`pools`] never causes that.
+//! - when threads would wait for each other's pools in a cycle. [`pools`] never causes that.
 //!
 //! A call that would create the pool of a `#[pool(factory)]` type panics too: [`insert`] it first.
 

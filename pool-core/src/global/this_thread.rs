@@ -50,8 +50,8 @@ pub(super) fn hold(site: Site) -> usize {
     THREAD.with(|Thread { held, sites, free, .. }| {
         held.set(held.get() + 1);
         let index = free.get().trailing_zeros() as usize;
-        if let Some(place) = sites.get(index) {
-            place.set(Some(site));
+        if let Some(cell) = sites.get(index) {
+            cell.set(Some(site));
             free.set(free.get() & !(1 << index));
         }
         index

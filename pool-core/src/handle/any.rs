@@ -5,8 +5,7 @@ use core::fmt;
 use core::hash::{Hash, Hasher};
 
 use super::Handle;
-use super::pool_type::{PoolKey, PoolType};
-use crate::object::poolable::Poolable;
+use super::pool_type::PoolKey;
 
 /// A [`Handle`] of any type: for a list of children, a target or an event that can be of several.
 ///
@@ -89,21 +88,5 @@ impl fmt::Debug for AnyHandle {
             PoolKey::Name(fingerprint) => write!(f, "AnyHandle<#{fingerprint:x}>")?,
         }
         self.untyped.describe(f)
-    }
-}
-
-impl<T: Poolable> From<Handle<T>> for AnyHandle {
-    #[inline]
-    fn from(handle: Handle<T>) -> Self {
-        Self { untyped: handle.cast(), pool: PoolKey::of::<T>() }
-    }
-}
-
-impl AnyHandle {
-    /// The typed handle, if it is one of a `T`. O(1).
-    #[inline]
-    #[must_use]
-    pub fn downcast<T: Poolable>(self) -> Option<Handle<T>> {
-        self.pool.matches(PoolType::of::<T>()).then(|| self.untyped.cast())
     }
 }

@@ -1,12 +1,14 @@
 //! Saying which pool is meant, with no type parameter.
 
-use core::any::{TypeId, type_name};
+use core::any::{Any, TypeId};
 use core::cmp::Ordering;
 use core::fmt;
 
 use super::name::PoolName;
-use crate::object::poolable::{Casters, Poolable};
 use crate::object::survey::Surveyor;
+
+/// A `Caster` for each trait that a type lists.
+pub type Casters = &'static [&'static (dyn Any + Sync)];
 
 /// A pooled type, as a value.
 #[derive(Clone, Copy)]
@@ -25,20 +27,6 @@ pub struct PoolType {
 }
 
 impl PoolType {
-    #[inline]
-    pub(crate) fn of<T: Poolable>() -> Self {
-        Self {
-            id: TypeId::of::<T>(),
-            name: PoolName { given: T::__NAME, type_name: type_name::<T>() },
-            is_transient: T::__TRANSIENT,
-            owns: T::__OWNS,
-            is_in_place: T::__IN_PLACE,
-            has_transient: T::__HAS_TRANSIENT,
-            casters: T::__CASTERS,
-            surveyor: T::__SURVEYOR,
-        }
-    }
-
     /// Its own, and one that an older save may have for it.
     pub(crate) fn fingerprints(self) -> [u64; 2] {
         // The types in a save have different names, but a transient one may share one of them.
@@ -67,11 +55,6 @@ pub enum PoolKey {
 }
 
 impl PoolKey {
-    #[inline]
-    pub(crate) fn of<T: Poolable>() -> Self {
-        Self::Type(PoolType::of::<T>)
-    }
-
     #[inline]
     pub(crate) fn matches(self, pooled: PoolType) -> bool {
         match self {

@@ -40,7 +40,7 @@
 //! assert!(engine.release(turret));
 //! ```
 
-pub(crate) mod configure;
+mod configure;
 pub(crate) mod creation;
 mod family;
 pub(crate) mod leaks;

@@ -10,28 +10,28 @@ use core::mem::ManuallyDrop;
 
 use super::shared::Idle;
 
-const PLACES: usize = 64;
+const ENTRIES: usize = 64;
 const CLOSED: usize = usize::MAX;
 
 #[repr(align(32))]
-struct Place {
+struct Entry {
     /// A lender's serial.
     owner: Cell<usize>,
     object: Cell<Option<ManuallyDrop<Idle>>>,
 }
 
 std::thread_local! {
-    static FRONT: [Place; PLACES] =
-        const { [const { Place { owner: Cell::new(CLOSED), object: Cell::new(None) } }; PLACES] };
+    static FRONT: [Entry; ENTRIES] =
+        const { [const { Entry { owner: Cell::new(CLOSED), object: Cell::new(None) } }; ENTRIES] };
 }
 
 /// Runs `work` on the lender's place, if that has this `owner`.
 #[inline(always)]
-fn with_place<R>(lender: usize, owner: usize, work: impl FnOnce(&Place) -> R) -> Option<R> {
+fn with_entry<R>(lender: usize, owner: usize, work: impl FnOnce(&Entry) -> R) -> Option<R> {
     // Some targets, such as Android, destroy even this. The objects that are here then leak.
-    let reach = |places: &[Place; PLACES]| {
-        let place = &places[lender % PLACES];
-        (place.owner.get() == owner).then(|| work(place))
+    let reach = |entries: &[Entry; ENTRIES]| {
+        let entry = &entries[lender % ENTRIES];
+        (entry.owner.get() == owner).then(|| work(entry))
     };
     FRONT.try_with(reach).ok()?
 }
@@ -40,18 +40,18 @@ fn with_place<R>(lender: usize, owner: usize, work: impl FnOnce(&Place) -> R) ->
 #[inline(always)]
 pub(super) fn exchange(lender: usize, object: Option<Idle>) -> Option<Idle> {
     let mut object = object.map(ManuallyDrop::new);
-    with_place(lender, lender, |place| object = place.object.replace(object.take()));
+    with_entry(lender, lender, |entry| object = entry.object.replace(object.take()));
     object.map(ManuallyDrop::into_inner)
 }
 
 /// Opens the place, unless another lender has it. Returns whether it did.
 pub(super) fn open(lender: usize) -> bool {
-    with_place(lender, CLOSED, |place| place.owner.set(lender)).is_some()
+    with_entry(lender, CLOSED, |entry| entry.owner.set(lender)).is_some()
 }
 
 /// Closes the place, and returns its object.
 pub(super) fn close(lender: usize) -> Option<Idle> {
     let object = exchange(lender, None);
-    with_place(lender, lender, |place| place.owner.set(CLOSED));
+    with_entry(lender, lender, |entry| entry.owner.set(CLOSED));
     object
 }

@@ -27,6 +27,20 @@ pub struct OwnedLease<T: Reset + Send + 'static> {
     home: Arc<Recycler<T>>,
 }
 
+impl<T: Reset + Send + 'static> Recycler<T> {
+    /// Lends out an idle object, or a new one, until the lease drops. O(1).
+    #[inline]
+    pub fn lease(&self) -> Lease<'_, T> {
+        Lease::new(self.take(), &self.lender)
+    }
+
+    /// Like [`lease`](Self::lease), but the lease keeps the recycler alive instead of borrowing it.
+    #[inline]
+    pub fn lease_owned(self: &Arc<Self>) -> OwnedLease<T> {
+        OwnedLease::new(self.take(), Arc::clone(self))
+    }
+}
+
 macro_rules! lease {
     ($name:ident $(<$life:lifetime>)?, |$home:ident: $home_type:ty| $lender:expr) => {
         impl<$($life,)? T: Reset + Send + 'static> $name<$($life,)? T> {

@@ -1,10 +1,8 @@
 //! A source of leases with its own factory and limit.
 
 use alloc::boxed::Box;
-use alloc::sync::Arc;
 use core::fmt;
 
-use super::guard::{Lease, OwnedLease};
 use super::lender::Lender;
 use crate::object::reset::{Fresh, Reset};
 use crate::object::survey::require_honoured_defaults;
@@ -110,20 +108,8 @@ impl<T: Reset + Send + 'static> Recycler<T> {
         self.lender.shared.put(Box::new(object));
     }
 
-    /// Lends out an idle object, or a new one, until the lease drops. O(1).
     #[inline]
-    pub fn lease(&self) -> Lease<'_, T> {
-        Lease::new(self.take(), &self.lender)
-    }
-
-    /// Like [`lease`](Self::lease), but the lease keeps the recycler alive instead of borrowing it.
-    #[inline]
-    pub fn lease_owned(self: &Arc<Self>) -> OwnedLease<T> {
-        OwnedLease::new(self.take(), Arc::clone(self))
-    }
-
-    #[inline]
-    fn take(&self) -> Box<T> {
+    pub(super) fn take(&self) -> Box<T> {
         self.lender.take_or(&self.factory)
     }
 }

@@ -47,7 +47,7 @@ struct Caches {
 impl Caches {
     /// The lender's place, or the empty one that would be. It is `None` only in an empty table.
     #[inline(always)]
-    fn place_of(&mut self, lender: usize) -> Option<&mut Option<Cache>> {
+    fn entry_of(&mut self, lender: usize) -> Option<&mut Option<Cache>> {
         let mask = self.table.len().wrapping_sub(1);
         let mut index = lender & mask;
         while self.table.get(index)?.as_ref().is_some_and(|cache| cache.lender != lender) {
@@ -59,8 +59,8 @@ impl Caches {
     /// Adds a lender's first cache. Returns any that made way, to be dropped after the borrow.
     fn insert(&mut self, cache: Cache) -> Vec<Cache> {
         let gone = if (self.used + 1) * 2 > self.table.len() { self.grow() } else { Vec::new() };
-        let place = self.place_of(cache.lender).expect("the table has just grown if it was empty");
-        *place = Some(cache);
+        let entry = self.entry_of(cache.lender).expect("the table has just grown if it was empty");
+        *entry = Some(cache);
         self.used += 1;
         gone
     }
@@ -69,8 +69,8 @@ impl Caches {
     fn grow(&mut self) -> Vec<Cache> {
         let caches = mem::take(&mut self.table).into_iter().flatten();
         let (kept, gone): (Vec<_>, _) = caches.partition(|cache| cache.shared.strong_count() > 0);
-        let places = (kept.len().max(1) * 4).next_power_of_two();
-        (self.table, self.used) = (iter::repeat_with(|| None).take(places).collect(), 0);
+        let entries = (kept.len().max(1) * 4).next_power_of_two();
+        (self.table, self.used) = (iter::repeat_with(|| None).take(entries).collect(), 0);
         kept.into_iter().for_each(|cache| _ = self.insert(cache));
         gone
     }
@@ -80,7 +80,7 @@ impl Caches {
 fn with_cache<R>(lender: usize, work: impl FnOnce(&mut Cache) -> R) -> Option<R> {
     let reach = |caches: &RefCell<Caches>| {
         let mut caches = caches.borrow_mut();
-        caches.place_of(lender)?.as_mut().map(work)
+        caches.entry_of(lender)?.as_mut().map(work)
     };
     CACHES.try_with(reach).ok()?
 }

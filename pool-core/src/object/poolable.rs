@@ -1,23 +1,11 @@
 //! The traits that `#[derive(Poolable)]` adds to `Reset` and `Fresh`.
 
-use core::any::Any;
-
 use super::reset::Reset;
 use super::survey::Survey;
-#[cfg(feature = "std")]
-use crate::global::guard::PoolGuard;
-#[cfg(feature = "std")]
-use crate::global::lock::FitsSingleton;
 use crate::handle::Handle;
 use crate::handle::any::AnyHandle;
-#[cfg(feature = "std")]
-use crate::host::creation::Registrable;
-#[cfg(feature = "std")]
-use crate::pool::Pool;
+use crate::handle::pool_type::Casters;
 use crate::settings::Settings;
-
-/// A `Caster` for each trait that a type lists.
-pub type Casters = &'static [&'static (dyn Any + Sync)];
 
 /// A type that a [`Pool`](crate::Pool) can hold.
 ///
@@ -28,6 +16,9 @@ pub type Casters = &'static [&'static (dyn Any + Sync)];
     note = "put `#[derive(Poolable)]` on it"
 )]
 pub trait Poolable: Reset + Sized + 'static {
+    // These two methods are the only code in which a lower layer names a higher one. They are here so that
+    // `Bullet::pool()` needs no second import.
+
     /// Runs `work` on this type's process-wide pool, which is locked meanwhile.
     ///
     /// The first use creates and prewarms the pool. The type must be `Send`. See
@@ -50,11 +41,11 @@ pub trait Poolable: Reset + Sized + 'static {
     #[cfg(feature = "std")]
     #[inline]
     #[track_caller]
-    fn with_pool<R>(work: impl FnOnce(&mut Pool<Self>) -> R) -> R
+    fn with_pool<R>(work: impl FnOnce(&mut crate::Pool<Self>) -> R) -> R
     where
-        Self: Registrable + FitsSingleton,
+        Self: crate::bounds::Registrable + crate::bounds::FitsSingleton,
     {
-        work(&mut PoolGuard::acquire())
+        work(&mut crate::PoolGuard::acquire())
     }
 
     /// Locks this type's process-wide pool until the guard drops.
@@ -69,11 +60,11 @@ pub trait Poolable: Reset + Sized + 'static {
     #[cfg(feature = "std")]
     #[inline]
     #[track_caller]
-    fn pool() -> PoolGuard<Self>
+    fn pool() -> crate::PoolGuard<Self>
     where
-        Self: Registrable + FitsSingleton,
+        Self: crate::bounds::Registrable + crate::bounds::FitsSingleton,
     {
-        PoolGuard::acquire()
+        crate::PoolGuard::acquire()
     }
 
     #[doc(hidden)]

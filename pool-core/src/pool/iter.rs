@@ -11,16 +11,16 @@ use crate::handle::Handle;
 /// The live objects of a pool, with their handles. See [`Pool::iter`].
 #[derive(Debug)]
 #[must_use = "iterators are lazy"]
-pub struct Iter<'a, T>(Walk<'a, T, slice::Iter<'a, T>>);
+pub struct Iter<'a, T>(InLayout<'a, T, slice::Iter<'a, T>>);
 
 /// The live objects of a pool, mutably, with their handles. See [`Pool::iter_mut`].
 #[derive(Debug)]
 #[must_use = "iterators are lazy"]
-pub struct IterMut<'a, T>(Walk<'a, T, slice::IterMut<'a, T>>);
+pub struct IterMut<'a, T>(InLayout<'a, T, slice::IterMut<'a, T>>);
 
 /// The layout never changes, so the compiler makes a loop of its own for each.
 #[derive(Debug)]
-enum Walk<'a, T, Cells> {
+enum InLayout<'a, T, Cells> {
     Packed(Zip<slice::Iter<'a, Handle<T>>, Cells>),
     InPlace(LiveSlots<'a>, Cells),
 }
@@ -93,10 +93,10 @@ macro_rules! pool_iterator {
             #[inline]
             pub(super) fn starting_at(start: usize, slots: &'a Slots, handles: &'a [Handle<T>], cells: &'a $($mut)? [T]) -> Self {
                 Self(if slots.is_in_place() {
-                    Walk::InPlace(LiveSlots::new(slots, start, cells.len()), cells.$method())
+                    InLayout::InPlace(LiveSlots::new(slots, start, cells.len()), cells.$method())
                 } else {
                     let handles = &handles[start..slots.live()];
-                    Walk::Packed(handles.iter().zip(cells[..handles.len()].$method()))
+                    InLayout::Packed(handles.iter().zip(cells[..handles.len()].$method()))
                 })
             }
         }
@@ -107,8 +107,8 @@ macro_rules! pool_iterator {
             #[inline]
             fn next(&mut self) -> Option<Self::Item> {
                 match &mut self.0 {
-                    Walk::Packed(pairs) => pairs.next().map(|(&handle, object)| (handle, object)),
-                    Walk::InPlace(slots, cells) => {
+                    InLayout::Packed(pairs) => pairs.next().map(|(&handle, object)| (handle, object)),
+                    InLayout::InPlace(slots, cells) => {
                         let object = if slots.run > 0 { cells.next()? } else { cells.nth(slots.start_run()?)? };
                         Some((slots.step().cast(), object))
                     }
@@ -118,14 +118,14 @@ macro_rules! pool_iterator {
             #[inline]
             fn size_hint(&self) -> (usize, Option<usize>) {
                 match &self.0 {
-                    Walk::Packed(pairs) => pairs.size_hint(),
-                    Walk::InPlace(slots, _) => (slots.left, Some(slots.left)),
+                    InLayout::Packed(pairs) => pairs.size_hint(),
+                    InLayout::InPlace(slots, _) => (slots.left, Some(slots.left)),
                 }
             }
 
             #[inline]
             fn nth(&mut self, n: usize) -> Option<Self::Item> {
-                if let Walk::Packed(pairs) = &mut self.0 {
+                if let InLayout::Packed(pairs) = &mut self.0 {
                     return pairs.nth(n).map(|(&handle, object)| (handle, object));
                 }
                 (0..n).try_for_each(|_| self.next().map(drop))?;
@@ -134,7 +134,7 @@ macro_rules! pool_iterator {
 
             #[inline]
             fn fold<B, F: FnMut(B, Self::Item) -> B>(self, mut sum: B, mut step: F) -> B {
-                if let Walk::Packed(pairs) = self.0 {
+                if let InLayout::Packed(pairs) = self.0 {
                     return pairs.fold(sum, |sum, (&handle, object)| step(sum, (handle, object)));
                 }
                 for item in self {
@@ -148,8 +148,8 @@ macro_rules! pool_iterator {
             #[inline]
             fn next_back(&mut self) -> Option<Self::Item> {
                 match &mut self.0 {
-                    Walk::Packed(pairs) => pairs.next_back().map(|(&handle, object)| (handle, object)),
-                    Walk::InPlace(slots, cells) => {
+                    InLayout::Packed(pairs) => pairs.next_back().map(|(&handle, object)| (handle, object)),
+                    InLayout::InPlace(slots, cells) => {
                         let (handle, gap) = slots.next_back(cells.len())?;
                         Some((handle.cast(), cells.nth_back(gap)?))
                     }
@@ -164,7 +164,7 @@ macro_rules! pool_iterator {
         /// An iterator over nothing.
         impl<T> Default for $name<'_, T> {
             fn default() -> Self {
-                Self(Walk::Packed([].iter().zip([].$method())))
+                Self(InLayout::Packed([].iter().zip([].$method())))
             }
         }
 
@@ -186,8 +186,8 @@ pool_iterator!(IterMut, iter_mut, mut);
 impl<T> Clone for Iter<'_, T> {
     fn clone(&self) -> Self {
         Self(match &self.0 {
-            Walk::Packed(pairs) => Walk::Packed(pairs.clone()),
-            Walk::InPlace(slots, cells) => Walk::InPlace(*slots, cells.clone()),
+            InLayout::Packed(pairs) => InLayout::Packed(pairs.clone()),
+            InLayout::InPlace(slots, cells) => InLayout::InPlace(*slots, cells.clone()),
         })
     }
 }

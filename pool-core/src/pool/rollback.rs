@@ -51,16 +51,16 @@ impl<T: Poolable + Clone> Pool<T> {
             for_each_live(
                 &raw.ledger.slots.in_place,
                 &mut *copy,
-                |copy, cell, place, count| copy.write_objects(place, &cells[cell..cell + count]),
-                |copy, cell, place| copy.write_object(place, &cells[cell]),
+                |copy, cell, index, count| copy.write_objects(index, &cells[cell..cell + count]),
+                |copy, cell, index| copy.write_object(index, &cells[cell]),
             );
         } else {
             copy.write_objects(0, &cells[..live]);
             copy.raw.handles.clear();
             copy.raw.handles.extend(raw.objects.handles.iter().map(|handle| handle.cast()));
         }
-        for (cell, place) in raw.stock.waiting().zip(live..) {
-            copy.write_object(place, &cells[cell]);
+        for (cell, index) in raw.stock.waiting().zip(live..) {
+            copy.write_object(index, &cells[cell]);
         }
         copy.raw.copy_from(&raw.ledger, &raw.catalogue);
         copy.disarm();

@@ -12,7 +12,7 @@ pub use serde::de::Deserializer;
 
 pub use crate::files::prefabs::fields::{PendingChildren, Table, refuse};
 pub use crate::files::prefabs::keys_set::KeysSet;
-pub use crate::files::prefabs::problem::Place;
+pub use crate::files::prefabs::problem::KeyPath;
 
 #[doc(hidden)]
 #[macro_export]
@@ -44,13 +44,13 @@ impl<T: FromFile> InPieces<'_, T> {
     pub fn __read<'de, D: Deserializer<'de>>(
         self,
         value: D,
-        place: &Place<'_>,
+        path: &KeyPath<'_>,
     ) -> Result<KeysSet, D::Error> {
-        self.0.read(value, place)
+        self.0.read(value, path)
     }
 
-    pub fn __merge(self, variant: &mut T, given: &KeysSet) {
-        self.0.merge(variant, given);
+    pub fn __merge(self, variant: &mut T, keys_set: &KeysSet) {
+        self.0.merge(variant, keys_set);
     }
 
     #[inline]
@@ -59,8 +59,8 @@ impl<T: FromFile> InPieces<'_, T> {
     }
 
     #[inline]
-    pub fn __reset_unset(self, given: &KeysSet) -> bool {
-        self.0.reset_unset(given)
+    pub fn __reset_unset(self, keys_set: &KeysSet) -> bool {
+        self.0.reset_unset(keys_set)
     }
 }
 
@@ -84,9 +84,9 @@ impl<T: DeserializeOwned> Whole<'_, T> {
     pub fn __read<'de, D: Deserializer<'de>>(
         self,
         value: D,
-        place: &Place<'_>,
+        path: &KeyPath<'_>,
     ) -> Result<KeysSet, D::Error> {
-        read_whole(self.0, value, place)
+        read_whole(self.0, value, path)
     }
 }
 
@@ -94,9 +94,9 @@ pub trait ElseUnreadable: Sized {
     fn __read<'de, D: Deserializer<'de>>(
         self,
         value: D,
-        place: &Place<'_>,
+        path: &KeyPath<'_>,
     ) -> Result<KeysSet, D::Error> {
-        refuse(value, place)
+        refuse(value, path)
     }
 }
 

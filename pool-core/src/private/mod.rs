@@ -42,11 +42,12 @@ pub use crate::__pool_core_from_file as from_file;
 #[cfg(not(feature = "discover"))]
 pub use crate::__pool_core_ignore as discoverable;
 pub use crate::handle::Handle;
+pub use crate::handle::pool_type::Casters;
 pub use crate::host::creation::Registrable;
 pub use crate::host::trait_objects::{Upcast, caster};
 pub use crate::host::{Host, PoolMut, PoolRef};
 pub use crate::object::owns::Owns;
-pub use crate::object::poolable::{Casters, FromTemplate, Poolable};
+pub use crate::object::poolable::{FromTemplate, Poolable};
 pub use crate::object::reset::{Fresh, Reset};
 pub use crate::object::std_types::array_of;
 pub use crate::object::survey::Survey;

@@ -71,7 +71,7 @@ pub trait Buffer {
 }
 
 #[inline]
-fn is_plain_or_text<T: 'static>() -> bool {
+fn has_no_drop_or_is_text<T: 'static>() -> bool {
     !mem::needs_drop::<T>() || TypeId::of::<T>() == TypeId::of::<String>()
 }
 
@@ -80,7 +80,7 @@ macro_rules! buffers {
         impl<$($item: 'static),*> Buffer for $type {
             #[inline]
             fn shares_nothing() -> bool {
-                true $(&& is_plain_or_text::<$item>())*
+                true $(&& has_no_drop_or_is_text::<$item>())*
             }
         }
     )*};
@@ -102,7 +102,7 @@ for_each_tuple!(tuple);
 impl<T: 'static, const N: usize> Buffer for [T; N] {
     #[inline]
     fn shares_nothing() -> bool {
-        is_plain_or_text::<T>()
+        has_no_drop_or_is_text::<T>()
     }
 }
 

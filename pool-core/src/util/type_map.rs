@@ -142,7 +142,7 @@ impl<V, K: Copy + Eq + Hash> OrderedTypeMap<V, K> {
         if wanted > self.buckets.len() {
             self.rebuild(wanted);
         }
-        self.place(id, value)
+        self.put(id, value)
     }
 
     pub(crate) fn remove(&mut self, id: K) -> Option<V> {
@@ -157,11 +157,11 @@ impl<V, K: Copy + Eq + Hash> OrderedTypeMap<V, K> {
         let empty = iter::repeat_with(|| None).take(buckets).collect();
         let mut old = mem::replace(&mut self.buckets, empty);
         for (id, value) in mem::take(&mut self.order).into_iter().filter_map(|at| old[at].take()) {
-            self.place(id, value);
+            self.put(id, value);
         }
     }
 
-    fn place(&mut self, id: K, value: V) -> usize {
+    fn put(&mut self, id: K, value: V) -> usize {
         let (Ok(bucket) | Err(bucket)) = self.probe(id);
         self.buckets[bucket] = Some((id, value));
         self.order.push(bucket);

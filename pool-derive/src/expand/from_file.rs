@@ -50,7 +50,7 @@ impl Expander<'_> {
                 #header {
                     const KEYS: &'static [(&'static __pool::str, __pool::bool)] = &[#(#keys),*];
                     fn read_key<'__de, __Value: __file::Deserializer<'__de>>(
-                        &mut #this, #key: __pool::usize, #value: __Value, #place: &__file::Place<'_>,
+                        &mut #this, #key: __pool::usize, #value: __Value, #place: &__file::KeyPath<'_>,
                     ) -> __file::Result<__file::KeysSet, __Value::Error> {
                         #(if #key == #indices { return #reads; })*
                         __file::refuse(#value, #place)

@@ -11,7 +11,7 @@ use serde::de::{DeserializeSeed, Deserializer, Error, SeqAccess, Visitor};
 
 use super::fields::{FromFile, PendingChildren};
 use super::keys_set::{KeysSet, Named, Shape};
-use super::problem::Place;
+use super::problem::KeyPath;
 use crate::error::SpawnError;
 use crate::handle::Handle;
 use crate::handle::pool_type::PoolType;
@@ -19,7 +19,7 @@ use crate::object::poolable::Poolable;
 use crate::pool::Pool;
 
 /// Reads a prefab's name.
-pub(super) struct Name<'a>(pub(super) &'a Place<'a>);
+pub(super) struct Name<'a>(pub(super) &'a KeyPath<'a>);
 
 impl<'de> DeserializeSeed<'de> for Name<'_> {
     type Value = String;
@@ -49,17 +49,17 @@ impl<C: Poolable> FromFile for Handle<C> {
     fn read<'de, D: Deserializer<'de>>(
         &mut self,
         value: D,
-        place: &Place<'_>,
+        path: &KeyPath<'_>,
     ) -> Result<KeysSet, D::Error> {
-        if !place.owns {
-            place.note(|| {
+        if !path.owns {
+            path.note(|| {
                 "only a child can be named in a file; remove this, or have `#[pool(owns)]` put on its \
                  field".into()
             });
         }
         *self = Self::CHILD_TO_COME;
         Ok(KeysSet(Shape::Child(Named {
-            name: Name(place).deserialize(value)?,
+            name: Name(path).deserialize(value)?,
             pooled: PoolType::of::<C>,
             spawn: |pool, request| {
                 let pool = pool.downcast_mut::<Pool<C>>().ok_or(SpawnError::UnknownPrefab)?;
@@ -86,9 +86,9 @@ impl<T: FromFile> FromFile for Option<T> {
     fn read<'de, D: Deserializer<'de>>(
         &mut self,
         value: D,
-        place: &Place<'_>,
+        path: &KeyPath<'_>,
     ) -> Result<KeysSet, D::Error> {
-        struct Maybe<'a, T>(&'a mut Option<T>, &'a Place<'a>);
+        struct Maybe<'a, T>(&'a mut Option<T>, &'a KeyPath<'a>);
 
         impl<'de, T: FromFile> Visitor<'de> for Maybe<'_, T> {
             type Value = KeysSet;
@@ -113,7 +113,7 @@ impl<T: FromFile> FromFile for Option<T> {
             }
         }
 
-        value.deserialize_option(Maybe(self, place))
+        value.deserialize_option(Maybe(self, path))
     }
 
     #[inline]
@@ -121,8 +121,8 @@ impl<T: FromFile> FromFile for Option<T> {
         self.iter_mut().for_each(|it| it.adopt(children));
     }
 
-    fn reset_unset(&mut self, given: &KeysSet) -> bool {
-        reset_unset_in_each(self, given)
+    fn reset_unset(&mut self, keys_set: &KeysSet) -> bool {
+        reset_unset_in_each(self, keys_set)
     }
 }
 
@@ -134,9 +134,9 @@ impl<T: FromFile> FromFile for Vec<T> {
     fn read<'de, D: Deserializer<'de>>(
         &mut self,
         value: D,
-        place: &Place<'_>,
+        path: &KeyPath<'_>,
     ) -> Result<KeysSet, D::Error> {
-        struct Items<'a, T>(&'a Place<'a>, PhantomData<T>);
+        struct Items<'a, T>(&'a KeyPath<'a>, PhantomData<T>);
 
         impl<'de, T: FromFile> Visitor<'de> for Items<'_, T> {
             type Value = (Vec<T>, Vec<KeysSet>);
@@ -147,17 +147,17 @@ impl<T: FromFile> FromFile for Vec<T> {
 
             fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Self::Value, A::Error> {
                 let (mut values, mut shapes, mut next) = (Vec::new(), Vec::new(), T::blank());
-                while let Some(given) =
+                while let Some(keys_set) =
                     items.next_element_seed(Item(&mut next, &self.0.item(values.len())))?
                 {
                     values.push(mem::replace(&mut next, T::blank()));
-                    shapes.push(given);
+                    shapes.push(keys_set);
                 }
                 Ok((values, shapes))
             }
         }
 
-        let (values, shapes) = value.deserialize_any(Items(place, PhantomData))?;
+        let (values, shapes) = value.deserialize_any(Items(path, PhantomData))?;
         *self = values;
         Ok(KeysSet(Shape::List(shapes)))
     }
@@ -167,8 +167,8 @@ impl<T: FromFile> FromFile for Vec<T> {
         self.iter_mut().for_each(|it| it.adopt(children));
     }
 
-    fn reset_unset(&mut self, given: &KeysSet) -> bool {
-        reset_unset_in_each(self, given)
+    fn reset_unset(&mut self, keys_set: &KeysSet) -> bool {
+        reset_unset_in_each(self, keys_set)
     }
 }
 
@@ -180,14 +180,14 @@ impl<T: FromFile, const N: usize> FromFile for [T; N] {
     fn read<'de, D: Deserializer<'de>>(
         &mut self,
         value: D,
-        place: &Place<'_>,
+        path: &KeyPath<'_>,
     ) -> Result<KeysSet, D::Error> {
         let mut items = Vec::new();
-        let given = FromFile::read(&mut items, value, place)?;
+        let keys_set = FromFile::read(&mut items, value, path)?;
         *self = items.try_into().map_err(|items: Vec<T>| {
-            Error::custom(format!("`{place}` has {} items; write exactly {N}", items.len()))
+            Error::custom(format!("`{path}` has {} items; write exactly {N}", items.len()))
         })?;
-        Ok(given)
+        Ok(keys_set)
     }
 
     #[inline]
@@ -195,20 +195,20 @@ impl<T: FromFile, const N: usize> FromFile for [T; N] {
         self.iter_mut().for_each(|it| it.adopt(children));
     }
 
-    fn reset_unset(&mut self, given: &KeysSet) -> bool {
-        reset_unset_in_each(self, given)
+    fn reset_unset(&mut self, keys_set: &KeysSet) -> bool {
+        reset_unset_in_each(self, keys_set)
     }
 }
 
 fn reset_unset_in_each<'a, T: FromFile + 'a>(
     items: impl IntoIterator<Item = &'a mut T>,
-    given: &KeysSet,
+    keys_set: &KeysSet,
 ) -> bool {
-    let items = items.into_iter().zip(given.items());
-    items.fold(false, |had_any, (item, given)| item.reset_unset(given) | had_any)
+    let items = items.into_iter().zip(keys_set.items());
+    items.fold(false, |had_any, (item, keys_set)| item.reset_unset(keys_set) | had_any)
 }
 
-struct Item<'a, T>(&'a mut T, &'a Place<'a>);
+struct Item<'a, T>(&'a mut T, &'a KeyPath<'a>);
 
 impl<'de, T: FromFile> DeserializeSeed<'de> for Item<'_, T> {
     type Value = KeysSet;

@@ -11,7 +11,7 @@ use core::{fmt, mem};
 use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, Visitor};
 
 use super::keys_set::{KeysSet, Shape};
-use super::problem::{Place, suggest};
+use super::problem::{KeyPath, suggest};
 use crate::object::reset::Fresh;
 use crate::pool::prefab::Child;
 
@@ -31,12 +31,12 @@ pub trait Table: Fresh {
         &mut self,
         key: usize,
         value: D,
-        place: &Place<'_>,
+        path: &KeyPath<'_>,
     ) -> Result<KeysSet, D::Error>;
-    fn merge_key(&mut self, key: usize, variant: &mut Self, given: &KeysSet);
+    fn merge_key(&mut self, key: usize, variant: &mut Self, keys_set: &KeysSet);
     fn adopt_in_fields(&mut self, children: &mut PendingChildren<'_>);
     /// Like [`FromFile::reset_unset`], for one field, of which the file has `given` some or nothing.
-    fn reset_unset_key(&mut self, key: usize, given: Option<&KeysSet>) -> bool;
+    fn reset_unset_key(&mut self, key: usize, keys_set: Option<&KeysSet>) -> bool;
 }
 
 /// A value that a file gives piece by piece: such a struct, a child, or an option or list of those.
@@ -46,11 +46,11 @@ pub trait FromFile: Sized {
     fn read<'de, D: Deserializer<'de>>(
         &mut self,
         value: D,
-        place: &Place<'_>,
+        path: &KeyPath<'_>,
     ) -> Result<KeysSet, D::Error>;
 
     /// Takes what a `variant` was `given`.
-    fn merge(&mut self, variant: &mut Self, _given: &KeysSet) {
+    fn merge(&mut self, variant: &mut Self, _keys_set: &KeysSet) {
         mem::swap(self, variant);
     }
 
@@ -58,13 +58,13 @@ pub trait FromFile: Sized {
 
     /// Evaluates the `#[reset(EXPR)]` fields in this value that the file has not `given`. Returns
     /// whether there were any.
-    fn reset_unset(&mut self, _given: &KeysSet) -> bool {
+    fn reset_unset(&mut self, _keys_set: &KeysSet) -> bool {
         false
     }
 }
 
 /// Reads the value of the field with this index.
-struct Seed<'a, T>(&'a mut T, usize, &'a Place<'a>);
+struct Seed<'a, T>(&'a mut T, usize, &'a KeyPath<'a>);
 
 impl<'de, T: Table> DeserializeSeed<'de> for Seed<'_, T> {
     type Value = KeysSet;
@@ -80,25 +80,25 @@ pub(super) const GIVEN_TWICE: &str = "this is given twice; remove one";
 pub(super) fn read_keys<'de, T: Table, A: MapAccess<'de>>(
     object: &mut T,
     mut entries: A,
-    place: &Place<'_>,
+    path: &KeyPath<'_>,
     extra: &[&'static str],
-    mut read_extra: impl FnMut(&str, &mut A, &Place<'_>) -> Result<(), A::Error>,
+    mut read_extra: impl FnMut(&str, &mut A, &KeyPath<'_>) -> Result<(), A::Error>,
 ) -> Result<KeysSet, A::Error> {
     let (mut keys, mut seen) = (Vec::new(), Vec::new());
     while let Some(typed) = entries.next_key::<String>()? {
-        let mut place = place.key(&typed);
+        let mut path = path.key(&typed);
         if seen.contains(&typed) {
-            place.note(|| GIVEN_TWICE.into());
+            path.note(|| GIVEN_TWICE.into());
         }
         if let Some(index) = T::KEYS.iter().position(|&(key, _)| key == typed) {
             let (key, owns) = T::KEYS[index];
-            place.owns = owns;
-            keys.push((index, key, entries.next_value_seed(Seed(object, index, &place))?));
+            path.owns = owns;
+            keys.push((index, key, entries.next_value_seed(Seed(object, index, &path))?));
         } else if extra.contains(&typed.as_str()) {
-            read_extra(&typed, &mut entries, &place)?;
+            read_extra(&typed, &mut entries, &path)?;
         } else {
             let known = T::KEYS.iter().map(|&(key, _)| key).chain(extra.iter().copied());
-            place.note(|| match typed.as_str() {
+            path.note(|| match typed.as_str() {
                 "prewarm" | "max_live" if !extra.is_empty() => {
                     format!("this is no field; write `pool.{typed}`")
                 }
@@ -121,9 +121,9 @@ impl<T: Table> FromFile for T {
     fn read<'de, D: Deserializer<'de>>(
         &mut self,
         value: D,
-        place: &Place<'_>,
+        path: &KeyPath<'_>,
     ) -> Result<KeysSet, D::Error> {
-        struct Keys<'a, T>(&'a mut T, &'a Place<'a>);
+        struct Keys<'a, T>(&'a mut T, &'a KeyPath<'a>);
 
         impl<'de, T: Table> Visitor<'de> for Keys<'_, T> {
             type Value = KeysSet;
@@ -137,12 +137,12 @@ impl<T: Table> FromFile for T {
             }
         }
 
-        value.deserialize_any(Keys(self, place))
+        value.deserialize_any(Keys(self, path))
     }
 
-    fn merge(&mut self, variant: &mut Self, given: &KeysSet) {
-        if let Shape::Keys(keys) = &given.0 {
-            keys.iter().for_each(|(key, _, given)| self.merge_key(*key, variant, given));
+    fn merge(&mut self, variant: &mut Self, keys_set: &KeysSet) {
+        if let Shape::Keys(keys) = &keys_set.0 {
+            keys.iter().for_each(|(key, _, keys_set)| self.merge_key(*key, variant, keys_set));
         }
     }
 
@@ -151,9 +151,9 @@ impl<T: Table> FromFile for T {
         self.adopt_in_fields(children);
     }
 
-    fn reset_unset(&mut self, given: &KeysSet) -> bool {
+    fn reset_unset(&mut self, keys_set: &KeysSet) -> bool {
         let keys = 0..T::KEYS.len();
-        keys.fold(false, |had_any, key| self.reset_unset_key(key, given.key(key)) | had_any)
+        keys.fold(false, |had_any, key| self.reset_unset_key(key, keys_set.key(key)) | had_any)
     }
 }
 
@@ -161,21 +161,21 @@ impl<T: Table> FromFile for T {
 pub(crate) fn read_whole<'de, T: serde::Deserialize<'de>, D: Deserializer<'de>>(
     field: &mut T,
     value: D,
-    place: &Place<'_>,
+    path: &KeyPath<'_>,
 ) -> Result<KeysSet, D::Error> {
-    if place.owns {
-        return refuse(value, place);
+    if path.owns {
+        return refuse(value, path);
     }
     let located = |error: D::Error| {
         // Nothing follows the error, since a format may look for its line at the end.
-        Error::custom(format!("at `{place}`{}: {error}", mend_for(type_name::<T>())).trim_end())
+        Error::custom(format!("at `{path}`{}: {error}", fix_for(type_name::<T>())).trim_end())
     };
     *field = T::deserialize(value).map_err(located)?;
     Ok(KeysSet::default())
 }
 
 /// Says in plain words what a type's own error only names.
-fn mend_for(primitive: &str) -> &'static str {
+fn fix_for(primitive: &str) -> &'static str {
     match primitive {
         "u8" => ", write a whole number from 0 to 255",
         "u16" | "u32" | "u64" | "usize" => ", write a whole number of 0 or more, in plain digits",
@@ -187,12 +187,15 @@ fn mend_for(primitive: &str) -> &'static str {
 }
 
 /// For a field that no file can set.
-pub fn refuse<'de, D: Deserializer<'de>>(value: D, place: &Place<'_>) -> Result<KeysSet, D::Error> {
-    let cause = if place.owns {
+pub fn refuse<'de, D: Deserializer<'de>>(
+    value: D,
+    path: &KeyPath<'_>,
+) -> Result<KeysSet, D::Error> {
+    let cause = if path.owns {
         "its children must be typed handles or `from_file` parts, alone or in an `Option`, a `Vec` or an array"
     } else {
         "its type has neither `Deserialize` nor `from_file`, or is a reference"
     };
-    place.note(|| format!("a file cannot set this field, since {cause}; remove it"));
+    path.note(|| format!("a file cannot set this field, since {cause}; remove it"));
     value.deserialize_ignored_any(IgnoredAny).map(|_| KeysSet::default())
 }

@@ -4,7 +4,7 @@ use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::problem::Place;
+use super::problem::KeyPath;
 use crate::handle::pool_type::PoolType;
 use crate::pool::prefab::Spawner;
 
@@ -67,10 +67,10 @@ impl KeysSet {
     pub(crate) fn merge(&mut self, variant: &Self) {
         match (&mut self.0, &variant.0) {
             (Shape::Keys(own), Shape::Keys(keys)) => {
-                for (index, key, given) in keys {
+                for (index, key, keys_set) in keys {
                     match own.binary_search_by_key(index, |it| it.0) {
-                        Ok(at) => own[at].2.merge(given),
-                        Err(at) => own.insert(at, (*index, key, given.clone())),
+                        Ok(at) => own[at].2.merge(keys_set),
+                        Err(at) => own.insert(at, (*index, key, keys_set.clone())),
                     }
                 }
             }
@@ -81,28 +81,28 @@ impl KeysSet {
     /// Whether merging the `variant` could add, change or remove a child.
     pub(crate) fn has_other_children(&self, variant: &Self) -> bool {
         let (Shape::Keys(own), Shape::Keys(keys)) = (&self.0, &variant.0) else { return true };
-        let has_children = |given: &Self| !matches!(given.0, Shape::Whole);
-        keys.iter().any(|(index, _, given)| {
-            has_children(given) || own.iter().any(|it| it.0 == *index && has_children(&it.2))
+        let has_children = |keys_set: &Self| !matches!(keys_set.0, Shape::Whole);
+        keys.iter().any(|(index, _, keys_set)| {
+            has_children(keys_set) || own.iter().any(|it| it.0 == *index && has_children(&it.2))
         })
     }
 
     /// Visits the children in the order of the fields.
     pub(crate) fn try_each_child<E>(
         &self,
-        place: &Place<'_>,
-        visit: &mut impl FnMut(&Named, &Place<'_>) -> Result<(), E>,
+        path: &KeyPath<'_>,
+        visit: &mut impl FnMut(&Named, &KeyPath<'_>) -> Result<(), E>,
     ) -> Result<(), E> {
         match &self.0 {
             Shape::Whole => Ok(()),
-            Shape::Child(child) => visit(child, place),
-            Shape::Wrapped(inner) => inner.try_each_child(place, visit),
+            Shape::Child(child) => visit(child, path),
+            Shape::Wrapped(inner) => inner.try_each_child(path, visit),
             Shape::List(items) => items
                 .iter()
                 .enumerate()
-                .try_for_each(|(index, it)| it.try_each_child(&place.item(index), visit)),
+                .try_for_each(|(index, it)| it.try_each_child(&path.item(index), visit)),
             Shape::Keys(keys) => {
-                keys.iter().try_for_each(|(_, key, it)| it.try_each_child(&place.key(key), visit))
+                keys.iter().try_for_each(|(_, key, it)| it.try_each_child(&path.key(key), visit))
             }
         }
     }

@@ -14,13 +14,20 @@ pub(crate) mod problem;
 mod reading;
 pub(crate) mod set;
 
+use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::cell::OnceCell;
 use core::fmt;
 
+use serde::de::{Deserialize, DeserializeSeed, Deserializer, IgnoredAny, MapAccess};
+
 use self::keys_set::KeysSet;
-use self::problem::Problem;
-use self::set::PrefabSet;
+use self::problem::{KeyPath, Problem, suggest};
+use self::reading::{AnyTable, ReadTable, Section};
+use self::set::{PrefabSet, members_of};
+use crate::config::{KnownPool, find_pool};
+use crate::error::RegistryError;
 use crate::settings::PrefabSettings;
 
 /// The prefabs in one file, for [`load_prefabs`](crate::RegistryOf::load_prefabs). `S` is a tuple of
@@ -102,11 +109,64 @@ pub(crate) struct Draft {
     object: usize,
     settings: PrefabSettings,
     extends: Option<String>,
-    given: KeysSet,
+    keys_set: KeysSet,
 }
 
 impl Draft {
     fn name(&self) -> &str {
         self.settings.name.as_deref().unwrap_or_default()
+    }
+}
+
+impl<'de, S: PrefabSet> Deserialize<'de> for PrefabFile<S> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (mut objects, mut drafts, problem) =
+            (S::Objects::default(), Vec::new(), OnceCell::new());
+        let path = &KeyPath::of_file(&problem);
+        AnyTable(Pools::<S> { objects: &mut objects, drafts: &mut drafts, path })
+            .deserialize(deserializer)?;
+        let outline =
+            Outline { name: "a prefab file".into(), drafts, problem: problem.into_inner() };
+        Ok(Self { outline, objects })
+    }
+}
+
+struct Pools<'a, S: PrefabSet> {
+    objects: &'a mut S::Objects,
+    drafts: &'a mut Vec<Draft>,
+    path: &'a KeyPath<'a>,
+}
+
+impl<S: PrefabSet> ReadTable for Pools<'_, S> {
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a table with the prefabs of each pool under its name")
+    }
+
+    fn read<'de, A: MapAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
+        let known: Vec<_> =
+            members_of::<S>().iter().map(|it| KnownPool::new(it.key(), (it.pooled)())).collect();
+        while let Some(typed) = entries.next_key::<String>()? {
+            let path = &self.path.key(&typed);
+            match find_pool(&typed, &known) {
+                Ok(member) => {
+                    let section = Section { member, drafts: self.drafts, path };
+                    S::read(self.objects, member, section, &mut entries)?;
+                }
+                Err(error) => {
+                    let names = known.iter().map(|it| it.name.as_str());
+                    path.note(|| match error {
+                        RegistryError::UnknownPool { .. } => {
+                            format!(
+                                "no pool of this name is read from files; {}",
+                                suggest(&typed, names)
+                            )
+                        }
+                        other => format!("{other}"),
+                    });
+                    entries.next_value::<IgnoredAny>()?;
+                }
+            }
+        }
+        Ok(())
     }
 }

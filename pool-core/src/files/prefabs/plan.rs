@@ -1,21 +1,22 @@
 //! All that a load checks before it changes a pool.
 
+use alloc::boxed::Box;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use alloc::{format, vec};
-use core::any::TypeId;
+use core::any::{Any, TypeId};
 use core::cell::OnceCell;
 use core::fmt::Display;
 use core::ops::Range;
 
 use super::keys_set::{KeysSet, Named};
-use super::problem::{MOST_LISTED, Place, suggest};
-use super::set::Member;
+use super::problem::{KeyPath, MOST_LISTED, suggest};
 use super::{Draft, Outline};
 use crate::error::{ConfigError, RegistryError};
 use crate::handle::MAX_SLOTS;
 use crate::handle::pool_type::{PoolKey, PoolType};
 use crate::pool::raw::RawPool;
+use crate::settings::Settings;
 
 const MOST_LEVELS: usize = 32;
 const LARGEST_FAMILY: usize = 10_000;
@@ -30,6 +31,24 @@ fn read<R>(pools: Lend<'_>, key: PoolKey, work: impl Fn(&RawPool) -> R) -> Optio
 }
 
 type Checked<T = ()> = Result<T, RegistryError>;
+
+/// Puts the prefabs of one type in their pool, and returns their indices there.
+pub(super) type Install = Box<dyn FnOnce(&mut dyn Any) -> Vec<usize>>;
+
+/// One type of a set.
+pub struct Member {
+    pub(crate) pooled: fn() -> PoolType,
+    /// Those of a pool that is yet to be created.
+    pub(crate) settings: fn() -> Settings,
+    /// It is given its objects in each file.
+    pub(crate) build: fn(&Plan<'_>, &[&dyn Any]) -> Install,
+}
+
+impl Member {
+    pub(crate) fn key(&self) -> PoolKey {
+        PoolKey::Type(self.pooled)
+    }
+}
 
 pub(crate) struct Plan<'a> {
     /// By type, and then by name, so that the order of the files decides nothing.
@@ -57,7 +76,7 @@ pub(crate) struct ChildList {
     /// The first of those.
     owner: usize,
     /// What that gives, with what it inherits.
-    given: KeysSet,
+    keys_set: KeysSet,
     /// Each with its index, unless it is a prefab that was added in code.
     pub(crate) children: Vec<(Named, Option<usize>)>,
 }
@@ -68,8 +87,8 @@ impl Planned<'_> {
     }
 
     fn error(&self, key: &str, problem: impl Display) -> RegistryError {
-        let (file, place) = (self.file_name.into(), self.path() + key);
-        RegistryError::PrefabFile { file, place, problem: problem.to_string() }
+        let (file, path) = (self.file_name.into(), self.path() + key);
+        RegistryError::PrefabFile { file, place: path, problem: problem.to_string() }
     }
 }
 
@@ -159,10 +178,10 @@ impl<'a> Plan<'a> {
             let mut next = Some(start);
             while let Some(index) = next.filter(|&it| self.prefabs[it].child_list.is_none()) {
                 if core::mem::replace(&mut is_reached[index], true) {
-                    let ring = self.ring(&line, index, " extends ");
+                    let cycle = self.cycle(&line, index, " extends ");
                     return Err(self.prefabs[index].error(
                         ".extends",
-                        format!("this is a ring: {ring}; remove one `extends`"),
+                        format!("this is a cycle: {cycle}; remove one `extends`"),
                     ));
                 }
                 next = self.parent_of(&self.prefabs[index])?;
@@ -181,12 +200,12 @@ impl<'a> Plan<'a> {
         let Planned { parent, draft, .. } = self.prefabs[index];
         let inherited = parent.and_then(|it| self.prefabs[it].child_list);
         inherited
-            .filter(|&it| !self.child_lists[it].given.has_other_children(&draft.given))
+            .filter(|&it| !self.child_lists[it].keys_set.has_other_children(&draft.keys_set))
             .unwrap_or_else(|| {
-                let mut given =
-                    inherited.map(|it| self.child_lists[it].given.clone()).unwrap_or_default();
-                given.merge(&draft.given);
-                self.child_lists.push(ChildList { owner: index, given, children: Vec::new() });
+                let mut keys_set =
+                    inherited.map(|it| self.child_lists[it].keys_set.clone()).unwrap_or_default();
+                keys_set.merge(&draft.keys_set);
+                self.child_lists.push(ChildList { owner: index, keys_set, children: Vec::new() });
                 self.child_lists.len() - 1
             })
     }
@@ -202,9 +221,9 @@ impl<'a> Plan<'a> {
     }
 
     /// Shows the end of a `path` that has come back to the prefab at `index`.
-    fn ring(&self, path: &[usize], index: usize, link: &str) -> String {
-        let ring = path.iter().skip_while(|&&it| it != index).chain([&index]);
-        let mut names: Vec<_> = ring
+    fn cycle(&self, path: &[usize], index: usize, link: &str) -> String {
+        let cycle = path.iter().skip_while(|&&it| it != index).chain([&index]);
+        let mut names: Vec<_> = cycle
             .take(MOST_LISTED + 1)
             .map(|&it| format!("`{}`", self.prefabs[it].path()))
             .collect();
@@ -216,12 +235,12 @@ impl<'a> Plan<'a> {
     fn find_children(&mut self, members: &[Member], pools: Lend<'_>) -> Checked {
         let unused = OnceCell::new();
         for index in 0..self.child_lists.len() {
-            let ChildList { owner, given, .. } = &self.child_lists[index];
+            let ChildList { owner, keys_set, .. } = &self.child_lists[index];
             let (prefab, mut children, file) =
-                (&self.prefabs[*owner], Vec::new(), Place::of_file(&unused));
-            given.try_each_child(&file, &mut |child, place| {
+                (&self.prefabs[*owner], Vec::new(), KeyPath::of_file(&unused));
+            keys_set.try_each_child(&file, &mut |child, path| {
                 let found = self.find_child(child, members, pools);
-                let found = found.map_err(|problem| prefab.error(&format!(".{place}"), problem));
+                let found = found.map_err(|problem| prefab.error(&format!(".{path}"), problem));
                 found.map(|index| children.push((child.clone(), index)))
             })?;
             if children.len() >= LARGEST_FAMILY {
@@ -260,8 +279,8 @@ impl<'a> Plan<'a> {
     ) -> Checked<Size> {
         let prefab = &self.prefabs[index];
         if path.contains(&index) {
-            let ring = self.ring(path, index, " has the child ");
-            return Err(prefab.error("", format!("this is a ring: {ring}; remove one child")));
+            let cycle = self.cycle(path, index, " has the child ");
+            return Err(prefab.error("", format!("this is a cycle: {cycle}; remove one child")));
         }
         if path.len() + sizes[index].map_or(1, |it| it.levels) > MOST_LEVELS {
             let problem = format!("its family is more than {MOST_LEVELS} levels deep; remove some");

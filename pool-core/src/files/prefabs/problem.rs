@@ -13,19 +13,19 @@ pub(super) const MOST_LISTED: usize = 12;
 
 #[derive(Clone)]
 pub(super) struct Problem {
-    place: String,
+    path: String,
     text: String,
 }
 
 impl Problem {
     pub(super) fn in_file(self, file: &str) -> RegistryError {
-        RegistryError::PrefabFile { file: file.into(), place: self.place, problem: self.text }
+        RegistryError::PrefabFile { file: file.into(), place: self.path, problem: self.text }
     }
 }
 
 /// The path to a value in a file: `Ship.frigate.mounts[0].turret`.
 #[derive(Clone, Copy)]
-pub struct Place<'a> {
+pub struct KeyPath<'a> {
     path: Path<'a>,
     /// Whether the last field on the path is `owns`.
     pub(super) owns: bool,
@@ -40,26 +40,26 @@ enum Path<'a> {
     Item(&'a Path<'a>, usize),
 }
 
-impl<'a> Place<'a> {
+impl<'a> KeyPath<'a> {
     pub(super) fn of_file(first_problem: &'a OnceCell<Problem>) -> Self {
         Self { path: Path::File, owns: true, first_problem }
     }
 
-    pub(super) fn key<'b>(&'b self, key: &'b str) -> Place<'b> {
-        Place { path: Path::Key(&self.path, key), ..*self }
+    pub(super) fn key<'b>(&'b self, key: &'b str) -> KeyPath<'b> {
+        KeyPath { path: Path::Key(&self.path, key), ..*self }
     }
 
-    pub(super) fn item(&self, index: usize) -> Place<'_> {
-        Place { path: Path::Item(&self.path, index), ..*self }
+    pub(super) fn item(&self, index: usize) -> KeyPath<'_> {
+        KeyPath { path: Path::Item(&self.path, index), ..*self }
     }
 
     /// Keeps the first problem for the load, which knows the file's name.
     pub(super) fn note(&self, text: impl FnOnce() -> String) {
-        self.first_problem.get_or_init(|| Problem { place: self.to_string(), text: text() });
+        self.first_problem.get_or_init(|| Problem { path: self.to_string(), text: text() });
     }
 }
 
-impl fmt::Display for Place<'_> {
+impl fmt::Display for KeyPath<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.path.fmt(f)
     }

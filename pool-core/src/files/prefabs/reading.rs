@@ -3,33 +3,26 @@
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
-use core::cell::OnceCell;
 use core::{fmt, mem};
 
-use serde::de::{
-    Deserialize, DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess,
-    Unexpected, Visitor,
-};
+use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Unexpected, Visitor};
 
+use super::Draft;
 use super::children::Name;
 use super::fields::{GIVEN_TWICE, Table, read_keys};
 use super::keys_set::{KeysSet, Shape};
-use super::problem::{Place, suggest};
-use super::set::{PrefabSet, members_of};
-use super::{Draft, Outline, PrefabFile};
+use super::problem::{KeyPath, suggest};
 use crate::config::is_same_word;
-use crate::error::RegistryError;
-use crate::files::value::{COUNT_MEND, LIMIT_MEND, Value};
-use crate::host::configure::{Known, find};
+use crate::files::value::{COUNT_FIX, LIMIT_FIX, Value};
 use crate::settings::PrefabSettings;
 
 /// Reads a table, which may be left empty.
-trait ReadTable {
+pub(super) trait ReadTable {
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result;
     fn read<'de, A: MapAccess<'de>>(self, entries: A) -> Result<(), A::Error>;
 }
 
-struct AnyTable<R>(R);
+pub(super) struct AnyTable<R>(pub(super) R);
 
 impl<'de, R: ReadTable> DeserializeSeed<'de> for AnyTable<R> {
     type Value = ();
@@ -66,64 +59,11 @@ impl<'de, R: ReadTable> Visitor<'de> for AnyTable<R> {
     }
 }
 
-impl<'de, S: PrefabSet> Deserialize<'de> for PrefabFile<S> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let (mut objects, mut drafts, problem) =
-            (S::Objects::default(), Vec::new(), OnceCell::new());
-        let place = &Place::of_file(&problem);
-        AnyTable(Pools::<S> { objects: &mut objects, drafts: &mut drafts, place })
-            .deserialize(deserializer)?;
-        let outline =
-            Outline { name: "a prefab file".into(), drafts, problem: problem.into_inner() };
-        Ok(Self { outline, objects })
-    }
-}
-
-struct Pools<'a, S: PrefabSet> {
-    objects: &'a mut S::Objects,
-    drafts: &'a mut Vec<Draft>,
-    place: &'a Place<'a>,
-}
-
-impl<S: PrefabSet> ReadTable for Pools<'_, S> {
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a table with the prefabs of each pool under its name")
-    }
-
-    fn read<'de, A: MapAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
-        let known: Vec<_> =
-            members_of::<S>().iter().map(|it| Known::new(it.key(), (it.pooled)())).collect();
-        while let Some(typed) = entries.next_key::<String>()? {
-            let place = &self.place.key(&typed);
-            match find(&typed, &known) {
-                Ok(member) => {
-                    let section = Section { member, drafts: self.drafts, place };
-                    S::read(self.objects, member, section, &mut entries)?;
-                }
-                Err(error) => {
-                    let names = known.iter().map(|it| it.name.as_str());
-                    place.note(|| match error {
-                        RegistryError::UnknownPool { .. } => {
-                            format!(
-                                "no pool of this name is read from files; {}",
-                                suggest(&typed, names)
-                            )
-                        }
-                        other => format!("{other}"),
-                    });
-                    entries.next_value::<IgnoredAny>()?;
-                }
-            }
-        }
-        Ok(())
-    }
-}
-
 /// Where one pool's prefabs go.
 pub struct Section<'a> {
-    member: usize,
-    drafts: &'a mut Vec<Draft>,
-    place: &'a Place<'a>,
+    pub(super) member: usize,
+    pub(super) drafts: &'a mut Vec<Draft>,
+    pub(super) path: &'a KeyPath<'a>,
 }
 
 impl Section<'_> {
@@ -138,19 +78,19 @@ impl Section<'_> {
 
 impl<T: Table> ReadTable for (Section<'_>, &mut Vec<T>) {
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "a table of prefabs by name at `{0}`, such as `{0}.small`", self.0.place)
+        write!(f, "a table of prefabs by name at `{0}`, such as `{0}.small`", self.0.path)
     }
 
     fn read<'de, A: MapAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
-        let (Section { member, drafts, place }, objects) = self;
+        let (Section { member, drafts, path }, objects) = self;
         while let Some(name) = entries.next_key::<String>()? {
-            let given = KeysSet(Shape::Keys(Vec::new()));
+            let keys_set = KeysSet(Shape::Keys(Vec::new()));
             let (mut object, mut draft) =
-                (T::fresh(), Draft { member, object: objects.len(), given, ..Draft::default() });
+                (T::fresh(), Draft { member, object: objects.len(), keys_set, ..Draft::default() });
             entries.next_value_seed(AnyTable(Keys {
                 object: &mut object,
                 draft: &mut draft,
-                pool: place,
+                pool: path,
                 name: &name,
             }))?;
             draft.settings.name = Some(name);
@@ -164,7 +104,7 @@ impl<T: Table> ReadTable for (Section<'_>, &mut Vec<T>) {
 struct Keys<'a, T> {
     object: &'a mut T,
     draft: &'a mut Draft,
-    pool: &'a Place<'a>,
+    pool: &'a KeyPath<'a>,
     name: &'a str,
 }
 
@@ -178,21 +118,21 @@ impl<T: Table> ReadTable for Keys<'_, T> {
     }
 
     fn read<'de, A: MapAccess<'de>>(self, entries: A) -> Result<(), A::Error> {
-        let Draft { settings, extends, given, .. } = self.draft;
-        let place = &self.pool.key(self.name);
-        *given =
-            read_keys(self.object, entries, place, &["extends", "pool"], |key, entries, place| {
+        let Draft { settings, extends, keys_set, .. } = self.draft;
+        let path = &self.pool.key(self.name);
+        *keys_set =
+            read_keys(self.object, entries, path, &["extends", "pool"], |key, entries, path| {
                 if key == "pool" {
-                    return entries.next_value_seed(AnyTable(Limits(settings, place)));
+                    return entries.next_value_seed(AnyTable(Limits(settings, path)));
                 }
-                entries.next_value_seed(Name(place)).map(|parent| *extends = Some(parent))
+                entries.next_value_seed(Name(path)).map(|parent| *extends = Some(parent))
             })?;
         Ok(())
     }
 }
 
 /// A prefab's `pool` table, which is typed as a config is.
-struct Limits<'a>(&'a mut PrefabSettings, &'a Place<'a>);
+struct Limits<'a>(&'a mut PrefabSettings, &'a KeyPath<'a>);
 
 impl ReadTable for Limits<'_> {
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -203,18 +143,16 @@ impl ReadTable for Limits<'_> {
         const KEYS: [&str; 2] = ["prewarm", "max_live"];
         let mut seen = [false; KEYS.len()];
         while let Some(typed) = entries.next_key::<String>()? {
-            let (place, value) = (self.1.key(&typed), entries.next_value::<Value>()?);
-            let misfit = |fix| Error::custom(format!("`{place}` cannot be {value}; write {fix}"));
+            let (path, value) = (self.1.key(&typed), entries.next_value::<Value>()?);
+            let misfit = |fix| Error::custom(format!("`{path}` cannot be {value}; write {fix}"));
             match KEYS.iter().position(|key| is_same_word(key, &typed)) {
-                None => place.note(|| {
+                None => path.note(|| {
                     format!("a prefab has no such setting; {}", suggest(&typed, KEYS.into_iter()))
                 }),
-                Some(key) if mem::replace(&mut seen[key], true) => {
-                    place.note(|| GIVEN_TWICE.into())
-                }
-                Some(0) => self.0.prewarm = value.count().ok_or_else(|| misfit(COUNT_MEND))?,
+                Some(key) if mem::replace(&mut seen[key], true) => path.note(|| GIVEN_TWICE.into()),
+                Some(0) => self.0.prewarm = value.count().ok_or_else(|| misfit(COUNT_FIX))?,
                 Some(_) => {
-                    self.0.max_live = value.limit(Value::count).ok_or_else(|| misfit(LIMIT_MEND))?
+                    self.0.max_live = value.limit(Value::count).ok_or_else(|| misfit(LIMIT_FIX))?
                 }
             }
         }

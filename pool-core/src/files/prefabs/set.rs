@@ -8,9 +8,9 @@ use serde::de::MapAccess;
 
 use super::fields::{FromFile, PendingChildren, Table};
 use super::keys_set::KeysSet;
-use super::plan::{Plan, from_files};
+use super::plan::{Install, Member, Plan, from_files};
 use super::reading::Section;
-use crate::handle::pool_type::{PoolKey, PoolType};
+use crate::handle::pool_type::PoolType;
 use crate::host::creation::Creates;
 use crate::object::poolable::FromTemplate;
 use crate::pool::Pool;
@@ -52,24 +52,6 @@ pub trait PrefabSet {
 pub trait PrefabSetIn<H>: PrefabSet {
     #[doc(hidden)]
     fn create_pools(holder: &mut H);
-}
-
-/// Puts the prefabs of one type in their pool, and returns their indices there.
-type Install = Box<dyn FnOnce(&mut dyn Any) -> Vec<usize>>;
-
-/// One type of a set.
-pub struct Member {
-    pub(crate) pooled: fn() -> PoolType,
-    /// Those of a pool that is yet to be created.
-    pub(crate) settings: fn() -> Settings,
-    /// It is given its objects in each file.
-    pub(crate) build: fn(&Plan<'_>, &[&dyn Any]) -> Install,
-}
-
-impl Member {
-    pub(crate) fn key(&self) -> PoolKey {
-        PoolKey::Type(self.pooled)
-    }
 }
 
 pub(crate) fn members_of<S: PrefabSet>() -> Vec<Member> {
@@ -154,13 +136,13 @@ fn build<T: FromTemplate + Table>(plan: &Plan<'_>, files: &[&dyn Any]) -> Instal
             files[it.file].downcast_ref::<Vec<T>>()?.get(it.draft.object).cloned().map(Box::new)
         })
         .collect();
-    let mut keys_sets: Vec<_> = own.iter().map(|it| it.draft.given.without_children()).collect();
+    let mut keys_sets: Vec<_> = own.iter().map(|it| it.draft.keys_set.without_children()).collect();
     for index in
         plan.order.iter().filter_map(|it| it.checked_sub(first)).filter(|&it| it < own.len())
     {
         if let Some(parent) = own[index].parent {
             let mut merged = templates[parent - first].clone();
-            T::merge(&mut merged, &mut templates[index], &own[index].draft.given);
+            T::merge(&mut merged, &mut templates[index], &own[index].draft.keys_set);
             templates[index] = merged;
 
             let mut merged = keys_sets[parent - first].clone();
@@ -172,7 +154,7 @@ fn build<T: FromTemplate + Table>(plan: &Plan<'_>, files: &[&dyn Any]) -> Instal
     let prefabs: Vec<_> = templates
         .into_iter()
         .zip(keys_sets)
-        .map(|(object, given)| template_of(object, given))
+        .map(|(object, keys_set)| template_of(object, keys_set))
         .zip(settings)
         .map(|(template, settings)| Prefab { template, settings })
         .collect();
@@ -182,12 +164,12 @@ fn build<T: FromTemplate + Table>(plan: &Plan<'_>, files: &[&dyn Any]) -> Instal
 }
 
 /// Finds out once which fields a spawn has to evaluate, so that most prefabs pay nothing for that.
-fn template_of<T: FromTemplate + Table>(mut object: Box<T>, given: KeysSet) -> Template<T> {
+fn template_of<T: FromTemplate + Table>(mut object: Box<T>, keys_set: KeysSet) -> Template<T> {
     let keys: Vec<_> =
-        (0..T::KEYS.len()).filter(|&key| object.reset_unset_key(key, given.key(key))).collect();
+        (0..T::KEYS.len()).filter(|&key| object.reset_unset_key(key, keys_set.key(key))).collect();
     let reset_unset = (!keys.is_empty()).then(|| -> ResetUnset<T> {
         Box::new(move |object| {
-            keys.iter().for_each(|&key| _ = object.reset_unset_key(key, given.key(key)));
+            keys.iter().for_each(|&key| _ = object.reset_unset_key(key, keys_set.key(key)));
         })
     });
     Template { object, reset_unset }

@@ -249,7 +249,7 @@ impl Slots {
             self.in_place.open(handle);
         } else {
             let end = self.live + self.free();
-            self.packed.place(handles, handle, end);
+            self.packed.put(handles, handle, end);
         }
         self.retired -= 1;
     }
@@ -317,7 +317,7 @@ impl Slots {
     ) {
         if !self.is_in_place {
             self.packed.swap(handles, self.live, self.packed.position_of_slot(handle.index()));
-            self.packed.place(handles, handle, self.live);
+            self.packed.put(handles, handle, self.live);
         }
     }
 

@@ -97,14 +97,14 @@ impl Packed {
         for position in future.clone() {
             let handle = handles.handle_at(position);
             if handle.index() < slot {
-                self.place(handles, handle, kept);
+                self.put(handles, handle, kept);
                 kept += 1;
             }
         }
         (kept..future.end).for_each(|_| handles.pop_handle());
     }
 
-    pub(super) fn place(
+    pub(super) fn put(
         &mut self,
         handles: &mut (impl HandleList + ?Sized),
         handle: Handle<()>,
@@ -116,8 +116,8 @@ impl Packed {
 
     pub(crate) fn swap(&mut self, handles: &mut (impl HandleList + ?Sized), a: usize, b: usize) {
         let (at_a, at_b) = (handles.handle_at(a), handles.handle_at(b));
-        self.place(handles, at_a, b);
-        self.place(handles, at_b, a);
+        self.put(handles, at_a, b);
+        self.put(handles, at_b, a);
     }
 
     /// Accepts the order that the live `handles` have been shuffled into, and calls `swap` with the
@@ -171,7 +171,7 @@ impl<T> HandleList for Vec<Handle<T>> {
     #[inline]
     fn put_handle(&mut self, position: usize, handle: Handle<()>) {
         match self.get_mut(position) {
-            Some(place) => *place = handle.cast(),
+            Some(entry) => *entry = handle.cast(),
             None => self.push(handle.cast()),
         }
     }

@@ -69,9 +69,9 @@ impl RawPool {
 
     /// Comes before a restore, which may bring ended lives back, and sets the clock to this `moment`.
     pub(super) fn rewind_trace(&mut self, moment: Moment) {
-        for place in self.trace.iter_mut().flatten() {
-            let live = place.filter(|it| self.ledger.slots.position(it.handle).is_some());
-            *place = live.map(|it| Record { born: it.born.min(moment), ..it });
+        for record in self.trace.iter_mut().flatten() {
+            let live = record.filter(|it| self.ledger.slots.position(it.handle).is_some());
+            *record = live.map(|it| Record { born: it.born.min(moment), ..it });
         }
     }
 }

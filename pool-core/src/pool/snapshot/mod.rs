@@ -216,16 +216,16 @@ pub(crate) fn for_each_live<S: ?Sized>(
     run: impl Fn(&mut S, usize, usize, usize),
     one: impl Fn(&mut S, usize, usize),
 ) {
-    let (words, mut word, mut place) = (slots.words(), 0, 0);
+    let (words, mut word, mut index) = (slots.words(), 0, 0);
     while word < words.len() {
         let full = words[word..].iter().take_while(|it| it.live() == u64::MAX).count();
         if full > 0 {
-            run(into, word * WORD, place, full * WORD);
-            (word, place) = (word + full, place + full * WORD);
+            run(into, word * WORD, index, full * WORD);
+            (word, index) = (word + full, index + full * WORD);
         }
         for cell in slots_of(word, slots.live_in(word)) {
-            one(into, cell, place);
-            place += 1;
+            one(into, cell, index);
+            index += 1;
         }
         word += 1;
     }
@@ -234,21 +234,21 @@ pub(crate) fn for_each_live<S: ?Sized>(
 impl<T: Poolable + Clone> Snapshot<T> {
     /// Like [`Self::write_objects`], for one.
     #[inline]
-    pub(crate) fn write_object(&mut self, place: usize, object: &T) {
-        match self.objects.get_mut(place) {
+    pub(crate) fn write_object(&mut self, index: usize, object: &T) {
+        match self.objects.get_mut(index) {
             Some(copy) => copy.__copy_state(object),
-            None => self.write_objects(place, core::slice::from_ref(object)),
+            None => self.write_objects(index, core::slice::from_ref(object)),
         }
     }
 
     /// Makes its objects from `place` on copies of the `run`. There must be no gap before them.
-    pub(crate) fn write_objects(&mut self, place: usize, run: &[T]) {
-        let (reused, lacking) = run.split_at(run.len().min(self.objects.len() - place));
-        copy_each(&mut self.objects[place..place + reused.len()], reused);
+    pub(crate) fn write_objects(&mut self, index: usize, run: &[T]) {
+        let (reused, lacking) = run.split_at(run.len().min(self.objects.len() - index));
+        copy_each(&mut self.objects[index..index + reused.len()], reused);
         self.objects.extend_from_slice(lacking);
         if T::__HAS_TRANSIENT {
             // A transient field is never copied again, so its first value must not pass for state.
-            self.objects[place + reused.len()..place + run.len()]
+            self.objects[index + reused.len()..index + run.len()]
                 .iter_mut()
                 .for_each(T::__blank_transient);
         }
