@@ -30,24 +30,31 @@
 //! | Reset logic and settings from attributes | [`#[derive(Poolable)]`](macro@Poolable) |
 //! | Objects of one type, with handles, timers and iteration | [`Pool`] |
 //! | One pool for each type, ticked together | [`Registry`], [`LocalRegistry`] |
-//! | The same, from anywhere | [`Poolable::with_pool`], [`global`] |
+//! | A registry's calls on your own struct of pools | [`#[derive(Host)]`](macro@Host) |
+//! | The pools of a registry, from anywhere | [`Poolable::with_pool`], [`global`] |
 //! | Variants of one type | [`Prefab`], and `PrefabFile` for a designer |
 //! | To see what was released, and why | [`Pool::drain_released`] |
 //! | Children that go with their owner | [`Owns`] |
 //! | One trait over many types | [`Registry::for_each_dyn`](RegistryOf::for_each_dyn) |
 //! | Your own data for each object | [`SecondaryMap`] |
 //! | Rollback and saved games | [`RegistrySnapshot`], [`Snapshot`] |
-//! | The line behind objects that never leave | [`Registry::leaks`](RegistryOf::leaks) |
+//! | The line that spawned objects which are never released | [`Registry::leaks`](RegistryOf::leaks) |
 //! | Settings from a file | [`RegistryConfig`] |
 //! | A registry's calls on pools that an engine stores | [`host`] |
 //! | A scratch `Vec` or map for one scope | [`lease`], [`Recycler`] |
+//!
+//! # What it leaves out
+//!
+//! This crate is not an ECS. An object is one struct, so there are no components that come and go, no
+//! queries across types and no scheduler. It is not an allocator either: it reuses the buffers that your
+//! objects already own. It has no `unsafe` code.
 //!
 //! # Features
 //!
 //! | Feature | Adds |
 //! |---|---|
 //! | `std` (default) | [`global`], leases and the `std`-only collections. Without it, `alloc` is enough. |
-//! | `derive` (default) | The two derives. |
+//! | `derive` (default) | The derives of `Poolable`, `Reset` and `Host`. |
 //! | `serde` | Saved games, checksums, config files and prefab files. |
 //! | `rayon` | `Pool::par_iter` and `par_iter_mut`. It needs `std`. |
 //! | `discover` | `Registry::discover` and `global::discover`, which register every derived type. |

@@ -1,4 +1,6 @@
-//! Describing a prefab, and naming it once it is in a pool.
+//! A prefab, its id, and what it takes to spawn one with its children.
+//!
+//! An object and all its descendants are a *family*. The children are spawned before their parent.
 
 pub(crate) mod catalogue;
 pub(crate) mod source;
@@ -27,7 +29,8 @@ pub(crate) struct SpawnRequest<'a> {
     pub(crate) site: &'static Location<'static>,
 }
 
-/// The new member's handle, or `None` if its children have been listed, and have to be spawned first.
+/// The new member's handle. It is `None` if the member has children, which are then on the stack and
+/// have to be spawned first.
 pub(crate) type SpawnOutcome = Result<Option<Handle<()>>, SpawnError>;
 
 /// [Spawns a member](super::Pool::spawn_member) in a pool of one type, with no initialiser.
@@ -52,7 +55,7 @@ pub(crate) struct Child {
     pub(crate) pool: PoolKey,
     pub(crate) prefab: PrefabId<()>,
     pub(crate) spawn: Spawner,
-    /// It dangles until the child has been spawned.
+    /// This handle dangles until the child has been spawned.
     pub(crate) handle: Handle<()>,
 }
 
@@ -62,7 +65,7 @@ pub(crate) struct Child {
 /// objects. Those are cloned from the template once, `keep` fields included. At every spawn the
 /// other fields take the template's values again, copied into their buffers.
 ///
-/// So that it need not allocate, an idle object may hold the template's values in place of empty ones.
+/// An idle object may already hold the template's values, so that its next spawn need not allocate.
 ///
 /// A template that you build in code sets every field, so its values also win over `#[reset(EXPR)]`.
 ///
@@ -102,20 +105,20 @@ impl<T> Prefab<T> {
         Self { template, settings: PrefabSettings::default() }
     }
 
-    /// The name that [`Pool::find_prefab`](crate::Pool::find_prefab) finds it by.
+    /// Sets the name by which [`Pool::find_prefab`](crate::Pool::find_prefab) finds the prefab.
     pub fn named(mut self, name: impl Into<String>) -> Self {
         self.settings.name = Some(name.into());
         self
     }
 
-    /// How many of its objects are built ahead of use, and kept by `trim`.
+    /// Sets how many objects of the prefab are built ahead of use. `trim` keeps that many.
     pub fn prewarm(mut self, objects: usize) -> Self {
         self.settings.prewarm = objects;
         self
     }
 
-    /// How many of its objects can be live at once. A spawn beyond this is always rejected, even
-    /// in a pool that recycles.
+    /// Sets how many objects of the prefab can be live at once. A spawn beyond this is always
+    /// rejected, even in a pool that recycles.
     pub fn max_live(mut self, objects: usize) -> Self {
         self.settings.max_live = Some(objects);
         self
@@ -124,9 +127,9 @@ impl<T> Prefab<T> {
 
 /// Names a [`Prefab`] in the one pool that it was added to.
 ///
-/// It means nothing in another pool, in another run, or once its prefab is removed.
-/// Save [its name](crate::Pool::prefab_name)
-/// instead. It has no default, so a pooled type holds an `Option` of one.
+/// An id stays valid when you reload the prefab files. It means nothing in another pool, in another run,
+/// or after its prefab is removed, so save [the prefab's name](crate::Pool::prefab_name) and not its id.
+/// It has no default, so a pooled type holds an `Option` of one.
 pub struct PrefabId<T> {
     pub(crate) serial: usize,
     pub(crate) index: usize,
@@ -158,7 +161,7 @@ impl<T> Eq for PrefabId<T> {}
 
 impl<T> Hash for PrefabId<T> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        // Without the serial, which differs from run to run.
+        // The serial is left out, since it differs from run to run.
         self.index.hash(state);
     }
 }

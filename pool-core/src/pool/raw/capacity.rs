@@ -1,4 +1,6 @@
-//! Capacity. It grows when an object is created, so that it need not when one is used.
+//! Reserving and freeing memory.
+//!
+//! The bookkeeping grows whenever an object is built, so that a spawn or a release never has to allocate.
 
 use super::RawPool;
 use super::scratch::Scratch;
@@ -23,7 +25,7 @@ impl RawPool {
         Ok(())
     }
 
-    /// Adds slots until there are so many, however few objects there are.
+    /// Adds slots until the pool has `slots` of them, however few objects it has.
     pub(super) fn add_slots(&mut self, slots: usize) -> Reserved {
         if slots > self.ledger.slots.capacity() {
             let room = slots.max(self.ledger.slots.capacity() * 2).min(MAX_SLOTS);
@@ -43,7 +45,7 @@ impl RawPool {
             self.ledger.waiting.reserve(capacity)?;
         }
         if self.pooled().owns {
-            // A guess: how many children there are is not known until their owners leave.
+            // This is a guess, since the number of children is not known until their owners leave.
             self.ledger.orphans.reserve(capacity)?;
             reserve_total(&mut self.scratch.unsettled, capacity.min(1) * Scratch::USUAL_OWNERS)?;
         }

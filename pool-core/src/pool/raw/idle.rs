@@ -1,4 +1,4 @@
-//! Building and dropping idle objects.
+//! Building idle objects to meet the `prewarm` settings, and dropping those that are not needed.
 
 use alloc::vec::Vec;
 
@@ -54,14 +54,15 @@ impl RawPool {
         source.prefab().map_or(self.settings.prewarm, |index| self.catalogue.entry(index).prewarm)
     }
 
-    /// Builds up to `budget` of the `missing` objects. Returns how many it built: fewer than both
-    /// only if no more can be built.
+    /// Builds up to `budget` of the `missing` objects. Returns how many it built, which is fewer
+    /// only if a limit or a lack of memory stopped it.
     pub(super) fn build_some(&mut self, source: Source, missing: usize, budget: usize) -> usize {
         if !self.can_build(source) {
             return 0;
         }
         let missing = missing.min(self.settings.idle_limit().saturating_sub(self.idle()));
-        // One allocation if there is memory for it. If not, grow by steps as far as it lasts.
+        // Try to reserve room for all of them at once. If that fails, the loop grows the pool one
+        // step at a time, for as long as the memory lasts.
         let _ = self.make_room(missing);
         let mut built = 0;
         while built < missing.min(budget) && self.make_room(1).is_ok() {
@@ -92,7 +93,7 @@ impl RawPool {
     pub(crate) fn make_room_for_idle(&mut self) -> bool {
         let has_room = self.idle() < self.settings.idle_limit();
         if has_room {
-            // Out of memory, the push that follows fails as any `Vec`'s does.
+            // If memory has run out, the push that follows fails as it would for any `Vec`.
             let _ = self.make_room(1);
         } else {
             self.counts.dropped += 1;
@@ -131,9 +132,7 @@ impl RawPool {
     }
 }
 
-//~ Meeting the `prewarm` settings, at once or a few objects at a time.
-
-/// One step of loading, over any number of pools.
+/// One call of `prewarm_some`. All the pools of a host share its budget of objects to build.
 pub(crate) struct Loading {
     budget: usize,
     pub(crate) progress: Progress,
@@ -146,11 +145,14 @@ impl Loading {
 }
 
 impl RawPool {
-    /// Whether more wait than a frame explains: more than were ever live, and than twice any drain's.
+    /// Whether the game seems never to drain this pool: the queue is longer than the peak of live
+    /// objects, and than twice the largest drain so far.
     pub(crate) fn is_undrained(&self) -> bool {
         self.ledger.waiting.len() > self.counts.peak_live.max(2 * self.counts.most_drained)
     }
 
+    /// The `prewarm` that would have served every plain spawn so far. A queue that is never drained
+    /// does not count, since no `prewarm` would be enough for it.
     pub(crate) fn suggested_prewarm(&self) -> usize {
         let counts = &self.counts;
         let if_drained =
@@ -166,7 +168,8 @@ impl RawPool {
         self.can_build(Source::Plain)
     }
 
-    /// Builds what the `prewarm` settings still ask for, as far as the budget goes. O(prefabs + waiting).
+    /// Builds what the `prewarm` settings still ask for, as far as the budget goes. Counting what
+    /// is missing takes O(prefabs + waiting).
     pub(crate) fn load(&mut self, loading: &mut Loading) {
         let mut waiting_of_prefab = Vec::new();
         for prefab in self.ledger.waiting.iter().filter_map(|it| it.provenance.source.prefab()) {
@@ -201,7 +204,7 @@ impl RawPool {
         }
     }
 
-    /// How many objects of `source` loading builds.
+    /// How many objects of `source` the pool has once it is prewarmed.
     pub(super) fn planned_for(&self, source: Source) -> usize {
         if self.can_build(source) {
             self.prewarm_of(source).min(self.settings.stock_limit())

@@ -22,7 +22,7 @@ impl RawPool {
         self.settings.check_prefab(prefab, self.planned_beside(replaces))
     }
 
-    /// How many objects prewarming builds in all, without those of these `prefabs`.
+    /// How many objects prewarming builds in all, if these `prefabs` are left out.
     pub(crate) fn planned_beside(&self, prefabs: impl IntoIterator<Item = usize>) -> usize {
         let left_out = prefabs.into_iter().map(|index| self.catalogue.entry(index).prewarm);
         let of_prefabs = left_out.fold(self.catalogue.total_prewarm(), usize::saturating_sub);
@@ -35,7 +35,7 @@ impl RawPool {
         self.apply_settings();
     }
 
-    /// Removes a prefab and drops its idle objects. The others live on as plain objects.
+    /// Removes a prefab and drops its idle objects. Its live objects go on as plain ones.
     pub(crate) fn remove_prefab(&mut self, index: usize) {
         self.drop_all_idle(Source::Prefab(index));
         self.catalogue.remove(index);
