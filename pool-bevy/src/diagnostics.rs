@@ -1,4 +1,4 @@
-//! Each pool's stats, as Bevy's diagnostics.
+//! Publishing each pool's stats as Bevy diagnostics.
 
 use bevy_diagnostic::{Diagnostic, DiagnosticMeasurement, DiagnosticPath, DiagnosticsStore};
 use bevy_ecs::prelude::*;
@@ -15,7 +15,7 @@ const MEASURES: [(&str, Measure); 5] = [
     ("rejected", |stats| stats.rejected as f64),
 ];
 
-/// One pool's path for each of the [`MEASURES`].
+/// One pool's diagnostic paths, one for each of the [`MEASURES`].
 #[derive(Clone)]
 pub(crate) struct PoolDiagnostics([DiagnosticPath; MEASURES.len()]);
 
@@ -31,7 +31,8 @@ impl PoolDiagnostics {
         Self(paths)
     }
 
-    /// It writes to the store itself, since `Diagnostics` would clone each path in every frame.
+    /// Records the pool's stats. This writes to the store directly, because `Diagnostics` would
+    /// clone each path in every frame.
     pub(crate) fn publish(&self, world: &mut World, stats: &Stats) {
         let Some(mut store) = world.get_resource_mut::<DiagnosticsStore>() else { return };
         let time = Instant::now();

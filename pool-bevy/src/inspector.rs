@@ -1,4 +1,4 @@
-//! The pools in a browser.
+//! The plugin that shows the pools in a browser, through `pool-inspect`.
 
 use std::fmt::Display;
 
@@ -9,9 +9,11 @@ use pool_inspect::Inspector;
 
 use crate::{PoolSystems, Pools};
 
-/// Serves [the inspector's page](pool_inspect), and prints its address. Needs the `inspect` feature.
+/// Serves [the inspector's page](pool_inspect), and prints its address. Needs the `inspect`
+/// feature.
 ///
-/// If it cannot listen there, Bevy's error handler logs why, and the game plays without it.
+/// If the plugin cannot listen at its address, Bevy's error handler logs why, and the game runs
+/// without the inspector.
 ///
 /// ```
 /// # let mut app = bevy_app::App::new();
@@ -23,7 +25,7 @@ pub struct PoolInspectorPlugin {
 }
 
 impl PoolInspectorPlugin {
-    /// It listens at this loopback `address` from `Startup` on.
+    /// Creates a plugin that listens at this loopback `address`, from `Startup` on.
     #[must_use]
     pub fn at(address: impl Display) -> Self {
         Self { address: address.to_string() }

@@ -1,8 +1,9 @@
-//! A Bevy plugin for [`pool_core`]. Each pool is a resource of its own, so systems on different pools
-//! run in parallel. The plugin ticks them, releases owned children, prewarms them, configures them and
-//! publishes their stats.
+//! A Bevy plugin for [`pool_core`]. Each pool is a resource of its own, so systems on different
+//! pools run in parallel. The plugin ticks them, releases owned children, prewarms them, configures
+//! them and publishes their stats.
 //!
-//! It pools data, not entities: use it for the thousands of bullets, and entities for the few ships.
+//! It pools data, not entities: use it for the thousands of bullets, and entities for the few
+//! ships.
 //!
 //! ```
 //! use bevy_app::{App, Update};
@@ -40,9 +41,9 @@
 //!
 //! # Diagnostics
 //!
-//! For each pool there are `pools/NAME/live`, `idle`, `waiting`, `misses` and `rejected`, as
-//! [`Stats`](pool_core::Stats) describes them. `NAME` is the pool's name, with `_` for any `/`, or its
-//! type's full name if an earlier pool has that.
+//! Each pool has the diagnostics `pools/NAME/live`, `idle`, `waiting`, `misses` and `rejected`,
+//! which [`Stats`](pool_core::Stats) describes. `NAME` is the pool's name, with each `/` replaced
+//! by `_`. If an earlier pool has the same name, `NAME` is the type's full name instead.
 
 #![warn(missing_debug_implementations)]
 

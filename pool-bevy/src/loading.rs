@@ -1,4 +1,4 @@
-//! Prewarming, a frame's share at a time.
+//! Prewarming the pools, either at once or spread over several frames.
 
 use bevy_ecs::prelude::*;
 use pool_core::Progress;
@@ -8,7 +8,8 @@ use crate::Pools;
 
 /// How far the prewarming of all pools has come.
 ///
-/// It starts again when a pool is added or configured, or a prefab that is to be prewarmed.
+/// Prewarming starts again when a pool is added or configured, and when a prefab that needs
+/// prewarming is added.
 #[derive(Resource, Debug)]
 pub struct PoolLoading {
     /// The most objects that are built in one frame.
@@ -18,25 +19,27 @@ pub struct PoolLoading {
 }
 
 impl PoolLoading {
-    /// The objects built and asked for, as of the last [`PoolSystems::Load`](crate::PoolSystems::Load).
+    /// How many objects have been built and how many are wanted, as of the last
+    /// [`PoolSystems::Load`](crate::PoolSystems::Load).
     #[must_use]
     pub fn progress(&self) -> Progress {
         self.progress
     }
 
-    /// Whether nothing is left to build. It is `false` until that has been checked.
+    /// Whether nothing is left to build. It is `false` until the plugin has checked the pools.
     #[must_use]
     pub fn is_done(&self) -> bool {
         self.is_done
     }
 
-    /// Builds whatever is missing again: after a `trim_to`, say.
+    /// Makes the plugin prewarm again, to build whatever is missing. Call it after a `trim_to`, for
+    /// example.
     pub fn restart(&mut self) {
         self.is_done = false;
     }
 }
 
-/// It has no budget: everything is built at once.
+/// The default budget is unlimited, so everything is built at once.
 impl Default for PoolLoading {
     fn default() -> Self {
         Self { budget: usize::MAX, progress: Progress::default(), is_done: false }
@@ -53,7 +56,8 @@ pub(crate) fn load(world: &mut World) {
     *world.resource_mut() = PoolLoading { budget, progress, is_done: progress.is_done() };
 }
 
-/// With no budget to keep to, even `Startup` finds its pools warm.
+/// Prewarms before `Startup` if the budget is unlimited, so that even startup systems find their
+/// pools warm.
 pub(crate) fn load_early(world: &mut World) {
     if world.resource::<PoolLoading>().budget == usize::MAX {
         load(world);

@@ -1,4 +1,4 @@
-//! What runs when.
+//! `PoolPlugin`, its system sets, and the schedules that they run in.
 
 use bevy_app::prelude::*;
 use bevy_app::{MainScheduleOrder, SubApp};
@@ -10,15 +10,17 @@ use pool_core::host::Host;
 
 use crate::{PoolLoading, PoolSettings, Pools, loading, settings};
 
-/// Ticks, settles, prewarms, configures and measures the pools that [`PoolAppExt`](crate::PoolAppExt)
-/// adds. It needs Bevy's `TimePlugin`, which `DefaultPlugins` and `MinimalPlugins` have.
+/// Ticks, settles, prewarms, configures and measures the pools that
+/// [`PoolAppExt`](crate::PoolAppExt) adds. It needs Bevy's `TimePlugin`, which `DefaultPlugins` and
+/// `MinimalPlugins` have.
 ///
-/// By default it ticks before `Update`, by virtual time, so the pools pause and slow down with the game.
+/// By default it ticks before `Update`, by virtual time, so the pools pause and slow down with the
+/// game.
 ///
 /// # Panics
 ///
-/// Its systems fail, which by default panics, if there is no `Time`, or if an object leaves with a
-/// child whose pool was never added.
+/// The plugin's systems fail if there is no `Time`, or if a released object has a child whose pool
+/// was never added. By default, Bevy panics on such a failure.
 #[derive(Clone, Debug, Default)]
 pub struct PoolPlugin {
     pace: Pace,
@@ -41,8 +43,8 @@ impl PoolPlugin {
         Self { pace: Pace::Fixed, ..Self::default() }
     }
 
-    /// Ticks and then settles in this schedule, and nowhere else: for a rollback crate's own. The step is
-    /// that of `Time` while the schedule runs.
+    /// Ticks and then settles in this schedule, and nowhere else. Use it with the schedule of a
+    /// rollback crate. The step is the delta that `Time` has while the schedule runs.
     ///
     /// Put your systems after [`PoolSystems::Tick`] and before [`PoolSystems::Settle`].
     #[must_use]
@@ -50,46 +52,49 @@ impl PoolPlugin {
         Self { pace: Pace::In(label.intern()), ..Self::default() }
     }
 
-    /// Builds at most so many objects in a frame, and shows the progress in [`PoolLoading`]. Without
-    /// this, all are built before `Startup` and the first `OnEnter`.
+    /// Builds at most this number of `objects` in each frame, and shows the progress in
+    /// [`PoolLoading`]. Without a budget, all objects are built before `Startup` and the first
+    /// `OnEnter`.
     #[must_use]
     pub fn with_loading_budget(self, objects: usize) -> Self {
         Self { loading_budget: Some(objects), ..self }
     }
 
-    /// Applies `config` before any pool is prewarmed. An entry for a pool that is
-    /// [inserted](Pools::insert) later is applied then, and until then it is the
-    /// [error](PoolSettings::error).
+    /// Applies `config` before any pool is prewarmed. An entry for a pool that does not exist yet
+    /// is applied when that pool is [inserted](Pools::insert). Until then, the entry is reported as
+    /// the [error](PoolSettings::error).
     #[must_use]
     pub fn with_config(self, config: RegistryConfig) -> Self {
         Self { config: Some(config), ..self }
     }
 }
 
-/// The plugin's systems. Each has the world to itself, so they are exempt from
-/// ambiguity detection: order your own against them where it matters.
+/// The plugin's systems. Each has exclusive access to the world, so they are exempt from ambiguity
+/// detection. Order your own systems against them where the order matters.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum PoolSystems {
-    /// Applies a config from [`PoolSettings`]: before the first `OnEnter`, and in `PreStartup` and
-    /// `PreUpdate`.
+    /// Applies a config from [`PoolSettings`]. It runs before the first `OnEnter`, and in
+    /// `PreStartup` and `PreUpdate`.
     Configure,
-    /// Prewarms: before the first `OnEnter`, and in `PreStartup` and `PreUpdate`.
+    /// Prewarms the pools. It runs before the first `OnEnter`, and in `PreStartup` and `PreUpdate`.
     Load,
-    /// Ticks every pool but the `manual` ones, and releases the children of all that has left: in
-    /// `PreUpdate`, or in `FixedPreUpdate` for [`PoolPlugin::fixed`].
+    /// Ticks every pool but the `manual` ones, and releases the children of all released objects.
+    /// It runs in `PreUpdate`, or in `FixedPreUpdate` for [`PoolPlugin::fixed`].
     Tick,
-    /// Releases the children of what your systems have released: in `PostUpdate`, and in
-    /// `FixedPostUpdate` too for [`PoolPlugin::fixed`]. A drain after it sees all that left in the frame.
+    /// Releases the children of the objects that your systems have released. It runs in
+    /// `PostUpdate`, and also in `FixedPostUpdate` for [`PoolPlugin::fixed`]. A drain that runs
+    /// after it sees everything that was released in the frame.
     Settle,
-    /// Publishes the diagnostics: in `Last`.
+    /// Publishes the diagnostics. It runs in `Last`.
     Diagnostics,
-    /// Rewrites the mesh of each `PoolSprites`: in `PostUpdate`, right after `Settle`.
+    /// Rewrites the mesh of each `PoolSprites`. It runs in `PostUpdate`, right after `Settle`.
     #[cfg(feature = "sprites")]
     Draw,
 }
 
-/// Bevy enters the first state before `PreStartup`, so this comes before both.
+/// The very first schedule. `PreStartup` is too late for the first `OnEnter`, because Bevy enters
+/// the first state before it.
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 struct BeforeStartup;
 
@@ -141,7 +146,8 @@ impl Plugin for PoolPlugin {
     }
 }
 
-/// Warns once, as the sub-app begins to run, if it has pools and no plugin.
+/// Adds a system that warns if this sub-app, which has pools, has no `PoolPlugin`. The system runs
+/// once, when the sub-app first runs.
 pub(crate) fn expect_plugin(app: &mut SubApp) {
     #[derive(Resource)]
     struct Expected;

@@ -1,4 +1,4 @@
-//! One pool as a resource.
+//! `Pooled`, which is one pool as a resource, and `PoolAppExt`, which adds it to an app.
 
 use std::fmt;
 use std::ops::{Deref, DerefMut};
@@ -37,18 +37,19 @@ impl<T: Send + Sync> fmt::Debug for Pooled<T> {
     }
 }
 
-/// Adds pools to an app, before or after the [`PoolPlugin`](crate::PoolPlugin). They are ticked in the
-/// order added. If a `SubApp` runs with no plugin of its own, Bevy's error handler logs a warning.
+/// Adds pools to an app, before or after the [`PoolPlugin`](crate::PoolPlugin). The pools are
+/// ticked in the order in which they were added. If a `SubApp` has pools but no plugin of its own,
+/// Bevy's error handler logs a warning.
 pub trait PoolAppExt: sealed::Sealed {
-    /// Adds the type's pool, with the settings in its `#[pool(..)]`, unless it has one. The plugin
-    /// prewarms it.
+    /// Adds the type's pool, with the settings in its `#[pool(..)]`, unless the app already has
+    /// one. The plugin prewarms it.
     ///
     /// # Panics
     ///
     /// Where [`Pool::new`] does.
     fn init_pool<T: Poolable + Fresh + Send + Sync>(&mut self) -> &mut Self;
 
-    /// Makes `pool` the type's pool, in place of any other. Build it
+    /// Makes `pool` the type's pool, and replaces any earlier one. Build it
     /// [`lazy`](pool_core::PoolBuilder::lazy) to leave its prewarming to the plugin.
     fn insert_pool<T: Poolable + Send + Sync>(&mut self, pool: Pool<T>) -> &mut Self;
 }

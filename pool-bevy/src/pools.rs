@@ -1,4 +1,4 @@
-//! All the pools of a world.
+//! `Pools`, which makes all the pools of a world into a `Host`.
 
 use std::any::TypeId;
 use std::collections::hash_map::{Entry, HashMap};
@@ -12,7 +12,8 @@ use pool_core::{Pool, Poolable};
 use crate::diagnostics::PoolDiagnostics;
 use crate::{PoolLoading, Pooled, settings};
 
-/// The pools that have been added, in order. A clone is cheap, and leaves the world free to lend them.
+/// The pools that have been added, in order. `Pools` keeps a cheap clone of this list, so that it
+/// can read the list while it borrows a pool from the world.
 #[derive(Resource, Clone, Default)]
 struct Roster(Arc<Members>);
 
@@ -31,14 +32,16 @@ struct Member {
     diagnostics: PoolDiagnostics,
 }
 
-/// A child that had no pool, until a system reports it.
+/// Records that a released owner had a child with no pool. The resource stays until a system
+/// reports the error.
 #[derive(Resource)]
 struct MissingPool {
     owner: String,
     child: String,
 }
 
-/// All the pools of a [`World`], with the calls of a [`Host`]: in an exclusive system or a command.
+/// All the pools of a [`World`], with the calls of a [`Host`]. Use it in an exclusive system or a
+/// command.
 ///
 /// ```
 /// use bevy_ecs::prelude::*;
@@ -64,8 +67,8 @@ impl<'w> Pools<'w> {
         Self { roster: world.get_resource().cloned().unwrap_or_default(), world }
     }
 
-    /// Like [`insert_pool`](crate::PoolAppExt::insert_pool), while the app runs: for a factory that
-    /// needs an asset.
+    /// Like [`insert_pool`](crate::PoolAppExt::insert_pool), but while the app runs. Use it for a
+    /// pool whose factory needs an asset.
     pub fn insert<T: Poolable + Send + Sync>(&mut self, mut pool: Pool<T>) {
         let (world, members) = (&mut *self.world, Arc::make_mut(&mut self.roster.0));
         if members.is_tracing {
@@ -101,7 +104,7 @@ impl<'w> Pools<'w> {
         }
     }
 
-    /// Fails if a child has had no pool since the last call.
+    /// Fails if, since the last call, a child could not be released because it had no pool.
     pub(crate) fn check_children(&mut self) -> Result {
         let Some(MissingPool { owner, child }) = self.world.remove_resource() else {
             return Ok(());

@@ -1,4 +1,4 @@
-//! Applying a config.
+//! `PoolSettings`, and the systems that apply its config to the pools.
 
 use std::mem;
 
@@ -8,22 +8,25 @@ use pool_core::{PoolConfig, RegistryConfig, RegistryError};
 
 use crate::{PoolLoading, Pools};
 
-/// Takes a [`RegistryConfig`] from any system, such as one that reloads a file.
+/// The resource through which any system, such as one that reloads a file, can apply a
+/// [`RegistryConfig`].
 #[derive(Resource, Debug, Default)]
 pub struct PoolSettings {
     pending: Option<RegistryConfig>,
-    /// Whether that is the plugin's own, whose entries may wait for their pools.
+    /// Whether the config came from `PoolPlugin::with_config`. Only the entries of that config may
+    /// wait for pools that do not exist yet.
     may_wait: bool,
-    /// Those that do, until another config is applied.
+    /// The entries that are waiting for their pools. Applying another config discards them.
     waiting: RegistryConfig,
     error: Option<RegistryError>,
     is_error_new: bool,
 }
 
 impl PoolSettings {
-    /// Has the next [`PoolSystems::Configure`](crate::PoolSystems::Configure) apply `config`, in
-    /// place of any that still waits. If it is refused, as for a pool that is not there yet, no
-    /// pool changes, and Bevy's error handler logs why.
+    /// Queues `config` for the next [`PoolSystems::Configure`](crate::PoolSystems::Configure), and
+    /// replaces any config that is still queued. If the config is refused, no pool changes, and
+    /// Bevy's error handler logs why. That happens, for example, if it names a pool that does not
+    /// exist yet.
     pub fn apply(&mut self, config: RegistryConfig) {
         (self.pending, self.may_wait) = (Some(config), false);
     }
@@ -32,15 +35,16 @@ impl PoolSettings {
         (self.pending, self.may_wait) = (Some(config), true);
     }
 
-    /// Why the last config was refused, if it was, or which entry of the
-    /// [first](crate::PoolPlugin::with_config) still waits for its pool.
+    /// Why the last config was refused, if it was. It also reports an entry of the [plugin's
+    /// config](crate::PoolPlugin::with_config) that is still waiting for its pool.
     #[must_use]
     pub fn error(&self) -> Option<&RegistryError> {
         self.error.as_ref()
     }
 }
 
-/// In other frames, no system need wait while `configure` has the world to itself.
+/// Whether `configure` has work to do. It is an exclusive system, so skipping it in other frames
+/// saves the other systems from waiting for it.
 pub(crate) fn is_pending(settings: Res<PoolSettings>) -> bool {
     settings.pending.is_some() || settings.is_error_new
 }
@@ -60,12 +64,14 @@ pub(crate) fn configure(world: &mut World) -> Result {
     })
 }
 
-/// The config stays pending, for a pool that is replaced before `PreStartup` has come to it.
+/// Applies the config before the first `OnEnter`. The config stays pending, so that `PreStartup`
+/// applies it again, in case a pool has been replaced by then.
 pub(crate) fn configure_first(world: &mut World) {
     world.resource_scope(|world, mut settings: Mut<PoolSettings>| settings.try_pending(world));
 }
 
-/// A config that is refused is tried again in the first frame, since the pools may have changed by then.
+/// Applies the config in `PreStartup`. If it is refused, it is tried again in the first frame,
+/// because the pools may have changed by then.
 pub(crate) fn configure_early(world: &mut World) {
     world.resource_scope(|world, mut settings: Mut<PoolSettings>| {
         if settings.try_pending(world) {
@@ -74,7 +80,7 @@ pub(crate) fn configure_early(world: &mut World) {
     });
 }
 
-/// Gives a pool that has just been inserted the entry that waits for it, if any.
+/// Applies the waiting entry, if there is one, to a pool that has just been inserted.
 pub(crate) fn configure_newcomer(world: &mut World) {
     world.try_resource_scope(|world, mut settings: Mut<PoolSettings>| {
         let (known, unknown) = split(world, &settings.waiting);
@@ -85,7 +91,7 @@ pub(crate) fn configure_newcomer(world: &mut World) {
     });
 }
 
-/// The entries whose pools are there, and the others.
+/// Splits `config` into the entries whose pools exist, and the others.
 fn split(world: &mut World, config: &RegistryConfig) -> (RegistryConfig, RegistryConfig) {
     let (mut known, mut unknown) = <(RegistryConfig, RegistryConfig)>::default();
     (unknown.pools, known.pools) =
@@ -93,14 +99,16 @@ fn split(world: &mut World, config: &RegistryConfig) -> (RegistryConfig, Registr
     (known, unknown)
 }
 
-/// The error for a pool that is not there. An empty entry changes nothing in one that is.
+/// Returns the `UnknownPool` error if no pool has this name. It finds out by applying an empty
+/// entry, which changes nothing if the pool exists.
 fn lacks(world: &mut World, pool: &str) -> Option<RegistryError> {
     let outcome = Pools::new(world).configure(&RegistryConfig::new().pool(pool, PoolConfig::new()));
     outcome.err().filter(|it| matches!(it, RegistryError::UnknownPool { .. }))
 }
 
 impl PoolSettings {
-    /// Returns whether it was applied, but for the entries that wait.
+    /// Tries to apply the pending config, and returns whether it was applied. Entries that are left
+    /// waiting for their pools do not count as a failure.
     fn try_pending(&mut self, world: &mut World) -> bool {
         let Some(config) = self.pending.clone() else { return false };
         let (known, unknown) =

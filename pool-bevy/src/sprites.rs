@@ -21,15 +21,17 @@ use crate::{PoolSystems, Pooled};
 /// How [`PoolSprites`] draws one object. Needs the `sprites` feature.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Quad {
-    /// Its centre, in the entity's space.
+    /// The quad's centre, in the entity's space.
     pub position: Vec2,
-    /// About its centre, anticlockwise.
+    /// The rotation about the centre, anticlockwise.
     pub rotation: Rot2,
-    /// Its width and height. Zero hides it, and a negative one flips it.
+    /// The width and height. A size of zero hides the quad, and a negative size flips it.
     pub size: Vec2,
-    /// It tints the image. Converting a `Color` is slow, so do that once and not for each object.
+    /// The colour that tints the image. Converting a `Color` is slow, so do that once and not for
+    /// each object.
     pub color: LinearRgba,
-    /// The part of the image: from (0, 0) at its top left to (1, 1) at its bottom right.
+    /// The part of the image to draw. The image's top left is (0, 0), and its bottom right is (1,
+    /// 1).
     pub uv: Rect,
 }
 
@@ -50,10 +52,12 @@ impl Default for Quad {
 
 /// Makes its entity draw every live object of one pool. Needs the `sprites` feature.
 ///
-/// They are one `Mesh2d`, which [`PoolSystems::Draw`] rewrites in its own buffers in every frame,
-/// unless the entity is `Hidden`. None is culled. The entity's `Transform` and `Visibility` apply to
-/// them all, and later objects cover earlier ones: a release reorders a packed pool, so make a type
-/// whose objects overlap `in_place`.
+/// All the objects are in one `Mesh2d`. [`PoolSystems::Draw`] rewrites the mesh in every frame and
+/// reuses its buffers, unless the entity is `Hidden`. No object is culled. The entity's `Transform`
+/// and `Visibility` apply to them all.
+///
+/// Later objects cover earlier ones. A release reorders a packed pool, so mark the type `in_place`
+/// if its objects overlap.
 ///
 /// ```
 /// # use bevy_asset::Handle;
@@ -80,12 +84,13 @@ pub struct PoolSprites {
     type_name: &'static str,
 }
 
-/// Returns whether the pool is there.
+/// Writes a quad for each live object of a pool. Returns whether the pool exists.
 type WritePool = dyn Fn(&World, &mut Vertices) -> bool + Send + Sync;
 
 impl PoolSprites {
-    /// Draws each `T` as the `quad` that it gives for it. While there is no such pool it draws nothing,
-    /// and if it begins so, Bevy's error handler logs a warning.
+    /// Draws each live `T` as the quad that `quad` returns for it. While there is no pool of `T`,
+    /// it draws nothing. If the pool is missing at the first draw, Bevy's error handler logs a
+    /// warning.
     #[must_use]
     pub fn new<T: Poolable + Send + Sync>(
         image: Handle<Image>,
@@ -106,7 +111,7 @@ impl fmt::Debug for PoolSprites {
     }
 }
 
-// Nearly all the time goes on Bevy's copies of the mesh, so its vertices are small.
+// Nearly all the time is spent on Bevy's copies of the mesh, so the vertex formats are small.
 const POSITION: MeshVertexAttribute =
     MeshVertexAttribute { format: VertexFormat::Float32x2, ..Mesh::ATTRIBUTE_POSITION };
 const UV: MeshVertexAttribute =
@@ -114,7 +119,7 @@ const UV: MeshVertexAttribute =
 const COLOR: MeshVertexAttribute =
     MeshVertexAttribute { format: VertexFormat::Float16x4, ..Mesh::ATTRIBUTE_COLOR };
 
-/// A mesh's buffers, while they are out of it.
+/// A mesh's vertex buffers, taken out of the mesh to be rewritten.
 #[derive(Default)]
 struct Vertices {
     positions: Vec<[f32; 2]>,
@@ -123,7 +128,7 @@ struct Vertices {
 }
 
 impl Vertices {
-    /// Anticlockwise from the bottom left.
+    /// Adds the quad's four corners, anticlockwise from the bottom left.
     #[inline(always)]
     fn push(&mut self, Quad { position, rotation, size, color, uv }: Quad) {
         let (right, up) = (rotation * Vec2::X * size.x / 2.0, rotation * Vec2::Y * size.y / 2.0);
@@ -134,7 +139,7 @@ impl Vertices {
         self.colors.extend([color.to_f32_array().map(f16::from_f32); 4]);
     }
 
-    /// They are empty, and keep their memory.
+    /// Takes the buffers out of `mesh` and clears them, so that their memory is reused.
     fn take_from(mesh: &mut Mesh) -> Self {
         let mut take = |attribute: MeshVertexAttribute| mesh.remove_attribute(attribute);
         match (take(POSITION), take(UV), take(COLOR)) {
@@ -153,7 +158,7 @@ impl Vertices {
     }
 
     fn put_in(mut self, mesh: &mut Mesh) {
-        // Bevy warns of a mesh with no vertices in every frame.
+        // Bevy warns in every frame about a mesh with no vertices, so add an invisible quad.
         if self.positions.is_empty() {
             self.push(Quad { size: Vec2::ZERO, ..Quad::default() });
         }

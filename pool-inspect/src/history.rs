@@ -1,4 +1,4 @@
-//! One pool's last minute.
+//! The history of one pool's counts over the last minute.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -9,10 +9,11 @@ use serde::Serialize;
 pub(crate) const SAMPLE_TIME: Duration = Duration::from_millis(500);
 const SAMPLES: usize = 120;
 
-/// All the looks in one [`SAMPLE_TIME`].
+/// A summary of all the readings of a pool's counts in one [`SAMPLE_TIME`].
 #[derive(Clone, Copy, Default, Serialize)]
 pub(crate) struct Sample {
-    /// The most that were seen, and how many were `idle` then.
+    /// The highest number of live objects that was seen. `idle` is the number of idle objects at
+    /// that moment.
     pub(crate) live: usize,
     pub(crate) idle: usize,
     pub(crate) waiting: usize,
@@ -26,16 +27,18 @@ pub(crate) struct Sample {
 }
 
 pub(crate) struct History {
-    /// Oldest first. The last is still being added to.
+    /// The samples, oldest first. The last one is still being added to.
     pub(crate) samples: VecDeque<Sample>,
     /// The misses, rejections, evictions and releases so far.
     totals: [u64; 4],
-    /// The peak so far, once it has been seen.
+    /// The pool's `peak_live` at the previous reading, or `None` before the first.
     peak: Option<usize>,
 }
 
 impl History {
-    /// What a young pool has counted so far is news. What an old one has is not.
+    /// Starts a history. If the pool has been ticked for less than a minute, the events that it has
+    /// counted so far are recent, and go into the first sample. For an older pool they are left
+    /// out.
     pub(crate) fn new(counts: &PoolCounts) -> Self {
         let totals =
             if counts.clock < SAMPLE_TIME * SAMPLES as u32 { [0; 4] } else { totals_of(counts) };

@@ -1,7 +1,8 @@
-//! One request and its response.
+//! A minimal HTTP server's work on one connection: reading a request and writing its response.
 //!
-//! `httparse` reads the request. Whole servers with no async runtime either read a header of any length,
-//! or can neither cut off a stuck client nor give their port back.
+//! `httparse` parses the request. No complete server crate is used, because those without an async
+//! runtime fall short. They either accept a header of any length, or can neither disconnect a stuck
+//! client nor free their port.
 
 use std::borrow::Cow;
 use std::io::{self, Read, Write};
@@ -10,7 +11,8 @@ use std::time::Duration;
 
 use httparse::{EMPTY_HEADER, Error, Request, Status};
 
-/// A browser sends every cookie that any program on `localhost` has set.
+/// The limit on the request line and headers, in bytes. It is generous, because a browser sends
+/// every cookie that any program on `localhost` has set.
 const LONGEST_HEAD: usize = 32 * 1024;
 const TIMEOUT: Duration = Duration::from_secs(5);
 
@@ -47,12 +49,14 @@ pub(crate) fn serve(
         body.len()
     );
     stream.write_all(response.as_bytes())?;
-    // Closing with input unread would reset the connection, and might lose the response.
+    // Read the rest of the input. Closing with unread input would reset the connection, and the
+    // client might lose the response.
     stream.shutdown(Shutdown::Write)?;
     io::copy(&mut stream.take(1 << 20), &mut io::sink()).map(drop)
 }
 
-/// No request has a body that matters.
+/// Reads the request line and headers, and returns the response. It ignores the body, which no
+/// route needs.
 fn read(
     mut stream: &TcpStream,
     respond: impl Fn(&Request<'_, '_>) -> Response,

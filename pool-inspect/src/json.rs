@@ -1,4 +1,4 @@
-//! The game's state, as the page reads it.
+//! Converting the game's state to the JSON that the page reads.
 
 use pool_core::__private::{PoolFacts, suggested_config};
 use pool_core::WhenFull;
@@ -45,7 +45,7 @@ fn pool(facts: &PoolFacts, samples: &[Sample]) -> Value {
     })
 }
 
-/// As an attribute would have them.
+/// The pool's settings, written as they would be in `#[pool(..)]`.
 fn settings_of(facts: &PoolFacts) -> Vec<String> {
     let settings = [
         Some(format!("prewarm = {}", facts.prewarm)),

@@ -1,5 +1,6 @@
-//! Watch a running game's [`pool_core`] pools in a browser: how full they are, what is in them, and which
-//! line leaks. The game serves the page itself, so it suits any engine, and a server with no screen.
+//! Watch a running game's [`pool_core`] pools in a browser: how full they are, what is in them, and
+//! which line leaks. The game serves the page itself, so it suits any engine, and a server with no
+//! screen.
 //!
 //! ```
 //! use pool_core::Registry;
@@ -15,8 +16,8 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 //!
-//! The page shows the fields of a type that lists `Debug` in `#[pool(implements(..))]`. All that it can
-//! change is whether the pools [trace](pool_core::RegistryOf::trace).
+//! The page shows an object's fields if its type lists `Debug` in `#[pool(implements(..))]`. The
+//! only thing that the page can change is whether the pools [trace](pool_core::RegistryOf::trace).
 
 #![warn(missing_debug_implementations)]
 
@@ -39,7 +40,8 @@ use crate::link::GameEnd;
 use crate::server::Server;
 use crate::state::Observer;
 
-/// In the frames between, and however many pages ask, the game only reads the clock.
+/// The shortest time between two looks at the pools. In the frames between them, `frame` only reads
+/// the clock, however many pages are open.
 const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
 
 /// Serves the page, on threads of its own, until it is dropped.
@@ -52,33 +54,34 @@ pub struct Inspector {
 
 impl Inspector {
     /// Listens at an `address` such as `127.0.0.1:7878` or `localhost:7878`. Port 0 takes any free
-    /// one, but with a fixed port an open page finds the game again when that restarts.
+    /// port. With a fixed port, though, an open page reconnects when the game restarts.
     ///
     /// # Errors
     ///
-    /// If the address is malformed or not a loopback one, or if its port is taken. The message names it.
+    /// If the address is malformed or is not a loopback address, or if its port is taken. The
+    /// message names the address.
     pub fn serve(address: impl fmt::Display) -> io::Result<Self> {
         let (link, page_end) = link::new();
         let server = Server::start(&address.to_string(), page_end)?;
         Ok(Self { link, server, observer: Observer::default(), next_look: Instant::now() })
     }
 
-    /// Where to point a browser: `http://127.0.0.1:7878`.
+    /// The URL to open in a browser, such as `http://127.0.0.1:7878`.
     #[must_use]
     pub fn url(&self) -> String {
         format!("http://{}", self.server.address)
     }
 
-    /// Notes the pools' counts, and answers an open page. Call it once a frame, with a registry or any
-    /// [`Host`]. It never waits for the network.
+    /// Records the pools' counts, and answers an open page. Call it once a frame, with a registry
+    /// or any [`Host`]. It never waits for the network.
     ///
-    /// It looks at the pools up to 20 times a second, so the chart can miss a shorter spike, unless
-    /// that is a new peak. With no page open a look is O(pools), and allocates only when it meets a
-    /// new pool.
+    /// It looks at the pools up to 20 times a second. The chart can miss a spike that falls between
+    /// two looks, unless the spike is a new peak. With no page open, a look is O(pools), and
+    /// allocates only when it finds a new pool.
     ///
-    /// A page asks twice a second, for the counts and 25 objects. While the pools trace, an answer
-    /// also searches for leaks, in O(live), but so seldom that this takes at most a fiftieth of the
-    /// game's time.
+    /// An open page asks for the counts and 25 objects twice a second. While the pools trace, an
+    /// answer may also search for leaks, which is O(live). The searches are spaced out to take at
+    /// most 2% of the game's time.
     pub fn frame(&mut self, pools: &mut (impl Host + ?Sized)) {
         let now = Instant::now();
         if now < self.next_look {
@@ -95,11 +98,12 @@ impl Inspector {
         self.next_look = Instant::now() + BETWEEN_LOOKS;
     }
 
-    /// Like [`frame`](Self::frame), for [the singleton](pool_core::global). It locks each pool in turn.
+    /// Like [`frame`](Self::frame), for [the singleton](pool_core::global). It locks each pool in
+    /// turn.
     ///
     /// # Panics
     ///
-    /// If this thread holds one of them.
+    /// If this thread holds one of the singleton's pools.
     pub fn frame_global(&mut self) {
         self.frame(&mut pool_core::__private::singleton());
     }

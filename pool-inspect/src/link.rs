@@ -1,4 +1,5 @@
-//! All that passes between the game's thread and the server's. The game's end never waits.
+//! The channel between the game's thread and the server's threads. The page sends questions and the
+//! game answers them. The game's end never blocks.
 
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::sync::{Arc, Mutex};
@@ -7,12 +8,12 @@ use std::time::{Duration, Instant};
 
 use crate::state::{Query, State};
 
-/// A game that has not answered by then counts as paused.
+/// How long to wait for an answer. A game that takes longer counts as paused.
 const PATIENCE: Duration = Duration::from_secs(1);
 const BETWEEN_CHECKS: Duration = Duration::from_millis(5);
 const MOST_QUESTIONS: usize = 16;
 
-/// Where the page has put the switch for tracing, until the game has seen that.
+/// The page's request to turn tracing on or off. It is `None` again once the game has taken it.
 type Switch = Arc<Mutex<Option<bool>>>;
 
 pub(crate) struct Question {
@@ -23,13 +24,14 @@ pub(crate) struct Question {
 
 impl Question {
     pub(crate) fn answer(self, state: State) {
-        // The page may have gone.
+        // The server may have stopped waiting for this answer, so ignore a failure.
         _ = self.reply.try_send(state);
     }
 }
 
 pub(crate) struct GameEnd {
-    /// The mutex is never locked: it only makes an `Inspector` `Sync`, as an engine's resource must be.
+    /// The mutex is never locked. It is here only to make `Inspector` `Sync`, as an engine's
+    /// resource must be.
     questions: Mutex<Receiver<Question>>,
     switch: Switch,
 }
@@ -51,7 +53,7 @@ impl GameEnd {
         self.switch.try_lock().ok()?.take()
     }
 
-    /// Passes by those that were given up during a pause.
+    /// The next question to answer. It skips those that timed out while the game was paused.
     pub(crate) fn next_question(&mut self, now: Instant) -> Option<Question> {
         self.questions.get_mut().ok()?.try_iter().find(|it| now < it.deadline)
     }
@@ -62,12 +64,13 @@ impl PageEnd {
         *self.switch.lock().expect("nothing panics with this lock") = Some(is_on);
     }
 
-    /// `None` if the game is paused.
+    /// Asks the game for its state, and waits for the answer. Returns `None` if the game is paused.
     pub(crate) fn ask(&self, query: Query) -> Option<State> {
         let (reply, answer) = mpsc::sync_channel(1);
         let deadline = Instant::now() + PATIENCE;
         self.questions.try_send(Question { query, deadline, reply }).ok()?;
-        // If this waited on the channel, the game would wake it, and might lose its core to it.
+        // Poll instead of blocking on the channel. Otherwise the game's thread would wake this one,
+        // and might lose its core to it.
         while Instant::now() < deadline {
             thread::sleep(BETWEEN_CHECKS);
             if let Ok(state) = answer.try_recv() {

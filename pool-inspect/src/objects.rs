@@ -1,4 +1,4 @@
-//! A page of one pool's objects.
+//! Reading one page of the list of a pool's objects.
 
 use std::fmt::{self, Debug, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -10,13 +10,14 @@ use serde::Serialize;
 const OBJECTS_PER_PAGE: usize = 25;
 const MOST_CHILDREN: usize = 8;
 const LONGEST_FIELDS: usize = 2000;
-/// After so many objects whose `Debug` panics, a pool's is not called again.
+/// Once `Debug` has panicked for this number of objects in a pool, it is not called again for that
+/// pool.
 const MOST_PANICS: usize = 8;
 
 #[derive(Serialize)]
 pub(crate) struct Page {
     objects: Vec<Object>,
-    /// Where the next page begins, if there is one.
+    /// The slot at which the next page begins, if there is a next page.
     next_slot: Option<u32>,
 }
 
@@ -28,13 +29,14 @@ struct Object {
     seconds_left: Option<f64>,
     site: Option<String>,
     age: Option<f64>,
-    /// The first few.
+    /// The first `MOST_CHILDREN` children.
     children: Vec<String>,
     child_count: usize,
     fields: Option<String>,
 }
 
-/// Each panic prints a message and takes long, so those objects are remembered.
+/// Reads the objects of one pool. It remembers those whose `Debug` panicked and does not format
+/// them again, because each panic is slow and prints a message.
 #[derive(Default)]
 pub(crate) struct Reader {
     panicked: Vec<Handle<()>>,
@@ -82,7 +84,8 @@ impl Reader {
     }
 }
 
-/// Fails once it is full, which stops the formatting.
+/// A string that holds about `LONGEST_FIELDS` bytes. Writing fails once it is full, which stops the
+/// formatting.
 struct Clipped(String);
 
 impl Write for Clipped {

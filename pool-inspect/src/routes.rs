@@ -1,4 +1,4 @@
-//! Who may ask for what.
+//! The server's routes, and the checks that keep other websites from using them.
 
 use std::net::IpAddr;
 use std::str::FromStr;
@@ -22,7 +22,8 @@ const FILES: [(&str, &str, &str); 5] = [
 const FORBIDDEN: &str = "403 Forbidden";
 
 pub(crate) fn respond(request: &Request<'_, '_>, link: &PageEnd) -> Response {
-    // Another site can point its own name at this machine, but its requests then carry that name.
+    // Guard against DNS rebinding. Another site can point its own name at this machine, but its
+    // requests then carry that name in `Host`.
     let Some(host) = header(request, "host").filter(|it| is_loopback(it)) else {
         return Response::refusal(FORBIDDEN, "open this page at `localhost` or `127.0.0.1`");
     };
@@ -45,7 +46,7 @@ pub(crate) fn respond(request: &Request<'_, '_>, link: &PageEnd) -> Response {
     }
 }
 
-/// It is `null` while the game is paused.
+/// Responds with the game's state as JSON, or with `null` while the game is paused.
 fn state(query: &str, link: &PageEnd) -> Response {
     let query = Query {
         pool: parameter(query, "pool="),
@@ -59,13 +60,14 @@ fn parameter<T: FromStr + Default>(query: &str, name: &str) -> T {
     query.split('&').find_map(|it| it.strip_prefix(name)?.parse().ok()).unwrap_or_default()
 }
 
-/// Its value, if it has exactly one.
+/// The header's value, if the request has that header exactly once.
 fn header<'a>(request: &Request<'_, 'a>, name: &str) -> Option<&'a str> {
     let mut found = request.headers.iter().filter(|it| it.name.eq_ignore_ascii_case(name));
     std::str::from_utf8(found.next().filter(|_| found.next().is_none())?.value).ok()
 }
 
-/// Any port will do, since a tunnel may change it.
+/// Whether a `Host` header names this machine. Any port is accepted, because a tunnel may change
+/// it.
 fn is_loopback(host: &str) -> bool {
     let name = host
         .rsplit_once(':')

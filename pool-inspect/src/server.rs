@@ -11,7 +11,8 @@ use std::time::Duration;
 use crate::link::PageEnd;
 use crate::{http, routes};
 
-/// One more cuts off the oldest, so stuck clients never keep a new one waiting.
+/// The limit on open connections. A further client disconnects the oldest, so that stuck clients
+/// never keep a new one waiting.
 const MOST_CLIENTS: usize = 32;
 
 pub(crate) struct Server {
@@ -35,11 +36,11 @@ impl Server {
     }
 }
 
-/// Frees the port before it returns.
+/// Stops the server, and frees the port before it returns.
 impl Drop for Server {
     fn drop(&mut self) {
         self.is_ending.store(true, SeqCst);
-        // Only a client wakes the listener.
+        // The listener is blocked until a client arrives, so connect to wake it.
         if TcpStream::connect_timeout(&self.address, Duration::from_secs(1)).is_ok() {
             _ = self.listening.take().map(JoinHandle::join);
         }
@@ -72,7 +73,8 @@ fn listen(listener: &TcpListener, link: &PageEnd, is_ending: &AtomicBool) {
     let mut clients = VecDeque::new();
     for stream in listener.incoming().take_while(|_| !is_ending.load(SeqCst)) {
         let Ok(stream) = stream.map(Arc::new) else {
-            // Out of file descriptors, this would fail again at once.
+            // Pause before trying again. If the process is out of file descriptors, accepting would
+            // fail again at once.
             thread::sleep(Duration::from_millis(100));
             continue;
         };

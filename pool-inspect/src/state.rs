@@ -1,4 +1,5 @@
-//! What the game notes at each look, and what it tells a page.
+//! What the game's thread records each time it looks at the pools, and the state that it sends to a
+//! page.
 
 use std::time::{Duration, Instant};
 
@@ -10,7 +11,8 @@ use crate::history::{History, SAMPLE_TIME, Sample};
 use crate::objects::{Page, Reader};
 
 const MOST_LEAKS: usize = 200;
-/// After a search for leaks, the game plays for so many times as long before the next.
+/// The pause after a search for leaks, as a multiple of the time that the search took. It limits
+/// searching to 2% of the game's time.
 const REST_AFTER_SEARCH: u32 = 49;
 
 #[derive(Clone, Copy)]
@@ -21,10 +23,11 @@ pub(crate) struct Query {
     pub(crate) older_than: Duration,
 }
 
-/// The game only copies it. The server's thread puts it [in words](crate::json).
+/// The answer to a query. The game's thread only copies the data, and leaves the [conversion to
+/// JSON](crate::json) to a server thread.
 pub(crate) struct State {
     pub(crate) pools: Vec<PoolFacts>,
-    /// For each of those.
+    /// The history of each pool, in the same order as `pools`.
     pub(crate) samples: Vec<Vec<Sample>>,
     pub(crate) page: Option<Page>,
     pub(crate) leaks: Leaks,
@@ -54,7 +57,7 @@ struct Observed {
 
 #[derive(Default)]
 pub(crate) struct Observer {
-    /// In their holder's order.
+    /// The pools, in their host's order.
     pools: Vec<Observed>,
     next_sample: Option<Instant>,
     last_tick: Option<Instant>,
@@ -66,7 +69,7 @@ impl Observer {
     pub(crate) fn observe(&mut self, pools: &(impl Host + ?Sized), now: Instant) {
         let begins_sample = self.next_sample <= Some(now);
         if begins_sample {
-            // The time of a pause is left out.
+            // After a pause, start again from now instead of catching up on the missed samples.
             let on_time = self.next_sample.map(|it| it + SAMPLE_TIME).filter(|&it| it > now);
             self.next_sample = on_time.or(Some(now + SAMPLE_TIME));
         }

@@ -1,4 +1,4 @@
-//! What is wrong with a pool, in words.
+//! The warnings that the page shows for a pool.
 
 use pool_core::__private::PoolFacts;
 use pool_core::RebuiltField;
@@ -6,7 +6,8 @@ use serde::Serialize;
 
 use crate::history::{SAMPLE_TIME, Sample};
 
-/// What looks like a leak for less than these ten seconds is only a level starting.
+/// How many samples (ten seconds' worth) a symptom must last to count as a leak. A shorter one may
+/// be just a level starting.
 const SAMPLES_TO_LEAK: usize = 20;
 const FIND_THE_LEAK: &str =
     "If that is a leak, Leaks has its line. Mend it first: no size is enough for a leak.";
@@ -15,7 +16,7 @@ const FIND_THE_LEAK: &str =
 pub(crate) struct Warning {
     title: &'static str,
     text: String,
-    /// Whether the pool may be meant to do this.
+    /// Whether this behaviour may be intended.
     is_mild: bool,
 }
 
@@ -35,7 +36,9 @@ fn total(samples: &[Sample], count: fn(&Sample) -> u64) -> Option<u64> {
     Some(samples.iter().map(count).sum()).filter(|&it| it > 0)
 }
 
-/// Its lowest count rises from each quarter of the time to the next, and ends above all of the first's.
+/// Warns if the live count keeps growing. The history is cut into quarters, and the lowest count
+/// must rise from each quarter to the next. The last quarter's lowest count must also be above
+/// every count in the first.
 fn only_grows(facts: &PoolFacts, samples: &[Sample]) -> Option<Warning> {
     let quarter = Some(samples.len()).filter(|&it| it >= SAMPLES_TO_LEAK)? / 4;
     let lows: Vec<_> = samples
@@ -96,7 +99,8 @@ fn evicts(_: &PoolFacts, samples: &[Sample]) -> Option<Warning> {
     Some(Warning { title: "is full, and recycles", text, is_mild: true })
 }
 
-/// It is mild, because a field that needs a drop may have no memory to lose.
+/// Warns about a field that is rebuilt at each release. The warning is mild, because a field that
+/// needs a drop may have no memory to lose.
 fn loses_memory(field: &RebuiltField) -> Warning {
     Warning { title: "has a field that is rebuilt", text: format!("{field}."), is_mild: true }
 }

@@ -1,4 +1,5 @@
-//! Who holds each lock, so that a wait that would never end can panic instead.
+//! Deadlock detection. It tracks which thread holds each lock, so that a wait that would never end
+//! can panic instead.
 
 use alloc::string::ToString;
 use alloc::vec::Vec;
@@ -15,13 +16,15 @@ use crate::util::sync::lock;
 /// Each blocked thread, and the lock that it waits for.
 static WAITS: Mutex<Vec<(usize, &'static Occupancy)>> = Mutex::new(Vec::new());
 
-/// Which thread holds one lock. Only that thread writes here.
+/// Records which thread holds one lock. Only the thread that holds the lock writes to it.
 ///
-/// `Relaxed` is enough: a thread sees its own writes, and sees a blocked thread's through `WAITS`.
+/// `Relaxed` is enough. A thread always sees its own writes, and the mutex of `WAITS` makes the
+/// writes of a blocked thread visible.
 pub(super) struct Occupancy {
     pool: ShortName,
     thread: AtomicUsize,
-    /// Where that thread has noted the site that it asked from.
+    /// The index at which that thread has stored the call site that took the lock. Pass it to
+    /// `this_thread::site`.
     site: AtomicUsize,
 }
 
@@ -62,7 +65,7 @@ impl Occupancy {
         }
     }
 
-    /// Runs `block`, which waits for this lock, unless it would wait for ever.
+    /// Runs `block`, which waits for this lock. Panics instead if the wait would never end.
     #[cold]
     #[track_caller]
     pub(super) fn wait<R>(&'static self, site: Site, block: impl FnOnce() -> R) -> R {
@@ -90,13 +93,15 @@ impl Occupancy {
         outcome
     }
 
-    /// The lock of this thread's that the holder of `self` is waiting for, directly or not.
+    /// Follows the chain of waits that starts at the thread that holds `self`. If the chain reaches
+    /// a lock that this thread holds, returns that lock.
     fn cycle_back_to_this_thread<'a>(&'a self, waits: &[(usize, &'a Self)]) -> Option<&'a Self> {
         let wanted_by_holder = |lock: &&Self| {
             let holder = lock.thread.load(Relaxed);
             waits.iter().find(|&&(thread, _)| thread == holder).map(|&(_, wanted)| wanted)
         };
-        // A thread that has just got its lock still seems to wait for itself, so bound the walk.
+        // A thread that has just got its lock is still in `waits`, and so seems to wait for itself.
+        // Limit the length of the chain, or this could loop for ever.
         let mut chain = iter::successors(Some(self), wanted_by_holder).take(waits.len() + 1);
         chain.find(|lock| lock.is_this_thread())
     }

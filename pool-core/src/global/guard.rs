@@ -1,4 +1,5 @@
-//! A locked pool of the singleton.
+//! `PoolGuard`, a locked pool of the singleton, and `GuardSet`, which locks several pools at once
+//! without deadlocking.
 
 use core::ops::{Deref, DerefMut};
 use core::panic::Location;
@@ -17,7 +18,8 @@ use crate::util::tuples::for_each_set;
 
 const FILLED: &str = "a guard is made only for a lock that has a pool";
 
-/// A type's process-wide [`Pool`], locked until this drops. It derefs to the pool.
+/// A type's process-wide [`Pool`], which stays locked until this guard is dropped. The guard derefs
+/// to the pool.
 ///
 /// It comes from [`Poolable::pool`](crate::Poolable::pool) or
 /// [`global::pools`](crate::global::pools), and stays on its thread.
@@ -92,9 +94,8 @@ impl<T> fmt::Debug for PoolGuard<T> {
     }
 }
 
-//~ Locking several pools at once, without ever deadlocking.
-
-/// A tuple of one to eight poolable types, for [`global::pools`](crate::global::pools). It is sealed.
+/// A tuple of one to eight poolable types, for [`global::pools`](crate::global::pools). It is
+/// sealed.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a set of pools",
     note = "write a tuple of one to eight poolable types, as in `pools::<(Bullet, Enemy)>()`"
@@ -126,10 +127,11 @@ macro_rules! guard_set {
 
 for_each_set!(guard_set, up to 8);
 
-/// Waits for one lock and tries the rest; if one is busy, lets all go and waits for that one.
+/// Takes all the locks. It waits for one, and only tries the rest. If one of those is busy, it
+/// unlocks them all and starts again by waiting for the busy one.
 ///
-/// A fixed order alone is not enough, since a hook on another thread takes a second pool in
-/// whatever order it likes.
+/// Taking the locks in a fixed order would not be enough. A hook on another thread runs with its
+/// own pool locked, and may lock any other pool.
 #[track_caller]
 fn take_all(claims: &mut [&mut dyn AnyClaim], site: Site) {
     claims.sort_unstable_by_key(|claim| claim.rank());
@@ -151,7 +153,7 @@ trait AnyClaim {
     fn rank(&self) -> usize;
     #[track_caller]
     fn wait(&mut self, site: Site);
-    /// Whether the lock is ours now.
+    /// Takes the lock if it is free. Returns whether this claim now holds it.
     fn try_take(&mut self, site: Site) -> bool;
     fn let_go(&mut self);
 }

@@ -1,4 +1,5 @@
-//! A set of locked pools: the process's own, or an isolated thread's.
+//! An *instance* is one set of pools, each behind its own lock. The process has one instance, and
+//! each call to `isolate` gives a thread another.
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
@@ -22,12 +23,15 @@ use crate::util::type_map::OrderedTypeMap;
 static PROCESS: Instance = Instance::new();
 
 std::thread_local! {
-    /// The instance that stands in for the process's on this thread.
+    /// The instance that this thread uses instead of `PROCESS`, if the thread is isolated.
     pub(super) static ISOLATED: Cell<Option<&'static Instance>> = const { Cell::new(None) };
 }
 
-/// Invariant: a lock is on the roster exactly while it has a pool. The roster's own lock is never
-/// held while waiting for a pool's, or while user code runs.
+/// A lock for each type that has been asked for, and a *roster*, which lists the locks that have a
+/// pool.
+///
+/// A lock is on the roster exactly while it has a pool. The roster's own mutex is never held while
+/// waiting for a pool's lock, or while user code runs.
 pub(crate) struct Instance {
     locks: SharedTypeMap<Box<dyn Any + Send + Sync>>,
     roster: Mutex<Roster>,
@@ -36,7 +40,8 @@ pub(crate) struct Instance {
 }
 
 struct Roster {
-    /// In order of registration. Serials are never reused, so a walk can resume after any change.
+    /// Each lock with its serial number, in order of registration. Serial numbers are never reused,
+    /// so an iteration can resume after any change to the list.
     entries: Vec<(u64, &'static dyn AnyLock)>,
     next_serial: u64,
     by_type: OrderedTypeMap<&'static dyn AnyLock>,
@@ -111,7 +116,8 @@ impl Instance {
         roster.directory.remove(id);
     }
 
-    /// The wanted locks that have pools now, in order. Pools registered meanwhile are left out.
+    /// Iterates, in order of registration, over the wanted locks that have pools now. Pools that
+    /// are registered during the iteration are left out.
     pub(super) fn listed(
         &self,
         is_wanted: impl Fn(&dyn AnyLock) -> bool,
@@ -153,7 +159,8 @@ impl Instance {
     /// Drops every pool that this thread does not hold. Returns whether none is left.
     pub(super) fn clear(&self) -> bool {
         for listed in self.listed(|listed| !listed.occupancy().is_this_thread()) {
-            // The lock is free by then, for an object whose `Drop` uses the singleton.
+            // The pool is dropped after its lock is free again, because an object's `Drop` may use
+            // the singleton.
             drop(listed.take_pool(&|| self.delist(listed)));
         }
         self.spare_tag.forget();

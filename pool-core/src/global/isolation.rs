@@ -12,10 +12,11 @@ use super::instance::{ISOLATED, Instance};
 use crate::util::guard::OnUnwind;
 use crate::util::sync::lock;
 
-/// A `PoolGuard` borrows its instance for ever, so instances are leaked, and emptied ones are reused.
+/// Empty instances, ready for reuse. An instance has to be leaked, because a `PoolGuard` borrows it
+/// for `'static`. Reusing them limits the leak.
 static SPARE: Mutex<Vec<&'static Instance>> = Mutex::new(Vec::new());
 
-/// Every isolation in force, oldest first. A thread uses its newest.
+/// Every active isolation, oldest first. Each thread uses the newest of its own.
 static IN_FORCE: Mutex<Vec<(ThreadId, &'static Instance)>> = Mutex::new(Vec::new());
 
 /// An object's `Drop` can create another pool, so emptying an instance may take a few rounds.
@@ -45,7 +46,8 @@ pub fn isolate() -> Isolation {
 
 /// Keeps its thread [isolated](isolate). Isolations nest.
 ///
-/// Dropping it drops that thread's pools. A pool whose guard is still held then is leaked instead.
+/// Dropping this guard drops the thread's isolated pools. A pool that is still locked by a
+/// `PoolGuard` at that time is leaked instead.
 #[must_use = "isolation ends when this drops: write `let _pools = global::isolate();`"]
 pub struct Isolation {
     instance: &'static Instance,
@@ -64,7 +66,8 @@ impl Isolation {
 
 impl Drop for Isolation {
     fn drop(&mut self) {
-        // The instance is emptied from inside, so that no `Drop` reaches the pools outside it.
+        // Make this instance the current one while it is emptied, so that no object's `Drop`
+        // reaches the pools outside it.
         ISOLATED.set(Some(self.instance));
         let guard = OnUnwind::new(self, Self::end);
         let is_empty = (0..CLEARING_ROUNDS).any(|_| guard.instance.clear());

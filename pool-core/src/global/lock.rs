@@ -1,4 +1,5 @@
-//! One type's lock, and the pool behind it.
+//! The lock around one type's pool in the singleton. `AnyLock` erases the lock's type, and
+//! `FitsSingleton` says which types can have one.
 
 use alloc::boxed::Box;
 use core::any::Any;
@@ -59,14 +60,13 @@ impl<T> Drop for Locked<T> {
     }
 }
 
-//~ A pool's lock whose type is forgotten.
-
+/// A `PoolLock` whose type is erased.
 pub(super) trait AnyLock: Sync {
     fn pooled(&self) -> PoolType;
     fn occupancy(&self) -> &Occupancy;
     #[track_caller]
     fn visit(&'static self, visit: &mut dyn FnMut(&mut dyn AnyPool));
-    /// Takes the pool out, and runs `delist` before the lock is free again.
+    /// Takes the pool out, and runs `delist` while the lock is still held.
     fn take_pool(&'static self, delist: &dyn Fn()) -> Box<dyn Any>;
 }
 
@@ -91,8 +91,6 @@ impl<T: FitsSingleton> AnyLock for PoolLock<T> {
         Box::new(locked.pool.take())
     }
 }
-
-//~ What is behind [`global`](crate::global): a lock for each type, and who holds it.
 
 /// A poolable type that is `Send`, and so can be in the [singleton](crate::global).
 #[diagnostic::on_unimplemented(

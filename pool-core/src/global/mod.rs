@@ -22,8 +22,9 @@
 //! Each type has its own lock, which a panic does not poison. Calls over all pools hold one lock at
 //! a time, so a hook may use any pool but its own.
 //!
-//! [`release`], [`release_any`] and [`tick_except`] can be called while this thread holds other pools.
-//! An orphan whose own pool or owner's pool is held then waits for a later call.
+//! [`release`], [`release_any`] and [`tick_except`] can be called while this thread holds other
+//! pools. If it holds the pool of a child, or of the child's owner, that child is released by a
+//! later call instead.
 //!
 //! # Panics
 //!
@@ -83,14 +84,15 @@ pub use self::isolation::{Isolation, isolate};
 ///
 /// # Panics
 ///
-/// If a type is repeated, and as the [module](self#panics) says.
+/// If a type is repeated, and in the cases that the [module](self#panics) lists.
 #[track_caller]
 #[must_use = "the pools are unlocked when the guards drop"]
 pub fn pools<S: GuardSet>() -> S::Guards {
     S::lock_all()
 }
 
-/// Creates the type's pool, if it has none, and leaves prewarming to the loading calls.
+/// Creates the type's pool, if it has none. The pool is not prewarmed until you call `prewarm` or
+/// `prewarm_some`.
 #[track_caller]
 pub fn register<T: Registrable + FitsSingleton>() {
     PoolGuard::<T>::register();
@@ -105,14 +107,15 @@ pub fn discover() {
     crate::registry::discover::sorted_types().iter().for_each(|found| (found.in_singleton)());
 }
 
-/// Makes `pool` the type's pool. If it had one, that is returned, and the new one takes its place
-/// in the order of the pools.
+/// Makes `pool` the type's pool, and returns the old one, if any. A replacement keeps the old
+/// pool's position in the order of the pools.
 #[track_caller]
 pub fn insert<T: FitsSingleton>(pool: Pool<T>) -> Option<Pool<T>> {
     Instance::current().insert(pool)
 }
 
-/// Takes the type's pool out. The singleton is never dropped, so this is how its objects are.
+/// Takes the type's pool out. The singleton itself is never dropped, so use this to drop a pool and
+/// its objects.
 #[track_caller]
 pub fn remove<T: FitsSingleton>() -> Option<Pool<T>> {
     Instance::current().remove()
@@ -137,48 +140,51 @@ pub fn contains_any(handle: AnyHandle) -> bool {
     Singleton::current().contains_any(handle)
 }
 
-/// Releases the children of every object that has left, as a
-/// [registry does](Host::settle). Returns how many that was.
+/// Releases the children of every object that has been released, as a [registry
+/// does](Host::settle). Returns how many objects it released.
 ///
-/// A release through a [`PoolGuard`] waits for this, or for a function here that releases.
+/// After a release through a [`PoolGuard`], the children stay live until you call this, or another
+/// function of this module that releases objects.
 #[track_caller]
 pub fn settle() -> usize {
     Instance::current().forbid_held_pools(SKIP_NONE);
     Singleton::current().settle()
 }
 
-/// Like [`Pool::drain_released`], but the pool is not locked while `visit` runs, so that can use
+/// Like [`Pool::drain_released`], but the pool is not locked while `visit` runs, so `visit` can use
 /// any pool. A type with no pool has nothing waiting.
 ///
 /// # Panics
 ///
-/// As [a registry's](Host::drain_released), and as the [module](self#panics) says.
+/// As [a registry does](Host::drain_released), and in the cases that the [module](self#panics)
+/// lists.
 #[track_caller]
 pub fn drain_released<T: FitsSingleton>(mut visit: impl FnMut(Released<'_, T>)) -> usize {
     Singleton::current().drain_released(|released, _| visit(released))
 }
 
 /// [Ticks](Pool::tick) every pool but the `manual` ones, and then [settles](settle). Returns how
-/// many objects left, children included.
+/// many objects were released, children included.
 #[track_caller]
 pub fn tick(dt: Duration) -> usize {
     Singleton::current().tick(dt)
 }
 
-/// Like [`tick`], for an engine's step in seconds. A negative or NaN step is zero.
+/// Like [`tick`], for an engine's step in seconds. A negative or NaN step counts as zero.
 #[track_caller]
 pub fn tick_secs(seconds: f32) -> usize {
     Singleton::current().tick_secs(seconds)
 }
 
-/// Like [`tick`], but passes by some pools: `tick_except::<(Bullet,)>(dt)`.
-/// You may hold those meanwhile.
+/// Like [`tick`], but it skips the pools in the tuple `S`, as in `tick_except::<(Bullet,)>(dt)`.
+/// You may hold those pools during the call.
 #[track_caller]
 pub fn tick_except<S: TypeSet>(dt: Duration) -> usize {
     Singleton::current().tick_except::<S>(dt)
 }
 
-/// Releases every object, except in `manual` pools: for a change of level. Then it [settles](settle).
+/// Releases every object, except in `manual` pools, and then [settles](settle). Use it for a change
+/// of level.
 #[track_caller]
 pub fn release_all() {
     Singleton::current().release_all();
@@ -196,18 +202,19 @@ pub fn trim_unused() {
     Singleton::current().trim_unused();
 }
 
-/// Configures each pool that `config` names, or none. The pools are locked one at a time, so no other
-/// thread should change them meanwhile.
+/// Configures each pool that `config` names, or none. The pools are locked one at a time, so no
+/// other thread should change them meanwhile.
 ///
 /// # Errors
 ///
-/// As [a registry's](Host::configure).
+/// As [`Host::configure`].
 #[track_caller]
 pub fn configure(config: &RegistryConfig) -> Result<(), RegistryError> {
     Singleton::current().configure(config)
 }
 
-/// Like [`configure`], [from the settings that each pool was built with](Host::reconfigure).
+/// Like [`configure`], but it starts [from the settings that each pool was built
+/// with](Host::reconfigure).
 ///
 /// # Errors
 ///
@@ -222,7 +229,7 @@ pub fn reconfigure(config: &RegistryConfig) -> Result<(), RegistryError> {
 ///
 /// # Errors
 ///
-/// As a registry's.
+/// As a registry's `load_prefabs`.
 #[cfg(feature = "serde")]
 #[track_caller]
 pub fn load_prefabs<S: PrefabSetIn<Singleton>>(
@@ -243,7 +250,7 @@ pub fn find_prefab<T: FitsSingleton>(name: &str) -> Option<PrefabId<T>> {
 ///
 /// # Panics
 ///
-/// Where [`try_spawn_from`] fails, and as the [module](self#panics) says.
+/// Where [`try_spawn_from`] fails, and in the cases that the [module](self#panics) lists.
 #[track_caller]
 pub fn spawn_from<T: FitsSingleton>(prefab: PrefabId<T>, init: impl FnOnce(&mut T)) -> Handle<T> {
     Singleton::current().spawn_from(prefab, init)
@@ -253,7 +260,7 @@ pub fn spawn_from<T: FitsSingleton>(prefab: PrefabId<T>, init: impl FnOnce(&mut 
 ///
 /// # Errors
 ///
-/// As [a registry's](Host::try_spawn_from).
+/// As [`Host::try_spawn_from`].
 #[track_caller]
 pub fn try_spawn_from<T: FitsSingleton>(
     prefab: PrefabId<T>,
@@ -262,13 +269,14 @@ pub fn try_spawn_from<T: FitsSingleton>(
     Singleton::current().try_spawn_from(prefab, init)
 }
 
-/// Builds all that the `prewarm` settings of the pools and their prefabs still ask for.
+/// Builds all the objects that the `prewarm` settings of the pools and their prefabs still ask for.
 #[track_caller]
 pub fn prewarm() {
     Singleton::current().prewarm();
 }
 
-/// Like [`prewarm`], but builds at most `max_objects`: a frame's share.
+/// Like [`prewarm`], but it builds at most `max_objects`, so that you can spread the work over
+/// several frames.
 #[track_caller]
 pub fn prewarm_some(max_objects: usize) -> Progress {
     Singleton::current().prewarm_some(max_objects)
@@ -281,13 +289,13 @@ pub fn report() -> Report {
     Singleton::current().report()
 }
 
-/// Starts or stops [tracing](Pool::trace) in every pool, and in those that come later.
+/// Starts or stops [tracing](Pool::trace) in every pool, and in those that are created later.
 #[track_caller]
 pub fn trace(is_on: bool) {
     Singleton::current().trace(is_on);
 }
 
-/// The old objects that have no timer, as a [registry lists them](Host::leaks).
+/// Lists the old objects that have no timer, as a [registry does](Host::leaks).
 #[track_caller]
 #[must_use]
 pub fn leaks(older_than: Duration) -> Vec<Leak> {
@@ -296,22 +304,23 @@ pub fn leaks(older_than: Duration) -> Vec<Leak> {
 
 /// Takes a snapshot of each pool in the set `S`, as a [registry does](Host::snapshot).
 ///
-/// The pools are locked one at a time, so no other thread should change them meanwhile. That holds
-/// for restoring too.
+/// The pools are locked one at a time, so no other thread should change them meanwhile. The same
+/// goes for restoring.
 ///
 /// # Errors
 ///
-/// If there is a pool that is neither in `S` nor transient, or if two in `S` have one name.
+/// If there is a pool that is neither in `S` nor transient, or if two types in `S` have the same
+/// name.
 #[track_caller]
 pub fn snapshot<S: SnapshotSet>() -> Result<RegistrySnapshot<S>, RegistryError> {
     Singleton::current().snapshot()
 }
 
-/// Like [`snapshot`], into the memory of an earlier one.
+/// Like [`snapshot`], but it reuses the memory of an earlier snapshot.
 ///
 /// # Errors
 ///
-/// As [a registry's](Host::snapshot_into).
+/// As [`Host::snapshot_into`].
 #[track_caller]
 pub fn snapshot_into<S: SnapshotSet>(saved: &mut RegistrySnapshot<S>) -> Result<(), RegistryError> {
     Singleton::current().snapshot_into(saved)
@@ -321,7 +330,7 @@ pub fn snapshot_into<S: SnapshotSet>(saved: &mut RegistrySnapshot<S>) -> Result<
 ///
 /// # Errors
 ///
-/// As [a registry's](Host::restore).
+/// As [`Host::restore`], except that only the pool of a `factory` type has to exist already.
 #[track_caller]
 pub fn restore<S: RestoreSet<Singleton>>(saved: &RegistrySnapshot<S>) -> Result<(), RegistryError> {
     rollback::restore(&mut Singleton::current(), saved, Mismatch::Refuse, Some(S::create_pools))
@@ -331,7 +340,7 @@ pub fn restore<S: RestoreSet<Singleton>>(saved: &RegistrySnapshot<S>) -> Result<
 ///
 /// # Errors
 ///
-/// As [a registry's](Host::restore_lenient).
+/// As [`Host::restore_lenient`].
 #[track_caller]
 pub fn restore_lenient<S: RestoreSet<Singleton>>(
     saved: &RegistrySnapshot<S>,
@@ -339,8 +348,8 @@ pub fn restore_lenient<S: RestoreSet<Singleton>>(
     rollback::restore(&mut Singleton::current(), saved, Mismatch::Adapt, Some(S::create_pools))
 }
 
-/// Runs `work` on the object [as the trait object](Host::get_dyn) `D`, if it is live and its type lists that
-/// trait. The object's pool is locked meanwhile.
+/// Runs `work` on the object [as the trait object](Host::get_dyn) `D`, if it is live and its type
+/// lists that trait. The object's pool is locked meanwhile.
 #[track_caller]
 pub fn with_dyn<D: ?Sized + 'static, R>(
     handle: AnyHandle,
@@ -352,8 +361,8 @@ pub fn with_dyn<D: ?Sized + 'static, R>(
     })?
 }
 
-/// [Visits](Host::for_each_dyn) every live object whose type lists the trait `D`. Each pool is locked while
-/// its objects are visited.
+/// [Visits](Host::for_each_dyn) every live object whose type lists the trait `D`. Each pool is
+/// locked while its objects are visited.
 #[track_caller]
 pub fn for_each_dyn<D: ?Sized + 'static>(visit: impl FnMut(AnyHandle, &D)) {
     Singleton::current().for_each_dyn(visit);

@@ -14,7 +14,8 @@ use crate::host::{Host, leaks};
 use crate::object::poolable::Poolable;
 use crate::pool::Pool;
 
-/// The pools of [`global`](crate::global), where a bound has to name them. You cannot make one.
+/// Stands for the pools of [`global`](crate::global) in a trait bound, such as
+/// `S: RestoreSet<Singleton>`. You cannot create a value of this type.
 pub struct Singleton(&'static Instance);
 
 impl Singleton {
@@ -37,8 +38,8 @@ impl<T: Registrable + FitsSingleton> Creates<T> for Singleton {
     }
 }
 
-// A reference to a pool would outlive the pool's lock, so the singleton lends its pools only to closures,
-// and has none at any index. `global` leaves out the few calls that need a reference.
+// A reference to a pool would outlive the pool's lock. So the singleton lends its pools only to
+// closures, and `pool_at` never finds one. `global` leaves out the few calls that need a reference.
 impl Host for Singleton {
     fn pool_count(&self) -> usize {
         0

@@ -1,37 +1,39 @@
-//! What each thread knows of itself: its number, and the pools that it holds.
+//! Per-thread state for deadlock detection: the thread's id, and the pools that it holds.
 
 use core::cell::Cell;
 use core::panic::Location;
 
 use crate::util::counter::Counter;
 
-/// Where a pool was asked for.
+/// The call site that asked for a pool.
 pub(super) type Site = &'static Location<'static>;
 
-/// The number of no thread.
+/// An id that no thread has.
 pub(super) const NOBODY: usize = 0;
 
-/// How many held pools' sites a thread remembers. Beyond that only the message is poorer.
+/// How many call sites a thread remembers. It can hold more pools than this, but a panic message
+/// then cannot say where the extra ones were locked.
 const REMEMBERED_SITES: usize = u32::BITS as usize;
 
 struct Thread {
     id: Cell<usize>,
     held: Cell<usize>,
     sites: [Cell<Option<Site>>; REMEMBERED_SITES],
-    /// A bit for each of `sites` that is free.
+    /// Bit `i` is set if `sites[i]` is free.
     free: Cell<u32>,
 }
 
 std::thread_local! {
-    // With no destructor, it outlives the thread-locals that may hold guards. Where it does not, as
-    // on Android, it starts afresh, and a late guard is not checked against the earlier ones.
+    // `Thread` has no destructor, so it outlives the other thread-locals, which may hold guards. On
+    // some targets, such as Android, it is destroyed anyway and then starts afresh. A guard that is
+    // taken after that is not checked against the earlier ones.
     static THREAD: Thread = const {
         let sites = [const { Cell::new(None) }; REMEMBERED_SITES];
         Thread { id: Cell::new(NOBODY), held: Cell::new(0), sites, free: Cell::new(u32::MAX) }
     };
 }
 
-/// A number that no other thread has had, even one that has ended.
+/// This thread's id. Ids are never reused, even after a thread has ended.
 #[inline]
 pub(super) fn id() -> usize {
     static THREADS: Counter = Counter::new();
@@ -44,7 +46,8 @@ pub(super) fn id() -> usize {
     })
 }
 
-/// Notes one more held pool. Returns the index to ask for its [`site`], and to [`let_go`] by.
+/// Notes that this thread holds one more pool. Returns the index to pass to [`site`] and
+/// [`let_go`].
 #[inline]
 pub(super) fn hold(site: Site) -> usize {
     THREAD.with(|Thread { held, sites, free, .. }| {

@@ -1,4 +1,4 @@
-//! Matching a config's names to pools.
+//! Applying a config to a host's pools, which it finds by name.
 
 use alloc::vec;
 use alloc::vec::Vec;
@@ -10,8 +10,9 @@ use crate::config::{KnownPool, PoolConfig, RegistryConfig, find_pool};
 use crate::error::{ConfigError, RegistryError};
 use crate::settings::Base;
 
-/// Configures every pool that `config` names, or none. From the settings that they were built with, it
-/// configures the other pools too.
+/// Configures every pool that `config` names, or none if one of them would fail. With
+/// `Base::Built`, the pools that it does not name go back to the settings that they were built
+/// with.
 #[track_caller]
 pub(super) fn configure<H: Host + ?Sized>(
     host: &mut H,
@@ -40,7 +41,8 @@ pub(super) fn configure<H: Host + ?Sized>(
         check(pool, &unchanged)?;
         plan.push((pool, &unchanged));
     }
-    // Only a hook or another thread, changing the singleton meanwhile, can make one of these fail.
+    // Every config has been checked. One can still fail here, but only if a hook or another thread
+    // has changed the singleton in the meantime.
     plan.into_iter().try_for_each(|(pool, config)| {
         name_pool(pool, write(host, pool.key, |it| it.raw_mut().configure(config, base)))
     })

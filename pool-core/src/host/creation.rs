@@ -1,4 +1,7 @@
-//! Creating the pool of a type that has none yet.
+//! Creating the pool of a type that has none yet, and choosing the tag that it will have.
+//!
+//! A pool's *tag* is stored in each of its handles, so that the pool can refuse the handles of
+//! others.
 
 use core::sync::atomic::AtomicU16;
 use core::sync::atomic::Ordering::Relaxed;
@@ -19,7 +22,8 @@ use crate::pool::builder::PoolBuilder;
     note = "in generic code, ask for `pool_core::bounds::Registrable`"
 )]
 pub trait Registrable: Poolable {
-    /// The pool that first use creates. A `factory` type has none.
+    /// The builder for the pool that is created at the type's first use, or `None` for a `factory`
+    /// type.
     #[doc(hidden)]
     fn default_pool() -> Option<PoolBuilder<Self>> {
         None
@@ -40,7 +44,8 @@ pub trait Creates<T> {
     fn create_if_possible(&mut self);
 }
 
-/// When a pool that a registry creates is prewarmed.
+/// When to prewarm a pool that a registry creates: at once, or in a later call to `prewarm` or
+/// `prewarm_some`.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Prewarm {
     Now,
@@ -48,7 +53,8 @@ pub(crate) enum Prewarm {
 }
 
 impl Prewarm {
-    /// Creates the pool of a type that has none yet, with this `tag` unless the type fixes one.
+    /// Creates a pool of `T`, with this `tag` unless the type sets its own. Returns `None` for a
+    /// `factory` type.
     #[cold]
     #[track_caller]
     pub(crate) fn create<T: Registrable>(self, tag: Option<u8>) -> Option<Pool<T>> {
@@ -68,12 +74,12 @@ pub(crate) fn needs_inserting(pooled: ShortName, insert: &str) -> ! {
 
 /// The tag for the pools that a snapshot lists and that do not exist yet.
 ///
-/// A peer that restores the snapshot must give those pools the tag that they will get here, or its handles
-/// will differ from ours. Taking a snapshot has only `&self` and cannot create them, so it chooses one tag
-/// for them all, which both sides then use.
+/// A peer that restores the snapshot must give those pools the tag that they will get here, or its
+/// handles will differ from ours. Taking a snapshot has only `&self`, so it cannot create the
+/// pools. Instead it chooses one tag for them all, which both sides then use.
 #[derive(Debug)]
 pub struct SpareTag {
-    /// The tag of a registry that was made `with_tag`. It leaves nothing to choose.
+    /// The tag of a registry that was made by `with_tag`. If it is set, no tag needs to be chosen.
     pub(crate) fixed: Option<u8>,
     chosen: AtomicU16,
 }
@@ -101,7 +107,7 @@ impl SpareTag {
         })
     }
 
-    /// Takes on the tag that the taker of a snapshot chose.
+    /// Switches to the tag that was chosen when a snapshot was taken, unless the tag is fixed.
     pub(crate) fn adopt(&self, tag: Tag) {
         if self.fixed.is_none() {
             self.chosen.store(tag.to_bits(), Relaxed);
@@ -112,8 +118,8 @@ impl SpareTag {
         self.chosen.store(Self::NOT_CHOSEN, Relaxed);
     }
 
-    /// Notes that a pool with this `tag` has been taken out. The type's next pool must get another tag, so
-    /// that it refuses the old pool's handles.
+    /// Notes that a pool with this `tag` has been taken out. The type's next pool must get another
+    /// tag, so that it refuses the old pool's handles.
     pub(crate) fn retire(&self, tag: Tag) {
         if self.chosen() == Some(tag) {
             self.forget();

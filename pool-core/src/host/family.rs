@@ -1,7 +1,7 @@
-//! Spawning a prefab with its children, and theirs.
+//! Spawning a *family*: a prefab, its children, and their children in turn.
 //!
-//! A parent is spawned after its children, so that it can be given their handles. Until then the children
-//! wait on one stack, which the whole family shares. Only one pool is borrowed at a time.
+//! A parent is spawned after its children, so that it can be given their handles. Until then the
+//! children wait on one stack, which the whole family shares. Only one pool is borrowed at a time.
 
 use alloc::string::ToString;
 use alloc::vec::Vec;
@@ -20,7 +20,8 @@ use crate::pool::prefab::source::Source;
 use crate::pool::prefab::{Child, PrefabId, SpawnOutcome, SpawnRequest};
 use crate::util::guard::ScopeGuard;
 
-/// Spawns the family. If that fails or panics, the children so far become orphans of the root's pool.
+/// Spawns the family. If that fails or panics, the children that were already spawned are queued as
+/// orphans in the root's pool, so that the next `settle` releases them.
 #[inline]
 #[track_caller]
 pub(super) fn spawn<H: Host, T: Poolable>(
@@ -44,7 +45,8 @@ pub(super) fn spawn<H: Host, T: Poolable>(
     spawn_member(*host, root, request, spawn).map(Handle::cast)
 }
 
-/// Trades `stack` for the one whose memory the root's pool keeps from one family to the next.
+/// Swaps `stack` with the one in the root's pool. The pool keeps that stack between families, so
+/// that its memory is reused.
 #[inline(always)]
 #[track_caller]
 fn swap_stack<H: Host, T: Poolable>(host: &mut H, mut stack: Vec<Child>) -> Vec<Child> {
@@ -57,7 +59,7 @@ fn swap_stack<H: Host, T: Poolable>(host: &mut H, mut stack: Vec<Child>) -> Vec<
     stack
 }
 
-/// Makes orphans of the children that were spawned for a parent that never will be.
+/// Queues the children on the `stack` as orphans, because their parent will never be spawned.
 #[cold]
 fn abandon(host: &mut impl Host, root: PoolKey, stack: &mut Vec<Child>) {
     for child in stack.drain(..).filter(|child| !child.handle.dangles()) {
@@ -89,7 +91,8 @@ fn spawn_member<H: Host>(
     }
 }
 
-/// This recurses, but loading a prefab file has limited how deep a family is.
+/// Spawns the children of `parent`. The recursion is safe, because loading a prefab file limits the
+/// depth of a family.
 #[track_caller]
 fn spawn_children<H: Host>(host: &mut H, parent: &mut SpawnRequest<'_>) -> Result<(), Failure> {
     let end = parent.stack.len();

@@ -1,4 +1,4 @@
-//! Old objects that nothing is going to release, by the line that spawned them.
+//! Finding leaks: old objects that have no timer, grouped by the line that spawned them.
 
 use alloc::collections::BTreeMap;
 use alloc::string::{String, ToString};
@@ -13,7 +13,8 @@ use super::lending::SKIP_NONE;
 use crate::pool::raw::RawPool;
 use crate::pool::raw::trace::Origin;
 
-/// The old objects of one pool that one line has spawned: see [`leaks`](crate::RegistryOf::leaks).
+/// The old objects that one line of code has spawned in one pool. See
+/// [`leaks`](crate::RegistryOf::leaks).
 ///
 /// It displays as a line that an editor can jump to:
 ///
@@ -25,11 +26,11 @@ use crate::pool::raw::trace::Origin;
 pub struct Leak {
     /// The pool's name.
     pub pool: String,
-    /// The call that began their lives.
+    /// The call that spawned the objects.
     pub site: &'static Location<'static>,
-    /// How many there are.
+    /// The number of objects.
     pub count: usize,
-    /// The age of the oldest, in ticked time.
+    /// The age of the oldest object, in ticked time.
     pub oldest: Duration,
 }
 
@@ -60,7 +61,8 @@ pub(super) fn find<H: Host + ?Sized>(host: &H, older_than: Duration) -> Vec<Leak
 }
 
 fn in_pool(pool: &RawPool, older_than: Duration) -> Vec<Leak> {
-    // Addresses are quick to compare, but a line may have several.
+    // Group by the address of the `Location` first, because that is quick to compare. One line may
+    // have several addresses, so the second loop merges those groups.
     let mut by_address = BTreeMap::new();
     for handle in pool.live_handles() {
         let Some(Origin { site, age }) = pool.origin(handle) else { continue };

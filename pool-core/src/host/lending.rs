@@ -14,8 +14,8 @@ use crate::pool::Pool;
 use crate::pool::ledger::ended::Batch;
 use crate::pool::raw::RawPool;
 
-/// A pool of any type. Nearly everything is done through its [`RawPool`]. The other methods are loops that
-/// run in every frame, and that are faster when they are compiled for the type.
+/// A pool of any type. Nearly everything is done through its [`RawPool`]. The other methods are
+/// loops that run in every frame, and that are faster when they are compiled for the type.
 #[expect(private_interfaces, reason = "users cannot name this trait")]
 pub trait AnyPool {
     fn as_any(&self) -> &dyn Any;
@@ -23,7 +23,8 @@ pub trait AnyPool {
     fn raw(&self) -> &RawPool;
     fn raw_mut(&mut self) -> &mut RawPool;
     fn has_orphans(&self) -> bool;
-    /// Releases the objects, and returns how many of them were live.
+    /// Releases a batch of this pool's objects whose owners are gone. Returns how many of them were
+    /// live.
     fn release_batch(&mut self, orphans: &mut Batch) -> usize;
     fn tick(&mut self, dt: Duration) -> usize;
 }
@@ -117,7 +118,7 @@ impl fmt::Debug for PoolMut<'_> {
     }
 }
 
-/// Says which types a call over all pools leaves alone.
+/// Returns `true` for the types that a call over all pools should skip.
 pub(crate) type Skips = fn(TypeId) -> bool;
 
 pub(crate) const SKIP_NONE: Skips = |_| false;
@@ -181,7 +182,8 @@ pub(super) fn index_of<H: Host + ?Sized>(host: &H, key: PoolKey) -> Option<usize
     }
 }
 
-/// How far an iteration has come over the pools that list traits, in the order of their names.
+/// The position of an iteration over the pools whose types list traits in
+/// `#[pool(implements(..))]`. The iteration goes in the order of the pools' names.
 #[derive(Default)]
 #[expect(missing_debug_implementations, reason = "hidden from users")]
 pub struct Cursor {
@@ -190,7 +192,7 @@ pub struct Cursor {
 }
 
 impl Cursor {
-    /// Takes the next step by looking at all the `pools`.
+    /// Finds the next pool by looking at all the `pools`, which may be in any order.
     pub(super) fn search<'a>(
         &mut self,
         pools: impl Iterator<Item = &'a dyn AnyPool>,
@@ -202,7 +204,7 @@ impl Cursor {
         Some(next.pool())
     }
 
-    /// Takes the next step through a list that is `sorted` already.
+    /// Finds the next pool in a list that is already `sorted`.
     #[inline]
     pub(crate) fn next_in(&mut self, sorted: &[fn() -> PoolType]) -> Option<PoolKey> {
         self.visited += 1;

@@ -1,4 +1,4 @@
-//! Putting the prefabs of some files into a host's pools.
+//! Loading prefab files into a host's pools.
 
 use alloc::vec::Vec;
 
@@ -14,7 +14,8 @@ use crate::handle::pool_type::PoolKey;
 use crate::pool::prefab::Child;
 use crate::pool::prefab::source::Source;
 
-/// Loads all the prefabs, or none. Without `create_pools`, it fails if a type in the set has no pool.
+/// Loads all the prefabs, or none. Without `create_pools`, it fails if a type in the set has no
+/// pool.
 #[track_caller]
 pub(crate) fn load<H: Host, S: PrefabSet>(
     host: &mut H,
@@ -30,7 +31,8 @@ pub(crate) fn load<H: Host, S: PrefabSet>(
         read(host, key, |pool| visit(pool.raw()));
     })?;
 
-    // Building a template runs user code, which may panic. So all are built before any pool changes.
+    // Building a template runs user code, which may panic. So every template is built before any
+    // pool changes.
     let build = |(index, member): (usize, &Member)| {
         let objects: Vec<_> =
             files.iter().map(|file| S::objects_of(&file.objects, index)).collect();
@@ -47,7 +49,8 @@ pub(crate) fn load<H: Host, S: PrefabSet>(
             .push(write(host, member.key(), |pool| install(pool.as_any_mut())).unwrap_or_default());
     }
 
-    // A child can be in any pool, so it has an id only now that all the pools have their prefabs.
+    // A child can be in any pool, so the children's ids can be looked up only now that every pool
+    // has its prefabs.
     let child_lists: Vec<_> =
         plan.child_lists.iter().map(|list| find_children(host, list)).collect();
     for (member, indices) in members.iter().zip(&installed) {

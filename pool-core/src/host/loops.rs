@@ -29,8 +29,9 @@ pub(super) fn tick<H: Host + ?Sized>(host: &mut H, dt: Duration, skips: Skips) -
     released + host.settle()
 }
 
-/// After a panic in a tick, advances the clocks of the pools that the tick had not `reached`, so that all
-/// the clocks stay together. If it reached none, the panic came before any clock had moved.
+/// After a panic in a tick, advances the clocks of the pools that the tick had not `reached`, so
+/// that all the clocks stay together. If the tick reached no pool, no clock has moved and there is
+/// nothing to do.
 #[cold]
 fn advance_later_clocks<H: Host + ?Sized>(
     host: &mut H,
@@ -57,7 +58,9 @@ pub(super) fn for_each_handle<H: Host, T: Poolable>(
 ) {
     let Some(handles) = host.get_pool_mut::<T>().map(Pool::list_handles) else { return };
 
-    // This loop may be inside another, which cannot know what this one did, so the flag ends up cleared.
+    // While the "undisturbed" flag stays set, no object has been released, so the handles need no
+    // check. The flag is cleared on the way out, because this loop may be nested in another, which
+    // cannot know what this one released.
     let mut host = ScopeGuard::new(host, |host| set_undisturbed(host, false));
     set_undisturbed(&mut *host, true);
     for handle in handles.iter().map(|handle| handle.cast()) {

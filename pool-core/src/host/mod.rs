@@ -1,4 +1,4 @@
-//! The calls over many pools, for whatever holds them.
+//! The calls that work on many pools at once, wherever those pools are stored.
 //!
 //! A [`Host`] holds at most one pool of each type. Derive it for a struct of pools, or use a
 //! [`Registry`](crate::Registry), which is a host too.
@@ -6,8 +6,8 @@
 //! # Writing a host by hand
 //!
 //! An engine may store each pool in a resource of its own, so that its systems can run in parallel.
-//! Implement three methods on whatever reaches those resources, and it gets all the other calls.
-//! `pool-bevy` is built this way.
+//! Implement the three required methods on a type that can reach those resources, and the trait
+//! provides all the other calls. `pool-bevy` is built this way.
 //!
 //! ```
 //! use pool_core::host::{Host, PoolMut, PoolRef};
@@ -91,8 +91,8 @@ pub use pool_derive::Host;
 
 pub use self::lending::{PoolMut, PoolRef};
 
-/// Holds at most one pool of each type, and has the calls that concern several pools: timers, owners,
-/// snapshots, prefab files, configs and reports.
+/// Holds at most one pool of each type, and has the calls that concern several pools: timers,
+/// owners, snapshots, prefab files, configs and reports.
 ///
 /// ```
 /// use pool_core::{Host, Pool, Poolable};
@@ -112,9 +112,10 @@ pub use self::lending::{PoolMut, PoolRef};
 /// assert!(game.ships.is_empty() && game.turrets.is_empty());
 /// ```
 ///
-/// Calls over all pools go in the order of the pools' indices, which for a derived host is the order of
-/// its fields. No method of this trait creates a pool. A registry's own `restore` and `load_prefabs` do,
-/// so [`register`](crate::RegistryOf::register) its types before you pass it to code that takes any host.
+/// Calls over all pools go in the order of the pools' indices, which for a derived host is the
+/// order of its fields. No method of this trait creates a pool. A registry's own `restore` and
+/// `load_prefabs` do, so [`register`](crate::RegistryOf::register) its types before you pass it to
+/// code that takes any host.
 pub trait Host {
     /// One more than the highest index of a pool.
     fn pool_count(&self) -> usize;
@@ -132,8 +133,9 @@ pub trait Host {
         lending::search(self, |found| found.id == pooled)
     }
 
-    /// Is called, with the names of the two pools, when an `owner` has been released and the host has no
-    /// pool for its `child`. A registry ignores that, as it does a stale handle.
+    /// Called when an `owner` has been released and the host has no pool for its `child`. The
+    /// arguments are the names of the two pools. A registry ignores such a child, as it ignores a
+    /// stale handle.
     ///
     /// # Panics
     ///
@@ -166,21 +168,22 @@ pub trait Host {
         self.pool_at_mut(self.index_of_pool(TypeId::of::<T>())?)?.downcast()
     }
 
-    /// [Ticks](Pool::tick) every pool but the `manual` ones, and then [settles](Self::settle). Returns how
-    /// many objects were released, children included.
+    /// [Ticks](Pool::tick) every pool but the `manual` ones, and then [settles](Self::settle).
+    /// Returns how many objects were released, children included.
     #[track_caller]
     fn tick(&mut self, dt: Duration) -> usize {
         loops::tick(self, dt, SKIP_NONE)
     }
 
-    /// Like [`tick`](Self::tick), for an engine's step in seconds. A negative or NaN step counts as zero.
+    /// Like [`tick`](Self::tick), for an engine's step in seconds. A negative or NaN step counts as
+    /// zero.
     #[track_caller]
     fn tick_secs(&mut self, seconds: f32) -> usize {
         self.tick(step_of(seconds))
     }
 
-    /// Like [`tick`](Self::tick), but it skips the pools in the tuple `S`: those that you tick yourself,
-    /// or that stand still for now.
+    /// Like [`tick`](Self::tick), but it skips the pools in the tuple `S`. Use it for pools that
+    /// you tick yourself, or that are paused.
     ///
     /// ```
     /// # use pool_core::{Host, Pool, Poolable};
@@ -203,8 +206,8 @@ pub trait Host {
         loops::tick(self, dt, S::contains)
     }
 
-    /// [Releases](Pool::release) the object and then [settles](Self::settle), so that its children are
-    /// gone too. Returns whether the object was live.
+    /// [Releases](Pool::release) the object and then [settles](Self::settle), so that its children
+    /// are gone too. Returns whether the object was live.
     #[inline(always)]
     #[track_caller]
     fn release<T: Poolable>(&mut self, handle: Handle<T>) -> bool
@@ -238,7 +241,7 @@ pub trait Host {
         position.flatten().is_some()
     }
 
-    /// Releases every object, except in `manual` pools: for a change of level. Then it
+    /// Releases every object, except in `manual` pools. Use it for a change of level. It then
     /// [settles](Self::settle), which releases children in `manual` pools too.
     #[track_caller]
     fn release_all(&mut self) {
@@ -250,18 +253,20 @@ pub trait Host {
         self.settle();
     }
 
-    /// Releases the `#[pool(owns)]` children of every object that has been released, and their children in
-    /// turn. Returns how many that was.
+    /// Releases the `#[pool(owns)]` children of every object that has been released, and their
+    /// children in turn. Returns how many objects it released.
     ///
-    /// A pool alone cannot reach other pools, so after a release through a [`Pool`], or an eviction, the
-    /// children live on until this call. The host's own calls that release end with it.
+    /// A pool cannot reach other pools. So after an eviction, or a release through a [`Pool`], the
+    /// children stay live until this call. The host's own calls that release objects settle before
+    /// they return.
     ///
-    /// A child's [`Cause`] is `Orphaned`, or `Cleared` if its owner's was. Stale handles, shared children
-    /// and cycles do no harm, and depth costs no stack. The owners' pools go in the order of their names,
-    /// so every kind of host gives the same result. If a hook panics, the remaining children wait for the
-    /// next call.
+    /// A child's [`Cause`] is `Orphaned`, or `Cleared` if its owner was cleared. Stale handles,
+    /// shared children and cycles do no harm, and a deep family cannot overflow the stack. The
+    /// owners' pools go in the order of their names, so every kind of host gives the same result.
+    /// If a hook panics, the remaining children wait for the next call.
     ///
-    /// It takes O(1) for each child and O(pools) for each generation, and once warm it does not allocate.
+    /// It takes O(1) for each child and O(pools) for each generation, and once warm it does not
+    /// allocate.
     ///
     /// ```
     /// # use pool_core::{Host, Pool, Poolable};
@@ -287,8 +292,9 @@ pub trait Host {
         settle::settle(self)
     }
 
-    /// Visits the handle of each object that is live now and is still live at its turn, in the order that
-    /// [`Pool::iter`] has now. O(n), and once warm it does not allocate.
+    /// Visits the handle of each object that is live now, in the order that [`Pool::iter`] has now.
+    /// It skips an object that is released before its turn. O(n), and once warm it does not
+    /// allocate.
     ///
     /// `visit` may do anything to the host: spawn, evict, release, tick, or call this again.
     ///
@@ -318,11 +324,11 @@ pub trait Host {
         loops::for_each_handle(self, visit);
     }
 
-    /// Like [`Pool::drain_released`], but `visit` may do anything to the host. If the type has no pool,
-    /// nothing is waiting.
+    /// Like [`Pool::drain_released`], but `visit` may do anything to the host. If the type has no
+    /// pool, nothing is waiting.
     ///
-    /// It does not [settle](Self::settle). If `visit` removes or replaces the type's pool, the drain ends,
-    /// and the object that `visit` was shown is dropped.
+    /// It does not [settle](Self::settle). If `visit` removes or replaces the type's pool, the
+    /// drain ends, and the object that `visit` was shown is dropped.
     ///
     /// ```
     /// # use pool_core::{Cause, Host, Pool, Poolable};
@@ -359,14 +365,15 @@ pub trait Host {
         loops::drain_released(self, visit)
     }
 
-    /// Builds all that the `prewarm` settings of the pools and their prefabs still ask for.
+    /// Builds all the objects that the `prewarm` settings of the pools and their prefabs still ask
+    /// for.
     #[track_caller]
     fn prewarm(&mut self) {
         self.prewarm_some(usize::MAX);
     }
 
-    /// Like [`prewarm`](Self::prewarm), but it builds at most `max_objects`, so that a loading screen can
-    /// be drawn between calls. Beside that work, each call takes O(pools + prefabs).
+    /// Like [`prewarm`](Self::prewarm), but it builds at most `max_objects`, so that a loading
+    /// screen can be drawn between calls. Beside that work, each call takes O(pools + prefabs).
     ///
     /// ```
     /// # use pool_core::{Poolable, Registry};
@@ -407,15 +414,16 @@ pub trait Host {
     ///
     /// # Errors
     ///
-    /// If a name fits no pool or several, if two names fit one pool, or if a pool cannot take its config.
-    /// Then no pool is changed.
+    /// If a name matches no pool or several, if two names match one pool, or if a pool refuses its
+    /// config. Then no pool is changed.
     #[track_caller]
     fn configure(&mut self, config: &RegistryConfig) -> Result<(), RegistryError> {
         configure::configure(self, config, Base::Current)
     }
 
-    /// Like [`configure`](Self::configure), for a file that is read again. Every setting that `config`
-    /// leaves out goes back to what its pool was built with, even in a pool that `config` does not name.
+    /// Like [`configure`](Self::configure), for a file that is read again. Every setting that
+    /// `config` leaves out goes back to what its pool was built with, even in a pool that `config`
+    /// does not name.
     ///
     /// # Errors
     ///
@@ -440,11 +448,12 @@ pub trait Host {
         leaks::trace(self, is_on);
     }
 
-    /// Lists the [traced](Self::trace) objects that have no timer and are at least this old. They are
-    /// grouped by pool and by the line that spawned them, with the largest group first. O(live).
+    /// Lists the [traced](Self::trace) objects that have no timer and are at least this old. They
+    /// are grouped by pool and by the line that spawned them, with the largest group first.
+    /// O(live).
     ///
-    /// Objects that are meant to last, such as the player, are listed too. A leak is a line whose count
-    /// keeps growing.
+    /// Objects that are meant to last, such as the player, are listed too. A leak is a line whose
+    /// count keeps growing.
     ///
     /// ```
     /// # use pool_core::{Poolable, Registry};
@@ -471,8 +480,9 @@ pub trait Host {
     ///
     /// # Errors
     ///
-    /// If the host has a pool that is neither in `S` nor transient, if two types in `S` have one name, or
-    /// if a type in `S` has no pool. A registry counts a missing pool as an unused one instead.
+    /// If the host has a pool that is neither in `S` nor transient, if two types in `S` have the
+    /// same name, or if a type in `S` has no pool. In that last case a registry does not fail, but
+    /// counts the pool as unused.
     #[track_caller]
     fn snapshot<S: SnapshotSet>(&self) -> Result<RegistrySnapshot<S>, RegistryError>
     where
@@ -482,8 +492,8 @@ pub trait Host {
         self.snapshot_into(&mut saved).map(|()| saved)
     }
 
-    /// Like [`snapshot`](Self::snapshot), but it [reuses the memory](Pool::snapshot_into) of an earlier
-    /// snapshot, so that you can call it in every frame.
+    /// Like [`snapshot`](Self::snapshot), but it [reuses the memory](Pool::snapshot_into) of an
+    /// earlier snapshot, so that you can call it in every frame.
     ///
     /// # Errors
     ///
@@ -503,8 +513,9 @@ pub trait Host {
     ///
     /// # Errors
     ///
-    /// If the host has a pool that is neither in `S` nor transient, if it lacks a pool that the snapshot
-    /// needs, or if a pool [cannot restore](Pool::can_restore) its snapshot. Then no pool is changed.
+    /// If the host has a pool that is neither in `S` nor transient, if it lacks a pool that the
+    /// snapshot needs, or if a pool [cannot restore](Pool::can_restore) its snapshot. Then no pool
+    /// is changed.
     #[track_caller]
     fn restore<S: SnapshotSet>(&mut self, saved: &RegistrySnapshot<S>) -> Result<(), RegistryError>
     where
@@ -519,7 +530,7 @@ pub trait Host {
     ///
     /// # Errors
     ///
-    /// As [`restore`](Self::restore), where a pool cannot adapt.
+    /// As [`restore`](Self::restore), but a pool fails only if it cannot adapt its snapshot.
     #[track_caller]
     fn restore_lenient<S: SnapshotSet>(
         &mut self,
@@ -531,23 +542,24 @@ pub trait Host {
         rollback::restore(self, saved, Mismatch::Adapt, None)
     }
 
-    /// Loads the prefabs in the `files` into the pools of `S`, and prewarms them unless a pool is lazy. Call
-    /// it with all the files at the start, and again whenever one changes. Needs the `serde` feature.
-    /// O(prefabs · log prefabs + slots). [`PrefabFile`] has an example.
+    /// Loads the prefabs in the `files` into the pools of `S`, and prewarms them unless a pool is
+    /// lazy. Call it with all the files at the start, and again whenever one changes. Needs the
+    /// `serde` feature. O(prefabs · log prefabs + slots). [`PrefabFile`] has an example.
     ///
     /// The order of the files does not matter. A prefab that was loaded before is
-    /// [replaced](Pool::replace_prefab). One that has left the files cannot be found or spawned, but it
-    /// keeps its id, its live objects and its limit until it comes back. Prefabs that were added in code stay.
+    /// [replaced](Pool::replace_prefab). A prefab that is no longer in the files cannot be found or
+    /// spawned, but it keeps its id, its live objects and its limit in case it comes back. Prefabs
+    /// that were added in code stay.
     ///
-    /// If the type has `keep` fields, every load builds its prefabs' idle objects anew. An object from before
-    /// the load, even one that a save brings back, is dropped when its life ends. Call
-    /// [`prewarm`](Self::prewarm) to build its replacement ahead of use.
+    /// If the type has `keep` fields, every load rebuilds the idle objects of its prefabs. An
+    /// object from before the load is dropped when it is released, even if a save has brought it
+    /// back. Call [`prewarm`](Self::prewarm) to build its replacement before it is needed.
     ///
     /// # Errors
     ///
-    /// For an unknown pool, key, parent or child; a name that is given twice; a cycle of parents or of
-    /// children; a family of more than 32 levels or 10,000 objects; a `prewarm` above a limit; or a type in
-    /// `S` that has no pool. Then no pool is changed.
+    /// For an unknown pool, key, parent or child; a name that is given twice; a cycle of parents or
+    /// of children; a family of more than 32 levels or 10,000 objects; a `prewarm` above a limit;
+    /// or a type in `S` that has no pool. Then no pool is changed.
     #[cfg(feature = "serde")]
     #[track_caller]
     fn load_prefabs<S: PrefabSet>(&mut self, files: &[PrefabFile<S>]) -> Result<(), RegistryError>
@@ -567,11 +579,12 @@ pub trait Host {
         read(self, PoolKey::of::<T>(), |pool| pool.raw().catalogue.find_id(name))?
     }
 
-    /// Like [`Pool::spawn_from`], but it spawns the prefab's children too. They are spawned first, depth
-    /// first and in the order of the fields, so `init` sees their handles. O(family), and once warm it does
-    /// not allocate.
+    /// Like [`Pool::spawn_from`], but it spawns the prefab's children too. They are spawned first,
+    /// depth first and in the order of the fields, so `init` sees their handles. O(family), and
+    /// once warm it does not allocate.
     ///
-    /// If `init` or a hook panics, the children so far are released by the next [`settle`](Self::settle).
+    /// If `init` or a hook panics, the next [`settle`](Self::settle) releases the children that
+    /// were already spawned.
     ///
     /// # Panics
     ///
@@ -596,8 +609,9 @@ pub trait Host {
     ///
     /// # Errors
     ///
-    /// If the prefab or one of its children [cannot be spawned](Pool::try_spawn_from). Then `init` does not
-    /// run, and the children so far are released as `Orphaned`. Objects that they evicted stay gone.
+    /// If the prefab or one of its children [cannot be spawned](Pool::try_spawn_from). Then `init`
+    /// does not run, and the children that were already spawned are released as `Orphaned`. Objects
+    /// that they evicted stay gone.
     #[inline]
     #[track_caller]
     fn try_spawn_from<T: Poolable>(
@@ -615,7 +629,7 @@ pub trait Host {
     }
 
     /// The object as the trait object `D`, if it is live and its type lists that trait in
-    /// `#[pool(implements(..))]`. The type must list that very trait, and not one that builds on it.
+    /// `#[pool(implements(..))]`. The type must list exactly that trait: a subtrait does not count.
     ///
     /// ```
     /// # use pool_core::{Poolable, Registry};
@@ -658,10 +672,12 @@ pub trait Host {
         trait_objects::get_mut(self.__borrow_mut(handle.pool)?, handle.untyped)
     }
 
-    /// Visits every live object whose type [lists the trait](Self::get_dyn) `D`. The pools go in the order of
-    /// their names, and each pool's objects in the order of [`Pool::iter`]. It does not allocate.
+    /// Visits every live object whose type [lists the trait](Self::get_dyn) `D`. The pools go in
+    /// the order of their names, and each pool's objects in the order of [`Pool::iter`]. It does
+    /// not allocate.
     ///
-    /// It takes O(1) for each object, and to find each pool O(1) in a registry and O(pools) in another host.
+    /// It takes O(1) for each object. Finding each pool takes O(1) in a registry, and O(pools) in
+    /// any other host.
     #[track_caller]
     fn for_each_dyn<D: ?Sized + 'static>(&self, mut visit: impl FnMut(AnyHandle, &D))
     where
@@ -685,9 +701,10 @@ pub trait Host {
         }
     }
 
-    // The calls above reach the pools only through the methods below, whose defaults use the three required
-    // ones. A registry overrides some to be faster. The singleton overrides those that take a closure,
-    // because its pools are behind locks. Users cannot name the types in them, and so cannot override them.
+    // The calls above reach the pools only through the hidden methods below, whose defaults use the
+    // three required methods. A registry overrides some of them to be faster. The singleton
+    // overrides those that take a closure, because its pools are behind locks. Users cannot name
+    // the types in their signatures, and so cannot override them.
 
     #[doc(hidden)]
     #[inline]
@@ -695,7 +712,7 @@ pub trait Host {
         Some(self.pool_at(lending::index_of(self, key)?)?.0)
     }
 
-    /// Borrows a pool for work that ends no life.
+    /// Borrows a pool for work that releases no object.
     #[doc(hidden)]
     #[inline]
     fn __borrow_mut(&mut self, key: PoolKey) -> Option<&mut dyn AnyPool> {
@@ -741,7 +758,8 @@ pub trait Host {
     #[doc(hidden)]
     #[track_caller]
     fn __for_each_mut(&mut self, skips: Skips, visit: &mut dyn FnMut(&mut dyn AnyPool)) {
-        // An engine may note each mutable borrow as a change, so a skipped pool must not be borrowed so.
+        // An engine may note each mutable borrow as a change, so a skipped pool must not be
+        // borrowed so.
         for index in 0..self.pool_count() {
             if self.pool_at(index).is_some_and(|pool| !skips(pool.0.raw().pooled().id)) {
                 self.pool_at_mut(index).into_iter().for_each(|pool| visit(pool.0));
@@ -769,14 +787,16 @@ pub trait Host {
         false
     }
 
-    /// Only a host that creates pools at their first use has one.
+    /// The tag for pools that do not exist yet. Only a host that creates pools at their first use
+    /// has one.
     #[doc(hidden)]
     fn __spare_tag(&self) -> Option<&SpareTag> {
         None
     }
 
-    /// A flag that the host clears whenever it lends out a pool in which a life could end. A host that can
-    /// keep one spares `for_each_handle` a check of each handle.
+    /// A flag that the host clears whenever it lends out a pool in a way that could release an
+    /// object. If the host keeps this flag, `for_each_handle` need not check each handle while it
+    /// stays set.
     #[doc(hidden)]
     #[inline(always)]
     fn __is_undisturbed(&mut self) -> Option<&mut bool> {

@@ -17,8 +17,8 @@ use crate::pool::stats::Stats;
 /// Bullet   310   202   512      512        0     9140     256         0                512
 /// ```
 ///
-/// If any pool is watched, a column `waiting` follows `idle`. Lines at the end name each pool that is
-/// not drained, and each [field that loses its memory](Self::rebuilt_fields).
+/// If any pool is watched, a column `waiting` follows `idle`. Lines after the table name each pool
+/// that is not being drained, and each [field that loses its memory](Self::rebuilt_fields).
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Report {
     rows: Vec<ReportRow>,
@@ -33,11 +33,12 @@ pub struct ReportRow {
     pub type_name: &'static str,
     /// The pool's counts.
     pub stats: Stats,
-    /// The `prewarm` that covers the peak so far, waiting objects included, as far as the limits
-    /// allow. It leaves out the objects of prefabs, which have a `prewarm` of their own.
+    /// The `prewarm` that would have covered the peak so far, as far as the pool's limits allow. It
+    /// counts the objects that wait to be drained. It leaves out the objects of prefabs, which have
+    /// a `prewarm` of their own.
     pub suggested_prewarm: usize,
-    /// Whether the pool is watched, and so many objects wait that nothing seems to drain it. The
-    /// suggested `prewarm` then leaves those out.
+    /// Whether the pool is watched and the game seems never to drain it, judging by how many
+    /// objects are waiting. The suggested `prewarm` then leaves out that backlog.
     pub is_undrained: bool,
     pub(crate) given_name: Option<&'static str>,
     pub(crate) can_prewarm: bool,
@@ -64,7 +65,8 @@ impl ReportRow {
         ShortName(self.type_name).to_string()
     }
 
-    /// The pool's name: the one in `#[pool(name = "..")]`, or else the [short name](Self::short_name).
+    /// The pool's name: the one in `#[pool(name = "..")]`, or else the [short
+    /// name](Self::short_name).
     #[must_use]
     pub fn name(&self) -> String {
         self.given_name.map_or_else(|| self.short_name(), String::from)
@@ -95,28 +97,29 @@ impl Report {
     pub(crate) fn add(&mut self, pool: &RawPool) {
         self.rows.push(ReportRow::of(pool));
         for field in rebuilt_fields(pool.pooled().surveyor) {
-            // Several pooled types may hold the same kind of part.
+            // Several pooled types may contain the same nested type. List its fields only once.
             if !self.rebuilt_fields.contains(&field) {
                 self.rebuilt_fields.push(field);
             }
         }
     }
 
-    /// The unmarked fields, of the pooled types and of their parts, that lose their memory at each
-    /// release. Marking one `#[reset(default)]` says that this is meant, and takes it off the list.
+    /// The fields that lose their memory at each release and have no `#[reset(..)]` attribute. They
+    /// may be in a pooled type, or in a type nested in one. Mark a field `#[reset(default)]` to say
+    /// that you intend this, which takes it off the list.
     #[must_use]
     pub fn rebuilt_fields(&self) -> &[RebuiltField] {
         &self.rebuilt_fields
     }
 
-    /// A row for each pool, in the order they were registered.
+    /// A row for each pool, in the order in which the pools were registered.
     #[must_use]
     pub fn rows(&self) -> &[ReportRow] {
         &self.rows
     }
 
-    /// A config with the [suggested `prewarm`](ReportRow::suggested_prewarm) of each pool that has a
-    /// factory, so that one run's peaks warm the next.
+    /// A config with the [suggested `prewarm`](ReportRow::suggested_prewarm) of each pool that has
+    /// a factory. Apply it in the next run, to prewarm for the peaks of this one.
     #[must_use]
     pub fn suggested_config(&self) -> RegistryConfig {
         let rows = self.rows.iter().filter(|row| row.can_prewarm);
@@ -125,7 +128,7 @@ impl Report {
         RegistryConfig { pools: rows.map(entry).collect() }
     }
 
-    /// The pool's name, or its type's full name if another pool shares that.
+    /// The pool's name, or its type's full name if another pool has the same name.
     pub(crate) fn label(&self, row: &ReportRow) -> String {
         let name = row.name();
         let namesakes = self.rows.iter().filter(|other| other.name() == name).count();

@@ -33,7 +33,8 @@ pub(super) fn snapshot_into<S: SnapshotSet>(
     Ok(())
 }
 
-/// Restores every pool, or none. Without `create_pools`, it fails if a pool that it needs is missing.
+/// Restores every pool, or none. Without `create_pools`, it fails if a pool that it needs is
+/// missing.
 #[track_caller]
 pub(crate) fn restore<H: Host, S: SnapshotSet>(
     host: &mut H,
@@ -44,7 +45,8 @@ pub(crate) fn restore<H: Host, S: SnapshotSet>(
     check_all_are_listed(host, saved)?;
     let parts = || saved.parts().filter(|part| !part.is_transient());
     if create_pools.is_none() {
-        // A host that creates pools at their first use does not need those that the snapshot never used.
+        // A host that creates pools at their first use needs only the pools that the snapshot has
+        // data for.
         let needed = parts().filter(|part| part.saved().is_some() || host.__spare_tag().is_none());
         require_pools(host, needed.map(|part| part.key()))?;
     }
@@ -60,7 +62,8 @@ pub(crate) fn restore<H: Host, S: SnapshotSet>(
     if let Some(create_pools) = create_pools {
         create_pools(host);
     }
-    // All are checked, so one can fail only if another thread has changed the singleton meanwhile.
+    // Every part has been checked. One can still fail here, but only if another thread has changed
+    // the singleton in the meantime.
     for part in parts() {
         write(host, part.key(), |pool| part.restore(pool, mismatch, saved.spare_tag))
             .transpose()?;

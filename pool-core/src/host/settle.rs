@@ -1,8 +1,8 @@
 //! Releasing the children of released objects, and their children in turn.
 //!
-//! When an owner is released, its pool puts the handles of its children in a queue of *orphans*. Settling
-//! empties those queues in rounds. An orphan stays in its queue until its turn comes, so a deep family
-//! needs no recursion, and a panic loses no orphan.
+//! When an owner is released, its pool puts the handles of its children in a queue of *orphans*.
+//! Settling empties those queues in rounds. An orphan stays in its queue until its turn comes, so a
+//! deep family needs no recursion, and a panic loses no orphan.
 
 use alloc::string::ToString;
 use alloc::vec::Vec;
@@ -26,7 +26,8 @@ pub(crate) fn settle<H: Host + ?Sized>(host: &mut H) -> usize {
     }
 }
 
-/// The pool `lender` lends its scratch memory for the list of unsettled pools.
+/// Settles until a round releases nothing. The list of unsettled pools borrows its memory from the
+/// pool `lender`, to avoid an allocation.
 #[inline(never)]
 #[track_caller]
 fn settle_in_rounds<H: Host + ?Sized>(host: &mut H, lender: PoolKey) -> usize {
@@ -34,8 +35,8 @@ fn settle_in_rounds<H: Host + ?Sized>(host: &mut H, lender: PoolKey) -> usize {
     let (mut unsettled, mut released) = (unsettled.unwrap_or_default(), 0);
     loop {
         host.__for_each_unsettled(&mut |pool| unsettled.push(pool.raw().sort_key()));
-        // The pools go by name, so that the order in which a game first used them decides nothing. The list
-        // is kept backwards, so that the next pool is at its end.
+        // Sort by name, so that the result does not depend on the order in which a game first used
+        // its pools. The list is reversed, so that `pop` gives the next pool.
         unsettled.sort_unstable_by(|a, b| b.cmp(a));
         let released_before = released;
         while let Some(owner) = unsettled.pop() {
@@ -48,8 +49,9 @@ fn settle_in_rounds<H: Host + ?Sized>(host: &mut H, lender: PoolKey) -> usize {
     }
 }
 
-/// Releases the orphans that the `owner` pool has now, and returns how many were live. If that gives orphans
-/// to a pool whose turn in this round has yet to come, it adds that pool to the `later` ones.
+/// Releases the orphans that are in the queue of the `owner` pool now, and returns how many were
+/// live. That may give orphans to another pool. If that pool's turn in this round is still to come,
+/// it is added to `later`.
 #[track_caller]
 fn release_orphans<H: Host + ?Sized>(
     host: &mut H,
@@ -70,7 +72,8 @@ fn release_orphans<H: Host + ?Sized>(
         let Some(children) = filled.flatten() else { break };
         left -= batch.len();
         if host.__is_held(children) {
-            // They go to the back of the queue, to wait for a call that can reach their pool.
+            // This thread has locked the children's pool. They go to the back of the queue, to wait
+            // for a call that can reach it.
             write(*host, owner.pool(), |pool| {
                 batch.for_each(|orphan| pool.raw_mut().ledger.orphans.push(orphan));
             });

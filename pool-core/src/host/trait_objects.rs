@@ -1,4 +1,5 @@
-//! Reaching the objects of a pool of any type, through a trait that the type lists.
+//! Reaching the objects of a type-erased pool as trait objects, for the traits that their type
+//! lists in `#[pool(implements(..))]`.
 
 use core::any::Any;
 
@@ -8,7 +9,8 @@ use crate::handle::any::AnyHandle;
 use crate::object::poolable::Poolable;
 use crate::pool::Pool;
 
-/// The derive implements it, since only code that names a trait can coerce to it.
+/// Coerces a `T` to one trait object. The derive implements this, because only code that names a
+/// trait can coerce to it.
 #[diagnostic::on_unimplemented(
     message = "`{T}` does not implement this trait",
     label = "implement it for `{T}`, or remove it from `implements`"
@@ -19,14 +21,15 @@ pub trait Upcast<T> {
 
     /// Coerces the reference.
     fn upcast(object: &T) -> &Self::Dyn;
-    /// Coerces the mutable one.
+    /// Coerces the mutable reference.
     fn upcast_mut(object: &mut T) -> &mut Self::Dyn;
 }
 
 type Visit<'a, D> = &'a mut dyn FnMut(AnyHandle, &D);
 type VisitMut<'a, D> = &'a mut dyn FnMut(AnyHandle, &mut D);
 
-/// Its functions take the pool of one type.
+/// The functions that reach the objects of one pooled type as the trait object `D`. Each takes that
+/// type's pool as a `dyn Any`.
 #[expect(missing_debug_implementations, reason = "hidden from users")]
 pub struct Caster<D: ?Sized> {
     get: fn(&dyn Any, Handle<()>) -> Option<&D>,
@@ -35,7 +38,7 @@ pub struct Caster<D: ?Sized> {
     for_each_mut: fn(&mut dyn Any, VisitMut<'_, D>),
 }
 
-/// For the trait that `U` stands for.
+/// The caster from `T` to the trait object `U::Dyn`.
 pub const fn caster<T: Poolable, U: Upcast<T>>() -> Caster<U::Dyn> {
     Caster {
         get: |pool, handle| pool.downcast_ref::<Pool<T>>()?.get(handle.cast()).map(U::upcast),
@@ -55,7 +58,7 @@ pub const fn caster<T: Poolable, U: Upcast<T>>() -> Caster<U::Dyn> {
 }
 
 impl<D: ?Sized + 'static> Caster<D> {
-    /// That of the pool's type, if it lists the trait.
+    /// The caster for the pool's type, if that type lists the trait `D`.
     #[inline]
     fn of(pool: &dyn AnyPool) -> Option<&'static Self> {
         pool.raw().pooled().casters.iter().find_map(|&caster| (caster as &dyn Any).downcast_ref())

@@ -1,4 +1,5 @@
-//! An index of the types in a registry or in the singleton, so that no call has to read all their names.
+//! An index of the types in a registry or in the singleton, so that no call has to search through
+//! all of them.
 
 use alloc::vec::Vec;
 use core::any::TypeId;
@@ -10,11 +11,12 @@ use crate::util::type_map::OrderedTypeMap;
 pub(crate) struct Directory {
     /// Every type, in the order added.
     types: Vec<fn() -> PoolType>,
-    /// Finds the pool of a handle that was loaded from a save. Of two types with one name, it has the first.
+    /// Maps a hash of a pool's name to its type, to find the pool of a handle that was loaded from
+    /// a save. If two types have the same name, the first one wins.
     by_fingerprint: OrderedTypeMap<TypeId, u64>,
     /// The types that can have children.
     owners: Vec<TypeId>,
-    /// The types that list traits, in the order of their names.
+    /// The types that list traits in `#[pool(implements(..))]`, in the order of their names.
     with_traits: Vec<fn() -> PoolType>,
 }
 

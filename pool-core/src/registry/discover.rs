@@ -1,4 +1,5 @@
-//! The list of derived types, which the linker gathers.
+//! The `discover` feature: the linker gathers a list of all derived types, so that a host can
+//! register them at once.
 
 use alloc::string::ToString;
 use alloc::vec::Vec;
@@ -10,7 +11,8 @@ use crate::object::poolable::Poolable;
 use crate::object::reset::Fresh;
 use crate::object::survey::{Surveyor, check_defaults};
 
-/// One derived type, and how to register it with each holder that can hold it.
+/// One derived type, and how to register it with each kind of host. Registering does nothing if
+/// that host cannot hold the type.
 #[doc(hidden)]
 #[derive(Debug)]
 pub struct Discovered {
@@ -21,8 +23,9 @@ pub struct Discovered {
     pub in_singleton: fn(),
 }
 
-/// On a concrete type, `Probe::<T>::in_registry` is the inherent function if its bounds hold, and
-/// [`Skip`]'s if not.
+/// Registers `T` only if it meets a host's bounds. For a concrete `T`, `Probe::<T>::in_registry`
+/// resolves to the inherent function if the bounds hold. Otherwise it resolves to the function of
+/// [`Skip`], which does nothing.
 #[doc(hidden)]
 #[derive(Debug)]
 pub struct Probe<T>(PhantomData<T>);
@@ -102,9 +105,10 @@ macro_rules! __pool_core_list_type {
     };
 }
 
-/// Every derived type, by name and then by module, since the linker's order is arbitrary.
+/// Every derived type, sorted by name and then by module, because the linker's order is arbitrary.
 pub(crate) fn sorted_types() -> Vec<&'static Discovered> {
-    // A type that the program never uses must not stop it, so a bad `Default` panics at first use.
+    // Skip a type with a bad `Default`, because a type that the program never uses must not stop
+    // it. If the type is used after all, it panics then.
     let usable = POOL_CORE_TYPES.iter().filter(|found| check_defaults(found.surveyor).is_ok());
     let mut types: Vec<_> = usable.collect();
     types.sort_by_cached_key(|found| (ShortName((found.name)()).to_string(), (found.name)()));
@@ -115,10 +119,10 @@ impl Registry {
     /// A registry with every derived type in the program [registered](Self::register), sorted by
     /// name. Needs the `discover` feature.
     ///
-    /// It skips generic types, `factory` types, types that are not `Send + Sync`, and types whose pool
-    /// [cannot be built](crate::Pool::new). On a target
-    /// that `linkme` does not support, such as WebAssembly, it finds nothing, and types are
-    /// registered at first use. The linker may leave out a crate that the program never names.
+    /// It skips generic types, `factory` types, types that are not `Send + Sync`, and types whose
+    /// pool [cannot be built](crate::Pool::new). On a target that `linkme` does not support, such
+    /// as WebAssembly, it finds nothing, and types are registered at first use. The linker may
+    /// leave out a crate that the program never names.
     ///
     /// If an older Rust with `lld` reports an undefined `__start_linkme_POOL_CORE_TYPES`, add
     /// `-C link-arg=-Wl,-z,nostart-stop-gc` to `RUSTFLAGS`.

@@ -29,7 +29,8 @@ use crate::pool::watch::Released;
 
 /// # Calls over many pools
 ///
-/// These are the calls of a [`Host`]. They take the pools in the order in which they were registered.
+/// These are the calls of a [`Host`]. They take the pools in the order in which they were
+/// registered.
 impl<K: Kind> RegistryOf<K> {
     /// Ticks every pool but the `manual` ones. See [`Host::tick`].
     pub fn tick(&mut self, dt: Duration) -> usize {
@@ -93,12 +94,12 @@ impl<K: Kind> RegistryOf<K> {
         Host::drain_released(self, visit)
     }
 
-    /// Builds all that the `prewarm` settings still ask for. See [`Host::prewarm`].
+    /// Builds all the objects that the `prewarm` settings still ask for. See [`Host::prewarm`].
     pub fn prewarm(&mut self) {
         Host::prewarm(self);
     }
 
-    /// Builds at most `max_objects` of those. See [`Host::prewarm_some`].
+    /// Like `prewarm`, but it builds at most `max_objects`. See [`Host::prewarm_some`].
     pub fn prewarm_some(&mut self, max_objects: usize) -> Progress {
         Host::prewarm_some(self, max_objects)
     }
@@ -113,8 +114,8 @@ impl<K: Kind> RegistryOf<K> {
         Host::trim_unused(self);
     }
 
-    /// Configures each pool that `config` names. It creates no pool, so [`register`](Self::register) the
-    /// types first.
+    /// Configures each pool that `config` names. It creates no pool, so
+    /// [`register`](Self::register) the types first.
     ///
     /// # Errors
     ///

@@ -1,4 +1,5 @@
-//! One pool for each type.
+//! The registry, which holds one pool for each type. This file has the type itself, and the calls
+//! that add, remove and find its pools.
 
 pub(crate) mod directory;
 #[cfg(feature = "discover")]
@@ -21,16 +22,16 @@ use crate::object::poolable::Poolable;
 use crate::pool::Pool;
 use crate::util::type_map::OrderedTypeMap;
 
-/// One pool for each type that is `Send + Sync`, as the registry itself is. Its calls are listed
-/// under [`RegistryOf`].
+/// A registry for types that are `Send + Sync`. It holds one pool for each type, and is
+/// `Send + Sync` itself. Its methods are listed under [`RegistryOf`].
 pub type Registry = RegistryOf<Shared>;
 
-/// One pool for each type, even one with an `Rc` field. It stays on its thread. Its calls are
-/// listed under [`RegistryOf`].
+/// A registry for any type, even one with an `Rc` field. It holds one pool for each type, and
+/// cannot leave its thread. Its methods are listed under [`RegistryOf`].
 pub type LocalRegistry = RegistryOf<Local>;
 
-/// One pool for each type, with no strings and no casts. Name it as [`Registry`] or
-/// [`LocalRegistry`].
+/// Holds one pool for each type, and finds it by that type, so you need no string keys or casts.
+/// Use it through the alias [`Registry`] or [`LocalRegistry`].
 ///
 /// The first use of a type creates its pool and prewarms it. To do that work behind a loading
 /// screen instead, [`register`](Self::register) the type and call
@@ -57,14 +58,15 @@ pub type LocalRegistry = RegistryOf<Local>;
 ///
 /// # Panics
 ///
-/// A `#[pool(factory)]` type cannot create its own pool. Until one is [inserted](Self::insert),
-/// `register`, `pool`, `pools` and the calls that begin a life panic for it.
+/// A `#[pool(factory)]` type cannot create its own pool. Until you [insert](Self::insert) one,
+/// `register`, `pool`, `pools` and the calls that spawn or insert an object panic for that type.
 pub struct RegistryOf<K: Kind> {
     pools: OrderedTypeMap<BoxedPool<K>>,
-    /// Whether an owner's pool has been lent out since the last settling. It spares a release
-    /// from looking at every pool.
+    /// Whether the pool of a type with children has been lent out since the last `settle`. If not,
+    /// there are no orphans, and a release need not look at every pool.
     may_have_orphans: bool,
-    /// Whether no life can have ended since a `for_each_handle` that is still running began.
+    /// Set by `for_each_handle`, and cleared whenever an object may have been released. While it is
+    /// set, that loop need not check its handles.
     is_undisturbed: bool,
     is_tracing: bool,
     directory: Directory,
@@ -79,11 +81,11 @@ impl<K: Kind> RegistryOf<K> {
         Self::with_optional_tag(None)
     }
 
-    /// Like [`new`](Self::new), but each pool that it creates has this tag, unless its type fixes
-    /// one: for peers that must agree on the bits of their handles.
+    /// Like [`new`](Self::new), but each pool that the registry creates has this tag, unless its
+    /// type sets its own. Use it for peers that must agree on the bits of their handles.
     ///
-    /// A pool that you [`insert`](Self::insert) keeps its own, so give it one with the builder. Two
-    /// registries with one tag cannot tell each other's handles from their own.
+    /// A pool that you [`insert`](Self::insert) keeps its own tag, so set that with the builder.
+    /// Two registries with the same tag cannot tell each other's handles from their own.
     #[must_use]
     pub const fn with_tag(tag: u8) -> Self {
         Self::with_optional_tag(Some(tag))
@@ -100,14 +102,15 @@ impl<K: Kind> RegistryOf<K> {
         }
     }
 
-    /// Creates the type's pool, if it has none, and leaves prewarming to the loading calls.
+    /// Creates the type's pool, if it has none. The pool is not prewarmed until you call `prewarm`
+    /// or `prewarm_some`.
     #[track_caller]
     pub fn register<T: Registrable + FitsIn<K>>(&mut self) {
         self.pool_or_create::<T>(Prewarm::WhenLoading);
     }
 
-    /// Makes `pool` the type's pool. If it had one, that is returned, and the new one takes its
-    /// place in the order of the pools.
+    /// Makes `pool` the type's pool, and returns the old one, if any. A replacement keeps the old
+    /// pool's position in the order of the pools.
     pub fn insert<T: FitsIn<K>>(&mut self, mut pool: Pool<T>) -> Option<Pool<T>> {
         pool.erased_mut().trace_if(self.is_tracing);
         if let Some(current) = self.get_pool_mut() {
@@ -148,7 +151,8 @@ impl<K: Kind> RegistryOf<K> {
         self.objects_of()
     }
 
-    /// Notes that a pool is lent out, so that lives may end. It `owns` if its type has children.
+    /// Notes that a pool is being lent out, so that its objects may be released. `owns` says
+    /// whether its type has children.
     #[inline]
     fn note_loan(&mut self, owns: bool) {
         self.may_have_orphans |= owns;
@@ -168,7 +172,8 @@ impl<K: Kind> RegistryOf<K> {
         self.pools.at_mut(bucket).expect("the pool was just found or created").typed_mut()
     }
 
-    /// Where the type's pool is, for a caller that will lend it out.
+    /// The bucket of the map that holds the type's pool, which is created if necessary. This notes
+    /// a loan, because the caller will lend the pool out.
     #[inline]
     #[track_caller]
     fn bucket_or_create<T: Registrable + FitsIn<K>>(&mut self, prewarm: Prewarm) -> usize {
@@ -179,7 +184,7 @@ impl<K: Kind> RegistryOf<K> {
         }
     }
 
-    /// Returns its bucket.
+    /// Adds the pool of a type that has none, and returns its bucket in the map.
     fn add(&mut self, pooled: fn() -> PoolType, mut pool: BoxedPool<K>) -> usize {
         pool.any_mut().raw_mut().take_spare_tag(self.spare_tag.chosen());
         pool.any_mut().raw_mut().trace_if(self.is_tracing);

@@ -1,4 +1,4 @@
-//! Reaching an object without naming its pool.
+//! The registry's calls on objects, which find the pool from the object's type.
 
 use core::ops::{Index, IndexMut};
 use core::time::Duration;
@@ -16,8 +16,8 @@ use crate::pool::update::Entry;
 
 /// # Objects
 ///
-/// Each call is that of the type's [`Pool`]. Only spawns and inserts create a pool; to the others, a type
-/// with no pool has no live objects.
+/// Each of these calls forwards to the type's [`Pool`]. Only spawning and inserting create a pool.
+/// The other calls treat a type with no pool as one with no live objects.
 impl<K: Kind> RegistryOf<K> {
     /// See [`Pool::spawn`].
     ///

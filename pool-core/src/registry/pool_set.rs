@@ -45,7 +45,7 @@ for_each_set!(pool_set, up to 8);
 
 /// # Several pools
 impl<K: Kind> RegistryOf<K> {
-    /// Up to eight pools at once: `pools::<(Bullet, Enemy)>()`.
+    /// Borrows up to eight pools at once, as in `pools::<(Bullet, Enemy)>()`.
     ///
     /// # Panics
     ///

@@ -1,4 +1,5 @@
-//! The two kinds of registry, and the types that each can hold.
+//! How a registry stores its pools: the two kinds of registry, the types that each kind can hold,
+//! and `BoxedPool`, a pool whose type is erased.
 
 use alloc::boxed::Box;
 use core::any::Any;
@@ -10,7 +11,8 @@ use crate::pool::Pool;
 /// Which of the two registries this is: [`Shared`] or [`Local`]. It is sealed.
 pub trait Kind: Erasure {}
 
-/// How a registry stores its pools, and forgets their auto traits for a downcast.
+/// The `dyn Any` type in which a registry boxes its pools, and the conversions that drop `Send` and
+/// `Sync` from it for a downcast.
 pub trait Erasure: 'static {
     type Erased: ?Sized;
 
@@ -19,7 +21,8 @@ pub trait Erasure: 'static {
     fn into_any(pool: Box<Self::Erased>) -> Box<dyn Any>;
 }
 
-/// A poolable type that a registry of kind `K` can hold. It is implemented for all of them.
+/// A poolable type that a registry of kind `K` can hold. It is implemented automatically for every
+/// such type.
 #[diagnostic::on_unimplemented(
     message = "a `Registry` cannot hold `{Self}`",
     label = "this must be `Poolable`, `Send` and `Sync`",
@@ -75,14 +78,15 @@ kind! {
     Local
 }
 
-//~ A pool whose type is forgotten, and can be recovered.
-
 const KEYED_BY_TYPE: &str = "a pool is stored under its own type";
 
-/// It is stored as `Any`, so that a typed call costs one virtual call and not two.
+/// A pool whose type is erased, and can be recovered.
+///
+/// The pool is stored as `dyn Any` rather than `dyn AnyPool`, so that a typed call costs one
+/// virtual call and not two.
 pub(super) struct BoxedPool<K: Kind> {
     pool: Box<K::Erased>,
-    /// Whether its type has children.
+    /// Whether the pooled type can have children.
     pub(super) owns: bool,
     view: fn(&dyn Any) -> &dyn AnyPool,
     view_mut: fn(&mut dyn Any) -> &mut dyn AnyPool,

@@ -1,4 +1,5 @@
-//! Snapshots of all the pools in a registry.
+//! `RegistrySnapshot`, a snapshot of all the pools in a host. It has one *part* for each type in
+//! its set.
 
 pub(crate) mod part;
 pub(crate) mod set;
@@ -14,12 +15,14 @@ use crate::handle::pool_type::PoolType;
 use crate::object::poolable::Poolable;
 use crate::pool::snapshot::Snapshot;
 
-/// A whole [`Registry`](crate::Registry) at one moment: a [`Snapshot`](crate::Snapshot) of each pool
-/// in the set `S`.
+/// A whole [`Registry`](crate::Registry) at one moment: a [`Snapshot`](crate::Snapshot) of each
+/// pool in the set `S`.
 ///
-/// `S` is a tuple of up to twelve types, or of such tuples. With the `serde` feature, and if the
-/// types allow, it is a saved game too, and can be a field of your own save. A save keys its pools by
-/// name: one that it lacks loads as unused, and one that `S` lacks is an error.
+/// `S` is a tuple of up to twelve types, or of such tuples.
+///
+/// With the `serde` feature, and if the types can be serialized, a snapshot is also a saved game.
+/// It can be a field of your own save. A save identifies its pools by name. A pool that is in `S`
+/// but not in the save loads as unused. A pool that is in the save but not in `S` is an error.
 ///
 /// ```
 /// # use pool_core::{Poolable, Registry};
@@ -29,7 +32,7 @@ use crate::pool::snapshot::Snapshot;
 /// #[derive(Poolable, Clone)]
 /// struct Turret;
 /// #[derive(Poolable)]
-/// #[pool(transient)] // only for show, so snapshots pass it by
+/// #[pool(transient)] // only for show, so snapshots skip it
 /// struct Spark;
 ///
 /// let mut pools = Registry::new();
@@ -44,13 +47,13 @@ use crate::pool::snapshot::Snapshot;
 /// # Ok::<(), pool_core::RegistryError>(())
 /// ```
 ///
-/// A type in `S` that has no pool counts as unused. The snapshot settles the tag that its pool will have, so
-/// that a peer who joins late agrees on it.
+/// A type in `S` that has no pool counts as unused. Taking the snapshot decides which tag that pool
+/// will get, so that a peer who joins late gives it the same one.
 ///
 /// # Children that are only for show
 ///
-/// State that is rolled back must hold no handle to a `transient` object: an owner would forget its
-/// child at each rollback, and leak it. Let the child follow its owner instead:
+/// State that is rolled back must not hold a handle to a `transient` object. An owner would forget
+/// such a child at each rollback, and leak it. Make the child follow its owner instead:
 ///
 /// ```
 /// # use pool_core::{Poolable, Registry, SecondaryMap};
@@ -82,13 +85,14 @@ use crate::pool::snapshot::Snapshot;
 /// ```
 pub struct RegistrySnapshot<S: SnapshotSet> {
     pub(crate) parts: S::Parts,
-    /// A part that has an earlier one's name, which makes every use an error.
+    /// The index of a part that has the same name as an earlier part. If there is one, using the
+    /// snapshot is an error.
     namesake: Option<usize>,
     /// The host's [spare tag](super::creation::SpareTag), if a type in the set had no pool.
     pub(crate) spare_tag: Option<Tag>,
 }
 
-/// A snapshot in which no pool has been used: to [`set`](Self::set) pools in, or to take one into.
+/// A snapshot in which every pool is unused. Fill it with [`set`](Self::set) or `snapshot_into`.
 impl<S: SnapshotSet> Default for RegistrySnapshot<S> {
     fn default() -> Self {
         let unused = Self { parts: S::unused(), namesake: None, spare_tag: None };
@@ -102,26 +106,27 @@ impl<S: SnapshotSet> Default for RegistrySnapshot<S> {
 
 /// # Pool by pool
 ///
-/// To migrate an old save, load it with the old types, [`take`](Self::take) and
+/// To migrate an old save, load it with the old types. Then [`take`](Self::take) and
 /// [`map`](Snapshot::map) each pool, and [`set`](Self::set) it in a new snapshot. Move the
-/// unchanged pools too: one that is not set restores as empty. Each call is O(pools).
+/// unchanged pools too, because a pool that is not set restores as empty. Each call is O(pools).
 impl<S: SnapshotSet> RegistrySnapshot<S> {
-    /// The type's snapshot, unless it is not in `S`, is transient, had no pool, or has been taken.
+    /// The snapshot of the type's pool. Returns `None` if the type is not in `S`, is transient or
+    /// had no pool, or if its snapshot has been taken out.
     #[must_use]
     pub fn pool<T: Poolable>(&self) -> Option<&Snapshot<T>> {
         self.parts().find_map(|part| part.as_any().downcast_ref::<Part<T>>())?.snapshot.as_ref()
     }
 
-    /// Takes the type's [snapshot](Self::pool) out, and leaves it an unused pool.
+    /// Takes the type's [snapshot](Self::pool) out. The type's pool then counts as unused.
     pub fn take<T: Poolable>(&mut self) -> Option<Snapshot<T>> {
         self.part_mut::<T>()?.snapshot.take()
     }
 
-    /// Makes `snapshot` its type's, in place of any other.
+    /// Stores `snapshot` as the snapshot of the type's pool, and replaces any earlier one.
     ///
     /// # Errors
     ///
-    /// If the type is not in `S` or is transient, or if two in `S` have one name.
+    /// If the type is not in `S` or is transient, or if two types in `S` have the same name.
     pub fn set<T: Poolable>(&mut self, snapshot: Snapshot<T>) -> Result<(), RegistryError> {
         self.check_names()?;
         let pool = || PoolType::of::<T>().name.to_string();
@@ -155,7 +160,7 @@ impl<S: SnapshotSet> Clone for RegistrySnapshot<S> {
     }
 }
 
-/// Shows how many objects are live in each pool, and asks nothing of their types.
+/// Shows how many objects are live in each pool. The pooled types need not be `Debug`.
 impl<S: SnapshotSet> fmt::Debug for RegistrySnapshot<S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("RegistrySnapshot ")?;

@@ -1,4 +1,5 @@
-//! One pool's part of a registry's snapshot.
+//! `Part`, which holds one pool's snapshot inside a `RegistrySnapshot`, and `AnyPart`, which erases
+//! its type.
 
 use alloc::string::{String, ToString};
 use core::any::Any;
@@ -36,11 +37,13 @@ pub trait AnyPart {
     fn name(&self) -> &str;
     fn pooled(&self) -> fn() -> PoolType;
     fn saved(&self) -> Option<&RawSnapshot>;
-    /// `None` if the type has no pool.
+    /// Takes a snapshot of `pool` into this part. Pass `None` if the type has no pool.
     fn take(&mut self, pool: Option<&dyn AnyPool>);
-    /// Shows the pool that a restore would create, unless it cannot create one.
+    /// Builds a temporary pool like the one that a restore would create, and runs `visit` on it.
+    /// Does nothing for a `factory` type.
     fn with_new_pool(&self, visit: &mut dyn FnMut(&RawPool));
-    /// `saved` is this part's, or that of an unused pool.
+    /// Restores `pool` from `saved`, which is either this part's own snapshot or the snapshot of an
+    /// unused pool.
     fn restore_from(
         &self,
         saved: &RawSnapshot,

@@ -1,12 +1,12 @@
-//! Tuples of types, and of tuples, as the pools of a snapshot.
+//! The traits that let a type, or nested tuples of types, name the pools in a snapshot.
 
 use super::part::{AnyPart, Part};
 use crate::host::creation::{Creates, Registrable};
 use crate::object::poolable::Poolable;
 use crate::util::tuples::{for_each_set, in_member};
 
-/// The pools in a [`RegistrySnapshot`](crate::RegistrySnapshot): a poolable type that is `Clone`, or
-/// a tuple of up to twelve such sets. It is sealed.
+/// The pools in a [`RegistrySnapshot`](crate::RegistrySnapshot): a poolable type that is `Clone`,
+/// or a tuple of up to twelve such sets. It is sealed.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be in a registry's snapshot",
     label = "each type in the set must be `Poolable` and `Clone`",
@@ -16,7 +16,8 @@ pub trait SnapshotSet: 'static {
     #[doc(hidden)]
     type Parts: Clone;
 
-    /// How many types it has, at every depth. An `index` counts them from the left.
+    /// The number of types in the set, including those in nested tuples. An `index` below counts
+    /// them from the left.
     #[doc(hidden)]
     const LEN: usize;
 
