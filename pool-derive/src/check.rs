@@ -1,5 +1,7 @@
-//! The rules that span more than one attribute, a function each. A rule that fails also marks the
-//! model, where expanding it as written would add errors.
+//! The rules that involve more than one attribute, with one function for each rule.
+//!
+//! A rule that fails also changes the model, if expanding the model as written would cause more
+//! errors.
 
 use proc_macro2::TokenTree;
 use syn::{Expr, Lit, Member, Meta};
@@ -52,7 +54,8 @@ fn fields_are_aligned(model: &mut Model<'_>, errors: &mut Errors) {
     }
 }
 
-/// Compares literals. For other constants, the expansion has the compiler do it.
+/// Compares the settings that are literals. For other constants, the generated code has the
+/// compiler compare them.
 fn prewarm_fits_the_limits(model: &Model<'_>, errors: &mut Errors) {
     for (prewarm, name, limit) in model.settings.prewarm_and_limits() {
         match (literal_count(prewarm), literal_count(limit)) {

@@ -14,7 +14,7 @@ impl Errors {
         self.0.push(syn::Error::new_spanned(tokens, message));
     }
 
-    /// Like [`Self::at`], for a caller that has no value to give.
+    /// Like [`Self::at`], but it also returns `None` for the caller to return.
     pub(crate) fn refuse<T>(&mut self, tokens: impl ToTokens, message: impl Display) -> Option<T> {
         self.at(tokens, message);
         None
@@ -29,7 +29,7 @@ impl Errors {
     }
 }
 
-/// The known word that `typed` is probably a slip for.
+/// Returns the known word that `typed` is probably a misspelling of.
 pub(crate) fn closest<'a>(typed: &str, known: &[&'a str]) -> Option<&'a str> {
     let typed = typed.to_lowercase();
     let scored = known.iter().map(|&word| (slips(typed.as_bytes(), word.as_bytes()), word));
@@ -37,7 +37,8 @@ pub(crate) fn closest<'a>(typed: &str, known: &[&'a str]) -> Option<&'a str> {
     (slips <= word.len().div_ceil(3)).then_some(word)
 }
 
-/// The edit distance. A dependency for these lines would cost every user compile time.
+/// The edit distance. It is written here because a dependency would add to every user's compile
+/// time.
 fn slips(typed: &[u8], word: &[u8]) -> usize {
     let mut above: Vec<usize> = (0..=word.len()).collect();
     for (row, letter) in typed.iter().enumerate() {
@@ -51,7 +52,7 @@ fn slips(typed: &[u8], word: &[u8]) -> usize {
     above[word.len()]
 }
 
-/// "did you mean `x`?", or else every choice.
+/// Returns "did you mean `x`?" if one word is close, and otherwise lists every choice.
 pub(crate) fn suggest(typed: &str, known: &[&str]) -> String {
     match closest(typed, known) {
         Some(word) => format!("did you mean `{word}`?"),

@@ -1,7 +1,7 @@
 //! `#[derive(Host)]`.
 //!
-//! An alias can hide a pool, so the spelling of a field's type cannot say that it is one. The generated
-//! code asks the compiler about each field that could be.
+//! A type alias can hide a pool, so the derive cannot tell a pool from how a field's type is
+//! spelled. Instead, the generated code asks the compiler about each field that could be one.
 
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
@@ -16,7 +16,8 @@ use crate::tokens::{generated_at, mentions, respanned, type_arguments, ungrouped
 struct Candidate<'a> {
     member: Member,
     ty: &'a Type,
-    /// Whether its type mentions one of the struct's parameters, so that no `const` item can name it.
+    /// Whether its type mentions one of the struct's parameters, so that no `const` item can name
+    /// it.
     is_generic: bool,
 }
 
@@ -160,7 +161,7 @@ fn same_pool_message(earlier: &Candidate<'_>, later: &Candidate<'_>) -> String {
     )
 }
 
-/// Each field with each later one.
+/// Yields each pair of fields once, with the earlier field first.
 fn pairs<T>(fields: &[T]) -> impl Iterator<Item = (&T, &T)> {
     let earlier = move |index| fields[..index].iter().map(move |earlier| (earlier, &fields[index]));
     (0..fields.len()).flat_map(earlier)
@@ -172,7 +173,8 @@ impl Candidate<'_> {
         quote_spanned!(generated_at(ty)=> __pool::Field::<#ty>)
     }
 
-    /// Every use has the same tokens, so that rustc shows a mistake in the field's type only once.
+    /// The call that tells a host how to reach this field. Every use has the same tokens, so that
+    /// rustc shows a mistake in the field's type only once.
     fn in_host(&self) -> TokenStream {
         let probe = self.probe();
         quote_spanned!(generated_at(self.ty)=> #probe::__in_host())

@@ -1,4 +1,4 @@
-//! What the user asked for, free of attribute syntax.
+//! The model: what the user asked for, with the attribute syntax parsed away.
 
 use std::time::Duration;
 
@@ -15,7 +15,8 @@ pub(crate) struct Model<'a> {
     pub(crate) input: &'a DeriveInput,
     pub(crate) settings: Settings,
     pub(crate) shape: Shape<'a>,
-    /// Those of the struct, or of the fresh variant.
+    /// The fields of the struct, or of the enum's fresh variant, which is the one marked
+    /// `#[reset]`.
     pub(crate) fields: Vec<Field<'a>>,
     /// An enum's other variants. A reset replaces them, so their fields have no plans.
     pub(crate) others: Vec<(&'a Ident, Vec<Field<'a>>)>,
@@ -58,7 +59,8 @@ pub(crate) struct Field<'a> {
     pub(crate) marks: Marks,
 }
 
-/// The flags in a field's `#[pool(..)]` that go beside its plan, as they were written.
+/// The flags in a field's `#[pool(..)]` that can be combined with any plan. Each keeps its token,
+/// so that an error can point at it.
 #[derive(Default)]
 pub(crate) struct Marks {
     pub(crate) owns: Option<Ident>,
@@ -67,10 +69,15 @@ pub(crate) struct Marks {
 
 /// How a field starts, and how it is reset.
 ///
-/// Parse a new one in `parse/field.rs`, and give it a bound, a starting value and a reset in
-/// `expand/field.rs`. Put any logic in `derive_support`, and give generated tokens the field's `span`, so
-/// that a type error lands on the field, and only once. Test it in `tests/behaviour/derive/fields.rs`, its
-/// mistakes in `tests/ui`, and its lints in `strict.rs`. List it in `docs/derive.md` and `lib.rs`.
+/// To add a plan:
+///
+/// 1. Parse it in `parse/field.rs`.
+/// 2. Give it a bound, a starting value and a reset in `expand/field.rs`. Give the generated tokens
+///    the field's `span`, so that a type error points at the field and appears only once.
+/// 3. Put any logic in the `private` module of `pool-core`.
+/// 4. Test it in `tests/behaviour/derive/fields.rs`, its mistakes in `tests/ui`, and its lints in
+///    `strict.rs`.
+/// 5. List it in `docs/derive.md` and `lib.rs`.
 pub(crate) enum Plan {
     ByTrait,
     Value(Expr),
@@ -120,9 +127,10 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
-    /// `prewarm`'s value beside each limit that it must not exceed, and that limit's name.
+    /// Yields `prewarm`'s value with the name and value of each limit that it must not exceed.
     pub(crate) fn prewarm_and_limits(&self) -> impl Iterator<Item = (&Expr, &Ident, &Expr)> {
-        // Objects that wait for a drain come on top of the live ones.
+        // In a `watched` pool, released objects wait for a drain and do not count as live, so
+        // `prewarm` may exceed `max_live`.
         let max_live = self.max_live.as_ref().filter(|_| self.watched.is_none());
         [max_live, self.max_idle.as_ref()].into_iter().flatten().filter_map(|limit| {
             Some((value_of(&self.prewarm)?, &limit.name, limit.value.as_ref()?))
@@ -130,7 +138,7 @@ impl Settings {
     }
 }
 
-/// The value of a setting that was written, and written well.
+/// The value of a setting, if it was written and had no error.
 pub(crate) fn value_of<T>(setting: &Option<Setting<T>>) -> Option<&T> {
     setting.as_ref()?.value.as_ref()
 }

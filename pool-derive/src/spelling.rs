@@ -1,7 +1,7 @@
 //! What the spelling of a type or an expression says about it.
 //!
-//! Generated code asks the compiler which traits a field's type implements, and each question adds to
-//! the user's build time. A well-known spelling lets the derive leave some questions out.
+//! Generated code asks the compiler which traits a field's type implements, and each question adds
+//! to the user's build time. A well-known spelling lets the derive leave some questions out.
 
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -72,8 +72,9 @@ pub(crate) fn zero_of(ty: &Type) -> Option<TokenStream> {
     }
 }
 
-/// Whether an expression plainly has the same value each time, so that it does not matter when it is
-/// evaluated. It is made of literals, constants and constructors, and calls no function.
+/// Whether an expression clearly has the same value each time, so that it does not matter when it
+/// is evaluated. Such an expression is made of literals, constants and constructors, and calls no
+/// function.
 pub(crate) fn is_plainly_constant(expr: &Expr) -> bool {
     match ungrouped(expr) {
         Expr::Lit(_) | Expr::Path(_) | Expr::Const(_) => true,

@@ -1,4 +1,5 @@
-//! The expansion that the manual shows. After a change, run with `UPDATE_EXPECT=1` and read it.
+//! Tests of the derive's output. One compares it with the expansion that the manual shows. After
+//! changing the generated code, run that test with `UPDATE_EXPECT=1` and read the new expansion.
 
 use quote::quote;
 
@@ -21,7 +22,7 @@ fn expansion_is_as_the_manual_shows() {
     expect_test::expect_file!["bullet.expanded"].assert_eq(&prettyplease::unparse(&file));
 }
 
-/// Every short run of these tokens, wherever an attribute can take them.
+/// Tries every sequence of up to three of these tokens, in each attribute that takes a list.
 #[test]
 fn no_attribute_makes_the_derive_panic_or_emit_bad_syntax() {
     let words = [

@@ -1,4 +1,4 @@
-//! Small questions about tokens.
+//! Helpers for inspecting and rewriting tokens and their spans.
 
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use quote::ToTokens;
@@ -6,7 +6,8 @@ use syn::{Expr, GenericArgument, Generics, Ident, Lit, Path, PathArguments, Type
 
 /// Puts real parentheses around each operation that came in as a `macro_rules!` fragment.
 ///
-/// rustc ignores the invisible ones in a derive's output, so `$a * 2` would mean `1 - 3 * 2`.
+/// rustc ignores a fragment's invisible parentheses in a derive's output. Without real ones,
+/// `$a * 2` with `$a` as `1 - 3` would mean `1 - 3 * 2`.
 pub(crate) fn keep_precedence(tokens: TokenStream) -> TokenStream {
     let tokens: Vec<_> = tokens.into_iter().collect();
     let is_one_of = |index: usize, marks: &str| matches!(tokens.get(index), Some(TokenTree::Punct(mark)) if marks.contains(mark.as_char()));
@@ -85,7 +86,7 @@ pub(crate) fn type_arguments(path: &Path) -> (String, Vec<&Type>) {
     (last.ident.to_string(), types.collect())
 }
 
-/// The tokens as the user wrote them, near enough, for a message.
+/// The tokens roughly as the user wrote them, for an error message.
 pub(crate) fn written(tokens: impl ToTokens) -> String {
     let text = tokens.to_token_stream().to_string();
     let tight = [(" :: ", "::"), (" !", "!"), ("! (", "!("), (" (", "(")];
@@ -112,7 +113,7 @@ pub(crate) fn is_parameter(ty: &Type, generics: &Generics) -> bool {
     }
 }
 
-/// Whether a path in the tokens starts with such a word.
+/// Whether any path in the tokens starts with a word that `is_wanted` accepts.
 pub(crate) fn mentions(tokens: impl ToTokens, is_wanted: &dyn Fn(&Ident) -> bool) -> bool {
     let mut colons = 0;
     tokens.into_token_stream().into_iter().any(|token| {
@@ -143,15 +144,16 @@ pub(crate) fn map_leaves(tokens: TokenStream, map: &dyn Fn(TokenTree) -> TokenTr
     tokens.into_iter().map(rewrite).collect()
 }
 
-/// A span for generated code: errors point at the user's `tokens`, but lints know it is not theirs.
+/// A span for generated code. Errors point at the user's `tokens`, but lints know that the user did
+/// not write the code.
 pub(crate) fn generated_at(tokens: impl ToTokens) -> Span {
     let first = tokens.into_token_stream().into_iter().next();
     first.map_or_else(Span::call_site, |token| Span::call_site().located_at(token.span()))
 }
 
-/// The user's name for something, as generated code at `span`.
+/// Returns a copy of the user's identifier with the given `span`, for use in generated code.
 pub(crate) fn respanned(name: &Ident, span: Span) -> Ident {
-    // The span brings this crate's edition with it, where `gen` is a keyword.
+    // The span carries this crate's edition, in which `gen` is a keyword.
     let mut name = if name == "gen" { Ident::new_raw("gen", span) } else { name.clone() };
     name.set_span(span);
     name

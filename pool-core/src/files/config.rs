@@ -1,4 +1,7 @@
-//! Reading configs: leniently from formats that people type, and exactly from the others.
+//! Reading and writing `PoolConfig` and `RegistryConfig` with `serde`.
+//!
+//! A human-readable format holds a table of settings, which is read leniently because people type
+//! it. A binary format holds a list of `Change`s, which is read exactly.
 
 use alloc::collections::btree_map::Entry;
 use alloc::format;
@@ -16,7 +19,8 @@ use crate::config::{PoolConfig, RegistryConfig, is_same_word};
 use crate::error::RegistryError;
 use crate::settings::WhenFull;
 
-/// A setting's key, how to read its value, and what to write if that fails.
+/// One setting in a config file: its key, the function that reads its value, and the advice to give
+/// when the value is wrong.
 struct Key {
     name: &'static str,
     read: fn(&Value, &mut PoolConfig) -> Option<()>,
@@ -45,7 +49,8 @@ const KEYS: [Key; 5] = [
     ),
 ];
 
-/// Reads one pool's settings. It has the pool's name if the file does.
+/// Reads one pool's settings. It holds the pool's name for error messages, if the file names the
+/// pool.
 struct Section<'a>(Option<&'a str>);
 
 impl Section<'_> {
@@ -93,7 +98,8 @@ impl<'de> Visitor<'de> for Section<'_> {
         self.visit_unit()
     }
 
-    /// The binary form, which claims to be text if `serde` has buffered it.
+    /// Reads the binary form. This can be reached through `deserialize_any` too, because data that
+    /// `serde` has buffered always claims to be human-readable.
     fn visit_seq<A: SeqAccess<'de>>(self, mut changes: A) -> Result<PoolConfig, A::Error> {
         let mut config = PoolConfig::new();
         let misfit = |_| Error::invalid_type(Unexpected::Seq, &self);
@@ -175,9 +181,7 @@ impl<'de> Deserialize<'de> for RegistryConfig {
     }
 }
 
-//~ Writing configs.
-
-/// A number, or the word for no limit.
+/// Writes a limit as a number, or as `"none"` if there is no limit.
 struct Limit<L>(Option<L>);
 
 impl<L: Serialize> Serialize for Limit<L> {
@@ -203,7 +207,9 @@ impl Serialize for PoolConfig {
                 Change::MaxLive(limit) => map.serialize_entry("max_live", &Limit(limit)),
                 Change::WhenFull(policy) => map.serialize_entry("when_full", word_for(policy)),
                 Change::Lifetime(limit) => {
-                    // In seconds, the longest round up to more than a `Duration` holds.
+                    // As an `f64`, the very longest lifetimes round up to more seconds than a
+                    // `Duration` holds. They could not be read back, so they are written as no
+                    // limit.
                     let seconds =
                         limit.map(|it| it.as_secs_f64()).filter(|&it| it < u64::MAX as f64);
                     map.serialize_entry("lifetime", &Limit(seconds))
@@ -224,8 +230,11 @@ impl Serialize for RegistryConfig {
     }
 }
 
-/// A binary format holds a list of these, since some cannot tell `None` from `Some(None)`. New ones
-/// go at the end.
+/// One setting that a config changes. Add new variants at the end, because binary formats save a
+/// variant's index.
+///
+/// A binary config is a list of these and not a struct of options, because some formats cannot tell
+/// `None` from `Some(None)`.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Change {

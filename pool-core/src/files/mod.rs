@@ -1,4 +1,4 @@
-//! Reading config files and prefab files, in any `serde` format that people type.
+//! Reading config files and prefab files in any human-readable `serde` format, and writing configs.
 mod config;
 pub(crate) mod prefabs;
 mod value;

@@ -1,4 +1,5 @@
-//! One value in a config file, as a person may have typed it.
+//! The value of one setting in a config file or a prefab file, read leniently because a person
+//! typed it.
 
 use alloc::string::String;
 use core::fmt;
@@ -16,12 +17,13 @@ pub(super) const NONE: &str = "none";
 pub(super) const POLICIES: [(&str, WhenFull); 2] =
     [("reject", WhenFull::Reject), ("recycle_oldest", WhenFull::RecycleOldest)];
 
-/// It takes anything, so that the message about a misfit is ours and can name the key.
+/// A setting's value. Reading one accepts any input, so that this crate writes the error for a
+/// wrong value and can name its key.
 pub(crate) enum Value {
     None,
     Number(f64),
     Text(String),
-    /// What it is, for a message.
+    /// A value that no setting takes. The text describes it for an error message.
     Other(&'static str),
 }
 
@@ -38,9 +40,11 @@ impl Value {
         matches!(self, Self::Text(text) if is_same_word(text, word))
     }
 
-    /// One that is too large for a `usize` becomes the largest, for `configure` to refuse.
+    /// Reads a whole number of 0 or more. A number too large for a `usize` becomes `usize::MAX`,
+    /// which `configure` then refuses.
     pub(crate) fn count(&self) -> Option<usize> {
-        // In quotes, "1.024" is as likely to be 1,024, and "1.000" likelier than not.
+        // A quoted number with a point is refused, because the point may separate thousands:
+        // "1.000" probably means 1,000 and not 1.
         let has_point = matches!(self, Self::Text(text) if text.contains('.'));
         let number = self.number().filter(|&it| it >= 0.0 && it % 1.0 == 0.0 && !has_point)?;
         Some(number as usize)
@@ -54,7 +58,7 @@ impl Value {
         POLICIES.iter().find(|(word, _)| self.is_word(word)).map(|&(_, policy)| policy)
     }
 
-    /// `Some(None)` for no limit.
+    /// Reads a limit with `read`. Returns `Some(None)` for no limit, and `None` for a wrong value.
     pub(crate) fn limit<L>(&self, read: fn(&Self) -> Option<L>) -> Option<Option<L>> {
         if matches!(self, Self::None) || self.is_word(NONE) {
             Some(None)
@@ -109,7 +113,8 @@ impl<'de> Visitor<'de> for AnyValue {
         visit_str(text: &str) => Value::Text(text.into()),
         visit_bool(flag: bool) => Value::Other(if flag { "true" } else { "false" }),
         visit_none() => Value::None,
-        // RON shows any bare word like this, so it must not lift a limit.
+        // RON presents any unquoted word as a unit. If a unit meant no limit, a typo would silently
+        // remove the limit.
         visit_unit() => Value::Other("null, or a word with no quotes"),
     }
 
@@ -122,7 +127,8 @@ impl<'de> Visitor<'de> for AnyValue {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Value, A::Error> {
-        // Any crate in a program can make `serde_json` show its numbers like this.
+        // `serde_json` presents a number as a map like this when its `arbitrary_precision` feature
+        // is on, and any crate in the program can turn that feature on.
         if let Some((Value::Text(key), value)) = entries.next_entry::<Value, Value>()? {
             if let ("$serde_json::private::Number", Some(number)) = (key.as_str(), value.number()) {
                 return Ok(Value::Number(number));

@@ -1,4 +1,8 @@
 //! What a pooled type is: how it starts, how it is reset, and what it owns.
+//!
+//! In these files, a *life* is one use of an object, from its spawn to its release. A *part* is a
+//! value with a derived `Reset` that a pooled object holds in a field. A *child* is another pooled
+//! object that is released together with its *owner*.
 
 mod describe;
 pub(crate) mod owns;

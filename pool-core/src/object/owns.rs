@@ -1,4 +1,4 @@
-//! What a `#[pool(owns)]` field can be.
+//! The `Owns` trait, and its impls for the types that can be a `#[pool(owns)]` field.
 
 use alloc::boxed::Box;
 use alloc::collections::{BTreeMap, BTreeSet, BinaryHeap, LinkedList, VecDeque};
@@ -15,17 +15,20 @@ use crate::util::tuples::for_each_tuple;
 /// and the standard collections of them. A map owns its values. A field can also be another crate's
 /// collection, such as a `SmallVec`, whose children are released in the order that it iterates.
 ///
-/// A derived part can have `owns` fields too, and the field that holds the part needs no mark. The derive
-/// finds such a part by itself in an `Option`, `Box`, array, list or map, and in a tuple beside numbers,
-/// strings and other parts. It cannot look behind a cell, a lock or a shared pointer. In a generic type
-/// it finds the part `T` in a field of type `T`, but a field such as a `Vec<T>` needs the mark.
+/// A part, which is a field whose type derives `Reset`, can have `owns` fields too. The field that
+/// holds the part needs no mark. The derive also finds a part in an `Option`, `Box`, array, list or
+/// map, and in a tuple beside numbers, strings and other parts. It cannot look behind a cell, a
+/// lock or a shared pointer. In a generic type, it finds the part in a field of type `T`, but a
+/// field such as a `Vec<T>` needs the mark.
 ///
-/// When the owner's life ends, in any way but `detach`, its children are released, and theirs: see
-/// [`settle`](crate::RegistryOf::settle). They are read after the owner's `on_release`, so a hook
-/// can spare a child by taking its handle out. A handle that you overwrite while the owner lives is
-/// no longer its child: release it, or give it to another owner.
+/// When the owner's life ends in any way but `detach`, its children are released, and then their
+/// children: see [`settle`](crate::RegistryOf::settle). The handles are read after the owner's
+/// `on_release` hook, so the hook can spare a child by removing its handle. If you overwrite a
+/// handle while the owner lives, that object is no longer a child. Release it yourself, or give it
+/// to another owner.
 ///
-/// For a type that you do not derive `Reset` on, implement this trait, and mark the field:
+/// If your type does not derive `Reset`, implement this trait for it, and mark the field that holds
+/// it:
 ///
 /// ```
 /// use pool_core::{AnyHandle, Owns, Poolable, Registry};
@@ -58,8 +61,10 @@ use crate::util::tuples::for_each_tuple;
 /// assert!(!pools.contains(turret));
 /// ```
 ///
-/// A child that dies first stays listed, so an owner that lives long should prune its list. And until the
-/// settling, the child of an owner that has left looks alive, and dies even if another adopts it:
+/// If a child is released before its owner, its handle stays in the owner's field, so a long-lived
+/// owner should prune its list. If the owner is released first, its children look alive until the
+/// next `settle`. That call releases them even if another owner has adopted them meanwhile. This
+/// example prunes a list, releases some owners, and settles:
 ///
 /// ```
 /// # use pool_core::{Poolable, Registry};
@@ -90,7 +95,7 @@ pub trait Owns {
     fn for_each_child(&self, visit: &mut dyn FnMut(AnyHandle));
 }
 
-/// Implements [`Owns`] for each type, from one expression for the values inside it.
+/// Implements [`Owns`] for each listed type. `$body` visits the children inside a value.
 macro_rules! owns_through {
     (|$holder:ident, $visit:ident| $body:expr; $([$($params:tt)*] $type:ty),* $(,)?) => {$(
         #[diagnostic::do_not_recommend]
@@ -132,8 +137,8 @@ owns_through! {
     [K, C: Owns, S] std::collections::HashMap<K, C, S>
 }
 
-/// Visits the children that `list` gives, sorted. A hash collection's own order differs from run to
-/// run, and the order of releases must not.
+/// Visits the children that `list` yields, in sorted order. A hash collection's own order differs
+/// from run to run, but the order of releases must not.
 #[cfg(feature = "std")]
 pub(crate) fn in_handle_order(
     list: impl FnOnce(&mut dyn FnMut(AnyHandle)),

@@ -9,17 +9,18 @@ use crate::settings::Settings;
 
 /// A type that a [`Pool`](crate::Pool) can hold.
 ///
-/// Derive it, or write `impl Poolable for X {}` beside [`Reset`] and [`Fresh`](crate::Fresh). A
-/// hand-written type takes its settings and hooks from a [`PoolBuilder`](crate::PoolBuilder).
+/// Derive it, or implement [`Reset`] and [`Fresh`](crate::Fresh) and write
+/// `impl Poolable for X {}`. A type with a hand-written impl gets its settings and hooks from a
+/// [`PoolBuilder`](crate::PoolBuilder).
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be kept in a pool",
     note = "put `#[derive(Poolable)]` on it"
 )]
 pub trait Poolable: Reset + Sized + 'static {
-    // These two methods are the only code in which a lower layer names a higher one. They are here so that
-    // `Bullet::pool()` needs no second import.
+    // `with_pool` and `pool` are the only code in which a lower layer of this crate names a higher
+    // one. They are on this trait so that `Bullet::pool()` needs no second import.
 
-    /// Runs `work` on this type's process-wide pool, which is locked meanwhile.
+    /// Locks this type's process-wide pool, and runs `work` on it.
     ///
     /// The first use creates and prewarms the pool. The type must be `Send`. See
     /// [`global`](crate::global).
@@ -37,7 +38,7 @@ pub trait Poolable: Reset + Sized + 'static {
     ///
     /// # Panics
     ///
-    /// As [`pool`](Self::pool) does.
+    /// In the same cases as [`pool`](Self::pool).
     #[cfg(feature = "std")]
     #[inline]
     #[track_caller]
@@ -50,8 +51,8 @@ pub trait Poolable: Reset + Sized + 'static {
 
     /// Locks this type's process-wide pool until the guard drops.
     ///
-    /// A temporary guard lasts to the end of its statement, so ask once in a statement, or use
-    /// [`with_pool`](Self::with_pool).
+    /// A temporary guard lasts to the end of its statement, so a second call in the same statement
+    /// would panic. Call this once in each statement, or use [`with_pool`](Self::with_pool).
     ///
     /// # Panics
     ///
@@ -77,7 +78,7 @@ pub trait Poolable: Reset + Sized + 'static {
     #[doc(hidden)]
     const __IN_PLACE_NAME: &'static str = "";
 
-    /// What an `in_place` pool fills a gap with.
+    /// Builds the object with which an `in_place` pool fills a gap between live objects.
     #[doc(hidden)]
     const __FILLER: Option<fn() -> Self> = None;
 
@@ -92,7 +93,7 @@ pub trait Poolable: Reset + Sized + 'static {
     #[doc(hidden)]
     const __CASTERS: Casters = &[];
 
-    /// Whether registry snapshots pass its pool by.
+    /// Whether a registry's snapshots skip this type's pool.
     #[doc(hidden)]
     const __TRANSIENT: bool = false;
 
@@ -142,16 +143,16 @@ pub trait Poolable: Reset + Sized + 'static {
     note = "put `#[pool(prefab)]` and `#[derive(Clone)]` on it"
 )]
 pub trait FromTemplate: Poolable + Clone {
-    /// Whether it has a `keep` field.
+    /// Whether the type has a `keep` field.
     #[doc(hidden)]
     const __KEEPS: bool = false;
 
-    /// Takes the template's value in every field but the `keep` ones.
+    /// Copies the template's value into every field except the `keep` fields.
     #[doc(hidden)]
     fn __copy_template(&mut self, template: &Self);
 
-    /// Like `reset`, but a field whose reset would free what the next spawn needs takes the
-    /// template's value instead.
+    /// Resets an object that will next be spawned from this template. If resetting a field would
+    /// free memory that the next spawn needs, the field takes the template's value instead.
     #[doc(hidden)]
     #[inline]
     fn __reset_for_template(&mut self, _template: &Self) {

@@ -7,12 +7,12 @@ use crate::handle::any::AnyHandle;
 
 /// Returns a value to its fresh state, keeping its buffers.
 ///
-/// Derive it with `Poolable` or `Reset`, or write it by hand. Afterwards the value must equal
-/// [`Fresh::fresh`], apart from spare capacity and whatever you mean to keep from life to life.
-/// [`assert_recycles`](crate::assert_recycles) tests that.
+/// You can derive it with `Poolable` or `Reset`, or write it by hand. After a reset, the value must
+/// equal [`Fresh::fresh`], apart from spare capacity and whatever you mean to keep from life to
+/// life. [`assert_recycles`](crate::assert_recycles) tests that.
 ///
-/// A pool calls a hand-written `reset` when a life ends. Only a derived one has a part that waits for
-/// the next life to begin: its `#[reset(EXPR)]` fields.
+/// A pool calls a hand-written `reset` when the object is released. A derived reset runs then too,
+/// except that its `#[reset(EXPR)]` fields are evaluated when the object is next spawned.
 ///
 /// ```
 /// use pool_core::{Fresh, Pool, Poolable, Reset};
@@ -42,7 +42,7 @@ use crate::handle::any::AnyHandle;
     note = "if it is the type of a generic field, mark that field `#[reset(default)]` or `#[reset(keep)]`"
 )]
 pub trait Reset {
-    /// Makes `self` as new.
+    /// Returns `self` to its fresh state.
     fn reset(&mut self);
 
     /// The first half of `reset`, which a pool runs when a life ends.
@@ -61,17 +61,17 @@ pub trait Reset {
     }
 }
 
-/// Builds, from nothing, the state that [`Reset`] returns to.
+/// Builds a new value in the state that [`Reset`] returns to.
 ///
-/// It is separate from [`Default`], so that a type can have both, with different values in its marked
-/// fields.
+/// This trait is separate from [`Default`] so that a type can have both. The fields that have a
+/// `#[reset]` attribute can then differ between the two.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be built from nothing",
     note = "a `#[pool(factory)]` type gets its pool from `Pool::with_factory(..).build()?` or `Pool::without_factory().build()?`",
     note = "for any other type, derive `Poolable` or `Reset`, or implement `Fresh` by hand"
 )]
 pub trait Fresh {
-    /// A value at the start of its first life.
+    /// Returns a value as it is at the start of its first life.
     fn fresh() -> Self;
 
     /// Like `Box::new(Self::fresh())`, but an array is never on the stack as a whole.
@@ -84,14 +84,15 @@ pub trait Fresh {
         Box::new(Self::fresh())
     }
 
-    // The items below describe a derived type's fields. They are here so that a generic field has them
-    // through its bound, and not in `Reset`, which has to work as a trait object.
+    // The items below describe a derived type's fields. They are on this trait so that a generic
+    // field gets them through its `Fresh` bound. They cannot be on `Reset`, which has to work as a
+    // trait object.
 
     #[doc(hidden)]
     fn __survey(_survey: &mut Survey) {}
 
-    /// Swaps the fields that two fresh objects need not agree in: those that are kept, and those that
-    /// are evaluated for each life.
+    /// Swaps the fields in which two fresh objects may differ: the `keep` fields, and the
+    /// `#[reset(EXPR)]` fields that are evaluated for each life.
     #[doc(hidden)]
     fn __swap_kept(&mut self, _other: &mut Self) {}
 

@@ -1,4 +1,5 @@
-//! [`Reset`] and [`Fresh`] for the standard library's types.
+//! [`Reset`] and [`Fresh`] for the standard library's types, and helpers that build an array of any
+//! size without overflowing the stack.
 
 use alloc::borrow::{Cow, ToOwned};
 use alloc::boxed::Box;
@@ -21,7 +22,8 @@ use crate::handle::Handle;
 use crate::handle::any::AnyHandle;
 use crate::util::tuples::for_each_tuple;
 
-/// Types that start from `Default`, all reset by the one expression given first.
+/// Implements both traits for types whose fresh value is their `Default`. The expression before the
+/// list resets a value.
 macro_rules! start_from_default {
     (|$value:ident| $reset:expr; $($(<$($param:ident $(: $bound:path)?),*>)? for $type:ty),* $(,)?) => {$(
         impl $(<$($param $(: $bound)?),*>)? Reset for $type {
@@ -61,7 +63,8 @@ start_from_default! {
     for std::path::PathBuf, for std::ffi::OsString,
 }
 
-/// A hasher outlives a reset, so only a new collection needs a default one.
+/// Implements both traits for hash collections. A reset keeps the hasher, so only `Fresh` needs the
+/// hasher to be `Default`.
 #[cfg(feature = "std")]
 macro_rules! hash_collections {
     ($($name:ident<$($param:ident),*>),*) => {$(
@@ -105,7 +108,8 @@ macro_rules! fresh_wrapper {
     };
 }
 
-/// Wrappers that pass every call on to the value inside, which `$inner` reaches.
+/// Implements both traits for wrappers that forward every call to the value inside. `$inner`
+/// reaches that value.
 macro_rules! wrappers {
     ($($name:ident = $fresh:expr, |$wrapper:ident| $inner:expr;)*) => {$(
         impl<T: Reset + ?Sized> Reset for $name<T> {
@@ -138,7 +142,7 @@ wrappers! {
     RefCell = Self::new(T::fresh()), |cell| cell.get_mut();
 }
 
-// A new life must not find its lock poisoned by a panic in the last one.
+// A reset clears the poison, so that a panic in one life does not affect the next.
 #[cfg(feature = "std")]
 wrappers! {
     Mutex = Self::new(T::fresh()), |lock| {
@@ -153,7 +157,8 @@ wrappers! {
 
 macro_rules! shared_pointer {
     ($name:ident) => {
-        /// It is reset in place if nothing else refers to its value, even weakly, and replaced if not.
+        /// If no other pointer shares the value, not even a weak one, the value is reset and keeps
+        /// its allocation. Otherwise the pointer is replaced with a fresh one.
         impl<T: Reset + Fresh> Reset for $name<T> {
             #[inline]
             fn reset(&mut self) {
@@ -288,12 +293,12 @@ impl<B: ToOwned<Owned: Fresh> + ?Sized> Fresh for Cow<'_, B> {
     }
 }
 
-//~ Building arrays of any size without overflowing the stack.
-
-/// An unoptimised `array::from_fn` has several copies on the stack at once.
+/// The size of the largest array that is built on the stack. The limit is low because an
+/// unoptimised `array::from_fn` has several copies of the array on the stack at once.
 const MOST_BYTES_ON_STACK: usize = 32 << 10;
 
-/// An array of what `element` gives. A large one is built on the heap, and moved out.
+/// Builds an array by calling `element` for each item. A large array is built on the heap and then
+/// moved out.
 #[inline]
 pub fn array_of<E, const N: usize>(element: impl FnMut() -> E) -> [E; N] {
     if size_of::<[E; N]>() > MOST_BYTES_ON_STACK {
@@ -303,7 +308,8 @@ pub fn array_of<E, const N: usize>(element: impl FnMut() -> E) -> [E; N] {
     }
 }
 
-/// A function, so that its copies are not in the caller's frame whichever way that goes.
+/// Builds an array on the stack. This is a separate function so that its temporary copies take no
+/// room in the frame of `array_of` when that builds on the heap.
 #[inline]
 fn on_stack<E, const N: usize>(mut element: impl FnMut() -> E) -> [E; N] {
     array::from_fn(|_| element())

@@ -9,8 +9,9 @@ use core::fmt;
 use crate::error::ConfigError;
 use crate::handle::name::ShortName;
 
-/// How many of a type's defaults in a row must give a field an ignored value. One is not enough: a
-/// derived `Default` differs from a field's own by chance, if that one is random.
+/// How many times in a row a type's `Default` must give a field an ignored value before that is an
+/// error. One sample is not enough: if the field's own default is random, even a derived `Default`
+/// differs from it by chance.
 const DEFAULTS_TO_SAMPLE: usize = 16;
 
 /// One question about a type's fields, and the answers so far. A derived type answers for its own
@@ -56,7 +57,7 @@ pub(crate) fn rebuilt_fields(surveyor: Surveyor) -> Vec<RebuiltField> {
 }
 
 impl Survey {
-    /// Whether it concerns the parts that a release does not reset.
+    /// Whether the survey should also visit the parts that a release does not reset.
     #[must_use]
     pub fn concerns_kept_parts(&self) -> bool {
         matches!(self.0, Question::IgnoredDefault(_))
@@ -67,8 +68,9 @@ impl Survey {
         FieldSurvey { survey: self, field: RebuiltField { type_name: type_name::<Owner>(), field } }
     }
 
-    /// `sample` builds a default of the type, and says for each of the `fields` whether its value
-    /// there is ignored.
+    /// Records an error if one of the `fields`, whose names are separated by spaces, has an ignored
+    /// value in every sampled default. Each call to `sample` builds one default of the type, and
+    /// sets a flag for each field whose value is ignored.
     pub(crate) fn check_default(
         &mut self,
         type_name: &'static str,

@@ -8,7 +8,8 @@ use super::poolable::Poolable;
 use super::reset::Fresh;
 use crate::handle::name::ShortName;
 
-/// Checks, in a test, that an object which `dirty` has changed starts its next life like a fresh one.
+/// Checks, in a test, that an object which `dirty` has changed starts its next life like a fresh
+/// one.
 ///
 /// Use it on a type that has a hand-written [`Reset`](crate::Reset) impl or a `#[reset(with = ..)]`
 /// function, where it is easy to forget a field. It runs the type's hooks around `dirty`.
@@ -60,8 +61,8 @@ fn has_same_lines(a: &str, b: &str) -> bool {
     a == b
 }
 
-/// Whether this `Debug` output shows a map or a set with items, which equal hash tables print in
-/// different orders. Unlike a struct, those have no name before their brace.
+/// Whether this `Debug` output shows a map or a set that has items. Two equal hash tables may print
+/// their items in different orders. Unlike a struct, a map or set has no name before its brace.
 fn has_unordered_items(text: &str) -> bool {
     text.lines().any(|line| line.ends_with(": {") || line.trim() == "{")
 }

@@ -1,11 +1,12 @@
-//! The two halves of a reset, for a `#[reset(EXPR)]` field and for a part that may have one.
+//! The two halves of a reset: one runs at the release, and the other at the next spawn. The second
+//! half is for `#[reset(EXPR)]` fields, and for parts that may have them.
 
 use core::mem;
 
 use super::probe::Field;
 use crate::object::reset::Reset;
 
-/// The whole of a reset, for a direct call of `reset`.
+/// Runs both halves, for a direct call to `reset`.
 #[inline]
 pub fn reset_in_halves(value: &mut impl Reset) {
     value.__reset_at_release();
@@ -18,7 +19,8 @@ impl<T: Reset> Field<T> {
         part.__reset_at_spawn()
     }
 
-    /// Lets go of a value that the next spawn will overwrite, so that an idle object does not hold it.
+    /// Lets go of a value that the next spawn will overwrite, so that an idle object does not hold
+    /// it.
     #[inline]
     pub fn __let_go(field: &mut T, _assign_default: fn(&mut T)) {
         if mem::needs_drop::<T>() {

@@ -14,8 +14,8 @@ use crate::util::tuples::for_each_tuple;
 
 pub type Visit<'a> = &'a mut dyn FnMut(AnyHandle);
 
-// A marked field is `Owns`, or else a collection of such values. Users need the second choice because
-// they cannot implement `Owns` for another crate's collection.
+// A marked field is `Owns`, or else a collection of such values. Users need the second choice
+// because they cannot implement `Owns` for another crate's collection.
 
 impl<T: Owns> Field<T> {
     #[inline]
@@ -67,7 +67,8 @@ where
     }
 }
 
-/// The fallback for a marked field that holds no handles. Its bound never holds, and words the error.
+/// The fallback for a marked field that holds no handles. Its bound is never met, and exists to
+/// produce the error message of `Owns`.
 pub trait ElseRefuse<T> {
     fn __visit(self, visit: Visit<'_>)
     where
@@ -90,9 +91,9 @@ pub trait Parts {
     /// lists can it be `true` when there are none, which costs a little time in each release.
     const OWNS: bool = false;
 
-    /// Like [`Self::OWNS`], but it takes any box or list of parts to have children, without asking
-    /// those parts. A box or list asks its items this question instead of the first, so that the
-    /// constants of a type that contains itself do not depend on themselves.
+    /// Like [`Self::OWNS`], but it assumes that any box or list of parts has children, without
+    /// asking those parts. A box or list computes its `OWNS` from its items' `MAY_OWN`. Otherwise,
+    /// in a type that contains itself, the constant would depend on itself.
     const MAY_OWN: bool = false;
 
     /// Whether this is, or directly holds, a pooled type with a `#[pool(transient)]` field.
@@ -102,7 +103,7 @@ pub trait Parts {
     fn for_each_child(&self, _visit: Visit<'_>) {}
 }
 
-/// What a field's type says of itself through [`Parts`].
+/// The constants that a field's type has through [`Parts`].
 #[derive(Clone, Copy)]
 pub struct Contents {
     owns: bool,
@@ -121,7 +122,8 @@ impl Contents {
         }
     }
 
-    /// It is evaluated at compile time, so its panic is a compile error on the user's field.
+    /// Whether the field can have children. This is evaluated at compile time, so its panic is a
+    /// compile error on the user's field.
     #[track_caller]
     pub const fn owns(self) -> bool {
         assert!(
@@ -172,8 +174,11 @@ impl<'a, T: YieldsParts<'a>> Items<'a, T> {
     }
 }
 
-/// A probe cannot ask for `&T: IntoIterator` directly. The compiler would try that before it knows `T`,
-/// and would recurse for ever through impls such as Bevy's for `&Res<T>`.
+/// A collection whose borrowed items are parts.
+///
+/// This trait exists because a probe cannot ask for `&T: IntoIterator` directly. The compiler would
+/// try that before it knows `T`, and would recurse for ever through impls such as Bevy's for
+/// `&Res<T>`.
 pub trait YieldsParts<'a> {
     type Part: Parts;
 

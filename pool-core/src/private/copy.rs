@@ -19,8 +19,9 @@ use crate::util::tuples::for_each_tuple;
 
 /// A type that can be copied into its own buffers. `#[pool(rollback)]` implements it.
 pub trait Refill {
-    /// Whether a reset frees memory that a refill would use again, as it does the strings in a `Vec`.
-    /// A prefab's object takes the template's value for such a field, instead of being reset.
+    /// Whether a reset frees memory that a refill could reuse, such as the strings in a
+    /// `Vec<String>`. When a prefab's object is released, such a field takes the template's value
+    /// instead of being reset.
     #[inline]
     fn reset_frees() -> bool {
         false
@@ -79,19 +80,20 @@ pub trait ElseClone<T> {
 
 impl<T> ElseClone<T> for Field<T> {}
 
-/// Whether dropping a `T` frees memory that a copy would use again. It must be `Refill` or plain data
-/// in buffers, since any other value may be a guard.
+/// Whether dropping a `T` frees memory that a copy could reuse. This is true only for a `Refill`
+/// type or for simple data in buffers. Any other value may be a guard, which has to be dropped.
 #[inline]
 pub fn drop_frees<T>(is_refill: bool, shares_nothing: bool) -> bool {
     mem::needs_drop::<T>() && (is_refill || shares_nothing)
 }
 
-/// A snapshot starts each object as a clone. Asking here reports that once, on the attribute.
+/// Requires `T: Clone`, because a snapshot first gets each object by cloning it. The derive calls
+/// this so that a missing `Clone` is reported once, on the attribute.
 #[inline]
 pub fn must_be_clone<T: Clone>() {}
 
-/// Types that are copied whole. They are listed so that they can stand beside a part in a tuple, and
-/// so that a prefab keeps the memory of a list of them.
+/// Types that are copied whole. They are listed so that they can stand beside a part in a tuple,
+/// and so that a prefab keeps the memory of a list of them.
 macro_rules! by_clone_from {
     ($([$($params:tt)*] $type:ty),* $(,)?) => {$(
         #[doc(hidden)]
@@ -109,7 +111,8 @@ by_clone_from! {
     [] f32, [] f64, [] bool, [] char, [] core::time::Duration, [] &str, [] AnyHandle, [T] Handle<T>,
 }
 
-/// Its own `clone_from` is not inlined, and a snapshot would make that call for every object.
+/// `String::clone_from` is not used, because it is not inlined and a snapshot would call it for
+/// every object.
 impl Refill for String {
     #[inline]
     fn refill(&mut self, source: &Self) {
@@ -118,7 +121,8 @@ impl Refill for String {
     }
 }
 
-/// Text with no spare capacity. A clone always allocates, so it is left alone while it is right.
+/// Text types that have no spare capacity. Cloning one always allocates, so the copy is skipped
+/// when the text is already equal.
 macro_rules! fixed_texts {
     ($($type:ty),*) => {$(
         impl Refill for $type {
@@ -241,8 +245,8 @@ macro_rules! tuple {
 
 for_each_tuple!(tuple);
 
-/// A hash table's own `clone_from` reallocates whenever the two capacities differ. A table that has
-/// grown keeps its memory here, at the price of hashing each key again.
+/// A hash table's own `clone_from` reallocates whenever the two capacities differ. These impls let
+/// a table that has grown keep its memory, at the price of hashing each key again.
 #[cfg(feature = "std")]
 macro_rules! hash_tables {
     ($($table:ident<K $(, $value:ident)?> = $clone:expr;)*) => {$(

@@ -1,4 +1,7 @@
-//! "`FromFile`, else `Deserialize`, else not at all", for a field of a `#[pool(from_file)]` type.
+//! The probes that choose how a field of a `#[pool(from_file)]` type is read.
+//!
+//! A field whose type is `FromFile` is read piece by piece. Otherwise it is read whole through
+//! `Deserialize`. If its type has neither trait, a file cannot set it. `probe.rs` explains probes.
 
 use core::marker::PhantomData;
 use core::mem;

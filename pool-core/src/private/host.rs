@@ -9,8 +9,8 @@ use crate::host::lending::{PoolMut, PoolRef};
 use crate::object::poolable::Poolable;
 use crate::pool::Pool;
 
-/// How a host reaches a field of type `F`, which is `None` unless the field is a pool. All of it is known at
-/// compile time, so an optimised build reaches the field directly.
+/// How a host reaches a field of type `F`. It holds `None` unless the field is a pool. Its contents
+/// are known at compile time, so an optimised build reaches the field directly.
 pub struct HostField<F: ?Sized>(Option<PoolField<F>>);
 
 struct PoolField<F: ?Sized> {
@@ -22,7 +22,8 @@ struct PoolField<F: ?Sized> {
 impl<T> Field<Pool<T>> {
     pub const __IS_POOL: bool = true;
 
-    /// The bound is here and not on the impl, so that a pool of the wrong type is an error and not skipped.
+    /// The bound is here and not on the impl, so that a pool of the wrong type is an error and not
+    /// skipped.
     #[inline(always)]
     pub fn __in_host() -> HostField<Pool<T>>
     where
@@ -49,7 +50,8 @@ pub trait ElseNoPool<F: ?Sized> {
 impl<F: ?Sized> ElseNoPool<F> for Field<F> {}
 
 impl<F: ?Sized> HostField<F> {
-    /// Whether this is the pool of the `wanted` type. If it is another pool, it adds one to `index`.
+    /// Whether this is the pool of the `wanted` type. If it is another pool, it adds one to
+    /// `index`.
     #[inline(always)]
     pub fn holds(self, wanted: TypeId, index: &mut usize) -> bool {
         let Some(pool) = self.0 else { return false };
@@ -57,7 +59,8 @@ impl<F: ?Sized> HostField<F> {
         pool.pooled == wanted
     }
 
-    /// Lends out the `field` if it is a pool and no more pools are to be skipped.
+    /// Returns the `field` if it is a pool and `to_skip` is zero. Each pool subtracts one from
+    /// `to_skip`.
     #[inline(always)]
     pub fn lend<'a>(self, field: &'a F, to_skip: &mut usize) -> Option<PoolRef<'a>> {
         Some((self.unless_skipped(to_skip)?.borrow)(field))
@@ -74,7 +77,8 @@ impl<F: ?Sized> HostField<F> {
         (mem::replace(to_skip, to_skip.wrapping_sub(1)) == 0).then_some(pool)
     }
 
-    /// Panics with the `message` if both fields are pools of one type. Only a generic struct needs this.
+    /// Panics with the `message` if both fields are pools of one type. Only a generic struct needs
+    /// this.
     #[inline(always)]
     #[track_caller]
     pub fn must_differ_from<G: ?Sized>(self, other: HostField<G>, message: &str) {

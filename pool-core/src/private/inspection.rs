@@ -1,4 +1,4 @@
-//! The pools, as the inspector reads them.
+//! Read-only views of a host's pools, for the `pool-inspect` crate.
 
 #![allow(missing_docs, missing_debug_implementations, reason = "hidden from users")]
 
@@ -31,8 +31,9 @@ pub fn for_each_pool<H: Host + ?Sized>(host: &H, visit: &mut dyn FnMut(PoolView<
     host.__for_each(&mut |pool| visit(PoolView(pool)));
 }
 
-/// Each pool's [next `prewarm`](PoolFacts::next_prewarm), and every other setting that has changed since
-/// it was built, so that this can take the place of the config that the game has now.
+/// Returns a config that can replace the one the game has now. It has each pool's [next
+/// `prewarm`](PoolFacts::next_prewarm), and every other setting that has changed since the pool was
+/// built.
 pub fn suggested_config(pools: &[PoolFacts]) -> RegistryConfig {
     let report = Report::new(pools.iter().map(|it| it.row).collect());
     let changed = pools.iter().filter(|it| it.changes != PoolConfig::new());
@@ -44,13 +45,13 @@ pub fn suggested_config(pools: &[PoolFacts]) -> RegistryConfig {
 #[derive(Clone, Copy)]
 pub struct PoolView<'a>(&'a dyn AnyPool);
 
-/// What is read even with no page open.
+/// The counters that the inspector reads even when no page is open.
 #[derive(Clone, Copy)]
 pub struct PoolCounts {
     pub id: TypeId,
     pub stats: Stats,
     pub evicted: u64,
-    /// How far it has been ticked.
+    /// The total time by which the pool has been ticked.
     pub clock: Duration,
 }
 
@@ -59,8 +60,9 @@ pub struct PoolFacts {
     pub evicted: u64,
     changes: PoolConfig,
     pub prewarm: usize,
-    /// A game in progress has not shown all its needs, so this is never lower, and if higher has
-    /// room to spare.
+    /// The `prewarm` to suggest for the next run. A game in progress may not have reached its peak
+    /// yet, so this is never below the current `prewarm`. When it is higher, it adds a quarter to
+    /// the peak, within the pool's limits.
     pub next_prewarm: usize,
     pub max_live: Option<usize>,
     pub max_idle: Option<usize>,
@@ -80,7 +82,7 @@ pub struct ObjectView<'a> {
     pub prefab: Option<Option<&'a str>>,
     pub time_left: Option<Duration>,
     pub origin: Option<Origin>,
-    /// If its type lists `Debug`.
+    /// The object itself, if its type lists `Debug` in `#[pool(implements(..))]`.
     pub fields: Option<&'a dyn Debug>,
 }
 
@@ -126,7 +128,8 @@ impl<'a> PoolView<'a> {
         }
     }
 
-    /// The live objects by slot, from this one on. That order stands still while others come and go.
+    /// Yields the live objects in slot order, starting at `first_slot`. An object keeps its
+    /// position in that order while others are spawned and released.
     pub fn objects(self, first_slot: usize) -> impl Iterator<Item = ObjectView<'a>> {
         let (pool, ledger) = (self.0.raw(), &self.0.raw().ledger);
         (first_slot..ledger.slots.count()).filter_map(move |slot| {

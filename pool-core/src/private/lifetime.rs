@@ -1,4 +1,4 @@
-//! A `lifetime` that is given as a constant.
+//! Converting the constant in `#[pool(lifetime = ..)]` to a `Duration`.
 
 use core::time::Duration;
 
@@ -9,7 +9,7 @@ use crate::util::seconds::as_written;
     label = "write it like `lifetime = 2.5`"
 )]
 pub trait Lifetime {
-    /// `None` if no `Duration` is that long.
+    /// Returns `None` if the value is negative, not a number, or too long for a `Duration`.
     fn duration(self) -> Option<Duration>;
 }
 

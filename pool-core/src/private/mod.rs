@@ -1,4 +1,9 @@
-//! All that generated code calls, so that the derive holds no logic and assumes no prelude.
+//! Everything that generated code calls, and the views that the inspector reads. None of it is
+//! public API.
+//!
+//! The logic lives here so that the derive needs none of its own. Standard items are re-exported so
+//! that generated code works without a prelude. Start with `probe.rs`, which explains the technique
+//! that most of these files use.
 
 #![allow(missing_docs, missing_debug_implementations, reason = "hidden from users")]
 

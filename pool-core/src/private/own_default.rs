@@ -1,7 +1,8 @@
 //! `#[pool(from_default)]`: giving a field its value in the type's own `Default`.
 //!
-//! A `Default` may allocate, so a thread keeps one to copy from. That is only right if a clone of
-//! each field is as good as a new one, which an `Rc`'s is not.
+//! Calling `Default` may allocate, so each thread keeps one default object to copy from. That is
+//! correct only if a clone of each field is as good as a new value. A clone of an `Rc` is not,
+//! because it shares its contents.
 
 use alloc::borrow::Cow;
 use alloc::boxed::Box;
@@ -17,8 +18,9 @@ use super::copy::Refill;
 use super::probe::Field;
 use crate::util::tuples::for_each_tuple;
 
-// A field takes its value from the default object in the best way that its type allows: by `Refill`,
-// else by `clone_from`, else by a swap. Only a default that is built for one release is swapped from.
+// A field takes its value from the default object in the best way that its type allows: by
+// `Refill`, else by `clone_from`, else by a swap. A swap changes the default object, so it happens
+// only when that object was built for this one release.
 
 impl<T: Refill> Field<T> {
     #[inline]
@@ -65,7 +67,8 @@ pub trait ElseMove<T> {
 
 impl<T> ElseMove<T> for Field<T> {}
 
-/// A type that needs a drop, though its clones may have nothing in common.
+/// A standard type that may own memory. `shares_nothing` says whether a clone of it is sure to be
+/// independent of the original.
 pub trait Buffer {
     fn shares_nothing() -> bool;
 }
@@ -112,25 +115,27 @@ buffers! {
     <T> std::collections::HashSet<T>, <K, V> std::collections::HashMap<K, V>
 }
 
-/// The other functions take this one as `build`, so that a type with no `Default` gets one error.
+/// Returns the type's own `Default`. The functions below take this one as `build` and have no such
+/// bound themselves, so that a type with no `Default` gets only one error.
 #[inline]
 pub fn own_default<T: HasOwnDefault>() -> T {
     T::own_default()
 }
 
-/// A function, so that no lint sees `true && ..`.
+/// Whether every flag is set. Generated code calls this because `true && ..` would raise a lint.
 #[inline]
 pub fn all(flags: &[bool]) -> bool {
     !flags.contains(&false)
 }
 
-/// Lends `work` a new default.
+/// Builds a new default object, and runs `work` on it.
 #[inline]
 pub fn with_new_default<T>(build: fn() -> T, work: impl FnOnce(&mut T)) {
     work(&mut build());
 }
 
-/// Lends `work` this thread's default, if the fields `can_be_cloned` from it, and a new one if not.
+/// Runs `work` on a default object. That is the one this thread keeps, if the fields
+/// `can_be_cloned` from it and the type needs a drop. Otherwise it is a new one.
 #[inline]
 pub fn with_default<T: 'static>(build: fn() -> T, can_be_cloned: bool, work: impl FnOnce(&mut T)) {
     match (can_be_cloned && mem::needs_drop::<T>()).then(|| kept_default(build)).flatten() {
@@ -139,7 +144,7 @@ pub fn with_default<T: 'static>(build: fn() -> T, can_be_cloned: bool, work: imp
     }
 }
 
-/// Makes this thread's default now, so that the first release need not.
+/// Builds this thread's default object now, so that the first release does not have to.
 #[inline]
 pub fn keep_default<T: 'static>(build: fn() -> T, can_be_cloned: bool) {
     if can_be_cloned && mem::needs_drop::<T>() {
@@ -152,7 +157,8 @@ fn kept_default<T>(_: fn() -> T) -> Option<Box<RefCell<T>>> {
     None
 }
 
-/// It is `None` while the thread ends.
+/// Returns this thread's default object, building it on first use. Returns `None` while the thread
+/// is shutting down.
 #[cfg(feature = "std")]
 fn kept_default<T: 'static>(build: fn() -> T) -> Option<alloc::rc::Rc<RefCell<T>>> {
     use alloc::rc::Rc;

@@ -13,8 +13,8 @@
 //! A probe sees only what the compiler can prove where it is written. For a type parameter, that is
 //! the parameter's bounds, which is why the derive adds bounds for generic fields.
 //!
-//! The items' names begin with `__`, because a user's trait with an item of the same name would make
-//! the call ambiguous.
+//! The items' names begin with `__`, because a user's trait with an item of the same name would
+//! make the call ambiguous.
 
 use core::marker::PhantomData;
 

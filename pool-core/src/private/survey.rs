@@ -32,8 +32,9 @@ pub trait ElseNotFresh<T> {
 impl<T> ElseNotFresh<T> for Field<T> {}
 
 impl<T: Default> Field<T> {
-    /// Notes the first of these unmarked `fields` whose value in the type's own `Default` no life
-    /// would start with. `compare` says that for each of them. Spaces separate their names.
+    /// Notes the first of these unmarked `fields` whose value in the type's own `Default` is
+    /// ignored, meaning that no life would start with it. `compare` returns that answer for each
+    /// field. The names in `fields` are separated by spaces.
     pub fn __check_default<const N: usize>(
         survey: &mut Survey,
         fields: &'static str,
@@ -61,13 +62,14 @@ pub trait ElseNoDefault<T> {
 
 impl<T> ElseNoDefault<T> for Field<T> {}
 
-/// Builds a value, unless the type has no such value.
+/// Builds a value, or returns `None` if the type lacks the trait for that.
 type Builder<T> = fn() -> Option<T>;
 
 impl<T: PartialEq> Field<T> {
     /// Whether `value` is neither the field's `start` nor the `default` of its type.
     pub fn __is_ignored(value: &T, start: Builder<T>, default: Builder<T>) -> bool {
-        // A value that changes from one call to the next, as a new id does, proves nothing.
+        // A starting value that changes from one call to the next, such as a new id, proves
+        // nothing. So a difference counts only if two calls agree.
         let differs = |build: Builder<T>| {
             build().map(|other| other != *value && build().is_some_and(|again| again == other))
         };

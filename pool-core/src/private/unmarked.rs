@@ -15,8 +15,8 @@
 //! | `[Vec3; 64]`, which is not even that | passes | passes | assigns each element |
 //!
 //! The same chain builds a new value, and tells a survey whether the field is rebuilt. Only its
-//! first call differs, which picks the [`Job`]. Every job ends in the same `__finish`, so a type that
-//! has no starting value causes the same error each time, and rustc shows that error once.
+//! first call differs, which picks the [`Job`]. Every job ends in the same `__finish`, so a type
+//! that has no starting value causes the same error each time, and rustc shows that error once.
 
 use alloc::boxed::Box;
 use alloc::rc::Rc;
@@ -86,7 +86,8 @@ pub trait ElseAssign<T> {
         Pending::new(survey)
     }
 
-    /// A type may only have a standard name, as `chrono::Duration` does.
+    /// Builds a value whose type only shares its name with a standard one, as `chrono::Duration`
+    /// does.
     #[inline]
     fn __standard() -> T
     where
@@ -115,7 +116,8 @@ impl Done {
         self
     }
 
-    /// It is never called. It lets the closure compile when the field is no collection.
+    /// This method is never called. It lets the closure `|it| it.clear()` compile when the field is
+    /// not a collection.
     pub fn clear(self) {}
 
     #[inline]
@@ -132,7 +134,8 @@ impl<T, J> Pending<T, J> {
     }
 }
 
-/// How another crate's collection is recognised without depending on that crate.
+/// The traits by which another crate's collection is recognised, without a dependency on that
+/// crate.
 pub trait Collection:
     Default + IntoIterator + FromIterator<Self::Item> + Extend<Self::Item>
 {
@@ -189,7 +192,8 @@ impl<T: Collection, J: Job<T>> ElseOwnClear<T> for Pending<T, J> {
 /// What `it.clear()` returns for a collection that has no such method.
 pub struct NoClear;
 
-/// It takes `&&mut T`, so the compiler tries it after every `clear(&mut self)`, even a trait's.
+/// The fallback `clear`. It takes `&&mut T`, so the compiler tries it after every
+/// `clear(&mut self)`, even one from a trait.
 pub trait ElseNoClear {
     fn clear(&self) -> NoClear {
         NoClear
@@ -225,7 +229,7 @@ pub trait ElseDefault<Needed, Output> {
         Needed: HasStartingValue;
 }
 
-/// It is on a reference, so that the compiler tries the impls below first.
+/// This impl is on a reference, so that the compiler tries the impls below first.
 impl<T, J: Job<T>> ElseDefault<T, J::Output> for &mut Pending<T, J> {
     #[inline]
     fn __finish(self) -> J::Output
@@ -236,7 +240,8 @@ impl<T, J: Job<T>> ElseDefault<T, J::Output> for &mut Pending<T, J> {
     }
 }
 
-/// Types that hold values of `E`, which can be given their defaults where they are.
+/// Impls for types that hold values of `E`. A reset assigns a default to each `E`, and does not
+/// rebuild the array or pointer around it.
 macro_rules! defaults_in_place {
     ($([$($params:tt)*] $type:ty = $build:expr, |$field:ident| $assign:expr;)*) => {$(
         impl<E: Default, J: Job<$type>, $($params)*> ElseDefault<E, J::Output> for Pending<$type, J> {
@@ -287,7 +292,8 @@ impl<T: Default> HasStartingValue for T {
 
 /// What a chain does once it knows where a field's starting value comes from.
 ///
-/// The value comes as a function, so that a large one is built where it belongs.
+/// The value is passed as a function that builds it, so that a large value is built at its
+/// destination and not copied there.
 pub trait Job<T> {
     type Output;
 
@@ -298,7 +304,8 @@ pub trait Job<T> {
         self.with_fresh(build)
     }
 
-    /// For a type that holds `E`s. `assign` gives them their defaults, and keeps the rest of the value.
+    /// For a type that holds `E`s. `assign` gives them their defaults, and keeps the rest of the
+    /// value.
     #[inline]
     fn with_default_inside<E>(
         &mut self,
@@ -332,7 +339,8 @@ impl<T> Job<T> for Build {
     }
 }
 
-/// Like [`Build`], but it resets a default value once, so that the first life starts like the others.
+/// Like [`Build`], but it resets a default value once, so that the first life starts like the
+/// others.
 pub struct BuildAndReset;
 
 impl<T: Reset> Job<T> for BuildAndReset {

@@ -1,4 +1,5 @@
-//! Values for marked fields. Each trait exists to word the error for a field that does not fit.
+//! Starting values for fields that have an attribute, and small helpers for generated code. Each
+//! trait exists to give a clear error when a field's type does not fit its attribute.
 
 use alloc::borrow::Cow;
 use alloc::boxed::Box;
@@ -82,7 +83,9 @@ impl TakesText for String {
     }
 }
 
-/// What a string literal does for a `T`. One function gives both, so that a misfit is one error.
+/// The functions that build a `T` from a string literal, and that write the literal into an
+/// existing `T`. The function `text` returns both, so that a field of the wrong type gets only one
+/// error.
 pub struct Text<T> {
     pub build: fn(&'static str) -> T,
     pub write: fn(&mut T, &'static str),
@@ -115,7 +118,8 @@ pub fn dangling<T>() -> Handle<T> {
     Handle::default()
 }
 
-/// Calls a hook or a `with` function that is not a path. The bound gives a closure its types.
+/// Calls a hook or a `with` function that is not a path. The bound lets the compiler infer a
+/// closure's parameter type.
 #[inline]
 pub fn call<T>(value: &mut T, function: impl FnOnce(&mut T)) {
     function(value);
@@ -126,12 +130,13 @@ pub fn after_error<T>() -> T {
     unreachable!("the derive has reported an error")
 }
 
-/// A function, so that no lint sees a comparison of constants.
+/// Whether `prewarm` is within `limit`. Generated code calls this because comparing constants
+/// directly would raise a lint.
 pub const fn fits(prewarm: usize, limit: usize) -> bool {
     prewarm <= limit
 }
 
-/// A function, so that no lint sees `true || ..`.
+/// Whether any flag is set. Generated code calls this because `true || ..` would raise a lint.
 #[inline]
 pub const fn any(flags: &[bool]) -> bool {
     let mut index = 0;

@@ -1,4 +1,4 @@
-//! One number for all in a snapshot that decides the future.
+//! The checksum of a pool's snapshot: a hash of all the state that affects what the pool does next.
 
 #[cfg(not(feature = "std"))]
 use alloc::boxed::Box;
@@ -16,22 +16,26 @@ use crate::pool::snapshot::Snapshot;
 use crate::pool::snapshot::raw::RawSnapshot;
 
 impl<T: Serialize> Snapshot<T> {
-    /// A hash for peers to compare, to notice a desync. Needs the `serde` feature. O(slots).
+    /// Returns a hash that peers can compare to notice a desync. It takes O(slots), and needs the
+    /// `serde` feature.
     ///
-    /// It covers the objects, their handles, order, timers and prefabs, the handles that come next,
-    /// and the waiting objects and orphans, but no idle objects, stats or settings. Handles carry
-    /// their pool's tag, so peers must fix it.
+    /// The hash covers the objects, with their handles, order, timers and prefabs. It also covers
+    /// the handles that later spawns will get, the released objects that wait for a drain, and the
+    /// children that wait for `settle`. It leaves out idle objects, stats and settings. A handle
+    /// includes its pool's tag, so peers must give their pools the same fixed tag.
     ///
-    /// An object counts as what its `Serialize` gives, with floats by their bits, every NaN alike,
-    /// and with maps and `HashSet`s in any order. Another crate's hash set counts as a list, in its
-    /// own order. The result is the same on every platform, and for a snapshot that has been saved
-    /// and loaded. It is no defence against a cheat.
+    /// Each object is hashed through its `Serialize` impl. Floats are hashed by their bits, except
+    /// that all NaNs count as equal. The order of a map or a `HashSet` does not matter, but another
+    /// crate's hash set is hashed as a list, so its order does.
     ///
-    /// Once warm it does not allocate, if the `std` feature is on.
+    /// The result is the same on every platform, and does not change when a snapshot is saved and
+    /// loaded. The hash is not cryptographic, so it is no defence against cheating.
+    ///
+    /// With the `std` feature, this method does not allocate once its scratch buffers have grown.
     #[must_use]
     pub fn checksum(&self) -> u64 {
         let mut digest = self.raw.digest();
-        // Hashed apart, so that the processor can work on several objects at once.
+        // Each object gets a hash of its own, so that the processor can work on several at once.
         digest.words(self.objects().iter().map(Digest::of));
         digest.finish()
     }
@@ -83,8 +87,11 @@ impl RawSnapshot {
         digest.end_list();
     }
 
-    /// A prefab counts as what a restore finds it by, and not as its index, which differs between peers
-    /// that add their prefabs in different orders.
+    /// Hashes which prefab each object came from.
+    ///
+    /// A prefab is identified as a restore identifies it: by its name, or else by its position
+    /// among the unnamed prefabs. Its index would not do, because peers may add their prefabs in
+    /// different orders.
     fn digest_prefabs(&self, digest: &mut Digest) {
         let (mut prefabs, mut unnamed) = (scratch::<Vec<u64>>(), 0u32..);
         prefabs.extend(self.prefabs.iter().map(|label| match &label.name {
@@ -99,7 +106,8 @@ impl RawSnapshot {
     }
 }
 
-/// An empty list to work in. Without `std` there is no thread to keep one from call to call.
+/// Returns an empty scratch list. It is new each time, because without `std` there is no
+/// thread-local storage to keep one between calls.
 #[cfg(not(feature = "std"))]
 fn scratch<T: Default>() -> Box<T> {
     Box::default()

@@ -1,4 +1,4 @@
-//! A `serde` serializer that hashes what it is given, alike on every platform.
+//! A `serde` serializer that hashes its input, with the same result on every platform.
 
 use core::any::type_name;
 use core::fmt;
@@ -7,26 +7,30 @@ use core::fmt::{Display, Write};
 use serde::ser;
 use serde::ser::{Serialize, Serializer};
 
-/// The digits of π and of the golden ratio.
+/// The seed is the digits of π, and the multiplier is the digits of the golden ratio.
 const SEED: u64 = 0x243f_6a88_85a3_08d3;
 const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
 
-/// Follows a list, so that `([a], [])` and `([], [a])` differ.
+/// The word that is hashed after each list, so that `([a], [])` and `([], [a])` differ.
 const END_OF_LIST: u64 = MULTIPLIER.rotate_left(32);
 
-/// A NaN's sign and payload depend on the processor, the optimiser and the saved format.
+/// Every NaN is hashed as one of these two values, because a NaN's sign and payload depend on the
+/// processor, the optimiser and the saved format.
 const QUIET_NAN_32: u32 = 0x7fc0_0000;
 const QUIET_NAN_64: u64 = 0x7ff8_0000_0000_0000;
 
-/// Folding the product carries every bit both up and down. The addition keeps zero from being a state
-/// that more zeros never leave.
+/// Mixes one word into the state.
+///
+/// The XOR of the product's two halves lets each input bit affect both higher and lower bits.
+/// Without the addition, a state of zero would stay zero for as long as the input was zeros.
 #[inline]
 fn mix(state: u64, word: u64) -> u64 {
     let product = u128::from(state ^ word) * u128::from(MULTIPLIER);
     ((product >> u64::BITS) as u64 ^ product as u64).wrapping_add(SEED)
 }
 
-/// Keeps the test for a NaN a branch, which is cheaper than a select.
+/// Returns `value`. A call to a cold function makes the compiler keep the NaN test as a branch,
+/// which is cheaper here than a conditional move.
 #[cold]
 #[inline]
 fn rarely<T>(value: T) -> T {
@@ -52,7 +56,7 @@ impl Digest {
         self.0 = mix(self.0, word);
     }
 
-    /// It keeps the state in a register.
+    /// Hashes several words. Unlike repeated calls to `word`, this keeps the state in a register.
     #[inline]
     pub(crate) fn words(&mut self, words: impl Iterator<Item = u64>) {
         self.0 = words.fold(self.0, mix);
@@ -68,7 +72,8 @@ impl Digest {
         self.0
     }
 
-    /// A value that refuses to serialize counts as far as it got, and what follows it still counts.
+    /// Hashes a value. If its `Serialize` fails, the part written so far stays in the hash, and
+    /// hashing goes on with the next value.
     #[inline]
     fn value(&mut self, value: &(impl Serialize + ?Sized)) {
         if value.serialize(&mut *self).is_err() {
@@ -87,7 +92,8 @@ impl Digest {
     }
 }
 
-/// Byte by byte, since a `Display` may cut its text up differently from one build to the next.
+/// Text is hashed byte by byte, because a `Display` impl may split it into different pieces from
+/// one build to the next.
 impl Write for Digest {
     fn write_str(&mut self, text: &str) -> fmt::Result {
         text.bytes().for_each(|byte| self.word(byte.into()));
@@ -95,7 +101,7 @@ impl Write for Digest {
     }
 }
 
-/// Methods that hash one word.
+/// Defines the serializer methods that hash a single word.
 macro_rules! words {
     ($($method:ident($($parameter:tt: $type:ty),*) => $word:expr;)*) => {$(
         #[inline]
@@ -106,7 +112,8 @@ macro_rules! words {
     )*};
 }
 
-/// Methods that begin a compound value, after the number of its variant if it has one.
+/// Defines the serializer methods that begin a compound value. For an enum, they first hash the
+/// variant's index.
 macro_rules! compounds {
     ($($method:ident($($parameter:tt: $type:ty),*) $(=> $variant:ident)?;)*) => {$(
         #[inline]
@@ -117,7 +124,8 @@ macro_rules! compounds {
     )*};
 }
 
-/// `serde` shows a set as a list, so only the name of its type says that its order means nothing.
+/// Whether `I` is a reference to a `HashSet`. `serde` presents a set as a list, so the type's name
+/// is the only sign that the order of the items should be ignored.
 #[inline]
 fn is_hash_set<I>() -> bool {
     type_name::<I>().starts_with("&std::collections::hash::set::HashSet<")
@@ -243,7 +251,8 @@ impl<'a> Serializer for &'a mut Digest {
     }
 }
 
-/// The parts of a compound value are hashed in order. `$end` runs after the last.
+/// Implements the traits that hash the elements of a compound value, in order. `$end` runs after
+/// the last element, and `$skip` marks a field that `serde` leaves out.
 macro_rules! parts {
     ($($trait:ident::$method:ident($($name:ty)?) $(skips with $skip:ident)? $(ends with $end:ident)?;)*) => {$(
         impl ser::$trait for &mut Digest {

@@ -1,9 +1,15 @@
-//! The saved form of a pool. The names and the order of the fields here are fixed for ever.
+//! The saved form of a pool. Existing saves depend on the names and the order of the fields here,
+//! so never change either.
 //!
-//! For a new version, add fields at the end, list them in `versions.rs`, and migrate there. A registry's
-//! are in `snapshot/set/format.rs`. Keep `version` first and a table last, as `whole` is, so that a cut
-//! shows. Give a field a new name when its shape changes, so that an older release reports the version
-//! whatever the order of the keys. Raise [`Version::NEWEST`], and add files to `tests/saves`.
+//! To add a version of the format:
+//!
+//! 1. Add the new fields at the end, list them in `versions.rs`, and convert older saves there. The
+//!    fields of a registry's save are in `set.rs`.
+//! 2. Keep `version` first, and keep a table such as `whole` last, so that a truncated save is
+//!    noticed.
+//! 3. Rename any field whose shape changes. An older release then skips that field and reports the
+//!    unknown version, whatever order the keys come in.
+//! 4. Raise [`Version::NEWEST`], and add files to `tests/saves`.
 
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -39,8 +45,11 @@ impl<'de> Deserialize<'de> for Version {
     }
 }
 
-/// The last field. TOML and YAML have no closing bracket, so only this shows that a save is not cut
-/// short. It is a table, since TOML writes those last, and its name sorts last too.
+/// The last field of a save, which proves that the save is complete.
+///
+/// TOML and YAML have no closing bracket, so a truncated file could otherwise look valid. The field
+/// is a table because TOML writes tables last. Its name, `whole`, also comes last when a format
+/// sorts its keys.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Whole {
     ends_here: bool,
@@ -50,10 +59,10 @@ impl Whole {
     pub(crate) const MARK: Self = Self { ends_here: true };
 }
 
-/// Version 3. Version 2 ends after `orphans`, and version 1 after `prefabs`, which lists their
-/// optional names.
+/// One pool's save, in version 3 of the format. Version 2 ends after `orphans`. Version 1 ends
+/// after `prefabs`, where it lists each prefab's optional name.
 ///
-/// No list holds a `None`, and an `Option` field may be missing, because TOML has no null.
+/// TOML has no null, so no list may hold a `None`, and an `Option` field may be missing.
 #[derive(Serialize)]
 #[serde(rename = "Snapshot")]
 pub(super) struct Saved<T> {
@@ -65,7 +74,8 @@ pub(super) struct Saved<T> {
     pub(super) timers: Vec<TimerOutline>,
     pub(super) recycles: bool,
     pub(super) spawn_order: Vec<u32>,
-    /// Always empty. It keeps the place of version 1's field, for formats that number them.
+    /// Always empty. This field of version 1 remains so that the later fields keep their positions,
+    /// in formats that identify a field by its number.
     pub(super) prefabs: Vec<Option<String>>,
     pub(super) prefab_list: Vec<SavedPrefab>,
     pub(super) waiting: Vec<SavedWaiting<T>>,
@@ -74,7 +84,8 @@ pub(super) struct Saved<T> {
     pub(super) whole: Whole,
 }
 
-/// An object is saved beside its handle, so that a short file cannot list countless zero-sized ones.
+/// A live object and its handle. They are saved together so that each entry takes up some bytes.
+/// Otherwise a short file could claim to hold a huge number of zero-sized objects.
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Live")]
 pub(super) struct SavedLife<T> {
@@ -96,7 +107,8 @@ pub(super) struct SavedWaiting<T> {
 #[serde(rename = "Prefab")]
 pub(super) struct SavedPrefab {
     pub(super) name: Option<String>,
-    /// How many live and waiting objects come from it. This shows up a lost `prefab` key.
+    /// How many live and waiting objects come from this prefab. Loading checks the count, to notice
+    /// an object whose `prefab` key has been lost.
     pub(super) objects: u32,
 }
 
@@ -107,7 +119,8 @@ pub(super) struct SavedOrphan {
     pub(super) cause: Cause,
 }
 
-/// How many of the objects with these `prefab` fields come from each of so many `prefabs`.
+/// Counts the objects that come from each prefab. `prefabs` is the number of prefabs, and `fields`
+/// yields each object's `prefab` field. An index that is out of range is ignored.
 pub(super) fn count_objects(prefabs: usize, fields: impl Iterator<Item = Option<u32>>) -> Vec<u32> {
     let mut counts = alloc::vec![0; prefabs];
     for prefab in fields.flatten() {

@@ -1,4 +1,11 @@
-//! Between a snapshot and its saved form.
+//! Saving and loading snapshots with `serde`, and computing their checksums.
+//!
+//! This file converts between one pool's `Snapshot` and its saved form, which `format.rs` defines.
+//! `versions.rs` reads every version of that form, and `validate.rs` checks what was read. `set.rs`
+//! saves a whole registry. `checksum.rs` and `digest.rs` compute checksums.
+//!
+//! In these files, a *waiting* object has been released from a `watched` pool but not yet drained.
+//! An *orphan* is a child whose owner has been released, and which `settle` has yet to release.
 
 mod checksum;
 mod digest;
@@ -98,7 +105,7 @@ impl<T> Snapshot<T> {
         }
     }
 
-    /// Says what is wrong with a form that is not consistent.
+    /// Builds a snapshot from its saved form. If the form is inconsistent, the error says how.
     fn from_saved(saved: Saved<T>) -> Result<Self, String> {
         validate::check(&saved)?;
         let Saved { tag, future_handles, retired_slots, timers, recycles, spawn_order, .. } = saved;
@@ -149,13 +156,14 @@ impl<T> Snapshot<T> {
     }
 }
 
-// The format has no field to say that a prefab is gone, so its name says so. A later run of the game can
-// then load the objects without knowing the prefab, and still never reuses them for a plain spawn.
+// The format has no field to say that a prefab is gone, so a save says it in the prefab's name. A
+// later run of the game can then load the objects without knowing the prefab, and still never
+// reuses them for a plain spawn (one from no prefab).
 
 /// The name of a made-up prefab, under which a save lists the objects of all removed prefabs.
 const REMOVED: &str = "(removed)";
 
-/// Comes before the name of a prefab that had left the files.
+/// The prefix on the name of a prefab that the last load of the prefab files no longer had.
 const AWAY: &str = "(away) ";
 
 fn saved_name(label: &Label) -> Option<String> {

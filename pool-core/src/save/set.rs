@@ -1,4 +1,7 @@
-//! The sets whose types can be saved and loaded, and their checksums.
+//! Saving, loading and checksums for the snapshot of a registry, which holds a set of pools.
+//!
+//! This file also defines a registry's saved form. Existing saves depend on the names and the order
+//! of the fields of `Saved`, so never change either.
 
 use alloc::format;
 use alloc::string::String;
@@ -101,10 +104,10 @@ macro_rules! saved_set {
 for_each_set!(saved_set, up to 12);
 
 impl<S: SnapshotSet> RegistrySnapshot<S> {
-    /// A hash of every pool's name and [checksum](Snapshot::checksum), for peers to compare. It does
-    /// not depend on the order of `S`. Needs the `serde` feature.
+    /// Returns a hash of every pool's name and [checksum](Snapshot::checksum), for peers to
+    /// compare. The order of the types in `S` does not affect it. Needs the `serde` feature.
     ///
-    /// Handles carry their pool's tag, so peers start from
+    /// A handle includes its pool's tag, so peers must create their registries with
     /// [`Registry::with_tag`](crate::RegistryOf::with_tag).
     #[must_use]
     pub fn checksum(&self) -> u64
@@ -114,7 +117,8 @@ impl<S: SnapshotSet> RegistrySnapshot<S> {
         self.checksums().map(|named| Digest::of(&named)).fold(0, u64::wrapping_add)
     }
 
-    /// Each pool's name and [checksum](Snapshot::checksum), in the order of `S`: to find a desync.
+    /// Yields each pool's name and [checksum](Snapshot::checksum), in the order of `S`. After a
+    /// desync, compare these to find the pool that differs.
     pub fn checksums(&self) -> impl Iterator<Item = (&str, u64)>
     where
         S: SaveSet,
@@ -123,9 +127,7 @@ impl<S: SnapshotSet> RegistrySnapshot<S> {
     }
 }
 
-//~ The saved form of a registry. The names and the order of the fields here are fixed for ever.
-
-/// Version 3. Version 2 ends after `pools`.
+/// A registry's save, in version 3 of the format. Version 2 ends after `pools`.
 #[derive(Serialize)]
 #[serde(rename = "RegistrySnapshot")]
 struct Saved<P> {
@@ -165,7 +167,7 @@ impl<'de, S: LoadSet<'de>> Deserialize<'de> for RegistrySnapshot<S> {
     }
 }
 
-/// Those of any version that have been read so far.
+/// The fields that have been read so far, from a save of any version.
 struct Fields<S: SnapshotSet> {
     version: Option<Version>,
     pools: Option<Pools<RegistrySnapshot<S>>>,

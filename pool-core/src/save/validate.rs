@@ -1,4 +1,4 @@
-//! The rules that a loaded snapshot must keep, so that `restore` can trust it.
+//! The rules that a loaded snapshot must satisfy, so that `restore` can trust it.
 
 use alloc::collections::BTreeSet;
 use alloc::string::String;
@@ -10,7 +10,7 @@ use crate::handle::{Handle, MAX_SLOTS};
 use crate::pool::layout::LATEST_FIRST_GENERATION;
 use crate::pool::ledger::ended::Cause;
 
-/// Says what is wrong, if anything.
+/// Checks every rule, and describes the first one that `saved` breaks.
 pub(super) fn check<T>(saved: &Saved<T>) -> Result<(), String> {
     saved.handles_carry_the_tag()?;
     saved.new_slots_have_lives_left()?;
@@ -25,7 +25,7 @@ pub(super) fn check<T>(saved: &Saved<T>) -> Result<(), String> {
 }
 
 impl<T> Saved<T> {
-    /// The live handles, then the future ones.
+    /// Yields the live handles, and then the handles that later spawns will get.
     fn handles(&self) -> impl Iterator<Item = Handle<()>> {
         self.live.iter().map(|life| life.handle).chain(self.future_handles.iter().copied())
     }
@@ -59,7 +59,8 @@ impl<T> Saved<T> {
     fn each_slot_is_listed_once(&self) -> Result<(), String> {
         let count = self.slot_count();
         let retired = self.retired_slots.iter().map(|&slot| slot as usize);
-        // A list longer than the limit has a slot that is repeated or out of range.
+        // The limit on slots needs no check of its own. If more than `MAX_SLOTS` are listed, one of
+        // them must be repeated or out of range.
         distinct(self.handles().map(Handle::index).chain(retired), count.min(MAX_SLOTS), "slot")
     }
 
@@ -110,7 +111,7 @@ impl<T> Saved<T> {
     }
 
     fn waiting_objects_are_dead(&self) -> Result<(), String> {
-        // A retired slot has outlived every handle.
+        // A retired slot keeps `u32::MAX`, because every handle to such a slot is dead.
         let mut generations = vec![u32::MAX; self.slot_count()];
         self.handles().for_each(|handle| generations[handle.index()] = handle.generation());
         let is_dead = |handle: &Handle<()>| {

@@ -1,7 +1,7 @@
-//! Reading the saved form of any version as the newest.
+//! Reading a pool's save of any version, and converting it to the newest version.
 //!
-//! It is written by hand because a format with no keys needs the version to know what follows, and
-//! one with keys may give the version last.
+//! `Deserialize` is written by hand here. In a format with no keys, the version decides which
+//! fields follow. In a format with keys, the version may come after the other fields.
 
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -18,7 +18,8 @@ use crate::handle::{Handle, Tag};
 use crate::pool::ledger::outline::TimerOutline;
 use crate::util::wary_vec::WaryVec;
 
-/// Declares every field that any version has, in their order, each with the versions that have it.
+/// Declares the fields of all versions, in their saved order. Each field lists the versions that
+/// have it.
 macro_rules! fields {
     ($($name:ident: $type:ty, in $versions:pat,)*) => {
         const NAMES: &[&str] = &["version", $(stringify!($name)),*];
@@ -139,7 +140,7 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Saved<T> {
     }
 }
 
-/// Reads one of these names, or `None` for a key that no version has.
+/// Reads a field's key as one of the listed names. An unknown key gives `None`.
 pub(crate) struct Key(pub(crate) &'static [&'static str]);
 
 impl<'de> DeserializeSeed<'de> for Key {
@@ -165,7 +166,7 @@ impl Visitor<'_> for Key {
         Ok(self.0.iter().copied().find(|known| known.as_bytes() == name))
     }
 
-    /// Packed CBOR numbers the fields.
+    /// Packed CBOR identifies a field by its index instead of its name.
     fn visit_u64<E>(self, index: u64) -> Result<Self::Value, E> {
         Ok(usize::try_from(index).ok().and_then(|index| self.0.get(index)).copied())
     }

@@ -1,4 +1,4 @@
-//! `type BulletHandle = Handle<Bullet>`.
+//! The handle alias, such as `type BulletHandle = Handle<Bullet>`.
 
 use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
@@ -18,7 +18,8 @@ pub(super) fn handle_alias(model: &Model<'_>, krate: &TokenStream) -> Option<Tok
     let (visibility, params) = (&model.input.vis, parameters(generics));
     let (_, arguments, _) = generics.split_for_impl();
 
-    // Lints on the user's own tokens belong to the type, which has them already.
+    // The user's tokens are marked as generated code. Any lint on them has already been raised on
+    // the type itself, and should not be raised again on the alias.
     let generated = |tokens| {
         map_leaves(tokens, &|token| match token {
             TokenTree::Ident(word) if word != "$crate" => {
@@ -32,7 +33,8 @@ pub(super) fn handle_alias(model: &Model<'_>, krate: &TokenStream) -> Option<Tok
     Some(quote!(#[doc = #doc] #head = #krate::Handle<#pooled>;))
 }
 
-/// The type's parameters with their defaults, but no bounds: an alias enforces none.
+/// The type's parameters with their defaults. The bounds are removed, because an alias does not
+/// enforce them.
 fn parameters(generics: &Generics) -> TokenStream {
     let mut generics = generics.clone();
     for param in &mut generics.params {

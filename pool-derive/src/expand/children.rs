@@ -18,7 +18,7 @@ impl Expander<'_> {
         self.all_fields().any(|field| field.owns() || field.may_hold_parts())
     }
 
-    /// The impl of `Parts`, which does the work. The other traits forward to it.
+    /// The impl of `Parts`, which lists the children. `Poolable`, `Fresh` and `Owns` forward to it.
     pub(super) fn parts_impl(&self) -> Option<TokenStream> {
         let header = || self.impl_header(quote!(Parts), &self.children_bounds());
         let transient = self.has_transient().then(|| {
@@ -62,12 +62,14 @@ impl Expander<'_> {
         self.forwarding(quote!(__OWNS), quote!(__for_each_child))
     }
 
-    /// The items of `Fresh` that list them, for a generic owner.
+    /// The items of `Fresh` that list the children. A generic owner reaches its part's children
+    /// through these.
     pub(super) fn children_as_part(&self) -> Option<TokenStream> {
         self.forwarding(quote!(__OWNS_AS_PART), quote!(__for_each_child_as_part))
     }
 
-    /// A part with a marked field is `Owns`, so the field that holds it may be marked too.
+    /// The impl of `Owns` for a part that has an `owns` field. It allows the field that holds the
+    /// part to be marked `owns` too.
     pub(super) fn owns_impl(&self) -> Option<TokenStream> {
         self.has_marked_children().then(|| {
             let header = self.impl_header(quote!(Owns), &self.children_bounds());
@@ -83,11 +85,11 @@ impl Expander<'_> {
         })
     }
 
-    /// What a generic type's marked fields ask of its parameters.
+    /// The bounds that a generic type needs for its `owns` fields.
     pub(super) fn children_bounds(&self) -> Vec<TokenStream> {
         let owner = &self.model.input.ident;
         let mut bounds: Vec<_> = self.all_fields().filter_map(|it| it.owns_bound(owner)).collect();
-        // A handle of the type's own is `Owns` only if the type can be pooled.
+        // A `Handle<Self>` is `Owns` only if `Self` can be pooled.
         if self.model.derive == Derive::Poolable && self.is_generic() && self.has_marked_children()
         {
             bounds.extend(self.bounds_to_be_pooled());
@@ -114,7 +116,8 @@ impl FieldCode<'_> {
             && !matches!(self.field.plan, Plan::OwnHandle | Plan::Broken)
     }
 
-    /// The types whose probes can find parts in this field: `Field`, and one to try if that finds none.
+    /// The two types whose probes can find parts in this field: `Field`, and a second one to try if
+    /// `Field` finds none.
     fn parts_probes(&self, expander: &Expander<'_>) -> [TokenStream; 2] {
         let ty = self.field.ty;
         let second = if is_parameter(ty, &expander.model.input.generics) {
@@ -145,8 +148,8 @@ impl FieldCode<'_> {
         }
     }
 
-    /// A field that names the type `owner` gets no bound, because proving it would need the very impl
-    /// that it bounds.
+    /// The `Owns` bound for a generic `owns` field. A field whose type names the `owner` gets no
+    /// bound, because proving that bound would need the very impl that it is on.
     fn owns_bound(&self, owner: &Ident) -> Option<TokenStream> {
         let alias = || format!("{}Handle", owner.unraw());
         let is_recursive =

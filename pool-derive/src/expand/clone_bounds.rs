@@ -1,4 +1,4 @@
-//! What copying a generic field asks of the type's parameters.
+//! The `Clone` bounds that are needed to copy a generic field.
 
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -16,14 +16,16 @@ impl FieldCode<'_> {
             // rustc cannot choose between two bounds that differ only in a lifetime.
             let is_lifetime = |word: &_| generics.lifetimes().any(|it| it.lifetime.ident == *word);
             cloned.retain(|ty| !mentions(ty, &is_lifetime));
-            // Knowing that `Cargo<T>` is `Clone` would not prove that it can be copied field by field.
+            // Knowing that `Cargo<T>` is `Clone` would not prove that it can be copied field by
+            // field.
             cloned.extend(cloned_parameters(ty, generics));
         }
         cloned.iter().map(|ty| quote!(__pool::Same<#ty>: __pool::Clone)).collect()
     }
 }
 
-/// The parameters, and their associated types, of which a clone of `ty` is taken to clone a value.
+/// The type parameters, and their associated types, that a clone of `ty` is assumed to clone. For
+/// example, cloning a `Vec<T>` clones a `T`, but cloning an `Rc<T>` does not.
 fn cloned_parameters<'a>(ty: &'a Type, generics: &Generics) -> Vec<&'a Type> {
     if is_parameter(ty, generics) {
         return vec![ty];

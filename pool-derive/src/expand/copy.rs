@@ -16,7 +16,7 @@ impl Expander<'_> {
         let bounds = [self.bounds.clone(), self.pooled_bounds()].concat();
         let header = self.copying_header(quote!(FromTemplate), setting, copied, bounds);
         let (this, template) = (receiver(), local("template"));
-        // Any other variant has no plans to follow, and is cloned whole.
+        // Only the fresh variant has rules for its fields. Any other variant is cloned whole.
         let copy = self.for_each_pair(
             [&self.fresh],
             FieldCode::follows_template,
@@ -48,7 +48,8 @@ impl Expander<'_> {
         let setting = self.model.settings.rollback.as_ref()?;
         let is_copied = |field: &FieldCode<'_>| !field.is_transient();
         let copied = self.all_fields().filter(|field| is_copied(field));
-        // It lacks the bounds of its resets, which a type that holds it as a part could not prove.
+        // This impl leaves out the bounds that resetting needs. A type that holds this one as a
+        // part could not prove them.
         let header = self.copying_header(quote!(Refill), setting, copied, Vec::new());
         let (this, source) = (receiver(), local("source"));
         let copy =
@@ -102,7 +103,8 @@ impl Expander<'_> {
         self.all_fields().any(FieldCode::is_transient)
     }
 
-    /// A type that is not `Clone` gets its error on the `setting`.
+    /// The header of an impl that copies the type. It has the span of `setting`, so a type that is
+    /// not `Clone` gets its error there.
     fn copying_header<'a>(
         &self,
         name: TokenStream,
@@ -138,8 +140,11 @@ impl FieldCode<'_> {
         pieces.collect()
     }
 
-    /// The type of each piece that is copied by itself, and its places in two objects. A tuple's own
-    /// `clone_from` would replace it whole, so each of its elements is a piece.
+    /// Splits the field into the pieces that are copied separately. Each piece has its type, and
+    /// the expressions that reach it in the two objects.
+    ///
+    /// Each element of a tuple is a piece, because a tuple's own `clone_from` would replace it
+    /// whole.
     pub(super) fn pieces(
         &self,
         place: &TokenStream,

@@ -13,18 +13,19 @@ use crate::tokens::{as_literal, generated_at, mentions_parameter, respanned};
 
 pub(super) struct FieldCode<'a> {
     pub(super) field: &'a Field<'a>,
-    /// Traits cannot be probed on a generic type, so it gets bounds instead.
+    /// Whether the field's type mentions a type or const parameter. Probes cannot see the traits of
+    /// such a type, so the field gets bounds instead.
     pub(super) is_generic: bool,
-    /// What is asked for its traits: the type, or the elements of an array.
+    /// The type whose traits are probed: the field's type, or the element type of an array.
     pub(super) probed: &'a Type,
-    /// How many arrays deep those elements are.
+    /// How many levels of array are around the `probed` type.
     pub(super) depth: usize,
     pub(super) spelling: Spelling,
-    /// Its starting value when it is unmarked, if a literal can say that.
+    /// The literal that the field starts as when it is unmarked, if there is such a literal.
     pub(super) zero: Option<TokenStream>,
-    /// Whether it takes its value from the type's own `Default`.
+    /// Whether the field takes its value from the `Default` of the struct that holds it.
     pub(super) follows_default: bool,
-    /// Puts type errors on the field's type.
+    /// The span that makes a type error point at the field's type.
     pub(super) span: Span,
 }
 
@@ -51,24 +52,24 @@ impl<'a> FieldCode<'a> {
         }
     }
 
-    /// Whether it can be built and reset by whichever traits it turns out to have.
+    /// Whether probes choose how the field is built and reset, from the traits that its type has.
     pub(super) fn can_probe(&self) -> bool {
         self.spelling != Spelling::Primitive && (!self.is_generic || self.depth > 0)
     }
 
-    /// Whether it is spelled like a standard type, so that one short probe is enough.
+    /// Whether the field's type is spelled like a standard type, so that one short probe is enough.
     fn is_standard(&self) -> bool {
         matches!(self.spelling, Spelling::Standard | Spelling::Container)
             && !self.is_generic
             && self.depth == 0
     }
 
-    /// Whether it is unmarked, and its type alone says how it starts.
+    /// Whether the field is unmarked, and gets its starting value from its own type.
     pub(super) fn is_reset_by_trait(&self) -> bool {
         matches!(self.field.plan, Plan::ByTrait) && !self.follows_default
     }
 
-    /// The field's name as a message or a file has it.
+    /// The field's name, as it is written in a message or a prefab file.
     pub(super) fn name(&self) -> String {
         match &self.field.member {
             Member::Named(name) => name.unraw().to_string(),
@@ -94,20 +95,20 @@ impl<'a> FieldCode<'a> {
         local(&format!("{role}_{}", self.name()))
     }
 
-    /// The field, where a pattern has bound it in this `role`.
+    /// An expression for the field, after a pattern has bound a reference to it under this `role`.
     pub(super) fn bound_place(&self, role: &str) -> TokenStream {
         let reference = self.located(self.binding(role));
         quote_spanned!(self.span=> (*#reference))
     }
 
-    /// The same variable, but errors about it point at this field. A mistake then reads the same
-    /// in `fresh` and in `reset`, and rustc shows it once.
+    /// Returns the same variable, with a span that makes errors point at this field. A mistake then
+    /// reads the same in `fresh` and in `reset`, so rustc shows it once.
     fn located(&self, mut variable: Ident) -> Ident {
         variable.set_span(variable.span().located_at(self.span));
         variable
     }
 
-    /// What a generic field's plan asks of its type.
+    /// The bound that a generic field's plan needs on the field's type.
     pub(super) fn bound(&self, is_ever_built: bool) -> Option<TokenStream> {
         let traits = match (&self.field.plan, is_ever_built) {
             _ if !self.is_generic => return None,
@@ -123,7 +124,8 @@ impl<'a> FieldCode<'a> {
         Some(self.bounded_by(&traits))
     }
 
-    /// Through an alias, so that no lint finds it repeating a bound of the user's.
+    /// A bound on the field's type. It goes through the alias `Same`, so that no lint sees it
+    /// repeat one of the user's bounds.
     pub(super) fn bounded_by(&self, traits: &TokenStream) -> TokenStream {
         let ty = self.field.ty;
         quote!(__pool::Same<#ty>: #traits)
@@ -148,7 +150,8 @@ impl<'a> FieldCode<'a> {
         }
     }
 
-    /// The statements that reset the field at `place` when a life ends, if it needs any.
+    /// The statements that reset the field when a life ends, if it needs any. `place` is an
+    /// expression for the field.
     pub(super) fn reset(&self, place: TokenStream) -> Option<TokenStream> {
         let (ty, span) = (self.field.ty, self.span);
         let borrowed = quote_spanned!(span=> &mut #place);
@@ -193,14 +196,14 @@ impl<'a> FieldCode<'a> {
         }
     }
 
-    /// Whether it has such an expression, or may be a part that has one.
+    /// Whether the field has a `spawn_value`, or may be a part that has one.
     pub(super) fn may_reset_at_spawn(&self) -> bool {
         self.spawn_value().is_some()
             || (self.is_reset_by_trait() && self.spelling == Spelling::Unknown)
     }
 
-    /// An expression that does the field's share of a reset when a life begins, and says whether there
-    /// was anything to do.
+    /// An expression that does the field's share of a reset when a life begins. It evaluates to
+    /// whether there was anything to do.
     pub(super) fn reset_at_spawn(&self, place: &TokenStream) -> Option<TokenStream> {
         let ty = self.field.ty;
         self.may_reset_at_spawn().then(|| match self.spawn_value() {
@@ -219,7 +222,7 @@ impl<'a> FieldCode<'a> {
         })
     }
 
-    /// `Fresh`, else `Default`.
+    /// An expression for the field's starting value, from `Fresh` or else from `Default`.
     fn start(&self, build: TokenStream) -> TokenStream {
         let element = self.start_of_element(build);
         (0..self.depth).fold(element, |element, _| quote!(__pool::array_of(|| #element)))
@@ -269,7 +272,8 @@ impl<'a> FieldCode<'a> {
         quote_spanned!(self.span=> <#ty as __pool::OwnHandle<Self>>::from_handle(#handle))
     }
 
-    /// `start`, after one reset: so that a first life begins as the later ones do.
+    /// An expression that builds `start` and resets it once, so that the first life begins as the
+    /// later ones do.
     fn reset_once(&self, start: &TokenStream) -> TokenStream {
         let value = self.located(local("value"));
         let reset = self.reset(quote!(#value));
@@ -277,8 +281,9 @@ impl<'a> FieldCode<'a> {
     }
 }
 
-/// The innermost elements of an array that is spelled out, and their depth. Traits alone can see
-/// through only one array, of a known length.
+/// Returns the innermost element type of a type that is written as an array, and how many arrays
+/// deep it is. The derive unwraps the arrays itself, because traits can see through only one array,
+/// of a known length.
 fn probed_part<'a>(ty: &'a Type, model: &Model<'_>) -> (&'a Type, usize) {
     let (mut element, mut depth) = (ty, 0);
     loop {

@@ -1,4 +1,5 @@
-//! `#[pool(from_file)]`: reading, merging and giving children to each field, by its index.
+//! `#[pool(from_file)]`: the impl of `Table`, which reads a field, merges it, or stores its
+//! children's handles. It identifies each field by its index.
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
@@ -25,7 +26,8 @@ impl Expander<'_> {
         });
         let (indices, own): (Vec<_>, Vec<_>) = fields.iter().map(of).enumerate().unzip();
         let reads = fields.iter().zip(&own).map(|(field, own)| {
-            // The compiler would take a `&'static str` for `DeserializeOwned`, and object only later.
+            // A probe would accept `&'static str` as `DeserializeOwned`, and the compiler would
+            // reject the lifetime only later. So any type with a `&` in it is refused here.
             if field.field.ty.to_token_stream().to_string().contains('&') {
                 quote!(__file::refuse(#value, #place))
             } else {

@@ -21,8 +21,10 @@ impl Expander<'_> {
         Some(quote!(const __CASTERS: __pool::Casters = &[#(#casters),*];))
     }
 
-    /// They are for any type that has the trait, so that only naming the caster asks it of this one,
-    /// and a type that lacks it gets one error.
+    /// The impls of `Upcast`, one for each listed trait.
+    ///
+    /// Each impl is generic over any type that has the trait. Only the line that names the caster
+    /// requires the trait of this type, so a type that lacks it gets one error.
     pub(super) fn upcasts(&self) -> Option<TokenStream> {
         self.traits().next()?;
         let (name, object) = (&self.model.input.ident, local("object"));

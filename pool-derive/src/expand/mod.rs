@@ -1,4 +1,9 @@
-//! From a [`Model`] to code. It reaches `pool-core` through one name, `__pool`.
+//! Generating code from a [`Model`]. The generated code reaches `pool-core` through one name,
+//! `__pool`.
+//!
+//! In these files, a *probe* is generated code that asks the compiler whether a type has a trait,
+//! as `private/probe.rs` in `pool-core` explains. A *part* is a field whose type derives `Reset`. A
+//! variable named `place` holds an expression for a field, such as `self.speed`.
 
 mod alias;
 mod children;
@@ -53,7 +58,8 @@ struct Variant<'a> {
 }
 
 impl Variant<'_> {
-    /// Matches this variant of an enum, and binds each of `fields` to its name in this `role`.
+    /// A pattern that matches this variant of an enum. It binds each of `fields` to a variable
+    /// whose name starts with `role`.
     fn pattern(&self, fields: &[&FieldCode<'_>], role: &str) -> TokenStream {
         let name = self.name;
         let members = fields.iter().map(|field| field.member());
@@ -67,7 +73,7 @@ struct Expander<'a> {
     /// The struct, or the variant that every life starts in.
     fresh: Variant<'a>,
     others: Vec<Variant<'a>>,
-    /// What the fields ask of the type's parameters.
+    /// The bounds that the generic fields need.
     bounds: Vec<TokenStream>,
 }
 
@@ -111,7 +117,7 @@ impl<'a> Expander<'a> {
         self.header_with_only(name, &[&self.bounds, extra].concat())
     }
 
-    /// `impl Trait for Type`, with the type's own bounds and these.
+    /// `impl Trait for Type`, with only the type's own bounds and the given `bounds`.
     fn header_with_only(&self, name: TokenStream, bounds: &[TokenStream]) -> TokenStream {
         let span = generated_at(&name);
         let ident = respanned(&self.model.input.ident, span);
@@ -123,8 +129,8 @@ impl<'a> Expander<'a> {
         }
     }
 
-    /// Runs `each` on every field of `self`, given as a place. An enum in another variant runs
-    /// `otherwise` instead.
+    /// Generates the code from `each` for every field of `self`. `each` is given an expression for
+    /// the field. An enum that is not in its fresh variant runs `otherwise` instead.
     fn for_each_field(
         &self,
         each: impl Fn(&FieldCode<'_>, TokenStream) -> Option<TokenStream>,
@@ -146,7 +152,8 @@ impl<'a> Expander<'a> {
         }
     }
 
-    /// Runs `each` on the wanted fields of `self`, given as places, whichever variant it is in.
+    /// Generates the code from `each` for the wanted fields of `self`, whichever variant `self` is
+    /// in. `each` is given an expression for the field.
     fn in_any_variant(
         &self,
         is_wanted: impl Fn(&FieldCode<'a>) -> bool,
@@ -166,8 +173,9 @@ impl<'a> Expander<'a> {
         quote!(match #this { #(#arms)* })
     }
 
-    /// Runs `each` on the wanted fields of `self` and of `other`, if the two are the same one of these
-    /// `variants`. If they are not, it runs `otherwise` on the two objects.
+    /// Generates the code from `each` for the wanted fields of `self` and `other`, pair by pair.
+    /// For an enum, both objects must be in the same variant, and it must be one of `variants`. If
+    /// not, the code from `otherwise` runs on the two objects instead.
     fn for_each_pair<'v>(
         &self,
         variants: impl IntoIterator<Item = &'v Variant<'a>>,
@@ -206,13 +214,15 @@ fn local(name: &str) -> Ident {
     Ident::new(&format!("__{name}"), Span::mixed_site())
 }
 
-/// `self`, likewise hidden: a starting value must not depend on the life before.
+/// A `self` that the user's expressions cannot see, because a starting value must not depend on the
+/// previous life.
 fn receiver() -> Ident {
     Ident::new("self", Span::mixed_site())
 }
 
-/// The lints that the user has switched off on the type or inside it. Its names, types and
-/// expressions appear again in the generated code.
+/// `#[allow]` attributes for the lints that the user has switched off on the type or inside it.
+/// They are needed because the user's names, types and expressions appear again in the generated
+/// code.
 fn allowed_lints(input: &DeriveInput) -> TokenStream {
     let mut attributes: Vec<_> = input.attrs.iter().collect();
     match &input.data {

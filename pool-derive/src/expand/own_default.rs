@@ -16,7 +16,8 @@ impl Expander<'_> {
         quote!(__pool::all(&[#(#fields),*]))
     }
 
-    /// The default, with the marked fields' own starting values.
+    /// The body of `fresh`. It builds the type's `Default`, and then gives each marked field its
+    /// own starting value.
     pub(super) fn fresh_from_default(&self) -> Option<TokenStream> {
         let span = generated_at(&self.model.settings.from_default.as_ref()?.name);
         let (object, can_clone) = (local("object"), self.can_clone_default());
@@ -41,7 +42,8 @@ impl Expander<'_> {
             .default_followers()
             .map(|it| it.take_default(&it.place_in(&this), &it.place_in(&default)));
         let work = quote!(|#default| { #(#takes)* });
-        // Only a type with no parameters is known to be `'static`, and so can be kept.
+        // A thread can keep a default object only if its type is `'static`. That is known only for
+        // a type with no parameters.
         Some(if self.is_generic() {
             quote_spanned!(span=> __pool::with_new_default(__pool::own_default::<Self>, #work);)
         } else {
@@ -51,7 +53,8 @@ impl Expander<'_> {
 }
 
 impl FieldCode<'_> {
-    /// Whether a clone of its value in a `Default` is as good as a new one.
+    /// An expression for whether a clone of the field's value in the default object is as good as a
+    /// new value.
     fn can_clone_default(&self) -> TokenStream {
         let ty = self.field.ty;
         quote!(__pool::Field::<#ty>::__IS_CLONE && __pool::Field::<#ty>::__shares_nothing())

@@ -37,7 +37,7 @@ impl Expander<'_> {
         }
     }
 
-    /// What a generic type needs in order to be `Poolable`, beyond being `Reset`.
+    /// The bounds that a generic type needs in order to be `Poolable`, beyond those for `Reset`.
     pub(super) fn pooled_bounds(&self) -> Vec<TokenStream> {
         if !self.is_generic() {
             return Vec::new();
@@ -52,7 +52,8 @@ impl Expander<'_> {
         [quote!(Self: 'static)].into_iter().chain(rollback).chain(traits).collect()
     }
 
-    /// A `factory` type is not `Fresh`, so it has no other place for its survey.
+    /// The constant that names the type's survey function. That is normally `Fresh::__survey`, but
+    /// a `factory` type is not `Fresh`, so its survey is written out here.
     fn surveyor(&self) -> Option<TokenStream> {
         let surveyor = if self.model.settings.factory.is_some() {
             self.survey().map(|(survey, body)| quote!(|#survey| { #body }))?
@@ -113,8 +114,9 @@ impl Expander<'_> {
         })
     }
 
-    /// Assertions that `prewarm` fits its limits: those that can be items, which even `cargo check`
-    /// evaluates, and those that must wait for the type's parameters.
+    /// Assertions that `prewarm` fits its limits, in two groups. The first are `const` items, which
+    /// even `cargo check` evaluates. The second mention the type's parameters, so they are
+    /// evaluated only when the type is instantiated.
     fn limit_checks(&self) -> (TokenStream, TokenStream) {
         let (mut now, mut at_instantiation) = (TokenStream::new(), TokenStream::new());
         for (prewarm, name, limit) in self.model.settings.prewarm_and_limits() {
@@ -154,7 +156,9 @@ impl Expander<'_> {
         })
     }
 
-    /// A `Fresh` type is registrable already, and can be discovered unless it is generic.
+    /// The code that lets a registry hold the type. A `Fresh` type is already `Registrable`, so
+    /// only a `factory` type needs that impl. A `Fresh` type that is not generic is also listed for
+    /// the `discover` feature.
     fn registration(&self) -> Option<TokenStream> {
         if self.model.settings.factory.is_some() {
             let header = self.impl_header(quote!(Registrable), &self.pooled_bounds());

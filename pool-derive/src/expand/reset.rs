@@ -68,7 +68,8 @@ impl Expander<'_> {
         })
     }
 
-    /// Braces serve every shape: `Self { 0: x }` builds a tuple struct, and `Self {}` a unit one.
+    /// An expression that builds a fresh object. Braces work for every shape: `Self { 0: x }`
+    /// builds a tuple struct, and `Self {}` builds a unit struct.
     fn fresh_object(&self) -> TokenStream {
         let path = match self.model.shape {
             Shape::Struct => quote!(Self),

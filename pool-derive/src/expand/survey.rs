@@ -1,5 +1,8 @@
-//! The code that finds surprises in a type: a `Default` that is ignored, a field that loses its
-//! memory, and for `assert_recycles`, the fields in which two fresh objects may differ.
+//! The code for a *survey*, which looks for two surprises in a type: a `Default` that is ignored,
+//! and a field that loses its memory at each release.
+//!
+//! This file also generates `__swap_kept`, with which `assert_recycles` skips the fields in which
+//! two fresh objects may differ.
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
@@ -9,7 +12,8 @@ use crate::model::{Plan, Shape};
 use crate::spelling::Spelling;
 
 impl Expander<'_> {
-    /// The parameter and the body of a function that answers a `Survey`, if there is anything to say.
+    /// The parameter and the body of a function that answers a `Survey`, if there is anything to
+    /// say.
     pub(super) fn survey(&self) -> Option<(Ident, TokenStream)> {
         let survey = local("survey");
         let mut body = self.check_default(&survey).unwrap_or_default();
@@ -17,7 +21,8 @@ impl Expander<'_> {
         (!body.is_empty()).then_some((survey, body))
     }
 
-    /// Compares each unmarked field of the type's own `Default`, if it has one, with its start.
+    /// Compares each unmarked field in the type's own `Default`, if the type has one, with that
+    /// field's starting value.
     fn check_default(&self, survey: &Ident) -> Option<TokenStream> {
         let fields: Vec<_> = self.fresh.fields.iter().filter(|it| it.is_reset_by_trait()).collect();
         let (count, default) = (Some(fields.len()).filter(|&it| it > 0)?, local("default"));
@@ -90,7 +95,8 @@ impl FieldCode<'_> {
         }
     }
 
-    /// Whether the value at `place` is one that this unmarked field never starts with.
+    /// An expression for whether the value in `place` is one that this unmarked field never starts
+    /// with.
     fn is_ignored(&self, place: &TokenStream, is_ever_built: bool) -> TokenStream {
         if let Some(zero) = &self.zero {
             return quote!(#place != #zero);

@@ -22,7 +22,8 @@ pub(super) fn parse_all<'a>(fields: &'a Fields, errors: &mut Errors) -> Vec<Fiel
     fields.iter().zip(fields.members()).map(parse).collect()
 }
 
-/// The fields of a variant that every reset replaces with the `fresh` one. They can only own.
+/// Parses the fields of a variant that every reset replaces with the `fresh` one. Such fields can
+/// have marks such as `owns`, but no plan.
 pub(super) fn parse_replaced<'a>(
     fields: &'a Fields,
     fresh: &Ident,
@@ -103,7 +104,7 @@ fn conflict((first_plan, first): (&Plan, &str), (second_plan, second): (&Plan, &
     format!("`{second}` conflicts with `{first}`; {mend}")
 }
 
-/// What follows `#[reset =`, where rustc allows only a literal with no suffix.
+/// Parses what follows `#[reset =`. rustc allows only a literal with no suffix there.
 fn literal(value: &Expr, errors: &mut Errors) -> Option<Plan> {
     if as_literal(value).is_some_and(|it| it.suffix().is_empty() && !written(it).starts_with('-')) {
         return Some(value_plan(value));
@@ -181,7 +182,8 @@ fn pool_item(item: &Item, marks: &mut Marks, errors: &mut Errors) -> Option<Plan
     }
 }
 
-/// Notes a flag that leaves the plan open.
+/// Records a flag such as `owns`, and reports it if it is repeated. It always returns `None`,
+/// because such a flag does not choose a plan.
 fn mark(mark: &mut Option<Ident>, option: &Named, errors: &mut Errors) -> Option<Plan> {
     option.flag(errors)?;
     mark.replace(option.name.clone())?;

@@ -32,7 +32,8 @@ pub(super) enum Given {
 }
 
 impl Named {
-    /// The value of an option that needs one, like `example`.
+    /// Returns the value of an option that needs one. `example` is shown in the error if the value
+    /// is missing or garbled.
     pub(super) fn value(&self, example: &str, errors: &mut Errors) -> Option<&Expr> {
         let name = &self.name;
         match &self.value {
@@ -120,7 +121,8 @@ fn item(input: ParseStream<'_>) -> syn::Result<Item> {
     Ok(expression(input)?.map_or_else(Item::Garbled, Item::Value))
 }
 
-/// An expression that fills its item, or else the tokens as far as the next comma.
+/// Parses an expression that makes up the whole item. If there is none, it returns the tokens up to
+/// the next comma as `Err`.
 fn expression(input: ParseStream<'_>) -> syn::Result<Result<Expr, TokenStream>> {
     let ahead = input.fork();
     if let Some(expr) = ahead.parse::<Expr>().ok().filter(|_| ends_item(&ahead)) {

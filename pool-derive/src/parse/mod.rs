@@ -1,4 +1,4 @@
-//! From the user's item to a [`Model`].
+//! Parsing the user's struct or enum into a [`Model`].
 
 mod field;
 mod item;
@@ -102,7 +102,8 @@ fn fresh_variant<'a>(
         return (Shape::Broken, Vec::new());
     };
     for variant in variants.iter().filter(|it| it.ident != fresh.ident) {
-        // A second `#[reset]` variant has been reported, and its fields would only add to that.
+        // A second `#[reset]` variant has already been reported. Its fields are skipped, because
+        // they would only cause more errors.
         let is_marked = named("reset", &variant.attrs).next().is_some();
         let fields = if is_marked {
             Vec::new()

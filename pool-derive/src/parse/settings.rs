@@ -8,7 +8,7 @@ use super::{named, value};
 use crate::errors::{Errors, closest, suggest};
 use crate::model::{Derive, Setting, Settings};
 
-/// What Unity and other pools call our settings.
+/// The names that Unity and other pools use for settings, each with this crate's name for it.
 const KNOWN_AS: &[(&str, &str)] = &[
     ("capacity", "prewarm"),
     ("default_capacity", "prewarm"),
@@ -80,7 +80,8 @@ fn apply_as(name: &str, option: &Named, settings: &mut Settings, errors: &mut Er
         "implements" => set(&mut settings.implements, option, value::traits, errors),
         "crate" => set(&mut settings.krate, option, value::crate_path, errors),
         _ => {
-            // Going on with the likely setting spares the errors that its absence would cause.
+            // Parsing goes on with the setting that was probably meant, to avoid the errors that
+            // its absence would cause.
             if let Some(meant) = report_unknown(&option.name, errors).filter(|&it| it != name) {
                 apply_as(meant, option, settings, &mut Errors::default());
             }
@@ -100,7 +101,7 @@ fn set<T>(
     *setting = Some(Setting { name: option.name.clone(), value: parse(option, errors) });
 }
 
-/// Reports a name that is no setting, and returns the setting that was probably meant.
+/// Reports an unknown setting, and returns the setting that was probably meant.
 fn report_unknown(name: &Ident, errors: &mut Errors) -> Option<&'static str> {
     let typed = name.to_string();
     if typed == "handle" {

@@ -121,7 +121,7 @@ pub(super) fn switch(option: &Named, errors: &mut Errors) -> Option<bool> {
 pub(super) fn crate_path(option: &Named, errors: &mut Errors) -> Option<Path> {
     let value = option.value("my_engine::pools", errors)?;
     if let Some(Lit::Str(quoted)) = as_literal(value) {
-        // The path is used all the same, or every generated line would fail too.
+        // The path is used despite the error, because every generated line would fail without it.
         errors.at(value, format!("remove the quotes: `crate = {}`", quoted.value()));
         return quoted.parse().ok();
     }
@@ -132,7 +132,8 @@ pub(super) fn crate_path(option: &Named, errors: &mut Errors) -> Option<Path> {
         .or_else(|| errors.refuse(value, "`crate` is a path, as in `crate = my_engine::pools`"))
 }
 
-/// The value of an option that takes code, which some other derives want in a string.
+/// Returns the value of an option that takes code. It refuses a quoted value, which users may write
+/// because some other derives want code in a string.
 fn unquoted<'a>(option: &'a Named, example: &str, errors: &mut Errors) -> Option<&'a Expr> {
     let value = option.value(example, errors)?;
     match as_literal(value) {

@@ -1,4 +1,5 @@
-//! The words that each attribute takes. Each also knows the others', to say where a stray one goes.
+//! The words that each attribute takes. Each attribute's parser also checks the other lists, so
+//! that it can say where a misplaced word belongs.
 
 /// In `#[reset(..)]`, on a field.
 pub(super) const RESET_OPTIONS: &[&str] = &["default", "clear", "shrink_to", "with", "keep"];
@@ -6,7 +7,7 @@ pub(super) const RESET_OPTIONS: &[&str] = &["default", "clear", "shrink_to", "wi
 /// In `#[pool(..)]`, on a field.
 pub(super) const FIELD_FLAGS: &[&str] = &["handle", "owns", "transient"];
 
-/// Those of [`SETTINGS`] that need no pool, and so go with `Reset` too.
+/// The [`SETTINGS`] that need no pool, and so work with `#[derive(Reset)]` too.
 pub(super) const PART_SETTINGS: &[&str] =
     &["factory", "from_default", "from_file", "rollback", "crate"];
 

@@ -1,4 +1,5 @@
-//! Children by name, and the options and lists that they and parts may be in.
+//! `FromFile` for a child's handle, which a file gives as the name of a prefab. Also `FromFile` for
+//! the `Option`s, `Vec`s and arrays that hold children or `from_file` parts.
 
 use alloc::boxed::Box;
 use alloc::format;

@@ -15,16 +15,18 @@ use super::problem::{KeyPath, suggest};
 use crate::object::reset::Fresh;
 use crate::pool::prefab::Child;
 
-/// The children that an object is yet to be given.
+/// The children that have been spawned for an object, but whose handles are not yet stored in its
+/// fields. They are in the order of the fields.
 pub struct PendingChildren<'a>(pub(super) &'a [Child]);
 
-/// What `#[pool(from_file)]` implements. A key is a field's index.
+/// A struct whose fields a prefab file can set. `#[pool(from_file)]` implements this trait. Each
+/// `key` parameter is the index of a field.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be read from a prefab file",
     note = "put `#[pool(from_file)]` and `#[derive(Clone)]` on it"
 )]
 pub trait Table: Fresh {
-    /// Each field's name, and whether it is `owns`.
+    /// Each field's name, and whether the field is marked `#[pool(owns)]`.
     const KEYS: &'static [(&'static str, bool)];
 
     fn read_key<'de, D: Deserializer<'de>>(
@@ -35,11 +37,13 @@ pub trait Table: Fresh {
     ) -> Result<KeysSet, D::Error>;
     fn merge_key(&mut self, key: usize, variant: &mut Self, keys_set: &KeysSet);
     fn adopt_in_fields(&mut self, children: &mut PendingChildren<'_>);
-    /// Like [`FromFile::reset_unset`], for one field, of which the file has `given` some or nothing.
+    /// Like [`FromFile::reset_unset`], for one field. `keys_set` says what the file set inside that
+    /// field, and is `None` if the file did not mention the field.
     fn reset_unset_key(&mut self, key: usize, keys_set: Option<&KeysSet>) -> bool;
 }
 
-/// A value that a file gives piece by piece: such a struct, a child, or an option or list of those.
+/// A value that a file sets piece by piece: a `from_file` struct, a child's handle, or an `Option`,
+/// `Vec` or array of those.
 pub trait FromFile: Sized {
     fn blank() -> Self;
 
@@ -49,21 +53,22 @@ pub trait FromFile: Sized {
         path: &KeyPath<'_>,
     ) -> Result<KeysSet, D::Error>;
 
-    /// Takes what a `variant` was `given`.
+    /// Takes from `variant` the pieces that its file set, and keeps the rest of `self`. By default,
+    /// the whole value is taken.
     fn merge(&mut self, variant: &mut Self, _keys_set: &KeysSet) {
         mem::swap(self, variant);
     }
 
     fn adopt(&mut self, children: &mut PendingChildren<'_>);
 
-    /// Evaluates the `#[reset(EXPR)]` fields in this value that the file has not `given`. Returns
-    /// whether there were any.
+    /// Evaluates each `#[reset(EXPR)]` field in this value that the file did not set. Returns
+    /// whether there were any such fields.
     fn reset_unset(&mut self, _keys_set: &KeysSet) -> bool {
         false
     }
 }
 
-/// Reads the value of the field with this index.
+/// Reads a value into the struct's field that has the given index.
 struct Seed<'a, T>(&'a mut T, usize, &'a KeyPath<'a>);
 
 impl<'de, T: Table> DeserializeSeed<'de> for Seed<'_, T> {
@@ -76,7 +81,8 @@ impl<'de, T: Table> DeserializeSeed<'de> for Seed<'_, T> {
 
 pub(super) const GIVEN_TWICE: &str = "this is given twice; remove one";
 
-/// Reads a struct's keys. Those in `extra` are no fields, and go to `read_extra`.
+/// Reads a table into the fields of `object`, and returns which of them it set. The keys in `extra`
+/// are not fields, and `read_extra` reads their values.
 pub(super) fn read_keys<'de, T: Table, A: MapAccess<'de>>(
     object: &mut T,
     mut entries: A,
@@ -167,14 +173,16 @@ pub(crate) fn read_whole<'de, T: serde::Deserialize<'de>, D: Deserializer<'de>>(
         return refuse(value, path);
     }
     let located = |error: D::Error| {
-        // Nothing follows the error, since a format may look for its line at the end.
+        // The original error goes last, because a format may look for the line number at the end of
+        // the message.
         Error::custom(format!("at `{path}`{}: {error}", fix_for(type_name::<T>())).trim_end())
     };
     *field = T::deserialize(value).map_err(located)?;
     Ok(KeysSet::default())
 }
 
-/// Says in plain words what a type's own error only names.
+/// Returns advice on what to write for a primitive type, because `serde`'s own error gives only a
+/// Rust name such as `u8`. For any other type, the advice is empty.
 fn fix_for(primitive: &str) -> &'static str {
     match primitive {
         "u8" => ", write a whole number from 0 to 255",
@@ -186,7 +194,7 @@ fn fix_for(primitive: &str) -> &'static str {
     }
 }
 
-/// For a field that no file can set.
+/// Skips the value of a field that no file can set, and notes the problem for the load to report.
 pub fn refuse<'de, D: Deserializer<'de>>(
     value: D,
     path: &KeyPath<'_>,

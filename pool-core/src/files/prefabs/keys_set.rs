@@ -1,4 +1,4 @@
-//! Which parts of an object a file gives.
+//! The record of which keys a prefab file sets in an object.
 
 use alloc::boxed::Box;
 use alloc::string::String;
@@ -8,24 +8,25 @@ use super::problem::KeyPath;
 use crate::handle::pool_type::PoolType;
 use crate::pool::prefab::Spawner;
 
-/// It has the shape of the value that it describes.
+/// The keys that a file sets in one value. It is a tree with the same shape as that value.
 #[derive(Clone, Default)]
 pub struct KeysSet(pub(crate) Shape);
 
 #[derive(Clone, Default)]
 pub(crate) enum Shape {
-    /// A value with no children.
+    /// A value that is set as a whole, and names no children.
     #[default]
     Whole,
     Child(Named),
-    /// An `Option` that has this.
+    /// An `Option` that is `Some`, with the keys that are set inside it.
     Wrapped(Box<KeysSet>),
     List(Vec<KeysSet>),
-    /// Some of a struct's fields, in order, each with its index and name.
+    /// The fields of a struct that the file sets, each with its index and name. They are sorted by
+    /// index.
     Keys(Vec<(usize, &'static str, KeysSet)>),
 }
 
-/// A child, as a file names it.
+/// A child in a file: the name of its prefab, its type, and the function that spawns it.
 #[derive(Clone)]
 pub(crate) struct Named {
     pub(crate) name: String,
@@ -34,13 +35,14 @@ pub(crate) struct Named {
 }
 
 impl KeysSet {
-    /// What is given of the struct's field with this index, if anything.
+    /// Returns what the file sets in the struct's field with this index, or `None` if it sets
+    /// nothing there.
     pub(crate) fn key(&self, index: usize) -> Option<&Self> {
         let Shape::Keys(keys) = &self.0 else { return None };
         keys.iter().find(|it| it.0 == index).map(|it| &it.2)
     }
 
-    /// What is given of each item of a list or an `Option`.
+    /// Returns what the file sets in each item of a list or an `Option`.
     pub(crate) fn items(&self) -> &[Self] {
         match &self.0 {
             Shape::Wrapped(inner) => core::slice::from_ref(inner),
@@ -49,7 +51,7 @@ impl KeysSet {
         }
     }
 
-    /// A copy that knows which keys are given, and has forgotten the children's names.
+    /// Returns a copy that still says which keys are set, but leaves out the children's names.
     pub(crate) fn without_children(&self) -> Self {
         Self(match &self.0 {
             Shape::Keys(keys) => Shape::Keys(
@@ -63,7 +65,8 @@ impl KeysSet {
         })
     }
 
-    /// Takes what a variant gives, as [`FromFile::merge`](super::fields::FromFile::merge) does with the values.
+    /// Adds the keys that a variant sets. This mirrors what
+    /// [`FromFile::merge`](super::fields::FromFile::merge) does with the values.
     pub(crate) fn merge(&mut self, variant: &Self) {
         match (&mut self.0, &variant.0) {
             (Shape::Keys(own), Shape::Keys(keys)) => {

@@ -1,8 +1,17 @@
-//! Prefabs from files.
+//! Loading prefabs from files. This file has `PrefabFile`, which holds one parsed file.
 //!
-//! Each prefab is [read](reading) into a fresh object, beside a tree of the keys that it [gives](given).
-//! So values need no form of their own, and all that a load [checks](plan) is done on the trees, with no
-//! type parameter. Only then are the objects merged and [installed](set).
+//! A load has three steps:
+//!
+//! 1. Each prefab is [read](reading) straight into a fresh object, so no intermediate form is
+//!    needed for its values. A `KeysSet`, defined in `keys_set.rs`, records which keys the file
+//!    set.
+//! 2. The load [checks](plan) all the prefabs. It needs only their `KeysSet`s and settings, so that
+//!    code has no type parameter.
+//! 3. If the checks pass, each object is merged with its parent's and [installed](set) in its pool.
+//!
+//! In these files, a *variant* is a prefab that `extends` another, which is its *parent*. A *child*
+//! is an object that a prefab names in a `#[pool(owns)]` field, and a *family* is an object with
+//! all its descendants. A *member* is one of the types in a `PrefabSet`.
 
 #![allow(missing_debug_implementations, reason = "all but `PrefabFile` is hidden from users")]
 
@@ -30,12 +39,15 @@ use crate::config::{KnownPool, find_pool};
 use crate::error::RegistryError;
 use crate::settings::PrefabSettings;
 
-/// The prefabs in one file, for [`load_prefabs`](crate::RegistryOf::load_prefabs). `S` is a tuple of
-/// `#[pool(from_file)]` types. Needs the `serde` feature.
+/// The prefabs in one file, for [`load_prefabs`](crate::RegistryOf::load_prefabs). `S` is a tuple
+/// of `#[pool(from_file)]` types. Needs the `serde` feature.
 ///
-/// Read it with any `serde` format that people type: TOML, RON, JSON or YAML. A value that does not fit
-/// its field is that format's error, with its line. A wrong name is the load's, which knows the file's.
-/// A field whose type mentions a parameter has only the traits that the struct's own bounds give it.
+/// Read it with any human-readable `serde` format, such as TOML, RON, JSON or YAML. If a value does
+/// not fit its field, the format reports the error, with the line number. An unknown name is
+/// reported later by `load_prefabs`, which can say which file it is in.
+///
+/// In a generic struct, a field whose type mentions a parameter can be read only through the traits
+/// that the struct's own bounds give it.
 ///
 /// ```
 /// use pool_core::{Poolable, PrefabFile, Registry};
@@ -67,7 +79,7 @@ pub struct PrefabFile<S: PrefabSet> {
 }
 
 impl<S: PrefabSet> PrefabFile<S> {
-    /// The name that errors call it by.
+    /// Sets the name that error messages use for this file.
     #[must_use]
     pub fn named(mut self, name: impl Into<String>) -> Self {
         self.outline.name = name.into();
@@ -91,21 +103,21 @@ impl<S: PrefabSet> fmt::Debug for PrefabFile<S> {
     }
 }
 
-/// All of a file but its objects.
+/// Everything in a file except its objects, so that this type needs no type parameter.
 #[derive(Clone)]
 pub(crate) struct Outline {
     name: String,
     drafts: Vec<Draft>,
-    /// The first wrong name.
+    /// The first mistake, such as an unknown name, that reading left for the load to report.
     problem: Option<Problem>,
 }
 
-/// A prefab as its file has it.
+/// One prefab as it is written in its file, before it inherits anything from a parent.
 #[derive(Clone, Default)]
 pub(crate) struct Draft {
-    /// Its type, among those of the set.
+    /// The index of the prefab's type in the set.
     member: usize,
-    /// Its object, among the file's of that type.
+    /// The index of the prefab's object among the file's objects of that type.
     object: usize,
     settings: PrefabSettings,
     extends: Option<String>,

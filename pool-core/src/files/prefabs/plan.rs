@@ -1,4 +1,5 @@
-//! All that a load checks before it changes a pool.
+//! Planning a load: finding each prefab's parent and children, and running every check before any
+//! pool changes.
 
 use alloc::boxed::Box;
 use alloc::string::{String, ToString};
@@ -35,12 +36,14 @@ type Checked<T = ()> = Result<T, RegistryError>;
 /// Puts the prefabs of one type in their pool, and returns their indices there.
 pub(super) type Install = Box<dyn FnOnce(&mut dyn Any) -> Vec<usize>>;
 
-/// One type of a set.
+/// One type in a `PrefabSet`, described without a type parameter.
 pub struct Member {
     pub(crate) pooled: fn() -> PoolType,
-    /// Those of a pool that is yet to be created.
+    /// Returns the settings that the type's pool will have, for use when the pool does not exist
+    /// yet.
     pub(crate) settings: fn() -> Settings,
-    /// It is given its objects in each file.
+    /// Builds the type's templates. Its second argument has, for each file, that file's `Vec` of
+    /// objects of this type.
     pub(crate) build: fn(&Plan<'_>, &[&dyn Any]) -> Install,
 }
 
@@ -51,13 +54,14 @@ impl Member {
 }
 
 pub(crate) struct Plan<'a> {
-    /// By type, and then by name, so that the order of the files decides nothing.
+    /// All the prefabs, sorted by type and then by name, so that the order of the files does not
+    /// matter.
     pub(crate) prefabs: Vec<Planned<'a>>,
-    /// Their indices, with each parent before its variants.
+    /// Indices into `prefabs`, ordered so that each parent comes before its variants.
     pub(crate) order: Vec<usize>,
-    /// Where each type's prefabs are.
+    /// The range of `prefabs` that each type occupies.
     ranges: Vec<(TypeId, Range<usize>)>,
-    /// Most variants have their parents'.
+    /// The lists of children. Most variants share their parent's list.
     pub(crate) child_lists: Vec<ChildList>,
 }
 
@@ -67,17 +71,20 @@ pub(crate) struct Planned<'a> {
     file_name: &'a str,
     pooled: fn() -> PoolType,
     pub(crate) parent: Option<usize>,
-    /// An index among the plan's, once its parents have been found.
+    /// An index into the plan's `child_lists`. It is `None` until `inherit` has handled this
+    /// prefab.
     pub(crate) child_list: Option<usize>,
 }
 
 /// The children of one or more prefabs.
 pub(crate) struct ChildList {
-    /// The first of those.
+    /// The index of the first prefab that has this list. Errors in the list are reported on that
+    /// prefab.
     owner: usize,
-    /// What that gives, with what it inherits.
+    /// The keys that the `owner` sets, including those it inherits.
     keys_set: KeysSet,
-    /// Each with its index, unless it is a prefab that was added in code.
+    /// Each child, with the index of its prefab in the plan. The index is `None` for a prefab that
+    /// was added in code.
     pub(crate) children: Vec<(Named, Option<usize>)>,
 }
 
@@ -92,7 +99,7 @@ impl Planned<'_> {
     }
 }
 
-/// How many levels and objects a prefab has, with its children.
+/// The depth of a prefab's family and the number of objects in it, counting the prefab itself.
 #[derive(Clone, Copy)]
 struct Size {
     levels: usize,
@@ -171,7 +178,8 @@ impl<'a> Plan<'a> {
         prefab.child_list.map_or(&[], |it| &self.child_lists[it].children)
     }
 
-    /// Finds the parents, and gives each prefab what they do. A line of them may be of any length.
+    /// Finds each prefab's parent and list of children, and fills in `order`. It does not recurse,
+    /// so a chain of parents may be of any length.
     fn inherit(&mut self) -> Checked {
         let (mut is_reached, mut line) = (vec![false; self.prefabs.len()], Vec::new());
         for start in 0..self.prefabs.len() {
@@ -220,7 +228,8 @@ impl<'a> Plan<'a> {
         })
     }
 
-    /// Shows the end of a `path` that has come back to the prefab at `index`.
+    /// Describes a cycle for an error message. The cycle is the end of `path`, which has led back
+    /// to the prefab at `index`.
     fn cycle(&self, path: &[usize], index: usize, link: &str) -> String {
         let cycle = path.iter().skip_while(|&&it| it != index).chain([&index]);
         let mut names: Vec<_> = cycle
@@ -231,7 +240,8 @@ impl<'a> Plan<'a> {
         names.join(link)
     }
 
-    /// Parents go first, so that a wrong name is blamed on the prefab that gives it.
+    /// Finds the prefab that each child names. Parents' lists come first, so a wrong name is blamed
+    /// on the prefab that wrote it, and not on a variant that inherits it.
     fn find_children(&mut self, members: &[Member], pools: Lend<'_>) -> Checked {
         let unused = OnceCell::new();
         for index in 0..self.child_lists.len() {
@@ -251,7 +261,8 @@ impl<'a> Plan<'a> {
         Ok(())
     }
 
-    /// Its index, or `None` for one that was added in code.
+    /// Returns the index of the child's prefab in the plan, or `None` if that prefab was added in
+    /// code.
     fn find_child(
         &self,
         child: &Named,
@@ -270,7 +281,10 @@ impl<'a> Plan<'a> {
         Err(format!("there is no `{}` named `{name}`{hint}; {}", pooled.name, suggest(name, known)))
     }
 
-    /// Each prefab is measured once, so a family that doubles at each level costs no more than a line.
+    /// Measures a prefab's family, and fails if the family has a cycle or is too deep or too large.
+    ///
+    /// `sizes` remembers each result, so each prefab is measured once. A family that doubles at
+    /// each level therefore costs no more to check than a simple chain.
     fn measure(
         &self,
         index: usize,
@@ -331,7 +345,7 @@ fn too_large(prefab: &Planned<'_>) -> RegistryError {
     prefab.error("", "its family has more than 10,000 objects; remove some children")
 }
 
-/// The indices of a pool's prefabs that an earlier load gave it.
+/// Yields the indices of the prefabs that an earlier load put in this pool.
 pub(crate) fn from_files(pool: &RawPool) -> impl Iterator<Item = usize> {
     (0..pool.catalogue.len()).filter(|&index| pool.catalogue.entry(index).is_from_file)
 }

@@ -1,4 +1,4 @@
-//! Saying where a mistake is, and what was probably meant.
+//! Error messages for prefab files: where a mistake is, and what was probably meant.
 
 use alloc::format;
 use alloc::string::{String, ToString};
@@ -8,7 +8,7 @@ use core::fmt;
 
 use crate::error::RegistryError;
 
-/// A message lists no more names than this.
+/// The most names that one message lists.
 pub(super) const MOST_LISTED: usize = 12;
 
 #[derive(Clone)]
@@ -23,13 +23,13 @@ impl Problem {
     }
 }
 
-/// The path to a value in a file: `Ship.frigate.mounts[0].turret`.
+/// The path to a value in a file, such as `Ship.frigate.mounts[0].turret`.
 #[derive(Clone, Copy)]
 pub struct KeyPath<'a> {
     path: Path<'a>,
-    /// Whether the last field on the path is `owns`.
+    /// Whether the last field on the path is marked `#[pool(owns)]`.
     pub(super) owns: bool,
-    /// The file's.
+    /// The first problem in the file. All paths in one file share this cell.
     first_problem: &'a OnceCell<Problem>,
 }
 
@@ -53,7 +53,8 @@ impl<'a> KeyPath<'a> {
         KeyPath { path: Path::Item(&self.path, index), ..*self }
     }
 
-    /// Keeps the first problem for the load, which knows the file's name.
+    /// Records a problem at this path, unless the file already has one. The load reports it later,
+    /// when the file's name is known.
     pub(super) fn note(&self, text: impl FnOnce() -> String) {
         self.first_problem.get_or_init(|| Problem { path: self.to_string(), text: text() });
     }
@@ -76,7 +77,7 @@ impl fmt::Display for Path<'_> {
     }
 }
 
-/// The fix for a name that is none of those `known`.
+/// Returns advice for a `typed` name that is not among the `known` ones.
 pub(super) fn suggest<'a>(typed: &str, known: impl Iterator<Item = &'a str>) -> String {
     let typed: Vec<_> = typed.to_lowercase().chars().take(100).collect();
     let mut known: Vec<_> =
@@ -95,7 +96,8 @@ pub(super) fn suggest<'a>(typed: &str, known: impl Iterator<Item = &'a str>) -> 
     }
 }
 
-/// How many letters have to be added, removed or changed.
+/// The edit distance: how many letters must be added, removed or changed to turn `typed` into
+/// `name`.
 fn distance(typed: &[char], name: &str) -> usize {
     let mut edits: Vec<_> = (0..=typed.len()).collect();
     for letter in name.chars() {

@@ -1,4 +1,4 @@
-//! Reading a file: its pools, their prefabs, and the keys that are no fields.
+//! Reading one pool's section of a prefab file: its prefabs, and their `extends` and `pool` keys.
 
 use alloc::format;
 use alloc::string::String;
@@ -16,7 +16,8 @@ use crate::config::is_same_word;
 use crate::files::value::{COUNT_FIX, LIMIT_FIX, Value};
 use crate::settings::PrefabSettings;
 
-/// Reads a table, which may be left empty.
+/// Reads one kind of table. `AnyTable` turns it into a `serde` visitor that also accepts a missing
+/// value as an empty table.
 pub(super) trait ReadTable {
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result;
     fn read<'de, A: MapAccess<'de>>(self, entries: A) -> Result<(), A::Error>;
@@ -59,7 +60,8 @@ impl<'de, R: ReadTable> Visitor<'de> for AnyTable<R> {
     }
 }
 
-/// Where one pool's prefabs go.
+/// One pool's section of a file: the index of its type, the list that its prefabs are added to, and
+/// its path.
 pub struct Section<'a> {
     pub(super) member: usize,
     pub(super) drafts: &'a mut Vec<Draft>,
@@ -131,7 +133,7 @@ impl<T: Table> ReadTable for Keys<'_, T> {
     }
 }
 
-/// A prefab's `pool` table, which is typed as a config is.
+/// Reads a prefab's `pool` table. Its keys and values are read as leniently as a config file's.
 struct Limits<'a>(&'a mut PrefabSettings, &'a KeyPath<'a>);
 
 impl ReadTable for Limits<'_> {

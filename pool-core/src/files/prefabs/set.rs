@@ -1,4 +1,5 @@
-//! The types in a file, and putting its prefabs in their pools.
+//! `PrefabSet`, which lists the types in a prefab file, and the code that builds their templates
+//! and installs them in their pools.
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
@@ -19,7 +20,8 @@ use crate::pool::prefab::{Prefab, ResetUnset, Template};
 use crate::settings::Settings;
 use crate::util::tuples::{for_each_set, in_member};
 
-/// A `#[pool(from_file)]` type, or a tuple of up to twelve sets, for a [`PrefabFile`]. It is sealed.
+/// The types that a [`PrefabFile`] can hold: one `#[pool(from_file)]` type, or a tuple of up to
+/// twelve such sets. The trait is sealed.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a set of types for a prefab file",
     note = "write a tuple of poolable types that have `#[pool(from_file)]` and `#[derive(Clone)]`"
@@ -127,7 +129,8 @@ macro_rules! prefab_set {
 
 for_each_set!(prefab_set, up to 12);
 
-/// Makes each template from its parent's. No pool changes until all of them are made.
+/// Builds the templates of type `T`, merging each variant into a copy of its parent's template.
+/// Returns the function that installs them, so that no pool changes until every template is built.
 fn build<T: FromTemplate + Table>(plan: &Plan<'_>, files: &[&dyn Any]) -> Install {
     let range = plan.range_of(TypeId::of::<T>());
     let (first, own) = (range.start, &plan.prefabs[range]);
@@ -163,7 +166,8 @@ fn build<T: FromTemplate + Table>(plan: &Plan<'_>, files: &[&dyn Any]) -> Instal
     })
 }
 
-/// Finds out once which fields a spawn has to evaluate, so that most prefabs pay nothing for that.
+/// Makes a template, and works out once which `#[reset(EXPR)]` fields the file left unset. Each
+/// spawn must evaluate those fields. Most prefabs have none, and so pay nothing at a spawn.
 fn template_of<T: FromTemplate + Table>(mut object: Box<T>, keys_set: KeysSet) -> Template<T> {
     let keys: Vec<_> =
         (0..T::KEYS.len()).filter(|&key| object.reset_unset_key(key, keys_set.key(key))).collect();
@@ -175,7 +179,8 @@ fn template_of<T: FromTemplate + Table>(mut object: Box<T>, keys_set: KeysSet) -
     Template { object, reset_unset }
 }
 
-/// The `prefabs` are sorted by name.
+/// Replaces the prefabs that earlier loads put in `pool`, and returns the indices of the new ones.
+/// `prefabs` must be sorted by name.
 fn install<T: FromTemplate + Table>(
     pool: &mut Pool<T>,
     prefabs: Vec<Prefab<Template<T>>>,
