@@ -1,4 +1,5 @@
-//! What the registries and the singleton ask of a type. Only generic code needs these names.
+//! The trait bounds that the registries and the singleton put on a type. Only generic code needs
+//! these names.
 //!
 //! ```
 //! use pool_core::bounds::{FitsIn, Kind, Registrable};

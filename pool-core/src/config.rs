@@ -1,4 +1,5 @@
-//! Settings as data, for a file that a designer can tune.
+//! Settings as data, for a file that a designer can tune, and matching the names in such a file to
+//! pools.
 
 use alloc::collections::BTreeMap;
 use alloc::string::{String, ToString};
@@ -11,7 +12,7 @@ use crate::handle::pool_type::{PoolKey, PoolType};
 use crate::settings::{Settings, WhenFull};
 
 /// Changes to one pool's settings, for [`Pool::configure`](crate::Pool::configure). A field that is
-/// `None` leaves its setting alone, and a limit of `Some(None)` lifts it.
+/// `None` leaves its setting alone. Setting a limit to `Some(None)` removes the limit.
 ///
 /// Read it with any `serde` format, as [`RegistryConfig`] describes, or build it in code:
 ///
@@ -43,7 +44,7 @@ pub struct PoolConfig {
 }
 
 impl PoolConfig {
-    /// What turns the `old` settings into the `new`.
+    /// The config that turns the `old` settings into the `new` ones.
     pub(crate) fn between(old: &Settings, new: &Settings) -> Self {
         fn changed<T: PartialEq>(old: T, new: T) -> Option<T> {
             (old != new).then_some(new)
@@ -69,13 +70,13 @@ impl PoolConfig {
         Self { prewarm: Some(objects), ..self }
     }
 
-    /// Sets `max_idle` to a number, or lifts it with `None`.
+    /// Sets `max_idle` to a number, or removes the limit with `None`.
     #[must_use]
     pub fn max_idle(self, objects: impl Into<Option<usize>>) -> Self {
         Self { max_idle: Some(objects.into()), ..self }
     }
 
-    /// Sets `max_live` to a number, or lifts it with `None`.
+    /// Sets `max_live` to a number, or removes the limit with `None`.
     #[must_use]
     pub fn max_live(self, objects: impl Into<Option<usize>>) -> Self {
         Self { max_live: Some(objects.into()), ..self }
@@ -87,13 +88,14 @@ impl PoolConfig {
         Self { when_full: Some(policy), ..self }
     }
 
-    /// Sets `lifetime` to a `Duration`, or lifts it with `None`.
+    /// Sets `lifetime` to a `Duration`, or removes it with `None`.
     #[must_use]
     pub fn lifetime(self, lifetime: impl Into<Option<Duration>>) -> Self {
         Self { lifetime: Some(lifetime.into()), ..self }
     }
 
-    /// The `old` settings with these changes, if they agree with each other.
+    /// Applies these changes to the `old` settings. Fails if a number is too large, or if the
+    /// resulting settings contradict each other.
     pub(crate) fn over(&self, old: Settings) -> Result<Settings, ConfigError> {
         let counts = [
             ("prewarm", self.prewarm),
@@ -116,10 +118,9 @@ impl PoolConfig {
     }
 }
 
-/// A [`PoolConfig`] for each of some pools, by name, for
-/// [`Registry::configure`](crate::RegistryOf::configure).
+/// [`PoolConfig`]s keyed by pool name, for [`Registry::configure`](crate::RegistryOf::configure).
 ///
-/// With the `serde` feature it is read and written by any format. In TOML:
+/// With the `serde` feature, it can be read and written in any format. In TOML:
 ///
 /// ```toml
 /// [Bullet]
@@ -130,9 +131,9 @@ impl PoolConfig {
 /// lifetime = 2.5               # seconds, or "none"
 /// ```
 ///
-/// Names and words match in any letter case, with `_`, `-`, spaces or none of them. A number may be in
-/// quotes. An unknown or repeated key, and a value that does not fit, is
-/// an error that names the pool, the key and the fix.
+/// Names and keywords match whatever their letter case, and `_`, `-` and spaces in them are
+/// ignored. A number may be in quotes. An unknown key, a repeated key or an invalid value is an
+/// error. Its message names the pool and the key, and says how to fix it.
 ///
 /// ```
 /// # use pool_core::{PoolConfig, Poolable, Registry, RegistryConfig};
@@ -148,7 +149,8 @@ impl PoolConfig {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct RegistryConfig {
-    /// The changes, by the pool's name: its type's, or the one in `#[pool(name = "..")]`.
+    /// The changes for each pool, keyed by the pool's name. That is the name in
+    /// `#[pool(name = "..")]`, or else the name of its type.
     pub pools: BTreeMap<String, PoolConfig>,
 }
 
@@ -159,7 +161,7 @@ impl RegistryConfig {
         Self::default()
     }
 
-    /// Sets the config of the pool with this `name`, in place of any earlier one.
+    /// Sets the config of the pool with this `name`, replacing any earlier one.
     #[must_use]
     pub fn pool(mut self, name: impl Into<String>, config: PoolConfig) -> Self {
         self.pools.insert(name.into(), config);
@@ -176,7 +178,7 @@ pub(crate) fn is_same_word(a: &str, b: &str) -> bool {
     letters(a).eq(letters(b))
 }
 
-/// A pool that a name in a file may mean.
+/// A pool that a name in a file could refer to.
 pub(crate) struct KnownPool {
     pub(crate) key: PoolKey,
     pub(crate) name: String,
@@ -189,7 +191,9 @@ impl KnownPool {
     }
 }
 
-/// A name that is spelled exactly wins, and a type's full name tells namesakes apart.
+/// Returns the index in `known` of the pool that the user means by `typed`. An exact match wins
+/// over one that ignores case and separators. A type's full path also matches, which tells apart
+/// two pools with the same name.
 pub(crate) fn find_pool(typed: &str, known: &[KnownPool]) -> Result<usize, RegistryError> {
     let is_exact = |pool: &&KnownPool| {
         [&*pool.name, pool.type_name].into_iter().any(|it| is_same_name(it, typed))

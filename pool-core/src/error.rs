@@ -1,4 +1,5 @@
-//! What can go wrong, and how to fix it.
+//! The errors of spawning, using a handle, configuring, restoring, and calls on a whole registry.
+//! Each message says what went wrong and how to fix it.
 
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -7,22 +8,22 @@ use core::fmt;
 
 use crate::handle::MAX_SLOTS;
 
-//~ Errors about one object.
-
-/// Why a spawn was rejected. The pool is as it was, apart from [`Stats::rejected`](crate::Stats).
+/// Why a spawn was rejected. The pool is unchanged, apart from [`Stats::rejected`](crate::Stats).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum SpawnError {
-    /// The pool or the prefab is at its `max_live`, or the pool cannot grow as far as it would have to.
+    /// The pool or the prefab is at its `max_live`, or the pool cannot grow enough.
     Full,
     /// The pool has no idle object, and no factory to build one.
     Empty,
     /// The prefab belongs to another pool, has been removed, or is no longer in the prefab files.
     UnknownPrefab,
-    /// The handle for [`insert_at`](crate::Pool::insert_at) dangles, or its slot has had that life or
-    /// a later one. A slot that [`shrink_slots`](crate::Pool::shrink_slots) forgot may have had any.
+    /// The handle passed to [`insert_at`](crate::Pool::insert_at) dangles, or its slot has already
+    /// held this generation or a later one. A slot that [`shrink_slots`](crate::Pool::shrink_slots)
+    /// removed may have done so too, and gives the same error.
     StaleHandle,
-    /// The handle for [`insert_at`](crate::Pool::insert_at) has another tag than the pool.
+    /// The handle passed to [`insert_at`](crate::Pool::insert_at) has a different tag from the
+    /// pool.
     ForeignHandle,
     /// The prefab has children, which a pool alone cannot spawn.
     HasChildren,
@@ -55,8 +56,8 @@ impl fmt::Display for SpawnError {
 
 impl Error for SpawnError {}
 
-/// An object that [`Pool::try_insert`](crate::Pool::try_insert) or [`insert_at`](crate::Pool::insert_at)
-/// refused, and why.
+/// An object that [`Pool::try_insert`](crate::Pool::try_insert) or
+/// [`insert_at`](crate::Pool::insert_at) refused, and why.
 #[derive(Clone, PartialEq, Eq)]
 pub struct InsertError<T> {
     pub(crate) cause: SpawnError,
@@ -64,7 +65,7 @@ pub struct InsertError<T> {
 }
 
 impl<T> InsertError<T> {
-    /// The object, as it was.
+    /// Returns the refused object, unchanged.
     #[must_use]
     pub fn into_inner(self) -> T {
         self.object
@@ -77,7 +78,7 @@ impl<T> From<InsertError<T>> for SpawnError {
     }
 }
 
-/// It asks nothing of `T`.
+/// Shows only the cause, so `T` need not be `Debug`.
 impl<T> fmt::Debug for InsertError<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("InsertError").field("cause", &self.cause).finish_non_exhaustive()
@@ -96,10 +97,11 @@ impl<T> Error for InsertError<T> {}
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum HandleError {
-    /// Its object has been released, or it is the default handle, which never had one. From a
-    /// [`SecondaryMap`](crate::SecondaryMap), the map has a later life of its slot.
+    /// The handle's object has been released, or this is the default handle, which never had one.
+    /// From a [`SecondaryMap`](crate::SecondaryMap), it can also mean that the map has a newer
+    /// handle with the same slot.
     Stale,
-    /// It comes from a pool with another tag.
+    /// The handle comes from a pool with another tag.
     Foreign,
 }
 
@@ -115,8 +117,6 @@ impl fmt::Display for HandleError {
 }
 
 impl Error for HandleError {}
-
-//~ Errors in settings.
 
 /// Why a pool or a prefab cannot be set up as asked.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -148,7 +148,8 @@ pub enum ConfigError {
         /// The name.
         name: String,
     },
-    /// A [`PoolConfig`](crate::PoolConfig) has a number above the 2²⁴ − 1 objects that a pool holds.
+    /// A [`PoolConfig`](crate::PoolConfig) has a number above the 2²⁴ − 1 objects that a pool
+    /// holds.
     #[non_exhaustive]
     BeyondCapacity {
         /// The setting's name.
@@ -166,8 +167,8 @@ pub enum ConfigError {
     UnknownPrefab,
     /// A prefab's template lists children, which all of its objects would share.
     TemplateListsChildren,
-    /// The pooled type, or a part in it, has a `Default` that gives an unmarked field a value which no
-    /// life would start with.
+    /// The pooled type, or a part of it, has a `Default` that gives an unmarked field a different
+    /// value from the one that a spawned object would start with.
     #[non_exhaustive]
     IgnoredDefault {
         /// The type that has this `Default`, without module paths.
@@ -228,9 +229,7 @@ impl fmt::Display for ConfigError {
 
 impl Error for ConfigError {}
 
-//~ Errors in restoring a pool.
-
-/// Why a snapshot does not fit a pool. The pool is as it was.
+/// Why a snapshot does not fit a pool. The pool is unchanged.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum RestoreError {
@@ -241,7 +240,8 @@ pub enum RestoreError {
         live: usize,
         /// The limit.
         max_live: usize,
-        /// Whose limit it is: a prefab, counted from 0 in the order added, or else the pool.
+        /// The prefab whose limit was exceeded, counted from 0 in the order added. It is `None` if
+        /// the limit is the pool's.
         prefab: Option<usize>,
     },
     /// A saved object comes from a prefab that the pool lacks.
@@ -249,7 +249,7 @@ pub enum RestoreError {
     MissingPrefab {
         /// The prefab, counted from 0 in the order that the saved pool had them.
         prefab: usize,
-        /// Its name in the snapshot.
+        /// The prefab's name in the snapshot.
         name: Option<String>,
     },
     /// The pool recycles its oldest object, but the snapshot's pool kept no spawn order.
@@ -257,15 +257,16 @@ pub enum RestoreError {
     /// The snapshot has objects that wait for a drain, but the pool is not watched.
     #[non_exhaustive]
     NotWatched {
-        /// How many wait.
+        /// How many objects are waiting.
         waiting: usize,
     },
-    /// The objects have `transient` fields, so they cannot be cloned, and the pool has no factory.
+    /// The pool has too few objects and cannot make more. It has no factory, and the snapshot's
+    /// objects cannot be cloned because they have `transient` fields.
     #[non_exhaustive]
     TooFewObjects {
-        /// The objects in the snapshot, apart from those of prefabs.
+        /// How many objects the snapshot has, not counting those of prefabs.
         needed: usize,
-        /// The pool's, idle ones included.
+        /// How many such objects the pool has, including idle ones.
         owned: usize,
     },
 }
@@ -310,8 +311,6 @@ impl fmt::Display for RestoreError {
 
 impl Error for RestoreError {}
 
-//~ Errors in a call over all pools.
-
 /// Why a call on a whole registry failed. No pool has changed.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -319,7 +318,7 @@ pub enum RegistryError {
     /// The registry has a pool that is neither in the snapshot's set nor `transient`.
     #[non_exhaustive]
     UnlistedPool {
-        /// Its name.
+        /// The pool's name.
         pool: String,
     },
     /// Two pools have one name.
@@ -328,16 +327,17 @@ pub enum RegistryError {
         /// The name.
         pool: String,
     },
-    /// The snapshot has used a `factory` type, whose pool has not been inserted.
+    /// The snapshot holds a used pool of a `factory` type, but no pool of that type has been
+    /// inserted into the registry.
     #[non_exhaustive]
     NoPool {
-        /// Its name.
+        /// The pool's name.
         pool: String,
     },
     /// A pool cannot restore its snapshot.
     #[non_exhaustive]
     Restore {
-        /// Its name.
+        /// The pool's name.
         pool: String,
         /// The cause, which the message includes.
         error: RestoreError,
@@ -347,27 +347,27 @@ pub enum RegistryError {
     UnknownPool {
         /// The name, as the config has it.
         pool: String,
-        /// The pools that there are.
+        /// The names of the pools that do exist.
         known: Vec<String>,
     },
     /// A config has two entries for one pool, under names that differ in spelling.
     #[non_exhaustive]
     ConfiguredTwice {
-        /// Its name.
+        /// The pool's name.
         pool: String,
     },
-    /// A pool cannot take its config.
+    /// A pool cannot apply its config.
     #[non_exhaustive]
     Config {
-        /// Its name.
+        /// The pool's name.
         pool: String,
         /// The cause, which the message includes.
         error: ConfigError,
     },
-    /// A `transient` type was given to a snapshot, which passes those by.
+    /// A `transient` type was given to a snapshot, but snapshots skip such types.
     #[non_exhaustive]
     TransientPool {
-        /// Its name.
+        /// The pool's name.
         pool: String,
     },
     /// A prefab file has a mistake.
@@ -383,7 +383,7 @@ pub enum RegistryError {
     /// A [`Host`](crate::host::Host) lacks the pool of a type in the set.
     #[non_exhaustive]
     NotInHost {
-        /// Its name.
+        /// The pool's name.
         pool: String,
     },
 }

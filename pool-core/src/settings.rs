@@ -1,9 +1,13 @@
 //! A pool's settings, and the rules between them.
 //!
-//! A new one goes in [`Settings`], its `check` and `PoolBuilder`; and if a file may set it, in `config.rs`,
-//! `reading.rs` and `writing.rs`. If spawns or releases must act on it, send them out of line in
-//! `refresh_fast_path`, and do the work in `pool/raw/enter.rs` or `leave.rs`. In the derive it goes in
-//! `model.rs`, `parse/settings.rs` and `expand/poolable.rs`, with any rule in `check.rs`.
+//! To add a setting:
+//!
+//! 1. Add it to [`Settings`], to `Settings::check` and to `PoolBuilder`.
+//! 2. If a file may set it, add it to `config.rs` and `files/config.rs`.
+//! 3. If spawns or releases must act on it, turn off their inline path in `refresh_fast_path`. Do
+//!    the work in `pool/raw/spawn.rs` or `pool/raw/release.rs`.
+//! 4. In the derive crate, add it to `model.rs`, `parse/settings.rs` and `expand/poolable.rs`. Put
+//!    any rule about it in `check.rs`.
 
 use alloc::string::String;
 use core::time::Duration;
@@ -18,15 +22,15 @@ pub enum WhenFull {
     /// Fails with [`SpawnError::Full`](crate::SpawnError::Full).
     #[default]
     Reject,
-    /// Releases the live object that was spawned first, and takes its place.
+    /// Releases the live object that was spawned first, to make room for the new one.
     RecycleOldest,
 }
 
-/// The settings that a config changes.
+/// Which settings a config is applied on top of: the pool's current ones, or its original ones.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Base {
     Current,
-    /// Those that the pool was built with.
+    /// The settings that the pool was built with.
     Built,
 }
 
@@ -51,12 +55,13 @@ impl Settings {
         self.max_live.map_or(MAX_SLOTS, |max_live| max_live.min(MAX_SLOTS))
     }
 
-    /// The most objects that a `max_live` leaves a use for. Those that wait for a drain come on top.
+    /// The most objects that a pool could use under this `max_live`. A watched pool has no such
+    /// limit, because its waiting objects do not count toward `max_live`.
     pub(crate) fn most_needed(&self, max_live: Option<usize>) -> Option<usize> {
         max_live.filter(|_| !self.watched)
     }
 
-    /// The most objects that are built ahead of use.
+    /// The most objects that may be built ahead of use.
     pub(crate) fn stock_limit(&self) -> usize {
         self.most_needed(self.max_live).map_or(MAX_SLOTS, |objects| objects.min(MAX_SLOTS))
     }
@@ -75,7 +80,8 @@ impl Settings {
         self.prewarm = self.prewarm.min(self.stock_limit()).min(self.idle_limit());
     }
 
-    /// For a prefab whose pool plans to build so many `others`.
+    /// Checks a prefab's settings against the pool's. `others` is how many objects the pool and its
+    /// other prefabs prewarm.
     pub(crate) fn check_prefab(
         &self,
         prefab: &PrefabSettings,

@@ -1,4 +1,4 @@
-//! A handle whose type is known only at run time.
+//! `AnyHandle`, a handle whose type is known only at run time.
 
 use core::cmp::Ordering;
 use core::fmt;
@@ -7,14 +7,15 @@ use core::hash::{Hash, Hasher};
 use super::Handle;
 use super::pool_type::PoolKey;
 
-/// A [`Handle`] of any type: for a list of children, a target or an event that can be of several.
+/// A [`Handle`] of any type. Use it for a list of children, a target or an event that can refer to
+/// objects of several types.
 ///
 /// It is 24 bytes and `Copy`, and the default one dangles. A registry takes it in
 /// [`release_any`](crate::RegistryOf::release_any) and
 /// [`contains_any`](crate::RegistryOf::contains_any).
 ///
-/// With the `serde` feature it saves as its bits and a hash of its pool's name. One that was loaded
-/// knows its type by that name alone.
+/// With the `serde` feature, it is saved as its bits and a hash of its pool's name. After loading,
+/// that hash is all that identifies its type.
 ///
 /// ```
 /// # use pool_core::{AnyHandle, Poolable, Registry};
@@ -60,7 +61,8 @@ impl PartialOrd for AnyHandle {
     }
 }
 
-/// By its bits and then by its pool, in an order that is the same in every run and after a save.
+/// Compares the bits and then the pool. The order is the same in every run, and after saving and
+/// loading.
 impl Ord for AnyHandle {
     fn cmp(&self, other: &Self) -> Ordering {
         let (own, others) = (self.pool, other.pool);

@@ -1,6 +1,13 @@
-//! A handle's bits: from the top, 28 of generation, 12 of tag and 24 of slot.
+//! `Handle`, and the `Tag` that ties a handle to its pool.
 //!
-//! Saved games hold these bits, so the layout is fixed.
+//! A handle names one *life*, which is one use of an object from its spawn to its release. From the
+//! top, its 64 bits are:
+//!
+//! - 28 bits of *generation*, which counts the lives of the slot;
+//! - 12 bits of *tag*, which identifies the pool;
+//! - 24 bits of *slot*, which is an index that the pool reuses.
+//!
+//! Saved games contain these bits, so the layout must not change.
 
 pub(crate) mod any;
 pub(crate) mod name;
@@ -26,7 +33,8 @@ const ONE_GENERATION: NonZeroU64 = NonZeroU64::new(1 << (SLOT_BITS + TAG_BITS)).
 /// How many slots a pool can have. The slot with this number is left for the dangling handle.
 pub(crate) const MAX_SLOTS: usize = (1 << SLOT_BITS) - 1;
 
-/// The tags that the counter passes by, the next time that it comes to them.
+/// Marks the tags that pools have adopted from saves. `Tag::automatic` skips a marked tag once, and
+/// clears the mark.
 static ADOPTED: [AtomicBool; Tag::COUNT] = [const { AtomicBool::new(false) }; Tag::COUNT];
 
 /// Tells one pool's handles from another's.
@@ -53,7 +61,8 @@ impl Tag {
         }
     }
 
-    /// Keeps a tag that came from a save from being the next pool's too.
+    /// Records that a pool has adopted this tag from a save, so that a new pool is not given it
+    /// too.
     pub(crate) fn note_adopted(self) {
         ADOPTED[usize::from(self.0)].store(true, Relaxed);
     }
@@ -71,15 +80,16 @@ impl Tag {
     }
 }
 
-/// Names one life of one object in a [`Pool`](crate::Pool).
+/// Names one object in a [`Pool`](crate::Pool) for one *life*: from its spawn to its release.
 ///
 /// A handle is 8 bytes, as is an `Option` of one, and it borrows nothing. Once its object is
 /// released it never resolves again, however often the object is reused. The default handle
 /// dangles: no pool resolves it.
 ///
-/// It also carries its pool's tag, so another pool refuses it. Tags 0 to 255 are yours to fix with
-/// the `tag` setting. Other pools take theirs from a process-wide counter of 3,840 values, which
-/// then wraps: two pools made that far apart cannot tell each other's handles from their own.
+/// A handle also carries its pool's tag, so another pool refuses it. Tags 0 to 255 are reserved for
+/// you to assign with the `tag` setting. Other pools take their tags from a process-wide counter,
+/// which wraps after 3,840 values. Two pools that are created that far apart cannot tell each
+/// other's handles from their own.
 ///
 /// ```
 /// # use pool_core::{Handle, HandleError, Pool, Poolable};
@@ -96,7 +106,7 @@ impl Tag {
 /// ```
 pub struct Handle<T> {
     bits: NonZeroU64,
-    // Holds no `T`, so it is `Send` and `Sync` whatever `T` is.
+    // A handle holds no `T`, so this marker keeps it `Send` and `Sync` whatever `T` is.
     pooled: PhantomData<fn() -> T>,
 }
 
@@ -117,7 +127,8 @@ impl<T> Handle<T> {
         self.bits.get()
     }
 
-    /// The handle that [`to_bits`](Self::to_bits) turned into `bits`, or `None` if no handle has them.
+    /// The reverse of [`to_bits`](Self::to_bits). Returns `None` if no handle could have these
+    /// bits.
     #[doc(alias = "from_ffi")]
     #[inline]
     #[must_use]
@@ -128,22 +139,24 @@ impl<T> Handle<T> {
         }
     }
 
-    /// The handle's slot: an index for a table of your own, which no two live objects of a pool
-    /// share. Slots count up from 0 and are reused. The dangling handle's is 2²⁴ − 1.
+    /// The handle's slot, which you can use to index a table of your own. No two live objects of a
+    /// pool share a slot. Slots count up from 0 and are reused. The dangling handle's slot is 2²⁴ −
+    /// 1.
     #[inline]
     #[must_use]
     pub const fn slot(self) -> u32 {
         self.index() as u32
     }
 
-    /// Which life of its slot the handle names, counted from 1.
+    /// Which use of its slot the handle names, counted from 1.
     #[inline]
     #[must_use]
     pub const fn generation(self) -> u32 {
         (self.to_bits() / ONE_GENERATION.get()) as u32
     }
 
-    /// In a template, it stands where a child's handle goes. It dangles, and is not the default.
+    /// The placeholder for a child's handle in a prefab's template. It dangles, but it differs from
+    /// the default handle.
     #[cfg(feature = "serde")]
     pub(crate) const CHILD_TO_COME: Self = Self::new(NonZeroU64::new(u64::MAX >> 1).unwrap());
 
@@ -161,7 +174,7 @@ impl<T> Handle<T> {
         Self::new(ONE_GENERATION | (u64::from(tag.0) << SLOT_BITS) | slot as u64)
     }
 
-    /// `None` if a part is out of range.
+    /// Builds a handle. Returns `None` if a part is out of range.
     pub(crate) fn from_parts(slot: usize, generation: u32, tag: Tag) -> Option<Self> {
         let first = (slot < MAX_SLOTS && tag.is_valid()).then(|| Self::first_life(slot, tag))?;
         let later = ONE_GENERATION.get().checked_mul(u64::from(generation).checked_sub(1)?)?;
@@ -174,13 +187,15 @@ impl<T> Handle<T> {
         self.bits.checked_add(ONE_GENERATION.get()).map(Self::new)
     }
 
-    /// What a free slot holds until it gives out this handle: one less, which is no handle of that slot.
+    /// The value that a free slot stores until it gives out this handle. It is the handle's bits
+    /// minus one, which changes the slot index, so no handle of that slot can match it.
     #[inline]
     pub(crate) fn parked(self) -> Self {
         Self::new(NonZeroU64::new(self.to_bits() - 1).unwrap_or(NonZeroU64::MIN))
     }
 
-    /// The [next life](Self::next_life), [parked](Self::parked). The last life's is not to be used.
+    /// The [next handle](Self::next_life) of this slot, in its [parked](Self::parked) form. The
+    /// result must not be used if the slot's generations have run out.
     #[inline]
     pub(crate) fn parked_next_life(self) -> Self {
         Self::new(self.bits.saturating_add(ONE_GENERATION.get() - 1))
@@ -215,7 +230,7 @@ impl<T> Default for Handle<T> {
     }
 }
 
-// These are written out because a derive would ask the same of `T`.
+// The traits below are implemented by hand, because a derive would require them of `T` too.
 
 impl<T> Clone for Handle<T> {
     #[inline]
@@ -263,7 +278,7 @@ impl<T> fmt::Debug for Handle<T> {
 }
 
 impl Handle<()> {
-    /// Shows as a handle of the `pooled` type does.
+    /// Returns a value whose `Debug` output is that of a handle of the `pooled` type.
     pub(crate) fn typed_as(self, pooled: ShortName) -> impl fmt::Debug {
         struct Typed(Handle<()>, ShortName);
 

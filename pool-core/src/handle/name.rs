@@ -22,12 +22,13 @@ fn without_modules(name: &str) -> impl Iterator<Item = &str> {
     paths.filter_map(|path| path.rsplit("::").next())
 }
 
-/// Whether two compilers could have given one type these names.
+/// Whether `a` and `b` name the same type. Lifetimes are ignored, since compilers differ on them.
 pub(crate) fn is_same_name(a: &str, b: &str) -> bool {
     without_lifetimes(a).flat_map(str::bytes).eq(without_lifetimes(b).flat_map(str::bytes))
 }
 
-/// A name as Rust 1.85 spells it, in pieces. Later compilers write `Cow<'_, str>` and `Loan<'_>`.
+/// Yields the pieces of a type name with its lifetimes left out, which is how Rust 1.85 spells it.
+/// Later compilers write `Cow<'_, str>` and `Loan<'_>`.
 pub(crate) fn without_lifetimes(name: &str) -> impl Iterator<Item = &str> {
     let mut rest = Some(name);
     iter::from_fn(move || {
@@ -66,8 +67,11 @@ impl PoolName {
         self.pieces().flat_map(str::bytes)
     }
 
-    /// The low 48 bits of the name's 64-bit FNV-1a hash. Saved games hold it, so it is fixed. The second
-    /// is that of the name with this compiler's lifetimes, which format 2 may hold.
+    /// Returns two fingerprints of the name. A fingerprint is the low 48 bits of a 64-bit FNV-1a
+    /// hash. Saved games contain it, so the algorithm must not change.
+    ///
+    /// The first is of the name without lifetimes. The second is of the name with lifetimes as this
+    /// compiler spells them, which a save in format 2 may contain.
     pub(super) fn fingerprints(self) -> [u64; 2] {
         fn hash(bytes: impl Iterator<Item = u8>) -> u64 {
             let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);

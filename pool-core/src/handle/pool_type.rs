@@ -1,4 +1,4 @@
-//! Saying which pool is meant, with no type parameter.
+//! Values that identify a pooled type or its pool, for code that has no type parameter.
 
 use core::any::{Any, TypeId};
 use core::cmp::Ordering;
@@ -10,14 +10,14 @@ use crate::object::survey::Surveyor;
 /// A `Caster` for each trait that a type lists.
 pub type Casters = &'static [&'static (dyn Any + Sync)];
 
-/// A pooled type, as a value.
+/// Describes a pooled type at run time.
 #[derive(Clone, Copy)]
 #[expect(missing_debug_implementations, reason = "hidden from users")]
 pub struct PoolType {
     pub(crate) id: TypeId,
     pub(crate) name: PoolName,
     pub(crate) is_transient: bool,
-    /// Whether it has children.
+    /// Whether the type can have children, in a `#[pool(owns)]` field.
     pub(crate) owns: bool,
     pub(crate) is_in_place: bool,
     /// Whether the type has a `#[pool(transient)]` field.
@@ -27,13 +27,15 @@ pub struct PoolType {
 }
 
 impl PoolType {
-    /// Its own, and one that an older save may have for it.
+    /// The hashes that identify this type in a save: the current one, then one that an older save
+    /// may contain.
     pub(crate) fn fingerprints(self) -> [u64; 2] {
-        // The types in a save have different names, but a transient one may share one of them.
+        // The types in a save all have different names, but a transient type may share a name with
+        // one of them. An extra bit keeps their fingerprints apart.
         let work_out =
             || self.name.fingerprints().map(|it| it | u64::from(self.is_transient) << 48);
 
-        // Shortening a name takes ten times as long as a look-up.
+        // Cache the result, because shortening a name takes ten times as long as a look-up.
         #[cfg(feature = "std")]
         {
             static KNOWN: crate::util::shared_type_map::SharedTypeMap<[u64; 2]> =
@@ -45,12 +47,13 @@ impl PoolType {
     }
 }
 
-/// Says which pool is meant.
+/// Identifies a pool, either by its type or by the hash of its name.
 #[derive(Clone, Copy)]
 #[expect(missing_debug_implementations, reason = "hidden from users")]
 pub enum PoolKey {
     Type(fn() -> PoolType),
-    /// All that a save can hold: the [fingerprint](PoolType::fingerprints) of its type.
+    /// The [fingerprint](PoolType::fingerprints) of the pool's type, which is all that a save can
+    /// store.
     Name(u64),
 }
 
@@ -63,7 +66,7 @@ impl PoolKey {
         }
     }
 
-    /// Whether they are plainly the same key. Two that are not may still mean one pool.
+    /// A cheap test for equality. It can return `false` for two keys that mean the same pool.
     #[inline]
     pub(crate) fn is_identical(self, other: Self) -> bool {
         match (self, other) {
@@ -91,8 +94,8 @@ impl fmt::Display for PoolKey {
     }
 }
 
-/// Orders pools by name. Shortening a type's name is slow, so each pool keeps the start of its own, which
-/// settles nearly every comparison.
+/// Orders pools by name. Shortening a type's name is slow, so the key stores the first 16 bytes of
+/// the name. Those decide nearly every comparison.
 #[derive(Clone, Copy)]
 pub(crate) struct SortKey {
     start_of_name: [u8; 16],

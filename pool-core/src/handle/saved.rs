@@ -20,7 +20,8 @@ impl<T> Serialize for Handle<T> {
 
 impl<'de, T> Deserialize<'de> for Handle<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        // A text format writes a map's key as a string, and cannot always tell that it was a number.
+        // A text format writes a map's key as a string, and cannot always tell that the key was a
+        // number. So accept either.
         let bits = if deserializer.is_human_readable() {
             deserializer.deserialize_any(Bits)?
         } else {
@@ -63,8 +64,8 @@ impl<'de> Visitor<'de> for Bits {
     }
 }
 
-/// It saves as its pool's fingerprint and its bits. A text format gets them in one string, so that it
-/// can be a map's key.
+/// Saves as its pool's fingerprint and its bits. In a text format the two form one string, so that
+/// the handle can be a map's key.
 impl Serialize for AnyHandle {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (pool, bits) = (self.pool.fingerprint(), self.untyped.to_bits());
@@ -78,7 +79,8 @@ impl Serialize for AnyHandle {
 
 impl<'de> Deserialize<'de> for AnyHandle {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        // Input that `serde` has buffered claims to be text, whatever it was.
+        // Input that `serde` has buffered always claims to be human-readable, even if it was
+        // binary. So this branch must accept the tuple as well as the string.
         let (pool, untyped) = if deserializer.is_human_readable() {
             deserializer.deserialize_any(PoolAndBits)?
         } else {
@@ -116,7 +118,8 @@ impl<'de> Visitor<'de> for PoolAndBits {
     }
 }
 
-/// XML shows an element as a map, whose one entry is its text.
+/// Reads the text of an XML element. XML deserializers present an element as a map whose only entry
+/// is its text.
 fn text_of<'de, A: MapAccess<'de>>(
     mut element: A,
     wanted: &dyn Expected,

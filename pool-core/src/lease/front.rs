@@ -1,9 +1,12 @@
-//! The object that each thread gave back last, for each lender that has a place here.
+//! The *front*: a per-thread table that holds the object most recently given back to each lender.
 //!
-//! Most leases are taken and dropped in turn, and end here, at a fixed address with no borrow flag.
-//! That makes them a quarter faster. The places have no destructor, so on most targets they need no
-//! check that they still exist. Instead, a place is open only while the thread's cache for its
-//! lender exists, and that cache empties it.
+//! Most leases are dropped before the next one is taken, so they need only this table. It has a
+//! fixed address and no borrow flag, which makes those leases a quarter faster.
+//!
+//! The entries have no destructor, so on most targets an access need not check that they still
+//! exist. Something else must therefore empty them: an entry is open only while the thread has a
+//! cache for its lender, and that cache empties the entry when it is dropped. Several lenders can
+//! map to one entry, but only one can have it open.
 
 use core::cell::Cell;
 use core::mem::ManuallyDrop;
@@ -15,7 +18,7 @@ const CLOSED: usize = usize::MAX;
 
 #[repr(align(32))]
 struct Entry {
-    /// A lender's serial.
+    /// The serial of the lender that has this entry open, or `CLOSED`.
     owner: Cell<usize>,
     object: Cell<Option<ManuallyDrop<Idle>>>,
 }
@@ -25,10 +28,11 @@ std::thread_local! {
         const { [const { Entry { owner: Cell::new(CLOSED), object: Cell::new(None) } }; ENTRIES] };
 }
 
-/// Runs `work` on the lender's place, if that has this `owner`.
+/// Runs `work` on the entry that `lender` maps to, if the entry's owner is `owner`.
 #[inline(always)]
 fn with_entry<R>(lender: usize, owner: usize, work: impl FnOnce(&Entry) -> R) -> Option<R> {
-    // Some targets, such as Android, destroy even this. The objects that are here then leak.
+    // Some targets, such as Android, destroy even a thread-local that has no destructor. Any
+    // objects that are still in the table then leak.
     let reach = |entries: &[Entry; ENTRIES]| {
         let entry = &entries[lender % ENTRIES];
         (entry.owner.get() == owner).then(|| work(entry))
@@ -36,7 +40,8 @@ fn with_entry<R>(lender: usize, owner: usize, work: impl FnOnce(&Entry) -> R) ->
     FRONT.try_with(reach).ok()?
 }
 
-/// Puts `object` at the front and returns what was there, or `object` if the place is not open.
+/// Stores `object` in the lender's entry, and returns what was there. If the lender has no open
+/// entry, returns `object` itself.
 #[inline(always)]
 pub(super) fn exchange(lender: usize, object: Option<Idle>) -> Option<Idle> {
     let mut object = object.map(ManuallyDrop::new);
@@ -44,12 +49,12 @@ pub(super) fn exchange(lender: usize, object: Option<Idle>) -> Option<Idle> {
     object.map(ManuallyDrop::into_inner)
 }
 
-/// Opens the place, unless another lender has it. Returns whether it did.
+/// Opens the lender's entry, unless it is already in use. Returns whether it was opened.
 pub(super) fn open(lender: usize) -> bool {
     with_entry(lender, CLOSED, |entry| entry.owner.set(lender)).is_some()
 }
 
-/// Closes the place, and returns its object.
+/// Closes the lender's entry, and returns the object that was in it.
 pub(super) fn close(lender: usize) -> Option<Idle> {
     let object = exchange(lender, None);
     with_entry(lender, lender, |entry| entry.owner.set(CLOSED));

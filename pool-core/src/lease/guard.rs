@@ -1,4 +1,4 @@
-//! The two leases. They differ only in how they hold on to their recycler.
+//! `Lease` and `OwnedLease`. They differ only in how they hold on to their recycler.
 
 use alloc::boxed::Box;
 use alloc::sync::Arc;
@@ -13,14 +13,15 @@ const HELD: &str = "a lease holds its object until it is dropped or detached";
 
 /// A borrowed object, from [`lease`](super::lease) or [`Recycler::lease`]. It derefs to `T`.
 ///
-/// On drop the object is reset and goes back, unless the thread is panicking: then it is discarded.
+/// When the lease is dropped, the object is reset and goes back to its recycler. If the thread is
+/// panicking, the object is discarded instead.
 #[must_use = "the object goes back when the lease drops"]
 pub struct Lease<'a, T: Reset + Send + 'static> {
     object: Option<Box<T>>,
     home: &'a Lender,
 }
 
-/// Like a [`Lease`], with no lifetime. It comes from [`Recycler::lease_owned`].
+/// Like a [`Lease`], but with no lifetime parameter. It comes from [`Recycler::lease_owned`].
 #[must_use = "the object goes back when the lease drops"]
 pub struct OwnedLease<T: Reset + Send + 'static> {
     object: Option<Box<T>>,
@@ -49,13 +50,15 @@ macro_rules! lease {
                 Self { object: Some(object), home }
             }
 
-            /// Keeps the object for good, as it is. It is not a method, so as not to hide one of `T`'s.
+            /// Takes the object for good, without resetting it. This is an associated function so
+            /// that it cannot hide a method of `T`.
             #[must_use]
             pub fn detach(mut lease: Self) -> T {
                 *lease.object.take().expect(HELD)
             }
 
-            /// Drops the object instead of giving it back: for one that has grown too large.
+            /// Drops the object instead of giving it back. Use it for an object that has grown too
+            /// large.
             pub fn discard(mut lease: Self) {
                 lease.object = None;
             }

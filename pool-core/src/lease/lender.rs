@@ -1,4 +1,5 @@
-//! One type's idle objects: a few in each thread's cache, and the rest in a shared stack.
+//! `Lender`, which keeps the idle objects of one type: a few in each thread's cache, and the rest
+//! in a shared stack.
 
 use alloc::boxed::Box;
 use alloc::sync::Arc;
@@ -15,10 +16,14 @@ type Test = dyn Fn(&dyn Any) -> bool + Send + Sync;
 
 static SERIALS: Counter = Counter::new();
 
-/// Invariant: all its objects are of one type, and are fresh.
-#[repr(align(128))] // every thread reads it at every lease, so nothing written may share its cache line
+/// The untyped part of a recycler.
+///
+/// Invariant: all of a lender's objects have the same type, and are ready to be leased.
+// Every thread reads the lender at every lease. The alignment keeps data that is written often off
+// its cache line.
+#[repr(align(128))]
 pub(super) struct Lender {
-    /// Names it in every thread's caches. It is never used twice.
+    /// Identifies this lender in every thread's caches. A serial is never reused.
     serial: usize,
     pub(super) shared: Arc<SharedStack>,
     pub(super) is_unwanted: Option<Box<Test>>,
@@ -36,17 +41,18 @@ impl Lender {
     pub(super) fn set_max_idle(&mut self, max_idle: usize) {
         self.shared.set_limit(max_idle);
         self.trim_to(max_idle);
-        // A cache learns its size when it opens, so leave the old ones behind.
+        // A cache's size is fixed when it opens. Taking a new serial abandons the old caches, so
+        // that each thread opens one of the new size.
         thread_cache::close(core::mem::replace(&mut self.serial, SERIALS.next()));
     }
 
-    /// Leaves at most `idle` of the objects that this thread can reach.
+    /// Drops idle objects until this thread can reach at most `idle` of them.
     pub(super) fn trim_to(&self, idle: usize) {
         thread_cache::take_all(self.serial).for_each(|object| _ = self.shared.put(object));
         self.shared.trim_to(idle);
     }
 
-    /// The idle objects that this thread can reach.
+    /// How many idle objects this thread can reach.
     pub(super) fn idle(&self) -> usize {
         self.shared.len() + thread_cache::len(self.serial)
     }

@@ -1,4 +1,8 @@
-//! Scratch objects that one scope owns.
+//! Leases: scratch objects that one scope borrows, and that go back for reuse when it ends.
+//!
+//! A `Lender` keeps the idle objects of one type. A lease looks for an object in three stores,
+//! fastest first: the thread's single newest object (`front.rs`), the thread's small cache
+//! (`thread_cache.rs`), and a stack that all threads share (`shared.rs`).
 
 mod front;
 pub(crate) mod guard;
@@ -17,12 +21,15 @@ use crate::util::shared_type_map::SharedTypeMap;
 
 static LENDERS: SharedTypeMap<Lender> = SharedTypeMap::new();
 
-/// Borrows a fresh `T` from a process-wide [`Recycler`] with the default `max_idle`. It goes back,
-/// with its buffers, when the lease drops. O(1), and once warm it neither locks nor allocates.
+/// Borrows a fresh `T` from a process-wide [`Recycler`] with the default `max_idle`. The object
+/// goes back, with its buffers, when the lease drops. O(1), and once warm it neither locks nor
+/// allocates.
 ///
-/// The object outlives your scope, so it cannot hold a borrow: lease indices or handles instead.
-/// One that has grown huge stays so, and a huge map is slow to clear: [discard](Lease::discard) it,
-/// or call [`trim_leases`].
+/// The object outlives your scope, so it cannot hold a borrow. Store indices or handles in it
+/// instead.
+///
+/// An object that has grown huge stays huge, and a huge map is slow to clear. To get rid of one,
+/// [discard](Lease::discard) it or call [`trim_leases`].
 ///
 /// ```
 /// for frame in 0..3 {
@@ -45,9 +52,10 @@ pub fn lease<T: Reset + Fresh + Send + 'static>() -> Lease<'static, T> {
     Lease::new(lender.take_or(T::fresh), lender)
 }
 
-/// Drops the idle objects of [`lease`], of every type: after a spike, or between levels.
+/// Drops the idle objects that [`lease`] keeps, of every type. Call it after a spike, or between
+/// levels.
 ///
-/// Each other thread keeps up to 8 of a type, until it calls this too or ends.
+/// Every other thread still keeps up to 8 objects of each type, until it also calls this or ends.
 pub fn trim_leases() {
     LENDERS.values().for_each(|lender| lender.trim_to(0));
 }

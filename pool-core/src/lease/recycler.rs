@@ -9,10 +9,10 @@ use crate::object::survey::require_honoured_defaults;
 
 /// Lends out objects and takes them back, from any thread, through `&self`.
 ///
-/// Each thread keeps up to 8 idle objects to itself, and reaches them without a lock. Behind those
-/// a shared stack keeps up to [`max_idle`](Self::max_idle) more, so objects leased on one thread
-/// and dropped on another flow back. Factories, resets and drops run outside any lock, and all of
-/// it works inside thread-local destructors.
+/// Each thread keeps up to 8 idle objects to itself, and reaches them without a lock. A shared
+/// stack keeps up to [`max_idle`](Self::max_idle) more, so an object that is leased on one thread
+/// and dropped on another can find its way back. Factories, resets and drops run outside any lock.
+/// A recycler also works inside thread-local destructors.
 ///
 /// ```
 /// use pool_core::Recycler;
@@ -26,11 +26,11 @@ use crate::object::survey::require_honoured_defaults;
 /// assert!(packets.lease().is_empty());
 /// ```
 ///
-/// Dropping a recycler drops its idle objects, except those that other threads keep. These go when
-/// the thread ends, or sooner if a later recycler takes their place.
+/// Dropping a recycler drops its idle objects, except those that other threads keep. Those are
+/// dropped when their thread ends, or sooner if the thread needs the room for a later recycler.
 pub struct Recycler<T> {
     pub(super) lender: Lender,
-    /// Its objects are ready to use.
+    /// Builds objects that are ready to use, so they need no further reset.
     factory: Box<dyn Fn() -> T + Send + Sync>,
 }
 
@@ -62,16 +62,16 @@ impl<T: Reset + Send + 'static> Recycler<T> {
         Self { lender: Lender::new(), factory: Box::new(build) }
     }
 
-    /// How many idle objects the shared stack keeps: 256 unless you say. Each thread keeps up to 8
-    /// more, or up to `objects` more if that is fewer.
+    /// Sets how many idle objects the shared stack keeps. The default is 256. In addition, each
+    /// thread keeps up to 8 objects, or up to `objects` if that is fewer.
     #[must_use]
     pub fn max_idle(mut self, objects: usize) -> Self {
         self.lender.set_max_idle(objects);
         self
     }
 
-    /// Drops an object when its lease ends, instead of keeping it, if `is_unwanted` says so: for
-    /// one that has grown too large. It is asked before the reset.
+    /// Makes the recycler drop a returned object, instead of keeping it, if `is_unwanted` returns
+    /// `true`. Use it for objects that have grown too large. The test runs before the reset.
     ///
     /// ```
     /// # use pool_core::Recycler;
@@ -91,7 +91,8 @@ impl<T: Reset + Send + 'static> Recycler<T> {
         self.lender.trim_to(idle);
     }
 
-    /// Builds objects until `objects` are idle for this thread, or the stack is at `max_idle`.
+    /// Builds objects until this thread can reach `objects` idle ones, or the shared stack is at
+    /// `max_idle`.
     pub fn prewarm_to(&self, objects: usize) {
         let shared = &self.lender.shared;
         let room = shared.limit().saturating_sub(shared.len());

@@ -7,10 +7,11 @@ use std::sync::Mutex;
 
 use crate::util::sync::lock;
 
-/// Boxed, so that a lease moves a pointer. Untyped, because a thread-local cannot be generic.
+/// An idle object. It is boxed so that a lease only moves a pointer, and untyped because a
+/// thread-local cannot be generic.
 pub(super) type Idle = Box<dyn Any + Send>;
 
-/// A bounded stack. No object is dropped while it is locked.
+/// A bounded stack. It never drops an object while it is locked, since a drop runs user code.
 pub(super) struct SharedStack(Mutex<Stack>);
 
 struct Stack {
@@ -49,14 +50,16 @@ impl SharedStack {
         lock(&self.0).objects.pop()
     }
 
-    /// Keeps the object, or drops it if the stack is full or cannot grow. Returns which.
+    /// Keeps the object, or drops it if the stack is full or cannot grow. Returns whether it was
+    /// kept.
     pub(super) fn put(&self, object: Idle) -> bool {
         let mut stack = lock(&self.0);
         let has_room = stack.objects.len() < stack.limit && stack.objects.try_reserve(1).is_ok();
         if has_room {
             stack.objects.push(object);
         }
-        // A local drops before a parameter, so a refused object outlives the lock.
+        // Locals are dropped before parameters, so the lock is released before a refused object is
+        // dropped.
         has_room
     }
 }

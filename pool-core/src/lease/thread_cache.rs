@@ -1,7 +1,7 @@
-//! Each thread's few idle objects for each lender, which it reaches without a lock.
+//! Per-thread caches, which keep a few idle objects for each lender and need no lock.
 //!
-//! No user code runs while the caches are borrowed. Once a thread's caches are destroyed, every
-//! call here misses, and leases go through the shared stack.
+//! No user code runs while the caches are borrowed. Once a thread's caches have been destroyed,
+//! every function here behaves as if there were no cache, and leases use the shared stack.
 
 use alloc::sync::{Arc, Weak};
 use alloc::vec::Vec;
@@ -11,7 +11,7 @@ use core::{iter, mem};
 use super::front;
 use super::shared::{Idle, SharedStack};
 
-/// How many idle objects a thread keeps for one lender, the one at the front included.
+/// How many idle objects a thread keeps for one lender, including the one in `front`.
 const CACHE_SIZE: usize = 8;
 
 std::thread_local! {
@@ -19,14 +19,14 @@ std::thread_local! {
 }
 
 struct Cache {
-    /// Its serial.
+    /// The lender's serial.
     lender: usize,
     shared: Weak<SharedStack>,
     objects: Vec<Idle>,
     limit: usize,
 }
 
-/// Hands the objects on, so that short-lived threads waste none.
+/// Moves the objects to the shared stack, so that they are not lost when a short-lived thread ends.
 impl Drop for Cache {
     fn drop(&mut self) {
         let newest = front::close(self.lender);
@@ -36,7 +36,8 @@ impl Drop for Cache {
     }
 }
 
-/// Open addressing with linear probing, so that its size follows the lenders that this thread uses.
+/// A hash table of one thread's caches, keyed by lender. It uses open addressing with linear
+/// probing, so its size depends only on how many lenders this thread uses.
 ///
 /// Invariant: the table's length is zero or a power of two, and at most half of it is used.
 struct Caches {
@@ -45,7 +46,8 @@ struct Caches {
 }
 
 impl Caches {
-    /// The lender's place, or the empty one that would be. It is `None` only in an empty table.
+    /// The lender's entry, or the empty entry where it would go. Returns `None` only if the table's
+    /// length is zero.
     #[inline(always)]
     fn entry_of(&mut self, lender: usize) -> Option<&mut Option<Cache>> {
         let mask = self.table.len().wrapping_sub(1);
@@ -56,7 +58,8 @@ impl Caches {
         self.table.get_mut(index)
     }
 
-    /// Adds a lender's first cache. Returns any that made way, to be dropped after the borrow.
+    /// Adds a cache for a lender that has none. Returns any caches that were removed to make room.
+    /// The caller must drop them after its borrow ends, since that runs user code.
     fn insert(&mut self, cache: Cache) -> Vec<Cache> {
         let gone = if (self.used + 1) * 2 > self.table.len() { self.grow() } else { Vec::new() };
         let entry = self.entry_of(cache.lender).expect("the table has just grown if it was empty");
@@ -65,7 +68,8 @@ impl Caches {
         gone
     }
 
-    /// Makes room for as many caches again, and returns those whose lenders are gone.
+    /// Rebuilds the table with room for twice the caches that are still needed. Removes and returns
+    /// the caches whose lenders have been dropped.
     fn grow(&mut self) -> Vec<Cache> {
         let caches = mem::take(&mut self.table).into_iter().flatten();
         let (kept, gone): (Vec<_>, _) = caches.partition(|cache| cache.shared.strong_count() > 0);
@@ -90,7 +94,7 @@ pub(super) fn take(lender: usize) -> Option<Idle> {
     with_cache(lender, |cache| cache.objects.pop())?
 }
 
-/// Keeps the object behind the front, or returns it if this thread has no room or no cache.
+/// Stores the object in this thread's cache. Returns the object if the cache is full or missing.
 #[inline]
 pub(super) fn put(lender: usize, object: Idle) -> Option<Idle> {
     let mut object = Some(object);
@@ -102,7 +106,7 @@ pub(super) fn put(lender: usize, object: Idle) -> Option<Idle> {
     object
 }
 
-/// How many objects this thread keeps, the one at the front included.
+/// How many objects this thread keeps for the lender, including the one in `front`.
 pub(super) fn len(lender: usize) -> usize {
     let newest = front::exchange(lender, None);
     let at_front = usize::from(newest.is_some());
@@ -110,19 +114,19 @@ pub(super) fn len(lender: usize) -> usize {
     at_front + with_cache(lender, |cache| cache.objects.len()).unwrap_or(0)
 }
 
-/// Takes all that this thread keeps.
+/// Takes all the objects that this thread keeps for the lender.
 pub(super) fn take_all(lender: usize) -> impl Iterator<Item = Idle> {
     let objects = with_cache(lender, |cache| cache.objects.drain(..).collect::<Vec<_>>());
     objects.into_iter().flatten().chain(front::exchange(lender, None))
 }
 
-/// Drops what this thread keeps for a lender that is gone, and frees its place at the front.
+/// Drops the objects that this thread keeps for a lender that is gone, and frees its `front` entry.
 pub(super) fn close(lender: usize) {
     let newest = front::close(lender);
     drop((with_cache(lender, |cache| mem::take(&mut cache.objects)), newest));
 }
 
-/// Gives this thread a cache if it has none. Returns whether it did.
+/// Gives this thread a cache for the lender if it has none. Returns whether a cache was created.
 #[inline]
 pub(super) fn open(lender: usize, shared: &Arc<SharedStack>) -> bool {
     with_cache(lender, |_| ()).is_none() && open_new(lender, shared)
@@ -137,7 +141,7 @@ fn open_new(lender: usize, shared: &Arc<SharedStack>) -> bool {
         objects: Vec::with_capacity(size),
         limit: 0,
     };
-    // The caches that make way give up their fronts as they drop.
+    // Dropping the removed caches closes their `front` entries, so this lender may then get one.
     drop(CACHES.try_with(|caches| caches.borrow_mut().insert(cache)));
     with_cache(lender, |cache| cache.limit = size - usize::from(size > 0 && front::open(lender)))
         .is_some()

@@ -1,4 +1,4 @@
-//! Reaching live objects.
+//! Looking up live objects, iterating over them and counting them.
 
 use core::ops::{Index, IndexMut};
 
@@ -37,7 +37,7 @@ impl<T> Pool<T> {
         }
     }
 
-    /// Several objects at once, if all are live and no handle is repeated.
+    /// Borrows several objects at once. Returns `None` if any is not live or a handle is repeated.
     ///
     /// ```
     /// # use pool_core::{Pool, Poolable};
@@ -62,7 +62,8 @@ impl<T> Pool<T> {
         get_disjoint_mut(&mut self.raw.objects.cells, positions)
     }
 
-    /// Visits each pair of live objects once, the earlier in a walk first. O(n²).
+    /// Visits each pair of live objects once. The first of the pair is the one that comes earlier
+    /// in iteration order. O(n²).
     ///
     /// ```
     /// # use pool_core::{Pool, Poolable};
@@ -102,7 +103,7 @@ impl<T> Pool<T> {
         self.raw.ledger.slots.position(handle.cast()).is_some()
     }
 
-    /// Like [`contains`](Self::contains), with the reason.
+    /// Like [`contains`](Self::contains), but says why the object is not live.
     ///
     /// # Errors
     ///
@@ -133,8 +134,10 @@ impl<T> Pool<T> {
         self.len() == 0
     }
 
-    /// The live objects with their handles: in the order of [`as_slice`](Self::as_slice), or
-    /// `in_place` in slot order. A walk takes O(live), or O(live + slots / 64).
+    /// Iterates over the live objects with their handles.
+    ///
+    /// A packed pool yields them in the order of [`as_slice`](Self::as_slice), in O(live). An
+    /// `in_place` pool yields them in slot order, in O(live + slots / 64).
     #[inline]
     pub fn iter(&self) -> Iter<'_, T> {
         let RawPool { ledger, objects, .. } = &self.raw;

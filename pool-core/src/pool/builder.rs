@@ -1,4 +1,4 @@
-//! Setting a pool up.
+//! `PoolBuilder`, which collects a pool's settings and hooks and then builds it.
 
 use core::fmt;
 use core::time::Duration;
@@ -13,9 +13,10 @@ use crate::object::poolable::Poolable;
 use crate::object::survey::{check_defaults, require_honoured_defaults};
 use crate::settings::{Settings, WhenFull};
 
-/// Sets up a [`Pool`]. It starts from the type's `#[pool(..)]`, and each call overrides that.
+/// Sets up a [`Pool`]. The builder starts with the settings in the type's `#[pool(..)]`, and each
+/// call overrides one.
 ///
-/// To drop the type's `lifetime`, call [`Pool::set_lifetime`] with `None` afterwards.
+/// To remove the type's `lifetime`, call [`Pool::set_lifetime`] with `None` on the built pool.
 ///
 /// ```
 /// # use pool_core::{Pool, Poolable, WhenFull};
@@ -30,7 +31,8 @@ use crate::settings::{Settings, WhenFull};
 #[must_use = "a builder does nothing until `build` is called"]
 pub struct PoolBuilder<T> {
     settings: Settings,
-    /// A `prewarm` set here must fit the limits; the type's own is clamped to them.
+    /// Whether `prewarm` still comes from the type. If so, `build` clamps it to the limits. A
+    /// `prewarm` that was set on the builder is an error if it exceeds them.
     prewarm_is_inherited: bool,
     recipe: Recipe<T>,
 }
@@ -53,8 +55,9 @@ impl<T: Poolable> PoolBuilder<T> {
 
     /// How many idle objects are kept. A release beyond that drops the object.
     ///
-    /// In a pool with prefabs it drops an idle one of another prefab instead, or a plain one if
-    /// there is a factory: of the kind that was released longest ago.
+    /// A pool with prefabs drops an idle object of another kind instead. That is an object of
+    /// another prefab or, if the pool has a factory, a plain one (made from no prefab). The pool
+    /// picks the kind whose last release was longest ago.
     pub fn max_idle(mut self, objects: usize) -> Self {
         self.settings.max_idle = Some(objects);
         self
@@ -78,38 +81,42 @@ impl<T: Poolable> PoolBuilder<T> {
         self
     }
 
-    /// Makes a registry's `tick` and `release_all` pass this pool by.
+    /// Makes a registry's `tick` and `release_all` skip this pool.
     pub fn manual(mut self) -> Self {
         self.settings.manual = true;
         self
     }
 
-    /// Makes each released object wait, unreset, for [`Pool::drain_released`]. Those that wait do not
-    /// count toward `max_live`, so `prewarm` may be above it.
+    /// Makes each released object wait for [`Pool::drain_released`] before it is reset. Waiting
+    /// objects do not count toward `max_live`, so `prewarm` may be higher than `max_live`.
     pub fn watched(mut self) -> Self {
         self.settings.watched = true;
         self
     }
 
-    /// Fixes the tag in the pool's handles, for peers that must agree on their bits.
+    /// Sets the tag in the pool's handles to a fixed value. Use it when network peers must agree on
+    /// the bits of their handles.
     pub fn tag(mut self, tag: u8) -> Self {
         self.settings.tag = Some(tag);
         self
     }
 
-    /// Runs `hook` at every spawn: after the initialiser, the type's hook and any added earlier.
+    /// Runs `hook` at every spawn. It runs after the initialiser, the type's own hook, and any
+    /// hooks that were added earlier.
     pub fn on_spawn(mut self, hook: impl FnMut(&mut T) + Send + Sync + 'static) -> Self {
         self.recipe.on_spawn.add(hook);
         self
     }
 
-    /// Runs `hook` at every release: after the type's hook and any added earlier, before the reset.
+    /// Runs `hook` at every release, before the reset. It runs after the type's own hook and any
+    /// hooks that were added earlier.
     pub fn on_release(mut self, hook: impl FnMut(&mut T) + Send + Sync + 'static) -> Self {
         self.recipe.on_release.add(hook);
         self
     }
 
-    /// Leaves all prewarming, that of prefabs too, to a registry's `prewarm` and `prewarm_some`.
+    /// Puts off all prewarming, including that of prefabs, until a registry's `prewarm` or
+    /// `prewarm_some` is called.
     pub fn lazy(mut self) -> Self {
         self.settings.lazy = true;
         self
@@ -133,14 +140,16 @@ impl<T: Poolable> PoolBuilder<T> {
         Ok(self.assemble())
     }
 
-    /// Gives it a holder's `tag`, unless the type fixes one.
+    /// Applies the host's settings: whether the pool is lazy, and the host's `tag` unless the type
+    /// has its own.
     pub(crate) fn for_holder(mut self, tag: Option<u8>, is_lazy: bool) -> Self {
         self.settings.lazy = is_lazy;
         self.settings.tag = self.settings.tag.or(tag);
         self
     }
 
-    /// Like [`Self::build`], for the type's own settings, which the compiler has checked already.
+    /// Like [`Self::build`], but does not check the settings. They are the type's own, so the
+    /// compiler has checked them already. Panics if the type has a `Default` that would be ignored.
     #[track_caller]
     pub(crate) fn build_or_panic(self) -> Pool<T> {
         require_honoured_defaults(T::__SURVEYOR);

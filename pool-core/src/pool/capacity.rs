@@ -1,4 +1,4 @@
-//! Building and dropping idle objects.
+//! Managing a pool's memory: reserving it, building idle objects, and trimming them.
 
 use super::Pool;
 use super::prefab::source::Source;
@@ -14,8 +14,10 @@ impl<T: Poolable> Pool<T> {
         self.erased_mut().prewarm_to(objects);
     }
 
-    /// Makes room for `objects` more, within `max_live` unless the pool is watched, and if memory
-    /// allows. It builds none.
+    /// Reserves memory for `objects` more objects, but builds none.
+    ///
+    /// It reserves nothing beyond `max_live`, unless the pool is watched. Running out of memory is
+    /// not reported.
     pub fn reserve(&mut self, objects: usize) {
         let usable = self.raw.settings.stock_limit().saturating_sub(self.raw.stock.len());
         let _ = self.erased_mut().make_room(objects.min(usable));
@@ -29,22 +31,24 @@ impl<T: Poolable> Pool<T> {
         }
     }
 
-    /// Drops idle objects until at most `idle` are left, and frees their memory. Plain objects go
-    /// first, then those of each prefab in the order added. Dead handles stay dead.
+    /// Drops idle objects until at most `idle` are left, and frees their memory. Plain objects
+    /// (made from no prefab) go first, then each prefab's, in the order the prefabs were added.
+    /// Dead handles stay dead.
     pub fn trim_to(&mut self, idle: usize) {
         self.erased_mut().trim_to(idle);
     }
 
-    /// Drops idle objects down to the pool's `prewarm`, and each prefab's down to its own, and
-    /// frees their memory.
+    /// Drops spare idle objects and frees their memory. The pool keeps as many as its `prewarm`,
+    /// and each prefab keeps as many as its own `prewarm`.
     pub fn trim(&mut self) {
         self.erased_mut().trim();
     }
 
-    /// Drops the idle objects that were not needed since the last call, down to `prewarm` as
-    /// [`trim`](Self::trim) does. O(prefabs + dropped), and O(objects) if it frees memory.
+    /// Drops the idle objects that have not been needed since the last call. Like
+    /// [`trim`](Self::trim), it stops at `prewarm`. O(prefabs + dropped), or O(objects) if it frees
+    /// memory.
     ///
-    /// Call it every so often, and the pool follows its recent peak.
+    /// Call it periodically to make the pool's size follow its recent peak.
     ///
     /// ```
     /// # use pool_core::{Pool, Poolable};
@@ -62,12 +66,15 @@ impl<T: Poolable> Pool<T> {
         self.erased_mut().trim_unused();
     }
 
-    /// Forgets the free slots above the last one in use, and frees their memory. O(slots).
+    /// Removes the free slots above the last one in use, and frees their memory. O(slots).
     ///
-    /// After this and a [`trim`](Self::trim), the pool, its snapshots and its saves are as small as if
-    /// a spike had never been. Dead handles stay dead, since new slots start at a later generation.
-    /// That changes the handles to come, so peers must call it in the same frame. It is not for a pool
-    /// that [`insert_at`](Self::insert_at) fills, since that refuses an earlier generation in a new slot.
+    /// Together with [`trim`](Self::trim), this undoes a spike: the pool, its snapshots and its
+    /// saves become as small as if the spike had never happened.
+    ///
+    /// Dead handles stay dead, because new slots start at a later generation. That changes which
+    /// handles later spawns get, so network peers must all call this in the same frame. Do not call
+    /// it on a pool that you fill with [`insert_at`](Self::insert_at), which would then refuse
+    /// handles of an earlier generation in a new slot.
     ///
     /// ```
     /// # use pool_core::{Pool, Poolable};

@@ -18,24 +18,28 @@ pub struct Iter<'a, T>(InLayout<'a, T, slice::Iter<'a, T>>);
 #[must_use = "iterators are lazy"]
 pub struct IterMut<'a, T>(InLayout<'a, T, slice::IterMut<'a, T>>);
 
-/// The layout never changes, so the compiler makes a loop of its own for each.
+/// The iterator for each of the two layouts. The variant never changes during iteration, so the
+/// compiler can generate a separate loop for each.
 #[derive(Debug)]
 enum InLayout<'a, T, Cells> {
     Packed(Zip<slice::Iter<'a, Handle<T>>, Cells>),
     InPlace(LiveSlots<'a>, Cells),
 }
 
-/// The live slots of an `in_place` pool, beside an iterator over all its cells.
+/// A cursor over the live slots of an `in_place` pool. It advances together with an iterator over
+/// all the cells, and tells that iterator how many to skip.
 #[derive(Clone, Copy, Debug)]
 struct LiveSlots<'a> {
     words: &'a [Word],
     handles: &'a [Handle<()>],
     /// The slot of the cell that comes next.
     front: usize,
-    /// The first slot of the word that is being walked, and its live bits that are left.
+    /// The first slot of the current word of the bitmap. `bits` holds that word's remaining live
+    /// bits.
     base: usize,
     bits: u64,
-    /// How many cells from `front` on are live, and no longer in `bits`.
+    /// How many live cells, starting at `front`, are left in the current run. Their bits have
+    /// already been cleared from `bits`.
     run: usize,
     left: usize,
 }
@@ -49,14 +53,16 @@ impl<'a> LiveSlots<'a> {
         Self { words, handles, front, base: front / WORD * WORD, bits, run: 0, left: slots.live() }
     }
 
-    /// Finds the next run of live slots, and returns how many cells come before it.
+    /// Finds the next run of consecutive live slots, and returns how many cells to skip to reach
+    /// it.
     #[inline]
     fn start_run(&mut self) -> Option<usize> {
         while self.bits == 0 {
             self.base += WORD;
             self.bits = self.words.get(self.base / WORD)?.live();
         }
-        // The carry runs through the lowest run of ones.
+        // Adding the lowest set bit carries through the lowest run of ones. That clears the run,
+        // and sets the bit just above it.
         let carried = self.bits.wrapping_add(self.bits & self.bits.wrapping_neg());
         let (start, end) = (self.bits.trailing_zeros() as usize, carried.trailing_zeros() as usize);
         (self.bits, self.run) = (self.bits & carried, end - start);
@@ -64,14 +70,15 @@ impl<'a> LiveSlots<'a> {
         Some(self.front - passed)
     }
 
-    /// The next handle of the run.
+    /// Advances by one slot within the current run, and returns that slot's handle.
     #[inline]
     fn step(&mut self) -> Handle<()> {
         (self.run, self.front, self.left) = (self.run - 1, self.front + 1, self.left - 1);
         self.handle(self.front - 1)
     }
 
-    /// The last handle, and how many of the `cells` that are left come after its own.
+    /// Returns the last live handle, and how many of the remaining `cells` to skip from the back to
+    /// reach its object.
     fn next_back(&mut self, cells: usize) -> Option<(Handle<()>, usize)> {
         self.left = self.left.checked_sub(1)?;
         let end = self.front + cells;
@@ -79,7 +86,8 @@ impl<'a> LiveSlots<'a> {
         Some((self.handle(slot), end - 1 - slot))
     }
 
-    /// It cannot panic, so it costs nothing where the handle is not used.
+    /// The handle in `slot`. This cannot panic, so the compiler can remove the load when the caller
+    /// ignores the handle.
     #[inline]
     fn handle(&self, slot: usize) -> Handle<()> {
         self.handles.get(slot).copied().unwrap_or_default()
@@ -89,7 +97,9 @@ impl<'a> LiveSlots<'a> {
 macro_rules! pool_iterator {
     ($name:ident, $method:ident $(, $mut:tt)?) => {
         impl<'a, T> $name<'a, T> {
-            /// Over the `cells` that begin at position `start`. Its length is right only if they are all.
+            /// Iterates over the live objects in `cells`, whose first element is at position
+            /// `start`. The iterator's length is only correct if `cells` holds all of the pool's
+            /// cells.
             #[inline]
             pub(super) fn starting_at(start: usize, slots: &'a Slots, handles: &'a [Handle<T>], cells: &'a $($mut)? [T]) -> Self {
                 Self(if slots.is_in_place() {

@@ -1,4 +1,15 @@
-//! [`Pool`], which joins a ledger to a stock and runs the user's code.
+//! [`Pool`] and its constructors. Its other methods are in the files beside this one, by topic.
+//!
+//! A pool has a *ledger*, which records who is live, and a *stock*, which records what each stored
+//! object is for. `Pool` joins the two and runs the user's code. These files share some terms:
+//!
+//! - A *life* is one use of an object, from its spawn to its release. A handle names one life.
+//! - A *slot* is the index in a handle. Each slot has at most one life at a time.
+//! - A *cell* is an element of the `Vec` that holds all the objects. A live object's *position* is
+//!   the index of its cell.
+//! - An object is *live* (in use), *idle* (ready for reuse) or *waiting* (released from a watched
+//!   pool, but not drained yet).
+//! - A *plain* object is one that was made from no prefab.
 
 mod access;
 pub(crate) mod builder;
@@ -35,7 +46,7 @@ use crate::handle::name::ShortName;
 use crate::object::poolable::Poolable;
 use crate::object::reset::Fresh;
 
-/// Objects of one type, reused with their buffers, and named by
+/// A pool of objects of one type, which are reused with their buffers and named by
 /// [`Handle`](crate::Handle)s.
 ///
 /// ```
@@ -61,23 +72,25 @@ use crate::object::reset::Fresh;
 ///
 /// # Costs
 ///
-/// Spawning, releasing and looking up are O(1), and a warm pool does them without allocating. A pool
-/// holds up to 2²⁴ − 1 live objects.
+/// Spawning, releasing and looking up are O(1), and a warm pool does them without allocating. A
+/// pool holds up to 2²⁴ − 1 live objects.
 ///
 /// # Layouts
 ///
-/// A pool is *packed* into one slice: a release moves the last live object into the gap, so it
-/// changes the order of iteration.
+/// By default a pool is *packed*: its live objects form one slice. A release moves the last live
+/// object into the gap, so it changes the order of iteration.
 ///
-/// If the type is `#[pool(in_place)]`, a spawn takes the lowest free slot, the object stays there for
-/// its life, and every walk goes in slot order. There are no slices and no sorts. A gap whose object
-/// has left the pool holds a [`Fresh`] filler, which no count includes.
+/// If the type is `#[pool(in_place)]`, a spawn takes the lowest free slot, and the object stays
+/// there until it is released. Iteration is always in slot order, and the pool cannot be sliced or
+/// sorted. When an object is taken out of the pool altogether, a [`Fresh`] filler takes up the gap.
+/// Fillers are not included in any count.
 ///
 /// # Panics in your code
 ///
 /// If a reset, hook, factory, initialiser or `Drop` panics, the pool stays usable and its counts
-/// stay true. An object caught half-initialised or half-reset is dropped. A call over many objects
-/// stops there, and the object that a visitor panicked on stays live.
+/// stay correct. An object that was left half-initialised or half-reset is dropped. A call that
+/// handles many objects stops at the panic. If it was your visitor that panicked, the object being
+/// visited stays live.
 ///
 /// Dropping a pool drops its objects and runs no hooks.
 pub struct Pool<T> {
@@ -85,7 +98,7 @@ pub struct Pool<T> {
 }
 
 impl<T: Poolable> Pool<T> {
-    /// A prewarmed pool, with the settings in the type's `#[pool(..)]`.
+    /// Creates a prewarmed pool with the settings in the type's `#[pool(..)]`.
     ///
     /// # Panics
     ///
@@ -99,7 +112,7 @@ impl<T: Poolable> Pool<T> {
         Self::builder().build_or_panic()
     }
 
-    /// Starts a pool whose settings override the type's.
+    /// Returns a builder, for a pool whose settings override the type's.
     pub fn builder() -> PoolBuilder<T>
     where
         T: Fresh,
@@ -107,9 +120,10 @@ impl<T: Poolable> Pool<T> {
         PoolBuilder::new(Factory::Fresh(T::fresh))
     }
 
-    /// Starts a pool whose objects come from `factory`.
+    /// Returns a builder for a pool whose objects come from `factory`.
     ///
-    /// Each is reset before its first use, so only its `keep` fields and its capacity survive.
+    /// Each object is reset before its first use, so only its `keep` fields and its capacity
+    /// survive.
     ///
     /// ```
     /// # use pool_core::{Pool, Poolable};
@@ -133,8 +147,8 @@ impl<T: Poolable> Pool<T> {
         PoolBuilder::new(Factory::Custom(Box::new(factory)))
     }
 
-    /// Starts a pool that is stocked by [`add_idle`](Self::add_idle) or by prefabs: for objects
-    /// whose creation borrows, can fail, or is not `Send`.
+    /// Returns a builder for a pool that gets its objects only from [`add_idle`](Self::add_idle) or
+    /// from prefabs. Use it when creating an object needs a borrow, can fail, or is not `Send`.
     pub fn without_factory() -> PoolBuilder<T> {
         PoolBuilder::new(Factory::None)
     }
@@ -157,7 +171,7 @@ impl<T: Poolable + Fresh> Default for Pool<T> {
     }
 }
 
-/// Shows the counts and settings, and asks nothing of `T`. To see the objects, show those that
+/// Shows the counts and settings, so `T` need not be `Debug`. To see the objects, print what
 /// [`values`](Pool::values) yields.
 impl<T> fmt::Debug for Pool<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -1,4 +1,4 @@
-//! The calls that need a packed pool: slices, and reordering the live objects.
+//! Slices of the live objects, sorting, and `retain_ordered`. Slices and sorts need a packed pool.
 
 use core::cmp::{Ordering, Reverse};
 
@@ -42,10 +42,11 @@ const fn require_packed<T: Poolable>(call: &str, instead: &str) {
 
 /// # Slices and order
 ///
-/// The slices and the sorts need a packed pool. For an `in_place` type they fail the build. That
-/// happens when code is generated, so `cargo check` does not report it.
+/// Slices and sorts need a packed pool, so calling one for an `in_place` type fails the build. The
+/// error arises during code generation, so `cargo check` does not report it.
 impl<T: Poolable> Pool<T> {
-    /// The live objects, packed. A spawn appends; a release moves the last object into the gap.
+    /// The live objects as a slice. A spawn appends to it, and a release moves the last object into
+    /// the gap.
     #[inline]
     #[must_use]
     pub fn as_slice(&self) -> &[T] {
@@ -53,10 +54,11 @@ impl<T: Poolable> Pool<T> {
         &self.raw.objects.cells[..self.len()]
     }
 
-    /// The live objects, packed: for tight loops, SIMD and `rayon`.
+    /// The live objects as a mutable slice, for tight loops, SIMD and `rayon`.
     ///
-    /// Handles, timers and prefab ids belong to positions, so swapping or sorting this slice gives
-    /// them to other objects. To reorder a pool, use [`sort_by_key`](Self::sort_by_key).
+    /// Handles, timers and prefab ids are tied to positions in this slice. If you swap or sort its
+    /// elements, they end up attached to other objects. To reorder a pool, use
+    /// [`sort_by_key`](Self::sort_by_key).
     #[inline]
     #[must_use]
     pub fn as_mut_slice(&mut self) -> &mut [T] {
@@ -82,7 +84,8 @@ impl<T: Poolable> Pool<T> {
         self.sort(|a, b| key(a).cmp(&key(b)));
     }
 
-    /// Like [`sort_by_key`](Self::sort_by_key), with a comparison: for a key that is not `Ord`.
+    /// Like [`sort_by_key`](Self::sort_by_key), but takes a comparison function. Use it for a key
+    /// that is not `Ord`.
     ///
     /// ```
     /// # use pool_core::{Pool, Poolable};
@@ -116,8 +119,9 @@ impl<T: Poolable> Pool<T> {
 
     /// Lets `shuffle` reorder the live handles, and then brings the objects into that order.
     ///
-    /// Only the handles move while user code runs. The slots still say where each one was, which finds
-    /// its object, and undoes the shuffle after a panic.
+    /// Only the handles move while user code runs. The slots still record each handle's old
+    /// position, which is how `shuffle` finds the handle's object and how the old order is restored
+    /// after a panic.
     fn reorder(&mut self, shuffle: impl FnOnce(&mut [Handle<T>], &mut [T], &Slots)) {
         let (slots, objects) = (&mut self.raw.ledger.slots, &mut self.raw.objects);
         let (handles, cells) = (&mut objects.handles[..slots.live()], &mut objects.cells);
@@ -134,10 +138,12 @@ impl<T: Poolable> Pool<T> {
         self.raw.objects.cells.swap(a, b);
     }
 
-    /// Like [`retain`](Self::retain), but it visits in the order of [`iter`](Self::iter), and those
-    /// that stay keep their order. O(n + released · log released), and it does not allocate.
+    /// Like [`retain`](Self::retain), but visits the objects in the order of [`iter`](Self::iter),
+    /// and the ones that stay keep their order. O(n + released · log released), and it does not
+    /// allocate.
     ///
-    /// It releases in that order too, once it has visited them all. So if `keep` panics, none is.
+    /// The rejected objects are released in that order too, but only after all objects have been
+    /// visited. So if `keep` panics, nothing is released.
     pub fn retain_ordered(&mut self, mut keep: impl FnMut(Handle<T>, &mut T) -> bool) {
         if T::__IN_PLACE {
             return self.retain_ordered_in_place(keep);

@@ -1,4 +1,4 @@
-//! Walking the live objects on several threads.
+//! Iterating over the live objects on several threads.
 
 use rayon::iter::Either;
 use rayon::prelude::*;
@@ -11,7 +11,8 @@ use crate::handle::Handle;
 
 /// # In parallel
 ///
-/// These need the `rayon` feature. An `in_place` pool is shared out 64 slots at a time.
+/// These methods need the `rayon` feature. An `in_place` pool is split among the threads in chunks
+/// of 64 slots.
 impl<T> Pool<T> {
     /// Like [`iter`](Self::iter), on `rayon`'s threads.
     pub fn par_iter(&self) -> impl ParallelIterator<Item = (Handle<T>, &T)>

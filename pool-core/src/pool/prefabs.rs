@@ -1,4 +1,4 @@
-//! Adding, changing and spawning from prefabs.
+//! Adding, replacing, removing and finding prefabs, and spawning from them.
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
@@ -33,11 +33,12 @@ impl<T: Poolable> Pool<T> {
     ///
     /// # Errors
     ///
-    /// The pool is unchanged if:
+    /// Returns an error, and leaves the pool unchanged, if:
     ///
     /// - the name is taken;
     /// - the template lists children in an `owns` field;
-    /// - its `prewarm` is above its own or the pool's `max_live`, in a pool that is not watched;
+    /// - the prefab's `prewarm` is above its own `max_live` or the pool's, and the pool is not
+    ///   watched;
     /// - the pool and its prefabs together would prewarm more than `max_idle`.
     pub fn add_prefab(&mut self, prefab: Prefab<T>) -> Result<PrefabId<T>, ConfigError>
     where
@@ -50,7 +51,8 @@ impl<T: Poolable> Pool<T> {
         if self.raw.catalogue.is_removed(index) {
             self.set_prefab(index, prefab);
         } else {
-            // The name is that of a prefab that has left the files, which the code now takes over.
+            // The name belongs to a prefab that is no longer in the prefab files. The new prefab
+            // takes over its entry.
             self.replace_prefabs(Vec::from([(index, prefab)]));
             self.raw.catalogue.entry_mut(index).is_from_file = false;
         }
@@ -58,17 +60,19 @@ impl<T: Poolable> Pool<T> {
         Ok(self.raw.catalogue.id(index).expect("it has just been set"))
     }
 
-    /// Gives a prefab a new template and settings. Its id stays good, and so does its name, unless the
-    /// new one has another. O(live + prefabs), and its objects.
+    /// Gives a prefab a new template and settings. Its id stays valid. It keeps its name too,
+    /// unless the new prefab has a different one. O(live + prefabs), plus the cost of dropping and
+    /// building the prefab's objects.
     ///
-    /// Later spawns have the new values, and live objects keep theirs, even above a lower `max_live`.
-    /// If the type has `keep` fields, the old template's objects are dropped instead of reused. A prefab
-    /// from a file has no children until that is loaded again.
+    /// Later spawns get the new values. Live objects keep their old values, and stay live even if
+    /// they exceed a lower `max_live`. If the type has `keep` or `transient` fields, objects made
+    /// from the old template are dropped instead of reused. If the prefab came from a file, it has
+    /// no children until the file is loaded again.
     ///
     /// # Errors
     ///
-    /// If the id is not one of this pool's, and as [`add_prefab`](Self::add_prefab). The pool is
-    /// unchanged.
+    /// If the id is not one of this pool's, or for the same reasons as
+    /// [`add_prefab`](Self::add_prefab). The pool is unchanged.
     pub fn replace_prefab(&mut self, id: PrefabId<T>, prefab: Prefab<T>) -> Result<(), ConfigError>
     where
         T: FromTemplate,
@@ -81,12 +85,13 @@ impl<T: Poolable> Pool<T> {
         Ok(())
     }
 
-    /// Drops a prefab's template and idle objects, and returns whether the pool had it.
-    /// O(slots + prefabs).
+    /// Removes a prefab, and drops its template and idle objects. Returns whether the pool had the
+    /// prefab. O(slots + prefabs).
     ///
-    /// Its id is refused from then on. Its objects live on as plain ones, and an earlier snapshot brings
-    /// them back as plain ones too. They are dropped when their lives end, so their `keep` fields never
-    /// reach a plain spawn. Another prefab may take the name.
+    /// The pool refuses the id from then on, and another prefab may take the name. The prefab's
+    /// live objects become plain objects, which belong to no prefab. Restoring an earlier snapshot
+    /// brings its objects back as plain ones too. All of these are dropped instead of reused once
+    /// they are released, so their `keep` fields never show up in a plain spawn.
     pub fn remove_prefab(&mut self, id: PrefabId<T>) -> bool
     where
         T: FromTemplate,
@@ -102,7 +107,8 @@ impl<T: Poolable> Pool<T> {
     where
         T: FromTemplate,
     {
-        // Any drop may panic. So the idle objects go before anything changes, and the old templates after.
+        // Any drop may panic, and a panic must not leave the change half done. So the idle objects
+        // are dropped before anything changes, and the old templates only at the end.
         let keeps_fields = T::__KEEPS || T::__HAS_TRANSIENT;
         if keeps_fields {
             for &(index, _) in &prefabs {
@@ -117,7 +123,7 @@ impl<T: Poolable> Pool<T> {
         self.erased_mut().apply_settings();
     }
 
-    /// Returns the template that the prefab had.
+    /// Sets the prefab at `index`, and returns its previous template.
     fn set_prefab(&mut self, index: usize, prefab: Prefab<Template<T>>) -> Option<Template<T>>
     where
         T: FromTemplate,
@@ -143,7 +149,8 @@ impl<T: Poolable> Pool<T> {
         self.raw.catalogue.name(self.raw.catalogue.index_of(prefab)?)
     }
 
-    /// The prefab that the object was spawned from, or `None` if it is plain or not live. O(1).
+    /// The prefab that the object was spawned from. Returns `None` if the object came from no
+    /// prefab or is not live. O(1).
     #[must_use]
     pub fn prefab_of(&self, handle: Handle<T>) -> Option<PrefabId<T>> {
         let index = self
@@ -160,7 +167,7 @@ impl<T: Poolable> Pool<T> {
     ///
     /// # Panics
     ///
-    /// Where [`try_spawn_from`](Self::try_spawn_from) fails.
+    /// If [`try_spawn_from`](Self::try_spawn_from) would return an error.
     #[track_caller]
     pub fn spawn_from(&mut self, prefab: PrefabId<T>, init: impl FnOnce(&mut T)) -> Handle<T> {
         match self.try_spawn_from(prefab, init) {
@@ -175,9 +182,9 @@ impl<T: Poolable> Pool<T> {
     ///
     /// # Errors
     ///
-    /// If the prefab is not this pool's, has children (which only a registry can spawn) or is at
-    /// its own `max_live`, or if the pool is at `max_live` and does not recycle. Then `init` does
-    /// not run, and nothing is evicted.
+    /// If the prefab is not this pool's, has children (which only a registry can spawn), or is at
+    /// its own `max_live`. Also if the pool is at `max_live` and does not recycle. In each case
+    /// `init` does not run, and nothing is evicted.
     #[track_caller]
     pub fn try_spawn_from(
         &mut self,
@@ -193,8 +200,10 @@ impl<T: Poolable> Pool<T> {
         )
     }
 
-    /// Spawns one member of a family, and takes `init` for it. If its children have to come first, it
-    /// lists them instead, and returns `None`.
+    /// Spawns one object of a family (a prefab and its children), and takes `init` to set it up.
+    ///
+    /// Children must be spawned before their parent. If that has not happened yet, this pushes them
+    /// on `stack` and returns `None`, leaving `init` for the next call.
     #[inline]
     pub(crate) fn spawn_member(
         &mut self,

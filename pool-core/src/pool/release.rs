@@ -1,4 +1,5 @@
-//! Ending lives.
+//! Releasing objects, taking them out of the pool (`detach`, `drain`, `into_iter`), and handing
+//! over the children that they leave behind.
 
 use core::iter::FusedIterator;
 use core::ops::Range;
@@ -11,13 +12,14 @@ use crate::object::poolable::Poolable;
 
 /// # Releasing
 ///
-/// However a life ends (these calls, `retain`, `update`, a timer or recycling), its timer is
-/// cancelled, `on_release` runs once, its children become orphans, and the object is reset: at once,
-/// or in a watched pool by [`drain_released`](Self::drain_released). Only `detach` differs.
+/// An object can be released by these methods, `retain`, `update`, a timer or recycling. In every
+/// case its timer is cancelled, `on_release` runs once, its children become orphans, and the object
+/// is reset. The reset happens at once, except that a watched pool leaves it to
+/// [`drain_released`](Self::drain_released). Only `detach` works differently.
 impl<T: Poolable> Pool<T> {
-    /// Ends the object's life. O(1).
+    /// Releases the object, so that the pool can reuse it. O(1).
     ///
-    /// Returns `false`, and changes nothing, if it was not live.
+    /// Returns `false`, and changes nothing, if the object was not live.
     #[doc(alias = "remove", alias = "try_remove")]
     #[inline(always)]
     pub fn release(&mut self, handle: Handle<T>) -> bool {
@@ -31,13 +33,15 @@ impl<T: Poolable> Pool<T> {
         true
     }
 
-    /// Releases every live object: from the last to the first, or `in_place` in slot order. O(n).
+    /// Releases every live object. A packed pool goes from last to first, and an `in_place` pool
+    /// goes in slot order. O(n).
     #[doc(alias = "clear")]
     pub fn release_all(&mut self) {
         self.release_all_with(|_, _| {});
     }
 
-    /// Like [`release_all`](Self::release_all), but `visit` sees each object just before it goes.
+    /// Like [`release_all`](Self::release_all), but calls `visit` on each object just before
+    /// releasing it.
     pub fn release_all_with(&mut self, mut visit: impl FnMut(Handle<T>, &mut T)) {
         if T::__IN_PLACE {
             return self.retain_in_place(Cause::Cleared, |handle, object| {
@@ -52,8 +56,9 @@ impl<T: Poolable> Pool<T> {
         }
     }
 
-    /// Takes the object out of the pool as it is, with no hook and no reset, and leaves its children
-    /// alone. It counts as released and dropped. Returns `None` if it was not live.
+    /// Takes the object out of the pool as it is. No hook runs, the object is not reset, and its
+    /// children stay live. The stats count it as released and dropped. Returns `None` if it was not
+    /// live.
     pub fn detach(&mut self, handle: Handle<T>) -> Option<T> {
         let position = self.position(handle)?;
         Some(self.detach_at(handle, position))
@@ -67,12 +72,14 @@ impl<T: Poolable> Pool<T> {
 
 /// # Children
 impl<T: Poolable> Pool<T> {
-    /// Hands over the `#[pool(owns)]` children of the objects that have left, for you to release.
-    /// Returns how many there were. O(1) for each.
+    /// Calls `visit` on each orphan, so that you can release it. An orphan is a `#[pool(owns)]`
+    /// child of an object that has been released. Returns how many there were. O(1) for each.
     ///
-    /// It is for a pool outside any registry, where they pile up until you call it. A registry
-    /// releases them itself: see [`settle`](crate::RegistryOf::settle). They come in the order that
-    /// their owners left, and some may be dead already. If `visit` panics, the later ones stay.
+    /// Use this for a pool outside any registry, where orphans pile up until you call it. A
+    /// registry releases them itself: see [`settle`](crate::RegistryOf::settle).
+    ///
+    /// Orphans come in the order that their owners were released, and some may be dead already. If
+    /// `visit` panics, the remaining orphans stay queued.
     ///
     /// ```
     /// # use pool_core::{Pool, Poolable};
@@ -96,15 +103,15 @@ impl<T: Poolable> Pool<T> {
     }
 }
 
-//~ Taking every object out of a pool.
-
 /// # Taking objects out
 impl<T: Poolable> Pool<T> {
-    /// [Detaches](Self::detach) every live object, in the order of [`iter`](Self::iter), and yields it
-    /// with its handle. O(n), and in a packed pool O(n) for each turn from one end to the other.
+    /// [Detaches](Self::detach) every live object, in the order of [`iter`](Self::iter), and yields
+    /// it with its handle. O(n). In a packed pool, each switch between `next` and `next_back` costs
+    /// another O(n).
     ///
-    /// Dropping the iterator drops the rest. No hook runs, no child is released and nothing waits:
-    /// for that, see [`release_all`](Self::release_all) and [`drain_released`](Self::drain_released).
+    /// Dropping the iterator drops the remaining objects. No hook runs, no child is released, and
+    /// no object waits for a drain. If you need those, see [`release_all`](Self::release_all) and
+    /// [`drain_released`](Self::drain_released).
     pub fn drain(
         &mut self,
     ) -> impl ExactSizeIterator<Item = (Handle<T>, T)> + FusedIterator + DoubleEndedIterator {
@@ -112,12 +119,13 @@ impl<T: Poolable> Pool<T> {
     }
 }
 
-/// Where the objects are that have not been detached yet.
+/// Tracks the objects that `Drain` or `IntoIter` has not detached yet.
 #[derive(Debug)]
 struct Rest {
-    /// In place.
+    /// For an `in_place` pool, the slots that may still hold live objects.
     slots: Range<usize>,
-    /// A packed pool gives up its last object, since that leaves no gap.
+    /// Whether a packed pool's objects have been reversed. Objects are always detached from the
+    /// end, since that leaves no gap, so the pool is reversed to yield them from the front.
     is_reversed: bool,
 }
 
@@ -126,7 +134,7 @@ impl Rest {
         Self { slots: 0..pool.raw.ledger.slots.count(), is_reversed: false }
     }
 
-    /// The position of the first or the last of them.
+    /// The position of the first remaining object if `is_first`, or else of the last.
     fn end<T: Poolable>(&mut self, pool: &mut Pool<T>, is_first: bool) -> Option<usize> {
         let in_place = &pool.raw.ledger.slots.in_place;
         if T::__IN_PLACE && is_first {
@@ -165,7 +173,8 @@ impl<T: Poolable> Drop for Drain<'_, T> {
     }
 }
 
-/// The live objects of a pool, by value, with their handles. It drops the idle and waiting ones.
+/// An iterator that yields a pool's live objects by value, with their handles. The idle and waiting
+/// objects are dropped.
 #[derive(Debug)]
 #[must_use = "iterators are lazy"]
 pub struct IntoIter<T>(Rest, Pool<T>);
@@ -174,7 +183,7 @@ impl<T: Poolable> IntoIterator for Pool<T> {
     type Item = (Handle<T>, T);
     type IntoIter = IntoIter<T>;
 
-    /// As [`drain`](Self::drain).
+    /// Yields the same items as [`drain`](Self::drain).
     fn into_iter(self) -> IntoIter<T> {
         IntoIter(Rest::of(&self), self)
     }

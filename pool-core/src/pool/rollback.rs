@@ -1,4 +1,4 @@
-//! Taking snapshots.
+//! Taking snapshots of a pool, restoring them, and listing what a restore would change.
 
 use core::fmt;
 use core::hash::{Hash, Hasher};
@@ -18,7 +18,8 @@ use crate::util::guard::OnUnwind;
 ///
 /// See [`Snapshot`] for an example.
 impl<T: Poolable + Clone> Pool<T> {
-    /// Copies the live and waiting objects, and all that decides the pool's future. O(slots).
+    /// Copies the live and waiting objects, and all the state that decides how the pool behaves
+    /// from here on. O(slots).
     #[must_use]
     pub fn snapshot(&self) -> Snapshot<T> {
         let mut snapshot = Snapshot::of_unused_pool(self.raw.ledger.slots.tag());
@@ -26,17 +27,20 @@ impl<T: Poolable + Clone> Pool<T> {
         snapshot
     }
 
-    /// Like [`snapshot`](Self::snapshot), into the memory of an earlier one: for every frame.
+    /// Like [`snapshot`](Self::snapshot), but reuses the memory of an earlier snapshot. Use this to
+    /// take one every frame.
     ///
-    /// Once warm it does not allocate, unless your `clone_from` does, as a derived one will: see
-    /// `#[pool(rollback)]`. When fewer objects are live than before, the snapshot holds on to the
-    /// spare copies for their buffers. If your `Clone` panics, the snapshot is left empty.
+    /// Once warm it does not allocate, unless your `clone_from` does. A derived `Clone` does
+    /// allocate there: see `#[pool(rollback)]`. When fewer objects are live than before, the
+    /// snapshot keeps the spare copies so that it can reuse their buffers. If your `Clone` panics,
+    /// the snapshot is left empty.
     pub fn snapshot_into(&self, snapshot: &mut Snapshot<T>) {
         let raw = self.erased();
         let must_grow = !snapshot.has_room_for(&raw.ledger);
         self.copy_into(snapshot);
         if must_grow {
-            // Only a head start, so that the snapshot need not grow again until the pool does.
+            // Reserve extra room, so that the snapshot need not grow again until the pool does.
+            // This is only an optimisation, so a failure is ignored.
             let capacity = raw.stock.capacity;
             let _ = snapshot.reserve(capacity);
             let _ = snapshot.raw.reserve_like(&raw.ledger, capacity.min(raw.settings.live_limit()));
@@ -67,48 +71,50 @@ impl<T: Poolable + Clone> Pool<T> {
     }
 }
 
-//~ Going back to a snapshot.
-
 /// # Restoring
 impl<T: Poolable + Clone> Pool<T> {
     /// Puts the pool back as it was at the snapshot. O(slots), and once warm it does not allocate.
     ///
-    /// In a pool with the same settings and prefabs, the same calls now give the same handles,
+    /// If the pool has the same settings and prefabs, the same calls now give the same handles,
     /// order, expiries and evictions as they did then. The pool adopts the snapshot's tag, so
-    /// handles stored in objects still work, and handles from the abandoned future may resolve
-    /// again. Its [`PrefabId`](crate::PrefabId)s stay valid. The waiting objects and the orphans are
-    /// those of the snapshot. The stats go on counting, and record only the change in the number of live
-    /// objects as spawns or releases.
+    /// handles stored in objects still work. Handles that were given out after the snapshot may
+    /// resolve again, once later spawns reuse them.
     ///
-    /// No hooks run. The pool's objects are overwritten, by `clone_from` or as `#[pool(rollback)]`
-    /// says, and any that it lacks are cloned. That copies `keep` fields too, so mark one that must
-    /// be unique, such as an entity, `#[pool(transient)]`. A panic in your code leaves no object
-    /// live: restore again.
+    /// The pool's [`PrefabId`](crate::PrefabId)s stay valid. Its waiting objects and orphans are
+    /// replaced by the snapshot's. Its stats are not rolled back: the change in the number of live
+    /// objects is counted as spawns or releases.
+    ///
+    /// No hooks run. The pool's objects are overwritten, with `clone_from` or as
+    /// `#[pool(rollback)]` specifies, and any that the pool lacks are cloned. This copies `keep`
+    /// fields too. If a field must stay unique, such as an entity, mark it `#[pool(transient)]`. If
+    /// your code panics, no object is left live, and you should restore again.
     ///
     /// # Errors
     ///
-    /// Where [`can_restore`](Self::can_restore) does. Nothing changes.
+    /// If [`can_restore`](Self::can_restore) would return an error. The pool is unchanged.
     pub fn restore(&mut self, snapshot: &Snapshot<T>) -> Result<(), RestoreError> {
         self.restore_or(Mismatch::Refuse, &snapshot.raw, snapshot.objects())
     }
 
     /// Like [`restore`](Self::restore), for a save that was made under other settings.
     ///
-    /// A pool that recycles evicts what is beyond its `max_live`, oldest first and as a spawn would.
-    /// If the snapshot has no spawn order, its first objects count as the oldest. A pool that is not
-    /// watched leaves the waiting objects out.
+    /// A pool that recycles evicts the objects beyond its `max_live`, oldest first, just as a spawn
+    /// would. If the snapshot has no spawn order, its first objects count as the oldest. A pool
+    /// that is not watched leaves out the snapshot's waiting objects.
     ///
     /// # Errors
     ///
-    /// If the snapshot has too many objects for a prefab or for a pool that rejects, if a prefab is
-    /// missing, or if the pool cannot build the objects that it lacks. Nothing changes.
+    /// If the snapshot has too many objects for a prefab, or for a pool that rejects spawns when
+    /// full. Also if a prefab is missing, or if the pool cannot build the objects that it lacks.
+    /// The pool is unchanged.
     pub fn restore_lenient(&mut self, snapshot: &Snapshot<T>) -> Result<(), RestoreError> {
         self.restore_or(Mismatch::Adapt, &snapshot.raw, snapshot.objects())
     }
 
     /// Checks that [`restore`](Self::restore) would succeed.
     ///
-    /// Prefabs are matched by name, and those without one by their order among themselves.
+    /// Prefabs are matched by name. Unnamed prefabs are matched by their order among the unnamed
+    /// ones.
     ///
     /// # Errors
     ///
@@ -177,27 +183,28 @@ impl<T: Poolable + Clone> Restoring for Target<'_, T> {
     }
 }
 
-//~ Saying what a restore would do, for a screen that has to follow it.
-
-/// One life that a restore would change. See [`Pool::diff`].
+/// An object that a restore would remove or bring back. See [`Pool::diff`].
 pub enum Change<T> {
-    /// It is live now, and is not in the snapshot.
+    /// The object is live now, but not in the snapshot.
     Ends(Handle<T>),
-    /// It is live in the snapshot, and is not now.
+    /// The object is live in the snapshot, but not now.
     Returns(Handle<T>),
 }
 
 /// # Comparing with a snapshot
 impl<T> Pool<T> {
-    /// The lives that [restoring](Self::restore) the snapshot would end, and then those that it would
-    /// bring back, each in the order of a walk. O(live), and it does not allocate.
+    /// Lists the objects that [restoring](Self::restore) the snapshot would remove, and then those
+    /// that it would bring back. Each group is in iteration order. O(live), and it does not
+    /// allocate.
     ///
-    /// A restore runs no hooks, so this is how to hide and show what stands for the objects. A handle
-    /// that comes from another prefab in the snapshot, as one can after a misprediction, does both.
-    /// One that only has other values is no change.
+    /// A restore runs no hooks, so use this to hide and show whatever represents the objects, such
+    /// as sprites. After a misprediction, a handle can be live on both sides but come from
+    /// different prefabs. Such a handle is listed in both groups. An object that differs only in
+    /// its values is not listed.
     ///
-    /// For a registry, pass [`saved.pool::<T>()`](crate::RegistrySnapshot::pool) as it is. That is `None` if
-    /// the snapshot is from before the type's first use, and then every life ends.
+    /// For a registry, pass [`saved.pool::<T>()`](crate::RegistrySnapshot::pool) directly. It is
+    /// `None` if the snapshot was taken before the type's first use, and then every live object is
+    /// listed as ending.
     ///
     /// ```
     /// # use pool_core::{Change, Pool, Poolable};
@@ -226,7 +233,7 @@ impl<T> Pool<T> {
     }
 }
 
-// These are written out because a derive would ask the same of `T`.
+// The traits below are implemented by hand, because a derive would require them of `T` too.
 
 impl<T> Change<T> {
     fn parts(self) -> (&'static str, Handle<T>) {

@@ -1,4 +1,4 @@
-//! Reading a running pool's settings, and changing them.
+//! Reading and changing a running pool's settings, and tracing where its objects were spawned.
 
 use core::time::Duration;
 
@@ -44,40 +44,43 @@ impl<T: Poolable> Pool<T> {
 
     /// Changes the settings that `config` names. O(slots).
     ///
-    /// - It builds nothing: [`prewarm_to`](Self::prewarm_to) and a registry's `prewarm` do. A `prewarm`
-    ///   that `config` does not name gives way to a lower limit.
-    /// - A lower `max_live` evicts the oldest objects of a pool that recycles, and a lower `max_idle`
-    ///   drops idle ones.
-    /// - In a pool that only now starts to recycle, the first objects in a walk count as the oldest.
-    /// - A `lifetime` is for later spawns.
+    /// - No objects are built. To build them, call [`prewarm_to`](Self::prewarm_to) or a registry's
+    ///   `prewarm`. If `config` lowers a limit and does not name `prewarm`, then `prewarm` is
+    ///   lowered to fit.
+    /// - A lower `max_live` evicts the oldest objects of a pool that recycles, and a lower
+    ///   `max_idle` drops idle ones.
+    /// - If the pool did not recycle before, the first objects in iteration order count as the
+    ///   oldest.
+    /// - A new `lifetime` applies only to later spawns.
     ///
     /// # Errors
     ///
-    /// If the settings would contradict each other, if a number is beyond what a pool can hold, or if
-    /// a pool that rejects has more live objects than the new `max_live`. Nothing changes.
+    /// If the settings would contradict each other, or a number is beyond what a pool can hold.
+    /// Also if the pool rejects spawns when full and has more live objects than the new `max_live`.
+    /// The pool is unchanged.
     pub fn configure(&mut self, config: &PoolConfig) -> Result<(), ConfigError> {
         self.erased_mut().configure(config, Base::Current)
     }
 }
 
-//~ Finding the line that began a life.
-
 /// # Tracing
 ///
 /// A registry's [`leaks`](crate::RegistryOf::leaks) has an example.
 impl<T: Poolable> Pool<T> {
-    /// Starts or stops noting the line that begins each life. Stopping forgets them all.
+    /// Starts or stops recording the source line that spawns each object. Stopping discards all the
+    /// records.
     ///
-    /// It changes no handle, order, save or checksum. While it is on, a spawn takes a call, and a slot
-    /// 32 bytes. While it is off, it costs nothing.
+    /// Tracing does not affect handles, order, saves or checksums. While it is on, it costs a
+    /// function call for each spawn and 32 bytes for each slot. While it is off, it costs nothing.
     pub fn trace(&mut self, is_on: bool) {
         self.erased_mut().set_tracing(is_on);
     }
 
-    /// Where and when a live object's life began. O(1).
+    /// Where and when a live object was spawned. O(1).
     ///
-    /// A life from before [tracing](Self::trace), or that a restore has brought back, has no origin. One
-    /// that goes on through a rollback keeps it, and is as old as it was at the snapshot.
+    /// An object has no origin if it was spawned before [tracing](Self::trace) began, or if a
+    /// restore brought it back. An object that stays live through a rollback keeps its origin, and
+    /// its age goes back to what it was at the snapshot.
     #[must_use]
     pub fn origin(&self, handle: Handle<T>) -> Option<Origin> {
         self.erased().origin(handle.cast())

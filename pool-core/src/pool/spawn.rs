@@ -1,4 +1,4 @@
-//! Spawning: setting up an idle object.
+//! Spawning, which sets up an idle object, and inserting, which takes a finished one.
 
 use core::panic::Location;
 
@@ -12,7 +12,7 @@ use crate::object::poolable::Poolable;
 use crate::object::reset::Fresh;
 use crate::util::guard::OnUnwind;
 
-/// Fewer objects than this are spawned faster one by one.
+/// The smallest `count` that `spawn_many` spawns as a batch. Fewer are faster to spawn one by one.
 const SHORTEST_RUN: usize = 8;
 
 /// # Spawning
@@ -21,7 +21,7 @@ impl<T: Poolable> Pool<T> {
     ///
     /// # Panics
     ///
-    /// Where [`try_spawn`](Self::try_spawn) fails.
+    /// If [`try_spawn`](Self::try_spawn) would return an error.
     #[inline(always)]
     #[track_caller]
     pub fn spawn(&mut self, init: impl FnOnce(&mut T)) -> Handle<T> {
@@ -47,7 +47,7 @@ impl<T: Poolable> Pool<T> {
     ///
     /// # Panics
     ///
-    /// Where [`try_spawn`](Self::try_spawn) fails.
+    /// If [`try_spawn`](Self::try_spawn) would return an error.
     #[doc(alias = "insert_with_key", alias = "vacant_entry")]
     #[inline(always)]
     #[track_caller]
@@ -60,9 +60,9 @@ impl<T: Poolable> Pool<T> {
         }
     }
 
-    /// Spawns up to `count` objects, and gives `init` the index of each. Returns how many it spawned:
-    /// it stops where [`try_spawn`](Self::try_spawn) fails. O(count). A long wave is a little faster
-    /// this way than in a loop.
+    /// Spawns up to `count` objects, and gives `init` the index of each. It stops as soon as
+    /// [`try_spawn`](Self::try_spawn) would fail, and returns how many it spawned. O(count). For
+    /// many objects, this is a little faster than a loop.
     ///
     /// ```
     /// # use pool_core::{Pool, Poolable};
@@ -81,7 +81,8 @@ impl<T: Poolable> Pool<T> {
         } else {
             self.enter_run(count, &mut init)
         };
-        // In a closure, a trace would find this line.
+        // This is a `for` loop because `#[track_caller]` does not reach into a closure: tracing
+        // would record this line instead of the caller's.
         for index in run..count {
             if self.try_spawn(|it| init(index, it)).is_err() {
                 return index;
@@ -92,7 +93,7 @@ impl<T: Poolable> Pool<T> {
 
     /// Like [`try_spawn`](Self::try_spawn), for an `init` that can fail. O(1).
     ///
-    /// It runs `init` before it evicts, so a full pool that recycles needs one object more.
+    /// `init` runs before anything is evicted, so a full pool that recycles needs one extra object.
     ///
     /// ```
     /// # use pool_core::{Pool, Poolable};
@@ -109,8 +110,9 @@ impl<T: Poolable> Pool<T> {
     ///
     /// # Errors
     ///
-    /// Where `try_spawn` fails, and where `init` does. Then no life has begun: the object is reset,
-    /// no hook runs, nothing is evicted, and any children that `init` gave it are still live.
+    /// If `try_spawn` would fail, or if `init` fails. Nothing is spawned in that case: the object
+    /// is reset, no hook runs, and nothing is evicted. Any children that `init` gave the object
+    /// stay live.
     #[doc(alias = "try_insert_with_key")]
     #[track_caller]
     pub fn try_spawn_with<E: From<SpawnError>>(
@@ -143,22 +145,21 @@ impl<T: Poolable> Pool<T> {
 
     /// The object that a spawn would evict right now: the oldest, in a full pool that recycles.
     ///
-    /// A spawn that is rejected, by a prefab's own limit or for lack of stock, evicts nothing.
+    /// A spawn evicts nothing if it is rejected, whether by a prefab's own limit or because no
+    /// object is available.
     #[must_use]
     pub fn would_recycle(&self) -> Option<Handle<T>> {
         self.erased().would_recycle().map(Handle::cast)
     }
 }
 
-//~ Objects that arrive finished.
-
 /// # Inserting
 impl<T: Poolable> Pool<T> {
-    /// Gives `object` a life as it is, with no reset. O(1).
+    /// Makes `object` live as it is, without resetting it. O(1).
     ///
-    /// All else is as for a [`spawn`](Self::spawn): limits, evictions, `#[pool(handle)]`, hooks and the
-    /// `lifetime`. It takes the place of an idle object, which is dropped, so that none pile up. That
-    /// reuses no buffers, so prefer `spawn` for an object that has some.
+    /// Limits, evictions, `#[pool(handle)]`, hooks and the `lifetime` all apply as they do for a
+    /// [`spawn`](Self::spawn). The object replaces an idle one, which is dropped so that idle
+    /// objects do not pile up. No buffers are reused, so prefer `spawn` for a type that has any.
     ///
     /// ```
     /// # use pool_core::{Pool, Poolable};
@@ -172,7 +173,7 @@ impl<T: Poolable> Pool<T> {
     ///
     /// # Panics
     ///
-    /// Where [`try_insert`](Self::try_insert) fails.
+    /// If [`try_insert`](Self::try_insert) would return an error.
     #[inline]
     #[track_caller]
     pub fn insert(&mut self, object: T) -> Handle<T> {
@@ -197,14 +198,16 @@ impl<T: Poolable> Pool<T> {
         }
     }
 
-    /// Like [`try_insert`](Self::try_insert), under this very `handle`: for a client that mirrors its
-    /// server's objects. Both pools must fix one `tag`. O(1), and O(1) for each slot that it adds.
+    /// Like [`try_insert`](Self::try_insert), but the object gets exactly this `handle`. Use it in
+    /// a client that mirrors its server's objects. Both pools must be given the same `tag`. O(1),
+    /// plus O(1) for each slot that it adds.
     ///
-    /// An earlier life in the handle's slot is evicted, since its release may have been missed. Nothing
-    /// else is, even in a pool that recycles.
+    /// If an older object is still live in the handle's slot, it is evicted, since the client may
+    /// have missed its release. Nothing else is evicted, even in a pool that recycles.
     ///
-    /// A life that has been released cannot come back, so hide an object that only leaves the view. And
-    /// never call [`shrink_slots`](Self::shrink_slots) on a mirror: it would take new handles for late ones.
+    /// A handle cannot be inserted again once it has been released. So if an object only goes out
+    /// of view, hide it instead. Never call [`shrink_slots`](Self::shrink_slots) on a mirror,
+    /// because the pool would then mistake new handles for stale ones.
     ///
     /// ```
     /// # use pool_core::{Pool, Poolable};
@@ -221,13 +224,15 @@ impl<T: Poolable> Pool<T> {
     ///
     /// # Errors
     ///
-    /// Nothing changes, and the error gives the object back. It converts to a [`SpawnError`]:
+    /// The pool is unchanged, and the error gives the object back. The error converts to a
+    /// [`SpawnError`]:
     ///
-    /// - `StaleHandle` if the handle dangles, or its slot has had that life or a later one, or may have had
-    ///   before `shrink_slots`.
-    /// - `ForeignHandle` if it has another tag.
-    /// - `Full` if the pool is at `max_live`, or if the slot is a new one, at or beyond twice that and
-    ///   64 more. Set `max_live` where handles come from a network: the pool grows to any other slot.
+    /// - `StaleHandle` if the handle dangles, or if its slot has already held this generation or a
+    ///   later one. That includes a slot that may have done so before `shrink_slots` removed it.
+    /// - `ForeignHandle` if the handle's tag is not the pool's.
+    /// - `Full` if the pool is at `max_live`, or if the slot is new and its index is at least
+    ///   `2 * max_live + 64`. The pool grows to reach any lower slot, so set `max_live` if handles
+    ///   come from a network.
     #[track_caller]
     pub fn insert_at(&mut self, handle: Handle<T>, object: T) -> Result<(), InsertError<T>> {
         let mut object = Some(object);
@@ -237,7 +242,8 @@ impl<T: Poolable> Pool<T> {
         }
     }
 
-    /// Takes `object`, and leaves the one that it displaces for the caller to drop.
+    /// Moves `object` into the pool and makes it live. If it displaces another object, that one is
+    /// left in `object` for the caller to drop.
     #[track_caller]
     fn enter_finished(
         &mut self,
@@ -257,7 +263,7 @@ impl<T: Poolable> Pool<T> {
         Ok(self.begin_as_it_is(vacancy))
     }
 
-    /// Gives the plain object in the vacancy a life, with no initialiser.
+    /// Makes the plain object in `vacancy` live, without running an initialiser.
     #[track_caller]
     pub(super) fn begin_as_it_is(&mut self, vacancy: Vacancy) -> Handle<T> {
         self.initialise(vacancy, Start::AsItIs, |_, _: &mut [T], _| {});
@@ -266,7 +272,8 @@ impl<T: Poolable> Pool<T> {
     }
 }
 
-/// It is apart, so that an unoptimised insert that succeeds has fewer copies on its stack.
+/// Builds the error for a refused insert. This is a separate function so that, in an unoptimised
+/// build, a successful insert has fewer copies of the object on its stack.
 #[cold]
 fn refuse<T, R>(cause: SpawnError, object: &mut Option<T>) -> Result<R, InsertError<T>> {
     Err(InsertError { cause, object: object.take().expect("a refused object is not taken") })

@@ -1,4 +1,4 @@
-//! What a pool counts.
+//! A pool's statistics, the counters behind them, and the progress of prewarming.
 
 use super::ledger::Ledger;
 use super::stock::Stock;
@@ -21,33 +21,37 @@ pub struct Stats {
     pub created: u64,
     /// Objects that the pool has dropped, or given up to `detach`.
     pub dropped: u64,
-    /// Lives begun.
+    /// Objects made live so far, counting each reuse.
     pub spawned: u64,
-    /// Lives ended, in any way.
+    /// Objects that have stopped being live, for any reason.
     pub released: u64,
     /// Spawns that had to build an object. A higher `prewarm` avoids them.
     pub misses: u64,
-    /// Spawns that failed with a [`SpawnError`](crate::SpawnError), but for `StaleHandle` and
-    /// `ForeignHandle`: a late message says nothing of the pool's size.
+    /// Spawns that failed with a [`SpawnError`](crate::SpawnError). `StaleHandle` and
+    /// `ForeignHandle` are not counted, because a late network message does not mean that the pool
+    /// is too small.
     pub rejected: u64,
 }
 
-/// The counts that do not follow from the others.
+/// The counters that a pool stores. The rest of `Stats` is computed from these, the ledger and the
+/// stock.
 #[derive(Default)]
 pub(crate) struct Counts {
     pub(crate) peak_live: usize,
-    /// The most that were live or waiting, without the objects of prefabs: what `prewarm` must cover.
+    /// The most plain objects that were live or waiting at once. This is what the pool's `prewarm`
+    /// must cover.
     pub(crate) peak_plain: usize,
     pub(crate) dropped: u64,
-    /// Objects that user code has been lent. They count as dropped, since a panic would drop them.
+    /// Objects that are out of the pool, on loan to user code. They count as dropped, since a panic
+    /// would drop them.
     pub(crate) lent: u64,
     pub(crate) released: u64,
     pub(crate) misses: u64,
     pub(crate) rejected: u64,
     pub(crate) evicted: u64,
-    /// Objects that have stopped waiting, by a drain or a restore.
+    /// How many objects have stopped waiting, because of a drain or a restore.
     pub(crate) done_waiting: u64,
-    /// The most that a drain has found waiting.
+    /// The most waiting objects that any one drain has found.
     pub(crate) most_drained: usize,
 }
 
@@ -76,7 +80,7 @@ impl Counts {
 /// How far loading has come, counted in objects to prewarm.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Progress {
-    /// Objects that are built, or that a limit rules out.
+    /// Objects that have been built, or that will not be built because of a limit.
     pub done: usize,
     /// Objects that the `prewarm` settings ask for.
     pub total: usize,

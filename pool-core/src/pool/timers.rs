@@ -13,15 +13,17 @@ use crate::util::seconds::step_of;
 
 /// # Timers
 ///
-/// The pool reads no clock: time passes when you call [`tick`](Self::tick), in whole nanoseconds.
+/// The pool never reads a clock. Time passes only when you call [`tick`](Self::tick), and is
+/// counted in whole nanoseconds.
 impl<T: Poolable> Pool<T> {
-    /// Releases the object `delay` from now, in place of any earlier deadline. O(1).
+    /// Releases the object `delay` from now, replacing any deadline that it had. O(1).
     ///
-    /// Zero fires at the next tick, and [`Duration::MAX`] never. Returns whether the object is
-    /// live. The first timer allocates, unless the pool has a `lifetime`.
+    /// A zero delay fires at the next tick, and [`Duration::MAX`] never fires. Returns whether the
+    /// object is live. The pool's first timer allocates, unless the pool has a `lifetime`.
     #[inline(always)]
     pub fn release_after(&mut self, handle: Handle<T>, delay: Duration) -> bool {
-        // Most timers are for the object that was just spawned, whose slot is not in the cache.
+        // Most timers are set on the object that was just spawned. Checking for it first avoids
+        // reading its slot, which is not in the CPU cache.
         let is_newest = !T::__IN_PLACE
             && self.raw.objects.handles.get(self.len().wrapping_sub(1)) == Some(&handle);
         let is_live = is_newest || self.position(handle).is_some();
@@ -34,7 +36,8 @@ impl<T: Poolable> Pool<T> {
         is_live
     }
 
-    /// Lets the object live until it is released. Returns whether it is live. O(1).
+    /// Cancels the object's timer, so that it stays live until something else releases it. Returns
+    /// whether it is live. O(1).
     #[inline(always)]
     pub fn cancel_timer(&mut self, handle: Handle<T>) -> bool {
         let is_live = self.contains(handle);
@@ -54,9 +57,10 @@ impl<T: Poolable> Pool<T> {
         }
     }
 
-    /// Advances time by `dt`, releases what is due, and returns how many that was.
+    /// Advances time by `dt`, releases the objects that are due, and returns how many it released.
     ///
-    /// They leave earliest first, and ties in the order the timers were set. Amortised O(1 + due).
+    /// Objects are released earliest deadline first. Ties go in the order that the timers were set.
+    /// Amortised O(1 + due).
     ///
     /// A step of `Duration::from_secs(1) / 60` rounds down, so three seconds take 181 of them.
     pub fn tick(&mut self, dt: Duration) -> usize {
@@ -65,14 +69,15 @@ impl<T: Poolable> Pool<T> {
 
     /// Like [`tick`](Self::tick), for an engine's step in seconds. A negative or NaN step is zero.
     ///
-    /// An `f32` can fall short of what was written: 0.04 is 39,999,999 ns.
+    /// An `f32` can be slightly less than the number you wrote: 0.04 is 39,999,999 ns.
     pub fn tick_secs(&mut self, seconds: f32) -> usize {
         self.tick(step_of(seconds))
     }
 
-    /// Like [`tick`](Self::tick), but `visit` sees each object just before it goes.
+    /// Like [`tick`](Self::tick), but calls `visit` on each object just before releasing it.
     ///
-    /// If `visit` panics, time stays advanced, and what is overdue leaves at the next tick.
+    /// If `visit` panics, time stays advanced, and the overdue objects are released at the next
+    /// tick.
     ///
     /// ```
     /// # use pool_core::{Pool, Poolable};
@@ -100,8 +105,9 @@ impl<T: Poolable> Pool<T> {
         before - self.len()
     }
 
-    /// Releases what is due in one bucket of timers, up to the first that would take a call. With
-    /// none in it, this loop need not load the pool's fields again for each object.
+    /// Releases the due objects in one bucket of timers, and stops at the first one that cannot be
+    /// released inline. The loop makes no out-of-line calls, so it need not reload the pool's
+    /// fields for each object.
     #[inline(never)]
     fn expire_inline(&mut self, front: Front, visit: &mut impl FnMut(Handle<T>, &mut T)) {
         while let Some(slot) = self.raw.ledger.columns.timers.first_due(front) {
@@ -116,7 +122,7 @@ impl<T: Poolable> Pool<T> {
         }
     }
 
-    /// Releases the rest of what is due in that bucket.
+    /// Releases the due objects that `expire_inline` left in the bucket.
     fn expire_generally(&mut self, front: Front, visit: &mut impl FnMut(Handle<T>, &mut T)) {
         while let Some(slot) = self.raw.ledger.columns.timers.first_due(front) {
             let (handle, position) = self.occupant(slot);

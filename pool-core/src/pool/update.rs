@@ -1,4 +1,4 @@
-//! Walking the live objects while some of them leave and others arrive.
+//! `retain`, `update` and `Entry`: loops that release or spawn objects while they iterate.
 
 use alloc::vec::Vec;
 use core::fmt;
@@ -21,8 +21,8 @@ use crate::object::poolable::Poolable;
 impl<T: Poolable> Pool<T> {
     /// Visits each live object once, and releases those for which `keep` returns `false`. O(n).
     ///
-    /// It goes in the order of [`iter`](Self::iter), but in a packed pool a release brings the last
-    /// object forward to be visited next.
+    /// Objects are visited in the order of [`iter`](Self::iter), with one exception. In a packed
+    /// pool a release moves the last object into the gap, so that object is visited next.
     ///
     /// ```
     /// # use pool_core::{Pool, Poolable};
@@ -55,8 +55,10 @@ impl<T: Poolable> Pool<T> {
         }
     }
 
-    /// Visits each live object once, as an [`Entry`] that can release it, time it, and reach
-    /// or spawn others. What it spawns is not visited. O(n), in the order of [`retain`](Self::retain).
+    /// Visits each live object once, in the order of [`retain`](Self::retain). O(n).
+    ///
+    /// The [`Entry`] can release the object, set its timer, and reach or spawn other objects.
+    /// Objects that are spawned during the update are not visited.
     ///
     /// ```
     /// # use pool_core::{Pool, Poolable};
@@ -85,7 +87,8 @@ impl<T: Poolable> Pool<T> {
         }
     }
 
-    /// Lists the live handles in the order of iteration. Push the list back on the scratch lists afterwards.
+    /// Lists the live handles in iteration order. The `Vec` is one of the pool's scratch lists, so
+    /// the caller should push it back afterwards.
     #[inline]
     pub(crate) fn list_handles(&mut self) -> Vec<Handle<()>> {
         let mut list = self.erased_mut().take_handle_list();
@@ -108,8 +111,9 @@ impl<T: Poolable> Pool<T> {
 pub struct Entry<'a, T> {
     pub(super) pool: &'a mut Pool<T>,
     pub(super) position: usize,
-    /// In a packed pool, it starts right after `position`. Visited objects lie before it, and new ones
-    /// behind it. In place, it is empty.
+    /// The positions that the update has yet to visit. In a packed pool the range starts right
+    /// after `position`, with visited objects before it and newly spawned ones after it. In an
+    /// `in_place` pool it is empty.
     pub(super) unvisited: &'a mut Range<usize>,
 }
 
@@ -153,15 +157,15 @@ impl<T: Poolable> Entry<'_, T> {
         self.release_unvisited(self.position);
     }
 
-    /// Another object of this pool, such as this one's target. It is `None` if that is not live, or
-    /// is this one. O(1).
+    /// Another object of this pool, such as this one's target. Returns `None` if `sibling` is not
+    /// live, or is this entry's own handle. O(1).
     #[inline]
     #[must_use]
     pub fn sibling(&self, sibling: Handle<T>) -> Option<&T> {
         Some(&self.pool.raw.objects.cells[self.position_of(sibling)?])
     }
 
-    /// This object and then the [`sibling`](Self::sibling), both mutably. O(1).
+    /// Borrows this object and the [`sibling`](Self::sibling) mutably, in that order. O(1).
     ///
     /// ```
     /// # use pool_core::{Pool, Poolable};
@@ -185,15 +189,15 @@ impl<T: Poolable> Entry<'_, T> {
         self.pool.get_disjoint_mut([self.handle(), sibling]).map(Into::into)
     }
 
-    /// Releases the [`sibling`](Self::sibling) now, and returns whether there was one. If the update
-    /// had not come to it yet, it never does. O(1).
+    /// Releases the [`sibling`](Self::sibling) now, and returns whether there was one. If the
+    /// update has not visited the sibling yet, it will not. O(1).
     pub fn release_sibling(&mut self, sibling: Handle<T>) -> bool {
         let Some(position) = self.position_of(sibling) else { return false };
         if T::__IN_PLACE {
             self.pool.raw.ledger.slots.in_place.mark(position);
         }
         if position >= self.unvisited.end {
-            // No object that is still to be visited moves.
+            // An ordinary release is safe here, because it moves no unvisited object.
             self.pool.release(sibling);
         } else {
             let position = if position < self.position { self.unvisit(position) } else { position };
@@ -202,8 +206,9 @@ impl<T: Poolable> Entry<'_, T> {
         true
     }
 
-    /// Makes the visited object at `position` the first of the unvisited, and returns where that is.
-    /// This one moves down a place, and stays the last of the visited.
+    /// Moves the visited object at `position` to the front of the unvisited range, and returns its
+    /// new position. The entry's own object moves down by one, so it is still the last visited
+    /// object.
     fn unvisit(&mut self, position: usize) -> usize {
         let own = self.position;
         self.pool.swap(position, own - 1);
@@ -222,14 +227,16 @@ impl<T: Poolable> Entry<'_, T> {
         let handle = self.pool.handle_at(position);
         self.unvisited.end -= 1;
         if self.unvisited.end + 1 < self.pool.len() {
-            // The last object is a new one, and must not fill a gap that will be visited.
+            // The last object was spawned during this update, so it must not move into a gap that
+            // is still to be visited. Move the gap out of the unvisited range first.
             self.pool.swap(position, self.unvisited.end);
             position = self.unvisited.end;
         }
         self.pool.leave(handle, position, Cause::Released);
     }
 
-    /// Spawns another object in the same pool. `init` gets this one, then the new one.
+    /// Spawns another object in the same pool. `init` receives this entry's object and the new one,
+    /// in that order.
     ///
     /// # Errors
     ///
@@ -273,7 +280,8 @@ impl<T: Poolable> Entry<'_, T> {
     }
 }
 
-/// Gives `init` the object in the cell `parent`, and then the new one.
+/// Adapts `init` into an initialiser that passes it the object in cell `parent`, then the new
+/// object.
 #[inline]
 fn beside<T>(parent: usize, init: impl FnOnce(&T, &mut T)) -> impl Initialiser<T> {
     move |_, cells: &mut [T], cell| {
@@ -308,8 +316,7 @@ impl<T: fmt::Debug> fmt::Debug for Entry<'_, T> {
     }
 }
 
-//~ The walks of an `in_place` pool that release some objects. They go in slot order.
-
+// The `in_place` versions of `retain`, `retain_ordered` and `update`. They all go in slot order.
 impl<T: Poolable> Pool<T> {
     #[inline]
     pub(super) fn retain_in_place(
@@ -321,7 +328,8 @@ impl<T: Poolable> Pool<T> {
             let mut unvisited = self.raw.ledger.slots.in_place.live_in(word);
             self.raw.ledger.slots.in_place.fetch_handles(word + 1);
             'word: while unvisited != 0 {
-                // Scanning slices for the next release keeps their loads out of the inner loop.
+                // Slicing once for each release means that the inner loop need not reload the
+                // pool's fields.
                 let handles = &self.raw.ledger.slots.in_place.handles()[word * WORD..];
                 let objects = &mut self.raw.objects.cells[word * WORD..];
                 let len = handles.len().min(objects.len());
@@ -361,7 +369,8 @@ impl<T: Poolable> Pool<T> {
         }
     }
 
-    /// An entry marks the slot of each object that it spawns, and of each sibling that it releases.
+    /// Skips marked slots. An `Entry` marks the slot of each object that it spawns, and of each
+    /// sibling that it releases.
     #[inline]
     pub(super) fn update_in_place(&mut self, mut visit: impl FnMut(Entry<'_, T>)) {
         self.raw.ledger.slots.in_place.clear_marks();

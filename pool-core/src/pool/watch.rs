@@ -1,4 +1,4 @@
-//! Showing a game what has left a watched pool.
+//! Watched pools, in which a released object waits until the game has seen it in `drain_released`.
 
 use core::fmt;
 use core::ops::{Deref, DerefMut};
@@ -15,16 +15,18 @@ use crate::settings::Settings;
 
 /// # Seeing what left
 impl<T: Poolable> Pool<T> {
-    /// Shows each object that has been released since the last drain, as its life left it, and then
-    /// resets it. Returns how many it showed. O(1) for each, and a warm pool does not allocate.
+    /// Calls `visit` on each object that has been released since the last drain, and then resets
+    /// the object. `visit` sees the values that the object had when it was released. Returns how
+    /// many objects were visited. O(1) for each, and a warm pool does not allocate.
     ///
-    /// In a `watched` pool a release kills the handle and runs `on_release` as ever, but the object
-    /// waits for this call. It does not count toward `max_live` meanwhile, and cannot be reused, so
-    /// drain every frame. `detach` and `restore` make none wait.
+    /// In a `watched` pool, a release invalidates the handle and runs `on_release` as usual, but
+    /// the object then waits for this call. A waiting object does not count toward `max_live` and
+    /// cannot be reused, so drain every frame. `detach` and `restore` do not make objects wait.
     ///
-    /// It goes in the order of release, over those that waited when it began. `visit` may do
-    /// anything to the pool. The object that it is shown is out of the pool until it returns, and
-    /// counts as dropped. If it panics, that object stays dropped and the others still wait.
+    /// The drain visits the objects that were waiting when it began, in the order of release.
+    /// `visit` may do anything to the pool. Until `visit` returns, the object being visited is
+    /// outside the pool and counts as dropped. If `visit` panics, that object really is dropped,
+    /// and the others keep waiting.
     ///
     /// ```
     /// # use pool_core::{Cause, Pool, Poolable};
@@ -54,9 +56,9 @@ impl<T: Poolable> Pool<T> {
         drain.shown
     }
 
-    /// The objects that wait for [`drain_released`](Self::drain_released), in the order of release.
-    /// It leaves them waiting, so any number of systems can read them before the one drain. O(1) for
-    /// each.
+    /// The objects that are waiting for [`drain_released`](Self::drain_released), in the order of
+    /// release. They keep waiting, so any number of systems can read them before you drain them.
+    /// O(1) for each.
     ///
     /// ```
     /// # use pool_core::{Pool, Poolable};
@@ -90,7 +92,8 @@ impl<T: Poolable> Pool<T> {
         })
     }
 
-    /// Like [`Self::take_back`] and then a loan of the object that has waited longest, in one swap.
+    /// Takes back `lent` and lends out the object that has waited longest. This does the work of
+    /// [`Self::take_back`] and a new loan with a single swap.
     #[inline]
     fn trade(&mut self, lent: &mut T, source: Source) -> Option<ReleasedEntry> {
         self.raw.objects.reset_lent(lent, source);
@@ -109,17 +112,20 @@ impl<T: Poolable> Pool<T> {
         let Some(object) = lent else { return };
         self.raw.objects.reset_lent(object, source);
         self.erased_mut().note_absence(source);
-        // The pool may have built another meanwhile. Out of memory, the push fails as any `Vec`'s does.
+        // The pool may have filled its spare room while the object was lent. If memory has run out,
+        // the push below fails as any `Vec::push` does.
         let _ = self.erased_mut().make_room(1);
         self.raw.objects.push(lent);
         self.erased_mut().take_back(source);
     }
 }
 
-/// A drain in progress. It does not borrow the pool, which the user's closure may change or replace.
+/// The state of a `drain_released` call. It does not borrow the pool, because the user's closure
+/// may change the pool or replace it.
 pub(crate) struct Drain<T> {
     pool_serial: Option<usize>,
-    /// The pool's `done_waiting`, once all that waited at the start are done.
+    /// The value that the pool's `done_waiting` will have once every object that was waiting at the
+    /// start has been handled.
     end: u64,
     lent: Option<T>,
     lent_from: Provenance,
@@ -129,8 +135,8 @@ pub(crate) struct Drain<T> {
 impl<T: Poolable> Drain<T> {
     /// Starts a drain of the type's `pool`, or returns `None` if the pool is not watched.
     ///
-    /// If the type has no pool yet, the drain is empty. It still fails for a type that is not watched, so
-    /// that the mistake shows in the first frame and not at the first spawn.
+    /// If the type has no pool yet, the drain is empty. The result is still `None` if the type is
+    /// not watched, so that the mistake shows in the first frame instead of after the first spawn.
     pub(crate) fn start(pool: Option<&Pool<T>>) -> Option<Self> {
         let is_watched =
             pool.map_or_else(|| Settings::of::<T>().watched, |it| it.raw.settings.watched);
@@ -143,13 +149,15 @@ impl<T: Poolable> Drain<T> {
         })
     }
 
-    /// It is apart from `next`, which in an unoptimised build has no stack for one more object.
+    /// This is separate from `next` so that, in an unoptimised build, `next` does not need stack
+    /// space for one more object.
     #[cold]
     fn drop_lent(&mut self) {
         self.lent = None;
     }
 
-    /// Gives back the object that was shown last, and takes the next. `pool` is the type's pool now.
+    /// Returns the previous object to the pool, and takes the next waiting one. `pool` is the
+    /// type's current pool. If it is not the one that the drain started on, the drain ends.
     #[inline]
     pub(crate) fn next(&mut self, pool: Option<&mut Pool<T>>) -> Option<Released<'_, T>> {
         let pool =
@@ -180,8 +188,8 @@ impl<T: Poolable> Drain<T> {
     }
 }
 
-/// An object whose life has ended, during [`Pool::drain_released`]. It derefs to the object, which
-/// has not been reset yet.
+/// A released object, as [`Pool::drain_released`] shows it. It derefs to the object, which has not
+/// been reset yet.
 pub struct Released<'a, T> {
     object: &'a mut T,
     handle: Handle<T>,
@@ -189,8 +197,8 @@ pub struct Released<'a, T> {
     prefab: Option<PrefabId<T>>,
 }
 
-/// An object that waits for a drain, from [`Pool::released`]. It derefs to the object, which has not
-/// been reset yet.
+/// An object that waits for a drain, from [`Pool::released`]. It derefs to the object, which has
+/// not been reset yet.
 pub struct ReleasedRef<'a, T> {
     object: &'a T,
     handle: Handle<T>,
@@ -201,22 +209,23 @@ pub struct ReleasedRef<'a, T> {
 macro_rules! released_object {
     ($name:ident) => {
         impl<T> $name<'_, T> {
-            /// The handle that the object had. It is dead, but still finds its entry in a
-            /// [`SecondaryMap`](crate::SecondaryMap) until a later life of its slot is inserted there.
+            /// The handle that the object had. The handle is dead, but it still finds its entry in
+            /// a [`SecondaryMap`](crate::SecondaryMap) until a newer handle with the same slot is
+            /// inserted there.
             #[inline]
             #[must_use]
             pub fn handle(&self) -> Handle<T> {
                 self.handle
             }
 
-            /// Why it was released.
+            /// Why the object was released.
             #[inline]
             #[must_use]
             pub fn cause(&self) -> Cause {
                 self.cause
             }
 
-            /// The prefab that it was spawned from, if any.
+            /// The prefab that the object was spawned from, if any.
             #[inline]
             #[must_use]
             pub fn prefab(&self) -> Option<PrefabId<T>> {

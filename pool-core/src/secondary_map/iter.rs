@@ -1,4 +1,4 @@
-//! Walking a [`SecondaryMap`], and filling one from an iterator.
+//! Iterating over a [`SecondaryMap`], and filling one from an iterator.
 
 use alloc::vec;
 use core::iter::{Flatten, FusedIterator};
@@ -34,7 +34,8 @@ impl<T, V> SecondaryMap<T, V> {
         self.iter_mut().map(|(_, value)| value)
     }
 
-    /// Takes out every entry, and keeps the memory. Those that are not read are dropped.
+    /// Removes and yields every entry, and keeps the memory. Entries that you do not read are
+    /// dropped.
     pub fn drain(&mut self) -> impl DoubleEndedIterator<Item = (Handle<T>, V)> {
         self.len = 0;
         self.cells.drain(..).flatten()
@@ -90,7 +91,7 @@ map_iterator! {
 }
 
 map_iterator! {
-    /// The entries of a [`SecondaryMap`] that has been given up.
+    /// An iterator that consumes a [`SecondaryMap`] and yields its entries.
     SecondaryIntoIter(vec::IntoIter<Cell<T, V>>) -> V, |entry| entry
 }
 
@@ -121,7 +122,8 @@ impl<T, V> IntoIterator for SecondaryMap<T, V> {
     }
 }
 
-/// Inserts each entry. Of two lives of one slot the later wins, and a handle that dangles is left out.
+/// Inserts each entry. If two handles share a slot, the newer generation wins. Dangling handles are
+/// skipped.
 impl<T, V> Extend<(Handle<T>, V)> for SecondaryMap<T, V> {
     /// # Panics
     ///
@@ -137,7 +139,7 @@ impl<T, V> Extend<(Handle<T>, V)> for SecondaryMap<T, V> {
     }
 }
 
-/// As [`Extend`] does.
+/// Collects the entries by the same rules as [`Extend`].
 impl<T, V> FromIterator<(Handle<T>, V)> for SecondaryMap<T, V> {
     #[track_caller]
     fn from_iter<I: IntoIterator<Item = (Handle<T>, V)>>(entries: I) -> Self {

@@ -1,4 +1,4 @@
-//! A table beside a pool, keyed by its handles.
+//! `SecondaryMap`, a table that is kept beside a pool and keyed by its handles.
 
 pub(crate) mod iter;
 #[cfg(feature = "serde")]
@@ -16,18 +16,18 @@ use crate::util::vec::get_disjoint_mut;
 
 type Cell<T, V> = Option<(Handle<T>, V)>;
 
-/// A value for each of some objects in one pool: physics bodies, grid cells, sprites.
+/// Stores extra values for objects of one pool, such as physics bodies, grid cells or sprites.
 ///
-/// It is a `Vec` indexed by the handle's [slot](Handle::slot), so every call on one entry is O(1)
-/// with no hashing, and its memory follows the highest slot. One life's entry never answers for
-/// another. Iteration is in the order of the slots, and O(slots).
+/// The map is a `Vec` indexed by the handle's [slot](Handle::slot). Every operation on one entry is
+/// O(1) with no hashing, and memory use grows with the highest slot. A handle never finds the entry
+/// of another object that has used the same slot. Iteration is in slot order, and takes O(slots).
 ///
-/// The map does not know when an object leaves. Its entry stays until you remove it, as in
-/// [`drain_released`](crate::Pool::drain_released), or insert one for a later life of the slot.
-/// That can come before the drain, so if a value needs cleaning up, clean up what
-/// [`insert`](Self::insert) returns too.
+/// The map does not know when an object is released. The object's entry stays until you remove it,
+/// for example in [`drain_released`](crate::Pool::drain_released), or until you insert a newer
+/// handle with the same slot. Such an insert can happen before the drain. So if your values need
+/// cleaning up, also clean up the one that [`insert`](Self::insert) returns.
 ///
-/// A game that rolls back must roll its maps back too: `clone_from` keeps their memory.
+/// A game that rolls back must roll its maps back too. Use `clone_from`, which reuses their memory.
 ///
 /// ```
 /// # use pool_core::{Pool, Poolable, SecondaryMap};
@@ -49,7 +49,7 @@ pub struct SecondaryMap<T, V> {
     /// Invariant: a handle is at the index of its slot.
     cells: Vec<Cell<T, V>>,
     len: usize,
-    /// That of every entry. It means nothing while there are none.
+    /// The tag that all the entries' handles share. It is meaningless while the map is empty.
     tag: Tag,
 }
 
@@ -60,40 +60,41 @@ impl<T, V> SecondaryMap<T, V> {
         Self { cells: Vec::new(), len: 0, tag: Tag::fixed(0) }
     }
 
-    /// An empty map that does not allocate for a pool with up to so many `slots`, which is the most
-    /// objects that it has had live at once.
+    /// An empty map with room for `slots` slots. A pool has as many slots as the most objects that
+    /// it has had live at once.
     #[must_use]
     pub fn with_capacity(slots: usize) -> Self {
         Self { cells: Vec::with_capacity(slots.min(MAX_SLOTS)), ..Self::new() }
     }
 
-    /// How many slots it covers without allocating.
+    /// How many slots the map can cover without allocating.
     #[must_use]
     pub fn capacity(&self) -> usize {
         self.cells.capacity()
     }
 
-    /// How many entries it has, those of objects that have left included.
+    /// How many entries the map has, including those of objects that have been released.
     #[inline]
     #[must_use]
     pub fn len(&self) -> usize {
         self.len
     }
 
-    /// Whether it has no entries.
+    /// Whether the map has no entries.
     #[inline]
     #[must_use]
     pub fn is_empty(&self) -> bool {
         self.len == 0
     }
 
-    /// Sets the object's value. Returns the one that it replaces, which may be an earlier life's.
+    /// Sets the object's value. Returns the value that it replaces, which may belong to an earlier
+    /// object in the same slot.
     ///
     /// # Errors
     ///
-    /// [`Stale`](HandleError::Stale) if the handle dangles, or its slot has an entry of a later life.
-    /// [`Foreign`](HandleError::Foreign) if the map has entries with another tag. The map is
-    /// unchanged, and `value` is dropped.
+    /// [`Stale`](HandleError::Stale) if the handle dangles, or the map has a newer handle with the
+    /// same slot. [`Foreign`](HandleError::Foreign) if the map has entries with another tag. In
+    /// both cases the map is unchanged, and `value` is dropped.
     #[inline]
     pub fn insert(&mut self, handle: Handle<T>, value: V) -> Result<Option<V>, HandleError> {
         let replaced = self.cell_for(handle)?.replace((handle, value));
@@ -101,11 +102,12 @@ impl<T, V> SecondaryMap<T, V> {
         Ok(replaced.map(|(_, value)| value))
     }
 
-    /// The object's value, which `make` gives if it has none. An earlier life's value is dropped.
+    /// Returns the object's value, first inserting the result of `make` if there is none. The value
+    /// of an earlier object in the same slot is dropped.
     ///
     /// # Errors
     ///
-    /// Where [`insert`](Self::insert) does. Then `make` does not run.
+    /// If [`insert`](Self::insert) would return an error. Then `make` does not run.
     pub fn get_or_insert_with(
         &mut self,
         handle: Handle<T>,
@@ -118,14 +120,14 @@ impl<T, V> SecondaryMap<T, V> {
         Ok(&mut self[handle])
     }
 
-    /// The cell that `handle` may write to.
+    /// The element of `cells` for `handle`'s slot. Fails if the handle is stale or foreign.
     #[inline]
     fn cell_for(&mut self, handle: Handle<T>) -> Result<&mut Cell<T, V>, HandleError> {
         if handle.tag() != self.tag || handle.index() >= self.cells.len() {
             self.admit(handle)?;
         }
         match &mut self.cells[handle.index()] {
-            // With the same tag and slot, handles are in the order of their generations.
+            // The two handles have the same tag and slot, so this compares their generations.
             Some((newer, _)) if *newer > handle => Err(HandleError::Stale),
             cell => Ok(cell),
         }
@@ -144,7 +146,7 @@ impl<T, V> SecondaryMap<T, V> {
         Ok(())
     }
 
-    /// Takes out the value of this very life, if it has one.
+    /// Removes and returns the value for exactly this handle, if there is one.
     #[inline]
     pub fn remove(&mut self, handle: Handle<T>) -> Option<V> {
         let (_, value) = self.cells.get_mut(handle.index())?.take_if(|(key, _)| *key == handle)?;
@@ -152,7 +154,7 @@ impl<T, V> SecondaryMap<T, V> {
         Some(value)
     }
 
-    /// The value of this very life, if it has one.
+    /// The value for exactly this handle, if there is one.
     #[inline]
     #[must_use]
     pub fn get(&self, handle: Handle<T>) -> Option<&V> {
@@ -160,7 +162,7 @@ impl<T, V> SecondaryMap<T, V> {
         (*key == handle).then_some(value)
     }
 
-    /// The value of this very life, if it has one.
+    /// The value for exactly this handle, if there is one.
     #[inline]
     #[must_use]
     pub fn get_mut(&mut self, handle: Handle<T>) -> Option<&mut V> {
@@ -168,7 +170,7 @@ impl<T, V> SecondaryMap<T, V> {
         (*key == handle).then_some(value)
     }
 
-    /// Several values at once, if all exist and no handle is repeated.
+    /// Borrows several values at once. Returns `None` if any is missing or a handle is repeated.
     #[must_use]
     pub fn get_disjoint_mut<const N: usize>(
         &mut self,
@@ -179,7 +181,7 @@ impl<T, V> SecondaryMap<T, V> {
         Some(cells.map(|cell| &mut cell.as_mut().expect("the entry was just found").1))
     }
 
-    /// Whether this very life has a value.
+    /// Whether the map has a value for exactly this handle.
     #[inline]
     #[must_use]
     pub fn contains_key(&self, handle: Handle<T>) -> bool {
@@ -188,7 +190,7 @@ impl<T, V> SecondaryMap<T, V> {
 
     /// Removes the entries for which `keep` returns `false`. O(slots).
     ///
-    /// `map.retain(|handle, _| pool.contains(handle))` drops those of objects that have left.
+    /// `map.retain(|handle, _| pool.contains(handle))` removes the entries of released objects.
     pub fn retain(&mut self, mut keep: impl FnMut(Handle<T>, &mut V) -> bool) {
         for cell in &mut self.cells {
             if let Some(_removed) = cell.take_if(|(handle, value)| !keep(*handle, value)) {
@@ -215,9 +217,10 @@ impl<T, V: Clone> Clone for SecondaryMap<T, V> {
         Self { cells: self.cells.clone(), ..*self }
     }
 
-    /// Keeps the map's memory, and that of each value whose slot has an entry in both maps.
+    /// Reuses the map's memory, and the memory of each value whose slot has an entry in both maps.
     fn clone_from(&mut self, source: &Self) {
-        // A panic in a clone would leave a mixture of the two maps, so it empties this one.
+        // A panic in a clone would leave a mixture of the two maps, so the guard empties this map
+        // instead.
         let mut map = OnUnwind::new(self, Self::clear);
         map.cells.resize_with(source.cells.len(), || None);
         for (cell, source) in map.cells.iter_mut().zip(&source.cells) {
@@ -253,7 +256,7 @@ impl<T, V> Index<Handle<T>> for SecondaryMap<T, V> {
 
     /// # Panics
     ///
-    /// If this life has no entry. [`SecondaryMap::get`] returns `None` instead.
+    /// If the handle has no entry. [`SecondaryMap::get`] returns `None` instead.
     #[inline]
     #[track_caller]
     fn index(&self, handle: Handle<T>) -> &V {

@@ -7,13 +7,17 @@ use super::SecondaryMap;
 use crate::handle::{Handle, Tag};
 use crate::util::wary_vec::WaryVec;
 
-/// The names and the order of the fields are fixed for ever. It lists every slot, so that a short
-/// file cannot ask for the memory of sixteen million.
+/// The saved form of a map. Existing saves depend on the names and order of the fields, so neither
+/// may change.
+///
+/// Empty slots are listed too. Otherwise a short file could name a high slot, and make the map
+/// allocate sixteen million of them.
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "SecondaryMap")]
 struct Saved<V> {
     tag: Tag,
-    /// For each slot up to the last entry, that entry's generation, or 0.
+    /// The generation of each slot's entry, or 0 if the slot is empty. The list ends at the last
+    /// entry.
     generations: WaryVec<u32>,
     values: WaryVec<V>,
 }
