@@ -1,5 +1,9 @@
-//! The spawns and releases that make no call, and the turn to the [`RawPool`](super::RawPool) for
-//! any other.
+//! The typed entry points of every spawn and release.
+//!
+//! The common cases run inline here, with no function call. All others are passed on to the
+//! [`RawPool`](super::RawPool). `raw/fast_path.rs` explains how the path is chosen, and
+//! `raw/mod.rs` defines the terms. In the names here, to *enter* is to begin a life, and to *leave*
+//! is to end one.
 
 use core::panic::Location;
 
@@ -15,21 +19,22 @@ use crate::handle::Handle;
 use crate::object::poolable::Poolable;
 use crate::util::guard::{OnUnwind, ScopeGuard};
 
-/// Sets up the object in this cell, among all the pool's.
+/// A function that sets up a new object. It gets the object's handle, all the pool's objects, and
+/// the index of the new one.
 pub(super) trait Initialiser<T>: FnOnce(Handle<T>, &mut [T], usize) {}
 
 impl<T, F: FnOnce(Handle<T>, &mut [T], usize)> Initialiser<T> for F {}
 
-/// Whether the object that begins a life has yet to be given its `#[reset(EXPR)]` values.
+/// Whether an object that is being spawned still needs its `#[reset(EXPR)]` values.
 #[derive(Clone, Copy)]
 pub(super) enum Start {
     AsNew,
-    /// It is finished: it was inserted, or copied from a template.
+    /// The object already has its values, because it was inserted or copied from a template.
     AsItIs,
 }
 
 impl<T: Poolable> Pool<T> {
-    /// Begins a plain life.
+    /// Spawns a plain object.
     #[inline(always)]
     #[track_caller]
     pub(super) fn enter(
@@ -37,7 +42,7 @@ impl<T: Poolable> Pool<T> {
         eviction: Eviction,
         init: impl Initialiser<T>,
     ) -> Result<Handle<T>, SpawnError> {
-        // Each arm is whole, so that a pool with no columns loads nothing twice.
+        // Each branch repeats the shared steps, so that a pool with no columns loads nothing twice.
         if self.len() < self.raw.fast_path.slots_spawn_below {
             if let Some(vacancy) = self.ready_vacancy(Work::Slots) {
                 self.enter_inline(vacancy, init);
@@ -55,8 +60,8 @@ impl<T: Poolable> Pool<T> {
         self.enter_generally(eviction, init)
     }
 
-    /// Begins as many plain lives of a packed pool as can stay inline, up to `most`. Returns how
-    /// many that was.
+    /// Spawns up to `most` plain objects in a packed pool, and stops where a spawn could not stay
+    /// inline. Returns how many it spawned.
     #[inline]
     pub(super) fn enter_run(&mut self, most: usize, init: &mut impl FnMut(usize, &mut T)) -> usize {
         let (raw, first) = (&self.raw, self.len());
@@ -65,7 +70,8 @@ impl<T: Poolable> Pool<T> {
             .min(raw.stock.recent_demand());
         let count = end.saturating_sub(first).min(most);
 
-        // The columns record the new lives afterwards, since a loop for each column is faster.
+        // The columns record the new lives at the end, because one loop for each column is faster.
+        // The guard does that even if `init` panics.
         let mut pool = ScopeGuard::new(self, |Self { raw }| {
             let begun = &raw.objects.handles[first..raw.ledger.slots.live()];
             raw.ledger
@@ -80,8 +86,8 @@ impl<T: Poolable> Pool<T> {
         count
     }
 
-    /// Where the next life begins, if it needs no new slot and a plain object is there. In place, the
-    /// slot is taken already: a panic frees it again.
+    /// The vacancy for the next spawn, if a free slot and a plain idle object are ready. In an
+    /// in-place pool this already occupies the slot, and a panic in the spawn frees it again.
     #[inline(always)]
     fn ready_vacancy(&mut self, work: Work) -> Option<Vacancy> {
         let (live, raw) = (self.len(), &mut self.raw);
@@ -100,7 +106,8 @@ impl<T: Poolable> Pool<T> {
         Some(Vacancy { handle: raw.ledger.slots.in_place.occupy_lowest(cell), cell })
     }
 
-    /// Evicts the oldest object if the pool is full and that takes no call. Returns whether it did.
+    /// Evicts the oldest object, if the pool is full and the release can be done inline. Returns
+    /// whether it did.
     #[inline(always)]
     fn evict_inline(&mut self, eviction: Eviction) -> bool {
         let raw = &mut self.raw;
@@ -139,7 +146,8 @@ impl<T: Poolable> Pool<T> {
         Ok(vacancy.handle.cast())
     }
 
-    /// Begins the life of an object of the `prefab`, once so many `children` have been spawned for it.
+    /// Spawns an object of `prefab`. `children` is the number of children that have already been
+    /// spawned for it.
     #[inline]
     pub(super) fn enter_from(
         &mut self,
@@ -159,7 +167,8 @@ impl<T: Poolable> Pool<T> {
         Ok(vacancy.handle.cast())
     }
 
-    /// The one way in: gives the object in the vacancy its handle, and runs `init` and the type's hook.
+    /// Gives the object in the vacancy its handle, and runs `init` and then the type's spawn hook.
+    /// Every spawn goes through here.
     #[inline(always)]
     pub(super) fn initialise(&mut self, vacancy: Vacancy, start: Start, init: impl Initialiser<T>) {
         let mut pool = OnUnwind::new(self, |pool| pool.erased_mut().abandon_spawn(vacancy));
@@ -176,7 +185,7 @@ impl<T: Poolable> Pool<T> {
     /// Releases the live `handle`, which is at `position`.
     #[inline(always)]
     pub(super) fn leave(&mut self, handle: Handle<T>, position: usize, cause: Cause) {
-        // Each arm is whole, so that a pool with no columns loads nothing twice.
+        // Each arm repeats the shared steps, so that a pool with no columns loads nothing twice.
         match self.raw.fast_path.work_to_release(handle.cast()) {
             Work::Slots => self.leave_inline(handle.cast(), position, Work::Slots),
             Work::Columns => {
@@ -199,7 +208,7 @@ impl<T: Poolable> Pool<T> {
         self.raw.leave_within(self.raw.settings.idle_limit(), handle, position, cause);
     }
 
-    /// The rest of a release, once the columns have forgotten it.
+    /// Finishes an inline release. The caller must already have cleared the slot from any columns.
     #[inline(always)]
     pub(super) fn leave_inline(&mut self, handle: Handle<()>, position: usize, work: Work) {
         self.raw.counts.released += 1;
@@ -235,7 +244,8 @@ impl<T: Poolable> Pool<T> {
         }
     }
 
-    /// Where the object is, if it is live. It chooses the layout at compile time.
+    /// The position of the handle's object, if the handle is live. Unlike `Slots::position`, this
+    /// chooses the layout at compile time.
     #[inline(always)]
     pub(super) fn position(&self, handle: Handle<T>) -> Option<usize> {
         let slots = &self.raw.ledger.slots;

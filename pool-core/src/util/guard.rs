@@ -3,13 +3,15 @@
 use core::mem;
 use core::ops::{Deref, DerefMut};
 
-/// Lends out `state`, and runs `clean_up` on it when the guard drops, whether or not that is for a panic.
+/// Lends out `state`, and runs `clean_up` on it when the guard is dropped, whether normally or by a
+/// panic.
 pub(crate) struct ScopeGuard<'a, S: ?Sized, F: FnMut(&mut S)> {
     state: &'a mut S,
     clean_up: F,
 }
 
-/// A [`ScopeGuard`] that is [disarmed](ScopeGuard::disarm) on success, so only a panic runs its clean-up.
+/// A [`ScopeGuard`] that is [disarmed](ScopeGuard::disarm) on success, so only a panic runs its
+/// clean-up.
 pub(crate) type OnUnwind<'a, S, F> = ScopeGuard<'a, S, F>;
 
 impl<'a, S: ?Sized, F: FnMut(&mut S)> ScopeGuard<'a, S, F> {

@@ -1,12 +1,14 @@
-//! A doubly linked list of indices, threaded through a slice, which any index can leave in O(1).
+//! A doubly linked list of indices, whose links are stored in the items of a slice. Any index can
+//! be removed in O(1).
 
 use core::{iter, mem};
 
-/// Both ends of an empty list. It is beyond every slice.
+/// The value of `first` and `last` in an empty list. It is out of bounds for every slice that a
+/// list runs through.
 const END: u32 = u32::MAX;
 
-/// One index's neighbours. A link that would lead out of the list means nothing, which spares
-/// writing it.
+/// The neighbours of one index. The first item's `earlier` and the last item's `later` are never
+/// followed, so they are not kept up to date.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Links {
     earlier: u32,
@@ -81,7 +83,7 @@ impl List {
         }
     }
 
-    /// Removes an index that is in this list. Returns whether that was its only one.
+    /// Removes an index that is in this list. Returns whether the list is now empty.
     #[inline(always)]
     pub(crate) fn remove<N: Node>(&mut self, nodes: &mut [N], index: usize) -> bool {
         let Links { earlier, later } = nodes[index].links();
@@ -98,7 +100,7 @@ impl List {
         is_first && is_last
     }
 
-    /// Runs `visit` on each index in order. It may put that index in another list.
+    /// Runs `visit` on each index in order. `visit` may add that index to another list.
     #[inline]
     pub(crate) fn drain<N: Node>(self, nodes: &mut [N], mut visit: impl FnMut(&mut [N], usize)) {
         let mut next = self.first();

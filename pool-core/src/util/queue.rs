@@ -5,8 +5,10 @@ use core::ops::Deref;
 
 use super::vec::Reserved;
 
-/// Its memory is reserved for the worst frame. A plain ring would creep through all of that, and
-/// miss the cache at every step.
+/// A `VecDeque` that goes back to the start of its buffer whenever it becomes empty.
+///
+/// The buffer is reserved for the busiest frame, so it is usually far larger than the queue. An
+/// ordinary `VecDeque` would creep through the whole buffer, and keep missing the cache.
 pub(crate) struct Queue<I>(VecDeque<I>);
 
 impl<I> Queue<I> {

@@ -1,4 +1,5 @@
-//! Locks that a panic does not poison. What they guard is consistent whenever user code runs.
+//! Functions that lock a mutex and ignore poisoning. That is fine because the guarded data is
+//! consistent whenever user code runs, so a panic cannot leave it broken.
 
 use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
 

@@ -1,6 +1,7 @@
-//! Implementing a trait for tuples. `$each!` gets each element's type parameter and index.
+//! Macros for implementing a trait for tuples. The `for_each_` macros call `$each!` once for each
+//! tuple length, with the type parameter and index of every element.
 
-/// For tuples of up to twelve values.
+/// Calls `$each!` for tuples of up to twelve values.
 macro_rules! for_each_tuple {
     ($each:ident) => {
         $each!(L 0);
@@ -18,7 +19,7 @@ macro_rules! for_each_tuple {
     };
 }
 
-/// For tuples that name pools.
+/// Calls `$each!` for tuples that name a set of pools, with up to 8 or up to 12 members.
 macro_rules! for_each_set {
     ($each:ident, up to 8) => {
         $each!(A 0);
@@ -39,7 +40,8 @@ macro_rules! for_each_set {
     };
 }
 
-/// Evaluates the expression of the member that `index` falls in, with `index` counted from there.
+/// Finds the member of a tuple of sets that `index` falls in, and returns that member's expression
+/// from the enclosing function. Inside the expression, `index` counts from the start of the member.
 macro_rules! in_member {
     ($index:ident, $($set:ident => $found:expr),*) => {{
         let mut $index = $index;

@@ -1,7 +1,8 @@
-//! Maps keyed by type.
+//! `OrderedTypeMap`, a map keyed by type that remembers the order of insertion, and the hash
+//! function that it shares with `SharedTypeMap`.
 //!
-//! A `TypeId` is a hash already, and known at compile time. So once a look-up is inlined, its
-//! bucket is a constant, for generic and hand-written types as well as derived ones.
+//! A `TypeId` is already a hash, and is known at compile time. So once a look-up is inlined, the
+//! hash is a constant. That holds for generic and hand-written types as well as derived ones.
 
 use alloc::vec::Vec;
 use core::any::TypeId;
@@ -20,7 +21,7 @@ pub(super) fn hash_of(id: impl Hash) -> usize {
             self.0 ^= bits;
         }
 
-        // Unused by today's `TypeId`, which writes one `u64` but does not promise to.
+        // `TypeId` writes a single `u64` and never calls this, but std does not promise that.
         fn write(&mut self, bytes: &[u8]) {
             self.0 = bytes.iter().fold(self.0, |hash, &byte| hash.rotate_left(8) ^ u64::from(byte));
         }
@@ -36,14 +37,13 @@ pub(super) fn hash_of(id: impl Hash) -> usize {
     hasher.finish() as usize
 }
 
-//~ A map keyed by type that remembers the order of insertion.
-
 type Buckets<K, V> = [Option<(K, V)>];
 
-/// Open addressing with linear probing. A key is a hash already.
+/// A hash map that remembers the order of insertion. It uses open addressing with linear probing,
+/// and relies on each key already being a hash.
 ///
-/// Invariant: there are no buckets, or a power of two of them with at most a quarter in use, so
-/// that a probe ends, and nearly always at its first bucket.
+/// Invariant: the number of buckets is zero or a power of two, and at most a quarter of them are in
+/// use. So a probe always ends, and nearly always at its first bucket.
 pub(crate) struct OrderedTypeMap<V, K = TypeId> {
     buckets: Vec<Option<(K, V)>>,
     /// The buckets in use, oldest first.
@@ -55,13 +55,14 @@ impl<V, K: Copy + Eq + Hash> OrderedTypeMap<V, K> {
         Self { buckets: Vec::new(), order: Vec::new() }
     }
 
-    /// The bucket that holds `id`. It is good until the map changes.
+    /// The bucket that holds `id`. The result is valid until the map changes.
     #[inline]
     pub(crate) fn find(&self, id: K) -> Option<usize> {
         self.probe(id).ok()
     }
 
-    /// The bucket that holds `id`, or else the one that would.
+    /// Returns `Ok` with the bucket that holds `id`, or `Err` with the bucket where it would be
+    /// inserted.
     #[inline]
     fn probe(&self, id: K) -> Result<usize, usize> {
         let mask = self.buckets.len().wrapping_sub(1);
@@ -85,7 +86,8 @@ impl<V, K: Copy + Eq + Hash> OrderedTypeMap<V, K> {
         self.at_mut(self.find(id)?)
     }
 
-    /// Like [`Self::get`], for values that can tell for themselves whether they are the one.
+    /// Like [`Self::get`], but it compares no keys. Instead it calls `pick` on each value along the
+    /// probe, and returns the first `Some`. This suits values that can identify themselves.
     #[inline(always)]
     pub(crate) fn pick<'a, R>(&'a self, id: K, pick: impl Fn(&'a V) -> Option<R>) -> Option<R> {
         let (before, from) = self.buckets.split_at_checked(self.home_of(id))?;
@@ -105,7 +107,8 @@ impl<V, K: Copy + Eq + Hash> OrderedTypeMap<V, K> {
         pick(&mut first.as_mut()?.1).or_else(|| further(Self::run_of_mut(after, before), pick))
     }
 
-    /// The values up to the first empty bucket. Inside `pick`, it would be compiled for each type.
+    /// The values up to the first empty bucket. This is a separate function because, inside `pick`,
+    /// it would be compiled again for each pooled type.
     #[inline(always)]
     fn run_of<'a>(
         after: &'a Buckets<K, V>,
@@ -122,13 +125,13 @@ impl<V, K: Copy + Eq + Hash> OrderedTypeMap<V, K> {
         after.iter_mut().chain(before).map_while(|it| Some(&mut it.as_mut()?.1))
     }
 
-    /// Where its probe begins.
+    /// The bucket where the probe for `id` begins.
     #[inline(always)]
     fn home_of(&self, id: K) -> usize {
         hash_of(id) & self.buckets.len().wrapping_sub(1)
     }
 
-    /// The values of all the `ids`, if they have them and none is repeated.
+    /// The values of all the `ids`, or `None` if an id is missing or repeated.
     #[inline]
     pub(crate) fn get_disjoint_mut<const N: usize>(&mut self, ids: [K; N]) -> Option<[&mut V; N]> {
         let buckets = ids.map(|id| self.find(id).unwrap_or(usize::MAX));
@@ -148,7 +151,7 @@ impl<V, K: Copy + Eq + Hash> OrderedTypeMap<V, K> {
     pub(crate) fn remove(&mut self, id: K) -> Option<V> {
         let bucket = self.find(id)?;
         let (_, value) = self.buckets[bucket].take()?;
-        // The hole may cut another type's probe short.
+        // The empty bucket could end another key's probe too early, so insert every key again.
         self.rebuild(self.buckets.len());
         Some(value)
     }
@@ -192,7 +195,8 @@ impl<V, K: Copy + Eq + Hash> OrderedTypeMap<V, K> {
     }
 }
 
-/// Drops oldest first. The order of the buckets differs from one build to the next.
+/// Drops the values oldest first. Dropping them in bucket order would differ from one build to the
+/// next.
 impl<V, K> Drop for OrderedTypeMap<V, K> {
     fn drop(&mut self) {
         for &bucket in &self.order {
@@ -201,6 +205,7 @@ impl<V, K> Drop for OrderedTypeMap<V, K> {
     }
 }
 
+/// The rest of a `pick` whose first bucket did not match. It is a hand-written loop, because
 /// `find_map` would compile each adaptor's `try_fold` again for every pooled type.
 #[cold]
 #[inline(never)]

@@ -1,18 +1,19 @@
-//! Reserving memory by the total that is needed, where `Vec` takes an increment.
+//! Helpers for `Vec`s and slices: reserving by total capacity, and borrowing several items mutably
+//! at once.
 
 use alloc::collections::TryReserveError;
 use alloc::vec::Vec;
 
 pub(crate) type Reserved = Result<(), TryReserveError>;
 
-/// Gives `items` the capacity for `total` in all.
+/// Makes room in `items` for `total` items in all. `Vec`'s own methods take an increment instead.
 pub(crate) fn reserve_total<T>(items: &mut Vec<T>, total: usize) -> Reserved {
     items.try_reserve_exact(total.saturating_sub(items.len()))
 }
 
-//~ Several mutable borrows from one slice. `slice::get_disjoint_mut` needs Rust 1.86.
-
-/// The items at `indices`, or `None` if an index is repeated or out of range.
+/// Borrows the items at `indices` mutably. Returns `None` if an index is repeated or out of range.
+///
+/// This stands in for `slice::get_disjoint_mut`, which needs Rust 1.86.
 #[inline]
 pub(crate) fn get_disjoint_mut<T, const N: usize>(
     items: &mut [T],

@@ -1,4 +1,4 @@
-//! Loading a list from input that may lie.
+//! Deserializing a list from input that cannot be trusted.
 
 use alloc::vec::Vec;
 use core::fmt;
@@ -6,7 +6,8 @@ use core::fmt;
 use serde::de::{SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
-/// A list that loads without believing the length that it claims, as `Vec` does up to a megabyte.
+/// A list that ignores the length that its input claims, and grows only as items arrive. `Vec`
+/// would trust that length, and allocate up to a megabyte in advance.
 #[derive(Serialize)]
 #[serde(transparent)]
 pub(crate) struct WaryVec<T>(pub(crate) Vec<T>);

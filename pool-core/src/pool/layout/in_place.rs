@@ -1,4 +1,8 @@
-//! The slots of a pool whose objects stay in place: a handle and a few bits for each.
+//! The in-place layout, in which an object stays at the index of its slot for its whole life.
+//!
+//! Each slot has a handle and three bits. The bits are stored in *words* of 64 slots, so that a
+//! loop can skip gaps quickly and a spawn can find the lowest free slot. The parent module has a
+//! diagram.
 
 use alloc::vec::Vec;
 use core::iter;
@@ -15,9 +19,9 @@ const GROUP: usize = 16;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Word {
     free: u64,
-    /// Retired, or not added yet.
+    /// The slots that are retired, or that have not been added yet.
     absent: u64,
-    /// For the walk in progress to use as it likes.
+    /// Spare bits, which the iteration in progress may use as it likes.
     pub(crate) marked: u64,
 }
 
@@ -35,7 +39,7 @@ fn bit(index: usize) -> u64 {
     1 << (index % WORD)
 }
 
-/// The slots that have these `bits` of this `word`, in order.
+/// The slots whose bits are set in `bits`, lowest first. `word` is the index of their word.
 #[inline]
 pub(crate) fn slots_of(word: usize, mut bits: u64) -> impl Iterator<Item = usize> + Clone {
     iter::from_fn(move || {
@@ -47,8 +51,9 @@ pub(crate) fn slots_of(word: usize, mut bits: u64) -> impl Iterator<Item = usize
 
 #[derive(Default)]
 pub(crate) struct InPlace {
-    /// A live slot's handle, and a free one's next [parked](Handle::parked). So a
-    /// handle is live if it is found here.
+    /// One handle for each slot. A live slot holds its own handle. A free slot holds its next
+    /// handle in [parked](Handle::parked) form, which equals no real handle of that slot. So a
+    /// handle is live exactly when it equals the entry of its slot.
     handles: Vec<Handle<()>>,
     words: Vec<Word>,
     /// Whether each group of words may have a free slot.
@@ -69,13 +74,14 @@ impl InPlace {
         self.handles.capacity()
     }
 
-    /// By slot. Only those of live slots mean anything.
+    /// The handles, indexed by slot. Only the entries of live slots are real handles.
     #[inline]
     pub(crate) fn handles(&self) -> &[Handle<()>] {
         &self.handles
     }
 
-    /// Brings a word's handles into the cache. A walk reads one only to release it, and would wait then.
+    /// Brings the handles of one word into the cache. A loop reads a handle only when it releases
+    /// the object, and would otherwise stall on a cache miss at that point.
     #[inline(always)]
     pub(crate) fn fetch_handles(&self, word: usize) {
         const PER_CACHE_LINE: usize = 8;
@@ -92,7 +98,7 @@ impl InPlace {
         &self.words
     }
 
-    /// The live bits of any word, even one beyond the slots.
+    /// The live bits of a word. A word beyond the last slot has none.
     #[inline]
     pub(crate) fn live_in(&self, word: usize) -> u64 {
         self.words.get(word).map_or(0, Word::live)
@@ -103,7 +109,9 @@ impl InPlace {
         matches!(self.handles.get(handle.index()), Some(&own) if own == handle)
     }
 
-    /// Where a live object is, among so many `cells`. One bounds check does for them and the handles.
+    /// The index of the handle's object, if the handle is live. `cells` is the length of the
+    /// objects' `Vec`. It is passed in so that one bounds check covers both the objects and the
+    /// handles.
     #[inline]
     pub(crate) fn cell_of(&self, handle: Handle<()>, cells: usize) -> Option<usize> {
         let handles = &self.handles[..self.handles.len().min(cells)];
@@ -135,7 +143,8 @@ impl InPlace {
         last_live(&self.words, end)
     }
 
-    /// The live or future handle of a slot, unless that is retired.
+    /// The handle that a slot has now, or will give out next if it is free. A retired slot has
+    /// none.
     #[inline]
     pub(super) fn handle_of(&self, slot: usize) -> Option<Handle<()>> {
         let Word { free, absent, .. } = self.words[slot / WORD];
@@ -144,7 +153,7 @@ impl InPlace {
         (absent & bit(slot) == 0).then_some(handle)
     }
 
-    /// O(1), but for a scan of a byte for each 1,024 slots.
+    /// The lowest free slot. This is O(1), except that it may scan one byte for every 1,024 slots.
     #[inline(always)]
     pub(crate) fn lowest_free(&mut self) -> Option<usize> {
         loop {
@@ -162,18 +171,19 @@ impl InPlace {
         }
     }
 
-    /// Like [`Self::occupy`], for the `slot` that [`Self::lowest_free`] has just given. Returns its
-    /// handle.
+    /// Like [`Self::occupy`], for the `slot` that [`Self::lowest_free`] has just returned. Returns
+    /// the slot's handle.
     #[inline(always)]
     pub(crate) fn occupy_lowest(&mut self, slot: usize) -> Handle<()> {
-        // The next spawn waits for this word, so it must not depend on the handle.
+        // The next spawn has to wait for the new value of this word. So that value is computed
+        // without the handle, which may be slow to load.
         let (word, handle) = (&mut self.words[self.lowest_word], &mut self.handles[slot]);
         word.free &= word.free - 1;
         *handle = handle.unparked();
         *handle
     }
 
-    /// Makes a handle of a free slot live.
+    /// Makes `handle` live. Its slot must be free.
     #[inline(always)]
     pub(super) fn occupy(&mut self, handle: Handle<()>) {
         let slot = handle.index();
@@ -181,10 +191,10 @@ impl InPlace {
         self.words[slot / WORD].free &= !bit(slot);
     }
 
-    /// Makes a slot free, with its next handle `parked` there.
+    /// Makes a slot free. `parked` is the slot's next handle, in parked form.
     #[inline(always)]
     pub(super) fn free(&mut self, slot: usize, parked: Handle<()>) {
-        // Every load comes first, since one that follows a store may have to wait for it.
+        // All the loads come first, because a load that follows a store may have to wait for it.
         let word = slot / WORD;
         let (handle, free) = (&mut self.handles[slot], &mut self.words[word].free);
         let (group, now_free) = (&mut self.groups[word / GROUP], *free | bit(slot));
@@ -199,7 +209,7 @@ impl InPlace {
         word.absent |= bit(slot);
     }
 
-    /// Adds retired slots, or cuts off the last, until there are so many.
+    /// Sets the number of slots. Any new slots start as retired.
     pub(super) fn cover(&mut self, slots: usize) {
         self.handles.resize(slots, Handle::default());
         self.words.resize(slots.div_ceil(WORD), Word::ABSENT);
@@ -207,7 +217,8 @@ impl InPlace {
         self.lowest_word = self.lowest_word.min(self.words.len());
     }
 
-    /// Makes a slot that has just been [covered](Self::cover) free, to give out this handle.
+    /// Frees a slot that [`cover`](Self::cover) has just added. The slot will give out `handle`
+    /// next.
     pub(super) fn open(&mut self, handle: Handle<()>) {
         self.words[handle.index() / WORD].absent &= !bit(handle.index());
         self.free(handle.index(), handle.parked());

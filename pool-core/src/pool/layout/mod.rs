@@ -1,4 +1,37 @@
-//! Which handles are live, which come next, and where each live one's object is.
+//! The slots of a pool: which handles are live, which come next, and where each live object is.
+//!
+//! A *life* is the time from one spawn of an object to its release. A handle names one life by a
+//! *slot*, which is an index that is reused, and a generation, which rises with each reuse. A slot
+//! is *live*, *free*, or *retired*. A retired slot has run out of generations and is never used
+//! again. A live object's *position* is its index in the pool's `Vec` of objects.
+//!
+//! There are two layouts. The diagrams show each of them after `a`, `b`, `c` and `d` were spawned
+//! in slots 0 to 3, and `b` was released. `b'` is the next handle of slot 1.
+//!
+//! In the *packed* layout the live objects fill the front of the `Vec`, so a loop runs over one
+//! slice. A release swaps the last live object into the gap, so a table has to map each slot to its
+//! position. The handles to give out next follow the live ones, and the slot that was freed last is
+//! reused first.
+//!
+//! ```text
+//! position      0   1   2   3
+//! objects     [ a | d | c | idle ]
+//! handles     [ a | d | c | b'   ]
+//!
+//! slot          0   1   2   3
+//! table       [ 0 | 3 | 2 | 1 ]      the position of each slot
+//! ```
+//!
+//! In the *in-place* layout an object's position is its slot, so a release moves nothing and a
+//! look-up needs no table. The price is that loops must skip the gaps, which they do with a bit for
+//! each slot. The lowest free slot is reused first, which keeps the live objects close together.
+//!
+//! ```text
+//! slot          0   1      2   3
+//! objects     [ a | idle | c | d ]
+//! handles     [ a | b'   | c | d ]   b' is stored in a form that matches no handle
+//! free bits     0   1      0   0
+//! ```
 
 pub(crate) mod in_place;
 pub(crate) mod packed;
@@ -8,16 +41,17 @@ use self::packed::{HandleList, Packed};
 use crate::handle::{Handle, Tag};
 use crate::util::vec::{Reserved, reserve_total};
 
-/// A slot that is past this generation is never forgotten, so that new ones have lives left.
+/// The highest generation that a new slot may start at. A slot that is past this generation is
+/// never removed, so that new slots always have plenty of generations left.
 pub(crate) const LATEST_FIRST_GENERATION: u32 = 1 << 27;
 
-/// The slots in either layout. That of the other layout is empty, so no handle is found there.
+/// The slots of a pool, in either layout. The field of the unused layout stays empty, so looking a
+/// handle up there finds nothing.
 ///
-/// A live object's *position* is its index in the pool's `Vec`: in place, that is its slot. Only a
-/// packed pool uses the `handles` that the calls take.
+/// Many methods take the pool's list of `handles`. Only the packed layout uses it.
 ///
-/// Slots are added only when a spawn needs one, never by prewarming, so that handles depend on the
-/// spawns and releases alone.
+/// Slots are added only when a spawn needs one, and never by prewarming. That way, which handles a
+/// pool gives out depends only on its spawns and releases.
 pub(crate) struct Slots {
     pub(crate) packed: Packed,
     pub(crate) in_place: InPlace,
@@ -25,7 +59,8 @@ pub(crate) struct Slots {
     live: usize,
     retired: usize,
     tag: Tag,
-    /// That of a new slot: later than any that a forgotten one has had.
+    /// The generation that a new slot starts at. `shrink_slots` raises it, so that handles to
+    /// removed slots stay dead.
     pub(crate) first_generation: u32,
 }
 
@@ -43,8 +78,9 @@ impl Slots {
         self.first_generation = other.first_generation;
     }
 
-    /// Fills these empty slots. The `listed` handles are so many `live` ones and then the future ones,
-    /// and with the retired slots they name each of `count` once.
+    /// Creates `count` slots in an empty `Slots`. The first `live` handles in `listed` become live,
+    /// and the rest become the handles to give out next. No slot may be listed twice, and a slot
+    /// that is not listed is retired.
     pub(crate) fn fill(
         &mut self,
         handles: &mut (impl HandleList + ?Sized),
@@ -62,7 +98,8 @@ impl Slots {
         }
     }
 
-    /// The same slots in the other layout, whose list of handles goes into the empty `converted`.
+    /// Converts these slots to the other layout. If the result is packed, its list of handles is
+    /// written to `converted`, which must be empty.
     pub(crate) fn in_other_layout(
         &self,
         handles: &(impl HandleList + ?Sized),
@@ -80,7 +117,7 @@ impl Slots {
         self.is_in_place
     }
 
-    /// How many slots have ever been used.
+    /// How many slots there are, whether live, free or retired.
     #[inline]
     pub(crate) fn count(&self) -> usize {
         self.packed.table.len() + self.in_place.handles().len()
@@ -117,7 +154,7 @@ impl Slots {
         self.count().max(live + self.retired)
     }
 
-    /// In the order of their positions.
+    /// The live handles, in the order of their positions.
     pub(crate) fn live_handles(
         &self,
         handles: &(impl HandleList + ?Sized),
@@ -127,7 +164,7 @@ impl Slots {
         packed.map(|position| handles.handle_at(position)).chain(in_place)
     }
 
-    /// In the order that they are given out.
+    /// The next handle of each free slot, in the order that spawns will give them out.
     pub(crate) fn future_handles(
         &self,
         handles: &(impl HandleList + ?Sized),
@@ -141,10 +178,11 @@ impl Slots {
         (0..self.count()).filter(|&slot| self.handle_of(slot).is_none())
     }
 
-    /// Where the object is, if it is live.
+    /// The position of the handle's object, if the handle is live.
     #[inline]
     pub(crate) fn position(&self, handle: Handle<()>) -> Option<usize> {
-        // A packed pool pays nothing for the choice, since it needs this bounds check anyway.
+        // An in-place pool has an empty table, so the table's bounds check also picks the layout. A
+        // packed pool needs that check anyway, so the choice costs it nothing.
         match self.packed.candidate_position(handle) {
             Some(position) => (position < self.live).then_some(position),
             None => self.in_place.contains(handle).then_some(handle.index()),
@@ -175,8 +213,8 @@ impl Slots {
         }
     }
 
-    /// The next of these `words` of 64 positions in which some are live here and not in `other`. It comes
-    /// with a bit for each such position.
+    /// Advances `words` to the next word of 64 positions in which some position is live here but
+    /// not in `other`. Returns the word's index, and a mask of those positions.
     #[inline]
     pub(crate) fn next_word_not_in(
         &self,
@@ -196,7 +234,8 @@ impl Slots {
         if live >= WORD { u64::MAX } else { (1 << live) - 1 }
     }
 
-    /// The live or future handle of a slot, unless that is retired.
+    /// The handle that a slot has now, or will give out next if it is free. A retired slot has
+    /// none.
     #[inline]
     pub(crate) fn handle_of(&self, slot: usize) -> Option<Handle<()>> {
         if self.is_in_place { self.in_place.handle_of(slot) } else { self.packed.handle_of(slot) }
@@ -222,13 +261,14 @@ impl Slots {
         }
     }
 
-    /// Where the object goes whose life is about to begin under this handle.
+    /// The position of the object that is about to be spawned with the `upcoming` handle.
     #[inline]
     pub(crate) fn position_for(&self, upcoming: Handle<()>) -> usize {
         if self.is_in_place { upcoming.index() } else { self.live }
     }
 
-    /// Adds free slots until there are so many, which is no more than a handle can name.
+    /// Adds free slots until there are `slots` in all. That must not be more than a handle can
+    /// address.
     pub(crate) fn add_up_to(&mut self, handles: &mut (impl HandleList + ?Sized), slots: usize) {
         let added = self.count()..slots;
         self.cover(slots);
@@ -243,7 +283,8 @@ impl Slots {
         if self.is_in_place { self.in_place.cover(slots) } else { self.packed.cover(slots) }
     }
 
-    /// Makes a slot that has just been covered free, to give out this handle after the others.
+    /// Frees a slot that `cover` has just added, so that it gives out `handle`. In a packed pool,
+    /// the handle goes behind the other future handles.
     fn open(&mut self, handles: &mut (impl HandleList + ?Sized), handle: Handle<()>) {
         if self.is_in_place {
             self.in_place.open(handle);
@@ -263,22 +304,27 @@ impl Slots {
         self.live += 1;
     }
 
-    /// The rest of that, for a packed pool or after [`InPlace::occupy_lowest`]. `live` is
-    /// [`Self::live`], passed in to spare a load.
+    /// Counts one more live object. This is all that `occupy` has to do in a packed pool, or after
+    /// [`InPlace::occupy_lowest`]. `live` must equal [`Self::live`], and is passed in to save a
+    /// load.
     #[inline(always)]
     pub(crate) fn count_one_more(&mut self, live: usize) {
         self.live = live + 1;
     }
 
-    /// Kills a live handle. If it is its slot's last, the caller must then [skip](Self::skip) it.
-    /// A walk knows the `slot` long before the handle has come from memory.
+    /// Kills a live handle of an in-place pool. If the handle has its slot's last generation, the
+    /// caller must then [skip](Self::skip) it.
+    ///
+    /// `slot` is the handle's slot. It is passed separately because a loop knows it long before the
+    /// handle has been loaded from memory.
     #[inline(always)]
     pub(crate) fn vacate_in_place(&mut self, handle: Handle<()>, slot: usize) {
         self.live -= 1;
         self.in_place.free(slot, handle.parked_next_life());
     }
 
-    /// Like [`Self::vacate_in_place`], for the `handle` at `position`, where the last live one goes.
+    /// Like [`Self::vacate_in_place`], for a packed pool. The last live handle moves to `position`,
+    /// where `handle` was.
     #[inline(always)]
     pub(crate) fn vacate_packed<T>(
         &mut self,
@@ -290,7 +336,7 @@ impl Slots {
         self.packed.vacate(handles, handle, position, self.live);
     }
 
-    /// Kills every live handle, and tells `forget` each one's slot.
+    /// Kills every live handle, and calls `forget` with the slot of each.
     pub(crate) fn vacate_all(
         &mut self,
         handles: &mut (impl HandleList + ?Sized),
@@ -309,7 +355,8 @@ impl Slots {
         }
     }
 
-    /// Has the next spawn of a packed pool give out this handle, whose slot is free.
+    /// Makes `handle` the one that a packed pool's next spawn gives out. Its slot must be free. In
+    /// an in-place pool this does nothing.
     pub(crate) fn make_upcoming(
         &mut self,
         handles: &mut (impl HandleList + ?Sized),
@@ -321,7 +368,8 @@ impl Slots {
         }
     }
 
-    /// Kills a handle whose slot is free, without its being live. If it is the last, the slot is retired.
+    /// Moves a free slot on to the generation after `handle`, so that `handle` is never given out
+    /// again. If there is no later generation, the slot is retired.
     #[cold]
     pub(crate) fn skip(&mut self, handles: &mut (impl HandleList + ?Sized), handle: Handle<()>) {
         let next = handle.next_life();
@@ -341,7 +389,7 @@ impl Slots {
         }
     }
 
-    /// Forgets the free slots at the end, but keeps at `least` so many.
+    /// Removes the free slots at the end, but keeps at least `least` slots.
     pub(crate) fn forget_last_free(
         &mut self,
         handles: &mut (impl HandleList + ?Sized),

@@ -1,4 +1,4 @@
-//! The slots of a packed pool: a two-way map between handles and positions.
+//! The packed layout: a two-way map between handles and positions. The parent module has a diagram.
 
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -10,28 +10,31 @@ const RETIRED: u64 = 0;
 
 /// The handles of the live objects, then the handles to give out next.
 ///
-/// A pool lends them out as a slice of typed handles, so they are kept beside its objects, and the
-/// ledger borrows them.
+/// A pool lends this list out as a slice of typed handles. So the list is stored beside the
+/// objects, where the type is known, and the ledger borrows it through this trait.
 pub(crate) trait HandleList {
     fn handle_at(&self, position: usize) -> Handle<()>;
-    /// The position may be one past the end.
+    /// Stores `handle` at `position`. If the position is one past the end, the list grows.
     fn put_handle(&mut self, position: usize, handle: Handle<()>);
     fn pop_handle(&mut self);
 }
 
-/// Invariant: `table[handles[p].index()] == handles[p].to_bits() ^ p` for every position `p` of the
-/// [`HandleList`], and every other entry of `table` is `RETIRED`.
+/// The table that maps each slot to its position.
 ///
-/// So `entry ^ handle` is the position if the tag and generation match, and far out of range if
-/// not: one comparison checks everything.
+/// Invariant: `table[handles[p].index()] == handles[p].to_bits() ^
+/// p` for every position `p` of the [`HandleList`], and every other entry of `table` is `RETIRED`.
+///
+/// So `entry ^ handle` is the position if the handle's tag and generation match, and is far out of
+/// range if they do not. One comparison with the live count then checks the whole handle.
 #[derive(Default)]
 pub(crate) struct Packed {
     pub(super) table: Vec<u64>,
 }
 
 impl Packed {
-    /// The position of a live handle. For any other of a slot that there is, a number that is not
-    /// below that of the live objects.
+    /// The position of the handle's object, if the handle is live. For any other handle the result
+    /// is at least the live count, so the caller must compare the two. Returns `None` if the slot
+    /// does not exist.
     #[inline]
     pub(crate) fn candidate_position(&self, handle: Handle<()>) -> Option<usize> {
         let position = self.table.get(handle.index())? ^ handle.to_bits();
@@ -44,14 +47,15 @@ impl Packed {
         (self.table[slot] as usize ^ slot) & MAX_SLOTS
     }
 
-    /// The live or future handle of a slot, unless that is retired.
+    /// The handle that a slot has now, or will give out next if it is free. A retired slot has
+    /// none.
     #[inline]
     pub(super) fn handle_of(&self, slot: usize) -> Option<Handle<()>> {
         Handle::from_bits(self.table[slot] ^ self.position_of_slot(slot) as u64)
     }
 
-    /// Kills the live `handle` at `position`, and moves the `last` live handle there. The slot's next
-    /// handle takes the place of that one.
+    /// Kills the live `handle` at `position`, and fills the gap with the last live handle, which is
+    /// at `last`. The freed slot's next handle is stored at `last`, so the next spawn gives it out.
     #[inline(always)]
     pub(super) fn vacate<T>(
         &mut self,
@@ -60,7 +64,8 @@ impl Packed {
         position: usize,
         last: usize,
     ) {
-        // A slice first: through `self`, every store would make the next one reload its pointer.
+        // Borrow the table as a slice. Through `self`, its pointer would be reloaded after every
+        // store.
         let table = &mut self.table[..];
         let (moved, next) = (handles[last], handle.next_life().unwrap_or(handle));
         handles[position] = moved;
@@ -69,12 +74,12 @@ impl Packed {
         table[next.index()] = entry(next, last);
     }
 
-    /// Adds retired slots, or cuts off the last, until there are so many.
+    /// Sets the number of slots. Any new slots start as retired.
     pub(super) fn cover(&mut self, slots: usize) {
         self.table.resize(slots, RETIRED);
     }
 
-    /// Retires the slot that is at `position` among the handles, which end at `last`.
+    /// Retires the slot whose handle is at `position`. `last` is the last position in `handles`.
     pub(super) fn retire(
         &mut self,
         handles: &mut (impl HandleList + ?Sized),
@@ -86,7 +91,8 @@ impl Packed {
         handles.pop_handle();
     }
 
-    /// Takes the slots from this one on out of the `future` handles. The others keep their order.
+    /// Removes the handles of `slot` and of all higher slots from the `future` range of `handles`.
+    /// The other handles keep their order.
     pub(super) fn drop_slots_from(
         &mut self,
         slot: usize,
@@ -120,14 +126,16 @@ impl Packed {
         self.put(handles, at_b, a);
     }
 
-    /// Accepts the order that the live `handles` have been shuffled into, and calls `swap` with the
-    /// positions that bring the objects into it. Until then, the table says where each was.
+    /// Updates the table after the live `handles` have been reordered. It calls `swap` with the
+    /// pairs of positions that bring the objects into the same order. This works because the table
+    /// still holds each handle's old position.
     pub(crate) fn confirm_order<T>(
         &mut self,
         handles: &[Handle<T>],
         mut swap: impl FnMut(usize, usize),
     ) {
-        // Each cycle of the permutation is walked once; a finished position points to itself.
+        // Follow each cycle of the permutation once. A finished position maps to itself, so
+        // visiting it again does nothing.
         for start in 0..handles.len() {
             let mut position = start;
             loop {
@@ -143,7 +151,8 @@ impl Packed {
         }
     }
 
-    /// Puts shuffled `handles` back where they were.
+    /// Undoes a reordering of `handles`, by moving each back to the position that the table has for
+    /// it.
     pub(crate) fn revert_order<T>(&self, handles: &mut [Handle<T>]) {
         for position in 0..handles.len() {
             loop {

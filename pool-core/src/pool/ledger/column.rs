@@ -1,35 +1,39 @@
-//! What every per-slot column has in common.
+//! What all the ledger's columns have in common. A *column* has one entry for each slot.
 
 use alloc::vec::Vec;
 use core::ops::{Deref, DerefMut};
 
 use crate::util::vec::{Reserved, reserve_total};
 
-/// Something that the ledger records for each slot. Moving an object never touches it.
+/// One kind of fact that the ledger records for each slot. A column is indexed by slot and not by
+/// position, so moving an object never touches it.
 ///
-/// Name a new one in `columns!`, and it grows, shrinks, forgets and is copied with the others. What a spawn
-/// writes in it goes in `record` and `record_run`. If it decides the future, add it to `Outline`, the
-/// checksum and the saved format.
+/// To add a column:
+///
+/// 1. Name it in `columns!`. It then grows, shrinks, forgets lives and is copied with the others.
+/// 2. If a spawn writes to it, do that in `record` and `record_run`.
+/// 3. If it affects what the pool does later, add it to `Outline`, the checksum and the saved
+///    format.
 pub(crate) trait Column {
     fn storage(&mut self) -> &mut dyn Storage;
 
     /// Drops the record of a live slot whose life is ending.
     fn forget(&mut self, slot: usize);
 
-    /// Becomes a copy of `other`, in the memory that it already has.
+    /// Makes this column a copy of `other`, reusing its memory.
     fn copy_from(&mut self, other: &Self);
 }
 
-/// A column's memory, whatever its cells are.
+/// A column's memory, whatever the type of its entries.
 pub(crate) trait Storage {
-    /// Adds blank cells, or cuts off the last, until there are `slots`.
+    /// Sets the number of entries to `slots`. Any new entries are blank.
     fn cover(&mut self, slots: usize);
     fn reserve(&mut self, slots: usize) -> Reserved;
     fn shrink_to(&mut self, slots: usize);
 }
 
-/// A cell for every slot once the column is in use, and none before, so that an unused feature
-/// costs no memory.
+/// The entries of a column, one for each slot. There are none until the column is in use, so that
+/// an unused feature costs no memory.
 #[derive(Default)]
 pub(crate) struct PerSlot<C> {
     cells: Vec<C>,

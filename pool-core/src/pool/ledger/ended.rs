@@ -1,4 +1,7 @@
-//! Why a life has ended, and what it can leave to be done.
+//! Lives that have ended: the cause of a release, and the work that a release leaves for later.
+//!
+//! There are two kinds of such work. In a watched pool, the released object *waits* until the game
+//! drains it. And the children of a released owner are *orphans* until they are released in turn.
 
 use core::ops::{Deref, Range};
 
@@ -14,7 +17,7 @@ use crate::util::vec::Reserved;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Cause {
-    // Saved games hold these by name or by number, so a new one goes last.
+    // Saved games store a cause by its name or by its number, so add any new variant at the end.
     /// Your code asked for it: `release`, `retain`, or an entry's `release`.
     Released,
     /// Its timer fell due.
@@ -34,7 +37,7 @@ impl Cause {
     }
 }
 
-/// A life whose object waits for a drain.
+/// The record of a released object that is waiting to be drained.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct ReleasedEntry {
     pub(crate) handle: Handle<()>,
@@ -42,7 +45,7 @@ pub(crate) struct ReleasedEntry {
     pub(crate) cause: Cause,
 }
 
-/// The departures, oldest first.
+/// The records of the waiting objects, oldest first.
 pub(crate) struct Waiting {
     queue: Queue<ReleasedEntry>,
     plain: usize,
@@ -53,7 +56,7 @@ impl Waiting {
         Self { queue: Queue::new(), plain: 0 }
     }
 
-    /// How many come from no prefab.
+    /// How many of the waiting objects come from no prefab.
     #[inline]
     pub(crate) fn plain(&self) -> usize {
         self.plain
@@ -109,8 +112,8 @@ pub(crate) struct Orphan {
 
 const BATCH_SIZE: usize = 16;
 
-/// A few orphans that are all in one pool, which it yields in order. Releasing them together is faster,
-/// because the pool is found only once, and the releases' cache misses overlap.
+/// An iterator over a few orphans that are all in one pool. Releasing them together is faster,
+/// because the pool is looked up only once, and the cache misses of the releases overlap.
 pub(crate) struct Batch {
     orphans: [Orphan; BATCH_SIZE],
     rest: Range<usize>,
@@ -123,12 +126,14 @@ impl Batch {
         Self { orphans: [blank; BATCH_SIZE], rest: 0..0 }
     }
 
-    /// Takes up to `most` orphans from the front of the `queue`, and says which pool they are in.
+    /// Refills the batch with up to `most` orphans from the front of `queue`, and returns the key
+    /// of their pool.
     #[inline]
     pub(crate) fn fill(&mut self, queue: &mut Queue<Orphan>, most: usize) -> Option<PoolKey> {
         self.rest = 0..0;
         let pool = queue.front().filter(|_| most > 0)?.handle.pool;
-        // Two keys for one pool may not be identical, but that only ends the batch early.
+        // Two keys can name the same pool without being identical. That is harmless, because it
+        // only ends the batch early.
         let run = queue.iter().take(most).take_while(|it| it.handle.pool.is_identical(pool));
         for (entry, &orphan) in self.orphans.iter_mut().zip(run) {
             *entry = orphan;

@@ -39,7 +39,7 @@ impl Membership {
         number.map_or(Source::Plain, |number| Source::Prefab(number.get() as usize - 1))
     }
 
-    /// Any prefab beyond the new count must have no live objects.
+    /// Sets the number of prefabs. A prefab that this removes must have no live objects.
     pub(super) fn set_prefab_count(&mut self, prefabs: usize, slots: usize) {
         self.live_of_prefab.resize(prefabs, 0);
         if prefabs > 0 { self.of_slot.start_using(slots) } else { self.of_slot.stop_using() }
@@ -76,8 +76,8 @@ impl Column for Membership {
     }
 }
 
-/// The edition of each live object's template. The column takes no memory until a template has been
-/// replaced or removed.
+/// The edition of each live object's template. An edition tells apart the templates that one prefab
+/// has had. The column takes no memory until a template has been replaced or removed.
 #[derive(Default)]
 pub(crate) struct Editions {
     of_slot: PerSlot<Edition>,
@@ -99,7 +99,8 @@ impl Editions {
         self.of_slot.get(slot).copied().unwrap_or(Edition::FIRST)
     }
 
-    /// The column must be in use, unless this is the first edition.
+    /// Records the edition of a new life. The column must be in use, unless this is the first
+    /// edition.
     #[inline]
     pub(super) fn record(&mut self, slot: usize, edition: Edition) {
         if edition != Edition::FIRST {

@@ -1,7 +1,15 @@
-//! Who is live, where, until when and in what order.
+//! The *ledger*: a pool's bookkeeping of which handles are live, where their objects are, when they
+//! expire, and in what order they were spawned.
 //!
-//! The ledger never sees an object and runs no user code. It is plain data, so a copy of it is a
-//! few slice copies.
+//! A *life* is the time from one spawn of an object to its release. A *slot* is the index in a
+//! handle, which one life after another reuses. A *column* stores one fact for each slot. An
+//! object's *provenance* says which template built it, and the object is *plain* if it comes from
+//! no prefab.
+//!
+//! The objects themselves are tracked by the *stock*, in `pool/stock`.
+//!
+//! The ledger never sees an object and runs no user code. It holds only simple data, so copying it
+//! takes a few slice copies.
 
 pub(crate) mod column;
 pub(crate) mod ended;
@@ -23,7 +31,7 @@ use crate::handle::{Handle, MAX_SLOTS, Tag};
 use crate::util::queue::Queue;
 use crate::util::vec::Reserved;
 
-/// Declares the per-slot columns, and all that is done to each of them alike.
+/// Declares the `Columns` struct, and the methods that do the same thing to every column.
 macro_rules! columns {
     ($($name:ident: $type:ty),*) => {
         #[derive(Default)]
@@ -76,7 +84,7 @@ impl Columns {
         Provenance { source: self.membership.source_of(slot), edition: self.editions.of(slot) }
     }
 
-    /// Like [`Self::record`], for several plain lives.
+    /// Like [`Self::record`], for several plain objects that are spawned together.
     #[inline]
     pub(crate) fn record_run(
         &mut self,
@@ -90,11 +98,13 @@ impl Columns {
     }
 }
 
-/// Invariant: each column that is in use has a cell for every slot.
+/// All the bookkeeping of one pool that a snapshot copies.
+///
+/// Invariant: each column that is in use has an entry for every slot.
 pub(crate) struct Ledger {
     pub(crate) slots: Slots,
     pub(crate) columns: Columns,
-    /// One for each of the stock's waiting objects, in the same order.
+    /// One record for each of the stock's waiting objects, in the same order.
     pub(crate) waiting: Waiting,
     pub(crate) orphans: Queue<Orphan>,
 }
@@ -109,7 +119,7 @@ impl Ledger {
         }
     }
 
-    /// Becomes a copy of `other`, in the memory that it already has.
+    /// Makes this ledger a copy of `other`, reusing its memory.
     pub(crate) fn copy_from(&mut self, other: &Self) {
         self.slots.copy_from(&other.slots);
         self.columns.copy_from(&other.columns);
@@ -134,7 +144,8 @@ impl Ledger {
         self.slots.live() - self.columns.membership.live() + self.waiting.plain()
     }
 
-    /// The handle that the next spawn gives out, unless every slot is live or retired.
+    /// The handle that the next spawn gives out. A slot is added if none is free. Returns `None` if
+    /// the pool already has as many slots as a handle can address.
     #[inline(always)]
     pub(crate) fn provide_upcoming(
         &mut self,
@@ -149,14 +160,14 @@ impl Ledger {
         Some(self.slots.upcoming(handles))
     }
 
-    /// Adds free slots until there are so many.
+    /// Adds free slots until there are `slots` in all.
     #[cold]
     pub(crate) fn add_slots(&mut self, handles: &mut (impl HandleList + ?Sized), slots: usize) {
         self.slots.add_up_to(handles, slots);
         self.columns.storages().for_each(|column| column.cover(slots));
     }
 
-    /// Forgets the free slots above the last that a live or waiting object has.
+    /// Removes the free slots that come after the last slot of any live or waiting object.
     pub(crate) fn shrink_slots(&mut self, handles: &mut (impl HandleList + ?Sized)) {
         let least = self.waiting.iter().map(|it| it.handle.index() + 1).max().unwrap_or(0);
         self.slots.forget_last_free(handles, least);
@@ -169,7 +180,8 @@ impl Ledger {
         self.slots.vacate_all(handles, |slot| self.columns.forget(slot));
     }
 
-    /// Starts or stops keeping the spawn order. A new one begins as the order of a walk.
+    /// Starts or stops keeping the spawn order. When it starts, the objects that are already live
+    /// count as spawned in iteration order.
     pub(crate) fn keep_spawn_order(
         &mut self,
         is_wanted: bool,
@@ -211,8 +223,8 @@ impl Ledger {
         self.columns.membership.live_of(prefab) + waiting.count()
     }
 
-    /// Renumbers the prefabs, of which there are `count` afterwards. `new_index` gives `None` for a prefab
-    /// that has been removed.
+    /// Renumbers the prefabs. `count` is the new number of prefabs. `new_index` maps each old index
+    /// to the new one, or to `None` if that prefab has been removed.
     pub(crate) fn renumber_prefabs(
         &mut self,
         count: usize,
@@ -238,8 +250,8 @@ impl Ledger {
         self.columns.storages().try_for_each(|column| column.reserve(slots))
     }
 
-    /// Frees what `live` objects do not need. Slots that have been used stay, since they remember
-    /// the generations.
+    /// Frees the memory that is not needed to hold `live` objects. Existing slots stay, because
+    /// they remember their generations.
     pub(crate) fn shrink_to(&mut self, live: usize) {
         let slots = self.slots.needed_for(live);
         self.slots.shrink_to(slots);

@@ -1,4 +1,5 @@
-//! A ledger as plain lists, which say what it means and nothing of how it is stored.
+//! The *outline* of a ledger: its content as simple lists, independent of how it is stored.
+//! Snapshots are compared and saved in this form.
 
 use alloc::vec::Vec;
 use core::time::Duration;
@@ -9,7 +10,8 @@ use crate::handle::{Handle, Tag};
 use crate::pool::layout::packed::HandleList;
 use crate::pool::prefab::source::{Edition, Provenance, Source};
 
-/// Two ledgers have equal outlines if they have the same future. An index into `live` is a position.
+/// Two ledgers that will behave alike from now on have equal outlines. A *position* here is an
+/// index into `live`.
 #[derive(Debug, PartialEq)]
 pub(crate) struct Outline {
     pub(crate) tag: Tag,
@@ -17,10 +19,10 @@ pub(crate) struct Outline {
     pub(crate) live: Vec<Life>,
     pub(crate) future_handles: Vec<Handle<()>>,
     pub(crate) retired_slots: Vec<u32>,
-    /// In firing order.
+    /// The timers, in the order that they will fire.
     pub(crate) timers: Vec<TimerOutline>,
     pub(crate) recycles: bool,
-    /// Positions, oldest first, if the pool recycles.
+    /// The positions of the live objects, oldest first. It is empty unless the pool recycles.
     pub(crate) spawn_order: Vec<u32>,
     pub(crate) waiting: Vec<ReleasedEntry>,
     pub(crate) orphans: Vec<Orphan>,
@@ -73,7 +75,8 @@ impl Ledger {
         }
     }
 
-    /// The ledger of an outline that is consistent, in a pool with so many `prefabs`, and its handles.
+    /// Builds a packed ledger and its list of handles from an outline, which must be consistent.
+    /// `prefabs` is the number of prefabs in the pool.
     #[cfg(feature = "serde")]
     pub(crate) fn from_outline(outline: &Outline, prefabs: usize) -> (Self, Vec<Handle<()>>) {
         let Outline { tag, live, retired_slots, timers, recycles, spawn_order, .. } = outline;

@@ -3,7 +3,9 @@
 use super::column::{Column, PerSlot, Storage};
 use crate::util::list::{Links, List};
 
-/// Invariant: while it is kept, the list holds every live slot, oldest first.
+/// A linked list of slots.
+///
+/// Invariant: while the order is kept, the list holds every live slot, oldest first.
 #[derive(Default)]
 pub(crate) struct SpawnOrder {
     links: PerSlot<Links>,
@@ -15,7 +17,8 @@ impl SpawnOrder {
         self.links.is_in_use()
     }
 
-    /// Starts keeping the order, from these live slots.
+    /// Starts keeping the order. `slots` is the number of slots, and `oldest_first` yields the live
+    /// ones.
     pub(super) fn keep(&mut self, slots: usize, oldest_first: impl Iterator<Item = usize>) {
         self.links.start_using(slots);
         oldest_first.for_each(|slot| self.push(slot));
@@ -35,7 +38,7 @@ impl SpawnOrder {
         self.list.iter(&self.links)
     }
 
-    /// Notes the newest life, if the order is kept.
+    /// Records `slot` as the newest spawn, if the order is kept.
     #[inline(always)]
     pub(super) fn push(&mut self, slot: usize) {
         if slot < self.links.len() {

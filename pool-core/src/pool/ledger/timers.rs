@@ -1,4 +1,5 @@
-//! A clock, and at most one deadline on it for each slot.
+//! A pool's clock, and its timers. Each slot has at most one timer, and `wheel.rs` keeps the timers
+//! in order.
 
 use alloc::vec::Vec;
 use core::time::Duration;
@@ -7,17 +8,21 @@ use super::column::{Column, PerSlot, Storage};
 use super::wheel::{Front, PackedTime, TIME_BITS, Time, Timer, Wheel};
 use crate::util::list::List;
 
-/// The clock is set back to zero when it gets here. A `Duration` is less than half of this, so a
-/// deadline never overflows, and no timer lives to see it happen twice.
+/// When the clock reaches this value, it is set back to zero and the deadlines are shifted to
+/// match. The longest `Duration` is less than half of this value. So a deadline never overflows,
+/// and a timer is always due before the clock is set back a second time.
 const CLOCK_LIMIT: Time = 1 << (TIME_BITS - 1);
 
-/// The deadline of a timer of `Duration::MAX`. It is later than any other, in a bucket of its own.
+/// The deadline of a timer that is set to `Duration::MAX`. It is later than any other deadline, and
+/// shares its bucket with no other.
 const NEVER: Time = CLOCK_LIMIT / 4 * 7;
 
-/// Memory for [`Timers::in_firing_order`]: a slot, and its place in the order of setting.
+/// Working memory for [`Timers::in_firing_order`]. Each item is a slot, and its rank in the order
+/// that the timers were set.
 pub(crate) type SortBuffer = Vec<(u32, u32)>;
 
-/// A moment on one clock. It is good until that clock next advances.
+/// The time at which a timer falls due, on one pool's clock. It is valid only until that clock next
+/// advances.
 #[derive(Clone, Copy)]
 pub(crate) struct Deadline(PackedTime);
 
@@ -30,8 +35,9 @@ pub(crate) struct Timers {
     of_slot: PerSlot<Timer>,
     wheel: Wheel,
     now: Time,
-    /// A slot that is known to have no timer: that of the last spawn, until a timer is started.
-    /// Most timers are for that slot, and asking its cell would wait for a cache miss.
+    /// A slot that is known to have no timer. It is the slot of the last spawn, until any timer is
+    /// started. Most timers are started on the object that was just spawned, and this saves the
+    /// cache miss of checking its entry for an old timer.
     untimed: Option<u32>,
 }
 
@@ -62,7 +68,7 @@ impl Timers {
         self.wheel.reschedule(&mut self.of_slot, new);
     }
 
-    /// When a timer that is started now falls due.
+    /// The deadline of a timer that starts now and runs for `time`.
     #[inline(always)]
     pub(crate) fn deadline_in(&self, time: Duration) -> Deadline {
         Deadline(PackedTime::new(if time == Duration::MAX {
@@ -72,7 +78,7 @@ impl Timers {
         }))
     }
 
-    /// Starts a timer, in place of any that the slot has. Timers must be in use.
+    /// Starts a timer for `slot`, replacing any that it has. Timers must be in use.
     #[inline(always)]
     pub(crate) fn start(&mut self, slot: usize, time: Duration) {
         if self.untimed.take() != Some(slot as u32) {
@@ -82,7 +88,8 @@ impl Timers {
         self.wheel.insert(&mut self.of_slot, slot, deadline.get());
     }
 
-    /// Records a life that is beginning, with the `deadline` that all of this moment share.
+    /// Records a new life, and starts its timer if there is a `deadline`. Everything that is
+    /// spawned at one clock reading shares that deadline, which makes the insertion fast.
     #[inline(always)]
     pub(super) fn record(&mut self, slot: usize, deadline: Option<Deadline>) {
         self.untimed = deadline.is_none().then_some(slot as u32);
@@ -111,7 +118,7 @@ impl Timers {
         }
     }
 
-    /// Where the timer that fires first is, if it is due.
+    /// The bucket of the timer that fires first, if that timer is due.
     #[inline]
     pub(crate) fn front(&mut self) -> Option<Front> {
         self.wheel.front(&mut self.of_slot, self.now)
@@ -122,7 +129,7 @@ impl Timers {
         self.wheel.first_due(front, &self.of_slot, self.now)
     }
 
-    /// Like [`Self::cancel`], for the slot that [`Self::first_due`] has just given.
+    /// Like [`Self::cancel`], for the slot that [`Self::first_due`] has just returned.
     #[inline(always)]
     pub(crate) fn cancel_first(&mut self, front: Front, slot: usize) {
         self.wheel.remove_first(front, &mut self.of_slot, slot);
@@ -148,8 +155,10 @@ impl Timers {
         duration_of(self.now.saturating_sub(moment.0))
     }
 
-    /// Visits every timer's slot and remaining time. Starting them in this order recreates their
-    /// future, and two sets of timers with the same future are visited alike.
+    /// Calls `visit` with the slot and remaining time of every timer, in firing order.
+    ///
+    /// Starting new timers in this order recreates the same behaviour. Two sets of timers that will
+    /// behave alike are visited alike, however they were built.
     pub(crate) fn in_firing_order(
         &self,
         buffer: &mut SortBuffer,
@@ -160,7 +169,8 @@ impl Timers {
         let never_fires = |slot: usize| timers[slot].deadline() == NEVER;
         for (bucket, is_sorted) in self.wheel.buckets() {
             if bucket.first().is_some_and(never_fires) {
-                // The order in which these were set decides nothing.
+                // These timers never fire, so the order in which they were set must not show. Visit
+                // them by slot.
                 (0..timers.len()).filter(|&slot| never_fires(slot)).for_each(&mut visit);
             } else if is_sorted {
                 bucket.iter(timers).for_each(&mut visit);
@@ -175,14 +185,14 @@ impl Timers {
 fn duration_of(nanos: Time) -> Duration {
     const PER_SECOND: Time = 1_000_000_000;
 
-    // A 128-bit division is slow.
+    // A 128-bit division is slow, so avoid it when the value fits in 64 bits.
     u64::try_from(nanos).map(Duration::from_nanos).unwrap_or_else(|_| {
         let seconds = u64::try_from(nanos / PER_SECOND);
         seconds.map_or(Duration::MAX, |it| Duration::new(it, (nanos % PER_SECOND) as u32))
     })
 }
 
-/// The slots of a `bucket` by deadline, and ties in the order of setting.
+/// The slots in `bucket`, sorted by deadline. Equal deadlines stay in the order that they were set.
 fn sorted<'a>(
     bucket: List,
     timers: &[Timer],

@@ -1,13 +1,32 @@
-//! A hierarchical timing wheel: it hands out slots by deadline, and ties in the order added.
+//! A hierarchical timer wheel, and the bit set that it uses. The wheel yields slots in the order of
+//! their deadlines, and equal deadlines in the order that they were added.
 //!
-//! A deadline is read as digits. Its *level* is the highest digit in which it differs from the
-//! wheel's *cursor*, and its bucket in that level is that digit. So the buckets lie in the order of
-//! time, and equal deadlines always share one.
+//! The wheel keeps timers in *buckets*, which are linked lists. It also has a *cursor*, a time that
+//! is no later than any deadline. To choose a bucket, it reads the deadline as a row of digits. The
+//! highest digit in which the deadline differs from the cursor gives the *level*, and the value of
+//! that digit gives the bucket within the level. So the buckets are in time order, and equal
+//! deadlines always share a bucket.
 //!
-//! A bucket that was filled in order is emptied from its front, however much time it spans. That
-//! is all that a shared `lifetime` ever needs. Any other bucket is *cascaded* when time reaches it:
-//! the cursor moves to its start, which spreads its timers over lower levels. A timer only ever
-//! moves down, and a bucket of the lowest level spans one nanosecond, so nothing is ever sorted.
+//! This example uses decimal digits. The real ones are groups of bits: see `DIGIT_BITS`.
+//!
+//! ```text
+//! cursor = 1200                          after the cascade, cursor = 1240
+//!
+//! level 0, bucket 3: 1203                level 0, bucket 1: 1241
+//! level 1, bucket 4: 1247, 1241   --->   level 0, bucket 7: 1247
+//! level 2, bucket 5: 1510, 1580          level 2, bucket 5: 1510, 1580
+//!
+//! 1203 fires first. The next bucket is out of order, so it is cascaded at time 1240.
+//! ```
+//!
+//! If a bucket's timers were added in deadline order, the wheel simply takes them from the front,
+//! however much time the bucket spans. That is always the case when all the objects share one
+//! `lifetime`.
+//!
+//! Any other bucket is *cascaded* when the clock reaches it: the cursor moves to the start of the
+//! bucket, and its timers are inserted again, which spreads them over lower levels. A timer only
+//! ever moves down, and a bucket of the lowest level spans one nanosecond. So the wheel never has
+//! to sort.
 
 use alloc::vec::Vec;
 use core::mem;
@@ -19,8 +38,9 @@ pub(super) type Time = u128;
 
 pub(super) const TIME_BITS: usize = 96;
 
-/// The width of each digit, lowest first. The wide one has a bucket for each 17 ms of 8.6 s, so
-/// that most of a game's timers start in the bucket that they fire from.
+/// The width of each digit in bits, lowest digit first. The 9-bit digit is the *wide* level. It
+/// covers 8.6 s in buckets of 17 ms, so that most of a game's timers start in the bucket that they
+/// fire from.
 const DIGIT_BITS: [u8; 16] = [6, 6, 6, 6, 9, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 3];
 
 const TOP: Level = LEVEL_OF_BIT[TIME_BITS - 1];
@@ -44,7 +64,8 @@ impl Level {
 
 const WIDE: Level = LEVEL_OF_BIT[24];
 
-/// As long as a `Time` is wide, which spares a bounds check.
+/// The level that each bit of a time belongs to. The table has an entry for every bit of `Time`,
+/// even the unused ones, so that indexing it needs no bounds check.
 static LEVEL_OF_BIT: [Level; Time::BITS as usize] = {
     let mut levels = [Level { shift: 0, mask: 0, first_bucket: 0 }; Time::BITS as usize];
     let (mut digit, mut bit, mut first_bucket) = (0, 0, 0);
@@ -60,7 +81,7 @@ static LEVEL_OF_BIT: [Level; Time::BITS as usize] = {
     levels
 };
 
-/// One slot's deadline, and its place in a bucket: 20 bytes.
+/// One slot's deadline, and its links in a bucket's list. It takes 20 bytes.
 #[derive(Clone, Copy)]
 pub(super) struct Timer {
     deadline: PackedTime,
@@ -87,7 +108,7 @@ impl PackedTime {
 }
 
 impl Timer {
-    /// The high bits of no deadline that is ever set.
+    /// The value of `high` that marks a timer as not set. No real deadline is this late.
     const UNSET: u32 = u32::MAX;
 
     #[inline(always)]
@@ -119,18 +140,22 @@ impl Node for Timer {
     }
 }
 
-/// A bucket that is in order and has the earliest timers, until the wheel next gains a timer.
+/// The bucket that holds the earliest timers, in deadline order. It is valid until a timer is next
+/// added to the wheel.
 #[derive(Clone, Copy)]
 pub(crate) struct Front(usize);
 
-/// The buckets. The timers that they link are the caller's, one for each slot.
+/// The buckets of the wheel. The caller owns the timers, one for each slot, and passes them to each
+/// method.
 ///
-/// Invariant: no deadline is before the cursor, and each timer is in `bucket_of` its deadline.
+/// Invariant: no deadline is before the cursor, and each timer is in the bucket that `bucket_of`
+/// gives for its deadline.
 #[derive(Default)]
 pub(super) struct Wheel {
     buckets: Vec<List>,
     occupied: BucketSet,
-    /// The buckets in which a timer came after one with a later deadline.
+    /// The buckets that are out of order, because a timer was added behind one with a later
+    /// deadline.
     unsorted: BucketSet,
     cursor: Time,
     /// The bucket that `insert_again` last added to. It is only a hint.
@@ -138,7 +163,7 @@ pub(super) struct Wheel {
 }
 
 impl Wheel {
-    /// Makes the buckets, unless they exist: 12 KB.
+    /// Allocates the buckets, unless they exist already. They take 12 KB.
     pub(super) fn build(&mut self) {
         self.buckets.resize(BUCKETS, List::default());
     }
@@ -156,14 +181,14 @@ impl Wheel {
 
     #[inline(always)]
     fn bucket_of(&self, deadline: Time) -> usize {
-        // The wide level first, where the shift is a constant.
+        // Try the wide level first. Most deadlines fall in it, and its shift is a constant.
         let is_wide =
             (1..=Time::from(WIDE.mask)).contains(&((deadline ^ self.cursor) >> WIDE.shift));
         if is_wide { WIDE.bucket_of(deadline) } else { self.level_of(deadline).bucket_of(deadline) }
     }
 
-    /// Adds a slot that is not in the wheel. No earlier call to `front` may have had a `now`
-    /// after this `deadline`.
+    /// Adds a timer for a slot that has none. `deadline` must not be before the `now` of any
+    /// earlier call to `front`, because the cursor may have moved up to that time.
     #[inline(always)]
     pub(super) fn insert(&mut self, timers: &mut [Timer], slot: usize, deadline: Time) {
         let bucket = self.bucket_of(deadline);
@@ -187,7 +212,7 @@ impl Wheel {
         }
     }
 
-    /// Like [`Self::insert`], for slots that have one deadline.
+    /// Like [`Self::insert`], for several slots that share a deadline.
     #[inline]
     pub(super) fn insert_all(
         &mut self,
@@ -215,7 +240,7 @@ impl Wheel {
         self.remove_from(self.bucket_of(timers[slot].deadline()), timers, slot);
     }
 
-    /// Removes the slot that [`Self::first_due`] has just given.
+    /// Removes the slot that [`Self::first_due`] has just returned.
     #[inline(always)]
     pub(super) fn remove_first(&mut self, Front(bucket): Front, timers: &mut [Timer], slot: usize) {
         self.remove_from(bucket, timers, slot);
@@ -235,7 +260,8 @@ impl Wheel {
         self.unsorted.remove(bucket);
     }
 
-    /// The bucket of the timer that fires first, if that is due by `now`.
+    /// The bucket of the timer that fires first, if that timer is due by `now`. Buckets that are
+    /// out of order are cascaded on the way.
     #[inline]
     pub(super) fn front(&mut self, timers: &mut [Timer], now: Time) -> Option<Front> {
         loop {
@@ -274,7 +300,7 @@ impl Wheel {
         list.drain(timers, |timers, slot| self.insert(timers, slot, timers[slot].deadline()));
     }
 
-    /// Gives every timer a `new` deadline, which may be before the cursor. O(timers).
+    /// Replaces every deadline with `new(deadline)`, which may be before the cursor. O(timers).
     pub(super) fn reschedule(&mut self, timers: &mut [Timer], new: impl Fn(Time) -> Time) {
         let mut in_order = List::default();
         while let Some(slot) =
@@ -291,7 +317,8 @@ impl Wheel {
         });
     }
 
-    /// The buckets that hold timers, earliest first, and whether each is in order itself.
+    /// The buckets that hold timers, earliest first. Each comes with whether its timers are in
+    /// deadline order.
     pub(super) fn buckets(&self) -> impl Iterator<Item = (List, bool)> {
         let mut left = self.occupied;
         core::iter::from_fn(move || {
@@ -308,11 +335,10 @@ fn append(bucket: &mut List, timers: &mut [Timer], slot: usize, deadline: Time) 
     timers[slot].deadline = PackedTime::new(deadline);
 }
 
-//~ A small set of numbers, whose least is found in two bit scans.
-
 const WORD_BITS: usize = u64::BITS as usize;
 
-/// Numbers below `64 * WORDS`, where `WORDS` is at most 32.
+/// A set of numbers below `64 * WORDS`, which finds its smallest member in two bit scans. `WORDS`
+/// must be at most 32.
 #[derive(Clone, Copy)]
 pub(super) struct BitSet<const WORDS: usize> {
     words: [u64; WORDS],

@@ -1,4 +1,25 @@
-//! Which spawns and releases can stay inline. A call costs as much as the rest of a release.
+//! The fast path: it decides which spawns and releases can run inline, with no function call. That
+//! matters because one call costs as much as all the rest of a release.
+//!
+//! Most pools use few features, and testing for each feature on every spawn would be slow. So
+//! `refresh_fast_path` does those tests whenever their answers may have changed, and stores the
+//! result in a few fields. The code in `pool/inline.rs` then picks a path by comparing the live
+//! count with those fields, or by one `match`.
+//!
+//! ```text
+//! spawn     live < slots_spawn_below     inline: update the slots
+//!           live < columns_spawn_below   inline: update the slots and the columns
+//!           live == evicts_at            inline: evict the oldest, then as above
+//!           otherwise                    call the general path in spawn.rs
+//!
+//! release   Work::Slots                  inline: update the slots
+//!           Work::Columns                inline: update the slots and the columns
+//!           Work::General                call the general path in release.rs
+//! ```
+//!
+//! A path is closed by setting its threshold to a value that the live count never meets. An inline
+//! spawn also needs a free slot and an idle object, and takes the general path if either is
+//! missing.
 
 use super::RawPool;
 use crate::handle::Handle;
@@ -8,23 +29,28 @@ use crate::pool::ledger::timers::Deadline;
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Work {
     Slots,
-    /// Timers, the spawn order and the shelves of an `in_place` pool too, which are still inline.
+    /// The slots, and also the timers, the spawn order and the shelves of an `in_place` pool. This
+    /// work is still done inline.
     Columns,
-    /// Anything else: a prefab, a builder's hook, `max_idle`, children, tracing, or waiting for a drain.
+    /// Anything else, which takes a call: a prefab, a builder's hook, `max_idle`, children,
+    /// tracing, or waiting for a drain.
     General,
 }
 
-/// All of it follows from the pool's other fields. See [`RawPool::refresh_fast_path`].
+/// The cached decisions. Every field is derived from the pool's other fields, by
+/// [`RawPool::refresh_fast_path`].
 pub(crate) struct FastPath {
     releases: Work,
-    /// A spawn is inline while fewer objects than this are live: it is then within the limit, and
-    /// sets no new peak. It is zero unless a spawn's work is `Slots`.
+    /// A spawn is inline while fewer objects than this are live. Such a spawn is within `max_live`
+    /// and sets no new peak, so it has to check neither. The value is zero unless a spawn's work is
+    /// `Slots`.
     pub(crate) slots_spawn_below: usize,
-    /// The same, for `Columns`.
+    /// Like `slots_spawn_below`, for a pool in which a spawn's work is `Columns`.
     pub(crate) columns_spawn_below: usize,
-    /// An eviction is inline when exactly so many objects are live.
+    /// A spawn can evict inline when exactly this many objects are live. The value is `usize::MAX`
+    /// if it never can.
     pub(crate) evicts_at: usize,
-    /// When an object that is spawned now expires.
+    /// The deadline of an object that is spawned now, if the pool has a `lifetime`.
     pub(crate) deadline: Option<Deadline>,
 }
 
@@ -39,14 +65,15 @@ impl FastPath {
 
     #[inline(always)]
     pub(crate) fn work_to_release(&self, handle: Handle<()>) -> Work {
-        // Sending a slot's last life out of line keeps every call out of the inline paths.
+        // Releasing a slot's last generation retires the slot, which takes a call. Sending that
+        // case to the general path keeps the inline paths free of calls.
         if handle.next_life().is_some() { self.releases } else { Work::General }
     }
 }
 
 impl RawPool {
-    /// Must follow every change of the settings, the prefabs, the clock, or the columns and shelves
-    /// in use.
+    /// Recomputes the fast path. Call this after every change to the settings, the prefabs or the
+    /// clock, and whenever a column or the shelves come into use or go out of use.
     pub(crate) fn refresh_fast_path(&mut self) {
         let owns = self.pooled().owns;
         let Self { ledger, stock, recipe, settings, counts, trace, .. } = self;

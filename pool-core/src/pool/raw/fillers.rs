@@ -1,11 +1,14 @@
-//! Keeping every cell of an `in_place` pool filled, up to the last live one. A packed pool has no
-//! gaps, so none of this does anything there.
+//! Adding and dropping the fillers of an `in_place` pool.
+//!
+//! A live object of such a pool must stay at its index, and a `Vec` cannot have holes. So where no
+//! real object is left for a cell below the last live one, the cell gets a *filler*: a fresh object
+//! that no count includes. A packed pool has no gaps, so it never gets a filler.
 
 use super::RawPool;
 use crate::pool::stock::Removal;
 
 impl RawPool {
-    /// Adds fillers until there are so many cells.
+    /// Adds fillers until the pool has at least `cells` cells.
     #[inline]
     pub(super) fn fill_up_to(&mut self, cells: usize) {
         while self.stock.cells() < cells {
@@ -23,13 +26,14 @@ impl RawPool {
     pub(super) fn open_shelves(&mut self) {
         if !self.stock.has_open_shelves() {
             self.stock.open_shelves(&self.ledger.slots);
-            // Only a head start.
+            // A failure is harmless here, because the shelves also grow on demand.
             let _ = self.stock.reserve(self.stock.capacity);
             self.refresh_fast_path();
         }
     }
 
-    /// Goes back to the fastest path, if only fillers had closed that and they are gone.
+    /// Closes the shelves if only fillers needed them and none is left. The pool can then use the
+    /// fastest path again.
     pub(super) fn close_unneeded_shelves(&mut self) {
         if self.is_in_place() && !self.settings.watched && self.catalogue.len() == 0 {
             self.stock.close_shelves_unless_filled();
@@ -42,7 +46,8 @@ impl RawPool {
         self.ledger.slots.in_place.is_live(self.stock.cells().wrapping_sub(1))
     }
 
-    /// A removal moves the last cell's object into the gap, so this comes before it.
+    /// Call this before removing an object. A removal moves the last cell's object into the gap,
+    /// and a live object must not move. So if the last cell is live, this adds a filler behind it.
     #[inline]
     pub(super) fn prepare_removal(&mut self) {
         if self.is_last_cell_live() {
@@ -64,15 +69,17 @@ impl RawPool {
     /// Like [`Self::drop_cell`], but it moves no other object.
     pub(super) fn replace_with_filler(&mut self, cell: usize) {
         self.counts.dropped += 1;
-        // Building the filler may panic, so the old object counts as the filler until that has succeeded.
+        // Building the filler may panic, so the old object counts as the filler until that has
+        // succeeded.
         self.open_shelves();
         self.stock.demote(cell);
         self.objects.push_filler();
         self.objects.discard(Removal(cell));
     }
 
-    /// Follows the building of an object, which can take a filler's place. A watched pool keeps one,
-    /// so that a drain need not build it.
+    /// Call this after building an object. The new object can replace a filler, so one spare filler
+    /// is dropped. A watched in-place pool always keeps one filler, so that a drain does not have
+    /// to build it.
     pub(super) fn balance_fillers(&mut self) {
         let wanted = usize::from(self.is_in_place() && self.settings.watched);
         if self.stock.fillers() < wanted {
@@ -82,7 +89,7 @@ impl RawPool {
         }
     }
 
-    /// Drops as many fillers as the live objects allow.
+    /// Drops fillers until the last cell is live or none is spare. A watched pool keeps one.
     pub(crate) fn drop_spare_fillers(&mut self) {
         while self.stock.fillers() > usize::from(self.settings.watched) && !self.is_last_cell_live()
         {

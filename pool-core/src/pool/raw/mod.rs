@@ -1,4 +1,15 @@
-//! A pool whose type is forgotten. This code is compiled once, and not for each pooled type.
+//! `RawPool`: a pool with its object type erased. This code is compiled once, instead of once for
+//! each pooled type.
+//!
+//! The files of this module share these terms:
+//!
+//! - A *life* is the time from one spawn of an object to its release.
+//! - A *slot* is the index in a handle, which one life after another reuses.
+//! - A *cell* is an element of the pool's `Vec` of objects. A live object's *position* is the index
+//!   of its cell.
+//! - The *ledger* records which handles are live, and all else that is known about each life.
+//! - The *stock* records which cells hold idle or waiting objects, in lists called *shelves*.
+//! - An object's *source* is the prefab that it comes from. A *plain* object comes from none.
 
 mod capacity;
 pub(crate) mod fast_path;
@@ -32,13 +43,14 @@ use crate::handle::{Handle, Tag};
 use crate::object::poolable::Poolable;
 use crate::settings::Settings;
 
-/// The inside of a [`Pool`](super::Pool). A reference to it coerces to one with the default `O`.
+/// The inside of a [`Pool`](super::Pool). A reference to a `RawPool<Objects<T>>` coerces to a
+/// reference to `RawPool`, which erases the type.
 pub(crate) struct RawPool<O: ?Sized = dyn AnyObjects> {
     pub(crate) ledger: Ledger,
     pub(super) stock: Stock,
     pub(crate) catalogue: Catalogue,
     pub(crate) settings: Settings,
-    /// The settings that it was built with.
+    /// The settings that the pool was built with, before any later configuration.
     pub(crate) built_with: Settings,
     pub(crate) counts: Counts,
     pub(super) fast_path: FastPath,
@@ -49,8 +61,10 @@ pub(crate) struct RawPool<O: ?Sized = dyn AnyObjects> {
     pub(super) objects: O,
 }
 
-/// The objects of a pool, with or without their type. A step that is generic over it is compiled once
-/// with virtual calls, and again with none for each type that has prefabs or children.
+/// The objects of a pool, with or without their type.
+///
+/// A method that is generic over this trait is compiled once for the erased pool, with virtual
+/// calls. It is compiled again, without virtual calls, for each type that has prefabs or children.
 pub(crate) trait Erase: AnyObjects {
     fn erase(pool: &mut RawPool<Self>) -> &mut RawPool;
 }
@@ -89,7 +103,7 @@ impl RawPool<()> {
         }
     }
 
-    /// The result must be [started](RawPool::start).
+    /// Gives the pool its objects. The caller must then [start](RawPool::start) the result.
     pub(super) fn with<O>(self, objects: O) -> RawPool<O> {
         RawPool {
             ledger: self.ledger,
@@ -138,7 +152,7 @@ impl RawPool {
         source != Source::Plain || self.recipe.has_factory
     }
 
-    /// In the order of a walk.
+    /// The live handles, in iteration order.
     pub(crate) fn live_handles(&self) -> impl Iterator<Item = Handle<()>> {
         self.ledger.slots.live_handles(&self.objects)
     }

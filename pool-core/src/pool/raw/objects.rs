@@ -1,8 +1,11 @@
-//! All of a pool that has a type, and the few things that are done to it. Every pooled type compiles
-//! [`AnyObjects`], so whatever can be done without it belongs in [`raw`](super::raw).
+//! The part of a pool that depends on the object type, and the few operations that need that type.
 //!
-//! Objects come and go through a `&mut Option`. In an unoptimised build each function that passes one
-//! by value has copies of it on the stack.
+//! [`AnyObjects`] is compiled again for every pooled type. So any work that does not need the type
+//! belongs in the other files of [`raw`](super::raw).
+//!
+//! Objects are passed in and out through a `&mut Option`. In an unoptimised build, every function
+//! that passes an object by value keeps copies of it on the stack, which a large object could
+//! overflow.
 
 use alloc::vec::Vec;
 use core::mem;
@@ -25,22 +28,23 @@ use crate::util::vec::{Reserved, reserve_total};
 /// Up to this size, a copy of an object on the stack does no harm.
 const SMALL_OBJECT_BYTES: usize = 4096;
 
-/// Up to this size, a copy needs no stack.
+/// Up to this size, an object can be copied through registers, without using the stack.
 const REGISTER_BYTES: usize = 128;
 
 pub(crate) struct Objects<T> {
-    /// The [stock](crate::stock) says what each is there for.
+    /// All the objects. The stock (`pool/stock`) knows which are idle and which are waiting.
     pub(crate) cells: Vec<T>,
     /// See [`HandleList`].
     pub(crate) handles: Vec<Handle<T>>,
-    /// One for each prefab, unless it has been removed.
+    /// The template of each prefab, or `None` if the prefab has been removed.
     templates: Vec<Option<Template<T>>>,
-    /// It is set when a file is loaded.
+    /// This is `None` until a prefab file is loaded.
     pub(crate) adopter: Option<Adopter<T>>,
-    /// They are set with the first template, so that the rest of the pool needs no `FromTemplate` bound.
+    /// These functions are stored along with the first template, so that the rest of the pool needs
+    /// no `FromTemplate` bound.
     template_functions: Option<TemplateFunctions<T>>,
     recipe: Recipe<T>,
-    /// For a release that cannot stay inline.
+    /// The function that does a release that cannot stay inline.
     pub(crate) leave: fn(&mut Pool<T>, Handle<()>, usize, Cause),
 }
 
@@ -50,18 +54,21 @@ struct TemplateFunctions<T> {
     reset: fn(&mut T, &T),
 }
 
-/// [`Objects`] whose type is forgotten.
+/// [`Objects`] with the object type erased.
 pub(crate) trait AnyObjects: Cells + HandleList {
-    /// Pushes a new object, from a source that can build one.
+    /// Builds an object and pushes it. `source` must be able to build one.
     fn build(&mut self, source: Source);
-    /// Pushes a fresh object, of a type that stays in place.
+    /// Pushes a fresh object to serve as a filler. It does nothing unless the type is `in_place`.
     fn push_filler(&mut self);
-    /// Makes an object ready to be idle among those of `source`.
+    /// Resets the object in `cell`, so that it can become an idle object of `source`.
     fn reset(&mut self, cell: usize, source: Source);
-    /// The builder's hook. The type's own has run already.
+    /// Runs the builder's spawn hook. The type's own hook has already run.
     fn run_spawn_hook(&mut self, cell: usize);
-    /// Runs both hooks, and lists the children whether or not one panics. Then it resets the object
-    /// for a `source`, unless it is to wait.
+    /// Runs the type's release hook and then the builder's. The object's children are then added to
+    /// `orphans`, even if a hook panics.
+    ///
+    /// Last, the object is reset for `source`. Pass `None` for an object that will wait for a
+    /// drain, which must not be reset yet.
     fn run_release_hooks(
         &mut self,
         cell: usize,
@@ -87,7 +94,7 @@ impl<T> Objects<T> {
         Self { cells, handles, templates, adopter: None, template_functions: None, recipe, leave }
     }
 
-    /// Returns the one that the prefab had.
+    /// Sets or removes a prefab's template, and returns the old one.
     pub(crate) fn set_template(
         &mut self,
         prefab: usize,
@@ -117,7 +124,8 @@ impl<T> Objects<T> {
         }
     }
 
-    /// Pushes the `object`, for the stock to [add](crate::stock::Stock::add).
+    /// Takes the object out of the `Option` and pushes it. The caller must then tell the stock,
+    /// with `Stock::add`.
     #[inline]
     pub(crate) fn push(&mut self, object: &mut Option<T>) {
         self.cells.push(object.take().expect("the caller has an object"));
@@ -130,8 +138,8 @@ impl<T> Objects<T> {
 }
 
 impl<T: Poolable> Objects<T> {
-    /// The one way out: kills the live `handle` at `position`, and returns its object. A packed pool
-    /// first swaps that with the last live one.
+    /// Kills the live `handle` at `position`, and returns its object. Every release goes through
+    /// here. A packed pool first swaps the object with the last live one.
     #[inline(always)]
     pub(crate) fn end_life(
         &mut self,
@@ -151,8 +159,8 @@ impl<T: Poolable> Objects<T> {
             size_of::<T>()
                 <= if mem::needs_drop::<T>() { REGISTER_BYTES } else { SMALL_OBJECT_BYTES }
         } {
-            // With no branch before the reset, the compiler leaves out what that overwrites: for plain
-            // data, half of this swap.
+            // This swap has no branch, so the compiler can leave out the stores that the reset will
+            // overwrite. For a type of simple data, that is half of the swap.
             objects.swap(position, last);
         } else {
             swap_ends(&mut objects[position..]);
@@ -160,7 +168,7 @@ impl<T: Poolable> Objects<T> {
         &mut objects[last]
     }
 
-    /// Like [`AnyObjects::reset`], for an object that is out of the pool.
+    /// Like [`AnyObjects::reset`], for an object that has been lent out of the pool.
     #[inline]
     pub(crate) fn reset_lent(&self, object: &mut T, source: Source) {
         reset(object, source, &self.templates, self.template_functions.as_ref());
@@ -187,7 +195,8 @@ fn template<T>(templates: &[Option<Template<T>>], prefab: usize) -> &Template<T>
     templates[prefab].as_ref().expect("a removed prefab has no objects")
 }
 
-/// Swaps with no copy on the stack, since the two are known to be apart.
+/// Swaps the first and last objects. The compiler knows that the two do not overlap, so it needs no
+/// copy on the stack.
 #[inline(always)]
 fn swap_ends<T>(objects: &mut [T]) {
     if let [first, .., last] = objects {
@@ -294,7 +303,7 @@ impl<T: Poolable> AnyObjects for Objects<T> {
     }
 }
 
-/// Lists the children of an `owner` that left for this `cause`.
+/// Adds the children of `owner` to `orphans`. `cause` is why the owner was released.
 #[inline]
 fn orphan_children<T: Poolable>(owner: &T, cause: Cause, orphans: &mut Queue<Orphan>) {
     let cause = cause.for_children();

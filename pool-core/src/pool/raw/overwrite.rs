@@ -1,18 +1,20 @@
-//! Turning a pool's objects into copies of a snapshot's, in the buffers that they already have.
+//! Overwriting a pool's objects with those of a snapshot, reusing the buffers that the objects
+//! already have.
 //!
 //! There are four steps, which are the same in both layouts:
 //!
-//! 1. Each life that goes on in the snapshot keeps its object.
+//! 1. Each life that exists in both the pool and the snapshot keeps its object.
 //! 2. The other objects are reset, and become idle.
-//! 3. Each saved life that has no object yet takes an idle one, or a new one. Every object moves to the
-//!    cell that the layout gives its life.
+//! 3. Each saved life that has no object yet takes an idle one, or a new one. Every object moves to
+//!    the cell that the layout gives its life.
 //! 4. The saved values are copied in.
 //!
-//! Finding each life by its handle matters for `transient` fields and for prefabs. In any other pool one
-//! object is as good as another, so a faster path lets every object stay in its cell, and only deals with
-//! the cells that are live on one side alone.
+//! Matching lives by handle matters only for `transient` fields and for prefabs. In any other pool,
+//! one object is as good as another. There, a faster path leaves every object in its cell, and
+//! deals only with the cells that are live in just one of the pool and the snapshot.
 //!
-//! All of this runs user code, so the ledger stays as it was until the caller adopts the snapshot's.
+//! All of these steps run user code, which may panic. So the ledger's slots stay as they were until
+//! the caller adopts the snapshot's ledger.
 
 use alloc::vec::Vec;
 use core::mem;
@@ -29,7 +31,8 @@ pub(crate) trait Restoring {
     fn pool(&mut self) -> &mut RawPool;
     /// Overwrites the object in `cell` with the saved object at `index`.
     fn copy(&mut self, cell: usize, index: usize);
-    /// Overwrites every object that is live in the snapshot, which must be in its final cell.
+    /// Copies the snapshot's live objects over the pool's, which must already be in their final
+    /// cells.
     fn copy_live(&mut self);
     /// Gives a packed pool the snapshot's list of handles.
     fn copy_handles(&mut self);
@@ -40,7 +43,8 @@ pub(crate) trait Restoring {
 /// The pool's index for each of a snapshot's prefabs, or `None` for one that is gone.
 pub(super) type PrefabMap<'a> = &'a dyn Fn(usize) -> Option<usize>;
 
-/// Puts the snapshot's objects where its ledger expects them. After a panic, the pool has no objects.
+/// Copies the snapshot's objects into the cells where the snapshot's ledger expects them. If user
+/// code panics, the pool is left with no objects.
 pub(super) fn overwrite(target: &mut dyn Restoring, saved: &RawSnapshot, prefabs: PrefabMap<'_>) {
     let pool = target.pool();
     let (own_slots, saved_slots) = (&pool.ledger.slots, &saved.ledger.slots);
@@ -48,7 +52,8 @@ pub(super) fn overwrite(target: &mut dyn Restoring, saved: &RawSnapshot, prefabs
     let is_all_plain = pool.ledger.is_all_plain();
     let are_interchangeable = is_same_layout && is_all_plain && !pool.pooled().has_transient;
 
-    // Opening the shelves reads the ledger, which will soon be out of date, so it cannot wait for the need.
+    // Open the shelves now if they may be needed later. Opening them reads the ledger, which will
+    // soon be out of date.
     let may_need_fillers = own_slots.is_in_place()
         && (!is_same_layout
             || !is_all_plain
@@ -122,7 +127,8 @@ impl Overwrite<'_> {
             self.keep_or_retire(cell, handle, provenance);
         }
 
-        // The last cells go first, so that a packed pool moves only objects that have been dealt with.
+        // The last cells go first, so that a packed pool moves only objects that were already
+        // handled.
         let mut end = usize::MAX;
         while let Some(cell) = self.target.pool().ledger.slots.last_position_before(end) {
             let pool = self.target.pool();
@@ -158,7 +164,8 @@ impl Overwrite<'_> {
         saved.renumbered(self.prefabs).source
     }
 
-    /// Puts the object that has waited longest in use, and returns its cell and its life.
+    /// Takes the object that has waited longest, and counts it as in use. Returns its cell, handle
+    /// and provenance.
     fn recall_waiting(&mut self) -> Option<(usize, Handle<()>, Provenance)> {
         let (cell, entry) = self.target.pool().recall_waiting(self.in_use)?;
         self.in_use += 1;
@@ -166,6 +173,7 @@ impl Overwrite<'_> {
     }
 
     /// Lets the object in `cell` keep its life, if the snapshot has that life from the same source.
+    /// Otherwise the object is retired.
     fn keep_or_retire(&mut self, cell: usize, handle: Handle<()>, provenance: Provenance) {
         match self.claims.find_unclaimed(self.saved, handle) {
             Some((index, saved)) if self.source_of(saved) == provenance.source => {
@@ -188,7 +196,8 @@ impl Overwrite<'_> {
         }
     }
 
-    /// Counts one object fewer as in use, and returns the cell that the object is in afterwards.
+    /// Stops counting the object in `cell` as in use. A packed pool moves the object, so this
+    /// returns the cell that it ends up in.
     fn stop_using(&mut self, cell: usize) -> usize {
         self.in_use -= 1;
         if self.target.pool().is_in_place() {
@@ -198,7 +207,8 @@ impl Overwrite<'_> {
         self.in_use
     }
 
-    /// Puts an object in `cell` for the saved life at `index`: the life's own, or else one of `source`.
+    /// Moves an object into `cell` for the saved life at `index`. That is the object that the life
+    /// kept, if there is one, or else an idle or new object of `source`.
     #[inline]
     fn bring_to(&mut self, cell: usize, index: usize, source: Source) {
         let from = match self.claims.cell_of(index) {
@@ -211,15 +221,17 @@ impl Overwrite<'_> {
         }
     }
 
-    /// Puts an idle or new object of `source` in use for the saved life at `index`, and returns its cell.
-    /// An `in_place` pool prefers the object that is in the `wanted` cell already.
+    /// Takes an idle or new object of `source` for the saved life at `index`, counts it as in use,
+    /// and returns its cell. An `in_place` pool prefers the object that is already in the `wanted`
+    /// cell.
     fn take_object(&mut self, index: usize, source: Source, wanted: Option<usize>) -> usize {
         let pool = self.target.pool();
         pool.fill_up_to(wanted.unwrap_or(0));
         if pool.stock.idle_of(source, self.in_use) == 0 {
             // If memory has run out, the push below fails as any `Vec`'s would.
             let _ = pool.make_room(1);
-            // A snapshot holds no `transient` fields, so an object that has one is built and not cloned.
+            // A snapshot does not hold the values of `transient` fields, so an object that has such
+            // a field is built instead of cloned.
             if pool.pooled().has_transient && pool.can_build(source) {
                 pool.build_idle(source);
             } else {
@@ -240,7 +252,7 @@ impl Overwrite<'_> {
         cell
     }
 
-    /// Swaps the object that is in use in `cell` with whatever is in `other`.
+    /// Swaps the object in `cell`, which is in use, with whatever is in `other`.
     fn exchange(&mut self, cell: usize, other: usize) {
         if cell != other {
             let pool = self.target.pool();
@@ -250,8 +262,9 @@ impl Overwrite<'_> {
     }
 }
 
-/// Which of the pool's objects go on with which saved lives. It is a map in both directions, between
-/// cells and the snapshot's indices. A pool keeps one, empty, so that a warm restore does not allocate.
+/// Records which of the pool's objects is kept for which saved life. It maps cells to the
+/// snapshot's indices, and back. A pool keeps an empty `Claims` between restores, so that a warm
+/// restore does not allocate.
 #[derive(Default)]
 pub(super) struct Claims {
     cell_of_index: Vec<u32>,
@@ -264,7 +277,7 @@ impl Claims {
     const NONE: u32 = u32::MAX;
 
     fn start(&mut self, saved: &RawSnapshot, pool: &RawPool) {
-        // Reserving as much as the pool has means that these grow only when the pool does.
+        // Reserve the pool's whole capacity, so that these lists grow only when the pool does.
         let (capacity, waiting) =
             (pool.stock.cells_for(pool.stock.capacity), &saved.ledger.waiting);
         self.cell_of_index.reserve(capacity);
@@ -289,7 +302,8 @@ impl Claims {
         self.waiting.clear();
     }
 
-    /// The index and the provenance of the saved life with this handle, unless it has an object already.
+    /// The index and provenance of the saved life that has this handle. Returns `None` if there is
+    /// no such life, or if it already has an object.
     fn find_unclaimed(
         &self,
         saved: &RawSnapshot,
@@ -318,7 +332,7 @@ impl Claims {
         self.cell_of_index.get(index).filter(|&&cell| cell != Self::NONE).map(|&cell| cell as usize)
     }
 
-    /// Keeps the map right after the objects in two cells have been swapped.
+    /// Updates the map after the objects in two cells have been swapped.
     fn follow_swap(&mut self, a: usize, b: usize) {
         let [in_a, in_b] = [a, b].map(|cell| {
             self.index_in_cell.get_mut(cell).map_or(Self::NONE, |it| mem::replace(it, Self::NONE))
@@ -332,7 +346,8 @@ impl Claims {
 }
 
 impl RawPool {
-    /// Cleans up after a panic in a restore, when it is not known which objects have been overwritten.
+    /// Ends every life and drops every object. This is the clean-up after a panic in a restore,
+    /// when it is not known which objects have been overwritten.
     #[cold]
     fn drop_everything(&mut self) {
         self.counts.released += self.live() as u64;

@@ -8,11 +8,11 @@ pub(crate) struct Recipe<T> {
     pub(crate) on_release: Hook<T>,
 }
 
-/// What a pool's code with no type parameter needs to know of its [`Recipe`].
+/// What the type-erased code needs to know about a pool's [`Recipe`].
 #[derive(Clone, Copy)]
 pub(crate) struct RecipeFacts {
     pub(crate) has_factory: bool,
-    /// Whether what the factory builds needs no reset.
+    /// Whether the factory's objects are already fresh, and so need no reset.
     pub(crate) builds_fresh: bool,
     pub(crate) has_spawn_hook: bool,
     pub(crate) has_release_hook: bool,

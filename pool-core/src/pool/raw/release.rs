@@ -1,4 +1,5 @@
-//! Ending a life in any pool, and putting its object away.
+//! The general path of a release, which works in any pool: it ends the life, and then makes the
+//! object idle, makes it wait, or drops it. This file also lends waiting objects to a drain.
 
 use super::{Erase, RawPool};
 use crate::handle::Handle;
@@ -9,8 +10,8 @@ use crate::pool::stock::Removal;
 use crate::util::guard::OnUnwind;
 
 impl<O: Erase + ?Sized> RawPool<O> {
-    /// Releases the live `handle`, which is at `position`. Its object is dropped if more than `max_idle`
-    /// would be idle.
+    /// Releases the live `handle`, which is at `position`. Its object is dropped if more than
+    /// `max_idle` would be idle.
     #[inline]
     pub(crate) fn leave_within(
         &mut self,
@@ -43,7 +44,7 @@ impl<O: Erase + ?Sized> RawPool<O> {
         }
     }
 
-    /// Kills the live `handle`, and returns the cell that its object is in then.
+    /// Kills the live `handle`, and returns the cell that its object ends up in.
     #[inline(always)]
     fn vacate(&mut self, handle: Handle<()>, position: usize) -> usize {
         self.ledger.columns.forget(handle.index());
@@ -55,7 +56,8 @@ impl<O: Erase + ?Sized> RawPool<O> {
         self.ledger.slots.position_for(handle)
     }
 
-    /// Puts away the object in `cell`, which has been reset.
+    /// Makes the object in `cell` idle. If that would exceed `max_idle`, it drops this object or an
+    /// idle one of another source. The object must already be reset.
     #[inline(always)]
     pub(super) fn keep_or_drop(&mut self, cell: usize, source: Source, max_idle: usize) {
         if max_idle != usize::MAX && self.idle() > max_idle {
@@ -67,13 +69,14 @@ impl<O: Erase + ?Sized> RawPool<O> {
 }
 
 impl RawPool {
-    /// [`Self::leave_within`] the pool's own limit, compiled once.
+    /// Calls [`Self::leave_within`] with the pool's own `max_idle`. This version is compiled only
+    /// once.
     #[inline(never)]
     pub(crate) fn leave(&mut self, handle: Handle<()>, position: usize, cause: Cause) {
         self.leave_within(self.settings.idle_limit(), handle, position, cause);
     }
 
-    /// Returns whether it was live.
+    /// Releases `handle` if it is live, and returns whether it was.
     pub(crate) fn release(&mut self, handle: Handle<()>, cause: Cause) -> bool {
         let position = self.ledger.slots.position(handle);
         position.map(|position| self.leave(handle, position, cause)).is_some()
@@ -102,7 +105,8 @@ impl RawPool {
         }
     }
 
-    /// Ends a life with no hook and no reset, and gives up its object.
+    /// Ends a life without running hooks or a reset, and gives up its object for the caller to
+    /// take.
     pub(crate) fn detach(&mut self, handle: Handle<()>, position: usize) -> Removal {
         if position + 1 < self.stock.cells() {
             self.prepare_removal();
@@ -112,7 +116,9 @@ impl RawPool {
         self.stock.remove(&mut self.objects, cell)
     }
 
-    /// The idle objects of a prefab that is no longer used must not keep the others out for ever.
+    /// Drops one object, because keeping the one in `cell` would exceed `max_idle`. An idle object
+    /// of another source goes first, if there is one. Otherwise the idle objects of a prefab that
+    /// is no longer used would keep all others out for ever.
     #[inline(never)]
     fn displace_or_drop(&mut self, cell: usize, source: Source) {
         match self.stock.stalest_beside(source, self.live(), self.recipe.has_factory) {
@@ -124,7 +130,8 @@ impl RawPool {
         }
     }
 
-    /// What [`Counts::done_waiting`](crate::pool::stats::Counts) will be once all that wait now are done.
+    /// The value that [`Counts::done_waiting`](crate::pool::stats::Counts) will have once every
+    /// object that is waiting now has been drained.
     pub(crate) fn end_of_drain(&self) -> u64 {
         self.counts.done_waiting + self.ledger.waiting.len() as u64
     }
@@ -140,8 +147,9 @@ impl RawPool {
         Some((self.stock.remove_waiting(), entry))
     }
 
-    /// Takes the object that has waited longest off its shelf, and says which cell it is in then. In a
-    /// packed pool, that is right behind those `in_use`.
+    /// Takes the object that has waited longest off its shelf, and returns its cell and its record.
+    /// A packed pool moves the object to the cell `in_use`, right behind the objects that are in
+    /// use.
     #[inline]
     pub(crate) fn recall_waiting(&mut self, in_use: usize) -> Option<(usize, ReleasedEntry)> {
         let entry = self.pop_waiting()?;
@@ -153,14 +161,16 @@ impl RawPool {
         self.ledger.waiting.pop().inspect(|_| self.counts.done_waiting += 1)
     }
 
-    /// Notes that no spawn could have an object that is about to come back from a loan.
+    /// Updates the peak of plain objects in use, just before a lent object comes back. The lent
+    /// object counts as in use, because no spawn could take it while it was away.
     #[inline]
     pub(crate) fn note_absence(&mut self, source: Source) {
         let needed = self.ledger.plain_in_use() + usize::from(source == Source::Plain);
         self.counts.peak_plain = self.counts.peak_plain.max(needed);
     }
 
-    /// Makes a lent object idle, which has been reset and pushed.
+    /// Takes back a lent object as an idle one. The caller must already have reset it and pushed
+    /// it.
     #[inline]
     pub(crate) fn take_back(&mut self, source: Source) {
         self.counts.lent -= 1;

@@ -1,4 +1,5 @@
-//! Restoring a snapshot: checking that it fits the pool, and then adopting its objects and its ledger.
+//! Restoring a snapshot: checking that it fits the pool, and then adopting its objects and its
+//! ledger.
 
 use alloc::borrow::Cow;
 use alloc::vec::Vec;
@@ -53,8 +54,8 @@ impl RawPool {
         self.part_that_fits(snapshot, mismatch).map(drop)
     }
 
-    /// The snapshot, if it fits. A lenient restore into a pool that is not watched discards the waiting
-    /// objects anyway, so it leaves them out if they are what does not fit.
+    /// Returns the snapshot if it fits this pool. If it does not, a lenient restore into an
+    /// unwatched pool tries again without the waiting objects, since it would discard them anyway.
     fn part_that_fits<'a>(
         &self,
         snapshot: &'a RawSnapshot,
@@ -99,7 +100,8 @@ impl RawPool {
         for (prefab, label) in snapshot.prefabs.iter().enumerate() {
             let live = snapshot.ledger.columns.membership.live_of(prefab);
             match self.catalogue.entry_for_saved(&snapshot.prefabs, prefab) {
-                // A limit that has been changed applies only to later spawns.
+                // The prefab's `max_live` may have changed since the snapshot. A changed limit
+                // applies only to later spawns, so it is not checked.
                 Some(own) if self.catalogue.entry(own).is_revised => {}
                 Some(own) => check_limit(live, self.catalogue.entry(own).max_live, Some(own))?,
                 None if label.is_away || snapshot.ledger.in_use_of(prefab) == 0 => {}
@@ -111,8 +113,8 @@ impl RawPool {
         Ok(())
     }
 
-    /// This pool's index for each of the snapshot's prefabs. In the usual case every prefab that has
-    /// objects is at the same index in both, and this returns `None` without allocating.
+    /// This pool's index for each of the snapshot's prefabs. In the usual case every prefab that
+    /// has objects is at the same index in both, and this returns `None` without allocating.
     fn moved_prefabs(&self, snapshot: &RawSnapshot) -> Option<Vec<Option<usize>>> {
         let saved = 0..snapshot.prefabs.len();
         let own = |prefab| self.catalogue.match_saved(&snapshot.prefabs, prefab);
@@ -141,7 +143,7 @@ impl RawPool {
         self.apply_settings();
     }
 
-    /// Puts every waiting object away without showing it to the game.
+    /// Makes every waiting object idle, or drops it, without showing it to the game.
     fn discard_waiting(&mut self) {
         while let Some((cell, entry)) = self.recall_waiting(self.live()) {
             if self.catalogue.is_outdated(entry.provenance) {

@@ -1,6 +1,7 @@
 //! Working memory that a pool keeps between calls, so that a warm call does not allocate.
 //!
-//! A host may be a plain struct of pools with no memory of its own, so its calls borrow theirs from here.
+//! A host may be just a struct of pools, with no memory of its own. So a host's methods borrow
+//! their working memory from here too.
 
 use alloc::vec::Vec;
 
@@ -12,18 +13,20 @@ use crate::pool::prefab::Child;
 
 #[derive(Default)]
 pub(crate) struct Scratch {
-    /// For a restore.
+    /// Used by a restore, to match objects with saved lives.
     pub(super) claims: Claims,
-    /// For `for_each_handle`: one list for each level that those loops have nested to.
+    /// Used by `for_each_handle`. Those loops can nest, so there is one list for each level of
+    /// nesting.
     pub(crate) handle_lists: Vec<Vec<Handle<()>>>,
-    /// For spawning a prefab of this pool: the children that have no parent yet.
+    /// Used while a prefab of this pool is spawned. It holds the children that have no parent yet.
     pub(crate) children: Vec<Child>,
-    /// For a `settle` that starts in this pool: the pools that have orphans.
+    /// Used by a `settle` that starts in this pool. It lists the pools that have orphans.
     pub(crate) unsettled: Vec<SortKey>,
 }
 
 impl Scratch {
-    /// Room for this many unsettled pools is made ahead of use, since an owner may first die late in a game.
+    /// How many entries of `unsettled` are reserved in advance. The first release of an owner may
+    /// come late in a game, and should not allocate then.
     pub(super) const USUAL_OWNERS: usize = 8;
 
     /// Frees what a pool with this `capacity` does not need.
@@ -40,7 +43,8 @@ impl Scratch {
 }
 
 impl RawPool {
-    /// An empty list, with room for as many handles as the pool has room for objects.
+    /// Takes an empty list from the scratch memory. It has room for one handle for each object of
+    /// the pool's capacity.
     pub(crate) fn take_handle_list(&mut self) -> Vec<Handle<()>> {
         let mut list = self.scratch.handle_lists.pop().unwrap_or_default();
         list.clear();

@@ -9,7 +9,8 @@ use crate::handle::Tag;
 use crate::settings::{Base, Settings};
 
 impl RawPool {
-    /// Sets the bookkeeping up for the settings and prefabs, after a change of either or of the ledger.
+    /// Brings the bookkeeping in line with the settings and prefabs. Call this after changing
+    /// either of them, or after replacing the ledger.
     pub(crate) fn apply_settings(&mut self) {
         if self.settings.lifetime.is_some() {
             self.ledger.use_timers();
@@ -22,7 +23,7 @@ impl RawPool {
         if self.catalogue.has_later_editions() {
             self.ledger.use_editions();
         }
-        // Only a head start: whatever is short of memory now grows as it is used.
+        // A failure is harmless here, because whatever lacks memory now will grow on demand.
         let _ = self.reserve(self.stock.capacity);
         self.refresh_fast_path();
     }
@@ -33,8 +34,8 @@ impl RawPool {
         self.refresh_fast_path();
     }
 
-    /// Gives an unused pool its holder's [spare tag](crate::holders::all_pools::spare_tag), unless it
-    /// has fixed one.
+    /// Gives the pool its host's spare tag (see `SpareTag`). It does nothing if the pool has
+    /// already been used, or if its settings fix a tag.
     pub(crate) fn take_spare_tag(&mut self, tag: Option<Tag>) {
         if let Some(tag) = tag.filter(|_| self.settings.tag.is_none()) {
             self.ledger.slots.retag_if_unused(tag);

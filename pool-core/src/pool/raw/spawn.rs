@@ -1,4 +1,9 @@
-//! All of beginning a life but [`Pool::initialise`](crate::Pool), for any pool.
+//! The general path of a spawn or an insert, which works in any pool. This file has every step but
+//! `Pool::initialise`, which needs the object type and is in `pool/inline.rs`.
+//!
+//! A spawn first prepares a *vacancy*: a handle, and a cell with an object in it. In a full pool
+//! that recycles, this evicts the oldest object, the *victim*. The caller then initialises the
+//! object, and `finish_spawn` makes it live.
 
 use alloc::format;
 use alloc::string::{String, ToString};
@@ -12,8 +17,9 @@ use crate::pool::prefab::source::Source;
 use crate::pool::stock::Removal;
 use crate::util::guard::OnUnwind;
 
-/// A server may have had a higher `max_live`, or retired slots, so `insert_at` takes slots up to twice
-/// that and so many more.
+/// `insert_at` adds slots only up to twice `max_live` plus this number. It allows more than
+/// `max_live` because the handle may come from a server that had a higher limit, or had retired
+/// slots.
 const SPARE_SLOTS: usize = 64;
 
 /// Whether a spawn may recycle the oldest object.
@@ -23,7 +29,7 @@ pub(crate) enum Eviction {
     Forbidden,
 }
 
-/// Where a life is about to begin.
+/// The handle and the cell of a life that is about to begin.
 #[derive(Clone, Copy)]
 pub(crate) struct Vacancy {
     pub(crate) handle: Handle<()>,
@@ -31,7 +37,7 @@ pub(crate) struct Vacancy {
 }
 
 impl<O: Erase + ?Sized> RawPool<O> {
-    /// Evicts if need be, and puts an object of `source` in the vacancy.
+    /// Prepares a vacancy that holds an object of `source`, evicting another object if necessary.
     #[inline]
     pub(crate) fn prepare_spawn(
         &mut self,
@@ -55,7 +61,7 @@ impl<O: Erase + ?Sized> RawPool<O> {
         self.live() >= self.settings.live_limit()
     }
 
-    /// Whether this is a prefab that is at its own `max_live`.
+    /// Whether `source` is a prefab that has reached its own `max_live`.
     #[inline]
     fn is_exhausted(&self, source: Source) -> bool {
         source.prefab().is_some_and(|index| {
@@ -66,7 +72,7 @@ impl<O: Erase + ?Sized> RawPool<O> {
 }
 
 impl RawPool {
-    /// [`Self::prepare_spawn`], compiled once.
+    /// Calls [`Self::prepare_spawn`] for a plain object. This version is compiled only once.
     #[inline(never)]
     pub(crate) fn prepare_plain_spawn(
         &mut self,
@@ -75,7 +81,8 @@ impl RawPool {
         self.prepare_spawn(Source::Plain, eviction)
     }
 
-    /// For a spawn that takes an eviction, a new object or a new slot.
+    /// The slow part of `prepare_spawn`, for a spawn that needs an eviction, a new object or a new
+    /// slot.
     #[inline(never)]
     fn make_vacancy(&mut self, source: Source, eviction: Eviction) -> Result<Vacancy, SpawnError> {
         let victim = self.choose_victim(source, eviction)?;
@@ -83,7 +90,8 @@ impl RawPool {
         if !is_stocked {
             self.make_room_to_build(source)?;
         }
-        // An idle object is about to be taken, which makes up for the victim.
+        // If this spawn will take an idle object, `max_idle` does not apply to the victim. The
+        // number of idle objects ends up unchanged.
         self.evict(victim, if is_stocked { usize::MAX } else { self.settings.idle_limit() });
         let vacancy = self.vacancy_for(None)?;
         self.build_unless(is_stocked, source);
@@ -91,8 +99,9 @@ impl RawPool {
         Ok(vacancy)
     }
 
-    /// Like [`Self::prepare_spawn`], for an object that the caller has, and perhaps a `wanted` handle.
-    /// Returns too whether there is another in the vacancy, for the caller to drop.
+    /// Like [`Self::prepare_spawn`], for an object that the caller supplies. The caller may also
+    /// ask for a `wanted` handle. The returned flag says whether the vacancy's cell already holds
+    /// an object, which the caller must drop.
     pub(crate) fn prepare_insert(
         &mut self,
         wanted: Option<Handle<()>>,
@@ -117,7 +126,8 @@ impl RawPool {
         Ok((vacancy, true))
     }
 
-    /// The earlier life, if any, that has to leave before this `handle` can be live.
+    /// Checks that `handle` can be made live. If an earlier life still has its slot, this returns
+    /// that life's handle, which must be evicted first.
     fn victim_in_slot(&mut self, handle: Handle<()>) -> Result<Option<Handle<()>>, SpawnError> {
         let (slots, slot) = (&self.ledger.slots, handle.index());
         if handle.dangles() {
@@ -141,8 +151,8 @@ impl RawPool {
         if self.is_full() { Err(self.reject(SpawnError::Full)) } else { Ok(None) }
     }
 
-    /// Lends out a plain object for a life that may not come to be, and evicts nothing yet. If it
-    /// `needs_handle`, that life is promised the one that is returned.
+    /// Lends out a plain object for a spawn that may still be cancelled, so nothing is evicted yet.
+    /// If `needs_handle` is set, this also returns the handle that is *promised* to that spawn.
     pub(crate) fn lend_idle(
         &mut self,
         needs_handle: bool,
@@ -161,7 +171,8 @@ impl RawPool {
         Ok((self.stock.remove(&mut self.objects, cell), promised.map(|it| it.handle)))
     }
 
-    /// Evicts if need be, for the life that an object was [lent](Self::lend_idle) for.
+    /// Prepares the vacancy for an object that was [lent](Self::lend_idle) out, evicting another
+    /// object if necessary.
     pub(crate) fn keep_promise(
         &mut self,
         promised: Option<Handle<()>>,
@@ -170,7 +181,8 @@ impl RawPool {
         self.vacancy_for(promised)
     }
 
-    /// An initialiser may have copied the handle somewhere, so no later object may have it.
+    /// Skips the handle that was promised to a cancelled spawn. The initialiser may have copied
+    /// that handle somewhere, so no later object may get it.
     pub(crate) fn break_promise(&mut self, promised: Option<Handle<()>>) {
         if let Some(handle) = promised {
             self.ledger.slots.skip(&mut self.objects, handle);
@@ -182,13 +194,13 @@ impl RawPool {
         self.stock.add_at(&mut self.objects, vacancy.cell);
     }
 
-    /// [`Self::finish_spawn`], compiled once.
+    /// Calls [`Self::finish_spawn`] for a plain object. This version is compiled only once.
     #[inline(never)]
     pub(crate) fn finish_plain_spawn(&mut self, vacancy: Vacancy, site: Site) {
         self.finish_spawn(vacancy, Source::Plain, site);
     }
 
-    /// Makes the initialised object live.
+    /// Runs the builder's spawn hook, and makes the initialised object live.
     #[inline(always)]
     pub(crate) fn finish_spawn(&mut self, vacancy: Vacancy, source: Source, site: Site) {
         if self.recipe.has_spawn_hook {
@@ -203,7 +215,7 @@ impl RawPool {
         self.note_peak();
     }
 
-    /// For a panic while the object was being initialised.
+    /// Cleans up after a panic during initialisation: it skips the handle and drops the object.
     #[cold]
     pub(crate) fn abandon_spawn(&mut self, vacancy: Vacancy) {
         self.break_promise(Some(vacancy.handle));
@@ -222,7 +234,8 @@ impl RawPool {
         Some(self.ledger.slots.occupant(oldest).0)
     }
 
-    /// The object that has to leave before one of `source` can enter, if any.
+    /// The object that must be evicted before one of `source` can be spawned, if any. It fails if
+    /// the pool or the prefab is full and no eviction can help.
     #[inline(always)]
     pub(super) fn choose_victim(
         &mut self,
@@ -234,7 +247,7 @@ impl RawPool {
         if is_refused { Err(self.reject(SpawnError::Full)) } else { Ok(victim) }
     }
 
-    /// Whether an object of `source` is idle, or will be once the `victim` has left.
+    /// Whether an object of `source` is idle, or will be once the `victim` has been evicted.
     #[inline(always)]
     fn is_stocked(&self, source: Source, victim: Option<Handle<()>>) -> bool {
         let frees_one = |victim| {
@@ -260,7 +273,8 @@ impl RawPool {
         self.make_room(1).map_err(|_| self.reject(SpawnError::Full))
     }
 
-    /// The vacancy of the `wanted` handle, whose slot is free, or else of the upcoming one.
+    /// The vacancy for the `wanted` handle, whose slot must be free. With `None`, it uses the
+    /// pool's next handle.
     #[inline(always)]
     fn vacancy_for(&mut self, wanted: Option<Handle<()>>) -> Result<Vacancy, SpawnError> {
         let handle = match wanted {
@@ -284,7 +298,7 @@ impl RawPool {
         }
     }
 
-    /// Has an idle object of `source` in a `cell` that is not live.
+    /// Moves an idle object of `source` into `cell`, which must not be live.
     #[inline(always)]
     fn fetch(&mut self, source: Source, cell: usize) {
         self.fill_up_to(cell + 1);

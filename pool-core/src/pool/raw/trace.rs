@@ -1,4 +1,4 @@
-//! Which line began each life, and when.
+//! Tracing: recording which line of code spawned each object, and when.
 
 use alloc::vec::Vec;
 use core::panic::Location;
@@ -8,20 +8,22 @@ use super::RawPool;
 use crate::handle::Handle;
 use crate::pool::ledger::timers::Moment;
 
-/// A line of the user's.
+/// A location in the user's source code.
 pub(crate) type Site = &'static Location<'static>;
 
 /// Where and when a life began: see [`Pool::origin`](crate::Pool::origin).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Origin {
-    /// The call that began it. Put `#[track_caller]` on a helper of your own to see its callers instead.
+    /// The call that spawned the object. Put `#[track_caller]` on a helper of your own to see its
+    /// callers instead.
     pub site: &'static Location<'static>,
-    /// How far its pool has been ticked since.
+    /// The time by which the pool has been ticked since the spawn.
     pub age: Duration,
 }
 
-/// The last life of a slot. It counts only while that is live, so a release need not forget it.
+/// The origin of a slot's latest life. A record is ignored unless its handle is live, so a release
+/// does not have to clear it.
 #[derive(Clone, Copy)]
 pub(super) struct Record {
     handle: Handle<()>,
@@ -29,7 +31,8 @@ pub(super) struct Record {
     born: Moment,
 }
 
-/// By slot, and `None` while the pool does not trace. It is not in the ledger, so no snapshot has it.
+/// The records, indexed by slot, or `None` while the pool is not tracing. They are not part of the
+/// ledger, so snapshots do not hold them.
 pub(super) type Trace = Option<Vec<Option<Record>>>;
 
 impl RawPool {
@@ -44,7 +47,8 @@ impl RawPool {
         }
     }
 
-    /// For a pool that joins a holder. One that traces already goes on.
+    /// Turns tracing on if the host that this pool joins is tracing. A pool that is already tracing
+    /// keeps doing so.
     pub(crate) fn trace_if(&mut self, holder_traces: bool) {
         self.set_tracing(holder_traces || self.is_tracing());
     }
@@ -67,7 +71,9 @@ impl RawPool {
         Some(Origin { site: record.site, age: self.ledger.columns.timers.since(record.born) })
     }
 
-    /// Comes before a restore, which may bring ended lives back, and sets the clock to this `moment`.
+    /// Prepares the records for a restore that sets the clock to `moment`. The restore may bring
+    /// released objects back, so their old records are cleared. The other records are capped at
+    /// `moment`, so that no spawn lies in the future.
     pub(super) fn rewind_trace(&mut self, moment: Moment) {
         for record in self.trace.iter_mut().flatten() {
             let live = record.filter(|it| self.ledger.slots.position(it.handle).is_some());

@@ -1,4 +1,5 @@
-//! A pool's state as plain data.
+//! `Snapshot`, a copy of a pool's state. This file has the methods that read and convert a
+//! snapshot, and the helpers that copy objects between a snapshot and a pool.
 
 pub(crate) mod raw;
 
@@ -44,21 +45,26 @@ use crate::util::vec::{Reserved, reserve_total};
 ///
 /// # Transient fields
 ///
-/// No restore overwrites a pooled type's `keep` field that is marked `#[pool(transient)]`. A life that goes
-/// on through the restore keeps its object, and a life that the restore brings back takes any idle one.
+/// A restore never overwrites a `keep` field of the pooled type that is marked
+/// `#[pool(transient)]`. An object that is live both before and after the restore keeps its own
+/// value of the field. An object that the restore brings back reuses any idle object, and gets that
+/// object's value.
 ///
-/// A snapshot holds the field's `Default` in its place. If the field has none, keep it out of checksums
-/// with `#[serde(skip, default = "..")]`.
+/// A snapshot holds the field's `Default` instead of its value. If the field's type has no
+/// `Default`, keep the field out of checksums with `#[serde(skip, default = "..")]`.
 ///
 /// # When a copy allocates
 ///
-/// A `#[pool(rollback)]` type, and any prefab, is copied field by field. A field that is a `rollback` part
-/// is copied in the same way, also inside a `Vec`, `VecDeque`, `Option`, `Box` or array, or in a tuple
-/// beside numbers and strings. Any other field is copied by `clone_from`, which reuses the buffers of
-/// strings and lists, but not those of a `BTreeMap`, or of a struct that only derives `Clone`.
+/// A `#[pool(rollback)]` type, and any prefab, is copied field by field. A field that is a
+/// `rollback` part is copied in the same way. That also holds for a part inside a `Vec`,
+/// `VecDeque`, `Option`, `Box` or array, or in a tuple beside numbers and strings.
 ///
-/// A reset drops the items of a list, so a restore that brings a life back builds them again. A prefab
-/// keeps them from life to life if they are strings, `rollback` parts, or lists of those or of numbers.
+/// Any other field is copied by `clone_from`. That reuses the buffers of strings and lists, but not
+/// those of a `BTreeMap`, or of a struct that only derives `Clone`.
+///
+/// A reset drops the items of a list, so a restore that brings a released object back has to build
+/// them again. An object of a prefab keeps the items when it is reused, if they are strings,
+/// `rollback` parts, or lists of those or of numbers.
 pub struct Snapshot<T> {
     pub(crate) raw: RawSnapshot,
     /// The live objects, then the waiting ones, then any spare copies.
@@ -66,7 +72,7 @@ pub struct Snapshot<T> {
 }
 
 impl<T> Snapshot<T> {
-    /// It does not allocate.
+    /// The snapshot of a pool that has never been used. It does not allocate.
     pub(crate) fn of_unused_pool(tag: Tag) -> Self {
         Self { raw: RawSnapshot::of_unused_pool(tag), objects: Vec::new() }
     }
@@ -92,7 +98,8 @@ impl<T: Clone> Clone for Snapshot<T> {
     }
 }
 
-/// Snapshots are equal if they hold the same state, however each pool came to it. It allocates.
+/// Two snapshots are equal if they hold the same state, however each pool reached it. Comparing
+/// them allocates.
 impl<T: PartialEq> PartialEq for Snapshot<T> {
     fn eq(&self, other: &Snapshot<T>) -> bool {
         self.objects() == other.objects()
@@ -113,10 +120,8 @@ impl<T: fmt::Debug> fmt::Debug for Snapshot<T> {
     }
 }
 
-//~ Looking into a snapshot, and changing it to fit a later version of a game.
-
 impl<T> Snapshot<T> {
-    /// The object, if it was live. O(1).
+    /// The object that `handle` names, if it was live when the snapshot was taken. O(1).
     #[inline]
     #[must_use]
     pub fn get(&self, handle: Handle<T>) -> Option<&T> {
@@ -144,9 +149,10 @@ impl<T> Snapshot<T> {
 
     /// Converts each live and waiting object to another type. O(objects).
     ///
-    /// Handles keep their [bits](Handle::to_bits), and timers, order and prefabs stay. So declare a
-    /// handle in an old type as one of the new type, and it needs no converting. An
-    /// [`AnyHandle`](crate::AnyHandle) knows its pool by name, so keep that with `#[pool(name = ..)]`.
+    /// Handles keep their [bits](Handle::to_bits), and the timers, order and prefabs are unchanged.
+    /// So if the old type has a handle field, declare it as a handle to the new type, and it needs
+    /// no converting. An [`AnyHandle`](crate::AnyHandle) identifies its pool by name, so keep the
+    /// old name with `#[pool(name = ..)]`.
     ///
     /// ```
     /// # use pool_core::{Handle, Pool, Poolable};
@@ -168,15 +174,17 @@ impl<T> Snapshot<T> {
         Snapshot { raw: self.raw, objects: self.objects.into_iter().map(convert).collect() }
     }
 
-    /// Gives the objects of the prefab named `old` to the one named `new`, which may have some
-    /// already. With `None` they become plain objects, which are dropped when their lives end. Returns whether there was such a prefab. O(slots).
+    /// Moves the objects of the prefab named `old` to the prefab named `new`, which may already
+    /// have some. If `new` is `None`, they become objects of no prefab, and are dropped when they
+    /// are released. Returns whether there was a prefab named `old`. O(slots).
     pub fn rename_prefab(&mut self, old: &str, new: Option<&str>) -> bool {
         self.raw.rename_prefab(old, new)
     }
 }
 
 impl RawSnapshot {
-    /// As a save does, since their types may be about to change too.
+    /// Makes each orphan identify its pool by name, as it does in a save. The types of the orphans
+    /// may be about to change too.
     fn know_orphans_by_name(&mut self) {
         for orphan in self.ledger.orphans.iter_mut() {
             orphan.handle.pool = PoolKey::Name(orphan.handle.pool.fingerprint());
@@ -196,9 +204,8 @@ impl RawSnapshot {
     }
 }
 
-//~ Copying objects between a pool and a snapshot.
-
-/// Overwrites each of `objects` with the one of `sources` at its position. They are equally long.
+/// Overwrites each of `objects` with the item of `sources` at the same index. The two slices must
+/// be equally long.
 pub(crate) fn copy_each<T: Poolable + Clone>(objects: &mut [T], sources: &[T]) {
     if mem::needs_drop::<T>() || T::__HAS_TRANSIENT {
         objects.iter_mut().zip(sources).for_each(|(object, source)| object.__copy_state(source));
@@ -207,8 +214,11 @@ pub(crate) fn copy_each<T: Poolable + Clone>(objects: &mut [T], sources: &[T]) {
     }
 }
 
-/// Copies between the cells of the live `slots` and the places of a snapshot. `run` gets a cell, its
-/// place and a count, for each stretch of full words. `one` gets each other cell and its place.
+/// Pairs each live cell of an in-place pool with its index in a snapshot, so that the caller can
+/// copy between them.
+///
+/// For each stretch of words whose 64 slots are all live, `run` gets the first cell, its index and
+/// the number of cells. For every other live cell, `one` gets the cell and its index.
 #[inline]
 pub(crate) fn for_each_live<S: ?Sized>(
     slots: &InPlace,
@@ -232,7 +242,7 @@ pub(crate) fn for_each_live<S: ?Sized>(
 }
 
 impl<T: Poolable + Clone> Snapshot<T> {
-    /// Like [`Self::write_objects`], for one.
+    /// Like [`Self::write_objects`], for a single object.
     #[inline]
     pub(crate) fn write_object(&mut self, index: usize, object: &T) {
         match self.objects.get_mut(index) {
@@ -241,20 +251,22 @@ impl<T: Poolable + Clone> Snapshot<T> {
         }
     }
 
-    /// Makes its objects from `place` on copies of the `run`. There must be no gap before them.
+    /// Copies `run` into the snapshot's objects, starting at `index`. `index` must not be greater
+    /// than the number of objects already stored.
     pub(crate) fn write_objects(&mut self, index: usize, run: &[T]) {
         let (reused, lacking) = run.split_at(run.len().min(self.objects.len() - index));
         copy_each(&mut self.objects[index..index + reused.len()], reused);
         self.objects.extend_from_slice(lacking);
         if T::__HAS_TRANSIENT {
-            // A transient field is never copied again, so its first value must not pass for state.
+            // The new clones include their transient fields, which later copies never update. Blank
+            // those fields, so that a stale value is not mistaken for saved state.
             self.objects[index + reused.len()..index + run.len()]
                 .iter_mut()
                 .for_each(T::__blank_transient);
         }
     }
 
-    /// For a panic in a copy.
+    /// Empties the snapshot. This is the clean-up after a panic during a copy.
     #[cold]
     pub(crate) fn clear(&mut self, tag: Tag) {
         *self = Self::of_unused_pool(tag);

@@ -1,4 +1,4 @@
-//! All of a snapshot but its objects.
+//! The part of a snapshot that does not depend on the object type: everything but the objects.
 
 use alloc::vec::Vec;
 use core::mem;
@@ -10,14 +10,16 @@ use crate::pool::ledger::outline::Outline;
 use crate::pool::prefab::catalogue::{Catalogue, Label};
 use crate::util::vec::{Reserved, reserve_total};
 
-/// A snapshot keeps its objects in one list with no gaps, in either layout: first the live ones in the
-/// order of iteration, and then the waiting ones. An object's *index* is its position in that list.
+/// A snapshot keeps its objects in one list with no gaps, in either layout: first the live ones in
+/// the order of iteration, and then the waiting ones. An object's *index* is its position in that
+/// list.
 #[derive(Clone)]
 pub(crate) struct RawSnapshot {
     pub(crate) ledger: Ledger,
     /// For a packed pool, its [`HandleList`](crate::pool::layout::packed::HandleList).
     pub(crate) handles: Vec<Handle<()>>,
-    /// For an `in_place` pool, how many slots are live before each word of 64. This finds an index in O(1).
+    /// For an `in_place` pool, how many slots are live before each word of 64 slots. With these
+    /// counts, `index_of` is O(1).
     pub(crate) ranks: Vec<u32>,
     /// The pool's prefabs, in the order added.
     pub(crate) prefabs: Vec<Label>,
@@ -30,7 +32,8 @@ impl RawSnapshot {
         Self { ledger, handles: Vec::new(), ranks: Vec::new(), prefabs: Vec::new() }
     }
 
-    /// Copies all of a pool but its objects and its list of handles, which have a type.
+    /// Copies a pool's ledger and prefab labels. The caller copies the objects and the list of
+    /// handles, because those depend on the object type.
     pub(crate) fn copy_from(&mut self, ledger: &Ledger, catalogue: &Catalogue) {
         self.ledger.copy_from(ledger);
         self.ranks.clear();
@@ -65,7 +68,8 @@ impl RawSnapshot {
         Some((self.ranks[position / WORD] + before.count_ones()) as usize)
     }
 
-    /// Whether a handle is live both here and in a pool's `ledger`, and comes from the same prefab in both.
+    /// Whether a handle is live both here and in a pool's `ledger`, and comes from the same prefab
+    /// in both.
     pub(crate) fn has_life(
         &self,
         handle: Handle<()>,
@@ -83,8 +87,8 @@ impl RawSnapshot {
             && saved().source == ledger.provenance_of(handle).source
     }
 
-    /// Takes the prefab at `index` off the list, and gives its objects to the prefab `heir`. With no heir,
-    /// they become plain objects that are never reused.
+    /// Takes the prefab at `index` off the list, and gives its objects to the prefab `heir`. With
+    /// no heir, they become plain objects that are never reused.
     pub(crate) fn remove_prefab(&mut self, index: usize, heir: Option<usize>) {
         self.prefabs.remove(index);
         self.ledger.renumber_prefabs(self.prefabs.len(), |prefab| {
@@ -93,7 +97,7 @@ impl RawSnapshot {
         });
     }
 
-    /// For a pool that is not watched.
+    /// A copy with no waiting objects, for restoring into a pool that is not watched.
     pub(crate) fn without_waiting(&self) -> Self {
         let mut copy = self.clone();
         while copy.ledger.waiting.pop().is_some() {}
@@ -110,7 +114,8 @@ impl RawSnapshot {
             && self.ledger.orphans.capacity() >= ledger.orphans.len()
     }
 
-    /// Makes as much room as this `ledger` has, for so many `live` objects.
+    /// Reserves room for `live` objects, and for as many waiting objects and orphans as `ledger`
+    /// has room for.
     pub(crate) fn reserve_like(&mut self, ledger: &Ledger, live: usize) -> Reserved {
         let slots = ledger.slots.needed_for(live);
         if ledger.slots.is_in_place() {

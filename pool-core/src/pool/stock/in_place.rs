@@ -1,8 +1,11 @@
-//! The stock of a pool whose live objects stay in the cells of their slots.
+//! The stock's methods for an in-place pool, where each live object stays in the cell that has its
+//! slot's index.
 //!
-//! Any other cell holds whatever was left there: an idle or waiting object, or else a *filler*, which
-//! is a fresh one that no count includes. While all of those are plain and idle, the shelves stay
-//! closed. Once they are open, each is on one.
+//! Every other cell holds whatever was left there: an idle object, a waiting object or a *filler*.
+//! A filler is a fresh object that only plugs a gap in the `Vec`, and no count includes it.
+//!
+//! While all of those other objects are plain and idle, there is nothing to tell apart, so the
+//! shelves stay closed. Once the shelves are open, each of those objects is on one.
 
 use super::shelves::Shelf;
 use super::{Cells, Removal, Stock};
@@ -21,20 +24,22 @@ impl Stock {
     }
 
     pub(super) fn shelve_all_idle(&mut self, slots: &InPlace) {
-        // The lowest is the newest, and so the first to be taken.
+        // Shelve the lowest cell last. That makes it the newest, and so the first to be taken.
         for cell in (0..self.cells).rev().filter(|&cell| !slots.is_live(cell)) {
             self.shelves.put(cell, Shelf::PLAIN);
         }
     }
 
-    /// For a pool that needs them for nothing but fillers.
+    /// Closes the shelves if there are no fillers. The pool must not need the shelves for anything
+    /// else.
     pub(crate) fn close_shelves_unless_filled(&mut self) {
         if self.fillers() == 0 {
             self.shelves.close();
         }
     }
 
-    /// Takes the object in a free `cell` for a life, if that is plain and idle.
+    /// Takes the object in a free `cell` for a spawn, if the object is plain and idle. Returns
+    /// whether it was.
     #[inline(always)]
     pub(crate) fn take_if_plain(&mut self, cell: usize) -> bool {
         let is_shelved = self.shelves.holds(Shelf::PLAIN, cell);
@@ -52,8 +57,9 @@ impl Stock {
         }
     }
 
-    /// Takes an idle object of `source` off its shelf: the one in the `nearest` cell, if that is one.
-    /// With closed shelves it must be. Returns its cell.
+    /// Takes an idle object of `source` off its shelf, and returns its cell. The object in
+    /// `nearest` is preferred, and otherwise the newest is taken. If the shelves are closed,
+    /// `nearest` must hold an idle object.
     #[inline(always)]
     pub(crate) fn take_idle(&mut self, source: Source, nearest: usize) -> usize {
         let shelf = Shelf::of(source);
@@ -80,14 +86,16 @@ impl Stock {
         self.cells += 1;
     }
 
-    /// Has the object in an unshelved `cell` count as a filler. The shelves must be open.
+    /// Counts the object in `cell` as a filler from now on. The object must be on no shelf, and the
+    /// shelves must be open.
     pub(crate) fn demote(&mut self, cell: usize) {
         self.shelves.take(cell);
         self.shelves.put(cell, Shelf::FILLERS);
         self.unshelved -= 1;
     }
 
-    /// Has the filler in a `cell`, if it holds one, count as an unshelved object.
+    /// If `cell` holds a filler, counts it from now on as a real object that is on no shelf.
+    /// Returns whether it held one.
     pub(crate) fn promote(&mut self, cell: usize) -> bool {
         let is_filler = self.shelves.holds(Shelf::FILLERS, cell);
         if is_filler {
@@ -104,7 +112,8 @@ impl Stock {
         Some(self.remove_cell(cell))
     }
 
-    /// Gives up every object, each by a removal of the last cell.
+    /// Gives up every object. The removals start from the last cell, so that none of them moves an
+    /// object.
     pub(crate) fn remove_all(&mut self) -> impl Iterator<Item = Removal> + use<> {
         let (cells, was_open) = (core::mem::take(&mut self.cells), self.shelves.are_open());
         (self.unshelved, self.unneeded_plain) = (0, 0);

@@ -1,14 +1,29 @@
-//! What each of a pool's objects is there for. The stock only moves them: it builds none, resets none
-//! and drops none.
+//! The *stock*: it tracks whether each of a pool's objects is live, idle or waiting to be drained.
+//! The stock only moves objects. It never builds, resets or drops one.
 //!
-//! They are all in one `Vec`, whose places are called *cells*. In a packed pool those go:
+//! All the objects are in one `Vec`, whose elements are called *cells*. An object's *source* is the
+//! prefab that it comes from, and the object is *plain* if it comes from none. An idle object is
+//! only reused for its own source, so the stock must be able to find one of each quickly.
+//!
+//! For that it has *shelves*. A shelf is a linked list of cells, so its objects need not be next to
+//! each other. There is one shelf for the waiting objects, and one for each prefab's idle objects.
+//! The shelves are *closed*, and take no memory, until the pool needs them. A packed pool arranges
+//! its cells like this:
 //!
 //! ```text
-//! [ live | plain and idle | on shelves: the waiting ones, and each prefab's idle ones ]
+//! cell        0   1   2   3   4   5   6   7   8
+//!           [   live    | plain |  on shelves   ]
+//!                       | idle  |
+//! waiting shelf                   5 ----> 7
+//! prefab 0's shelf                    6 ----> 8
 //! ```
 //!
-//! The other layout is [`in_place`]. In both, an object that is being initialised or reset is on no
-//! shelf, and counts as plain and idle. How many are live is for the ledger to say.
+//! The plain idle objects need no shelf there, because they directly follow the live ones. For the
+//! other layout, see [`in_place`].
+//!
+//! In both layouts, an object that is being initialised or reset is on no shelf, and counts as
+//! plain and idle. The stock does not know how many objects are live. The ledger (`pool/ledger`)
+//! does, so the methods that need that number take it as an argument.
 
 mod in_place;
 mod recency;
@@ -22,7 +37,7 @@ use super::layout::Slots;
 use super::prefab::source::Source;
 use crate::util::vec::Reserved;
 
-/// The objects, of whatever type.
+/// The pool's `Vec` of objects, with their type erased.
 pub(crate) trait Cells {
     fn swap(&mut self, a: usize, b: usize);
 }
@@ -35,8 +50,9 @@ pub(crate) struct Stock {
     unshelved: usize,
     shelves: Shelves,
     recency: Recency,
-    /// The fewest objects that have been idle since the last `trim_unused`, counting those stocked
-    /// since as idle all along: of the plain ones, and of each prefab's.
+    /// The lowest number of plain objects that have been idle at once since the last `trim_unused`.
+    /// Objects that were stocked since then count as idle all along. The next field holds the same
+    /// number for each prefab.
     unneeded_plain: usize,
     unneeded_of_prefab: Vec<usize>,
     /// How many objects the pool can own before anything has to grow.
@@ -56,7 +72,7 @@ impl Stock {
         }
     }
 
-    /// Adds shelves until there is one for each of so many `prefabs`.
+    /// Adds shelves until each prefab has one. `prefabs` is the number of prefabs.
     pub(crate) fn cover_prefabs(&mut self, prefabs: usize, slots: &Slots) {
         while self.unneeded_of_prefab.len() < prefabs {
             self.recency.add_prefab();
@@ -70,7 +86,7 @@ impl Stock {
         self.cells
     }
 
-    /// Every object, wherever it is.
+    /// How many objects there are, whether live, idle or waiting. Fillers do not count.
     #[inline]
     pub(crate) fn len(&self) -> usize {
         self.cells - self.fillers()
@@ -89,8 +105,8 @@ impl Stock {
         }
     }
 
-    /// Up to how many objects can be live on the plain ones that have been needed since the last
-    /// `trim_unused`. A spawn below that has nothing to note.
+    /// How many objects can be live using only the plain objects that have been needed since the
+    /// last `trim_unused`. A spawn that stays within this number does not have to call `note_need`.
     #[inline]
     pub(crate) fn recent_demand(&self) -> usize {
         self.unshelved - self.unneeded_plain
@@ -104,14 +120,16 @@ impl Stock {
         }
     }
 
-    /// Notes that the first `in_use` objects are not idle.
+    /// Records how few objects of `source` are idle now, for `trim_unused`. `in_use` is the number
+    /// of objects that are live or about to be.
     #[inline(always)]
     pub(crate) fn note_need(&mut self, source: Source, in_use: usize) {
         let idle = self.idle_of(source, in_use);
         *self.unneeded(source) = idle.min(*self.unneeded(source));
     }
 
-    /// Has an idle object of `source` in the cell `to`, where a life is to begin. There must be one.
+    /// Moves an idle object of `source` into the cell `to`, for a spawn. The source must have an
+    /// idle object.
     #[inline(always)]
     pub(crate) fn fetch_idle(
         &mut self,
@@ -133,7 +151,7 @@ impl Stock {
         self.shelves.newest(Shelf::of(source)).expect("the source has an idle object")
     }
 
-    /// Counts the object in an unshelved `cell` among the idle objects of `source`.
+    /// Makes the object in `cell` an idle object of `source`. The object must be on no shelf.
     #[inline(always)]
     pub(crate) fn make_idle(
         &mut self,
@@ -149,8 +167,12 @@ impl Stock {
         }
     }
 
-    /// Of the other sources that have idle objects, the one that gained its last longest ago. An
-    /// object of `source` is on no shelf yet.
+    /// Chooses another source that can drop an idle object, to make room for one of `source`. Of
+    /// the sources that have idle objects, it picks the one that has gone longest without gaining
+    /// one. The plain source is a candidate only if `with_plain` is set.
+    ///
+    /// The incoming object must be on no shelf yet. It looks plain and idle, so the test allows for
+    /// it.
     pub(crate) fn stalest_beside(
         &mut self,
         source: Source,
@@ -165,7 +187,7 @@ impl Stock {
         self.recency.stalest(|other| other == source || has_idle(other)).filter(|&it| it != source)
     }
 
-    /// Makes the object in an unshelved `cell` wait.
+    /// Puts the object in `cell` on the waiting shelf. The object must be on no shelf.
     #[inline(always)]
     pub(crate) fn make_wait(&mut self, cells: &mut (impl Cells + ?Sized), cell: usize) {
         self.shelve(cells, cell, Shelf::WAITING);
@@ -176,8 +198,8 @@ impl Stock {
         self.shelves.oldest_first(Shelf::WAITING)
     }
 
-    /// Takes the object that has waited longest off its shelf, and returns its cell. In a packed pool,
-    /// that is right behind those `in_use`.
+    /// Takes the object that has waited longest off its shelf, and returns its cell. A packed pool
+    /// moves the object to the cell `in_use`, right behind the objects that are in use.
     #[inline]
     pub(crate) fn recall_waiting(
         &mut self,
@@ -207,14 +229,15 @@ impl Stock {
         cell
     }
 
-    /// Like [`Self::add`], into the cell `to`, where a life is to begin.
+    /// Like [`Self::add`], but moves the object into the cell `to`, for a spawn.
     #[inline]
     pub(crate) fn add_at(&mut self, cells: &mut (impl Cells + ?Sized), to: usize) {
         let cell = self.add(cells);
         self.exchange(cells, cell, to);
     }
 
-    /// Gives up the object in an unshelved `cell`. As for every removal, the last cell must not be live.
+    /// Gives up the object in `cell`, which must be on no shelf. The last cell must not be live,
+    /// because every removal moves the last object into the gap.
     #[inline]
     pub(crate) fn remove(&mut self, cells: &mut (impl Cells + ?Sized), cell: usize) -> Removal {
         self.unshelved -= 1;
@@ -276,7 +299,8 @@ impl Stock {
         self.unshelved += 1;
     }
 
-    /// Swaps two objects, of which the one in `cell` is on no shelf.
+    /// Swaps the objects in two cells, and updates the shelves. The object in `cell` must be on no
+    /// shelf.
     #[inline(always)]
     pub(crate) fn exchange(
         &mut self,
@@ -290,7 +314,8 @@ impl Stock {
         }
     }
 
-    /// How many cells it takes to own so many objects. In place, lending one out may take a filler.
+    /// How many cells it takes to own `capacity` objects. An in-place pool needs one more, because
+    /// lending an object out may leave a filler behind.
     pub(crate) fn cells_for(&self, capacity: usize) -> usize {
         capacity.saturating_add(usize::from(self.is_in_place && capacity > 0))
     }

@@ -1,11 +1,13 @@
-//! The order in which a pool's sources last gained an idle object.
+//! The order in which a pool's sources last gained an idle object. A pool that is at its `max_idle`
+//! uses this order to choose which source drops one.
 
 use alloc::vec::Vec;
 
 use crate::pool::prefab::source::Source;
 use crate::util::list::{Links, List};
 
-/// It is empty until the pool has a prefab. Index 0 is the plain source.
+/// A linked list of sources, which is empty until the pool has a prefab. Index 0 is the plain
+/// source, and index `n + 1` is prefab `n`.
 #[derive(Default)]
 pub(super) struct Recency {
     links: Vec<Links>,
@@ -34,8 +36,8 @@ impl Recency {
         self.stalest_first.push(&mut self.links, index);
     }
 
-    /// The stalest source that is wanted. Those before it are forgotten until their next touch, so
-    /// this is amortised O(1).
+    /// The source that was touched longest ago, among those that `is_wanted` accepts. Rejected
+    /// sources leave the list until their next `touch`, so this is amortised O(1).
     pub(super) fn stalest(&mut self, is_wanted: impl Fn(Source) -> bool) -> Option<Source> {
         loop {
             let index = self.stalest_first.first()?;

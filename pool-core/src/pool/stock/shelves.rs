@@ -1,4 +1,14 @@
-//! Lists of the cells whose objects are not live, by what they are there for.
+//! The shelves: linked lists of the cells whose objects are not live, with one list for each
+//! purpose.
+//!
+//! Each cell has a *label*, which holds its shelf and its two neighbours there. Each shelf has one
+//! more label, its *head*, which closes the list into a cycle. Adding a cell, removing one, and
+//! following an object to another cell are all O(1).
+//!
+//! ```text
+//!            oldest                    newest
+//! head <---> cell 7 <---> cell 4 <---> cell 9 <---> (the same head)
+//! ```
 
 use alloc::vec::Vec;
 use core::iter;
@@ -6,16 +16,17 @@ use core::iter;
 use crate::pool::prefab::source::Source;
 use crate::util::vec::{Reserved, reserve_total};
 
-/// Names one list.
+/// Identifies one shelf.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Shelf(u32);
 
 impl Shelf {
-    /// Released objects that a drain has yet to show.
+    /// The released objects that are waiting to be drained.
     pub(super) const WAITING: Self = Self(0);
-    /// In place only: the plain idle objects.
+    /// The plain idle objects. Only an in-place pool uses this shelf.
     pub(super) const PLAIN: Self = Self(1);
-    /// In place only: what stands in the gaps that have no idle object.
+    /// The fillers, which plug the gaps that no idle object is left for. Only an in-place pool uses
+    /// this shelf.
     pub(super) const FILLERS: Self = Self(2);
     const FIRST_PREFAB: u32 = 3;
 
@@ -56,22 +67,23 @@ impl Node {
 struct Label {
     older: Node,
     newer: Node,
-    /// Of a cell, its shelf. Of a head, how many cells are on that.
+    /// For a cell, the shelf that it is on. For a head, how many cells are on its shelf.
     value: u32,
 }
 
 impl Label {
-    /// On no shelf.
+    /// The label of a cell that is on no shelf.
     const BLANK: Self = Self { older: Node(0), newer: Node(0), value: u32::MAX };
 }
 
 const CELLS: usize = 0;
 const HEADS: usize = 1;
 
-/// Each shelf is a ring through its head, so that no step has to ask whether it is at an end. Prefabs
-/// take turns at random, and those branches cost as much as all the rest.
+/// Each shelf is a cycle through its head, so that no operation has to test for the end of a list.
+/// Games use their prefabs in an unpredictable order, so those branches would cost as much as all
+/// the other work.
 ///
-/// Once they are open there is a label for every cell, and before that they take no memory.
+/// Open shelves have a label for every cell. Until they are first opened, they take no memory.
 #[derive(Default)]
 pub(super) struct Shelves {
     labels: [Vec<Label>; 2],
@@ -135,7 +147,7 @@ impl Shelves {
         iter::successors(self.oldest(shelf), |&cell| self.labels[CELLS][cell].newer.cell())
     }
 
-    /// Lists a cell that is on no shelf.
+    /// Puts a cell on `shelf`, as its newest. The cell must be on no shelf.
     #[inline(always)]
     pub(super) fn put(&mut self, cell: usize, shelf: Shelf) {
         let (node, head) = (Node::of_cell(cell), &mut self.labels[HEADS][shelf.0 as usize]);
@@ -156,7 +168,8 @@ impl Shelves {
         }
     }
 
-    /// Follows an object that has moved `to` a cell that is on no shelf.
+    /// Updates the shelves after an object has moved from the cell `from` to the cell `to`. The
+    /// cell `to` must be on no shelf.
     #[inline(always)]
     pub(super) fn follow(&mut self, from: usize, to: usize) {
         if let Some(Shelf(value)) = self.shelf_of(from) {
@@ -167,7 +180,8 @@ impl Shelves {
         }
     }
 
-    /// Returns its neighbours.
+    /// Marks a cell as being on no shelf, and returns its older and newer neighbours. The caller
+    /// must fix their links.
     #[inline(always)]
     fn unlabel(&mut self, cell: usize) -> (Node, Node) {
         let label = &mut self.labels[CELLS][cell];
@@ -182,7 +196,7 @@ impl Shelves {
         }
     }
 
-    /// The last cell must be on no shelf.
+    /// Removes the label of the last cell, which must be on no shelf.
     #[inline]
     pub(super) fn pop_cell(&mut self) {
         self.labels[CELLS].pop();
