@@ -43,8 +43,9 @@ impl fmt::Display for SpawnError {
             }
             Self::HasChildren => "the prefab has children, in other pools; call the registry's `spawn_from`",
             Self::StaleHandle => {
-                "the handle dangles, or its slot has had that life or a later one; drop a late message, \
-                 change a live object through `get_mut`, and never call `shrink_slots` on a mirror"
+                "the handle dangles, or this pool has already used it or a newer handle of the same slot; \
+                 ignore a message that comes late, change a live object through `get_mut`, and never \
+                 call `shrink_slots` on a mirror"
             }
             Self::ForeignHandle => {
                 "the handle has another tag than the pool; give both pools the same one, with \
@@ -108,10 +109,10 @@ pub enum HandleError {
 impl fmt::Display for HandleError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::Stale => "the handle is stale: its object was released, or it never had one, or a side table \
-                 has a later life of its slot, as one does that was not rolled back with its pool",
+            Self::Stale => "the handle is stale: its object was released, or it never had one; if a side table \
+                 gives this error, it holds a newer handle of the same slot, so roll it back with its pool",
             Self::Foreign => "the handle is foreign: it comes from another pool; `clear` a side table before \
-                 it serves a new one",
+                 you use it with another pool",
         })
     }
 }
@@ -210,8 +211,8 @@ impl fmt::Display for ConfigError {
             ),
             Self::IgnoredDefault { type_name, field } => write!(
                 f,
-                "the `Default` of `{type_name}` gives the field `{field}` a value that no life would \
-                 start with; put `#[pool(from_default)]` on `{type_name}` to start from its `Default`, \
+                "the `Default` of `{type_name}` gives the field `{field}` a value that the pool would \
+                 ignore; put `#[pool(from_default)]` on `{type_name}` to start from its `Default`, \
                  or give the field its starting value with `#[reset(VALUE)]`"
             ),
             Self::BeyondCapacity { setting } => write!(
@@ -408,7 +409,7 @@ impl fmt::Display for RegistryError {
             ),
             Self::NoPool { pool } => write!(
                 f,
-                "the snapshot has used the pool `{pool}`, and a `#[pool(factory)]` type cannot \
+                "the snapshot needs the pool `{pool}`, and a `#[pool(factory)]` type cannot \
                  create its own; `insert` one first"
             ),
             Self::NotInHost { pool } => write!(

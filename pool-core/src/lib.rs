@@ -45,9 +45,9 @@
 //!
 //! # What it leaves out
 //!
-//! This crate is not an ECS. An object is one struct, so there are no components that come and go, no
-//! queries across types and no scheduler. It is not an allocator either: it reuses the buffers that your
-//! objects already own. It has no `unsafe` code.
+//! This crate is not an ECS. An object is one struct, so there are no components that come and go,
+//! no queries across types and no scheduler. It is not an allocator either: it reuses the buffers
+//! that your objects already own. It has no `unsafe` code.
 //!
 //! # Features
 //!

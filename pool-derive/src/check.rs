@@ -46,7 +46,7 @@ fn fields_are_aligned(model: &mut Model<'_>, errors: &mut Errors) {
     if let Some(packed) = reprs.flatten().find(is_packed) {
         errors.at(
             packed,
-            "the fields of a packed struct cannot be borrowed, so not reset in place; remove \
+            "the fields of a packed struct cannot be borrowed, so they cannot be reset; remove \
              `packed`, or give it `Default` and make it a field of the pooled type",
         );
         model.shape = Shape::Broken;
@@ -142,7 +142,7 @@ fn prefabs_never_lose_kept_fields(model: &Model<'_>, errors: &mut Errors) {
     for field in model.fields.iter().filter(|field| matches!(field.plan, Plan::Keep(_))) {
         errors.at(
             field.attribute,
-            "an object that ends a life in another variant would lose its prefab's value for good; \
+            "an object that is released as another variant would lose its prefab's value of this field; \
              remove `keep`, or pool a struct that holds this field beside the enum",
         );
     }

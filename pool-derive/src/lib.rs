@@ -69,7 +69,7 @@ use crate::model::Derive;
 /// `N` is any constant expression.
 ///
 /// Without `from_default`, building a pool fails if the type's own `Default` gives an unmarked
-/// field a value that no life would start with.
+/// field a value that the pool would ignore.
 ///
 /// # Large values
 ///

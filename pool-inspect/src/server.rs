@@ -54,7 +54,7 @@ fn bind(typed: &str) -> io::Result<TcpListener> {
             .map_err(|_| refuse("write a loopback address and a port, as in `127.0.0.1:7878`"))?;
     if !address.ip().is_loopback() {
         return Err(refuse(
-            "that is not a loopback address; use `127.0.0.1`, and an SSH tunnel from afar",
+            "that is not a loopback address; use `127.0.0.1`, and an SSH tunnel to reach it from another machine",
         ));
     }
     TcpListener::bind(address).map_err(|error| match error.kind() {

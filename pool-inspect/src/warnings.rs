@@ -9,8 +9,7 @@ use crate::history::{SAMPLE_TIME, Sample};
 /// How many samples (ten seconds' worth) a symptom must last to count as a leak. A shorter one may
 /// be just a level starting.
 const SAMPLES_TO_LEAK: usize = 20;
-const FIND_THE_LEAK: &str =
-    "If that is a leak, Leaks has its line. Mend it first: no size is enough for a leak.";
+const FIND_THE_LEAK: &str = "If that is a leak, look under Leaks for the line that spawned the objects. A larger pool would only fill up again.";
 
 #[derive(Serialize)]
 pub(crate) struct Warning {
@@ -68,17 +67,17 @@ fn rejects(facts: &PoolFacts, samples: &[Sample]) -> Option<Warning> {
         .rchunks_exact(SAMPLES_TO_LEAK)
         .next()
         .is_some_and(|it| total(it, |it| it.released).is_none());
-    let (title, mend) = match facts.max_live.filter(|&limit| facts.row.stats.peak_live >= limit) {
+    let (title, fix) = match facts.max_live.filter(|&limit| facts.row.stats.peak_live >= limit) {
         Some(_) if is_stuck => ("is full, and nothing leaves it", FIND_THE_LEAK.into()),
         Some(limit) => ("is full", format!("Release objects sooner, or raise `max_live` from {limit}.")),
         None => ("rejects spawns", "A prefab is at its own `max_live` or is gone, or there is no idle object and no factory.".into()),
     };
-    warn(title, format!("Spawns rejected in the last minute: {rejected}. {mend}"))
+    warn(title, format!("Spawns rejected in the last minute: {rejected}. {fix}"))
 }
 
 fn allocates(facts: &PoolFacts, samples: &[Sample]) -> Option<Warning> {
     let (misses, now, next) = (total(samples, |it| it.misses)?, facts.prewarm, facts.next_prewarm);
-    let mend = if next > now {
+    let fix = if next > now {
         format!("The suggested config raises `prewarm` from {now} to {next}.")
     } else {
         "Prewarm before play begins, or raise `max_idle` or its prefabs' own `prewarm`.".into()
@@ -86,7 +85,7 @@ fn allocates(facts: &PoolFacts, samples: &[Sample]) -> Option<Warning> {
     warn(
         "allocates in play",
         format!(
-            "Misses, or spawns that had to build an object, in the last minute: {misses}. {mend}"
+            "Misses, or spawns that had to build an object, in the last minute: {misses}. {fix}"
         ),
     )
 }
@@ -94,7 +93,7 @@ fn allocates(facts: &PoolFacts, samples: &[Sample]) -> Option<Warning> {
 fn evicts(_: &PoolFacts, samples: &[Sample]) -> Option<Warning> {
     let evicted = total(samples, |it| it.evicted)?;
     let text = format!(
-        "Objects that made way for newer ones in the last minute: {evicted}. If that shows, raise `max_live`."
+        "Objects that made way for newer ones in the last minute: {evicted}. If players can see them vanish, raise `max_live`."
     );
     Some(Warning { title: "is full, and recycles", text, is_mild: true })
 }

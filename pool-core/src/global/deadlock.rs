@@ -80,8 +80,8 @@ impl Occupancy {
             drop(waits);
             panic!(
                 "deadlock: this thread holds the pool of `{}` and asked for that of `{}` at \
-                 {site}, whose holder is waiting for this thread; take both at once with \
-                 `global::pools`",
+                 {site}, but the thread that holds that one is waiting for this thread; take both \
+                 at once with `global::pools`",
                 held.pool, self.pool,
             );
         }

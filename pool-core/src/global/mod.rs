@@ -31,7 +31,8 @@
 //! Where a lock would hang, the call panics instead:
 //!
 //! - when this thread asks for a pool that it already holds. The message names both call sites.
-//!   Calls over all pools check this before they change anything.
+//!   Calls over all pools check this before they change anything. The loops over trait objects
+//!   check it when they reach a pool, so they can run while this thread holds an unrelated one.
 //! - when threads would wait for each other's pools in a cycle. [`pools`] never causes that.
 //!
 //! A call that would create the pool of a `#[pool(factory)]` type panics too: [`insert`] it first.

@@ -45,9 +45,9 @@ impl Default for AnyHandle {
 
 impl PartialEq for AnyHandle {
     fn eq(&self, other: &Self) -> bool {
-        let is_same_pool = || match other.pool {
-            PoolKey::Type(pooled) => self.pool.matches(pooled()),
-            PoolKey::Name(fingerprint) => self.pool.fingerprint() == fingerprint,
+        let is_same_pool = || match (self.pool, other.pool) {
+            (key, PoolKey::Type(pooled)) | (PoolKey::Type(pooled), key) => key.matches(pooled()),
+            (PoolKey::Name(own), PoolKey::Name(other)) => own == other,
         };
         self.untyped == other.untyped && is_same_pool()
     }

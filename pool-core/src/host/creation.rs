@@ -58,7 +58,7 @@ impl Prewarm {
     #[cold]
     #[track_caller]
     pub(crate) fn create<T: Registrable>(self, tag: Option<u8>) -> Option<Pool<T>> {
-        Some(T::default_pool()?.for_holder(tag, self == Self::WhenLoading).build_or_panic())
+        Some(T::default_pool()?.for_host(tag, self == Self::WhenLoading).build_or_panic())
     }
 }
 

@@ -18,35 +18,54 @@ use crate::util::guard::OnUnwind;
 #[inline(always)]
 #[track_caller]
 pub(crate) fn settle<H: Host + ?Sized>(host: &mut H) -> usize {
-    let mut any_unsettled = None;
-    host.__for_each_unsettled(&mut |pool| any_unsettled = Some(pool.raw().key()));
-    match any_unsettled {
-        Some(pool) => settle_in_rounds(host, pool),
+    let (mut count, mut last) = (0, None);
+    host.__for_each_unsettled(&mut |pool| (count, last) = (count + 1, Some(pool.raw().sort_key())));
+    match last {
+        Some(pool) => settle_in_rounds(host, pool, count == 1),
         None => 0,
     }
 }
 
 /// Settles until a round releases nothing. The list of unsettled pools borrows its memory from the
-/// pool `lender`, to avoid an allocation.
+/// pool `lender`, to avoid an allocation. Usually it `is_alone`, and the first round needs no
+/// search.
 #[inline(never)]
 #[track_caller]
-fn settle_in_rounds<H: Host + ?Sized>(host: &mut H, lender: PoolKey) -> usize {
-    let unsettled = write(host, lender, |pool| mem::take(&mut pool.raw_mut().scratch.unsettled));
-    let (mut unsettled, mut released) = (unsettled.unwrap_or_default(), 0);
-    loop {
-        host.__for_each_unsettled(&mut |pool| unsettled.push(pool.raw().sort_key()));
-        // Sort by name, so that the result does not depend on the order in which a game first used
-        // its pools. The list is reversed, so that `pop` gives the next pool.
-        unsettled.sort_unstable_by(|a, b| b.cmp(a));
+fn settle_in_rounds<H: Host + ?Sized>(host: &mut H, lender: SortKey, is_alone: bool) -> usize {
+    let (mut unsettled, mut released) = (Vec::new(), 0);
+    swap_list(host, lender.pool(), &mut unsettled);
+    if is_alone {
+        unsettled.push(lender);
+    } else {
+        list_unsettled(host, &mut unsettled);
+    }
+    while !unsettled.is_empty() {
         let released_before = released;
         while let Some(owner) = unsettled.pop() {
             released += release_orphans(host, owner, &mut unsettled);
         }
-        if released == released_before {
-            write(host, lender, |pool| pool.raw_mut().scratch.unsettled = unsettled);
-            return released;
+        if released > released_before {
+            list_unsettled(host, &mut unsettled);
         }
     }
+    swap_list(host, lender.pool(), &mut unsettled);
+    released
+}
+
+#[inline(always)]
+#[track_caller]
+fn swap_list<H: Host + ?Sized>(host: &mut H, lender: PoolKey, list: &mut Vec<SortKey>) {
+    host.__lend_mut(lender, &mut |pool| mem::swap(&mut pool.raw_mut().scratch.unsettled, list));
+}
+
+/// Lists the pools that have orphans. They are sorted by name, so that the result does not depend
+/// on the order in which a game first used its pools, and then reversed, so that `pop` gives the
+/// next.
+#[inline(always)]
+#[track_caller]
+fn list_unsettled<H: Host + ?Sized>(host: &H, list: &mut Vec<SortKey>) {
+    host.__for_each_unsettled(&mut |pool| list.push(pool.raw().sort_key()));
+    list.sort_unstable_by(|a, b| b.cmp(a));
 }
 
 /// Releases the orphans that are in the queue of the `owner` pool now, and returns how many were

@@ -97,12 +97,12 @@ pub trait Owns {
 
 /// Implements [`Owns`] for each listed type. `$body` visits the children inside a value.
 macro_rules! owns_through {
-    (|$holder:ident, $visit:ident| $body:expr; $([$($params:tt)*] $type:ty),* $(,)?) => {$(
+    (|$container:ident, $visit:ident| $body:expr; $([$($params:tt)*] $type:ty),* $(,)?) => {$(
         #[diagnostic::do_not_recommend]
         impl<$($params)*> Owns for $type {
             #[inline]
             fn for_each_child(&self, $visit: &mut dyn FnMut(AnyHandle)) {
-                let $holder = self;
+                let $container = self;
                 $body;
             }
         }

@@ -82,7 +82,8 @@ pub trait Poolable: Reset + Sized + 'static {
     #[doc(hidden)]
     const __FILLER: Option<fn() -> Self> = None;
 
-    /// Whether the type can have children, in a `#[pool(owns)]` field of its own or of a part.
+    /// Whether the type can have children: it has a `#[pool(owns)]` field, directly or inside one
+    /// of its fields.
     #[doc(hidden)]
     const __OWNS: bool = false;
 

@@ -207,7 +207,7 @@ fn not_live(handle: Handle<()>, pooled: ShortName, fault: HandleError) -> ! {
         ),
         HandleError::Foreign => (
             "foreign: it comes from another pool",
-            "ask the pool that gave it out, or use `get` or `get_mut` where it may be another's",
+            "ask the pool that gave it out, or use `get` or `get_mut` if it may come from another pool",
         ),
     };
     panic!("no live `{pooled}` for {:?}: the handle is {cause}; {fix}", handle.typed_as(pooled))

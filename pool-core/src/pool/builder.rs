@@ -142,7 +142,7 @@ impl<T: Poolable> PoolBuilder<T> {
 
     /// Applies the host's settings: whether the pool is lazy, and the host's `tag` unless the type
     /// has its own.
-    pub(crate) fn for_holder(mut self, tag: Option<u8>, is_lazy: bool) -> Self {
+    pub(crate) fn for_host(mut self, tag: Option<u8>, is_lazy: bool) -> Self {
         self.settings.lazy = is_lazy;
         self.settings.tag = self.settings.tag.or(tag);
         self

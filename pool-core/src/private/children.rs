@@ -128,8 +128,8 @@ impl Contents {
     pub const fn owns(self) -> bool {
         assert!(
             !self.has_transient,
-            "this field holds a type that has a `transient` field, which a restore would overwrite \
-             in a part; move the `transient` field up into the pooled type that holds the part"
+            "this field holds a type that has a `transient` field, and a restore would overwrite \
+             that field; move the `transient` field up into the pooled type that holds the part"
         );
         self.owns
     }

@@ -22,8 +22,8 @@ struct PoolField<F: ?Sized> {
 impl<T> Field<Pool<T>> {
     pub const __IS_POOL: bool = true;
 
-    /// The bound is here and not on the impl, so that a pool of the wrong type is an error and not
-    /// skipped.
+    /// `T: Poolable` is a bound of the method and not of the impl. So a `Pool<T>` whose `T` is not
+    /// `Poolable` is a compile error, where the fallback would silently treat the field as no pool.
     #[inline(always)]
     pub fn __in_host() -> HostField<Pool<T>>
     where
@@ -50,8 +50,8 @@ pub trait ElseNoPool<F: ?Sized> {
 impl<F: ?Sized> ElseNoPool<F> for Field<F> {}
 
 impl<F: ?Sized> HostField<F> {
-    /// Whether this is the pool of the `wanted` type. If it is another pool, it adds one to
-    /// `index`.
+    /// Whether this field is the pool of `wanted`. Any other pool adds one to `index`, so calling
+    /// this on each field in turn finds the wanted pool's index.
     #[inline(always)]
     pub fn holds(self, wanted: TypeId, index: &mut usize) -> bool {
         let Some(pool) = self.0 else { return false };
@@ -77,8 +77,8 @@ impl<F: ?Sized> HostField<F> {
         (mem::replace(to_skip, to_skip.wrapping_sub(1)) == 0).then_some(pool)
     }
 
-    /// Panics with the `message` if both fields are pools of one type. Only a generic struct needs
-    /// this.
+    /// Panics with the `message` if both fields are pools of one type. Only fields with generic
+    /// types need this run-time check, since `Pair` checks the others at compile time.
     #[inline(always)]
     #[track_caller]
     pub fn must_differ_from<G: ?Sized>(self, other: HostField<G>, message: &str) {

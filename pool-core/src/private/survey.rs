@@ -32,9 +32,9 @@ pub trait ElseNotFresh<T> {
 impl<T> ElseNotFresh<T> for Field<T> {}
 
 impl<T: Default> Field<T> {
-    /// Notes the first of these unmarked `fields` whose value in the type's own `Default` is
-    /// ignored, meaning that no life would start with it. `compare` returns that answer for each
-    /// field. The names in `fields` are separated by spaces.
+    /// Records an error for the first field to which `T::default()` gives a value that the pool
+    /// would ignore. `fields` names the fields that have no reset attribute, separated by spaces.
+    /// `compare` returns one flag for each of them, which is true if the field has such a value.
     pub fn __check_default<const N: usize>(
         survey: &mut Survey,
         fields: &'static str,
@@ -66,7 +66,9 @@ impl<T> ElseNoDefault<T> for Field<T> {}
 type Builder<T> = fn() -> Option<T>;
 
 impl<T: PartialEq> Field<T> {
-    /// Whether `value` is neither the field's `start` nor the `default` of its type.
+    /// Whether `value` differs both from the field's starting value, which `start` builds, and from
+    /// the `Default` of its type, which `default` builds. A function that returns `None` is
+    /// skipped. If both do, the answer is false.
     pub fn __is_ignored(value: &T, start: Builder<T>, default: Builder<T>) -> bool {
         // A starting value that changes from one call to the next, such as a new id, proves
         // nothing. So a difference counts only if two calls agree.
@@ -90,7 +92,8 @@ pub trait ElseNoEquality<T> {
 impl<T> ElseNoEquality<T> for Field<T> {}
 
 impl<T: PartialEq + Default> Field<T> {
-    /// A shorter [`Self::__is_ignored`], for a type that starts as its `Default`.
+    /// Replaces `__is_ignored` for a type that starts as its `Default`, where one comparison is
+    /// enough.
     pub fn __is_not_default(value: &T) -> bool {
         *value != T::default()
     }
@@ -105,7 +108,8 @@ pub trait ElseAsDefault<T> {
 
 impl<T> ElseAsDefault<T> for Field<T> {}
 
-/// The shortest [`Field::__is_ignored`], for arrays of numbers.
+/// Replaces `__is_ignored` for primitives and arrays of them. It says whether `value` differs from
+/// its fresh value, which is zero for a number.
 pub fn is_not_zero<T: PartialEq + Fresh>(value: &T) -> bool {
     *value != T::fresh()
 }

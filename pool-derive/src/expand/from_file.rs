@@ -12,8 +12,8 @@ impl Expander<'_> {
         value_of(&self.model.settings.from_file)
             .filter(|()| matches!(self.model.shape, Shape::Struct))?;
         let this = receiver();
-        let [key, value, place, variant, given, children] =
-            ["key", "value", "place", "variant", "given", "children"].map(local);
+        let [key, value, path, variant, keys_set, children] =
+            ["key", "value", "path", "variant", "keys_set", "children"].map(local);
         let of = |field: &FieldCode<'_>| {
             let (ty, own) = (field.field.ty, field.place_in(&this));
             quote_spanned!(field.span=> __file::Key::<#ty>::__of(&mut #own))
@@ -29,9 +29,9 @@ impl Expander<'_> {
             // A probe would accept `&'static str` as `DeserializeOwned`, and the compiler would
             // reject the lifetime only later. So any type with a `&` in it is refused here.
             if field.field.ty.to_token_stream().to_string().contains('&') {
-                quote!(__file::refuse(#value, #place))
+                quote!(__file::refuse(#value, #path))
             } else {
-                quote!(#own.__read(#value, #place))
+                quote!(#own.__read(#value, #path))
             }
         });
         let others = fields.iter().map(|field| field.place_in(&variant));
@@ -52,22 +52,22 @@ impl Expander<'_> {
                 #header {
                     const KEYS: &'static [(&'static __pool::str, __pool::bool)] = &[#(#keys),*];
                     fn read_key<'__de, __Value: __file::Deserializer<'__de>>(
-                        &mut #this, #key: __pool::usize, #value: __Value, #place: &__file::KeyPath<'_>,
+                        &mut #this, #key: __pool::usize, #value: __Value, #path: &__file::KeyPath<'_>,
                     ) -> __file::Result<__file::KeysSet, __Value::Error> {
                         #(if #key == #indices { return #reads; })*
-                        __file::refuse(#value, #place)
+                        __file::refuse(#value, #path)
                     }
-                    fn merge_key(&mut #this, #key: __pool::usize, #variant: &mut Self, #given: &__file::KeysSet) {
-                        #(if #key == #indices { #own.__merge(&mut #others, #given); })*
+                    fn merge_key(&mut #this, #key: __pool::usize, #variant: &mut Self, #keys_set: &__file::KeysSet) {
+                        #(if #key == #indices { #own.__merge(&mut #others, #keys_set); })*
                     }
                     #[inline]
                     fn adopt_in_fields(&mut #this, #children: &mut __file::PendingChildren<'_>) {
                         #(#adoptions)*
                     }
                     #[inline]
-                    fn reset_unset_key(&mut #this, #key: __pool::usize, #given: __pool::Option<&__file::KeysSet>) -> __pool::bool {
-                        match (#key, #given) {
-                            #((#indices, __pool::Some(#given)) => #own.__reset_unset(#given),
+                    fn reset_unset_key(&mut #this, #key: __pool::usize, #keys_set: __pool::Option<&__file::KeysSet>) -> __pool::bool {
+                        match (#key, #keys_set) {
+                            #((#indices, __pool::Some(#keys_set)) => #own.__reset_unset(#keys_set),
                               (#indices, _) => #unset,)*
                             _ => false,
                         }

@@ -5,7 +5,7 @@ use std::slice;
 use quote::ToTokens;
 use syn::{Attribute, Expr, Fields, Ident, Lit, Meta};
 
-use super::item::{Given, Item, Named, items};
+use super::item::{Argument, Item, Named, items};
 use super::words::{FIELD_FLAGS, RESET_OPTIONS, SETTINGS};
 use super::{ours, value};
 use crate::errors::{Errors, closest, suggest};
@@ -93,7 +93,7 @@ fn plan(attributes: &[Attribute], marks: &mut Marks, errors: &mut Errors) -> Pla
 }
 
 fn conflict((first_plan, first): (&Plan, &str), (second_plan, second): (&Plan, &str)) -> String {
-    let mend = match (first_plan, second_plan) {
+    let fix = match (first_plan, second_plan) {
         _ if first == second => return format!("`{first}` is repeated; remove one"),
         (Plan::Clear { .. }, Plan::Clear { .. }) => "one `shrink_to` is enough: it clears too",
         (Plan::Keep(None), Plan::Value(_)) | (Plan::Value(_), Plan::Keep(None)) => {
@@ -101,7 +101,7 @@ fn conflict((first_plan, first): (&Plan, &str), (second_plan, second): (&Plan, &
         }
         _ => "a field is reset in one way, so remove one",
     };
-    format!("`{second}` conflicts with `{first}`; {mend}")
+    format!("`{second}` conflicts with `{first}`; {fix}")
 }
 
 /// Parses what follows `#[reset =`. rustc allows only a literal with no suffix there.
@@ -142,7 +142,7 @@ fn reset_option(option: &Named, errors: &mut Errors) -> Option<Plan> {
         "clear" => option.flag(errors).map(|()| Plan::Clear { shrink_to: None }),
         "shrink_to" => value::count(option, errors).map(|it| Plan::Clear { shrink_to: Some(it) }),
         "with" => value::function(option, errors).map(Plan::With),
-        "keep" if matches!(option.value, Given::Nothing) => Some(Plan::Keep(None)),
+        "keep" if matches!(option.value, Argument::Nothing) => Some(Plan::Keep(None)),
         "keep" => option.value("VALUE", errors).map(|value| Plan::Keep(Some(value.clone()))),
         typed if FIELD_FLAGS.contains(&typed) => {
             errors.refuse(name, format!("`{name}` goes in `#[pool(..)]`: write `#[pool({name})]`"))
@@ -153,7 +153,8 @@ fn reset_option(option: &Named, errors: &mut Errors) -> Option<Plan> {
         typed if SETTINGS.contains(&typed) => misplaced_setting(option, errors),
         typed => {
             let mut message = format!("unknown option `{name}`; {}", suggest(typed, RESET_OPTIONS));
-            if closest(typed, RESET_OPTIONS).is_none() && matches!(option.value, Given::Nothing) {
+            if closest(typed, RESET_OPTIONS).is_none() && matches!(option.value, Argument::Nothing)
+            {
                 message += &format!("; if it is a value, write `#[reset({{ {name} }})]`");
             }
             errors.refuse(name, message)

@@ -19,10 +19,10 @@ pub(super) enum Item {
 
 pub(super) struct Named {
     pub(super) name: Ident,
-    pub(super) value: Given,
+    pub(super) value: Argument,
 }
 
-pub(super) enum Given {
+pub(super) enum Argument {
     Nothing,
     Value(Expr),
     /// `implements(..)`, which is the only option that has a list.
@@ -37,8 +37,8 @@ impl Named {
     pub(super) fn value(&self, example: &str, errors: &mut Errors) -> Option<&Expr> {
         let name = &self.name;
         match &self.value {
-            Given::Value(value) => Some(value),
-            Given::Garbled(tokens) if !tokens.is_empty() => errors.refuse(
+            Argument::Value(value) => Some(value),
+            Argument::Garbled(tokens) if !tokens.is_empty() => errors.refuse(
                 tokens,
                 format!(
                     "this is not one value; write it like `{name} = {example}`, with a comma \
@@ -52,7 +52,7 @@ impl Named {
     /// Checks an option that takes no value.
     pub(super) fn flag(&self, errors: &mut Errors) -> Option<()> {
         match self.value {
-            Given::Nothing => Some(()),
+            Argument::Nothing => Some(()),
             _ => errors.refuse(
                 self,
                 format!("`{}` takes no value; write it alone, or leave it out", self.name),
@@ -65,10 +65,10 @@ impl ToTokens for Named {
     fn to_tokens(&self, out: &mut TokenStream) {
         let name = &self.name;
         out.extend(match &self.value {
-            Given::Nothing => quote!(#name),
-            Given::Value(value) => quote!(#name = #value),
-            Given::List(list) => quote!(#name #list),
-            Given::Garbled(tokens) => quote!(#name #tokens),
+            Argument::Nothing => quote!(#name),
+            Argument::Value(value) => quote!(#name = #value),
+            Argument::List(list) => quote!(#name #list),
+            Argument::Garbled(tokens) => quote!(#name #tokens),
         });
     }
 }
@@ -104,17 +104,17 @@ fn item(input: ParseStream<'_>) -> syn::Result<Item> {
     if let Ok(name) = ahead.call(Ident::parse_any) {
         if ends_item(&ahead) && looks_like_option(&name) {
             input.advance_to(&ahead);
-            return Ok(Item::Option(Named { name, value: Given::Nothing }));
+            return Ok(Item::Option(Named { name, value: Argument::Nothing }));
         }
         if name == "implements" && ahead.peek(token::Paren) {
-            let value = Given::List(ahead.parse()?);
+            let value = Argument::List(ahead.parse()?);
             input.advance_to(&ahead);
             return Ok(Item::Option(Named { name, value }));
         }
         if ahead.peek(Token![=]) && !ahead.peek(Token![==]) {
             ahead.parse::<Token![=]>()?;
             input.advance_to(&ahead);
-            let value = expression(input)?.map_or_else(Given::Garbled, Given::Value);
+            let value = expression(input)?.map_or_else(Argument::Garbled, Argument::Value);
             return Ok(Item::Option(Named { name, value }));
         }
     }

@@ -7,7 +7,7 @@ use syn::parse::Parser;
 use syn::punctuated::Punctuated;
 use syn::{Expr, Lit, LitStr, Path, Token, TraitBound, UnOp};
 
-use super::item::{Given, Named};
+use super::item::{Argument, Named};
 use crate::errors::{Errors, suggest};
 use crate::model::{Lifetime, WhenFull};
 use crate::tokens::{as_literal, as_word, mentions, ungrouped, written};
@@ -145,7 +145,7 @@ fn unquoted<'a>(option: &'a Named, example: &str, errors: &mut Errors) -> Option
 
 pub(super) fn traits(option: &Named, errors: &mut Errors) -> Option<Vec<Path>> {
     let listed = match &option.value {
-        Given::List(list) => {
+        Argument::List(list) => {
             Punctuated::<TraitBound, Token![,]>::parse_terminated.parse2(list.stream()).ok()
         }
         _ => None,

@@ -54,8 +54,9 @@ impl<C: Poolable> FromFile for Handle<C> {
     ) -> Result<KeysSet, D::Error> {
         if !path.owns {
             path.note(|| {
-                "only a child can be named in a file; remove this, or have `#[pool(owns)]` put on its \
-                 field".into()
+                "only a child can be named in a file; remove this key, or ask a programmer to put \
+                 `#[pool(owns)]` on its field"
+                    .into()
             });
         }
         *self = Self::CHILD_TO_COME;

@@ -106,7 +106,7 @@ pub(super) fn read_keys<'de, T: Table, A: MapAccess<'de>>(
             let known = T::KEYS.iter().map(|&(key, _)| key).chain(extra.iter().copied());
             path.note(|| match typed.as_str() {
                 "prewarm" | "max_live" if !extra.is_empty() => {
-                    format!("this is no field; write `pool.{typed}`")
+                    format!("this is a setting and not a field; write `pool.{typed}`")
                 }
                 _ => format!("there is no such key; {}", suggest(&typed, known)),
             });

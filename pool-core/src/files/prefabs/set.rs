@@ -53,7 +53,7 @@ pub trait PrefabSet {
 /// [`Singleton`](crate::bounds::Singleton).
 pub trait PrefabSetIn<H>: PrefabSet {
     #[doc(hidden)]
-    fn create_pools(holder: &mut H);
+    fn create_pools(host: &mut H);
 }
 
 pub(crate) fn members_of<S: PrefabSet>() -> Vec<Member> {
@@ -88,8 +88,8 @@ impl<T: FromTemplate + Table> PrefabSet for T {
 }
 
 impl<T: FromTemplate + Table, H: Creates<T>> PrefabSetIn<H> for T {
-    fn create_pools(holder: &mut H) {
-        holder.create_if_possible();
+    fn create_pools(host: &mut H) {
+        host.create_if_possible();
     }
 }
 
@@ -119,9 +119,9 @@ macro_rules! prefab_set {
             }
         }
 
-        impl<Holder, $($set: PrefabSetIn<Holder>),*> PrefabSetIn<Holder> for ($($set,)*) {
-            fn create_pools(holder: &mut Holder) {
-                $($set::create_pools(holder);)*
+        impl<AnyHost, $($set: PrefabSetIn<AnyHost>),*> PrefabSetIn<AnyHost> for ($($set,)*) {
+            fn create_pools(host: &mut AnyHost) {
+                $($set::create_pools(host);)*
             }
         }
     };
@@ -139,7 +139,7 @@ fn build<T: FromTemplate + Table>(plan: &Plan<'_>, files: &[&dyn Any]) -> Instal
             files[it.file].downcast_ref::<Vec<T>>()?.get(it.draft.object).cloned().map(Box::new)
         })
         .collect();
-    let mut keys_sets: Vec<_> = own.iter().map(|it| it.draft.keys_set.without_children()).collect();
+    let mut keys_sets = alloc::vec![KeysSet::default(); own.len()];
     for index in
         plan.order.iter().filter_map(|it| it.checked_sub(first)).filter(|&it| it < own.len())
     {
@@ -147,11 +147,10 @@ fn build<T: FromTemplate + Table>(plan: &Plan<'_>, files: &[&dyn Any]) -> Instal
             let mut merged = templates[parent - first].clone();
             T::merge(&mut merged, &mut templates[index], &own[index].draft.keys_set);
             templates[index] = merged;
-
-            let mut merged = keys_sets[parent - first].clone();
-            merged.merge(&keys_sets[index]);
-            keys_sets[index] = merged;
+            // A parent may list many children, which must not be copied into each of its variants.
+            keys_sets[index] = keys_sets[parent - first].without_children();
         }
+        keys_sets[index].merge(&own[index].draft.keys_set);
     }
     let settings = own.iter().map(|it| it.draft.settings.clone());
     let prefabs: Vec<_> = templates

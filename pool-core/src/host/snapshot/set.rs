@@ -35,7 +35,7 @@ pub trait SnapshotSet: 'static {
 /// [`Singleton`](crate::bounds::Singleton).
 pub trait RestoreSet<H>: SnapshotSet {
     #[doc(hidden)]
-    fn create_pools(holder: &mut H);
+    fn create_pools(host: &mut H);
 }
 
 impl<T: Poolable + Registrable + Clone> SnapshotSet for T {
@@ -57,9 +57,9 @@ impl<T: Poolable + Registrable + Clone> SnapshotSet for T {
 }
 
 impl<T: Poolable + Registrable + Clone, H: Creates<T>> RestoreSet<H> for T {
-    fn create_pools(holder: &mut H) {
+    fn create_pools(host: &mut H) {
         if !T::__TRANSIENT {
-            holder.create_if_possible();
+            host.create_if_possible();
         }
     }
 }
@@ -84,9 +84,9 @@ macro_rules! snapshot_set {
             }
         }
 
-        impl<Holder, $($set: RestoreSet<Holder>),*> RestoreSet<Holder> for ($($set,)*) {
-            fn create_pools(holder: &mut Holder) {
-                $($set::create_pools(holder);)*
+        impl<AnyHost, $($set: RestoreSet<AnyHost>),*> RestoreSet<AnyHost> for ($($set,)*) {
+            fn create_pools(host: &mut AnyHost) {
+                $($set::create_pools(host);)*
             }
         }
     };

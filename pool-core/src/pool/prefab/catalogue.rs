@@ -13,10 +13,12 @@ use crate::util::counter::Counter;
 
 static SERIALS: Counter = Counter::new();
 
-/// A prefab keeps its index for as long as the pool lives, so no change renumbers the others. Even a
-/// removed prefab keeps its entry and its name, so that a snapshot from before the removal still restores.
+/// A prefab keeps its index for as long as the pool lives, so no change renumbers the others. Even
+/// a removed prefab keeps its entry and its name, so that a snapshot from before the removal still
+/// restores.
 pub(crate) struct Catalogue {
-    /// Tells this pool from any other. The tag cannot, since pools may share one and a restore changes it.
+    /// Tells this pool from any other. The tag cannot, since pools may share one and a restore
+    /// changes it.
     pool_serial: usize,
     /// The prefabs, in the order added.
     entries: Vec<Entry>,
@@ -28,8 +30,8 @@ pub(crate) struct Catalogue {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Label {
     pub(crate) name: Option<String>,
-    /// Whether the prefab has left the files. It cannot be spawned, but it keeps its id, its live objects
-    /// and its limit, in case a later load brings it back.
+    /// Whether the prefab has left the files. It cannot be spawned, but it keeps its id, its live
+    /// objects and its limit, in case a later load brings it back.
     pub(crate) is_away: bool,
 }
 
@@ -41,7 +43,8 @@ pub(crate) struct Entry {
     edition: Edition,
     pub(crate) prewarm: usize,
     pub(crate) max_live: Option<usize>,
-    /// Whether the settings have been replaced, so that a snapshot may be from before today's `max_live`.
+    /// Whether the settings have been replaced, so that a snapshot may be from before today's
+    /// `max_live`.
     pub(crate) is_revised: bool,
     pub(crate) is_from_file: bool,
     pub(crate) children: Vec<Child>,
@@ -60,8 +63,8 @@ impl Catalogue {
         Self { pool_serial: SERIALS.next(), entries, by_name, total_prewarm: 0 }
     }
 
-    /// The index that this name has or once had. For a new name, or for none, it adds an entry, which
-    /// counts as removed until it is [set](Self::set).
+    /// The index that this name has or once had. For a new name, or for none, it adds an entry,
+    /// which counts as removed until it is [set](Self::set).
     pub(crate) fn index_for(&mut self, name: &Option<String>) -> usize {
         let new = self.entries.len();
         let index =
@@ -73,7 +76,8 @@ impl Catalogue {
         index
     }
 
-    /// Adds or replaces the prefab at `index`. No other prefab that can be spawned may have its name.
+    /// Adds or replaces the prefab at `index`. No other prefab that can be spawned may have its
+    /// name.
     pub(crate) fn set(&mut self, index: usize, settings: PrefabSettings) {
         self.set_prewarm(index, settings.prewarm);
         let entry = &mut self.entries[index];
@@ -86,8 +90,8 @@ impl Catalogue {
         }
     }
 
-    /// Notes that the prefab's template has been replaced. If the type has `keep` fields, the objects of
-    /// the old template are outdated from now on.
+    /// Notes that the prefab's template has been replaced. If the type has `keep` fields, the
+    /// objects of the old template are outdated from now on.
     pub(crate) fn note_revision(&mut self, index: usize, type_keeps_fields: bool) {
         let entry = &mut self.entries[index];
         entry.is_revised = true;
@@ -144,7 +148,8 @@ impl Catalogue {
         Provenance { source, edition }
     }
 
-    /// Whether an object comes from a template that is no longer current, and so must not be reused.
+    /// Whether an object comes from a template that is no longer current, and so must not be
+    /// reused.
     #[inline]
     pub(crate) fn is_outdated(&self, provenance: Provenance) -> bool {
         provenance.edition != self.current(provenance.source).edition
@@ -209,14 +214,14 @@ impl Catalogue {
         self.id(self.find(name)?)
     }
 
-    /// This pool's index for the prefab at `index` in a snapshot's list, unless the pool has removed that
-    /// prefab or never had it.
+    /// This pool's index for the prefab at `index` in a snapshot's list, unless the pool has
+    /// removed that prefab or never had it.
     pub(crate) fn match_saved(&self, saved: &[Label], index: usize) -> Option<usize> {
         self.entry_for_saved(saved, index).filter(|&own| !self.is_removed(own))
     }
 
-    /// Like [`Self::match_saved`], but it finds a removed prefab too. Prefabs are matched by name, and
-    /// those without one by their order among themselves.
+    /// Like [`Self::match_saved`], but it finds a removed prefab too. Prefabs are matched by name,
+    /// and those without one by their order among themselves.
     pub(crate) fn entry_for_saved(&self, saved: &[Label], index: usize) -> Option<usize> {
         let name = &saved[index].name;
         let is_at_same_index = self.entries.get(index).is_some_and(|it| it.label.name == *name);

@@ -29,8 +29,8 @@ pub(crate) struct SpawnRequest<'a> {
     pub(crate) site: &'static Location<'static>,
 }
 
-/// The new member's handle. It is `None` if the member has children, which are then on the stack and
-/// have to be spawned first.
+/// The new member's handle. It is `None` if the member has children, which are then on the stack
+/// and have to be spawned first.
 pub(crate) type SpawnOutcome = Result<Option<Handle<()>>, SpawnError>;
 
 /// [Spawns a member](super::Pool::spawn_member) in a pool of one type, with no initialiser.
@@ -39,8 +39,8 @@ pub(crate) type Spawner = fn(&mut dyn Any, SpawnRequest<'_>) -> SpawnOutcome;
 /// The object that a prefab's spawns copy.
 pub(crate) struct Template<T> {
     pub(crate) object: Box<T>,
-    /// For a prefab from a file, evaluates the `#[reset(EXPR)]` fields that the file does not set. It
-    /// is `None` if there are no such fields.
+    /// For a prefab from a file, evaluates the `#[reset(EXPR)]` fields that the file does not set.
+    /// It is `None` if there are no such fields.
     pub(crate) reset_unset: Option<ResetUnset<T>>,
 }
 
@@ -67,11 +67,12 @@ pub(crate) struct Child {
 ///
 /// An idle object may already hold the template's values, so that its next spawn need not allocate.
 ///
-/// A template that you build in code sets every field, so its values also win over `#[reset(EXPR)]`.
+/// A template that you build in code sets every field, so its values also win over
+/// `#[reset(EXPR)]`.
 ///
 /// A derived `Clone` replaces the whole value in `clone_from`. So a field that is a struct of your
-/// own is cloned afresh, unless that struct is `#[pool(rollback)]`. [`Snapshot`](crate::Snapshot) says
-/// when else a copy allocates.
+/// own is cloned afresh, unless that struct is `#[pool(rollback)]`. [`Snapshot`](crate::Snapshot)
+/// says when else a copy allocates.
 ///
 /// ```
 /// # use pool_core::{Pool, Poolable, Prefab};
@@ -127,9 +128,9 @@ impl<T> Prefab<T> {
 
 /// Names a [`Prefab`] in the one pool that it was added to.
 ///
-/// An id stays valid when you reload the prefab files. It means nothing in another pool, in another run,
-/// or after its prefab is removed, so save [the prefab's name](crate::Pool::prefab_name) and not its id.
-/// It has no default, so a pooled type holds an `Option` of one.
+/// An id stays valid when you reload the prefab files. It means nothing in another pool, in another
+/// run, or after its prefab is removed, so save [the prefab's name](crate::Pool::prefab_name) and
+/// not its id. It has no default, so a pooled type holds an `Option` of one.
 pub struct PrefabId<T> {
     pub(crate) serial: usize,
     pub(crate) index: usize,

@@ -1,9 +1,10 @@
 //! Where an object came from, which decides whether it can be reused and for what.
 //!
-//! A reset leaves `keep` fields alone, so an object carries those of the template that built it into
-//! every later life. One rule keeps them from turning up in the wrong life: **an object is reused only
-//! for the template that built it.** Each life records that template as a [`Provenance`]. When the life
-//! ends and its template is no longer the current one, the object is *outdated*, and is dropped.
+//! A reset leaves `keep` fields alone, so an object carries those of the template that built it
+//! into every later life. One rule keeps them from turning up in the wrong life: **an object is
+//! reused only for the template that built it.** Each life records that template as a
+//! [`Provenance`]. When the life ends and its template is no longer the current one, the object is
+//! *outdated*, and is dropped.
 
 use crate::util::counter::Counter;
 
@@ -31,8 +32,8 @@ impl Source {
 pub(crate) struct Edition(u32);
 
 impl Edition {
-    /// The edition of plain objects, and of a template that has never been replaced. A save holds no
-    /// editions, so its objects load with this one.
+    /// The edition of plain objects, and of a template that has never been replaced. A save holds
+    /// no editions, so its objects load with this one.
     pub(crate) const FIRST: Self = Self(0);
 
     const REMOVED: Self = Self(u32::MAX);
@@ -58,8 +59,8 @@ impl Provenance {
     /// An object whose prefab has been removed. It lives on as a plain one, but is always outdated.
     pub(crate) const REMOVED: Self = Self { source: Source::Plain, edition: Edition::REMOVED };
 
-    /// The same provenance after the prefabs have been renumbered. `new_index` gives `None` for a prefab
-    /// that has been removed.
+    /// The same provenance after the prefabs have been renumbered. `new_index` gives `None` for a
+    /// prefab that has been removed.
     #[inline]
     pub(crate) fn renumbered(self, new_index: impl FnOnce(usize) -> Option<usize>) -> Self {
         match self.source.prefab().map(new_index) {

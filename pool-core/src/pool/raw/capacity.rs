@@ -1,6 +1,7 @@
 //! Reserving and freeing memory.
 //!
-//! The bookkeeping grows whenever an object is built, so that a spawn or a release never has to allocate.
+//! The bookkeeping grows whenever an object is built, so that a spawn or a release never has to
+//! allocate.
 
 use super::RawPool;
 use super::scratch::Scratch;

@@ -145,14 +145,15 @@ impl Loading {
 }
 
 impl RawPool {
-    /// Whether the game seems never to drain this pool: the queue is longer than the peak of live
-    /// objects, and than twice the largest drain so far.
+    /// Whether the game seems never to drain this pool. That is so if more released objects wait
+    /// for a drain than were ever live at once, and more than twice as many as any drain has taken.
     pub(crate) fn is_undrained(&self) -> bool {
         self.ledger.waiting.len() > self.counts.peak_live.max(2 * self.counts.most_drained)
     }
 
-    /// The `prewarm` that would have served every plain spawn so far. A queue that is never drained
-    /// does not count, since no `prewarm` would be enough for it.
+    /// The `prewarm` that would have served every plain spawn so far. If the game seems not to
+    /// drain the pool, no `prewarm` is enough, so the result is capped at the peak of live objects
+    /// plus the largest drain.
     pub(crate) fn suggested_prewarm(&self) -> usize {
         let counts = &self.counts;
         let if_drained =
@@ -187,7 +188,8 @@ impl RawPool {
             if missing > 0 && loading.budget > 0 {
                 let built = self.build_some(source, missing, loading.budget);
                 loading.budget -= built;
-                // If there is budget left, a limit has ruled the rest out, and they count as done.
+                // If budget is left, then building stopped at a limit or for lack of memory. The
+                // objects that are still missing count as done, so that loading can finish.
                 missing = if loading.budget == 0 { missing - built } else { 0 };
             }
             loading.progress.total += planned;

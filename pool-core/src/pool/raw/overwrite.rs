@@ -92,7 +92,7 @@ impl Overwrite<'_> {
     /// Steps 1 to 3, for a pool in which any object can take any life.
     fn match_by_position(&mut self) {
         while let Some((cell, _, provenance)) = self.recall_waiting() {
-            self.retire(cell, provenance);
+            self.put_away(cell, provenance);
         }
         let saved = &self.saved.ledger.slots;
         let word_count = saved.count().max(self.target.pool().ledger.slots.count()).div_ceil(WORD);
@@ -104,7 +104,7 @@ impl Overwrite<'_> {
         {
             while let Some(bit) = ending.checked_ilog2() {
                 ending ^= 1 << bit;
-                self.retire(word * WORD + bit as usize, Provenance::PLAIN);
+                self.put_away(word * WORD + bit as usize, Provenance::PLAIN);
             }
         }
 
@@ -124,7 +124,7 @@ impl Overwrite<'_> {
     fn match_by_handle(&mut self) {
         self.claims.start(self.saved, self.target.pool());
         while let Some((cell, handle, provenance)) = self.recall_waiting() {
-            self.keep_or_retire(cell, handle, provenance);
+            self.keep_or_put_away(cell, handle, provenance);
         }
 
         // The last cells go first, so that a packed pool moves only objects that were already
@@ -134,7 +134,7 @@ impl Overwrite<'_> {
             let pool = self.target.pool();
             let handle = pool.ledger.slots.handle_at(cell, &pool.objects);
             let provenance = pool.ledger.provenance_of(handle);
-            self.keep_or_retire(cell, handle, provenance);
+            self.keep_or_put_away(cell, handle, provenance);
             end = cell;
         }
 
@@ -173,18 +173,18 @@ impl Overwrite<'_> {
     }
 
     /// Lets the object in `cell` keep its life, if the snapshot has that life from the same source.
-    /// Otherwise the object is retired.
-    fn keep_or_retire(&mut self, cell: usize, handle: Handle<()>, provenance: Provenance) {
+    /// Otherwise the object is put away.
+    fn keep_or_put_away(&mut self, cell: usize, handle: Handle<()>, provenance: Provenance) {
         match self.claims.find_unclaimed(self.saved, handle) {
             Some((index, saved)) if self.source_of(saved) == provenance.source => {
                 self.claims.claim(index, cell);
             }
-            _ => self.retire(cell, provenance),
+            _ => self.put_away(cell, provenance),
         }
     }
 
     /// Makes the object in `cell` idle, or drops it if it is outdated.
-    fn retire(&mut self, cell: usize, provenance: Provenance) {
+    fn put_away(&mut self, cell: usize, provenance: Provenance) {
         let (cell, pool) = (self.stop_using(cell), self.target.pool());
         if !pool.catalogue.is_outdated(provenance) {
             pool.objects.reset(cell, provenance.source);

@@ -43,8 +43,8 @@ impl RawPool {
         self.apply_settings();
     }
 
-    /// The source for a spawn from the `prefab`, for which this many `children` have been spawned. A
-    /// failure counts as a rejection.
+    /// The source for a spawn from the `prefab`, for which this many `children` have been spawned.
+    /// A failure counts as a rejection.
     #[inline]
     pub(crate) fn source_for(
         &mut self,
@@ -58,8 +58,8 @@ impl RawPool {
         }
     }
 
-    /// The children to spawn before an object of the `prefab`. It fails if the object itself would be
-    /// rejected, so that no child is spawned in vain.
+    /// The children to spawn before an object of the `prefab`. It fails if the object itself would
+    /// be rejected, so that no child is spawned in vain.
     #[inline]
     pub(crate) fn children_to_spawn(
         &mut self,

@@ -82,6 +82,8 @@ impl RawPool {
         position.map(|position| self.leave(handle, position, cause)).is_some()
     }
 
+    /// Does what `Pool::release_all` does, for a host that does not know the type. The typed
+    /// version exists too, because it releases inline and is several times as fast.
     pub(crate) fn release_all(&mut self) {
         if self.is_in_place() {
             let mut start = 0;

@@ -17,9 +17,9 @@ use crate::pool::prefab::source::Source;
 use crate::pool::stock::Removal;
 use crate::util::guard::OnUnwind;
 
-/// `insert_at` adds slots only up to twice `max_live` plus this number. It allows more than
-/// `max_live` because the handle may come from a server that had a higher limit, or had retired
-/// slots.
+/// `insert_at` grows a pool to at most `2 * max_live + SPARE_SLOTS` slots. The margin is for a
+/// handle from a server that has a higher limit, or that has replaced slots whose generations ran
+/// out.
 const SPARE_SLOTS: usize = 64;
 
 /// Whether a spawn may recycle the oldest object.

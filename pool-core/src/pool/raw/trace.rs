@@ -49,8 +49,8 @@ impl RawPool {
 
     /// Turns tracing on if the host that this pool joins is tracing. A pool that is already tracing
     /// keeps doing so.
-    pub(crate) fn trace_if(&mut self, holder_traces: bool) {
-        self.set_tracing(holder_traces || self.is_tracing());
+    pub(crate) fn trace_if(&mut self, host_traces: bool) {
+        self.set_tracing(host_traces || self.is_tracing());
     }
 
     #[inline]

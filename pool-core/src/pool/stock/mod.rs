@@ -51,8 +51,8 @@ pub(crate) struct Stock {
     shelves: Shelves,
     recency: Recency,
     /// The lowest number of plain objects that have been idle at once since the last `trim_unused`.
-    /// Objects that were stocked since then count as idle all along. The next field holds the same
-    /// number for each prefab.
+    /// An idle object that is added later, by prewarming for example, raises this number as if it
+    /// had been idle all along. The next field holds the same number for each prefab.
     unneeded_plain: usize,
     unneeded_of_prefab: Vec<usize>,
     /// How many objects the pool can own before anything has to grow.
@@ -86,7 +86,8 @@ impl Stock {
         self.cells
     }
 
-    /// How many objects there are, whether live, idle or waiting. Fillers do not count.
+    /// How many objects there are, whether live, idle or waiting. Fillers, the placeholder objects
+    /// in the gaps of an `in_place` pool, do not count.
     #[inline]
     pub(crate) fn len(&self) -> usize {
         self.cells - self.fillers()
@@ -105,8 +106,9 @@ impl Stock {
         }
     }
 
-    /// How many objects can be live using only the plain objects that have been needed since the
-    /// last `trim_unused`. A spawn that stays within this number does not have to call `note_need`.
+    /// The number of live objects and plain idle ones, without those that have stayed idle since
+    /// the last `trim_unused`. A plain spawn that keeps the live count within this number cannot
+    /// lower `unneeded_plain`, so it can skip `note_need`.
     #[inline]
     pub(crate) fn recent_demand(&self) -> usize {
         self.unshelved - self.unneeded_plain
@@ -171,8 +173,8 @@ impl Stock {
     /// the sources that have idle objects, it picks the one that has gone longest without gaining
     /// one. The plain source is a candidate only if `with_plain` is set.
     ///
-    /// The incoming object must be on no shelf yet. It looks plain and idle, so the test allows for
-    /// it.
+    /// The incoming object must be on no shelf yet. Until that object is shelved it counts as plain
+    /// and idle, so `has_idle` compares with `live + 1` to leave it out.
     pub(crate) fn stalest_beside(
         &mut self,
         source: Source,
