@@ -1,7 +1,8 @@
 //! Reading and writing `PoolConfig` and `RegistryConfig` with `serde`.
 //!
-//! A human-readable format holds a table of settings, which is read leniently because people type
-//! it. A binary format holds a list of `Change`s, which is read exactly.
+//! A human-readable format holds a table of settings. People type it, so it is read leniently: for
+//! example, a number may be in quotes. A binary format holds a list of `Change`s, which is read
+//! exactly.
 
 use alloc::collections::btree_map::Entry;
 use alloc::format;
@@ -98,8 +99,9 @@ impl<'de> Visitor<'de> for Section<'_> {
         self.visit_unit()
     }
 
-    /// Reads the binary form. This can be reached through `deserialize_any` too, because data that
-    /// `serde` has buffered always claims to be human-readable.
+    /// Reads the binary form, which is a list of `Change`s. `deserialize_any` can lead here too:
+    /// `serde` sometimes buffers its input, as for an untagged enum, and buffered input claims to
+    /// be human-readable even if it came from a binary format.
     fn visit_seq<A: SeqAccess<'de>>(self, mut changes: A) -> Result<PoolConfig, A::Error> {
         let mut config = PoolConfig::new();
         let misfit = |_| Error::invalid_type(Unexpected::Seq, &self);

@@ -40,8 +40,8 @@ impl Value {
         matches!(self, Self::Text(text) if is_same_word(text, word))
     }
 
-    /// Reads a whole number of 0 or more. A number too large for a `usize` becomes `usize::MAX`,
-    /// which `configure` then refuses.
+    /// Reads a whole number of 0 or more. A number too large for a `usize` becomes `usize::MAX`.
+    /// This function checks no upper limit. That is left to the code that applies the setting.
     pub(crate) fn count(&self) -> Option<usize> {
         // A quoted number with a point is refused, because the point may separate thousands:
         // "1.000" probably means 1,000 and not 1.

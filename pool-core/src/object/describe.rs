@@ -1,4 +1,5 @@
-//! Turning a poolable type into values, for the code that is compiled once for all types.
+//! Describing a poolable type with run-time values, such as its `PoolType` and its `Settings`. Code
+//! that is compiled once for all types takes these values instead of a type parameter.
 
 use core::any::{TypeId, type_name};
 
@@ -49,7 +50,7 @@ impl<T: Poolable> From<Handle<T>> for AnyHandle {
 }
 
 impl AnyHandle {
-    /// The typed handle, if it is one of a `T`. O(1).
+    /// Returns the typed handle if this is a handle to a `T`, and `None` otherwise. O(1).
     #[inline]
     #[must_use]
     pub fn downcast<T: Poolable>(self) -> Option<Handle<T>> {

@@ -15,11 +15,12 @@ use crate::util::tuples::for_each_tuple;
 /// and the standard collections of them. A map owns its values. A field can also be another crate's
 /// collection, such as a `SmallVec`, whose children are released in the order that it iterates.
 ///
-/// A part, which is a field whose type derives `Reset`, can have `owns` fields too. The field that
-/// holds the part needs no mark. The derive also finds a part in an `Option`, `Box`, array, list or
-/// map, and in a tuple beside numbers, strings and other parts. It cannot look behind a cell, a
-/// lock or a shared pointer. In a generic type, it finds the part in a field of type `T`, but a
-/// field such as a `Vec<T>` needs the mark.
+/// A *part* is a value whose type derives `Reset`, and which a pooled object holds in a field. A
+/// part can have `owns` fields too, and the field that holds the part does not need
+/// `#[pool(owns)]`. The derive also finds a part in an `Option`, `Box`, array, list or map, and in
+/// a tuple beside numbers, strings and other parts. It cannot look behind a cell, a lock or a
+/// shared pointer. In a generic type, it finds the part in a field of type `T`, but a field such as
+/// a `Vec<T>` needs `#[pool(owns)]`.
 ///
 /// When the owner's life ends in any way but `detach`, its children are released, and then their
 /// children: see [`settle`](crate::RegistryOf::settle). The handles are read after the owner's
@@ -62,9 +63,9 @@ use crate::util::tuples::for_each_tuple;
 /// ```
 ///
 /// If a child is released before its owner, its handle stays in the owner's field, so a long-lived
-/// owner should prune its list. If the owner is released first, its children look alive until the
-/// next `settle`. That call releases them even if another owner has adopted them meanwhile. This
-/// example prunes a list, releases some owners, and settles:
+/// owner should remove stale handles from its list. If the owner is released first, its children
+/// stay live until the next `settle`. That call releases them even if you have given their handles
+/// to another owner meanwhile. This example prunes a list, releases some owners, and settles:
 ///
 /// ```
 /// # use pool_core::{Poolable, Registry};

@@ -17,8 +17,8 @@ use crate::settings::Settings;
     note = "put `#[derive(Poolable)]` on it"
 )]
 pub trait Poolable: Reset + Sized + 'static {
-    // `with_pool` and `pool` are the only code in which a lower layer of this crate names a higher
-    // one. They are on this trait so that `Bullet::pool()` needs no second import.
+    // `with_pool` and `pool` call the singleton, although it is built on top of this module. They
+    // are on this trait so that `Bullet::pool()` needs no second import.
 
     /// Locks this type's process-wide pool, and runs `work` on it.
     ///

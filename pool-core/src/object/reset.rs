@@ -53,7 +53,8 @@ pub trait Reset {
     }
 
     /// The second half of `reset`, which a pool runs when a life begins. It evaluates the
-    /// `#[reset(EXPR)]` fields, and returns whether there were any.
+    /// `#[reset(EXPR)]` fields, including those of parts, and returns whether there were any. A
+    /// field whose `EXPR` is plainly a constant does not count, because the first half assigns it.
     #[doc(hidden)]
     #[inline]
     fn __reset_at_spawn(&mut self) -> bool {

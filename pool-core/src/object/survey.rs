@@ -1,4 +1,9 @@
-//! Finding the fields of a derived type that may not behave as their author expects.
+//! Finding the fields of a derived type that may not behave as their author expects. Both kinds are
+//! *unmarked* fields, which have no `#[reset]` attribute.
+//!
+//! A field has an *ignored* value if the `Default` of the type that contains it gives it a value
+//! that no life starts with. A field is *rebuilt* if each release drops its value, and so any
+//! memory that it holds, and builds a new one.
 
 use alloc::string::ToString;
 use alloc::vec;
@@ -9,9 +14,9 @@ use core::fmt;
 use crate::error::ConfigError;
 use crate::handle::name::ShortName;
 
-/// How many times in a row a type's `Default` must give a field an ignored value before that is an
-/// error. One sample is not enough: if the field's own default is random, even a derived `Default`
-/// differs from it by chance.
+/// How many calls in a row to a type's `Default` must give a field an ignored value before that is
+/// an error. One call is not enough. If the `Default` of the field's type is random, then even a
+/// derived `Default` of the containing type can give a value that looks ignored.
 const DEFAULTS_TO_SAMPLE: usize = 16;
 
 /// One question about a type's fields, and the answers so far. A derived type answers for its own
@@ -38,7 +43,8 @@ pub(crate) fn check_defaults(surveyor: Surveyor) -> Result<(), ConfigError> {
     }
 }
 
-/// Like [`check_defaults`], for a constructor that returns no error.
+/// Like [`check_defaults`], but it panics with the error. It is for constructors that do not return
+/// a `Result`.
 #[track_caller]
 pub(crate) fn require_honoured_defaults(surveyor: Surveyor) {
     if let Err(error) = check_defaults(surveyor) {
@@ -57,7 +63,9 @@ pub(crate) fn rebuilt_fields(surveyor: Surveyor) -> Vec<RebuiltField> {
 }
 
 impl Survey {
-    /// Whether the survey should also visit the parts that a release does not reset.
+    /// Whether the survey should also visit the parts in `keep` and `with` fields. A release does
+    /// not call `Reset` on those parts, so it rebuilds none of their fields, but their `Default`
+    /// can still be ignored.
     #[must_use]
     pub fn concerns_kept_parts(&self) -> bool {
         matches!(self.0, Question::IgnoredDefault(_))
@@ -111,8 +119,9 @@ impl FieldSurvey<'_> {
     }
 }
 
-/// An unmarked field that every release drops and builds again, so that it loses any memory it has.
-/// [`Report::rebuilt_fields`](crate::Report::rebuilt_fields) lists them.
+/// A field that has no `#[reset]` attribute, and that every release drops and builds again, so that
+/// it loses any memory it has. [`Report::rebuilt_fields`](crate::Report::rebuilt_fields) lists such
+/// fields.
 ///
 /// It displays as a sentence that names the field and the fix.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -12,10 +12,11 @@ use crate::handle::name::ShortName;
 /// one.
 ///
 /// Use it on a type that has a hand-written [`Reset`](crate::Reset) impl or a `#[reset(with = ..)]`
-/// function, where it is easy to forget a field. It runs the type's hooks around `dirty`.
+/// function, where it is easy to forget a field. It builds an object, and runs the type's
+/// `on_spawn` hook, `dirty`, the `on_release` hook and the reset, in that order.
 ///
-/// It compares what `Debug` prints. It ignores `keep` fields, and fields whose `#[reset(EXPR)]` is
-/// evaluated anew for each life.
+/// It then compares what `Debug` prints for that object and for a fresh one. It ignores `keep`
+/// fields, and fields whose `#[reset(EXPR)]` is evaluated anew for each life.
 ///
 /// ```should_panic
 /// use pool_core::{Poolable, assert_recycles};

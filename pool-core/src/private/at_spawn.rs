@@ -19,8 +19,9 @@ impl<T: Reset> Field<T> {
         part.__reset_at_spawn()
     }
 
-    /// Lets go of a value that the next spawn will overwrite, so that an idle object does not hold
-    /// it.
+    /// Resets a `#[reset(EXPR)]` field at the release, if its type needs a drop. The next spawn
+    /// will overwrite the field anyway, but the idle object should not hold on to the old value
+    /// until then. Only the fallback uses the second argument.
     #[inline]
     pub fn __let_go(field: &mut T, _assign_default: fn(&mut T)) {
         if mem::needs_drop::<T>() {
@@ -53,7 +54,7 @@ impl<T: Default> Field<T> {
     }
 }
 
-/// The fallback for a type that is not `Default`, which keeps its value.
+/// The fallback for a type that is not `Default`. It leaves the field as it is.
 pub trait ElseKeepValue<T> {
     #[inline]
     fn __assign_default(_: &mut T) {}

@@ -14,8 +14,9 @@ use crate::util::tuples::for_each_tuple;
 
 pub type Visit<'a> = &'a mut dyn FnMut(AnyHandle);
 
-// A marked field is `Owns`, or else a collection of such values. Users need the second choice
-// because they cannot implement `Owns` for another crate's collection.
+// A *marked* field is one that has `#[pool(owns)]`. Its type either implements `Owns`, or is a
+// collection whose items do. Users need the second choice because they cannot implement `Owns` for
+// another crate's collection.
 
 impl<T: Owns> Field<T> {
     #[inline]
@@ -84,11 +85,13 @@ impl<T> ElseRefuse<T> for NotOwns<'_, T> {
     }
 }
 
-/// A derived type, or a standard container of such types, whose children need no mark on the field
-/// that holds it. A bare `Handle` does not implement this, since it may only refer to its object.
+/// A derived type, or a standard container of such types. Its children are found even if the field
+/// that holds it has no `#[pool(owns)]`. `Handle` does not implement this trait, because a handle
+/// in such a field refers to an object without owning it.
 pub trait Parts {
-    /// Whether a value can have children. Only for parts that are nested in two or more boxes or
-    /// lists can it be `true` when there are none, which costs a little time in each release.
+    /// Whether a value can have children. It can be `true` for a type that never has any, because a
+    /// box or list relies on the guess in its items' `MAY_OWN`. That happens for a list of lists,
+    /// for example, and costs a little time in each release.
     const OWNS: bool = false;
 
     /// Like [`Self::OWNS`], but it assumes that any box or list of parts has children, without
@@ -96,7 +99,8 @@ pub trait Parts {
     /// in a type that contains itself, the constant would depend on itself.
     const MAY_OWN: bool = false;
 
-    /// Whether this is, or directly holds, a pooled type with a `#[pool(transient)]` field.
+    /// Whether this is a pooled type with a `#[pool(transient)]` field, or a container or tuple
+    /// that holds one.
     const HAS_TRANSIENT: bool = false;
 
     #[inline]
@@ -239,14 +243,17 @@ impl<T: Fresh> Parameter<T> {
 
 impl<T> ElseNoParts<T> for Parameter<T> {}
 
-/// Types that hold no parts. They are listed so that they can stand beside a part in a tuple.
+/// Implements `Parts` for types that hold no parts. A tuple is `Parts` only if all its elements
+/// are, so without these impls the part in a `(u32, Part)` would not be found.
 macro_rules! no_parts {
     ($($type:ty),*) => { $(impl Parts for $type {})* };
 }
 
 no_parts!((), u8, u16, u32, u64, usize, i8, i16, i32, i64, isize, f32, f64, bool, char, String);
 
-/// Containers of a part `P`, each with its constants and an expression that visits its children.
+/// Implements `Parts` for containers of a part `P`. The first two arguments are `OWNS` and
+/// `MAY_OWN` for all the listed containers. Each container has an expression that visits its
+/// children.
 macro_rules! containers {
     ($owns:expr, $may_own:expr; $([$($params:tt)*] $type:ty => |$this:ident, $visit:ident| $body:expr;)*) => {$(
         impl<P: Parts, $($params)*> Parts for $type {

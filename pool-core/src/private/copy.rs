@@ -44,7 +44,9 @@ impl<T: Refill> Field<T> {
     }
 }
 
-// A prefab's object shares this pointer with the template, so a reset would allocate a new one.
+// A prefab's object shares an `Rc` or `Arc` with the template, and resetting a shared pointer
+// allocates a new value. These impls return `true` so that a release copies the template's pointer
+// instead.
 impl<T: ?Sized> Field<Rc<T>> {
     #[inline]
     pub fn __reset_frees() -> bool {
@@ -60,7 +62,9 @@ impl<T: ?Sized> Field<alloc::sync::Arc<T>> {
     }
 }
 
-/// The fallback for any other type. Its values may be guards, so a release must always drop them.
+/// The fallback for a type that is not `Refill`. Its `__reset_frees` is `false`, so a release
+/// resets the field as usual. The value may be a guard, whose drop has an effect that must not be
+/// put off.
 pub trait ElseClone<T> {
     #[inline]
     fn __reset_frees() -> bool {
@@ -80,20 +84,23 @@ pub trait ElseClone<T> {
 
 impl<T> ElseClone<T> for Field<T> {}
 
-/// Whether dropping a `T` frees memory that a copy could reuse. This is true only for a `Refill`
-/// type or for simple data in buffers. Any other value may be a guard, which has to be dropped.
+/// Whether dropping a `T` frees memory that a copy could reuse. `T` must need a drop, and must
+/// either be `Refill` or be plain data whose clones share nothing (see `Buffer` in
+/// `own_default.rs`). A value of any other type may be a guard, whose drop has an effect that must
+/// not be put off.
 #[inline]
 pub fn drop_frees<T>(is_refill: bool, shares_nothing: bool) -> bool {
     mem::needs_drop::<T>() && (is_refill || shares_nothing)
 }
 
-/// Requires `T: Clone`, because a snapshot first gets each object by cloning it. The derive calls
-/// this so that a missing `Clone` is reported once, on the attribute.
+/// Requires `T: Clone`, because a snapshot clones an object when it has no earlier copy to refill.
+/// The derive calls this so that a missing `Clone` is reported once, on the `rollback` attribute.
 #[inline]
 pub fn must_be_clone<T: Clone>() {}
 
-/// Types that are copied whole. They are listed so that they can stand beside a part in a tuple,
-/// and so that a prefab keeps the memory of a list of them.
+/// Implements `Refill` for types that have no buffers, and so are copied whole. A tuple or list is
+/// `Refill` only if its items are, so types such as `(u32, String)` and `Vec<Vec<u8>>` need these
+/// impls to keep their memory.
 macro_rules! by_clone_from {
     ($([$($params:tt)*] $type:ty),* $(,)?) => {$(
         #[doc(hidden)]

@@ -50,8 +50,9 @@ pub trait ElseNoPool<F: ?Sized> {
 impl<F: ?Sized> ElseNoPool<F> for Field<F> {}
 
 impl<F: ?Sized> HostField<F> {
-    /// Whether this field is the pool of `wanted`. Any other pool adds one to `index`, so calling
-    /// this on each field in turn finds the wanted pool's index.
+    /// Whether this field is the pool of the type `wanted`. If it is the pool of another type, this
+    /// adds one to `index`. So if `index` starts at zero and this is called on each field until it
+    /// returns `true`, `index` ends as the wanted pool's index among the pools.
     #[inline(always)]
     pub fn holds(self, wanted: TypeId, index: &mut usize) -> bool {
         let Some(pool) = self.0 else { return false };
@@ -59,8 +60,9 @@ impl<F: ?Sized> HostField<F> {
         pool.pooled == wanted
     }
 
-    /// Returns the `field` if it is a pool and `to_skip` is zero. Each pool subtracts one from
-    /// `to_skip`.
+    /// Lends the `field` if it is a pool and `to_skip` is zero. If it is a pool, this also
+    /// subtracts one from `to_skip`. So calling this on each field in turn lends the pool whose
+    /// index is the first value of `to_skip`.
     #[inline(always)]
     pub fn lend<'a>(self, field: &'a F, to_skip: &mut usize) -> Option<PoolRef<'a>> {
         Some((self.unless_skipped(to_skip)?.borrow)(field))

@@ -31,9 +31,10 @@ pub fn for_each_pool<H: Host + ?Sized>(host: &H, visit: &mut dyn FnMut(PoolView<
     host.__for_each(&mut |pool| visit(PoolView(pool)));
 }
 
-/// Returns a config that can replace the one the game has now. It has each pool's [next
-/// `prewarm`](PoolFacts::next_prewarm), and every other setting that has changed since the pool was
-/// built.
+/// Returns a config that can replace the one the game has now. For each pool, it has the settings
+/// that differ from those that the pool was built with, taking the [next
+/// `prewarm`](PoolFacts::next_prewarm) as the pool's `prewarm`. A pool with no such settings is
+/// left out.
 pub fn suggested_config(pools: &[PoolFacts]) -> RegistryConfig {
     let report = Report::new(pools.iter().map(|it| it.row).collect());
     let changed = pools.iter().filter(|it| it.changes != PoolConfig::new());
@@ -60,9 +61,10 @@ pub struct PoolFacts {
     pub evicted: u64,
     changes: PoolConfig,
     pub prewarm: usize,
-    /// The `prewarm` to suggest for the next run. A game in progress may not have reached its peak
-    /// yet, so this is never below the current `prewarm`. When it is higher, it adds a quarter to
-    /// the peak, within the pool's limits.
+    /// The `prewarm` to suggest for the next run. If the pool can prewarm and the row's
+    /// `suggested_prewarm` is above the current `prewarm`, this is 1.25 times `suggested_prewarm`,
+    /// capped by the pool's limits. Otherwise it is the current `prewarm`. It is never lower than
+    /// that, because a game in progress may not have reached its peak yet.
     pub next_prewarm: usize,
     pub max_live: Option<usize>,
     pub max_idle: Option<usize>,
@@ -128,8 +130,8 @@ impl<'a> PoolView<'a> {
         }
     }
 
-    /// Yields the live objects in slot order, starting at `first_slot`. An object keeps its
-    /// position in that order while others are spawned and released.
+    /// Yields the live objects in slot order, starting at `first_slot`. An object keeps its slot
+    /// for its whole life, so spawning and releasing other objects does not reorder it.
     pub fn objects(self, first_slot: usize) -> impl Iterator<Item = ObjectView<'a>> {
         let (pool, ledger) = (self.0.raw(), &self.0.raw().ledger);
         (first_slot..ledger.slots.count()).filter_map(move |slot| {

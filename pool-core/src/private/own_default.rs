@@ -67,8 +67,9 @@ pub trait ElseMove<T> {
 
 impl<T> ElseMove<T> for Field<T> {}
 
-/// A standard type that may own memory. `shares_nothing` says whether a clone of it is sure to be
-/// independent of the original.
+/// A standard type that may own memory. `shares_nothing` says whether a clone of a value is sure to
+/// be independent of the original. For a container, it says so only if each item type is `String`
+/// or needs no drop.
 pub trait Buffer {
     fn shares_nothing() -> bool;
 }
@@ -115,8 +116,9 @@ buffers! {
     <T> std::collections::HashSet<T>, <K, V> std::collections::HashMap<K, V>
 }
 
-/// Returns the type's own `Default`. The functions below take this one as `build` and have no such
-/// bound themselves, so that a type with no `Default` gets only one error.
+/// Returns `T::default()`. Generated code passes this function as the `build` argument of the
+/// functions below. They need no `Default` bound of their own, so a type with no `Default` gets
+/// only one error.
 #[inline]
 pub fn own_default<T: HasOwnDefault>() -> T {
     T::own_default()
@@ -134,8 +136,9 @@ pub fn with_new_default<T>(build: fn() -> T, work: impl FnOnce(&mut T)) {
     work(&mut build());
 }
 
-/// Runs `work` on a default object. That is the one this thread keeps, if the fields
-/// `can_be_cloned` from it and the type needs a drop. Otherwise it is a new one.
+/// Runs `work` on a default object. `can_be_cloned` says whether a clone of each field that `work`
+/// takes is as good as a new value. If so, and if `T` needs a drop, this uses the object that this
+/// thread keeps. Otherwise, or if the thread cannot keep one, it builds a new object.
 #[inline]
 pub fn with_default<T: 'static>(build: fn() -> T, can_be_cloned: bool, work: impl FnOnce(&mut T)) {
     match (can_be_cloned && mem::needs_drop::<T>()).then(|| kept_default(build)).flatten() {

@@ -92,8 +92,8 @@ pub trait ElseNoEquality<T> {
 impl<T> ElseNoEquality<T> for Field<T> {}
 
 impl<T: PartialEq + Default> Field<T> {
-    /// Replaces `__is_ignored` for a type that starts as its `Default`, where one comparison is
-    /// enough.
+    /// The derive calls this instead of `__is_ignored` for a field that is spelled like a standard
+    /// type. Such a field starts as its type's `Default`, so one comparison is enough.
     pub fn __is_not_default(value: &T) -> bool {
         *value != T::default()
     }
@@ -108,8 +108,8 @@ pub trait ElseAsDefault<T> {
 
 impl<T> ElseAsDefault<T> for Field<T> {}
 
-/// Replaces `__is_ignored` for primitives and arrays of them. It says whether `value` differs from
-/// its fresh value, which is zero for a number.
+/// Whether `value` differs from its fresh value, which is zero for a number. The derive calls this
+/// instead of `__is_ignored` for a primitive, and for each element of an array of primitives.
 pub fn is_not_zero<T: PartialEq + Fresh>(value: &T) -> bool {
     *value != T::fresh()
 }

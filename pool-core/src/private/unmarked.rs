@@ -14,9 +14,10 @@
 //! | `Vec3`, which is only `Default` | passes | passes | assigns the default |
 //! | `[Vec3; 64]`, which is not even that | passes | passes | assigns each element |
 //!
-//! The same chain builds a new value, and tells a survey whether the field is rebuilt. Only its
-//! first call differs, which picks the [`Job`]. Every job ends in the same `__finish`, so a type
-//! that has no starting value causes the same error each time, and rustc shows that error once.
+//! The same chain also builds a field's first value, and tells a survey whether the field is
+//! rebuilt. Only the first call differs: it is `__build` or `__note_if_rebuilt` instead of
+//! `__reset`, and it picks the [`Job`]. Every job ends in the same `__finish`, so a type that has
+//! no starting value causes the same error each time, and rustc shows that error once.
 
 use alloc::boxed::Box;
 use alloc::rc::Rc;
@@ -49,7 +50,8 @@ impl<T: Reset> Field<T> {
     }
 }
 
-/// The chain's short form, for a type that is spelled like a standard one, such as `String`.
+/// The derive calls one of these functions instead of the whole chain if the field's type is
+/// spelled like a standard one, such as `String`.
 impl<T: Reset + Fresh> Field<T> {
     #[inline]
     pub fn __standard() -> T {
@@ -63,7 +65,8 @@ impl<T: Reset + Fresh> Field<T> {
 }
 
 impl<T> Field<T> {
-    /// Builds a `keep` or `with` field, on which `Reset` is never called.
+    /// Starts the chain that builds a `keep` or `with` field. Unlike `__build`, it never calls
+    /// `Reset` on the new value, because a release does not call it on such a field either.
     #[inline]
     pub fn __build_untouched() -> Pending<T, Build> {
         Pending::new(Build)
@@ -107,7 +110,7 @@ pub trait ElseAssign<T> {
 
 impl<T> ElseAssign<T> for Field<T> {}
 
-/// The rest of a chain whose job is done.
+/// What a call in the chain returns once the job is done. The later calls do nothing on it.
 pub struct Done;
 
 impl Done {
@@ -124,7 +127,7 @@ impl Done {
     pub fn __finish(self) {}
 }
 
-/// The rest of a chain that has yet to do its job `J` on a `T`.
+/// What a call in the chain returns while the job `J` has yet to be done on a `T`.
 pub struct Pending<T, J>(J, PhantomData<T>);
 
 impl<T, J> Pending<T, J> {
@@ -143,20 +146,22 @@ pub trait Collection:
 
 impl<T: Default + IntoIterator + FromIterator<T::Item> + Extend<T::Item>> Collection for T {}
 
-/// A collection that wraps another, as Bevy's `EntityHashMap` does, may have its `clear` through
-/// `DerefMut`.
+/// The probe for a collection that wraps another, as Bevy's `EntityHashMap` does. Such a wrapper
+/// may have no `clear` of its own, and reach the inner collection's through `DerefMut`.
 impl<T: Collection + DerefMut<Target: Collection>, J: Job<T>> Pending<T, J> {
     #[inline]
     pub fn __or_clear<R>(mut self, clear: impl FnOnce(&mut ThroughDeref<'_, T>) -> R) -> Done {
-        // The inner collection's `clear` would miss any other field of the wrapper.
+        // The inner collection's `clear` would miss any other field of the wrapper. So `clear` is
+        // called only if the two types have the same size, which leaves no room for one.
         let is_only_a_wrapper = size_of::<T>() == size_of::<T::Target>();
         self.0.clear_if(is_only_a_wrapper, |field| drop(clear(&mut ThroughDeref(field))));
         Done
     }
 }
 
-/// Derefs to a `T`. Unlike a `&mut T`, it lets the search for a method go on to `T`'s own target,
-/// because [`ElseNoClear`] does not stop that search.
+/// Derefs to a `T`, so that `it.clear()` finds the `clear` of `T` or else that of `T::Target`. With
+/// a plain `&mut T`, the compiler would pick the fallback in [`ElseNoClear`] before it looked at
+/// `T::Target`.
 pub struct ThroughDeref<'a, T>(&'a mut T);
 
 impl<T> Deref for ThroughDeref<'_, T> {
@@ -202,7 +207,8 @@ pub trait ElseNoClear {
 
 impl<T: Collection> ElseNoClear for &mut T {}
 
-/// The fallback for a type that is no collection. It takes a reference, so that it is tried last.
+/// The fallback for a type that is not a [`Collection`], which passes the job on to `__finish`. It
+/// takes `&mut self`, so the compiler tries it after the `__or_clear` methods that take `self`.
 pub trait ElseNoCollection<T, J> {
     fn __or_clear(&mut self, _: fn(Done)) -> Pending<T, &mut J>;
 }
@@ -221,8 +227,9 @@ impl<T: Fresh, J: Job<T>> Pending<T, J> {
     }
 }
 
-/// The fallback for a type that is not `Fresh`. `Needed` is the type that must be `Default`: the
-/// field's own, or that of what it holds.
+/// The fallback for a type that is not `Fresh`. `Needed` is the type that must be `Default`. For an
+/// array, a boxed array, an `Rc` or an `Arc`, it is the type inside. Otherwise it is the field's
+/// type.
 pub trait ElseDefault<Needed, Output> {
     fn __finish(self) -> Output
     where
@@ -304,8 +311,9 @@ pub trait Job<T> {
         self.with_fresh(build)
     }
 
-    /// For a type that holds `E`s. `assign` gives them their defaults, and keeps the rest of the
-    /// value.
+    /// Does the job for an array or pointer that holds values of type `E`. `build` makes a whole
+    /// new `T`. `assign` gives each `E` in an existing `T` its default, and reuses the memory
+    /// around it where it can.
     #[inline]
     fn with_default_inside<E>(
         &mut self,
@@ -315,7 +323,8 @@ pub trait Job<T> {
         self.with_default(build)
     }
 
-    /// For a collection, which `clear` empties if `can_clear`.
+    /// Does the job for a collection. `can_clear` says whether the `clear` closure can be used to
+    /// empty it. If not, the collection is treated like any other `Default` type.
     #[inline]
     fn clear_if(&mut self, can_clear: bool, _clear: impl FnOnce(&mut T))
     where
@@ -339,8 +348,8 @@ impl<T> Job<T> for Build {
     }
 }
 
-/// Like [`Build`], but it resets a default value once, so that the first life starts like the
-/// others.
+/// Like [`Build`], for a `Reset` type. If the value comes from `Default` and not from `Fresh`, this
+/// resets it once, so that the first life starts like the later ones.
 pub struct BuildAndReset;
 
 impl<T: Reset> Job<T> for BuildAndReset {

@@ -118,8 +118,8 @@ pub fn dangling<T>() -> Handle<T> {
     Handle::default()
 }
 
-/// Calls a hook or a `with` function that is not a path. The bound lets the compiler infer a
-/// closure's parameter type.
+/// Calls a hook or a `with` function that the user wrote as a closure, or as any other expression
+/// that is not a path. The bound lets the compiler infer a closure's parameter type.
 #[inline]
 pub fn call<T>(value: &mut T, function: impl FnOnce(&mut T)) {
     function(value);

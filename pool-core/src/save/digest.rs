@@ -7,7 +7,8 @@ use core::fmt::{Display, Write};
 use serde::ser;
 use serde::ser::{Serialize, Serializer};
 
-/// The seed is the digits of π, and the multiplier is the digits of the golden ratio.
+/// The seed is the first 64 bits of the fractional part of π, and the multiplier is those of the
+/// golden ratio.
 const SEED: u64 = 0x243f_6a88_85a3_08d3;
 const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
 
@@ -251,8 +252,9 @@ impl<'a> Serializer for &'a mut Digest {
     }
 }
 
-/// Implements the traits that hash the elements of a compound value, in order. `$end` runs after
-/// the last element, and `$skip` marks a field that `serde` leaves out.
+/// Implements the traits that hash the elements of a compound value, in order. `$end` is the
+/// `Digest` method to call after the last element. `$skip` is the method that `serde` calls for a
+/// field that it leaves out, and it hashes `END_OF_LIST` in that field's place.
 macro_rules! parts {
     ($($trait:ident::$method:ident($($name:ty)?) $(skips with $skip:ident)? $(ends with $end:ident)?;)*) => {$(
         impl ser::$trait for &mut Digest {

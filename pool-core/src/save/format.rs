@@ -8,7 +8,8 @@
 //! 2. Keep `version` first, and keep a table such as `whole` last, so that a truncated save is
 //!    noticed.
 //! 3. Rename any field whose shape changes. An older release then skips that field and reports the
-//!    unknown version, whatever order the keys come in.
+//!    unknown version. Otherwise, if the field came before `version` in the file, that release
+//!    would fail on the field with a misleading error.
 //! 4. Raise [`Version::NEWEST`], and add files to `tests/saves`.
 
 use alloc::string::String;

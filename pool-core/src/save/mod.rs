@@ -163,7 +163,8 @@ impl<T> Snapshot<T> {
 /// The name of a made-up prefab, under which a save lists the objects of all removed prefabs.
 const REMOVED: &str = "(removed)";
 
-/// The prefix on the name of a prefab that the last load of the prefab files no longer had.
+/// The prefix on the saved name of a prefab that is *away*: an earlier load of the prefab files had
+/// it, but the latest load did not.
 const AWAY: &str = "(away) ";
 
 fn saved_name(label: &Label) -> Option<String> {

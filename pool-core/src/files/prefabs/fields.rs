@@ -53,8 +53,9 @@ pub trait FromFile: Sized {
         path: &KeyPath<'_>,
     ) -> Result<KeysSet, D::Error>;
 
-    /// Takes from `variant` the pieces that its file set, and keeps the rest of `self`. By default,
-    /// the whole value is taken.
+    /// Overwrites pieces of `self`, which holds a parent prefab's values, with the values that its
+    /// `variant` sets in the file. The `KeysSet` says which those are. By default, the whole value
+    /// is taken. `variant` may be left with the old values of `self`.
     fn merge(&mut self, variant: &mut Self, _keys_set: &KeysSet) {
         mem::swap(self, variant);
     }

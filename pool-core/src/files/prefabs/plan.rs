@@ -22,7 +22,8 @@ use crate::settings::Settings;
 const MOST_LEVELS: usize = 32;
 const LARGEST_FAMILY: usize = 10_000;
 
-/// Runs a function on one of the host's pools, if the host has that pool.
+/// A callback that runs the given function on the host's pool with the given key. It does nothing
+/// if the host has no such pool.
 pub(crate) type Lend<'a> = &'a dyn Fn(PoolKey, &mut dyn FnMut(&RawPool));
 
 fn read<R>(pools: Lend<'_>, key: PoolKey, work: impl Fn(&RawPool) -> R) -> Option<R> {
@@ -42,8 +43,8 @@ pub struct Member {
     /// Returns the settings that the type's pool will have, for use when the pool does not exist
     /// yet.
     pub(crate) settings: fn() -> Settings,
-    /// Builds the type's templates. Its second argument has, for each file, that file's `Vec` of
-    /// objects of this type.
+    /// Builds the type's templates, and returns the function that installs them. The second
+    /// argument has, for each file, that file's `Vec` of objects of this type.
     pub(crate) build: fn(&Plan<'_>, &[&dyn Any]) -> Install,
 }
 
@@ -78,13 +79,13 @@ pub(crate) struct Planned<'a> {
 
 /// The children of one or more prefabs.
 pub(crate) struct ChildList {
-    /// The index of the first prefab that has this list. Errors in the list are reported on that
-    /// prefab.
+    /// The index in the plan of the prefab for which this list was made. Any other prefab that has
+    /// the list inherits it from that one. Errors in the list are reported on that prefab.
     owner: usize,
     /// The keys that the `owner` sets, including those it inherits.
     keys_set: KeysSet,
-    /// Each child, with the index of its prefab in the plan. The index is `None` for a prefab that
-    /// was added in code.
+    /// Each child, with the index of its prefab in the plan. The index is `None` if the game's code
+    /// added that prefab to its pool, so that it is in no file.
     pub(crate) children: Vec<(Named, Option<usize>)>,
 }
 
@@ -99,7 +100,8 @@ impl Planned<'_> {
     }
 }
 
-/// The depth of a prefab's family and the number of objects in it, counting the prefab itself.
+/// The size of the family that one spawn of a prefab creates. Both numbers count the prefab's own
+/// object, so a prefab with no children has one level and one object.
 #[derive(Clone, Copy)]
 struct Size {
     levels: usize,

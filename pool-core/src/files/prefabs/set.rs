@@ -147,7 +147,9 @@ fn build<T: FromTemplate + Table>(plan: &Plan<'_>, files: &[&dyn Any]) -> Instal
             let mut merged = templates[parent - first].clone();
             T::merge(&mut merged, &mut templates[index], &own[index].draft.keys_set);
             templates[index] = merged;
-            // A parent may list many children, which must not be copied into each of its variants.
+            // A parent may name many children, and copying their names for each of its variants
+            // would be costly. The names are not needed here, because the plan has the lists of
+            // children.
             keys_sets[index] = keys_sets[parent - first].without_children();
         }
         keys_sets[index].merge(&own[index].draft.keys_set);
@@ -178,8 +180,10 @@ fn template_of<T: FromTemplate + Table>(mut object: Box<T>, keys_set: KeysSet) -
     Template { object, reset_unset }
 }
 
-/// Replaces the prefabs that earlier loads put in `pool`, and returns the indices of the new ones.
-/// `prefabs` must be sorted by name.
+/// Puts the `prefabs`, which must be sorted by name, in `pool`, and returns their indices there.
+/// Each one replaces any prefab of the same name from an earlier load. The other prefabs from
+/// earlier loads lose their idle objects and are marked as *away*: they cannot be spawned unless a
+/// later load brings them back.
 fn install<T: FromTemplate + Table>(
     pool: &mut Pool<T>,
     prefabs: Vec<Prefab<Template<T>>>,
