@@ -1,4 +1,5 @@
-//! A pool's list of prefabs. It holds everything about them but their templates, which have a type.
+//! A pool's list of prefabs. It holds everything about them but their templates, which depend on
+//! the pooled type and so are kept in `raw/objects.rs`.
 
 use alloc::collections::BTreeMap;
 use alloc::string::String;
@@ -17,8 +18,8 @@ static SERIALS: Counter = Counter::new();
 /// a removed prefab keeps its entry and its name, so that a snapshot from before the removal still
 /// restores.
 pub(crate) struct Catalogue {
-    /// Tells this pool from any other. The tag cannot, since pools may share one and a restore
-    /// changes it.
+    /// A number that tells this pool from any other. The tag in the pool's handles cannot do that,
+    /// since pools may share a tag and a restore can change it.
     pool_serial: usize,
     /// The prefabs, in the order added.
     entries: Vec<Entry>,
@@ -30,8 +31,9 @@ pub(crate) struct Catalogue {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Label {
     pub(crate) name: Option<String>,
-    /// Whether the prefab has left the files. It cannot be spawned, but it keeps its id, its live
-    /// objects and its limit, in case a later load brings it back.
+    /// Whether the prefab is *away*: it came from a prefab file, and the files that were last
+    /// loaded no longer define it. It cannot be spawned, but it keeps its id, its live objects and
+    /// its `max_live`, in case a later load brings it back.
     pub(crate) is_away: bool,
 }
 
@@ -43,8 +45,8 @@ pub(crate) struct Entry {
     edition: Edition,
     pub(crate) prewarm: usize,
     pub(crate) max_live: Option<usize>,
-    /// Whether the settings have been replaced, so that a snapshot may be from before today's
-    /// `max_live`.
+    /// Whether the prefab has ever been replaced or removed. If so, a snapshot may have been taken
+    /// under another `max_live`, and a restore does not check the current one.
     pub(crate) is_revised: bool,
     pub(crate) is_from_file: bool,
     pub(crate) children: Vec<Child>,
@@ -63,8 +65,9 @@ impl Catalogue {
         Self { pool_serial: SERIALS.next(), entries, by_name, total_prewarm: 0 }
     }
 
-    /// The index that this name has or once had. For a new name, or for none, it adds an entry,
-    /// which counts as removed until it is [set](Self::set).
+    /// The index of the entry that has this name, even if its prefab is removed or away. If no
+    /// entry has the name, or `name` is `None`, this adds an entry, which counts as removed until
+    /// it is [set](Self::set).
     pub(crate) fn index_for(&mut self, name: &Option<String>) -> usize {
         let new = self.entries.len();
         let index =
@@ -76,8 +79,9 @@ impl Catalogue {
         index
     }
 
-    /// Adds or replaces the prefab at `index`. No other prefab that can be spawned may have its
-    /// name.
+    /// Gives the entry at `index` these settings, clears its list of children, and makes it a
+    /// prefab that can be spawned. If the settings have a name, no other prefab that can be spawned
+    /// may have that name. If they have none, the entry keeps its name.
     pub(crate) fn set(&mut self, index: usize, settings: PrefabSettings) {
         self.set_prewarm(index, settings.prewarm);
         let entry = &mut self.entries[index];
@@ -90,8 +94,9 @@ impl Catalogue {
         }
     }
 
-    /// Notes that the prefab's template has been replaced. If the type has `keep` fields, the
-    /// objects of the old template are outdated from now on.
+    /// Notes that the prefab's template has been replaced. `type_keeps_fields` says whether the
+    /// type has `keep` or `transient` fields. If it does, the objects of the old template are
+    /// outdated from now on.
     pub(crate) fn note_revision(&mut self, index: usize, type_keeps_fields: bool) {
         let entry = &mut self.entries[index];
         entry.is_revised = true;
@@ -100,7 +105,8 @@ impl Catalogue {
         }
     }
 
-    /// Notes that the prefab has left the files.
+    /// Marks the prefab as away, because the prefab files no longer define it, and sets its
+    /// `prewarm` to zero.
     #[cfg(feature = "serde")]
     pub(crate) fn set_away(&mut self, index: usize) {
         self.set_prewarm(index, 0);
@@ -124,7 +130,8 @@ impl Catalogue {
         if let Some(old_name) = &old_name {
             self.by_name.remove(old_name);
         }
-        // A removed prefab may still have the new name. The two prefabs then swap names.
+        // A prefab that is removed or away may still have the new name. The two prefabs then swap
+        // names.
         if let Some(removed) = self.by_name.insert(name, index) {
             self.by_name.extend(old_name.clone().map(|name| (name, removed)));
             self.entries[removed].label.name = old_name;

@@ -23,7 +23,8 @@ use crate::settings::PrefabSettings;
 /// A request to spawn one member of a family.
 pub(crate) struct SpawnRequest<'a> {
     pub(crate) prefab: PrefabId<()>,
-    /// The family's children that have no parent yet. This member's own start at `first`.
+    /// The children whose parents have not been spawned yet, for the whole family. This member's
+    /// own children start at the index `first`.
     pub(crate) stack: &'a mut Vec<Child>,
     pub(crate) first: usize,
     pub(crate) site: &'static Location<'static>,
@@ -46,7 +47,8 @@ pub(crate) struct Template<T> {
 
 pub(crate) type ResetUnset<T> = Box<dyn Fn(&mut T) + Send + Sync>;
 
-/// Puts each child's handle where the template has the mark for one.
+/// Puts the handles of the spawned children into their new parent's `owns` fields. Each handle
+/// replaces one `Handle::CHILD_TO_COME`, the placeholder that was copied from the template.
 pub(crate) type Adopter<T> = fn(&mut T, &[Child]);
 
 /// A prefab that is spawned with another.
@@ -55,24 +57,26 @@ pub(crate) struct Child {
     pub(crate) pool: PoolKey,
     pub(crate) prefab: PrefabId<()>,
     pub(crate) spawn: Spawner,
-    /// This handle dangles until the child has been spawned.
+    /// The child's handle once it has been spawned. Until then, this is a dangling handle, which
+    /// names no object.
     pub(crate) handle: Handle<()>,
 }
 
 /// A variant of a pooled type: a template, and settings of its own.
 ///
 /// All the variants share one pool, one slice and one kind of handle, but each has its own idle
-/// objects. Those are cloned from the template once, `keep` fields included. At every spawn the
-/// other fields take the template's values again, copied into their buffers.
+/// objects. Each object is cloned from the template once, `keep` fields included. At every spawn
+/// its other fields take the template's values again, reusing the buffers that those fields already
+/// have.
 ///
 /// An idle object may already hold the template's values, so that its next spawn need not allocate.
 ///
 /// A template that you build in code sets every field, so its values also win over
 /// `#[reset(EXPR)]`.
 ///
-/// A derived `Clone` replaces the whole value in `clone_from`. So a field that is a struct of your
-/// own is cloned afresh, unless that struct is `#[pool(rollback)]`. [`Snapshot`](crate::Snapshot)
-/// says when else a copy allocates.
+/// A field that is a struct of your own is copied with `clone_from`, unless that struct is
+/// `#[pool(rollback)]`. If the struct derives `Clone`, its `clone_from` replaces the whole value,
+/// and so reuses no buffer. [`Snapshot`](crate::Snapshot) says when else a copy allocates.
 ///
 /// ```
 /// # use pool_core::{Pool, Poolable, Prefab};

@@ -1,10 +1,13 @@
 //! Where an object came from, which decides whether it can be reused and for what.
 //!
-//! A reset leaves `keep` fields alone, so an object carries those of the template that built it
-//! into every later life. One rule keeps them from turning up in the wrong life: **an object is
-//! reused only for the template that built it.** Each life records that template as a
-//! [`Provenance`]. When the life ends and its template is no longer the current one, the object is
-//! *outdated*, and is dropped.
+//! A reset leaves `keep` fields alone, so an object carries the values that its template gave those
+//! fields into every later life. One rule keeps those values from turning up in the wrong life:
+//! **an object is reused only for the template that built it.** Each life records that template as
+//! a [`Provenance`]. When the life ends and its template is no longer the current one, the object
+//! is *outdated*, and is dropped.
+//!
+//! If the type has no `keep` or `transient` fields, a prefab's new template counts as the same one
+//! as its old template, so replacing it outdates no object.
 
 use crate::util::counter::Counter;
 
@@ -27,13 +30,14 @@ impl Source {
     }
 }
 
-/// Tells apart the templates that one prefab has had.
+/// Tells apart the templates that one prefab has had. A prefab gets a new edition when it is
+/// removed, and when its template is replaced if the type has `keep` or `transient` fields.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Edition(u32);
 
 impl Edition {
-    /// The edition of plain objects, and of a template that has never been replaced. A save holds
-    /// no editions, so its objects load with this one.
+    /// The edition of plain objects, and the one that every prefab starts with. A save holds no
+    /// editions, so its objects load with this one.
     pub(crate) const FIRST: Self = Self(0);
 
     const REMOVED: Self = Self(u32::MAX);
@@ -59,8 +63,9 @@ impl Provenance {
     /// An object whose prefab has been removed. It lives on as a plain one, but is always outdated.
     pub(crate) const REMOVED: Self = Self { source: Source::Plain, edition: Edition::REMOVED };
 
-    /// The same provenance after the prefabs have been renumbered. `new_index` gives `None` for a
-    /// prefab that has been removed.
+    /// The same provenance, with its prefab's index translated by `new_index`, for example from a
+    /// snapshot's list of prefabs to a pool's. `new_index` gives `None` for a prefab that is gone,
+    /// and the result is then `REMOVED`.
     #[inline]
     pub(crate) fn renumbered(self, new_index: impl FnOnce(usize) -> Option<usize>) -> Self {
         match self.source.prefab().map(new_index) {

@@ -1,7 +1,8 @@
 //! Reserving and freeing memory.
 //!
-//! The bookkeeping grows whenever an object is built, so that a spawn or a release never has to
-//! allocate.
+//! Memory for the bookkeeping is reserved whenever an object is built, so that a spawn that reuses
+//! an object, or a release, does not have to allocate. Only the list of orphans, and a slot that
+//! replaces a retired one, can need more later.
 
 use super::RawPool;
 use super::scratch::Scratch;
@@ -17,7 +18,8 @@ impl RawPool {
     }
 
     fn grow_to(&mut self, needed: usize) -> Reserved {
-        // Doubling keeps growth amortised, but stops at the limit if that is enough.
+        // Doubling the capacity keeps the cost of growth amortised. The capacity stops at
+        // `max_live`, unless more than `max_live` objects are needed.
         let limit = Some(self.settings.live_limit()).filter(|&limit| limit >= needed);
         let doubled = self.stock.capacity.saturating_mul(2);
         let capacity = doubled.clamp(needed, limit.unwrap_or(usize::MAX));
@@ -37,7 +39,8 @@ impl RawPool {
         Ok(())
     }
 
-    /// Gives the objects, and all the bookkeeping that is in use, this `capacity`.
+    /// Reserves enough memory for the pool to own `capacity` objects, both in the `Vec` of objects
+    /// and in all the bookkeeping that is in use.
     pub(super) fn reserve(&mut self, capacity: usize) -> Reserved {
         let live = capacity.min(self.settings.live_limit());
         self.objects.reserve(self.stock.cells_for(capacity), self.ledger.slots.needed_for(live))?;
@@ -46,7 +49,8 @@ impl RawPool {
             self.ledger.waiting.reserve(capacity)?;
         }
         if self.pooled().owns {
-            // This is a guess, since the number of children is not known until their owners leave.
+            // One orphan for each object is a guess, since the number of children is not known
+            // until their owners are released.
             self.ledger.orphans.reserve(capacity)?;
             reserve_total(&mut self.scratch.unsettled, capacity.min(1) * Scratch::USUAL_OWNERS)?;
         }

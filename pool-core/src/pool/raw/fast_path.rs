@@ -29,8 +29,8 @@ use crate::pool::ledger::timers::Deadline;
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Work {
     Slots,
-    /// The slots, and also the timers, the spawn order and the shelves of an `in_place` pool. This
-    /// work is still done inline.
+    /// The spawn or release updates the slots, and also whichever of these are in use: the timers,
+    /// the spawn order, and the shelves of an `in_place` pool. This work is still done inline.
     Columns,
     /// Anything else, which takes a call: a prefab, a builder's hook, `max_idle`, children,
     /// tracing, or waiting for a drain.
@@ -72,8 +72,9 @@ impl FastPath {
 }
 
 impl RawPool {
-    /// Recomputes the fast path. Call this after every change to the settings, the prefabs or the
-    /// clock, and whenever a column or the shelves come into use or go out of use.
+    /// Recomputes the fast path. Call this after every change to the settings, the prefabs, the
+    /// clock, tracing or `peak_live`, and whenever a column or the shelves come into use or go out
+    /// of use.
     pub(crate) fn refresh_fast_path(&mut self) {
         let owns = self.pooled().owns;
         let Self { ledger, stock, recipe, settings, counts, trace, .. } = self;

@@ -66,7 +66,8 @@ impl RawPool {
         self.objects.discard(removal);
     }
 
-    /// Like [`Self::drop_cell`], but it moves no other object.
+    /// Like [`Self::drop_cell`], but it puts a filler in the cell, so that no other object moves.
+    /// The pool must be `in_place`.
     pub(super) fn replace_with_filler(&mut self, cell: usize) {
         self.counts.dropped += 1;
         // Building the filler may panic, so the old object counts as the filler until that has
@@ -77,9 +78,10 @@ impl RawPool {
         self.objects.discard(Removal(cell));
     }
 
-    /// Call this after building an object. The new object can replace a filler, so one spare filler
-    /// is dropped. A watched in-place pool always keeps one filler, so that a drain does not have
-    /// to build it.
+    /// Call this after adding an idle object. That object can plug a gap in place of a filler, so
+    /// one filler is dropped if there is one to spare. A watched in-place pool keeps one filler,
+    /// and builds it here if it has none. Lending an object to a drain leaves a gap, and the drain
+    /// would otherwise have to build a filler for it.
     pub(super) fn balance_fillers(&mut self) {
         let wanted = usize::from(self.is_in_place() && self.settings.watched);
         if self.stock.fillers() < wanted {
@@ -89,7 +91,8 @@ impl RawPool {
         }
     }
 
-    /// Drops fillers until the last cell is live or none is spare. A watched pool keeps one.
+    /// Drops fillers until none is left or the last cell is live, except that a watched pool keeps
+    /// one. Then closes the shelves if nothing needs them.
     pub(crate) fn drop_spare_fillers(&mut self) {
         while self.stock.fillers() > usize::from(self.settings.watched) && !self.is_last_cell_live()
         {

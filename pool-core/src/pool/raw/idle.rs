@@ -54,8 +54,9 @@ impl RawPool {
         source.prefab().map_or(self.settings.prewarm, |index| self.catalogue.entry(index).prewarm)
     }
 
-    /// Builds up to `budget` of the `missing` objects. Returns how many it built, which is fewer
-    /// only if a limit or a lack of memory stopped it.
+    /// Builds up to `budget` of the `missing` objects, and returns how many it built. It stops
+    /// early only if the pool reaches `max_idle`, runs out of memory, or has no factory for a plain
+    /// object.
     pub(super) fn build_some(&mut self, source: Source, missing: usize, budget: usize) -> usize {
         if !self.can_build(source) {
             return 0;
@@ -89,7 +90,8 @@ impl RawPool {
         self.adopt(source, source == Source::Plain && self.recipe.builds_fresh);
     }
 
-    /// Returns whether one more object may be idle. If not, the caller drops it.
+    /// Returns whether `max_idle` allows one more idle object, and reserves memory for that object
+    /// if so. If not, this counts the object as dropped, and the caller must drop it.
     pub(crate) fn make_room_for_idle(&mut self) -> bool {
         let has_room = self.idle() < self.settings.idle_limit();
         if has_room {
@@ -101,7 +103,8 @@ impl RawPool {
         has_room
     }
 
-    /// Makes the object that has just been pushed one of the idle ones of `source`.
+    /// Makes the object that has just been pushed onto the `Vec` an idle object of `source`. The
+    /// object is reset first, unless `is_fresh` says that it needs no reset.
     pub(crate) fn adopt(&mut self, source: Source, is_fresh: bool) {
         let cell = self.stock.add(&mut self.objects);
         if !is_fresh {
@@ -132,7 +135,8 @@ impl RawPool {
     }
 }
 
-/// One call of `prewarm_some`. All the pools of a host share its budget of objects to build.
+/// The state of one call of `prewarm_some`. `budget` is how many more objects the call may build,
+/// in all the host's pools together.
 pub(crate) struct Loading {
     budget: usize,
     pub(crate) progress: Progress,
@@ -151,9 +155,9 @@ impl RawPool {
         self.ledger.waiting.len() > self.counts.peak_live.max(2 * self.counts.most_drained)
     }
 
-    /// The `prewarm` that would have served every plain spawn so far. If the game seems not to
-    /// drain the pool, no `prewarm` is enough, so the result is capped at the peak of live objects
-    /// plus the largest drain.
+    /// The `prewarm` that would have served every plain spawn so far, capped at what `max_idle` and
+    /// `max_live` let the pool prewarm. If the game seems not to drain the pool, no `prewarm` is
+    /// enough, so the result is also capped at the sum of `peak_live` and `most_drained`.
     pub(crate) fn suggested_prewarm(&self) -> usize {
         let counts = &self.counts;
         let if_drained =

@@ -66,7 +66,8 @@ pub(crate) struct RawPool<O: ?Sized = dyn AnyObjects> {
 /// A method that is generic over this trait is compiled once for the erased pool, with virtual
 /// calls. It is compiled again, without virtual calls, for each type that has prefabs or children.
 ///
-/// The typed copy is what keeps prefabs fast: without it, their churn is 5 to 9% slower.
+/// The typed copy is what keeps prefabs fast: without it, spawning and releasing their objects is 5
+/// to 9% slower.
 pub(crate) trait Erase: AnyObjects {
     fn erase(pool: &mut RawPool<Self>) -> &mut RawPool;
 }

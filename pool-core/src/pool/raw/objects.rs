@@ -3,9 +3,9 @@
 //! [`AnyObjects`] is compiled again for every pooled type. So any work that does not need the type
 //! belongs in the other files of [`raw`](super::raw).
 //!
-//! Objects are passed in and out through a `&mut Option`. In an unoptimised build, every function
-//! that passes an object by value keeps copies of it on the stack, which a large object could
-//! overflow.
+//! Where it can, the pool passes an object through a `&mut Option` instead of by value. In an
+//! unoptimised build, every function that passes an object by value keeps copies of it on the
+//! stack, and a large object could overflow the stack.
 
 use alloc::vec::Vec;
 use core::mem;
@@ -44,7 +44,8 @@ pub(crate) struct Objects<T> {
     /// no `FromTemplate` bound.
     template_functions: Option<TemplateFunctions<T>>,
     recipe: Recipe<T>,
-    /// The function that does a release that cannot stay inline.
+    /// The function that does a release that cannot stay inline. It is `Pool::leave_typed` if the
+    /// type has children or the pool has had a prefab, and otherwise `Pool::leave_erased`.
     pub(crate) leave: fn(&mut Pool<T>, Handle<()>, usize, Cause),
 }
 
@@ -56,7 +57,8 @@ struct TemplateFunctions<T> {
 
 /// [`Objects`] with the object type erased.
 pub(crate) trait AnyObjects: Cells + HandleList {
-    /// Builds an object and pushes it. `source` must be able to build one.
+    /// Builds an object of `source`, and pushes it onto the `Vec`. If the source is plain, the pool
+    /// must have a factory.
     fn build(&mut self, source: Source);
     /// Pushes a fresh object to serve as a filler. It does nothing unless the type is `in_place`.
     fn push_filler(&mut self);
@@ -138,8 +140,8 @@ impl<T> Objects<T> {
 }
 
 impl<T: Poolable> Objects<T> {
-    /// Kills the live `handle` at `position`, and returns its object. Every release goes through
-    /// here. A packed pool first swaps the object with the last live one.
+    /// Ends the life of `handle`, which must be live at `position`, and returns its object. Every
+    /// release goes through here. A packed pool first swaps the object with the last live one.
     #[inline(always)]
     pub(crate) fn end_life(
         &mut self,
@@ -160,7 +162,8 @@ impl<T: Poolable> Objects<T> {
                 <= if mem::needs_drop::<T>() { REGISTER_BYTES } else { SMALL_OBJECT_BYTES }
         } {
             // This swap has no branch, so the compiler can leave out the stores that the reset will
-            // overwrite. For a type of simple data, that is half of the swap.
+            // overwrite. If the reset overwrites every field, the released object need not be
+            // copied at all, which saves half of the swap.
             objects.swap(position, last);
         } else {
             swap_ends(&mut objects[position..]);

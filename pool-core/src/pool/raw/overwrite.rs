@@ -9,12 +9,13 @@
 //!    the cell that the layout gives its life.
 //! 4. The saved values are copied in.
 //!
-//! Matching lives by handle matters only for `transient` fields and for prefabs. In any other pool,
-//! one object is as good as another. There, a faster path leaves every object in its cell, and
-//! deals only with the cells that are live in just one of the pool and the snapshot.
+//! Matching lives by handle is needed only if the type has `transient` fields, the pool has had
+//! prefabs, or the snapshot has the other layout. Otherwise one object is as good as another, and a
+//! faster path is taken. It leaves alone each cell that is live in both the pool and the snapshot,
+//! and does steps 2 and 3 only for the other lives.
 //!
-//! All of these steps run user code, which may panic. So the ledger's slots stay as they were until
-//! the caller adopts the snapshot's ledger.
+//! Steps 2 to 4 run user code, which may panic. So the ledger's slots stay as they were throughout,
+//! and the caller copies the snapshot's ledger into the pool only afterwards.
 
 use alloc::vec::Vec;
 use core::mem;
@@ -52,8 +53,8 @@ pub(super) fn overwrite(target: &mut dyn Restoring, saved: &RawSnapshot, prefabs
     let is_all_plain = pool.ledger.is_all_plain();
     let are_interchangeable = is_same_layout && is_all_plain && !pool.pooled().has_transient;
 
-    // Open the shelves now if they may be needed later. Opening them reads the ledger, which will
-    // soon be out of date.
+    // Open the shelves now if they may be needed later. Opening them asks the ledger which cells
+    // are live, and its answer will be wrong once the steps below have begun.
     let may_need_fillers = own_slots.is_in_place()
         && (!is_same_layout
             || !is_all_plain
@@ -263,8 +264,8 @@ impl Overwrite<'_> {
 }
 
 /// Records which of the pool's objects is kept for which saved life. It maps cells to the
-/// snapshot's indices, and back. A pool keeps an empty `Claims` between restores, so that a warm
-/// restore does not allocate.
+/// snapshot's indices, and back. A pool keeps an empty `Claims` between restores, so that later
+/// restores reuse its memory.
 #[derive(Default)]
 pub(super) struct Claims {
     cell_of_index: Vec<u32>,

@@ -22,7 +22,8 @@ impl RawPool {
         self.settings.check_prefab(prefab, self.planned_beside(replaces))
     }
 
-    /// How many objects prewarming builds in all, if these `prefabs` are left out.
+    /// How many objects prewarming builds in all: the plain ones, plus those of every prefab whose
+    /// index is not in `prefabs`.
     pub(crate) fn planned_beside(&self, prefabs: impl IntoIterator<Item = usize>) -> usize {
         let left_out = prefabs.into_iter().map(|index| self.catalogue.entry(index).prewarm);
         let of_prefabs = left_out.fold(self.catalogue.total_prewarm(), usize::saturating_sub);
@@ -43,8 +44,9 @@ impl RawPool {
         self.apply_settings();
     }
 
-    /// The source for a spawn from the `prefab`, for which this many `children` have been spawned.
-    /// A failure counts as a rejection.
+    /// The source for a spawn from `prefab`. `children` is how many children have already been
+    /// spawned for the new object. This fails, and counts a rejected spawn, if the prefab cannot be
+    /// spawned or has a different number of children.
     #[inline]
     pub(crate) fn source_for(
         &mut self,

@@ -10,8 +10,9 @@ use crate::pool::stock::Removal;
 use crate::util::guard::OnUnwind;
 
 impl<O: Erase + ?Sized> RawPool<O> {
-    /// Releases the live `handle`, which is at `position`. Its object is dropped if more than
-    /// `max_idle` would be idle.
+    /// Releases the live `handle`, which is at `position`. In a watched pool, the object then waits
+    /// for a drain. Otherwise it is dropped if it is outdated, and else it goes to `keep_or_drop`
+    /// with this `max_idle`.
     #[inline]
     pub(crate) fn leave_within(
         &mut self,
@@ -44,7 +45,8 @@ impl<O: Erase + ?Sized> RawPool<O> {
         }
     }
 
-    /// Kills the live `handle`, and returns the cell that its object ends up in.
+    /// Ends the life of `handle`, which must be live at `position`, and returns the cell that its
+    /// object ends up in.
     #[inline(always)]
     fn vacate(&mut self, handle: Handle<()>, position: usize) -> usize {
         self.ledger.columns.forget(handle.index());
@@ -118,9 +120,10 @@ impl RawPool {
         self.stock.remove(&mut self.objects, cell)
     }
 
-    /// Drops one object, because keeping the one in `cell` would exceed `max_idle`. An idle object
-    /// of another source goes first, if there is one. Otherwise the idle objects of a prefab that
-    /// is no longer used would keep all others out for ever.
+    /// Drops one object, because keeping the one in `cell` would exceed `max_idle`. If
+    /// `Stock::stalest_beside` finds another source with an idle object, that object is dropped and
+    /// the one in `cell` becomes idle. If the incoming object were always the one dropped, the idle
+    /// objects of a prefab that is no longer used would keep all others out for ever.
     #[inline(never)]
     fn displace_or_drop(&mut self, cell: usize, source: Source) {
         match self.stock.stalest_beside(source, self.live(), self.recipe.has_factory) {
@@ -171,8 +174,8 @@ impl RawPool {
         self.counts.peak_plain = self.counts.peak_plain.max(needed);
     }
 
-    /// Takes back a lent object as an idle one. The caller must already have reset it and pushed
-    /// it.
+    /// Takes back a lent object as an idle one, or drops an object if that would exceed `max_idle`.
+    /// The caller must already have reset the lent object and pushed it onto the `Vec`.
     #[inline]
     pub(crate) fn take_back(&mut self, source: Source) {
         self.counts.lent -= 1;

@@ -34,7 +34,8 @@ pub(crate) fn restore(
 
     let pool = target.pool();
     pool.adopt_ledger(snapshot, moved.is_some().then_some(&prefabs));
-    // The stats count only the change in the number of live objects as spawns or releases.
+    // The stats count only the net change in the number of live objects. A fall is counted here as
+    // releases. A rise shows up as spawns by itself, since `spawned` is `live + released`.
     pool.counts.released += was_live.saturating_sub(pool.live()) as u64;
     if !pool.settings.watched {
         pool.discard_waiting();
@@ -54,8 +55,9 @@ impl RawPool {
         self.part_that_fits(snapshot, mismatch).map(drop)
     }
 
-    /// Returns the snapshot if it fits this pool. If it does not, a lenient restore into an
-    /// unwatched pool tries again without the waiting objects, since it would discard them anyway.
+    /// Returns the snapshot if it fits this pool. If it does not, `mismatch` is `Adapt` and the
+    /// pool is not watched, this tries again with a copy that has no waiting objects, since the
+    /// restore would discard them anyway.
     fn part_that_fits<'a>(
         &self,
         snapshot: &'a RawSnapshot,

@@ -1,4 +1,5 @@
-//! Working memory that a pool keeps between calls, so that a warm call does not allocate.
+//! Working memory that a pool keeps between calls, so that a call can reuse what an earlier one
+//! allocated.
 //!
 //! A host may be just a struct of pools, with no memory of its own. So a host's methods borrow
 //! their working memory from here too.
@@ -18,15 +19,17 @@ pub(crate) struct Scratch {
     /// Used by `for_each_handle`. Those loops can nest, so there is one list for each level of
     /// nesting.
     pub(crate) handle_lists: Vec<Vec<Handle<()>>>,
-    /// Used while a prefab of this pool is spawned. It holds the children that have no parent yet.
+    /// Used while a prefab of this pool is spawned. It holds the children whose parents have not
+    /// been spawned yet.
     pub(crate) children: Vec<Child>,
     /// Used by a `settle` that starts in this pool. It lists the pools that have orphans.
     pub(crate) unsettled: Vec<SortKey>,
 }
 
 impl Scratch {
-    /// How many entries of `unsettled` are reserved in advance. The first release of an owner may
-    /// come late in a game, and should not allocate then.
+    /// How many entries of `unsettled` are reserved in advance, which is a guess at how many pools
+    /// have orphans at once. The first release of an object with children may come late in a game,
+    /// and should not allocate then.
     pub(super) const USUAL_OWNERS: usize = 8;
 
     /// Frees what a pool with this `capacity` does not need.

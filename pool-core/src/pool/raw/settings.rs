@@ -56,7 +56,8 @@ impl RawPool {
         Ok(())
     }
 
-    /// The settings that `config` would give.
+    /// The settings that the pool would have with `config` applied. `base` says whether to apply it
+    /// over the settings that the pool was built with, or over the current ones.
     pub(crate) fn configured(
         &self,
         config: &PoolConfig,

@@ -17,8 +17,9 @@ use crate::pool::prefab::source::Source;
 use crate::pool::stock::Removal;
 use crate::util::guard::OnUnwind;
 
-/// `insert_at` grows a pool to at most `2 * max_live + SPARE_SLOTS` slots. The margin is for a
-/// handle from a server that has a higher limit, or that has replaced slots whose generations ran
+/// `insert_at` grows a pool to at most `2 * max_live + SPARE_SLOTS` slots. The slots beyond
+/// `max_live` are for a handle that was made by another pool, such as a game server's. That pool
+/// may have a higher `max_live`, or may have added slots to replace those whose generations ran
 /// out.
 const SPARE_SLOTS: usize = 64;
 
@@ -172,7 +173,8 @@ impl RawPool {
     }
 
     /// Prepares the vacancy for an object that was [lent](Self::lend_idle) out, evicting another
-    /// object if necessary.
+    /// object if necessary. The vacancy has the `promised` handle, or the pool's next handle if
+    /// none was promised.
     pub(crate) fn keep_promise(
         &mut self,
         promised: Option<Handle<()>>,
@@ -189,7 +191,7 @@ impl RawPool {
         }
     }
 
-    /// Puts the object that has just been pushed in the vacancy.
+    /// Moves the object that has just been pushed onto the `Vec` into the vacancy's cell.
     pub(crate) fn fill(&mut self, vacancy: Vacancy) {
         self.stock.add_at(&mut self.objects, vacancy.cell);
     }
@@ -215,7 +217,8 @@ impl RawPool {
         self.note_peak();
     }
 
-    /// Cleans up after a panic during initialisation: it skips the handle and drops the object.
+    /// Cleans up after a panic during initialisation: it drops the object, and makes sure that no
+    /// later object gets the vacancy's handle.
     #[cold]
     pub(crate) fn abandon_spawn(&mut self, vacancy: Vacancy) {
         self.break_promise(Some(vacancy.handle));

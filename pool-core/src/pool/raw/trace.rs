@@ -18,7 +18,7 @@ pub struct Origin {
     /// The call that spawned the object. Put `#[track_caller]` on a helper of your own to see its
     /// callers instead.
     pub site: &'static Location<'static>,
-    /// The time by which the pool has been ticked since the spawn.
+    /// How far the pool's clock has advanced since the spawn. Ticking the pool advances its clock.
     pub age: Duration,
 }
 
@@ -72,8 +72,8 @@ impl RawPool {
     }
 
     /// Prepares the records for a restore that sets the clock to `moment`. The restore may bring
-    /// released objects back, so their old records are cleared. The other records are capped at
-    /// `moment`, so that no spawn lies in the future.
+    /// released objects back, so their old records are cleared. In the other records, a spawn time
+    /// after `moment` is lowered to `moment`, so that no spawn lies in the future.
     pub(super) fn rewind_trace(&mut self, moment: Moment) {
         for record in self.trace.iter_mut().flatten() {
             let live = record.filter(|it| self.ledger.slots.position(it.handle).is_some());

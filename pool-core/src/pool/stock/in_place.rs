@@ -57,9 +57,9 @@ impl Stock {
         }
     }
 
-    /// Takes an idle object of `source` off its shelf, and returns its cell. The object in
-    /// `nearest` is preferred, and otherwise the newest is taken. If the shelves are closed,
-    /// `nearest` must hold an idle object.
+    /// Takes an idle object of `source` off its shelf, and returns its cell. The source must have
+    /// an idle object. If the cell `nearest` holds one, that one is taken, and otherwise the newest
+    /// is. If the shelves are closed, `nearest` must hold an idle object.
     #[inline(always)]
     pub(crate) fn take_idle(&mut self, source: Source, nearest: usize) -> usize {
         let shelf = Shelf::of(source);

@@ -46,7 +46,8 @@ pub(crate) trait Cells {
 pub(crate) struct Stock {
     is_in_place: bool,
     cells: usize,
-    /// How many objects are live, or plain and idle.
+    /// The number of live objects plus the number of plain idle ones. Despite the name, this
+    /// includes the objects on an in-place pool's `Shelf::PLAIN`.
     unshelved: usize,
     shelves: Shelves,
     recency: Recency,
@@ -106,9 +107,9 @@ impl Stock {
         }
     }
 
-    /// The number of live objects and plain idle ones, without those that have stayed idle since
-    /// the last `trim_unused`. A plain spawn that keeps the live count within this number cannot
-    /// lower `unneeded_plain`, so it can skip `note_need`.
+    /// The number of live objects, plus the number of plain idle ones, minus `unneeded_plain`. A
+    /// plain spawn that keeps the live count within this number cannot lower `unneeded_plain`, so
+    /// it can skip `note_need`.
     #[inline]
     pub(crate) fn recent_demand(&self) -> usize {
         self.unshelved - self.unneeded_plain
@@ -122,8 +123,9 @@ impl Stock {
         }
     }
 
-    /// Records how few objects of `source` are idle now, for `trim_unused`. `in_use` is the number
-    /// of objects that are live or about to be.
+    /// Lowers the `unneeded` count of `source` to the number of its objects that are idle now, if
+    /// that number is smaller. `trim_unused` reads the count. `in_use` is the number of objects, of
+    /// all sources, that are live or about to be.
     #[inline(always)]
     pub(crate) fn note_need(&mut self, source: Source, in_use: usize) {
         let idle = self.idle_of(source, in_use);
@@ -326,7 +328,8 @@ impl Stock {
         self.shelves.reserve(self.cells_for(capacity))
     }
 
-    /// Frees the memory of dropped objects.
+    /// Lowers `capacity` to the number of objects, and frees the shelves' memory beyond that
+    /// capacity. The caller shrinks the `Vec` of objects.
     pub(crate) fn shrink(&mut self) {
         self.capacity = self.capacity.min(self.len());
         self.shelves.shrink_to(self.cells_for(self.capacity));

@@ -36,8 +36,8 @@ impl Recency {
         self.stalest_first.push(&mut self.links, index);
     }
 
-    /// The source that was touched longest ago, among those that `is_wanted` accepts. Rejected
-    /// sources leave the list until their next `touch`, so this is amortised O(1).
+    /// The source that `touch` was called for longest ago, among those that `is_wanted` accepts.
+    /// Rejected sources leave the list until their next `touch`, so this is amortised O(1).
     pub(super) fn stalest(&mut self, is_wanted: impl Fn(Source) -> bool) -> Option<Source> {
         loop {
             let index = self.stalest_first.first()?;

@@ -79,9 +79,9 @@ impl Label {
 const CELLS: usize = 0;
 const HEADS: usize = 1;
 
-/// Each shelf is a cycle through its head, so that no operation has to test for the end of a list.
-/// Games use their prefabs in an unpredictable order, so those branches would cost as much as all
-/// the other work.
+/// Each shelf is a cycle through its head, so that adding or removing a cell never has to test for
+/// the end of a list. Games use their prefabs in an unpredictable order, so the processor would
+/// often mispredict such tests, and they would cost as much as all the other work.
 ///
 /// Open shelves have a label for every cell. Until they are first opened, they take no memory.
 #[derive(Default)]
