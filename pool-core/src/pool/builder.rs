@@ -55,9 +55,9 @@ impl<T: Poolable> PoolBuilder<T> {
 
     /// How many idle objects are kept. A release beyond that drops the object.
     ///
-    /// A pool with prefabs drops an idle object of another kind instead. That is an object of
-    /// another prefab or, if the pool has a factory, a plain one (made from no prefab). The pool
-    /// picks the kind whose last release was longest ago.
+    /// A pool with prefabs drops an idle object of another kind instead, if it has one. That is an
+    /// object of another prefab or, if the pool has a factory, a plain one (made from no prefab).
+    /// The pool picks the kind whose last release was longest ago.
     pub fn max_idle(mut self, objects: usize) -> Self {
         self.settings.max_idle = Some(objects);
         self
@@ -126,8 +126,9 @@ impl<T: Poolable> PoolBuilder<T> {
     ///
     /// # Errors
     ///
-    /// If the settings contradict each other, or if the type has a
-    /// [`Default` that would be ignored](ConfigError::IgnoredDefault).
+    /// If the settings contradict each other, if you set a `prewarm` above zero on a builder that
+    /// has no factory, or if the type has a [`Default` that would be
+    /// ignored](ConfigError::IgnoredDefault).
     pub fn build(mut self) -> Result<Pool<T>, ConfigError> {
         let settings = &mut self.settings;
         if self.prewarm_is_inherited {

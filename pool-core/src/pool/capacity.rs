@@ -38,15 +38,16 @@ impl<T: Poolable> Pool<T> {
         self.erased_mut().trim_to(idle);
     }
 
-    /// Drops spare idle objects and frees their memory. The pool keeps as many as its `prewarm`,
-    /// and each prefab keeps as many as its own `prewarm`.
+    /// Drops spare idle objects and frees their memory. The pool keeps up to its `prewarm` of plain
+    /// idle objects (made from no prefab), and each prefab keeps idle objects up to its own
+    /// `prewarm`.
     pub fn trim(&mut self) {
         self.erased_mut().trim();
     }
 
-    /// Drops the idle objects that have not been needed since the last call. Like
-    /// [`trim`](Self::trim), it stops at `prewarm`. O(prefabs + dropped), or O(objects) if it frees
-    /// memory.
+    /// Drops as many idle objects as have stayed unused since the last call, and frees their
+    /// memory. It keeps at least as many as [`trim`](Self::trim) would. O(prefabs) if it drops
+    /// nothing, and O(prefabs + objects) otherwise.
     ///
     /// Call it periodically to make the pool's size follow its recent peak.
     ///
@@ -66,7 +67,8 @@ impl<T: Poolable> Pool<T> {
         self.erased_mut().trim_unused();
     }
 
-    /// Removes the free slots above the last one in use, and frees their memory. O(slots).
+    /// Removes the free slots above the last slot of any live or waiting object, and frees their
+    /// memory. It stops early at a slot that has been reused more than about 2²⁷ times. O(slots).
     ///
     /// Together with [`trim`](Self::trim), this undoes a spike: the pool, its snapshots and its
     /// saves become as small as if the spike had never happened.

@@ -42,7 +42,8 @@ impl<T: Poolable> Pool<T> {
         eviction: Eviction,
         init: impl Initialiser<T>,
     ) -> Result<Handle<T>, SpawnError> {
-        // Each branch repeats the shared steps, so that a pool with no columns loads nothing twice.
+        // The two branches repeat their shared steps on purpose. That way, a spawn in a pool that
+        // uses no column reads none of the pool's fields from memory twice.
         if self.len() < self.raw.fast_path.slots_spawn_below {
             if let Some(vacancy) = self.ready_vacancy(Work::Slots) {
                 self.enter_inline(vacancy, init);
@@ -86,8 +87,9 @@ impl<T: Poolable> Pool<T> {
         count
     }
 
-    /// The vacancy for the next spawn, if a free slot and a plain idle object are ready. In an
-    /// in-place pool this already occupies the slot, and a panic in the spawn frees it again.
+    /// The handle and cell for the next spawn, if a free slot and a plain idle object are ready. In
+    /// an in-place pool this already occupies the slot, and a panic in the spawn frees the slot
+    /// again.
     #[inline(always)]
     fn ready_vacancy(&mut self, work: Work) -> Option<Vacancy> {
         let (live, raw) = (self.len(), &mut self.raw);
@@ -167,8 +169,9 @@ impl<T: Poolable> Pool<T> {
         Ok(vacancy.handle.cast())
     }
 
-    /// Gives the object in the vacancy its handle, and runs `init` and then the type's spawn hook.
-    /// Every spawn goes through here.
+    /// Sets up the object in the vacancy's cell. It evaluates the `#[reset(EXPR)]` fields if
+    /// `start` is `AsNew`, gives the object its handle, and runs `init` and then the type's spawn
+    /// hook. Every spawn goes through here.
     #[inline(always)]
     pub(super) fn initialise(&mut self, vacancy: Vacancy, start: Start, init: impl Initialiser<T>) {
         let mut pool = OnUnwind::new(self, |pool| pool.erased_mut().abandon_spawn(vacancy));
@@ -185,7 +188,8 @@ impl<T: Poolable> Pool<T> {
     /// Releases the live `handle`, which is at `position`.
     #[inline(always)]
     pub(super) fn leave(&mut self, handle: Handle<T>, position: usize, cause: Cause) {
-        // Each arm repeats the shared steps, so that a pool with no columns loads nothing twice.
+        // The two inline arms repeat their shared steps on purpose. That way, a release in a pool
+        // that uses no column reads none of the pool's fields from memory twice.
         match self.raw.fast_path.work_to_release(handle.cast()) {
             Work::Slots => self.leave_inline(handle.cast(), position, Work::Slots),
             Work::Columns => {

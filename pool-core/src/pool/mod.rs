@@ -1,7 +1,8 @@
 //! [`Pool`] and its constructors. Its other methods are in the files beside this one, by topic.
 //!
-//! A pool has a *ledger*, which records who is live, and a *stock*, which records what each stored
-//! object is for. `Pool` joins the two and runs the user's code. These files share some terms:
+//! A pool has a *ledger*, which records which handles are live, and a *stock*, which records
+//! whether each stored object is live, idle or waiting. `Pool` joins the two and runs the user's
+//! code. These files share some terms:
 //!
 //! - A *life* is one use of an object, from its spawn to its release. A handle names one life.
 //! - A *slot* is the index in a handle. Each slot has at most one life at a time.
@@ -72,8 +73,9 @@ use crate::object::reset::Fresh;
 ///
 /// # Costs
 ///
-/// Spawning, releasing and looking up are O(1), and a warm pool does them without allocating. A
-/// pool holds up to 2²⁴ − 1 live objects.
+/// Spawning, releasing and looking up are O(1). They do not allocate once the pool is *warm*, which
+/// means that it already has as many objects as the game needs. A pool holds up to 2²⁴ − 1 live
+/// objects.
 ///
 /// # Layouts
 ///
@@ -82,8 +84,8 @@ use crate::object::reset::Fresh;
 ///
 /// If the type is `#[pool(in_place)]`, a spawn takes the lowest free slot, and the object stays
 /// there until it is released. Iteration is always in slot order, and the pool cannot be sliced or
-/// sorted. When an object is taken out of the pool altogether, a [`Fresh`] filler takes up the gap.
-/// Fillers are not included in any count.
+/// sorted. When an object is detached or dropped, the pool may put a *filler* in the gap: a
+/// [`Fresh`] value that only holds the place. Fillers are not included in any count.
 ///
 /// # Panics in your code
 ///
@@ -122,8 +124,8 @@ impl<T: Poolable> Pool<T> {
 
     /// Returns a builder for a pool whose objects come from `factory`.
     ///
-    /// Each object is reset before its first use, so only its `keep` fields and its capacity
-    /// survive.
+    /// Each object is reset before its first use, so only its `keep` fields and the capacity of its
+    /// buffers survive.
     ///
     /// ```
     /// # use pool_core::{Pool, Poolable};

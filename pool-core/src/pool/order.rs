@@ -131,7 +131,7 @@ impl<T: Poolable> Pool<T> {
         slots.packed.confirm_order(handles, |a, b| cells.swap(a, b));
     }
 
-    /// Swaps two live objects, with their handles.
+    /// Swaps the live objects at positions `a` and `b` of a packed pool, with their handles.
     #[inline]
     pub(super) fn swap(&mut self, a: usize, b: usize) {
         self.raw.ledger.slots.packed.swap(&mut self.raw.objects, a, b);
@@ -139,8 +139,8 @@ impl<T: Poolable> Pool<T> {
     }
 
     /// Like [`retain`](Self::retain), but visits the objects in the order of [`iter`](Self::iter),
-    /// and the ones that stay keep their order. O(n + released · log released), and it does not
-    /// allocate.
+    /// and the ones that stay keep their order. It takes O(n + r log r) for n live objects of which
+    /// r are released, and it does not allocate.
     ///
     /// The rejected objects are released in that order too, but only after all objects have been
     /// visited. So if `keep` panics, nothing is released.

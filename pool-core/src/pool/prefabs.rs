@@ -29,7 +29,8 @@ impl<T: Poolable> Prefab<T> {
 ///
 /// See [`Prefab`] for an example.
 impl<T: Poolable> Pool<T> {
-    /// Adds a variant of the type, and prewarms it unless the pool is lazy.
+    /// Adds a prefab, and builds the idle objects that its `prewarm` asks for unless the pool is
+    /// lazy.
     ///
     /// # Errors
     ///
@@ -89,9 +90,10 @@ impl<T: Poolable> Pool<T> {
     /// prefab. O(slots + prefabs).
     ///
     /// The pool refuses the id from then on, and another prefab may take the name. The prefab's
-    /// live objects become plain objects, which belong to no prefab. Restoring an earlier snapshot
-    /// brings its objects back as plain ones too. All of these are dropped instead of reused once
-    /// they are released, so their `keep` fields never show up in a plain spawn.
+    /// live objects become plain objects, which belong to no prefab. If you restore an earlier
+    /// snapshot, the prefab's objects in it come back as plain ones too. In both cases the objects
+    /// are dropped instead of reused once they are released, so their `keep` fields never show up
+    /// in a plain spawn.
     pub fn remove_prefab(&mut self, id: PrefabId<T>) -> bool
     where
         T: FromTemplate,
@@ -200,10 +202,12 @@ impl<T: Poolable> Pool<T> {
         )
     }
 
-    /// Spawns one object of a family (a prefab and its children), and takes `init` to set it up.
+    /// Spawns one object of a family (a prefab and its children). It takes the function out of
+    /// `init`, if there is one, and runs it on the new object.
     ///
-    /// Children must be spawned before their parent. If that has not happened yet, this pushes them
-    /// on `stack` and returns `None`, leaving `init` for the next call.
+    /// Children must be spawned before their parent. If the prefab has children and `stack` has no
+    /// entries from `first` on, this pushes the children on `stack` and returns `Ok(None)`, with
+    /// `init` untouched. The caller then spawns the children and calls this again.
     #[inline]
     pub(crate) fn spawn_member(
         &mut self,

@@ -15,7 +15,8 @@ use crate::object::poolable::Poolable;
 /// An object can be released by these methods, `retain`, `update`, a timer or recycling. In every
 /// case its timer is cancelled, `on_release` runs once, its children become orphans, and the object
 /// is reset. The reset happens at once, except that a watched pool leaves it to
-/// [`drain_released`](Self::drain_released). Only `detach` works differently.
+/// [`drain_released`](Self::drain_released). Among the methods here, `detach` is the exception: it
+/// only cancels the timer and hands the object over.
 impl<T: Poolable> Pool<T> {
     /// Releases the object, so that the pool can reuse it. O(1).
     ///

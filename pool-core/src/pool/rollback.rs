@@ -30,10 +30,11 @@ impl<T: Poolable + Clone> Pool<T> {
     /// Like [`snapshot`](Self::snapshot), but reuses the memory of an earlier snapshot. Use this to
     /// take one every frame.
     ///
-    /// Once warm it does not allocate, unless your `clone_from` does. A derived `Clone` does
-    /// allocate there: see `#[pool(rollback)]`. When fewer objects are live than before, the
-    /// snapshot keeps the spare copies so that it can reuse their buffers. If your `Clone` panics,
-    /// the snapshot is left empty.
+    /// Once the snapshot has grown to fit the pool, this does not allocate, unless your type's
+    /// `clone_from` does. The `clone_from` of a derived `Clone` allocates each buffer anew, which
+    /// `#[pool(rollback)]` avoids. When fewer objects are live than before, the snapshot keeps the
+    /// spare copies so that it can reuse their buffers. If your `Clone` panics, the snapshot is
+    /// left empty.
     pub fn snapshot_into(&self, snapshot: &mut Snapshot<T>) {
         let raw = self.erased();
         let must_grow = !snapshot.has_room_for(&raw.ledger);
@@ -75,19 +76,22 @@ impl<T: Poolable + Clone> Pool<T> {
 impl<T: Poolable + Clone> Pool<T> {
     /// Puts the pool back as it was at the snapshot. O(slots), and once warm it does not allocate.
     ///
-    /// If the pool has the same settings and prefabs, the same calls now give the same handles,
-    /// order, expiries and evictions as they did then. The pool adopts the snapshot's tag, so
-    /// handles stored in objects still work. Handles that were given out after the snapshot may
-    /// resolve again, once later spawns reuse them.
+    /// If the pool has the same settings and prefabs as when the snapshot was taken, repeating the
+    /// calls that followed the snapshot gives the same handles, order, expiries and evictions
+    /// again. The pool adopts the snapshot's tag, so handles stored in objects still work. A handle
+    /// that was given out after the snapshot is dead after the restore, but a later spawn may give
+    /// it out again.
     ///
     /// The pool's [`PrefabId`](crate::PrefabId)s stay valid. Its waiting objects and orphans are
     /// replaced by the snapshot's. Its stats are not rolled back: the change in the number of live
     /// objects is counted as spawns or releases.
     ///
     /// No hooks run. The pool's objects are overwritten, with `clone_from` or as
-    /// `#[pool(rollback)]` specifies, and any that the pool lacks are cloned. This copies `keep`
-    /// fields too. If a field must stay unique, such as an entity, mark it `#[pool(transient)]`. If
-    /// your code panics, no object is left live, and you should restore again.
+    /// `#[pool(rollback)]` specifies. If the pool has too few objects, it clones the snapshot's, or
+    /// builds new ones if the type has a `transient` field. A restore copies `keep` fields too. If
+    /// a field must stay unique, such as an entity, mark it `#[pool(transient)]`. If your code
+    /// panics while the objects are being overwritten, no object is left live, and you should
+    /// restore again.
     ///
     /// # Errors
     ///
@@ -99,8 +103,9 @@ impl<T: Poolable + Clone> Pool<T> {
     /// Like [`restore`](Self::restore), for a save that was made under other settings.
     ///
     /// A pool that recycles evicts the objects beyond its `max_live`, oldest first, just as a spawn
-    /// would. If the snapshot has no spawn order, its first objects count as the oldest. A pool
-    /// that is not watched leaves out the snapshot's waiting objects.
+    /// would. If the snapshot comes from a pool that did not recycle, the first objects in
+    /// iteration order count as the oldest. A pool that is not watched leaves out the snapshot's
+    /// waiting objects.
     ///
     /// # Errors
     ///
@@ -198,13 +203,13 @@ impl<T> Pool<T> {
     /// allocate.
     ///
     /// A restore runs no hooks, so use this to hide and show whatever represents the objects, such
-    /// as sprites. After a misprediction, a handle can be live on both sides but come from
-    /// different prefabs. Such a handle is listed in both groups. An object that differs only in
-    /// its values is not listed.
+    /// as sprites. A handle can be live in both the pool and the snapshot but come from a different
+    /// prefab in each, for example if a frame was replayed with other input. Such a handle is
+    /// listed in both groups. An object that differs only in its values is not listed.
     ///
-    /// For a registry, pass [`saved.pool::<T>()`](crate::RegistrySnapshot::pool) directly. It is
-    /// `None` if the snapshot was taken before the type's first use, and then every live object is
-    /// listed as ending.
+    /// For a registry, pass [`saved.pool::<T>()`](crate::RegistrySnapshot::pool) directly. That
+    /// call returns `None` if the snapshot was taken before the type's first use, and then every
+    /// live object is listed as ending.
     ///
     /// ```
     /// # use pool_core::{Change, Pool, Poolable};

@@ -35,8 +35,8 @@ impl<T: Poolable> Pool<T> {
     ///
     /// # Errors
     ///
-    /// If the pool is at `max_live` and does not recycle, or has neither an idle object nor a
-    /// factory. Then `init` does not run, and nothing is evicted.
+    /// If the pool is at `max_live` and does not recycle, or if it has no factory and no object to
+    /// reuse. Then `init` does not run, and nothing is evicted.
     #[inline(always)]
     #[track_caller]
     pub fn try_spawn(&mut self, init: impl FnOnce(&mut T)) -> Result<Handle<T>, SpawnError> {
@@ -60,9 +60,9 @@ impl<T: Poolable> Pool<T> {
         }
     }
 
-    /// Spawns up to `count` objects, and gives `init` the index of each. It stops as soon as
-    /// [`try_spawn`](Self::try_spawn) would fail, and returns how many it spawned. O(count). For
-    /// many objects, this is a little faster than a loop.
+    /// Spawns up to `count` objects, and gives `init` each one with its number in the batch,
+    /// counted from 0. It stops as soon as [`try_spawn`](Self::try_spawn) would fail, and returns
+    /// how many it spawned. O(count). For many objects, this is a little faster than a loop.
     ///
     /// ```
     /// # use pool_core::{Pool, Poolable};
@@ -93,7 +93,9 @@ impl<T: Poolable> Pool<T> {
 
     /// Like [`try_spawn`](Self::try_spawn), for an `init` that can fail. O(1).
     ///
-    /// `init` runs before anything is evicted, so a full pool that recycles needs one extra object.
+    /// `init` runs before anything is evicted, so it cannot reuse the evicted object. A full pool
+    /// that recycles therefore needs an idle object beside its live ones, or a factory to build
+    /// one.
     ///
     /// ```
     /// # use pool_core::{Pool, Poolable};
@@ -158,8 +160,9 @@ impl<T: Poolable> Pool<T> {
     /// Makes `object` live as it is, without resetting it. O(1).
     ///
     /// Limits, evictions, `#[pool(handle)]`, hooks and the `lifetime` all apply as they do for a
-    /// [`spawn`](Self::spawn). The object replaces an idle one, which is dropped so that idle
-    /// objects do not pile up. No buffers are reused, so prefer `spawn` for a type that has any.
+    /// [`spawn`](Self::spawn). If the pool has an idle object that comes from no prefab, that one
+    /// is dropped to make way, so that idle objects do not pile up. No buffers are reused, so
+    /// prefer `spawn` for a type that has any.
     ///
     /// ```
     /// # use pool_core::{Pool, Poolable};
@@ -230,9 +233,9 @@ impl<T: Poolable> Pool<T> {
     /// - `StaleHandle` if the handle dangles, or if its slot has already held this generation or a
     ///   later one. That includes a slot that may have done so before `shrink_slots` removed it.
     /// - `ForeignHandle` if the handle's tag is not the pool's.
-    /// - `Full` if the pool is at `max_live`, or if the slot is new and its index is at least
-    ///   `2 * max_live + 64`. The pool grows to reach any lower slot, so set `max_live` if handles
-    ///   come from a network.
+    /// - `Full` if the pool is at `max_live` and the slot has no older object to evict, or if the
+    ///   slot is new and its index is at least `2 * max_live + 64`. The pool grows to reach any
+    ///   lower slot, so set `max_live` if handles come from a network.
     #[track_caller]
     pub fn insert_at(&mut self, handle: Handle<T>, object: T) -> Result<(), InsertError<T>> {
         let mut object = Some(object);

@@ -19,7 +19,8 @@ pub struct Stats {
     pub peak_live: usize,
     /// Objects that the pool has built or been given.
     pub created: u64,
-    /// Objects that the pool has dropped, or given up to `detach`.
+    /// Objects that the pool has dropped, or given up to `detach`. An object also counts here for
+    /// as long as `drain_released` has lent it to your closure.
     pub dropped: u64,
     /// Objects made live so far, counting each reuse.
     pub spawned: u64,
@@ -77,7 +78,7 @@ impl Counts {
     }
 }
 
-/// How far loading has come, counted in objects to prewarm.
+/// How far prewarming has come, counted in objects.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Progress {
     /// Objects that have been built, or that will not be built because of a limit.

@@ -87,8 +87,9 @@ impl<T: Poolable> Pool<T> {
         }
     }
 
-    /// Lists the live handles in iteration order. The `Vec` is one of the pool's scratch lists, so
-    /// the caller should push it back afterwards.
+    /// Lists the live handles in iteration order. The `Vec` comes from the pool's
+    /// `scratch.handle_lists`, and the caller should push it back there afterwards so that its
+    /// memory is reused.
     #[inline]
     pub(crate) fn list_handles(&mut self) -> Vec<Handle<()>> {
         let mut list = self.erased_mut().take_handle_list();
@@ -189,15 +190,16 @@ impl<T: Poolable> Entry<'_, T> {
         self.pool.get_disjoint_mut([self.handle(), sibling]).map(Into::into)
     }
 
-    /// Releases the [`sibling`](Self::sibling) now, and returns whether there was one. If the
-    /// update has not visited the sibling yet, it will not. O(1).
+    /// Releases the [`sibling`](Self::sibling) now, so the update does not visit it later. Returns
+    /// `false`, and changes nothing, if `sibling` is not live or is this entry's own handle. O(1).
     pub fn release_sibling(&mut self, sibling: Handle<T>) -> bool {
         let Some(position) = self.position_of(sibling) else { return false };
         if T::__IN_PLACE {
             self.pool.raw.ledger.slots.in_place.mark(position);
         }
         if position >= self.unvisited.end {
-            // An ordinary release is safe here, because it moves no unvisited object.
+            // Either the sibling was spawned during this update, or the pool is `in_place`. In both
+            // cases an ordinary release moves no unvisited object.
             self.pool.release(sibling);
         } else {
             let position = if position < self.position { self.unvisit(position) } else { position };
@@ -369,8 +371,9 @@ impl<T: Poolable> Pool<T> {
         }
     }
 
-    /// Skips marked slots. An `Entry` marks the slot of each object that it spawns, and of each
-    /// sibling that it releases.
+    /// Does the work of `update` for an `in_place` pool. It skips marked slots: an `Entry` marks
+    /// the slot of each object that it spawns, and of each sibling that it releases, so that
+    /// neither is visited.
     #[inline]
     pub(super) fn update_in_place(&mut self, mut visit: impl FnMut(Entry<'_, T>)) {
         self.raw.ledger.slots.in_place.clear_marks();

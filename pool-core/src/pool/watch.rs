@@ -149,8 +149,8 @@ impl<T: Poolable> Drain<T> {
         })
     }
 
-    /// This is separate from `next` so that, in an unoptimised build, `next` does not need stack
-    /// space for one more object.
+    /// Drops the lent object. This is separate from `next` so that, in an unoptimised build, `next`
+    /// does not need stack space for one more object.
     #[cold]
     fn drop_lent(&mut self) {
         self.lent = None;

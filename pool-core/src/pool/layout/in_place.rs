@@ -13,7 +13,8 @@ use crate::util::vec::{Reserved, reserve_total};
 /// How many slots a [`Word`] has bits for.
 pub(crate) const WORD: usize = u64::BITS as usize;
 
-/// How many words the search for a free slot can skip at once.
+/// How many words form a *group*. The search for a free slot skips a whole group at once if
+/// `InPlace::groups` says that it has none.
 const GROUP: usize = 16;
 
 #[derive(Clone, Copy, Debug)]
@@ -21,7 +22,9 @@ pub(crate) struct Word {
     free: u64,
     /// The slots that are retired, or that have not been added yet.
     absent: u64,
-    /// Spare bits, which the iteration in progress may use as it likes.
+    /// One spare bit for each slot. `update` marks the slots that it must skip, and
+    /// `retain_ordered` those that it will release. A loop must clear the marks before it uses
+    /// them.
     pub(crate) marked: u64,
 }
 
@@ -80,8 +83,9 @@ impl InPlace {
         &self.handles
     }
 
-    /// Brings the handles of one word into the cache. A loop reads a handle only when it releases
-    /// the object, and would otherwise stall on a cache miss at that point.
+    /// Brings the handles of one word into the CPU cache, if the pool has too many slots for them
+    /// to stay there. A `retain` often needs a handle only when it releases the object, and would
+    /// otherwise stall on a cache miss at that point.
     #[inline(always)]
     pub(crate) fn fetch_handles(&self, word: usize) {
         const PER_CACHE_LINE: usize = 8;
@@ -175,8 +179,8 @@ impl InPlace {
     /// the slot's handle.
     #[inline(always)]
     pub(crate) fn occupy_lowest(&mut self, slot: usize) -> Handle<()> {
-        // The next spawn has to wait for the new value of this word. So that value is computed
-        // without the handle, which may be slow to load.
+        // The CPU cannot find the slot for the next spawn until it has the new value of this word.
+        // So that value is computed without the handle, which may be slow to load.
         let (word, handle) = (&mut self.words[self.lowest_word], &mut self.handles[slot]);
         word.free &= word.free - 1;
         *handle = handle.unparked();

@@ -41,8 +41,9 @@ use self::packed::{HandleList, Packed};
 use crate::handle::{Handle, Tag};
 use crate::util::vec::{Reserved, reserve_total};
 
-/// The highest generation that a new slot may start at. A slot that is past this generation is
-/// never removed, so that new slots always have plenty of generations left.
+/// The highest generation that a new slot may start at. `shrink_slots` never removes a slot that is
+/// past this generation, because new slots start where the removed ones left off, and they must
+/// have plenty of generations left.
 pub(crate) const LATEST_FIRST_GENERATION: u32 = 1 << 27;
 
 /// The slots of a pool, in either layout. The field of the unused layout stays empty, so looking a
@@ -149,7 +150,8 @@ impl Slots {
         self.count() - self.retired - self.live
     }
 
-    /// How many slots it takes to have `live` objects at once, retired slots included.
+    /// How many slots the pool needs for `live` objects to be live at the same time. The result
+    /// includes the retired slots, and is never less than the number of slots that exist.
     pub(crate) fn needed_for(&self, live: usize) -> usize {
         self.count().max(live + self.retired)
     }
@@ -389,7 +391,9 @@ impl Slots {
         }
     }
 
-    /// Removes the free slots at the end, but keeps at least `least` slots.
+    /// Removes free slots from the end, but keeps at least `least` slots. It stops at a slot that
+    /// is live, retired or past `LATEST_FIRST_GENERATION`. It raises `first_generation`, so that
+    /// the handles of the removed slots stay dead.
     pub(crate) fn forget_last_free(
         &mut self,
         handles: &mut (impl HandleList + ?Sized),

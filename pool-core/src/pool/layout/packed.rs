@@ -24,8 +24,9 @@ pub(crate) trait HandleList {
 /// Invariant: `table[handles[p].index()] == handles[p].to_bits() ^
 /// p` for every position `p` of the [`HandleList`], and every other entry of `table` is `RETIRED`.
 ///
-/// So `entry ^ handle` is the position if the handle's tag and generation match, and is far out of
-/// range if they do not. One comparison with the live count then checks the whole handle.
+/// So the entry of a handle's slot, XORed with the handle's bits, is the position if the handle's
+/// tag and generation match, and is far out of range if they do not. One comparison with the live
+/// count then checks the whole handle.
 #[derive(Default)]
 pub(crate) struct Packed {
     pub(super) table: Vec<u64>,

@@ -26,7 +26,7 @@ pub(crate) trait Column {
 
 /// A column's memory, whatever the type of its entries.
 pub(crate) trait Storage {
-    /// Sets the number of entries to `slots`. Any new entries are blank.
+    /// Sets the number of entries to `slots`, if the column is in use. Any new entries are blank.
     fn cover(&mut self, slots: usize);
     fn reserve(&mut self, slots: usize) -> Reserved;
     fn shrink_to(&mut self, slots: usize);

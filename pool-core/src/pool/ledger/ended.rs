@@ -22,7 +22,8 @@ pub enum Cause {
     Released,
     /// Its timer fell due.
     Expired,
-    /// It was the oldest in a full pool that recycles.
+    /// It was the oldest in a pool that recycles, and the pool was full or above its `max_live`. Or
+    /// `insert_at` needed its slot for a newer handle.
     Evicted,
     /// `release_all` ended its life, or its owner's.
     Cleared,
@@ -126,14 +127,15 @@ impl Batch {
         Self { orphans: [blank; BATCH_SIZE], rest: 0..0 }
     }
 
-    /// Refills the batch with up to `most` orphans from the front of `queue`, and returns the key
-    /// of their pool.
+    /// Replaces the batch's contents with orphans from the front of `queue`, and returns the key of
+    /// their pool. It takes at most `most` and at most `BATCH_SIZE`, and stops at an orphan of
+    /// another pool. Returns `None` if it took none.
     #[inline]
     pub(crate) fn fill(&mut self, queue: &mut Queue<Orphan>, most: usize) -> Option<PoolKey> {
         self.rest = 0..0;
         let pool = queue.front().filter(|_| most > 0)?.handle.pool;
-        // Two keys can name the same pool without being identical. That is harmless, because it
-        // only ends the batch early.
+        // Two keys can name the same pool without being identical, such as one by type and one by
+        // name. That is harmless, because it only ends the batch early.
         let run = queue.iter().take(most).take_while(|it| it.handle.pool.is_identical(pool));
         for (entry, &orphan) in self.orphans.iter_mut().zip(run) {
             *entry = orphan;

@@ -9,7 +9,8 @@ use crate::pool::prefab::source::{Edition, Source};
 
 /// The prefab that each live object comes from.
 ///
-/// Invariant: a slot that is not live has no prefab, and the counts agree with the slots.
+/// Invariant: a slot that is not live has no prefab. `live_of_prefab` counts the slots of each
+/// prefab, and `live` is the sum of those counts.
 #[derive(Default)]
 pub(crate) struct Membership {
     /// The prefab's index plus one, so that `None` takes no extra space.

@@ -133,7 +133,8 @@ impl Ledger {
         self.columns.provenance_of(handle.index())
     }
 
-    /// Whether the pool has never had a prefab, and no live object was built from one.
+    /// Whether the pool has never had a prefab, and no live object comes from a removed prefab. A
+    /// restore can bring such an object into a pool that never had the prefab.
     pub(crate) fn is_all_plain(&self) -> bool {
         self.columns.membership.prefab_count() == 0 && self.columns.editions.are_all_first()
     }
@@ -243,7 +244,7 @@ impl Ledger {
         self.set_prefab_count(count);
     }
 
-    /// Makes room for `live` objects at once.
+    /// Reserves enough memory for `live` objects to be live at the same time. It adds no slots.
     pub(crate) fn reserve(&mut self, live: usize) -> Reserved {
         let slots = self.slots.needed_for(live);
         self.slots.reserve(slots)?;

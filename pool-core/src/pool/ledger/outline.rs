@@ -110,7 +110,9 @@ impl Ledger {
     }
 }
 
-/// Leaves out a prefab's edition, which means nothing outside this run of the game.
+/// The provenance as an outline holds it. An object of a prefab gets the first edition, because
+/// edition numbers mean nothing outside this run of the game. A plain object keeps its edition,
+/// which says whether it comes from a removed prefab.
 fn as_saved(provenance: Provenance) -> Provenance {
     match provenance.source {
         Source::Plain => provenance,

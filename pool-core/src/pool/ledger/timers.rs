@@ -169,8 +169,8 @@ impl Timers {
         let never_fires = |slot: usize| timers[slot].deadline() == NEVER;
         for (bucket, is_sorted) in self.wheel.buckets() {
             if bucket.first().is_some_and(never_fires) {
-                // These timers never fire, so the order in which they were set must not show. Visit
-                // them by slot.
+                // These timers never fire, so the order in which they were set must not make two
+                // outlines or checksums differ. Visit them in slot order instead.
                 (0..timers.len()).filter(|&slot| never_fires(slot)).for_each(&mut visit);
             } else if is_sorted {
                 bucket.iter(timers).for_each(&mut visit);

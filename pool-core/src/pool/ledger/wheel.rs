@@ -300,7 +300,8 @@ impl Wheel {
         list.drain(timers, |timers, slot| self.insert(timers, slot, timers[slot].deadline()));
     }
 
-    /// Replaces every deadline with `new(deadline)`, which may be before the cursor. O(timers).
+    /// Replaces every deadline with `new(deadline)`. The new deadlines may be before the cursor,
+    /// because this sets the cursor back to zero. O(timers).
     pub(super) fn reschedule(&mut self, timers: &mut [Timer], new: impl Fn(Time) -> Time) {
         let mut in_order = List::default();
         while let Some(slot) =

@@ -47,17 +47,19 @@ use crate::util::vec::{Reserved, reserve_total};
 ///
 /// A restore never overwrites a `keep` field of the pooled type that is marked
 /// `#[pool(transient)]`. An object that is live both before and after the restore keeps its own
-/// value of the field. An object that the restore brings back reuses any idle object, and gets that
-/// object's value.
+/// value of the field. An object that the restore brings back takes over an idle object of the same
+/// prefab (or of none), or else a newly built one, and gets that object's value.
 ///
 /// A snapshot holds the field's `Default` instead of its value. If the field's type has no
-/// `Default`, keep the field out of checksums with `#[serde(skip, default = "..")]`.
+/// `Default`, the snapshot holds a clone that may be out of date, so keep the field out of
+/// checksums with `#[serde(skip, default = "..")]`.
 ///
 /// # When a copy allocates
 ///
-/// A `#[pool(rollback)]` type, and any prefab, is copied field by field. A field that is a
-/// `rollback` part is copied in the same way. That also holds for a part inside a `Vec`,
-/// `VecDeque`, `Option`, `Box` or array, or in a tuple beside numbers and strings.
+/// A `#[pool(rollback)]` type is copied field by field, and so is a prefab's template at each
+/// spawn. A *part* is a type of your own that derives `Reset` and is used in a field. A part that
+/// is marked `rollback` is copied field by field too, even inside a `Vec`, `VecDeque`, `Option`,
+/// `Box` or array, or in a tuple beside numbers and strings.
 ///
 /// Any other field is copied by `clone_from`. That reuses the buffers of strings and lists, but not
 /// those of a `BTreeMap`, or of a struct that only derives `Clone`.
@@ -183,8 +185,8 @@ impl<T> Snapshot<T> {
 }
 
 impl RawSnapshot {
-    /// Makes each orphan identify its pool by name, as it does in a save. The types of the orphans
-    /// may be about to change too.
+    /// Makes each orphan identify its pool by name instead of by type, as it does in a save. `map`
+    /// needs this because the caller may convert the orphan's own pool to a new type too.
     fn know_orphans_by_name(&mut self) {
         for orphan in self.ledger.orphans.iter_mut() {
             orphan.handle.pool = PoolKey::Name(orphan.handle.pool.fingerprint());
@@ -215,7 +217,7 @@ pub(crate) fn copy_each<T: Poolable + Clone>(objects: &mut [T], sources: &[T]) {
 }
 
 /// Pairs each live cell of an in-place pool with its index in a snapshot, so that the caller can
-/// copy between them.
+/// copy between them. Both callbacks get `into` as their first argument, so both can write to it.
 ///
 /// For each stretch of words whose 64 slots are all live, `run` gets the first cell, its index and
 /// the number of cells. For every other live cell, `one` gets the cell and its index.
