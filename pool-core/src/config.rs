@@ -94,7 +94,8 @@ impl PoolConfig {
         Self { lifetime: Some(lifetime.into()), ..self }
     }
 
-    /// Applies these changes to the `old` settings. Fails if a number is too large, or if the
+    /// Applies these changes to the `old` settings. If this config sets no `prewarm`, the old one
+    /// is lowered to fit the new limits. Fails if a number is above `MAX_SLOTS`, or if the
     /// resulting settings contradict each other.
     pub(crate) fn over(&self, old: Settings) -> Result<Settings, ConfigError> {
         let counts = [

@@ -12,15 +12,17 @@ use crate::handle::MAX_SLOTS;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum SpawnError {
-    /// The pool or the prefab is at its `max_live`, or the pool cannot grow enough.
+    /// The pool or the prefab is at its `max_live`, or the pool cannot grow enough. For
+    /// `insert_at`, it can also mean that the handle's slot is far beyond `max_live`.
     Full,
     /// The pool has no idle object, and no factory to build one.
     Empty,
     /// The prefab belongs to another pool, has been removed, or is no longer in the prefab files.
     UnknownPrefab,
     /// The handle passed to [`insert_at`](crate::Pool::insert_at) dangles, or its slot has already
-    /// held this generation or a later one. A slot that [`shrink_slots`](crate::Pool::shrink_slots)
-    /// removed may have done so too, and gives the same error.
+    /// held this generation or a later one. You also get this error if
+    /// [`shrink_slots`](crate::Pool::shrink_slots) has removed the slot, and the pool can no longer
+    /// rule out that the slot held this generation.
     StaleHandle,
     /// The handle passed to [`insert_at`](crate::Pool::insert_at) has a different tag from the
     /// pool.
@@ -168,8 +170,8 @@ pub enum ConfigError {
     UnknownPrefab,
     /// A prefab's template lists children, which all of its objects would share.
     TemplateListsChildren,
-    /// The pooled type, or a part of it, has a `Default` that gives an unmarked field a different
-    /// value from the one that a spawned object would start with.
+    /// The `Default` of the pooled type, or of a type nested in it, gives a field a value that the
+    /// pool would ignore, because a spawned object starts with a different value in that field.
     #[non_exhaustive]
     IgnoredDefault {
         /// The type that has this `Default`, without module paths.
@@ -255,7 +257,8 @@ pub enum RestoreError {
     },
     /// The pool recycles its oldest object, but the snapshot's pool kept no spawn order.
     NoSpawnOrder,
-    /// The snapshot has objects that wait for a drain, but the pool is not watched.
+    /// The snapshot has released objects that are waiting for `drain_released`, but the pool is not
+    /// `watched`.
     #[non_exhaustive]
     NotWatched {
         /// How many objects are waiting.
@@ -265,9 +268,9 @@ pub enum RestoreError {
     /// objects cannot be cloned because they have `transient` fields.
     #[non_exhaustive]
     TooFewObjects {
-        /// How many objects the snapshot has, not counting those of prefabs.
+        /// How many live and waiting objects the snapshot has, not counting those of prefabs.
         needed: usize,
-        /// How many such objects the pool has, including idle ones.
+        /// How many live, waiting and idle objects the pool has, not counting those of prefabs.
         owned: usize,
     },
 }
@@ -316,7 +319,8 @@ impl Error for RestoreError {}
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum RegistryError {
-    /// The registry has a pool that is neither in the snapshot's set nor `transient`.
+    /// The registry has a pool that is neither in the snapshot's set nor `transient`. A snapshot's
+    /// `set` method also returns this error, for a type that is not in the set.
     #[non_exhaustive]
     UnlistedPool {
         /// The pool's name.
@@ -328,8 +332,8 @@ pub enum RegistryError {
         /// The name.
         pool: String,
     },
-    /// The snapshot holds a used pool of a `factory` type, but no pool of that type has been
-    /// inserted into the registry.
+    /// The snapshot's pool of a `#[pool(factory)]` type has had objects, but the registry has no
+    /// pool of that type to restore it into, and cannot create one.
     #[non_exhaustive]
     NoPool {
         /// The pool's name.
@@ -381,7 +385,8 @@ pub enum RegistryError {
         /// What is wrong there, and the fix.
         problem: String,
     },
-    /// A [`Host`](crate::host::Host) lacks the pool of a type in the set.
+    /// A [`Host`](crate::host::Host) has no pool for one of the types that a snapshot, a restore or
+    /// a load of prefab files names in its set `S`.
     #[non_exhaustive]
     NotInHost {
         /// The pool's name.

@@ -55,8 +55,9 @@ impl Settings {
         self.max_live.map_or(MAX_SLOTS, |max_live| max_live.min(MAX_SLOTS))
     }
 
-    /// The most objects that a pool could use under this `max_live`. A watched pool has no such
-    /// limit, because its waiting objects do not count toward `max_live`.
+    /// The most objects that could be in use at once under the given `max_live`, which may be the
+    /// pool's or a prefab's. Returns `None` if there is no limit. A watched pool never has one,
+    /// because the released objects that wait for a drain do not count toward `max_live`.
     pub(crate) fn most_needed(&self, max_live: Option<usize>) -> Option<usize> {
         max_live.filter(|_| !self.watched)
     }

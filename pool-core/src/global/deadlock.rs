@@ -23,8 +23,8 @@ static WAITS: Mutex<Vec<(usize, &'static Occupancy)>> = Mutex::new(Vec::new());
 pub(super) struct Occupancy {
     pool: ShortName,
     thread: AtomicUsize,
-    /// The index at which that thread has stored the call site that took the lock. Pass it to
-    /// `this_thread::site`.
+    /// The index at which the thread that holds the lock has stored the call site that took it.
+    /// Only that thread can look the index up, with `this_thread::site`.
     site: AtomicUsize,
 }
 

@@ -116,8 +116,9 @@ impl Instance {
         roster.directory.remove(id);
     }
 
-    /// Iterates, in order of registration, over the wanted locks that have pools now. Pools that
-    /// are registered during the iteration are left out.
+    /// Iterates, in order of registration, over the locks on the roster for which `is_wanted`
+    /// returns `true`. Pools that are registered during the iteration are left out. `is_wanted`
+    /// runs while the roster's mutex is held.
     pub(super) fn listed(
         &self,
         is_wanted: impl Fn(&dyn AnyLock) -> bool,
@@ -156,7 +157,8 @@ impl Instance {
         }
     }
 
-    /// Drops every pool that this thread does not hold. Returns whether none is left.
+    /// Drops every pool that this thread does not hold, forgets the spare tag and turns tracing
+    /// off. Returns whether the instance now has no pools.
     pub(super) fn clear(&self) -> bool {
         for listed in self.listed(|listed| !listed.occupancy().is_this_thread()) {
             // The pool is dropped after its lock is free again, because an object's `Drop` may use

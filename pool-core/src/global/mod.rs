@@ -20,19 +20,20 @@
 //! # Locks
 //!
 //! Each type has its own lock, which a panic does not poison. Calls over all pools hold one lock at
-//! a time, so a hook may use any pool but its own.
+//! a time, so a hook may use any pool except the one that is running the hook.
 //!
-//! [`release`], [`release_any`] and [`tick_except`] can be called while this thread holds other
-//! pools. If it holds the pool of a child, or of the child's owner, that child is released by a
-//! later call instead.
+//! [`release`], [`release_any`] and [`tick_except`] can be called while this thread holds pools
+//! that they do not release from or tick. If the thread holds the pool of a child that is due to be
+//! released, or the pool of that child's owner, the child is released by a later call instead.
 //!
 //! # Panics
 //!
 //! Where a lock would hang, the call panics instead:
 //!
 //! - when this thread asks for a pool that it already holds. The message names both call sites.
-//!   Calls over all pools check this before they change anything. The loops over trait objects
-//!   check it when they reach a pool, so they can run while this thread holds an unrelated one.
+//!   Calls over all pools check for held pools before they change anything. `for_each_dyn` and
+//!   `for_each_dyn_mut` check only the pools whose types list traits in `#[pool(implements(..))]`,
+//!   each when they reach it, so they can run while this thread holds any other pool.
 //! - when threads would wait for each other's pools in a cycle. [`pools`] never causes that.
 //!
 //! A call that would create the pool of a `#[pool(factory)]` type panics too: [`insert`] it first.
@@ -80,8 +81,8 @@ pub use self::isolation::{Isolation, isolate};
 
 /// Locks up to eight pools at once: `let (mut a, mut b) = global::pools::<(A, B)>();`.
 ///
-/// The locks are taken in one fixed order, whatever the order of the tuple, and none of them is
-/// held while waiting for another.
+/// The order of the tuple does not matter, because the call never holds one of these locks while it
+/// waits for another. If one is busy, it unlocks the rest, waits for that one, and tries again.
 ///
 /// # Panics
 ///
@@ -246,8 +247,8 @@ pub fn find_prefab<T: FitsSingleton>(name: &str) -> Option<PrefabId<T>> {
     Singleton::current().find_prefab(name)
 }
 
-/// Spawns a prefab [with its children](Host::spawn_from). Its pool is locked while
-/// `init` runs.
+/// Spawns a prefab [with its children](Host::spawn_from). The pool of `T` is locked while `init`
+/// runs.
 ///
 /// # Panics
 ///

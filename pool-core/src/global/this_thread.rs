@@ -24,9 +24,10 @@ struct Thread {
 }
 
 std::thread_local! {
-    // `Thread` has no destructor, so it outlives the other thread-locals, which may hold guards. On
-    // some targets, such as Android, it is destroyed anyway and then starts afresh. A guard that is
-    // taken after that is not checked against the earlier ones.
+    // `Thread` has no destructor, so it outlives the other thread-locals, which may hold
+    // `PoolGuard`s. On some targets, such as Android, it is destroyed anyway and then starts
+    // afresh, with a new id. After that, a deadlock with a pool that the thread locked earlier is
+    // not detected.
     static THREAD: Thread = const {
         let sites = [const { Cell::new(None) }; REMEMBERED_SITES];
         Thread { id: Cell::new(NOBODY), held: Cell::new(0), sites, free: Cell::new(u32::MAX) }

@@ -30,7 +30,8 @@ const SLOT_BITS: u32 = 24;
 const TAG_BITS: u32 = 12;
 const ONE_GENERATION: NonZeroU64 = NonZeroU64::new(1 << (SLOT_BITS + TAG_BITS)).unwrap();
 
-/// How many slots a pool can have. The slot with this number is left for the dangling handle.
+/// How many slots a pool can have. Slots are numbered from 0, so no pool has a slot with this
+/// number, and the dangling handle uses it.
 pub(crate) const MAX_SLOTS: usize = (1 << SLOT_BITS) - 1;
 
 /// Marks the tags that pools have adopted from saves. `Tag::automatic` skips a marked tag once, and
@@ -83,13 +84,13 @@ impl Tag {
 /// Names one object in a [`Pool`](crate::Pool) for one *life*: from its spawn to its release.
 ///
 /// A handle is 8 bytes, as is an `Option` of one, and it borrows nothing. Once its object is
-/// released it never resolves again, however often the object is reused. The default handle
-/// dangles: no pool resolves it.
+/// released it does not resolve again, however often the object is reused, unless you restore an
+/// earlier snapshot. The default handle dangles: no pool resolves it.
 ///
 /// A handle also carries its pool's tag, so another pool refuses it. Tags 0 to 255 are reserved for
 /// you to assign with the `tag` setting. Other pools take their tags from a process-wide counter,
-/// which wraps after 3,840 values. Two pools that are created that far apart cannot tell each
-/// other's handles from their own.
+/// which wraps after 3,840 values. After that, a new pool can get the same tag as an old one, and
+/// those two pools cannot tell each other's handles from their own.
 ///
 /// ```
 /// # use pool_core::{Handle, HandleError, Pool, Poolable};
@@ -156,7 +157,7 @@ impl<T> Handle<T> {
     }
 
     /// The placeholder for a child's handle in a prefab's template. It dangles, but it differs from
-    /// the default handle.
+    /// the default handle, so a spawn can tell which fields are waiting for a child.
     #[cfg(feature = "serde")]
     pub(crate) const CHILD_TO_COME: Self = Self::new(NonZeroU64::new(u64::MAX >> 1).unwrap());
 

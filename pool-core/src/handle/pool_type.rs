@@ -7,7 +7,7 @@ use core::fmt;
 use super::name::PoolName;
 use crate::object::survey::Surveyor;
 
-/// A `Caster` for each trait that a type lists.
+/// A `Caster` for each trait that a type lists in `#[pool(implements(..))]`.
 pub type Casters = &'static [&'static (dyn Any + Sync)];
 
 /// Describes a pooled type at run time.
@@ -30,8 +30,9 @@ impl PoolType {
     /// The hashes that identify this type in a save: the current one, then one that an older save
     /// may contain.
     pub(crate) fn fingerprints(self) -> [u64; 2] {
-        // The types in a save all have different names, but a transient type may share a name with
-        // one of them. An extra bit keeps their fingerprints apart.
+        // The types in a save all have different names, but a `#[pool(transient)]` type, which is
+        // never saved, may share a name with one of them. So bit 48 is set in the fingerprints of a
+        // transient type, to keep the two apart.
         let work_out =
             || self.name.fingerprints().map(|it| it | u64::from(self.is_transient) << 48);
 

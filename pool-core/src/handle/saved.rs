@@ -20,8 +20,8 @@ impl<T> Serialize for Handle<T> {
 
 impl<'de, T> Deserialize<'de> for Handle<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        // A text format writes a map's key as a string, and cannot always tell that the key was a
-        // number. So accept either.
+        // A text format writes a map's key as a string, and may hand it back as a string even
+        // though it was a number. So accept both a number and a string of digits.
         let bits = if deserializer.is_human_readable() {
             deserializer.deserialize_any(Bits)?
         } else {

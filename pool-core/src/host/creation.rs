@@ -22,8 +22,9 @@ use crate::pool::builder::PoolBuilder;
     note = "in generic code, ask for `pool_core::bounds::Registrable`"
 )]
 pub trait Registrable: Poolable {
-    /// The builder for the pool that is created at the type's first use, or `None` for a `factory`
-    /// type.
+    /// The builder for the pool that is created at the type's first use. It is `None` for a type
+    /// that cannot create its own pool: a `#[pool(factory)]` type, or a hand-written one that is
+    /// not `Fresh`.
     #[doc(hidden)]
     fn default_pool() -> Option<PoolBuilder<Self>> {
         None
@@ -74,9 +75,10 @@ pub(crate) fn needs_inserting(pooled: ShortName, insert: &str) -> ! {
 
 /// The tag for the pools that a snapshot lists and that do not exist yet.
 ///
-/// A peer that restores the snapshot must give those pools the tag that they will get here, or its
-/// handles will differ from ours. Taking a snapshot has only `&self`, so it cannot create the
-/// pools. Instead it chooses one tag for them all, which both sides then use.
+/// A peer that restores the snapshot must give those pools the same tag as they will get in the
+/// host that took it, or the two will hand out different handles. Taking a snapshot has only
+/// `&self`, so it cannot create the pools. Instead it chooses one tag for them all, and stores that
+/// tag in both the host and the snapshot.
 #[derive(Debug)]
 pub struct SpareTag {
     /// The tag of a registry that was made by `with_tag`. If it is set, no tag needs to be chosen.
@@ -107,7 +109,8 @@ impl SpareTag {
         })
     }
 
-    /// Switches to the tag that was chosen when a snapshot was taken, unless the tag is fixed.
+    /// Switches to `tag`, which is the spare tag of a snapshot that is being restored. Does nothing
+    /// if the registry has a `fixed` tag.
     pub(crate) fn adopt(&self, tag: Tag) {
         if self.fixed.is_none() {
             self.chosen.store(tag.to_bits(), Relaxed);
@@ -118,8 +121,9 @@ impl SpareTag {
         self.chosen.store(Self::NOT_CHOSEN, Relaxed);
     }
 
-    /// Notes that a pool with this `tag` has been taken out. The type's next pool must get another
-    /// tag, so that it refuses the old pool's handles.
+    /// Notes that a pool with this `tag` has been removed from the host. If that is the chosen tag,
+    /// it is forgotten, so that the type's next pool gets another one and refuses the old pool's
+    /// handles.
     pub(crate) fn retire(&self, tag: Tag) {
         if self.chosen() == Some(tag) {
             self.forget();

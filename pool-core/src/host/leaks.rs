@@ -30,7 +30,7 @@ pub struct Leak {
     pub site: &'static Location<'static>,
     /// The number of objects.
     pub count: usize,
-    /// The age of the oldest object, in ticked time.
+    /// The age of the oldest object: the time by which its pool has been ticked since the spawn.
     pub oldest: Duration,
 }
 

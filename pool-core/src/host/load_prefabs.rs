@@ -14,8 +14,9 @@ use crate::handle::pool_type::PoolKey;
 use crate::pool::prefab::Child;
 use crate::pool::prefab::source::Source;
 
-/// Loads all the prefabs, or none. Without `create_pools`, it fails if a type in the set has no
-/// pool.
+/// Loads all the prefabs, or none. `create_pools` creates the missing pools of the set `S`, and is
+/// called once the files have been checked. If it is `None`, a type in the set that has no pool is
+/// an error.
 #[track_caller]
 pub(crate) fn load<H: Host, S: PrefabSet>(
     host: &mut H,
@@ -63,7 +64,8 @@ pub(crate) fn load<H: Host, S: PrefabSet>(
         });
     }
 
-    // Prewarming comes last, because a clone may panic.
+    // Prewarming comes last, because it clones the templates and a user's `Clone` may panic. By now
+    // the load is complete, so such a panic cannot leave it half done.
     for (member, indices) in members.iter().zip(&installed) {
         write(host, member.key(), |pool| {
             indices

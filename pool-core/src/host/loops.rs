@@ -58,9 +58,10 @@ pub(super) fn for_each_handle<H: Host, T: Poolable>(
 ) {
     let Some(handles) = host.get_pool_mut::<T>().map(Pool::list_handles) else { return };
 
-    // While the "undisturbed" flag stays set, no object has been released, so the handles need no
-    // check. The flag is cleared on the way out, because this loop may be nested in another, which
-    // cannot know what this one released.
+    // The host clears its "undisturbed" flag whenever an object may have been released. While the
+    // flag stays set, every listed handle is still live and needs no check. The guard clears the
+    // flag when this loop ends, because this loop may be nested in another, and setting the flag
+    // here would otherwise hide earlier releases from that outer loop.
     let mut host = ScopeGuard::new(host, |host| set_undisturbed(host, false));
     set_undisturbed(&mut *host, true);
     for handle in handles.iter().map(|handle| handle.cast()) {

@@ -113,9 +113,9 @@ pub use self::lending::{PoolMut, PoolRef};
 /// ```
 ///
 /// Calls over all pools go in the order of the pools' indices, which for a derived host is the
-/// order of its fields. No method of this trait creates a pool. A registry's own `restore` and
-/// `load_prefabs` do, so [`register`](crate::RegistryOf::register) its types before you pass it to
-/// code that takes any host.
+/// order of its fields. No method of this trait creates a pool, although a registry's own `restore`
+/// and `load_prefabs` do. So [`register`](crate::RegistryOf::register) a registry's types before
+/// you pass the registry to code that takes any host.
 pub trait Host {
     /// One more than the highest index of a pool.
     fn pool_count(&self) -> usize;
@@ -133,9 +133,9 @@ pub trait Host {
         lending::search(self, |found| found.id == pooled)
     }
 
-    /// Called when an `owner` has been released and the host has no pool for its `child`. The
-    /// arguments are the names of the two pools. A registry ignores such a child, as it ignores a
-    /// stale handle.
+    /// Called when an owner has been released and the host has no pool for one of its children.
+    /// `owner` and `child` are the names of the two pools. A registry ignores such a child, as it
+    /// ignores a stale handle.
     ///
     /// # Panics
     ///
@@ -256,17 +256,18 @@ pub trait Host {
     /// Releases the `#[pool(owns)]` children of every object that has been released, and their
     /// children in turn. Returns how many objects it released.
     ///
-    /// A pool cannot reach other pools. So after an eviction, or a release through a [`Pool`], the
-    /// children stay live until this call. The host's own calls that release objects settle before
-    /// they return.
+    /// A pool cannot reach other pools. So after a release through a [`Pool`], or after a full pool
+    /// has evicted an object to make room for another, that object's children stay live until this
+    /// call. The host's own calls that release objects settle before they return.
     ///
-    /// A child's [`Cause`] is `Orphaned`, or `Cleared` if its owner was cleared. Stale handles,
-    /// shared children and cycles do no harm, and a deep family cannot overflow the stack. The
-    /// owners' pools go in the order of their names, so every kind of host gives the same result.
-    /// If a hook panics, the remaining children wait for the next call.
+    /// A child's [`Cause`] is `Cleared` if that was its owner's cause, and otherwise `Orphaned`.
+    /// Stale handles, shared children and cycles do no harm, and a deep family cannot overflow the
+    /// stack. The owners' pools go in the order of their names, so every kind of host gives the
+    /// same result. If a hook panics, the remaining children wait for the next call.
     ///
-    /// It takes O(1) for each child and O(pools) for each generation, and once warm it does not
-    /// allocate.
+    /// It takes O(1) for each child, and O(pools) for each level of the family: children,
+    /// grandchildren and so on. It reuses its buffers, so it does not allocate once they are large
+    /// enough.
     ///
     /// ```
     /// # use pool_core::{Host, Pool, Poolable};
@@ -373,7 +374,8 @@ pub trait Host {
     }
 
     /// Like [`prewarm`](Self::prewarm), but it builds at most `max_objects`, so that a loading
-    /// screen can be drawn between calls. Beside that work, each call takes O(pools + prefabs).
+    /// screen can be drawn between calls. Apart from building, each call takes O(pools + prefabs +
+    /// objects that wait for a drain).
     ///
     /// ```
     /// # use pool_core::{Poolable, Registry};
@@ -481,8 +483,8 @@ pub trait Host {
     /// # Errors
     ///
     /// If the host has a pool that is neither in `S` nor transient, if two types in `S` have the
-    /// same name, or if a type in `S` has no pool. In that last case a registry does not fail, but
-    /// counts the pool as unused.
+    /// same name, or if a type in `S` that is not transient has no pool. In that last case a
+    /// registry does not fail, but records the pool as one that has never been used.
     #[track_caller]
     fn snapshot<S: SnapshotSet>(&self) -> Result<RegistrySnapshot<S>, RegistryError>
     where
@@ -548,8 +550,8 @@ pub trait Host {
     ///
     /// The order of the files does not matter. A prefab that was loaded before is
     /// [replaced](Pool::replace_prefab). A prefab that is no longer in the files cannot be found or
-    /// spawned, but it keeps its id, its live objects and its limit in case it comes back. Prefabs
-    /// that were added in code stay.
+    /// spawned, but it keeps its id, its live objects and its `max_live`, in case a later load
+    /// brings it back. Prefabs that were added in code stay.
     ///
     /// If the type has `keep` fields, every load rebuilds the idle objects of its prefabs. An
     /// object from before the load is dropped when it is released, even if a save has brought it
@@ -580,8 +582,8 @@ pub trait Host {
     }
 
     /// Like [`Pool::spawn_from`], but it spawns the prefab's children too. They are spawned first,
-    /// depth first and in the order of the fields, so `init` sees their handles. O(family), and
-    /// once warm it does not allocate.
+    /// depth first and in the order of the fields, so `init` sees their handles. It takes O(1) for
+    /// each object that it spawns, and once warm it does not allocate.
     ///
     /// If `init` or a hook panics, the next [`settle`](Self::settle) releases the children that
     /// were already spawned.
@@ -676,8 +678,8 @@ pub trait Host {
     /// the order of their names, and each pool's objects in the order of [`Pool::iter`]. It does
     /// not allocate.
     ///
-    /// It takes O(1) for each object. Finding each pool takes O(1) in a registry, and O(pools) in
-    /// any other host.
+    /// It takes O(1) for each object. Finding each pool takes O(1) in a registry or the singleton,
+    /// and O(pools) in any other host.
     #[track_caller]
     fn for_each_dyn<D: ?Sized + 'static>(&self, mut visit: impl FnMut(AnyHandle, &D))
     where
@@ -701,10 +703,10 @@ pub trait Host {
         }
     }
 
-    // The calls above reach the pools only through the hidden methods below, whose defaults use the
-    // three required methods. A registry overrides some of them to be faster. The singleton
-    // overrides those that take a closure, because its pools are behind locks. Users cannot name
-    // the types in their signatures, and so cannot override them.
+    // Most of the calls above reach the pools through the hidden methods below, whose defaults use
+    // the three required methods. A registry overrides some of them to be faster. The singleton
+    // overrides those that take a closure, because its pools are behind locks. Users are not meant
+    // to override them, and cannot name the types in most of their signatures.
 
     #[doc(hidden)]
     #[inline]
@@ -712,7 +714,8 @@ pub trait Host {
         Some(self.pool_at(lending::index_of(self, key)?)?.0)
     }
 
-    /// Borrows a pool for work that releases no object.
+    /// Borrows a pool mutably. Use `__lend_mut` instead for work that may release an object,
+    /// because a registry notes possible releases there and not here.
     #[doc(hidden)]
     #[inline]
     fn __borrow_mut(&mut self, key: PoolKey) -> Option<&mut dyn AnyPool> {
@@ -781,7 +784,8 @@ pub trait Host {
         cursor.search(lending::pools(self))
     }
 
-    /// Whether the caller has locked this pool already, so that it is out of reach.
+    /// Whether this thread holds the lock of this pool, so that lending the pool would panic. Only
+    /// the singleton has locks.
     #[doc(hidden)]
     fn __is_held(&self, _key: PoolKey) -> bool {
         false

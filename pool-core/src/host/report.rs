@@ -10,7 +10,7 @@ use crate::object::survey::{RebuiltField, rebuilt_fields};
 use crate::pool::raw::RawPool;
 use crate::pool::stats::Stats;
 
-/// The stats of every pool in a registry. It displays as a table:
+/// The stats of every pool in a registry or another host. It displays as a table:
 ///
 /// ```text
 /// pool    live  idle  peak  created  dropped  spawned  misses  rejected  suggested prewarm
@@ -104,15 +104,16 @@ impl Report {
         }
     }
 
-    /// The fields that lose their memory at each release and have no `#[reset(..)]` attribute. They
-    /// may be in a pooled type, or in a type nested in one. Mark a field `#[reset(default)]` to say
-    /// that you intend this, which takes it off the list.
+    /// The fields that a release replaces with a new value, which frees their memory, and that have
+    /// no `#[reset(..)]` attribute. They may be in a pooled type, or in a type nested in one. Mark
+    /// a field `#[reset(default)]` to say that you intend this, which takes it off the list.
     #[must_use]
     pub fn rebuilt_fields(&self) -> &[RebuiltField] {
         &self.rebuilt_fields
     }
 
-    /// A row for each pool, in the order in which the pools were registered.
+    /// A row for each pool, in the host's order. In a registry, that is the order in which the
+    /// pools were registered.
     #[must_use]
     pub fn rows(&self) -> &[ReportRow] {
         &self.rows

@@ -33,8 +33,9 @@ pub(super) fn snapshot_into<S: SnapshotSet>(
     Ok(())
 }
 
-/// Restores every pool, or none. Without `create_pools`, it fails if a pool that it needs is
-/// missing.
+/// Restores every pool, or none. `create_pools` creates the missing pools of the set `S`, and is
+/// called once the snapshot has been checked. If it is `None`, a missing pool that the restore
+/// needs is an error.
 #[track_caller]
 pub(crate) fn restore<H: Host, S: SnapshotSet>(
     host: &mut H,

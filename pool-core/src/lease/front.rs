@@ -1,12 +1,13 @@
 //! The *front*: a per-thread table that holds the object most recently given back to each lender.
 //!
 //! Most leases are dropped before the next one is taken, so they need only this table. It has a
-//! fixed address and no borrow flag, which makes those leases a quarter faster.
+//! fixed address and no borrow flag, which saves a quarter of the time that such a lease takes.
 //!
 //! The entries have no destructor, so on most targets an access need not check that they still
-//! exist. Something else must therefore empty them: an entry is open only while the thread has a
-//! cache for its lender, and that cache empties the entry when it is dropped. Several lenders can
-//! map to one entry, but only one can have it open.
+//! exist. Something else must therefore empty them when the thread ends. An entry is *open* while
+//! it is reserved for one lender. It is open only while the thread has a cache for that lender (see
+//! `thread_cache.rs`), and that cache empties the entry when the cache is dropped. Several lenders
+//! can map to one entry, but only one can have it open.
 
 use core::cell::Cell;
 use core::mem::ManuallyDrop;

@@ -19,8 +19,8 @@ static SERIALS: Counter = Counter::new();
 /// The untyped part of a recycler.
 ///
 /// Invariant: all of a lender's objects have the same type, and are ready to be leased.
-// Every thread reads the lender at every lease. The alignment keeps data that is written often off
-// its cache line.
+// Every thread reads the lender at every lease. The alignment gives the lender a cache line to
+// itself, so that writes to neighbouring data do not slow those reads.
 #[repr(align(128))]
 pub(super) struct Lender {
     /// Identifies this lender in every thread's caches. A serial is never reused.
@@ -46,13 +46,14 @@ impl Lender {
         thread_cache::close(core::mem::replace(&mut self.serial, SERIALS.next()));
     }
 
-    /// Drops idle objects until this thread can reach at most `idle` of them.
+    /// Moves the idle objects that this thread keeps to the shared stack, and then drops all but
+    /// `idle` of the objects there. The objects that other threads keep are not touched.
     pub(super) fn trim_to(&self, idle: usize) {
         thread_cache::take_all(self.serial).for_each(|object| _ = self.shared.put(object));
         self.shared.trim_to(idle);
     }
 
-    /// How many idle objects this thread can reach.
+    /// How many idle objects are in the shared stack or kept by this thread.
     pub(super) fn idle(&self) -> usize {
         self.shared.len() + thread_cache::len(self.serial)
     }
@@ -72,7 +73,9 @@ impl Lender {
             .unwrap_or_else(|| Box::new(build()))
     }
 
-    /// Takes back a leased object, unless it is unwanted or a panic may have left it broken.
+    /// Resets a leased object and keeps it for reuse. The object is dropped instead if
+    /// `is_unwanted` returns `true` for it, or if the thread is panicking, since the panic may have
+    /// left it broken.
     #[inline(always)]
     pub(super) fn give_back<T: Reset + Send + 'static>(&self, mut object: Box<T>) {
         if std::thread::panicking() || self.is_unwanted.as_ref().is_some_and(|test| test(&*object))

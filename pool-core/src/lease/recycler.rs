@@ -27,7 +27,8 @@ use crate::object::survey::require_honoured_defaults;
 /// ```
 ///
 /// Dropping a recycler drops its idle objects, except those that other threads keep. Those are
-/// dropped when their thread ends, or sooner if the thread needs the room for a later recycler.
+/// dropped when their thread ends, or sooner if that thread goes on to use other recyclers and
+/// clears out the dropped ones to make room.
 pub struct Recycler<T> {
     pub(super) lender: Lender,
     /// Builds objects that are ready to use, so they need no further reset.
@@ -91,8 +92,8 @@ impl<T: Reset + Send + 'static> Recycler<T> {
         self.lender.trim_to(idle);
     }
 
-    /// Builds objects until this thread can reach `objects` idle ones, or the shared stack is at
-    /// `max_idle`.
+    /// Builds objects until the shared stack and this thread together keep `objects` idle ones, or
+    /// until the shared stack is at `max_idle`.
     pub fn prewarm_to(&self, objects: usize) {
         let shared = &self.lender.shared;
         let room = shared.limit().saturating_sub(shared.len());

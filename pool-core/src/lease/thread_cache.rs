@@ -68,8 +68,9 @@ impl Caches {
         gone
     }
 
-    /// Rebuilds the table with room for twice the caches that are still needed. Removes and returns
-    /// the caches whose lenders have been dropped.
+    /// Rebuilds the table with at least four entries for each cache that is kept, so that the
+    /// number of caches can double before the table is half full. Removes and returns the caches
+    /// whose lenders have been dropped.
     fn grow(&mut self) -> Vec<Cache> {
         let caches = mem::take(&mut self.table).into_iter().flatten();
         let (kept, gone): (Vec<_>, _) = caches.partition(|cache| cache.shared.strong_count() > 0);
@@ -120,7 +121,9 @@ pub(super) fn take_all(lender: usize) -> impl Iterator<Item = Idle> {
     objects.into_iter().flatten().chain(front::exchange(lender, None))
 }
 
-/// Drops the objects that this thread keeps for a lender that is gone, and frees its `front` entry.
+/// Drops the objects that this thread keeps under the serial `lender`, and closes its `front`
+/// entry. It is called when a lender is dropped or takes a new serial. The empty cache stays in the
+/// table.
 pub(super) fn close(lender: usize) {
     let newest = front::close(lender);
     drop((with_cache(lender, |cache| mem::take(&mut cache.objects)), newest));
@@ -141,7 +144,9 @@ fn open_new(lender: usize, shared: &Arc<SharedStack>) -> bool {
         objects: Vec::with_capacity(size),
         limit: 0,
     };
-    // Dropping the removed caches closes their `front` entries, so this lender may then get one.
+    // `insert` returns the caches that it removed. Dropping them closes their `front` entries, so
+    // do that before this lender tries to open its own. An open entry holds one of the `size`
+    // objects, which leaves one fewer for the cache.
     drop(CACHES.try_with(|caches| caches.borrow_mut().insert(cache)));
     with_cache(lender, |cache| cache.limit = size - usize::from(size > 0 && front::open(lender)))
         .is_some()

@@ -107,8 +107,9 @@ macro_rules! __pool_core_list_type {
 
 /// Every derived type, sorted by name and then by module, because the linker's order is arbitrary.
 pub(crate) fn sorted_types() -> Vec<&'static Discovered> {
-    // Skip a type with a bad `Default`, because a type that the program never uses must not stop
-    // it. If the type is used after all, it panics then.
+    // Skip a type whose `Default` would be ignored (`ConfigError::IgnoredDefault`). Creating its
+    // pool would panic, and a type that the program never uses must not stop the program. If the
+    // type is used after all, that first use panics.
     let usable = POOL_CORE_TYPES.iter().filter(|found| check_defaults(found.surveyor).is_ok());
     let mut types: Vec<_> = usable.collect();
     types.sort_by_cached_key(|found| (ShortName((found.name)()).to_string(), (found.name)()));

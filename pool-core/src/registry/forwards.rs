@@ -85,7 +85,7 @@ impl<K: Kind> RegistryOf<K> {
     ///
     /// # Panics
     ///
-    /// If the type is not watched.
+    /// If the type's pool is not watched, or if the type has no pool and is not `#[pool(watched)]`.
     #[track_caller]
     pub fn drain_released<T: Poolable>(
         &mut self,
@@ -150,7 +150,8 @@ impl<K: Kind> RegistryOf<K> {
         Host::leaks(self, older_than)
     }
 
-    /// Takes a snapshot of each pool in the set `S`. A type with no pool counts as an unused one.
+    /// Takes a snapshot of each pool in the set `S`. A type with no pool is recorded as having a
+    /// pool that has never been used.
     ///
     /// # Errors
     ///
@@ -199,7 +200,8 @@ impl<K: Kind> RegistryOf<K> {
     ///
     /// # Errors
     ///
-    /// As [`Host::load_prefabs`]. Then no pool is created either.
+    /// As [`Host::load_prefabs`], except that a missing pool is not an error. If the call fails, it
+    /// creates no pool.
     #[cfg(feature = "serde")]
     pub fn load_prefabs<S: PrefabSetIn<Self>>(
         &mut self,

@@ -62,8 +62,9 @@ pub type LocalRegistry = RegistryOf<Local>;
 /// `register`, `pool`, `pools` and the calls that spawn or insert an object panic for that type.
 pub struct RegistryOf<K: Kind> {
     pools: OrderedTypeMap<BoxedPool<K>>,
-    /// Whether the pool of a type with children has been lent out since the last `settle`. If not,
-    /// there are no orphans, and a release need not look at every pool.
+    /// Whether the pool of a type with children has been added, or lent out for work that may
+    /// release objects, since the last `settle`. If not, there are no orphans, and `settle` need
+    /// not look for any.
     may_have_orphans: bool,
     /// Set by `for_each_handle`, and cleared whenever an object may have been released. While it is
     /// set, that loop need not check its handles.
@@ -151,8 +152,8 @@ impl<K: Kind> RegistryOf<K> {
         self.objects_of()
     }
 
-    /// Notes that a pool is being lent out, so that its objects may be released. `owns` says
-    /// whether its type has children.
+    /// Notes that a pool is being lent out to code that may release its objects. `owns` says
+    /// whether the pool's type can have children, which such a release would leave as orphans.
     #[inline]
     fn note_loan(&mut self, owns: bool) {
         self.may_have_orphans |= owns;
@@ -172,8 +173,8 @@ impl<K: Kind> RegistryOf<K> {
         self.pools.at_mut(bucket).expect("the pool was just found or created").typed_mut()
     }
 
-    /// The bucket of the map that holds the type's pool, which is created if necessary. This notes
-    /// a loan, because the caller will lend the pool out.
+    /// The bucket of the map that holds the type's pool. It creates the pool if there is none. It
+    /// also calls `note_loan`, because the caller will lend the pool out.
     #[inline]
     #[track_caller]
     fn bucket_or_create<T: Registrable + FitsIn<K>>(&mut self, prewarm: Prewarm) -> usize {

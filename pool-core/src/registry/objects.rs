@@ -34,7 +34,7 @@ impl<K: Kind> RegistryOf<K> {
     ///
     /// # Errors
     ///
-    /// If the pool is full or empty.
+    /// If the pool is full, or if it has no idle object and no factory.
     #[inline(always)]
     #[track_caller]
     pub fn try_spawn<T: Registrable + FitsIn<K>>(
@@ -74,7 +74,7 @@ impl<K: Kind> RegistryOf<K> {
     ///
     /// # Errors
     ///
-    /// If the pool is full or empty, or if `init` fails.
+    /// If the pool is full, if it has no idle object and no factory, or if `init` fails.
     #[inline]
     #[track_caller]
     pub fn try_spawn_with<T: Registrable + FitsIn<K>, E: From<SpawnError>>(

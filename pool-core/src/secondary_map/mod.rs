@@ -60,8 +60,8 @@ impl<T, V> SecondaryMap<T, V> {
         Self { cells: Vec::new(), len: 0, tag: Tag::fixed(0) }
     }
 
-    /// An empty map with room for `slots` slots. A pool has as many slots as the most objects that
-    /// it has had live at once.
+    /// An empty map with room for `slots` slots. A pool's number of slots is usually the largest
+    /// number of objects that have been live in it at once.
     #[must_use]
     pub fn with_capacity(slots: usize) -> Self {
         Self { cells: Vec::with_capacity(slots.min(MAX_SLOTS)), ..Self::new() }

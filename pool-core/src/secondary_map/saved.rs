@@ -10,8 +10,8 @@ use crate::util::wary_vec::WaryVec;
 /// The saved form of a map. Existing saves depend on the names and order of the fields, so neither
 /// may change.
 ///
-/// Empty slots are listed too. Otherwise a short file could name a high slot, and make the map
-/// allocate sixteen million of them.
+/// Empty slots are listed too. Otherwise a short file could name one high slot, and make the map
+/// allocate room for up to sixteen million slots.
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "SecondaryMap")]
 struct Saved<V> {

@@ -14,8 +14,9 @@ impl Counter {
         #[cfg(target_has_atomic = "ptr")]
         let serial = self.0.fetch_add(1, Relaxed);
 
-        // Small processors have no atomic add. A race there can repeat a number, which only
-        // weakens the check for foreign handles.
+        // Small processors have no atomic add. A race there can repeat a number, so two pools may
+        // get the same tag or serial number, or two templates the same edition. That only weakens
+        // the checks that tell them apart.
         #[cfg(not(target_has_atomic = "ptr"))]
         let serial = self.0.load(Relaxed);
         #[cfg(not(target_has_atomic = "ptr"))]

@@ -1,5 +1,6 @@
-//! Functions that lock a mutex and ignore poisoning. That is fine because the guarded data is
-//! consistent whenever user code runs, so a panic cannot leave it broken.
+//! Functions that lock a mutex and ignore poisoning. That is fine because a panic in user code
+//! leaves the guarded data consistent: either it is consistent while that code runs, or a guard
+//! repairs it during unwinding.
 
 use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
 

@@ -40,8 +40,9 @@ macro_rules! for_each_set {
     };
 }
 
-/// Finds the member of a tuple of sets that `index` falls in, and returns that member's expression
-/// from the enclosing function. Inside the expression, `index` counts from the start of the member.
+/// Finds the member of a tuple of sets that `index` falls in. Each `$set` covers the next
+/// `$set::LEN` indices. The macro makes the enclosing function return that member's `$found`
+/// expression, in which `index` counts from the start of the member.
 macro_rules! in_member {
     ($index:ident, $($set:ident => $found:expr),*) => {{
         let mut $index = $index;

@@ -107,8 +107,9 @@ impl<V, K: Copy + Eq + Hash> OrderedTypeMap<V, K> {
         pick(&mut first.as_mut()?.1).or_else(|| further(Self::run_of_mut(after, before), pick))
     }
 
-    /// The values up to the first empty bucket. This is a separate function because, inside `pick`,
-    /// it would be compiled again for each pooled type.
+    /// The values that a probe visits after its first bucket: those in the buckets `after` that
+    /// one, then those in the buckets `before` it, up to the first empty bucket. This is a separate
+    /// function because, inside `pick`, it would be compiled again for each pooled type.
     #[inline(always)]
     fn run_of<'a>(
         after: &'a Buckets<K, V>,

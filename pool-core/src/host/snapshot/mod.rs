@@ -22,7 +22,8 @@ use crate::pool::snapshot::Snapshot;
 ///
 /// With the `serde` feature, and if the types can be serialized, a snapshot is also a saved game.
 /// It can be a field of your own save. A save identifies its pools by name. A pool that is in `S`
-/// but not in the save loads as unused. A pool that is in the save but not in `S` is an error.
+/// but not in the save loads as *unused*, which means that restoring leaves it with no live
+/// objects. A pool that is in the save but not in `S` is an error.
 ///
 /// ```
 /// # use pool_core::{Poolable, Registry};
@@ -47,13 +48,16 @@ use crate::pool::snapshot::Snapshot;
 /// # Ok::<(), pool_core::RegistryError>(())
 /// ```
 ///
-/// A type in `S` that has no pool counts as unused. Taking the snapshot decides which tag that pool
-/// will get, so that a peer who joins late gives it the same one.
+/// A type in `S` that has no pool also counts as unused. Taking the snapshot decides which tag that
+/// pool will get, so that a peer who joins late and restores the snapshot gives the pool the same
+/// tag.
 ///
 /// # Children that are only for show
 ///
-/// State that is rolled back must not hold a handle to a `transient` object. An owner would forget
-/// such a child at each rollback, and leak it. Make the child follow its owner instead:
+/// State that is rolled back must not hold a handle to an object of a `#[pool(transient)]` type,
+/// because a rollback leaves that object's pool alone. An owner would forget a child that it gained
+/// after the snapshot, and the child would leak. Keep the link outside the rolled-back state
+/// instead, and make the child follow its owner:
 ///
 /// ```
 /// # use pool_core::{Poolable, Registry, SecondaryMap};

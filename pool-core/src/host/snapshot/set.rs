@@ -16,8 +16,8 @@ pub trait SnapshotSet: 'static {
     #[doc(hidden)]
     type Parts: Clone;
 
-    /// The number of types in the set, including those in nested tuples. An `index` below counts
-    /// them from the left.
+    /// The number of types in the set, including those in nested tuples. The `index` of `part` and
+    /// `part_mut` numbers those types from 0, left to right.
     #[doc(hidden)]
     const LEN: usize;
 
