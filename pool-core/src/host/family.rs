@@ -1,4 +1,5 @@
-//! Spawning a *family*: a prefab, its children, and their children in turn.
+//! Spawning a *family*: a prefab, its children, and their children in turn. The prefab that the
+//! game asked for is the *root*.
 //!
 //! A parent is spawned after its children, so that it can be given their handles. Until then the
 //! children wait on one stack, which the whole family shares. Only one pool is borrowed at a time.
@@ -15,6 +16,7 @@ use crate::handle::Handle;
 use crate::handle::any::AnyHandle;
 use crate::handle::pool_type::PoolKey;
 use crate::object::poolable::Poolable;
+use crate::pool::Pool;
 use crate::pool::ledger::ended::{Cause, Orphan};
 use crate::pool::prefab::source::Source;
 use crate::pool::prefab::{Child, PrefabId, SpawnOutcome, SpawnRequest};
@@ -30,33 +32,34 @@ pub(super) fn spawn<H: Host, T: Poolable>(
     init: impl FnOnce(&mut T),
 ) -> Result<Handle<T>, Failure> {
     let (root, site, mut init) = (PoolKey::of::<T>(), Location::caller(), Some(init));
-    let mut state = (swap_stack::<H, T>(host, Vec::new()), host);
+    let mut state = (Vec::new(), host);
     let mut guard = ScopeGuard::new(&mut state, |(stack, host): &mut (Vec<Child>, &mut H)| {
         if !stack.is_empty() {
             abandon(*host, root, stack);
         }
-        swap_stack::<H, T>(host, mem::take(stack));
     });
     let (stack, host) = &mut *guard;
     let request = SpawnRequest { prefab: prefab.cast(), stack, first: 0, site };
     let spawn = |host: &mut H, request: SpawnRequest<'_>| {
-        host.__with_pool(|pool| Some(pool?.spawn_member(request, &mut init)))
+        host.__with_pool(|pool| {
+            let (pool, stack) = (pool?, request.stack);
+            swap_if_empty(pool, stack);
+            let outcome = pool.spawn_member(SpawnRequest { stack, ..request }, &mut init);
+            swap_if_empty(pool, stack);
+            Some(outcome)
+        })
     };
     spawn_member(*host, root, request, spawn).map(Handle::cast)
 }
 
-/// Swaps `stack` with the one in the root's pool. The pool keeps that stack between families, so
-/// that its memory is reused.
+/// The root's pool keeps the stack between families, so that its memory is reused. The stack is
+/// empty only before the first child and after the root has been spawned. So this call borrows the
+/// pool's stack at the start, and gives it back at the end.
 #[inline(always)]
-#[track_caller]
-fn swap_stack<H: Host, T: Poolable>(host: &mut H, mut stack: Vec<Child>) -> Vec<Child> {
-    // A type with no children never uses the stack.
-    if T::__OWNS {
-        host.__with_pool::<T, _>(|pool| {
-            pool.map(|pool| mem::swap(&mut pool.erased_mut().scratch.children, &mut stack))
-        });
+fn swap_if_empty<T: Poolable>(root: &mut Pool<T>, stack: &mut Vec<Child>) {
+    if T::__OWNS && stack.is_empty() {
+        mem::swap(&mut root.erased_mut().scratch.children, stack);
     }
-    stack
 }
 
 /// Queues the children on the `stack` as orphans, because their parent will never be spawned.
@@ -67,9 +70,12 @@ fn abandon(host: &mut impl Host, root: PoolKey, stack: &mut Vec<Child>) {
         let orphan = Orphan { handle, cause: Cause::Orphaned };
         write(host, root, |pool| pool.raw_mut().ledger.orphans.push(orphan));
     }
+    write(host, root, |pool| mem::swap(&mut pool.raw_mut().scratch.children, stack));
 }
 
-/// Spawns one member of the family. `spawn` returns `None` if the host has no such `pool`.
+/// Spawns one member of the family. If the first call of `spawn` only puts the member's children on
+/// the stack, they are spawned, and `spawn` is called again. It returns `None` if the host has no
+/// such `pool`.
 #[inline(always)]
 #[track_caller]
 fn spawn_member<H: Host>(
@@ -116,7 +122,8 @@ pub(super) struct Failure {
 }
 
 impl Failure {
-    /// Releases the members that were spawned.
+    /// Releases the members that were spawned. They have been queued as orphans, so it settles the
+    /// host.
     #[track_caller]
     pub(super) fn undo(self, host: &mut impl Host) -> SpawnError {
         if self.has_orphans {

@@ -14,8 +14,8 @@ use crate::pool::Pool;
 use crate::pool::ledger::ended::Batch;
 use crate::pool::raw::RawPool;
 
-/// A pool of any type. Nearly everything is done through its [`RawPool`]. The other methods are
-/// loops that run in every frame, and that are faster when they are compiled for the type.
+/// A pool of any type. Nearly everything is done through its [`RawPool`]. The loops that run in
+/// every frame are methods here, because they are faster when they are compiled for the type.
 #[expect(private_interfaces, reason = "users cannot name this trait")]
 pub trait AnyPool {
     fn as_any(&self) -> &dyn Any;
@@ -187,7 +187,9 @@ pub(super) fn index_of<H: Host + ?Sized>(host: &H, key: PoolKey) -> Option<usize
 #[derive(Default)]
 #[expect(missing_debug_implementations, reason = "hidden from users")]
 pub struct Cursor {
+    /// How many pools `next_in` has returned.
     visited: usize,
+    /// The pool that `search` returned last.
     previous: Option<SortKey>,
 }
 

@@ -1,8 +1,9 @@
 //! Releasing the children of released objects, and their children in turn.
 //!
 //! When an owner is released, its pool puts the handles of its children in a queue of *orphans*.
-//! Settling empties those queues in rounds. An orphan stays in its queue until its turn comes, so a
-//! deep family needs no recursion, and a panic loses no orphan.
+//! Settling empties those queues in *rounds*. In one round, each pool that has orphans gets one
+//! turn to release them. An orphan stays in its queue until its turn comes, so a deep family needs
+//! no recursion, and a panic loses no orphan.
 
 use alloc::string::ToString;
 use alloc::vec::Vec;
@@ -14,69 +15,101 @@ use crate::handle::pool_type::{PoolKey, SortKey};
 use crate::pool::ledger::ended::Batch;
 use crate::util::guard::OnUnwind;
 
-/// Returns how many objects it released.
+/// Settles until a round releases nothing. Returns how many objects it released.
 #[inline(always)]
 #[track_caller]
 pub(crate) fn settle<H: Host + ?Sized>(host: &mut H) -> usize {
-    let (mut count, mut last) = (0, None);
-    host.__for_each_unsettled(&mut |pool| (count, last) = (count + 1, Some(pool.raw().sort_key())));
-    match last {
-        Some(pool) => settle_in_rounds(host, pool, count == 1),
-        None => 0,
-    }
-}
-
-/// Settles until a round releases nothing. The list of unsettled pools borrows its memory from the
-/// pool `lender`, to avoid an allocation. Usually it `is_alone`, and the first round needs no
-/// search.
-#[inline(never)]
-#[track_caller]
-fn settle_in_rounds<H: Host + ?Sized>(host: &mut H, lender: SortKey, is_alone: bool) -> usize {
-    let (mut unsettled, mut released) = (Vec::new(), 0);
-    swap_list(host, lender.pool(), &mut unsettled);
-    if is_alone {
-        unsettled.push(lender);
-    } else {
-        list_unsettled(host, &mut unsettled);
-    }
-    while !unsettled.is_empty() {
-        let released_before = released;
-        while let Some(owner) = unsettled.pop() {
-            released += release_orphans(host, owner, &mut unsettled);
+    let (mut released, mut round) = (0, Round { borrowed: None });
+    loop {
+        let (released_before, mut next) = (released, round.begin(host));
+        while let Some(owner) = next {
+            released += release_orphans(host, owner, &mut round);
+            next = round.next();
         }
-        if released > released_before {
-            list_unsettled(host, &mut unsettled);
+        if released == released_before {
+            round.give_back(host);
+            return released;
         }
     }
-    swap_list(host, lender.pool(), &mut unsettled);
-    released
 }
 
-#[inline(always)]
-#[track_caller]
-fn swap_list<H: Host + ?Sized>(host: &mut H, lender: PoolKey, list: &mut Vec<SortKey>) {
-    host.__lend_mut(lender, &mut |pool| mem::swap(&mut pool.raw_mut().scratch.unsettled, list));
+/// The pools whose turn is still to come in this round.
+///
+/// The pools go by name, so that the result does not depend on the order in which a game first used
+/// them. Usually only one pool has orphans, and no list is needed. Otherwise the list borrows its
+/// memory from a pool, to avoid an allocation.
+struct Round {
+    /// The pool that lent the list, and the list. The next pool is its last entry.
+    borrowed: Option<(PoolKey, Vec<SortKey>)>,
 }
 
-/// Lists the pools that have orphans. They are sorted by name, so that the result does not depend
-/// on the order in which a game first used its pools, and then reversed, so that `pop` gives the
-/// next.
-#[inline(always)]
-#[track_caller]
-fn list_unsettled<H: Host + ?Sized>(host: &H, list: &mut Vec<SortKey>) {
-    host.__for_each_unsettled(&mut |pool| list.push(pool.raw().sort_key()));
-    list.sort_unstable_by(|a, b| b.cmp(a));
+impl Round {
+    /// Finds the pools that have orphans, and returns the first of them.
+    #[inline(always)]
+    #[track_caller]
+    fn begin<H: Host + ?Sized>(&mut self, host: &mut H) -> Option<SortKey> {
+        let (mut count, mut found) = (0, None);
+        host.__for_each_unsettled(&mut |pool| {
+            count += 1;
+            found = Some(pool.raw().sort_key());
+        });
+        if count > 1 { self.begin_with_several(host, found?) } else { found }
+    }
+
+    #[inline(never)]
+    #[track_caller]
+    fn begin_with_several<H: Host + ?Sized>(
+        &mut self,
+        host: &mut H,
+        lender: SortKey,
+    ) -> Option<SortKey> {
+        let list = self.list(host, lender);
+        host.__for_each_unsettled(&mut |pool| list.push(pool.raw().sort_key()));
+        list.sort_unstable_by(|a, b| b.cmp(a));
+        list.pop()
+    }
+
+    #[inline]
+    fn next(&mut self) -> Option<SortKey> {
+        self.borrowed.as_mut()?.1.pop()
+    }
+
+    /// Gives `pool` a turn in this round, unless it has one already.
+    #[inline(never)]
+    #[track_caller]
+    fn add<H: Host + ?Sized>(&mut self, host: &mut H, pool: SortKey) {
+        let list = self.list(host, pool);
+        if let Err(position) = list.binary_search_by(|listed| pool.cmp(listed)) {
+            list.insert(position, pool);
+        }
+    }
+
+    /// The list, which is borrowed from the `lender` if this is its first use.
+    #[track_caller]
+    fn list<H: Host + ?Sized>(&mut self, host: &mut H, lender: SortKey) -> &mut Vec<SortKey> {
+        let borrow = || {
+            let list =
+                write(host, lender.pool(), |pool| mem::take(&mut pool.raw_mut().scratch.unsettled));
+            (lender.pool(), list.unwrap_or_default())
+        };
+        &mut self.borrowed.get_or_insert_with(borrow).1
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    fn give_back<H: Host + ?Sized>(self, host: &mut H) {
+        if let Some((lender, list)) = self.borrowed {
+            write(host, lender, |pool| pool.raw_mut().scratch.unsettled = list);
+        }
+    }
 }
 
 /// Releases the orphans that are in the queue of the `owner` pool now, and returns how many were
 /// live. That may give orphans to another pool. If that pool's turn in this round is still to come,
-/// it is added to `later`.
+/// it is added to the `round`.
+#[inline(never)]
 #[track_caller]
-fn release_orphans<H: Host + ?Sized>(
-    host: &mut H,
-    owner: SortKey,
-    later: &mut Vec<SortKey>,
-) -> usize {
+fn release_orphans<H: Host + ?Sized>(host: &mut H, owner: SortKey, round: &mut Round) -> usize {
     let mut left = read(host, owner.pool(), |pool| pool.raw().ledger.orphans.len()).unwrap_or(0);
     let (mut released, mut state) = (0, (host, Batch::new()));
     let mut guard = OnUnwind::new(&mut state, |(host, batch)| {
@@ -88,35 +121,29 @@ fn release_orphans<H: Host + ?Sized>(
     while left > 0 {
         let filled =
             write(*host, owner.pool(), |pool| batch.fill(&mut pool.raw_mut().ledger.orphans, left));
-        let Some(children) = filled.flatten() else { break };
+        let Some(child_pool) = filled.flatten() else { break };
         left -= batch.len();
-        if host.__is_held(children) {
-            // This thread has locked the children's pool. They go to the back of the queue, to wait
-            // for a call that can reach it.
+        if host.__is_held(child_pool) {
+            // This thread has locked the children's pool. So the batch goes to the back of the
+            // queue, to wait for a later call that can lock that pool.
             write(*host, owner.pool(), |pool| {
                 batch.for_each(|orphan| pool.raw_mut().ledger.orphans.push(orphan));
             });
             continue;
         }
-        let found = write(*host, children, |pool| {
+        let found = write(*host, child_pool, |pool| {
             released += pool.release_batch(batch);
-            if pool.has_orphans() {
-                add_if_later(pool.raw().sort_key(), owner, later);
-            }
+            pool.has_orphans().then(|| pool.raw().sort_key())
         });
-        if found.is_none() {
-            *batch = Batch::new();
-            host.on_missing_pool(&owner.pool().to_string(), &children.to_string());
+        match found {
+            Some(Some(unsettled)) if unsettled > owner => round.add(*host, unsettled),
+            Some(_) => {}
+            None => {
+                *batch = Batch::new();
+                host.on_missing_pool(&owner.pool().to_string(), &child_pool.to_string());
+            }
         }
     }
     guard.disarm();
     released
-}
-
-fn add_if_later(pool: SortKey, current: SortKey, later: &mut Vec<SortKey>) {
-    if pool > current {
-        if let Err(position) = later.binary_search_by(|listed| pool.cmp(listed)) {
-            later.insert(position, pool);
-        }
-    }
 }

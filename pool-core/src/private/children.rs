@@ -249,7 +249,8 @@ macro_rules! no_parts {
     ($($type:ty),*) => { $(impl Parts for $type {})* };
 }
 
-no_parts!((), u8, u16, u32, u64, usize, i8, i16, i32, i64, isize, f32, f64, bool, char, String);
+no_parts!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize, f32, f64);
+no_parts!((), bool, char, String, &str, core::time::Duration);
 
 /// Implements `Parts` for containers of a part `P`. The first two arguments are `OWNS` and
 /// `MAY_OWN` for all the listed containers. Each container has an expression that visits its

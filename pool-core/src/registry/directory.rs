@@ -12,7 +12,7 @@ pub(crate) struct Directory {
     /// Every type, in the order added.
     types: Vec<fn() -> PoolType>,
     /// Maps a hash of a pool's name to its type, to find the pool of a handle that was loaded from
-    /// a save. If two types have the same name, the first one wins.
+    /// a save. If two types have the same name, the one that was added first wins.
     by_fingerprint: OrderedTypeMap<TypeId, u64>,
     /// The types that can have children.
     owners: Vec<TypeId>,
@@ -47,6 +47,8 @@ impl Directory {
         }
     }
 
+    /// Builds the whole directory again without the type. That is simple, and pools are seldom
+    /// removed.
     pub(crate) fn remove(&mut self, id: TypeId) {
         let types = mem::replace(self, Self::new()).types;
         types.into_iter().filter(|pooled| pooled().id != id).for_each(|pooled| self.add(pooled));

@@ -1,4 +1,5 @@
-//! A registry as a [`Host`]. It finds any pool in O(1), and knows when there is nothing to settle.
+//! A registry as a [`Host`]. Its calls find a pool in O(1), and it knows when there is nothing to
+//! settle.
 
 use super::RegistryOf;
 use super::storage::{BoxedPool, Kind};
@@ -19,6 +20,7 @@ impl<K: Kind> Host for RegistryOf<K> {
     }
 
     fn pool_at_mut(&mut self, index: usize) -> Option<PoolMut<'_>> {
+        // The pool may be one whose objects have children, so assume that it will gain orphans.
         self.note_loan(true);
         Some(PoolMut(self.pools.nth_mut(index)?.any_mut()))
     }

@@ -2,6 +2,7 @@
 //! and installs them in their pools.
 
 use alloc::boxed::Box;
+use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use core::any::{Any, TypeId};
 
@@ -134,31 +135,35 @@ for_each_set!(prefab_set, up to 12);
 fn build<T: FromTemplate + Table>(plan: &Plan<'_>, files: &[&dyn Any]) -> Install {
     let range = plan.range_of(TypeId::of::<T>());
     let (first, own) = (range.start, &plan.prefabs[range]);
-    let mut templates: Vec<Box<T>> = (own.iter())
-        .filter_map(|it| {
-            files[it.file].downcast_ref::<Vec<T>>()?.get(it.draft.object).cloned().map(Box::new)
-        })
+    let mut templates: Vec<Template<T>> = (own.iter())
+        .filter_map(|it| files[it.file].downcast_ref::<Vec<T>>()?.get(it.draft.object))
+        .map(|object| Template { object: Box::new(object.clone()), reset_unset: None })
         .collect();
-    let mut keys_sets = alloc::vec![KeysSet::default(); own.len()];
+    // Only a parent's keys are needed again, so only those are kept.
+    let mut parents_keys = BTreeMap::new();
+    parents_keys.extend(own.iter().filter_map(|it| Some((it.parent? - first, KeysSet::default()))));
     for index in
         plan.order.iter().filter_map(|it| it.checked_sub(first)).filter(|&it| it < own.len())
     {
+        let (mut keys_set, own_keys) = (KeysSet::default(), &own[index].draft.keys_set);
         if let Some(parent) = own[index].parent {
-            let mut merged = templates[parent - first].clone();
-            T::merge(&mut merged, &mut templates[index], &own[index].draft.keys_set);
-            templates[index] = merged;
+            let mut merged = templates[parent - first].object.clone();
+            T::merge(&mut merged, &mut templates[index].object, own_keys);
+            templates[index].object = merged;
             // A parent may name many children, and copying their names for each of its variants
             // would be costly. The names are not needed here, because the plan has the lists of
             // children.
-            keys_sets[index] = keys_sets[parent - first].without_children();
+            keys_set = parents_keys[&(parent - first)].without_children();
         }
-        keys_sets[index].merge(&own[index].draft.keys_set);
+        keys_set.merge(own_keys);
+        templates[index].reset_unset = reset_unset_of(&mut *templates[index].object, &keys_set);
+        if let Some(kept) = parents_keys.get_mut(&index) {
+            *kept = keys_set;
+        }
     }
     let settings = own.iter().map(|it| it.draft.settings.clone());
     let prefabs: Vec<_> = templates
         .into_iter()
-        .zip(keys_sets)
-        .map(|(object, keys_set)| template_of(object, keys_set))
         .zip(settings)
         .map(|(template, settings)| Prefab { template, settings })
         .collect();
@@ -167,17 +172,18 @@ fn build<T: FromTemplate + Table>(plan: &Plan<'_>, files: &[&dyn Any]) -> Instal
     })
 }
 
-/// Makes a template, and works out once which `#[reset(EXPR)]` fields the file left unset. Each
-/// spawn must evaluate those fields. Most prefabs have none, and so pay nothing at a spawn.
-fn template_of<T: FromTemplate + Table>(mut object: Box<T>, keys_set: KeysSet) -> Template<T> {
+/// Works out once which `#[reset(EXPR)]` fields the file left unset, and returns the function that
+/// evaluates them at each spawn. Most prefabs have no such field, and so pay nothing at a spawn.
+fn reset_unset_of<T: Table + 'static>(object: &mut T, keys_set: &KeysSet) -> Option<ResetUnset<T>> {
     let keys: Vec<_> =
         (0..T::KEYS.len()).filter(|&key| object.reset_unset_key(key, keys_set.key(key))).collect();
-    let reset_unset = (!keys.is_empty()).then(|| -> ResetUnset<T> {
-        Box::new(move |object| {
-            keys.iter().for_each(|&key| _ = object.reset_unset_key(key, keys_set.key(key)));
-        })
-    });
-    Template { object, reset_unset }
+    if keys.is_empty() {
+        return None;
+    }
+    let keys_set = keys_set.without_children();
+    Some(Box::new(move |object| {
+        keys.iter().for_each(|&key| _ = object.reset_unset_key(key, keys_set.key(key)));
+    }))
 }
 
 /// Puts the `prefabs`, which must be sorted by name, in `pool`, and returns their indices there.
@@ -197,8 +203,7 @@ fn install<T: FromTemplate + Table>(
         raw.drop_all_idle(Source::Prefab(index));
         raw.catalogue.set_away(index);
     }
-    let indices: Vec<_> =
-        prefabs.iter().map(|it| raw.catalogue.index_for(&it.settings.name)).collect();
+    let indices = raw.catalogue.indices_for(prefabs.iter().map(|it| &it.settings.name));
     raw.make_room_for_prefabs();
     indices.iter().for_each(|&index| raw.catalogue.entry_mut(index).is_from_file = true);
     pool.set_adopter(|object, children| object.adopt(&mut PendingChildren(children)));

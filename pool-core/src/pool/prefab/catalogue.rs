@@ -79,6 +79,23 @@ impl Catalogue {
         index
     }
 
+    /// Calls [`Self::index_for`] for each of the `names`, which must all differ. The first load
+    /// into a pool builds the map in one go, which is much faster than an insertion for each name.
+    #[cfg(feature = "serde")]
+    pub(crate) fn indices_for<'a>(
+        &mut self,
+        names: impl Iterator<Item = &'a Option<String>>,
+    ) -> Vec<usize> {
+        if !self.entries.is_empty() {
+            return names.map(|name| self.index_for(name)).collect();
+        }
+        let label = |name: &Option<String>| Label { name: name.clone(), is_away: false };
+        self.entries.extend(names.map(|name| Entry { label: label(name), ..Entry::default() }));
+        let indices = 0..self.len();
+        self.by_name = indices.clone().filter_map(|it| Some((self.name(it)?.into(), it))).collect();
+        indices.collect()
+    }
+
     /// Gives the entry at `index` these settings, clears its list of children, and makes it a
     /// prefab that can be spawned. If the settings have a name, no other prefab that can be spawned
     /// may have that name. If they have none, the entry keeps its name.

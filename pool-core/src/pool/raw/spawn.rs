@@ -330,8 +330,8 @@ impl RawPool {
                  `when_full = recycle_oldest`"
             ),
             (SpawnError::Full, None, _) => format!(
-                "its pool is full at {} objects, out of memory or of its {MAX_SLOTS} slots; \
-                 release some",
+                "its pool cannot grow past {} live objects, because it has run out of memory or \
+                 has used all {MAX_SLOTS} slots; release some objects",
                 self.live(),
             ),
             _ => error.to_string(),
