@@ -21,9 +21,9 @@ use crate::util::shared_type_map::SharedTypeMap;
 
 static LENDERS: SharedTypeMap<Lender> = SharedTypeMap::new();
 
-/// Borrows a fresh `T` from a process-wide [`Recycler`] with the default `max_idle`. The object
-/// goes back, with its buffers, when the lease drops. O(1). Each thread keeps up to 8 idle objects
-/// of each type, and leasing one of those neither locks nor allocates.
+/// Borrows a fresh `T` from a process-wide [`Recycler`](crate::Recycler) with the default
+/// `max_idle`. The object goes back, with its buffers, when the lease drops. O(1). Each thread
+/// keeps up to 8 idle objects of each type, and leasing one of those neither locks nor allocates.
 ///
 /// The object outlives your scope, so it cannot hold a borrow. Store indices or handles in it
 /// instead.

@@ -60,7 +60,7 @@ pub use crate::object::survey::Survey;
 pub use crate::registry::discover::{Discovered, POOL_CORE_TYPES, Probe, Skip, discoverable};
 pub use crate::settings::{Settings, WhenFull};
 
-/// The fallbacks of all the [probes](probe), for generated code to import without their names.
+/// The fallbacks of all the probes, for generated code to import without their names.
 pub mod fallbacks {
     pub use super::at_spawn::{ElseKeepValue as _, ElseNoReset as _};
     pub use super::children::{ElseNoParts as _, ElseNotOwns as _, ElseRefuse as _};

@@ -207,7 +207,7 @@ pub trait ElseNoClear {
 
 impl<T: Collection> ElseNoClear for &mut T {}
 
-/// The fallback for a type that is not a [`Collection`], which passes the job on to `__finish`. It
+/// The fallback for a type that is not a `Collection`, which passes the job on to `__finish`. It
 /// takes `&mut self`, so the compiler tries it after the `__or_clear` methods that take `self`.
 pub trait ElseNoCollection<T, J> {
     fn __or_clear(&mut self, _: fn(Done)) -> Pending<T, &mut J>;

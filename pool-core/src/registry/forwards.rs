@@ -139,7 +139,8 @@ impl<K: Kind> RegistryOf<K> {
         Host::report(self)
     }
 
-    /// Starts or stops [tracing](Pool::trace) in every pool, and in those that are created later.
+    /// Starts or stops [tracing](crate::Pool::trace) in every pool, and in those that are created
+    /// later.
     pub fn trace(&mut self, is_on: bool) {
         Host::trace(self, is_on);
     }

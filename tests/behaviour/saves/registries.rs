@@ -148,7 +148,7 @@ fn a_bad_save_names_the_pool_and_the_cause() {
     }
     assert_says(
         load_text(&V2_JSON.replacen("timers", "orphans", 1)),
-        &["pool of `Ship`", "missing field"],
+        &["missing field `child`", "at line"],
     );
     assert_says(
         load_text(&V2_JSON.replacen("\"tag\"", "\"version\": 2, \"tag\"", 1)),

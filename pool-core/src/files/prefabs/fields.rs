@@ -37,7 +37,7 @@ pub trait Table: Fresh {
     ) -> Result<KeysSet, D::Error>;
     fn merge_key(&mut self, key: usize, variant: &mut Self, keys_set: &KeysSet);
     fn adopt_in_fields(&mut self, children: &mut PendingChildren<'_>);
-    /// Like [`FromFile::reset_unset`], for one field. `keys_set` says what the file set inside that
+    /// Like `FromFile::reset_unset`, for one field. `keys_set` says what the file set inside that
     /// field, and is `None` if the file did not mention the field.
     fn reset_unset_key(&mut self, key: usize, keys_set: Option<&KeysSet>) -> bool;
 }

@@ -21,8 +21,8 @@ use crate::pool::prefab::{Prefab, ResetUnset, Template};
 use crate::settings::Settings;
 use crate::util::tuples::{for_each_set, in_member};
 
-/// The types that a [`PrefabFile`] can hold: one `#[pool(from_file)]` type, or a tuple of up to
-/// twelve such sets. The trait is sealed.
+/// The types that a [`PrefabFile`](crate::PrefabFile) can hold: one `#[pool(from_file)]` type, or a
+/// tuple of up to twelve such sets. The trait is sealed.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a set of types for a prefab file",
     note = "write a tuple of poolable types that have `#[pool(from_file)]` and `#[derive(Clone)]`"

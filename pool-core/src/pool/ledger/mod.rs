@@ -209,6 +209,7 @@ impl Ledger {
     }
 
     /// The provenance of each live object, and then of each waiting one.
+    #[cfg(feature = "serde")]
     pub(crate) fn provenances(
         &self,
         handles: &(impl HandleList + ?Sized),
