@@ -375,6 +375,14 @@ pub enum RegistryError {
         /// The pool's name.
         pool: String,
     },
+    /// A [`Migration`](crate::Migration) has a mistake, or would lose a pool.
+    #[non_exhaustive]
+    Migration {
+        /// The pool's name.
+        pool: String,
+        /// What is wrong, and the fix.
+        problem: String,
+    },
     /// A prefab file has a mistake.
     #[non_exhaustive]
     PrefabFile {
@@ -424,6 +432,9 @@ impl fmt::Display for RegistryError {
             ),
             Self::PrefabFile { file, place, problem } => {
                 write!(f, "{file}, at `{place}`: {problem}")
+            }
+            Self::Migration { pool, problem } => {
+                write!(f, "cannot migrate the pool `{pool}`: {problem}")
             }
             Self::Restore { pool, error } => write!(f, "cannot restore the pool `{pool}`: {error}"),
             Self::UnknownPool { pool, known } => {

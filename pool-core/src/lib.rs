@@ -37,7 +37,7 @@
 //! | Children that go with their owner | [`Owns`] |
 //! | One trait over many types | [`Registry::for_each_dyn`](RegistryOf::for_each_dyn) |
 //! | Your own data for each object | [`SecondaryMap`] |
-//! | Rollback and saved games | [`RegistrySnapshot`], [`Snapshot`] |
+//! | Rollback and saved games | [`RegistrySnapshot`], [`Snapshot`], [`Migration`] |
 //! | The line that spawned objects which are never released | [`Registry::leaks`](RegistryOf::leaks) |
 //! | Settings from a file | [`RegistryConfig`] |
 //! | A registry's calls on pools that an engine stores | [`host`] |
@@ -104,6 +104,7 @@ pub use crate::host::Host;
 pub use crate::host::leaks::Leak;
 pub use crate::host::report::{Report, ReportRow};
 pub use crate::host::snapshot::RegistrySnapshot;
+pub use crate::host::snapshot::migration::Migration;
 #[cfg(feature = "std")]
 pub use crate::lease::guard::{Lease, OwnedLease};
 #[cfg(feature = "std")]

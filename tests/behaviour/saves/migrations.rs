@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use allocation_counter::measure;
 use pool_core::{
-    AnyHandle, Change, Pool, PoolConfig, Poolable, Prefab, Registry, RegistryConfig,
+    AnyHandle, Change, Migration, Pool, PoolConfig, Poolable, Prefab, Registry, RegistryConfig,
     RegistrySnapshot, Snapshot,
 };
 use serde::{Deserialize, Serialize};
@@ -42,30 +42,29 @@ struct Ship {
 
 /// It was `Gun`.
 #[derive(Poolable, Clone, Serialize, Deserialize)]
+#[pool(name = "Gun")]
 struct Turret(u8);
+
+/// It has not changed.
+#[derive(Poolable, Clone, Serialize, Deserialize)]
+struct Coin(u8);
 
 fn retyped<A, B>(handle: pool_core::Handle<A>) -> pool_core::Handle<B> {
     pool_core::Handle::from_bits(handle.to_bits()).unwrap()
 }
 
-fn migrate(save: &[u8]) -> Result<RegistrySnapshot<(Ship, Turret)>, Box<dyn std::error::Error>> {
-    let mut old: RegistrySnapshot<(old::Ship, old::Gun, old::Decoy)> =
-        postcard::from_bytes(save).unwrap();
-    let mut new = RegistrySnapshot::default();
-    if let Some(mut ships) = old.take::<old::Ship>() {
-        ships.rename_prefab("scout", None);
-        new.set(ships.map(|it| Ship { fuel: it.fuel, shield: 100, gun: retyped(it.gun) }))?;
-    }
-    if let Some(guns) = old.take::<old::Gun>() {
-        new.set(guns.map(|it| Turret(it.0)))?;
-    }
-    Ok(new)
+type OldWorld = (old::Ship, old::Gun, old::Decoy, Coin);
+type World = (Ship, Turret, Coin);
+
+fn upgrade(ship: old::Ship) -> Ship {
+    Ship { fuel: ship.fuel, shield: 100, gun: retyped(ship.gun) }
 }
 
-#[test]
-fn a_binary_save_of_an_older_game_plays_on_with_the_same_handles_and_timers() {
+/// A game with one of everything, its ships, and its save.
+fn old_game() -> (Registry, [old::ShipHandle; 2], RegistrySnapshot<OldWorld>) {
     let mut old = Registry::new();
     old.spawn::<old::Decoy>(|_| {});
+    old.insert_object(Coin(7));
     let ships = ["scout", "frigate"].map(|name| {
         let template = old::Ship { fuel: name.len() as u32, gun: Default::default() };
         let prefab = old.pool().add_prefab(Prefab::new(template).named(name)).unwrap();
@@ -73,44 +72,92 @@ fn a_binary_save_of_an_older_game_plays_on_with_the_same_handles_and_timers() {
         old.tick(secs(2));
         old.pool().spawn_from(prefab, |ship| ship.gun = gun)
     });
-    let save = postcard::to_allocvec(&old.snapshot::<(old::Ship, old::Gun, old::Decoy)>().unwrap());
+    let save = postcard::to_allocvec(&old.snapshot::<OldWorld>().unwrap()).unwrap();
+    (old, ships, postcard::from_bytes(&save).unwrap())
+}
 
+fn new_game() -> Registry {
     let mut pools = Registry::new();
     let template = Ship { fuel: 0, shield: 0, gun: Default::default() };
-    let frigate = pools.pool().add_prefab(Prefab::new(template).named("frigate")).unwrap();
-    pools.restore(&migrate(&save.unwrap()).unwrap()).unwrap();
+    pools.pool().add_prefab(Prefab::new(template).named("frigate")).unwrap();
+    pools
+}
 
+#[test]
+fn a_binary_save_of_an_older_game_plays_on_with_the_same_handles_and_timers() {
+    let ((mut old, ships, save), mut pools) = (old_game(), new_game());
+    let migrated: RegistrySnapshot<World> = save
+        .migrate()
+        .map(upgrade)
+        .rename_prefab::<Ship>("scout", None)
+        .map(|gun: old::Gun| Turret(gun.0))
+        .discard::<old::Decoy>()
+        .finish()
+        .unwrap();
+    pools.restore(&migrated).unwrap();
+
+    let frigate = pools.find_prefab("frigate");
     let seen = ships.map(retyped).map(|ship: ShipHandle| {
         let (Ship { fuel, shield, gun }, pool) = (&pools[ship], pools.get_pool().unwrap());
         (*fuel, *shield, pools[*gun].0, pool.time_left(ship), pool.prefab_of(ship))
     });
-    assert_eq!(seen, [(5, 100, 3, Some(secs(7)), None), (7, 100, 3, Some(secs(9)), Some(frigate))]);
+    assert_eq!(seen, [(5, 100, 3, Some(secs(7)), None), (7, 100, 3, Some(secs(9)), frigate)]);
+    assert_eq!(pools.iter::<Coin>().map(|(_, coin)| coin.0).collect::<Vec<_>>(), [7]);
+
+    let saved_gun = serde_json::to_string(&AnyHandle::from(old[ships[0]].gun)).unwrap();
+    assert!(pools.contains_any(serde_json::from_str(&saved_gun).unwrap()));
     assert_eq!((pools.tick(secs(7)), old.tick(secs(7))), (2, 2));
     assert_eq!(pools.spawn::<Turret>(|_| {}), retyped(old.spawn::<old::Gun>(|_| {})));
 }
 
 #[test]
-fn a_set_says_which_pools_it_has_and_refuses_the_others() {
+fn a_forgotten_step_is_an_error_that_names_it() {
+    let without = |forgotten: usize| {
+        let steps: [fn(Migration<OldWorld>) -> _; 4] = [
+            |it| it.rename_prefab::<old::Ship>("scout", None),
+            |it| it.map(upgrade),
+            |it| it.map(|gun: old::Gun| Turret(gun.0)),
+            |it| it.discard::<old::Decoy>(),
+        ];
+        let steps = steps.iter().enumerate().filter(|&(index, _)| index != forgotten);
+        let migration = steps.fold(old_game().2.migrate(), |migration, (_, step)| step(migration));
+        new_game().restore(&migration.finish::<World>()?)
+    };
+    assert_says(without(0).unwrap_err(), &["`Ship`", "scout"]);
+    for (step, pool) in [(1, "`Ship`"), (2, "`Gun`"), (3, "`Decoy`")] {
+        assert_says(without(step).unwrap_err(), &[pool, "would be lost", "`discard`"]);
+    }
+    assert_eq!(without(4), Ok(()));
+}
+
+#[test]
+fn a_step_that_would_lose_or_leak_anything_is_refused() {
     #[derive(Poolable, Clone)]
-    #[pool(transient)]
-    struct Spark;
+    #[pool(transient, name = "Coin")]
+    struct Glint;
 
-    let mut saved = RegistrySnapshot::<(Item, Spark)>::default();
-    assert!(saved.pool::<Item>().is_none() && saved.take::<Turret>().is_none());
-    saved.set(Pool::from_iter([item(4)]).snapshot()).unwrap();
-    assert_eq!(saved.pool::<Item>().map(Snapshot::len), Some(1));
-    assert!(saved.take::<Item>().is_some() && saved.pool::<Item>().is_none());
+    let refusal = |steps: fn(Migration<OldWorld>) -> Migration<OldWorld>| {
+        steps(old_game().2.migrate()).finish::<OldWorld>().unwrap_err()
+    };
+    let renamed = refusal(|it| it.map(|decoy: old::Decoy| item(decoy.0.into())));
+    assert_says(renamed, &["`Decoy`", "`AnyHandle`", "`#[pool(name = \"Decoy\")]`"]);
+    let misspelt = refusal(|it| it.rename_prefab::<old::Ship>("scuot", None));
+    assert_says(misspelt, &["`Ship`", "no prefab `scuot`"]);
+    let too_late = refusal(|it| it.map(upgrade).rename_prefab::<old::Ship>("scout", None));
+    assert_says(too_late, &["old::Ship", "name the new type"]);
+    assert_says(refusal(|it| it.discard::<Item>()), &["`Item`", "not in the old set"]);
+    assert_says(refusal(|it| it.map(upgrade)), &["`Ship`", "add its type"]);
+    assert_says(refusal(|it| it.map(|_: Coin| Glint)), &["`Coin` is `transient`"]);
+    assert_says(refusal(|it| it.discard::<old::Ship>()), &["`Ship`", "would leak"]);
 
-    assert_says(
-        saved.set(Pool::<Turret>::new().snapshot()).unwrap_err(),
-        &["`Turret`", "add its type"],
-    );
-    assert_says(
-        saved.set(Pool::<Spark>::new().snapshot()).unwrap_err(),
-        &["`Spark` is `transient`"],
-    );
+    let whole_families = old_game().2.migrate().discard::<old::Ship>().discard::<old::Gun>();
+    let rest = whole_families.map(|coin: Coin| Coin(coin.0 * 2)).finish::<OldWorld>().unwrap();
+    assert!(rest.pool::<old::Ship>().is_none() && rest.pool::<Item>().is_none());
+    assert_eq!(rest.pool::<Coin>().unwrap().iter().next().unwrap().1.0, 14);
+
+    let twice = old_game().2.migrate().finish::<(OldWorld, Coin)>();
+    assert_says(twice.unwrap_err(), &["two pools are named"]);
     let mut twice = RegistrySnapshot::<(Item, Item)>::default();
-    assert_says(twice.set(Pool::<Item>::new().snapshot()).unwrap_err(), &["two pools are named"]);
     assert_says(Registry::new().snapshot_into(&mut twice).unwrap_err(), &["two pools are named"]);
 }
 

@@ -1,17 +1,16 @@
 //! `RegistrySnapshot`, a snapshot of all the pools in a host. It has one *part* for each type in
 //! its set.
 
+pub(crate) mod migration;
 pub(crate) mod part;
 pub(crate) mod set;
 
-use alloc::string::ToString;
 use core::fmt;
 
 use self::part::{AnyPart, Part};
 use self::set::SnapshotSet;
 use crate::error::RegistryError;
 use crate::handle::Tag;
-use crate::handle::pool_type::PoolType;
 use crate::object::poolable::Poolable;
 use crate::pool::snapshot::Snapshot;
 
@@ -96,7 +95,7 @@ pub struct RegistrySnapshot<S: SnapshotSet> {
     pub(crate) spare_tag: Option<Tag>,
 }
 
-/// A snapshot in which every pool is unused. Fill it with [`set`](Self::set) or `snapshot_into`.
+/// A snapshot in which every pool is unused. Fill it with `snapshot_into`.
 impl<S: SnapshotSet> Default for RegistrySnapshot<S> {
     fn default() -> Self {
         let unused = Self { parts: S::unused(), namesake: None, spare_tag: None };
@@ -108,44 +107,12 @@ impl<S: SnapshotSet> Default for RegistrySnapshot<S> {
     }
 }
 
-/// # Pool by pool
-///
-/// To migrate an old save, load it with the old types. Then [`take`](Self::take) and
-/// [`map`](Snapshot::map) each pool, and [`set`](Self::set) it in a new snapshot. Move the
-/// unchanged pools too, because a pool that is not set restores as empty. Each call is O(pools).
 impl<S: SnapshotSet> RegistrySnapshot<S> {
     /// The snapshot of the type's pool. Returns `None` if the type is not in `S`, is transient or
-    /// had no pool, or if its snapshot has been taken out.
+    /// had no pool. O(pools).
     #[must_use]
     pub fn pool<T: Poolable>(&self) -> Option<&Snapshot<T>> {
         self.parts().find_map(|part| part.as_any().downcast_ref::<Part<T>>())?.snapshot.as_ref()
-    }
-
-    /// Takes the type's [snapshot](Self::pool) out. The type's pool then counts as unused.
-    pub fn take<T: Poolable>(&mut self) -> Option<Snapshot<T>> {
-        self.part_mut::<T>()?.snapshot.take()
-    }
-
-    /// Stores `snapshot` as the snapshot of the type's pool, and replaces any earlier one.
-    ///
-    /// # Errors
-    ///
-    /// If the type is not in `S` or is transient, or if two types in `S` have the same name.
-    pub fn set<T: Poolable>(&mut self, snapshot: Snapshot<T>) -> Result<(), RegistryError> {
-        self.check_names()?;
-        let pool = || PoolType::of::<T>().name.to_string();
-        if T::__TRANSIENT {
-            return Err(RegistryError::TransientPool { pool: pool() });
-        }
-        let part =
-            self.part_mut::<T>().ok_or_else(|| RegistryError::UnlistedPool { pool: pool() })?;
-        part.snapshot = Some(snapshot);
-        Ok(())
-    }
-
-    fn part_mut<T: Poolable>(&mut self) -> Option<&mut Part<T>> {
-        let index = self.parts().position(|part| part.as_any().is::<Part<T>>())?;
-        S::part_mut(&mut self.parts, index).as_any_mut().downcast_mut()
     }
 
     pub(crate) fn check_names(&self) -> Result<(), RegistryError> {

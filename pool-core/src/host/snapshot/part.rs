@@ -20,8 +20,8 @@ const OWN_POOL: &str = "a part is given only the pool of its own type";
 #[derive(Clone, Debug)]
 pub struct Part<T> {
     pub(crate) name: String,
-    /// `None` if the pool counts as unused, as when the type had no pool or its snapshot has been
-    /// taken out. It is always `None` for a transient type.
+    /// `None` if the pool counts as unused, as when the type had no pool.
+    /// It is always `None` for a transient type.
     pub(crate) snapshot: Option<Snapshot<T>>,
 }
 

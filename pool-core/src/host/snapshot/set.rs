@@ -1,5 +1,7 @@
 //! The traits that let a type, or nested tuples of types, name the pools in a snapshot.
 
+use core::any::{Any, TypeId};
+
 use super::part::{AnyPart, Part};
 use crate::host::creation::{Creates, Registrable};
 use crate::object::poolable::Poolable;
@@ -29,6 +31,16 @@ pub trait SnapshotSet: 'static {
 
     #[doc(hidden)]
     fn part_mut(parts: &mut Self::Parts, index: usize) -> &mut dyn AnyPart;
+
+    /// Moves the snapshot of each type in the set out of the `source`, if the source has one.
+    #[doc(hidden)]
+    fn fill(parts: &mut Self::Parts, source: &mut dyn PartSource);
+}
+
+/// Holds the parts that a migration moves into a new snapshot.
+pub trait PartSource {
+    /// The `Part` of the pooled type with this id.
+    fn part_mut(&mut self, pooled: TypeId) -> Option<&mut dyn Any>;
 }
 
 /// A [`SnapshotSet`] whose pools `H` can hold, where `H` is a registry's type or
@@ -53,6 +65,11 @@ impl<T: Poolable + Registrable + Clone> SnapshotSet for T {
 
     fn part_mut(part: &mut Part<T>, _: usize) -> &mut dyn AnyPart {
         part
+    }
+
+    fn fill(part: &mut Part<T>, source: &mut dyn PartSource) {
+        let old = source.part_mut(TypeId::of::<T>()).and_then(|it| it.downcast_mut::<Part<T>>());
+        part.snapshot = old.and_then(|old| old.snapshot.take());
     }
 }
 
@@ -81,6 +98,10 @@ macro_rules! snapshot_set {
 
             fn part_mut(parts: &mut Self::Parts, index: usize) -> &mut dyn AnyPart {
                 in_member!(index, $($set => $set::part_mut(&mut parts.$field, index)),*)
+            }
+
+            fn fill(parts: &mut Self::Parts, source: &mut dyn PartSource) {
+                $($set::fill(&mut parts.$field, source);)*
             }
         }
 

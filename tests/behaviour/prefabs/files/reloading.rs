@@ -108,11 +108,8 @@ fn keep_fields_of_a_prefab_that_is_gone_never_reach_a_plain_spawn_through_any_sa
             pools.snapshot().unwrap()
         },
         |pools| {
-            let mut saved: Saved = pools.snapshot().unwrap();
-            let mut ships = saved.take::<Ship>().unwrap();
-            ships.rename_prefab("frigate", None);
-            saved.set(ships).unwrap();
-            saved
+            let saved: Saved = pools.snapshot().unwrap();
+            saved.migrate().rename_prefab::<Ship>("frigate", None).finish().unwrap()
         },
     ];
     for without_frigate in ways {
