@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use syn::{Attribute, DeriveInput, Expr, Ident, LitStr, Member, Path, Type};
+use syn::{Attribute, DeriveInput, Expr, ExprPath, Ident, LitStr, Member, Path, Type};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Derive {
@@ -57,6 +57,16 @@ pub(crate) struct Field<'a> {
     /// The attribute that chose the plan.
     pub(crate) attribute: Option<&'a Attribute>,
     pub(crate) marks: Marks,
+    pub(crate) reading: Reading,
+}
+
+/// What a field's `serde` attributes say about reading it from a prefab file.
+#[derive(Default)]
+pub(crate) struct Reading {
+    /// The names that a file can use, beside the field's name in Rust.
+    pub(crate) names: Vec<String>,
+    /// The function from `with` or `deserialize_with`.
+    pub(crate) function: Option<ExprPath>,
 }
 
 /// The flags in a field's `#[pool(..)]` that can be combined with any plan. Each keeps its token,

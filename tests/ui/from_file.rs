@@ -34,4 +34,12 @@ struct Unmarked;
 
 fn load(_: PrefabFile<(Garden, Unmarked)>) {}
 
+#[derive(pool_core::Reset, Clone, serde::Serialize)]
+#[pool(from_file)]
+#[serde(try_from = "u8")]
+struct Checked {
+    #[serde(flatten)]
+    extra: std::collections::BTreeMap<String, u8>,
+}
+
 fn main() {}

@@ -8,14 +8,15 @@ use core::mem;
 
 use serde::de::DeserializeOwned;
 
-use crate::files::prefabs::fields::{FromFile, read_whole};
+use crate::files::prefabs::fields::FromFile;
 
 pub use core::result::Result;
 pub use serde::de::Deserializer;
 
-pub use crate::files::prefabs::fields::{PendingChildren, Table, refuse};
+pub use crate::files::prefabs::fields::{PendingChildren, Table};
 pub use crate::files::prefabs::keys_set::KeysSet;
 pub use crate::files::prefabs::problem::KeyPath;
+pub use crate::files::prefabs::whole::{read_whole, refuse};
 
 #[doc(hidden)]
 #[macro_export]
@@ -89,7 +90,7 @@ impl<T: DeserializeOwned> Whole<'_, T> {
         value: D,
         path: &KeyPath<'_>,
     ) -> Result<KeysSet, D::Error> {
-        read_whole(self.0, value, path)
+        read_whole(self.0, value, path, |value| T::deserialize(value))
     }
 }
 

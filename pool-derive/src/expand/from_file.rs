@@ -24,8 +24,17 @@ impl Expander<'_> {
             let owns = field.owns();
             quote!((#name, #owns))
         });
+        let serde_names = fields.iter().enumerate().flat_map(|(index, field)| {
+            field.field.reading.names.iter().map(move |name| quote!((#name, #index)))
+        });
         let (indices, own): (Vec<_>, Vec<_>) = fields.iter().map(of).enumerate().unzip();
         let reads = fields.iter().zip(&own).map(|(field, own)| {
+            // A file gives children as the names of prefabs, so a function for saved handles is
+            // of no use for them.
+            if let Some(function) = field.field.reading.function.as_ref().filter(|_| !field.owns()) {
+                let own = field.place_in(&this);
+                return quote!(__file::read_whole(&mut #own, #value, #path, |#value| #function(#value)));
+            }
             // A probe would accept `&'static str` as `DeserializeOwned`, and the compiler would
             // reject the lifetime only later. So any type with a `&` in it is refused here.
             if field.field.ty.to_token_stream().to_string().contains('&') {
@@ -51,6 +60,7 @@ impl Expander<'_> {
                 use __pool::from_file::{self as __file, ElseUnreadable as _, ElseWhole as _};
                 #header {
                     const KEYS: &'static [(&'static __pool::str, __pool::bool)] = &[#(#keys),*];
+                    const SERDE_NAMES: &'static [(&'static __pool::str, __pool::usize)] = &[#(#serde_names),*];
                     fn read_key<'__de, __Value: __file::Deserializer<'__de>>(
                         &mut #this, #key: __pool::usize, #value: __Value, #path: &__file::KeyPath<'_>,
                     ) -> __file::Result<__file::KeysSet, __Value::Error> {

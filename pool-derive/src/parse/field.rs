@@ -9,7 +9,7 @@ use super::item::{Argument, Item, Named, items};
 use super::words::{FIELD_FLAGS, RESET_OPTIONS, SETTINGS};
 use super::{ours, value};
 use crate::errors::{Errors, closest, suggest};
-use crate::model::{Field, Marks, Plan};
+use crate::model::{Field, Marks, Plan, Reading};
 use crate::tokens::{as_literal, ungrouped, written};
 
 pub(super) fn parse_all<'a>(fields: &'a Fields, errors: &mut Errors) -> Vec<Field<'a>> {
@@ -17,7 +17,7 @@ pub(super) fn parse_all<'a>(fields: &'a Fields, errors: &mut Errors) -> Vec<Fiel
         let mut marks = Marks::default();
         let plan = plan(&field.attrs, &mut marks, errors);
         let attribute = ours(&field.attrs).find(|attribute| !has_only_marks(attribute));
-        Field { member, ty: &field.ty, plan, attribute, marks }
+        Field { member, ty: &field.ty, plan, attribute, marks, reading: Reading::default() }
     };
     fields.iter().zip(fields.members()).map(parse).collect()
 }
@@ -41,7 +41,14 @@ pub(super) fn parse_replaced<'a>(
                 );
             }
         }
-        Field { member, ty: &field.ty, plan: Plan::ByTrait, attribute: None, marks }
+        Field {
+            member,
+            ty: &field.ty,
+            plan: Plan::ByTrait,
+            attribute: None,
+            marks,
+            reading: Reading::default(),
+        }
     };
     fields.iter().zip(fields.members()).map(parse).collect()
 }

@@ -2,6 +2,7 @@
 
 mod field;
 mod item;
+mod serde;
 mod settings;
 mod value;
 mod words;
@@ -25,7 +26,7 @@ pub(crate) fn model<'a>(derive: Derive, input: &'a DeriveInput, errors: &mut Err
     }
 
     let mut others = Vec::new();
-    let (shape, fields) = match &input.data {
+    let (shape, mut fields) = match &input.data {
         Data::Struct(data) => (Shape::Struct, field::parse_all(&data.fields, errors)),
         Data::Enum(data) => fresh_variant(input, &data.variants, &mut others, errors),
         Data::Union(data) => {
@@ -37,6 +38,9 @@ pub(crate) fn model<'a>(derive: Derive, input: &'a DeriveInput, errors: &mut Err
             (Shape::Broken, Vec::new())
         }
     };
+    if settings.from_file.is_some() {
+        serde::read_all(input, &mut fields, errors);
+    }
     Model { derive, input, settings, shape, fields, others }
 }
 

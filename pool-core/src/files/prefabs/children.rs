@@ -118,6 +118,13 @@ impl<T: FromFile> FromFile for Option<T> {
         value.deserialize_option(Maybe(self, path))
     }
 
+    fn merge(&mut self, variant: &mut Self, keys_set: &KeysSet) {
+        match (self, variant, &keys_set.0) {
+            (Some(own), Some(variant), Shape::Wrapped(inner)) => own.merge(variant, inner),
+            (own, variant, _) => mem::swap(own, variant),
+        }
+    }
+
     #[inline]
     fn adopt(&mut self, children: &mut PendingChildren<'_>) {
         self.iter_mut().for_each(|it| it.adopt(children));

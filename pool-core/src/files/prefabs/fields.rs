@@ -5,10 +5,9 @@
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
-use core::any::type_name;
 use core::{fmt, mem};
 
-use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, Visitor};
+use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, Visitor};
 
 use super::keys_set::{KeysSet, Shape};
 use super::problem::{KeyPath, suggest};
@@ -28,6 +27,9 @@ pub struct PendingChildren<'a>(pub(super) &'a [Child]);
 pub trait Table: Fresh {
     /// Each field's name, and whether the field is marked `#[pool(owns)]`.
     const KEYS: &'static [(&'static str, bool)];
+
+    /// The names that `serde` attributes give to fields, each with the field's index.
+    const SERDE_NAMES: &'static [(&'static str, usize)];
 
     fn read_key<'de, D: Deserializer<'de>>(
         &mut self,
@@ -91,33 +93,45 @@ pub(super) fn read_keys<'de, T: Table, A: MapAccess<'de>>(
     extra: &[&'static str],
     mut read_extra: impl FnMut(&str, &mut A, &KeyPath<'_>) -> Result<(), A::Error>,
 ) -> Result<KeysSet, A::Error> {
-    let (mut keys, mut seen) = (Vec::new(), Vec::new());
+    let (mut keys, mut extra_seen) = (Vec::new(), Vec::new());
     while let Some(typed) = entries.next_key::<String>()? {
         let mut path = path.key(&typed);
-        if seen.contains(&typed) {
-            path.note(|| GIVEN_TWICE.into());
-        }
-        if let Some(index) = T::KEYS.iter().position(|&(key, _)| key == typed) {
-            let (key, owns) = T::KEYS[index];
+        if let Some((key, index)) = names_of::<T>().find(|&(key, _)| key == typed) {
+            if keys.iter().any(|&(earlier, _, _)| earlier == index) {
+                path.note(|| GIVEN_TWICE.into());
+            }
+            let (_, owns) = T::KEYS[index];
             path.owns = owns;
             keys.push((index, key, entries.next_value_seed(Seed(object, index, &path))?));
         } else if extra.contains(&typed.as_str()) {
+            if extra_seen.contains(&typed) {
+                path.note(|| GIVEN_TWICE.into());
+            }
             read_extra(&typed, &mut entries, &path)?;
+            extra_seen.push(typed);
         } else {
-            let known = T::KEYS.iter().map(|&(key, _)| key).chain(extra.iter().copied());
+            let known = names_of::<T>().map(|(key, _)| key).chain(extra.iter().copied());
             path.note(|| match typed.as_str() {
                 "prewarm" | "max_live" if !extra.is_empty() => {
                     format!("this is a setting and not a field; write `pool.{typed}`")
                 }
+                "<<" => {
+                    "YAML's merge key is not read; write `extends` and the name of a prefab".into()
+                }
                 _ => format!("there is no such key; {}", suggest(&typed, known)),
             });
             entries.next_value::<IgnoredAny>()?;
-            continue;
         }
-        seen.push(typed);
     }
     keys.sort_by_key(|it| it.0);
     Ok(KeysSet(Shape::Keys(keys)))
+}
+
+/// Every name by which a file can set a field, with the field's index. The names from `serde` come
+/// first, because `serde` would read such a name as its own even if another field has it in Rust.
+fn names_of<T: Table>() -> impl Iterator<Item = (&'static str, usize)> {
+    let in_rust = T::KEYS.iter().enumerate().map(|(index, &(name, _))| (name, index));
+    T::SERDE_NAMES.iter().copied().chain(in_rust)
 }
 
 impl<T: Table> FromFile for T {
@@ -148,9 +162,9 @@ impl<T: Table> FromFile for T {
     }
 
     fn merge(&mut self, variant: &mut Self, keys_set: &KeysSet) {
-        if let Shape::Keys(keys) = &keys_set.0 {
-            keys.iter().for_each(|(key, _, keys_set)| self.merge_key(*key, variant, keys_set));
-        }
+        // A part that was read through `deserialize_with` has been set as a whole.
+        let Shape::Keys(keys) = &keys_set.0 else { return mem::swap(self, variant) };
+        keys.iter().for_each(|(key, _, keys_set)| self.merge_key(*key, variant, keys_set));
     }
 
     #[inline]
@@ -159,52 +173,8 @@ impl<T: Table> FromFile for T {
     }
 
     fn reset_unset(&mut self, keys_set: &KeysSet) -> bool {
+        let Shape::Keys(_) = keys_set.0 else { return false };
         let keys = 0..T::KEYS.len();
         keys.fold(false, |had_any, key| self.reset_unset_key(key, keys_set.key(key)) | had_any)
     }
-}
-
-/// Reads a field through its own `Deserialize`.
-pub(crate) fn read_whole<'de, T: serde::Deserialize<'de>, D: Deserializer<'de>>(
-    field: &mut T,
-    value: D,
-    path: &KeyPath<'_>,
-) -> Result<KeysSet, D::Error> {
-    if path.owns {
-        return refuse(value, path);
-    }
-    let located = |error: D::Error| {
-        // The original error goes last, because a format may look for the line number at the end of
-        // the message.
-        Error::custom(format!("at `{path}`{}: {error}", fix_for(type_name::<T>())).trim_end())
-    };
-    *field = T::deserialize(value).map_err(located)?;
-    Ok(KeysSet::default())
-}
-
-/// Returns advice on what to write for a primitive type, because `serde`'s own error gives only a
-/// Rust name such as `u8`. For any other type, the advice is empty.
-fn fix_for(primitive: &str) -> &'static str {
-    match primitive {
-        "u8" => ", write a whole number from 0 to 255",
-        "u16" | "u32" | "u64" | "usize" => ", write a whole number of 0 or more, in plain digits",
-        "i8" | "i16" | "i32" | "i64" | "isize" => ", write a whole number, in plain digits",
-        "f32" | "f64" => ", write a number such as 2.5, with no quotes",
-        "bool" => ", write true or false, with no quotes",
-        _ => "",
-    }
-}
-
-/// Skips the value of a field that no file can set, and notes the problem for the load to report.
-pub fn refuse<'de, D: Deserializer<'de>>(
-    value: D,
-    path: &KeyPath<'_>,
-) -> Result<KeysSet, D::Error> {
-    let cause = if path.owns {
-        "its children must be typed handles or `from_file` parts, alone or in an `Option`, a `Vec` or an array"
-    } else {
-        "its type has neither `Deserialize` nor `from_file`, or is a reference"
-    };
-    path.note(|| format!("a file cannot set this field, since {cause}; remove it"));
-    value.deserialize_ignored_any(IgnoredAny).map(|_| KeysSet::default())
 }

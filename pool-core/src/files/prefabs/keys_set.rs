@@ -77,6 +77,7 @@ impl KeysSet {
                     }
                 }
             }
+            (Shape::Wrapped(own), Shape::Wrapped(inner)) => own.merge(inner),
             _ => self.clone_from(variant),
         }
     }

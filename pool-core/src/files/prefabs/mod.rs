@@ -22,6 +22,7 @@ pub(crate) mod plan;
 pub(crate) mod problem;
 mod reading;
 pub(crate) mod set;
+pub(crate) mod whole;
 
 use alloc::format;
 use alloc::string::String;
@@ -160,6 +161,8 @@ impl<S: PrefabSet> ReadTable for Pools<'_, S> {
         while let Some(typed) = entries.next_key::<String>()? {
             let path = &self.path.key(&typed);
             match find_pool(&typed, &known) {
+                // Editors read this key of a JSON file, to check the file as it is typed.
+                Err(_) if typed == "$schema" => _ = entries.next_value::<IgnoredAny>()?,
                 Ok(member) => {
                     let section = Section { member, drafts: self.drafts, path };
                     S::read(self.objects, member, section, &mut entries)?;

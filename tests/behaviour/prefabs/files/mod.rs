@@ -3,6 +3,7 @@
 mod families;
 mod formats;
 mod mistakes;
+mod nothing_lost;
 mod reloading;
 
 use glam::Vec2;
