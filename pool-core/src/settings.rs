@@ -91,7 +91,11 @@ impl Settings {
         for max_live in [prefab.max_live, self.max_live] {
             check_max_live(prefab.prewarm, self.most_needed(max_live))?;
         }
-        check_max_idle(others.saturating_add(prefab.prewarm), self.max_idle)
+        let in_all = others.saturating_add(prefab.prewarm);
+        if in_all > MAX_SLOTS {
+            return Err(ConfigError::BeyondCapacity { setting: "prewarm" });
+        }
+        check_max_idle(in_all, self.max_idle)
     }
 
     pub(crate) fn check(&self) -> Result<(), ConfigError> {

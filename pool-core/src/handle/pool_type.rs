@@ -26,15 +26,19 @@ pub struct PoolType {
     pub(crate) surveyor: Surveyor,
 }
 
+/// The bit that is set in the fingerprints of a transient type.
+const TRANSIENT: u64 = 1 << 48;
+
 impl PoolType {
     /// The hashes that identify this type in a save: the current one, then one that an older save
     /// may contain.
     pub(crate) fn fingerprints(self) -> [u64; 2] {
         // The types in a save all have different names, but a `#[pool(transient)]` type, which is
-        // never saved, may share a name with one of them. So bit 48 is set in the fingerprints of a
+        // never saved, may share a name with one of them. So a bit is set in the fingerprints of a
         // transient type, to keep the two apart.
-        let work_out =
-            || self.name.fingerprints().map(|it| it | u64::from(self.is_transient) << 48);
+        let work_out = || {
+            self.name.fingerprints().map(|it| if self.is_transient { it | TRANSIENT } else { it })
+        };
 
         // Cache the result, because shortening a name takes ten times as long as a look-up.
         #[cfg(feature = "std")]
@@ -74,6 +78,13 @@ impl PoolKey {
             (Self::Type(own), Self::Type(other)) => core::ptr::fn_addr_eq(own, other),
             (Self::Name(own), Self::Name(other)) => own == other,
             _ => false,
+        }
+    }
+
+    pub(crate) fn is_transient(self) -> bool {
+        match self {
+            Self::Type(pooled) => pooled().is_transient,
+            Self::Name(fingerprint) => fingerprint & TRANSIENT != 0,
         }
     }
 

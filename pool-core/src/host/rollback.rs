@@ -3,6 +3,7 @@
 use alloc::string::ToString;
 
 use super::Host;
+use super::cosmetic::CosmeticChildren;
 use super::creation::SpareTag;
 use super::lending::{read, require_pools, write};
 use super::snapshot::RegistrySnapshot;
@@ -63,11 +64,15 @@ pub(crate) fn restore<H: Host, S: SnapshotSet>(
     if let Some(create_pools) = create_pools {
         create_pools(host);
     }
+    let cosmetic_children = CosmeticChildren::before_restore(host);
     // Every part has been checked. One can still fail here, but only if another thread has changed
     // the singleton in the meantime.
     for part in parts() {
         write(host, part.key(), |pool| part.restore(pool, mismatch, saved.spare_tag))
             .transpose()?;
+    }
+    if let Some(children) = cosmetic_children {
+        children.release_forgotten(host);
     }
     Ok(())
 }

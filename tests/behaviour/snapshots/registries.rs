@@ -133,3 +133,42 @@ fn a_warm_cascade_drain_and_rollback_allocate_nothing() {
     (0..40).for_each(|_| frame(9));
     assert_eq!(measure(|| (0..60).for_each(|round| frame(round * 7 % 9))).count_total, 0);
 }
+
+#[derive(Poolable, Clone)]
+#[pool(transient)]
+struct Glow;
+
+#[derive(Poolable, Clone)]
+#[pool(rollback, in_place)]
+struct Lamp {
+    #[pool(owns)]
+    glows: Vec<GlowHandle>,
+}
+
+fn light(pools: &mut Registry, lamp: LampHandle) -> GlowHandle {
+    let glow = pools.spawn::<Glow>(|_| {});
+    pools[lamp].glows.push(glow);
+    glow
+}
+
+#[test]
+fn a_restore_releases_the_cosmetic_children_that_no_restored_owner_lists() {
+    let mut pools = Registry::new();
+    let [kept, unsettled] = [(); 2].map(|()| pools.spawn::<Lamp>(|_| {}));
+    let early = [kept, unsettled].map(|lamp| light(&mut pools, lamp));
+    let unowned = pools.spawn::<Glow>(|_| {});
+    let saved = pools.snapshot::<(Lamp,)>().unwrap();
+
+    let play_and_roll_back = |pools: &mut Registry| {
+        let new = pools.spawn::<Lamp>(|_| {});
+        let late = [kept, unsettled, new].map(|lamp| light(pools, lamp));
+        pools.pool().release(unsettled);
+        pools.restore(&saved).unwrap();
+        assert_eq!(late.map(|glow| pools.contains(glow)), [false; 3]);
+        pools.settle();
+        assert!(early.iter().chain([&unowned]).all(|&glow| pools.contains(glow)));
+        assert_eq!(pools.count::<Glow>(), 3);
+    };
+    (0..3).for_each(|_| play_and_roll_back(&mut pools));
+    assert_eq!(measure(|| play_and_roll_back(&mut pools)).count_total, 0);
+}

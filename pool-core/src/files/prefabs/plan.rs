@@ -13,8 +13,7 @@ use core::ops::Range;
 use super::keys_set::{KeysSet, Named};
 use super::problem::{KeyPath, MOST_LISTED, suggest};
 use super::{Draft, Outline};
-use crate::error::{ConfigError, RegistryError};
-use crate::handle::MAX_SLOTS;
+use crate::error::RegistryError;
 use crate::handle::pool_type::{PoolKey, PoolType};
 use crate::pool::raw::RawPool;
 use crate::settings::Settings;
@@ -330,11 +329,6 @@ impl<'a> Plan<'a> {
                     "",
                     "this name is given twice, here and in the game's code; rename one",
                 ));
-            }
-            if own.prewarm > MAX_SLOTS {
-                return Err(
-                    prefab.error(".pool", ConfigError::BeyondCapacity { setting: "prewarm" })
-                );
             }
             settings.check_prefab(own, planned).map_err(|error| prefab.error(".pool", error))?;
             planned = planned.saturating_add(own.prewarm);

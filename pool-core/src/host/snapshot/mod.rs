@@ -53,39 +53,13 @@ use crate::pool::snapshot::Snapshot;
 ///
 /// # Children that are only for show
 ///
-/// State that is rolled back must not hold a handle to an object of a `#[pool(transient)]` type,
-/// because a rollback leaves that object's pool alone. An owner would forget a child that it gained
-/// after the snapshot, and the child would leak. Keep the link outside the rolled-back state
-/// instead, and make the child follow its owner:
+/// An owner that is rolled back can have children in a `#[pool(transient)]` pool. A restore
+/// releases each such child that no restored owner lists, so none leaks. It cannot bring back a
+/// child that has been released, so an owner may come back with a stale handle. Their handles also
+/// differ from peer to peer, so a field that holds one must not be saved or reach a checksum: mark
+/// it `#[serde(skip)]`.
 ///
-/// ```
-/// # use pool_core::{Poolable, Registry, SecondaryMap};
-/// # #[derive(Poolable, Clone)] struct Ship;
-/// #[derive(Poolable)]
-/// #[pool(transient)]
-/// struct Glow;
-///
-/// /// Once for each frame that is drawn.
-/// fn follow(pools: &mut Registry, lit: &mut SecondaryMap<Ship, GlowHandle>) {
-///     let (ships, glows) = pools.pools::<(Ship, Glow)>();
-///     lit.retain(|ship, glow| ships.contains(ship) || !glows.release(*glow));
-///     for (ship, _) in ships.iter() {
-///         lit.get_or_insert_with(ship, || glows.spawn(|_| {})).expect("the dead are gone");
-///     }
-/// }
-/// # let (mut pools, mut lit) = (Registry::new(), SecondaryMap::new());
-/// # let ship = pools.spawn::<Ship>(|_| {});
-/// # let saved = pools.snapshot::<(Ship,)>()?;
-/// # for _ in 0..3 {
-/// #     pools.release(ship);
-/// #     pools.spawn::<Ship>(|_| {});
-/// #     follow(&mut pools, &mut lit);
-/// #     pools.restore(&saved)?;
-/// #     follow(&mut pools, &mut lit);
-/// #     assert!(pools.count::<Glow>() == 1 && pools.contains(lit[ship]));
-/// # }
-/// # Ok::<(), pool_core::RegistryError>(())
-/// ```
+/// If the host has a transient pool, a restore takes O(children) more to find these children.
 pub struct RegistrySnapshot<S: SnapshotSet> {
     pub(crate) parts: S::Parts,
     /// The index of a part that has the same name as an earlier part. If there is one, using the

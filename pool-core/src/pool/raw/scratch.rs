@@ -9,6 +9,7 @@ use alloc::vec::Vec;
 use super::RawPool;
 use super::overwrite::Claims;
 use crate::handle::Handle;
+use crate::handle::any::AnyHandle;
 use crate::handle::pool_type::SortKey;
 use crate::pool::prefab::Child;
 
@@ -24,6 +25,8 @@ pub(crate) struct Scratch {
     pub(crate) children: Vec<Child>,
     /// Used by a `settle` that starts in this pool. It lists the pools that have orphans.
     pub(crate) unsettled: Vec<SortKey>,
+    /// Used by a restore of a whole host, to list the children that are in transient pools.
+    pub(crate) cosmetic: Vec<(AnyHandle, bool)>,
 }
 
 impl Scratch {
@@ -37,6 +40,7 @@ impl Scratch {
         if capacity == 0 {
             *self = Self::default();
         }
+        self.cosmetic.shrink_to(capacity);
         self.claims.shrink_to(capacity + 1);
         self.handle_lists.iter_mut().for_each(|list| {
             list.clear();

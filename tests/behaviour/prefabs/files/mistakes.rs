@@ -145,3 +145,9 @@ fn a_family_that_doubles_is_refused_and_a_long_line_of_variants_is_not() {
     let last = spawn::<Turret>(&mut pools, "t0");
     assert_eq!(pools[last].damage, 7);
 }
+
+#[test]
+fn prefabs_that_together_prewarm_more_than_a_pool_holds_are_refused() {
+    let text = "Turret.a.pool.prewarm = 16000000\nTurret.b.pool.prewarm = 16000000";
+    assert_refused(&[file(text)], &["Turret.b.pool", "`prewarm` is beyond"]);
+}

@@ -1,0 +1,76 @@
+//! Releasing the cosmetic children that a restore makes their owners forget.
+//!
+//! A *cosmetic* child is in a `transient` pool, which a restore leaves alone. Its owner is rolled
+//! back, though, and may end or lose the handle. Nothing would then release the child. So a restore
+//! lists the cosmetic children first, and afterwards releases those that no owner lists any more.
+
+use alloc::vec::Vec;
+use core::mem;
+
+use super::Host;
+use super::lending::write;
+use crate::handle::any::AnyHandle;
+use crate::handle::pool_type::PoolKey;
+use crate::pool::ledger::ended::Cause;
+
+/// The cosmetic children from before a restore.
+pub(super) struct CosmeticChildren {
+    /// The pool whose scratch memory the list is, so that a warm restore does not allocate.
+    lender: PoolKey,
+    /// Each child, and whether an owner still lists it after the restore. They are sorted.
+    children: Vec<(AnyHandle, bool)>,
+}
+
+impl CosmeticChildren {
+    /// Returns `None` if the host has no transient pool, and so no cosmetic child.
+    #[track_caller]
+    pub(super) fn before_restore(host: &mut impl Host) -> Option<Self> {
+        let mut lender = None;
+        host.__for_each(&mut |pool| {
+            if pool.raw().pooled().is_transient {
+                lender = Some(pool.raw().key());
+            }
+        });
+        let lender = lender?;
+        let mut children = write(host, lender, |it| mem::take(&mut it.raw_mut().scratch.cosmetic))?;
+        for_each_cosmetic_child(host, &mut |child| children.push((child, false)));
+        children.sort_unstable();
+        children.dedup();
+        Some(Self { lender, children })
+    }
+
+    #[track_caller]
+    pub(super) fn release_forgotten(mut self, host: &mut impl Host) {
+        if !self.children.is_empty() {
+            for_each_cosmetic_child(host, &mut |child| {
+                if let Ok(index) = self.children.binary_search_by_key(&child, |it| it.0) {
+                    self.children[index].1 = true;
+                }
+            });
+        }
+        for (child, _) in self.children.drain(..).filter(|&(_, is_listed)| !is_listed) {
+            write(host, child.pool, |pool| pool.raw_mut().release(child.untyped, Cause::Orphaned));
+        }
+        write(host, self.lender, |pool| pool.raw_mut().scratch.cosmetic = self.children);
+    }
+}
+
+/// Visits the cosmetic children of the objects that are rolled back. That includes the children of
+/// released owners which have not been settled yet, since a restore replaces that queue too.
+#[track_caller]
+fn for_each_cosmetic_child(host: &impl Host, visit: &mut dyn FnMut(AnyHandle)) {
+    let mut visit = |child: AnyHandle| {
+        if child.pool.is_transient() && !child.untyped.dangles() {
+            visit(child);
+        }
+    };
+    host.__for_each(&mut |pool| {
+        let (pool, pooled) = (pool.raw(), pool.raw().pooled());
+        if pooled.owns && !pooled.is_transient {
+            for position in pool.live_handles().filter_map(|it| pool.ledger.slots.position(it)) {
+                pool.for_each_child(position, &mut visit);
+            }
+            pool.ledger.orphans.iter().for_each(|orphan| visit(orphan.handle));
+        }
+    });
+}
