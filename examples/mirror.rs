@@ -56,7 +56,7 @@ impl Client {
     }
 }
 
-/// The link is bad for so many frames, and then delivers one whole.
+/// The link is bad for this many frames, and then delivers one whole.
 fn play(frames: u32) -> (Server, Client) {
     let mut server = Server { ships: Pool::new(), random: Rng::with_seed(1) };
     let (mut client, mut link, mut in_flight) = (Client::default(), Rng::with_seed(2), Vec::new());

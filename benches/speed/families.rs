@@ -38,7 +38,7 @@ fn load(files: &Files) -> Registry {
     pools
 }
 
-/// Replaces so many ships, from all over the fleet.
+/// Replaces one ship in each turn, from all over the fleet.
 fn churner(
     name: &'static str,
     mut pools: Registry,

@@ -9,7 +9,7 @@ use crate::race::{Contestant, race};
 use crate::stores::repeats;
 use crate::table::{Against, HEADLINE_SIZE as LIVE, Tables};
 
-/// A contestant that makes so many passes.
+/// A contestant that makes the number of passes that it is given.
 fn passes(
     name: &'static str,
     mut pass: impl FnMut() -> u64 + 'static,

@@ -47,7 +47,7 @@ fn clearer(name: &'static str, types: usize) -> Contestant<'static, usize> {
     (name, Box::new(move |&families| (0..families / types).map(|_| level()).sum()))
 }
 
-/// Loads so many prefabs 200 objects at a time, while ten objects of each wait for a drain.
+/// Prewarms the `prefabs` 200 objects at a time, while ten objects of each wait for a drain.
 fn loader(name: &'static str, prefabs: usize) -> Contestant<'static, usize> {
     #[derive(Poolable, Clone)]
     #[pool(prefab)]

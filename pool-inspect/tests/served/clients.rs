@@ -18,7 +18,7 @@ struct Bullet;
 fn a_bad_address_or_a_taken_port_is_named_and_a_dropped_inspector_frees_its_own() {
     let first = serve();
     let taken = address_of(&first);
-    for (address, kind, mend) in [
+    for (address, kind, fix) in [
         (&*taken, ErrorKind::AddrInUse, "choose another"),
         ("0.0.0.0:0", ErrorKind::InvalidInput, "not a loopback address"),
         ("7878", ErrorKind::InvalidInput, "as in `127.0.0.1:7878`"),
@@ -27,7 +27,7 @@ fn a_bad_address_or_a_taken_port_is_named_and_a_dropped_inspector_frees_its_own(
         let error = Inspector::serve(address).unwrap_err();
         let message = error.to_string();
         assert!(
-            error.kind() == kind && message.contains(address) && message.contains(mend),
+            error.kind() == kind && message.contains(address) && message.contains(fix),
             "{message}"
         );
     }

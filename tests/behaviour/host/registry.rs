@@ -128,10 +128,10 @@ fn calls_over_all_pools_skip_manual_ones() {
 #[test]
 fn a_factory_type_works_once_its_pool_is_inserted() {
     let mut pools = Registry::new();
-    let mend = &["`Texture`", "factory", "`insert`"];
-    assert_panics(mend, || pools.spawn::<Texture>(|_| {}));
-    assert_panics(mend, || pools.register::<Texture>());
-    assert_panics(mend, || pools.pools::<(Item, Texture)>().0.len());
+    let fix = &["`Texture`", "factory", "`insert`"];
+    assert_panics(fix, || pools.spawn::<Texture>(|_| {}));
+    assert_panics(fix, || pools.register::<Texture>());
+    assert_panics(fix, || pools.pools::<(Item, Texture)>().0.len());
 
     let build = |id| Pool::with_factory(move || Texture(id)).build().unwrap();
     assert!(pools.insert(build(1)).is_none());

@@ -92,7 +92,7 @@ pub(super) enum Op {
     InsertAt(Wanted, u32),
     Release(Pick),
     Detach(Pick),
-    /// It looks at so many, and then drops the iterator.
+    /// It looks at this many objects, and then drops the iterator.
     DetachAll(usize),
     RetainOrdered {
         modulus: u32,

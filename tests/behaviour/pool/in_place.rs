@@ -25,7 +25,7 @@ fn tile(value: u32) -> Tile {
     Tile { value, buffer: Vec::new() }
 }
 
-/// Gaps of every length, and full words, among so many slots. An object's value is its slot.
+/// Gaps of every length, and full words, among this many slots. An object's value is its slot.
 fn scattered(builder: PoolBuilder<Tile>, slots: usize) -> Pool<Tile> {
     let mut pool = builder.build().unwrap();
     pool.spawn_many(slots, |slot, tile| tile.value = slot as u32);
@@ -61,14 +61,14 @@ fn every_iteration_goes_in_slot_order_from_either_end() {
     pool.iter_mut().skip(3).for_each(|(_, it)| folded.push(it.value));
     assert_eq!(folded, kept[3..]);
 
-    let (mut walk, mut expected, mut random) = (pool.iter_mut(), kept.iter(), Rng::with_seed(1));
+    let (mut iter, mut expected, mut random) = (pool.iter_mut(), kept.iter(), Rng::with_seed(1));
     for _ in 0..kept.len() + 9 {
         let (got, wanted) = if random.bool() {
-            (walk.next(), expected.next())
+            (iter.next(), expected.next())
         } else {
-            (walk.next_back(), expected.next_back())
+            (iter.next_back(), expected.next_back())
         };
-        assert_eq!((got.map(|it| it.1.value), walk.len()), (wanted.copied(), expected.len()));
+        assert_eq!((got.map(|it| it.1.value), iter.len()), (wanted.copied(), expected.len()));
     }
 }
 
@@ -114,13 +114,13 @@ fn a_retired_slot_is_skipped_and_stays_so_in_a_save() {
 fn a_refused_handle_names_the_fix_and_gives_the_object_back() {
     let mut pool = Pool::<Tile>::builder().tag(0).max_live(4).build().unwrap();
     let live = pool.insert(tile(1));
-    for (bits, mend) in [
+    for (bits, fix) in [
         (live.to_bits(), "get_mut"),
         (live.to_bits() + (1 << 24), "tag = N"),
         (live.to_bits() + 9999, "max_live"),
     ] {
         let refusal = pool.insert_at(Handle::from_bits(bits).unwrap(), tile(7)).unwrap_err();
-        assert_says(&refusal, &[mend]);
+        assert_says(&refusal, &[fix]);
         assert_eq!((refusal.into_inner(), &pool[live], pool.len()), (tile(7), &tile(1), 1));
     }
 }

@@ -25,7 +25,7 @@ fn a_forgotten_pool_is_named_with_both_fixes() {
     pools.release(spark);
     let later = pools.spawn::<Spark>(|_| {});
     pools.restore(&listed).unwrap();
-    assert!(pools.contains(later), "a transient pool is passed by even if it is listed");
+    assert!(pools.contains(later), "a transient pool is skipped even if it is listed");
     assert_says(pools.snapshot::<(World, Ship)>().unwrap_err(), &["two pools are named `ship`"]);
 }
 

@@ -66,7 +66,7 @@ enum Op {
         kind: usize,
         children: Vec<Id>,
     },
-    /// Loads a timed prefab with so many recycled children, or else removes it.
+    /// Loads a timed prefab with this many recycled children, or else removes it.
     Load(Option<usize>),
     SpawnFamily,
     /// Makes shared children and cycles.
