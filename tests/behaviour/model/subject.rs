@@ -62,8 +62,12 @@ impl Calls {
             };
         }
         self.log.push(site);
-        let nth = self.log.iter().filter(|&&logged| logged == site).count();
-        if self.fuse == Some((site, nth)) { Err(Blown) } else { Ok(()) }
+        // The count stops just past the fuse, since nested loops can make the log very long.
+        let calls = self.log.iter().filter(|&&logged| logged == site);
+        match self.fuse {
+            Some((at, nth)) if at == site && calls.take(nth + 1).count() == nth => Err(Blown),
+            _ => Ok(()),
+        }
     }
 }
 
