@@ -5,9 +5,9 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::{Expr, Type, UnOp};
+use syn::{Expr, Generics, Type, UnOp};
 
-use crate::tokens::{type_arguments, ungrouped, ungrouped_type};
+use crate::tokens::{is_parameter, type_arguments, ungrouped, ungrouped_type};
 
 const PRIMITIVES: &[&str] = &[
     "f32", "f64", "bool", "char", "u8", "u16", "u32", "u64", "u128", "usize", "i8", "i16", "i32",
@@ -51,6 +51,37 @@ impl Spelling {
                 }
             }
             _ => Self::Unknown,
+        }
+    }
+}
+
+/// How a field's type holds one of the type's parameters, which may stand for a part.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Holds {
+    /// The type is a parameter, or a box or an array of one.
+    Parameter,
+    /// The type's only argument is such a type, as in `Vec<T>` or `Option<Box<T>>`.
+    ParameterItems,
+    Other,
+}
+
+impl Holds {
+    pub(crate) fn of(ty: &Type, generics: &Generics) -> Self {
+        let holds_parameter = |inner| Self::of(inner, generics) == Self::Parameter;
+        match ungrouped_type(ty) {
+            _ if is_parameter(ty, generics) => Self::Parameter,
+            Type::Array(array) if holds_parameter(&array.elem) => Self::Parameter,
+            Type::Path(path) => match type_arguments(&path.path) {
+                (name, arguments) if arguments.len() == 1 && holds_parameter(arguments[0]) => {
+                    if name == "Box" {
+                        Self::Parameter
+                    } else {
+                        Self::ParameterItems
+                    }
+                }
+                _ => Self::Other,
+            },
+            _ => Self::Other,
         }
     }
 }

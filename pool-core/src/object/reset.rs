@@ -97,7 +97,8 @@ pub trait Fresh {
     #[doc(hidden)]
     fn __swap_kept(&mut self, _other: &mut Self) {}
 
-    /// Whether the type can have children.
+    /// Whether the type may have children. It is a guess, like `Parts::MAY_OWN`, so that it does not
+    /// depend on itself in a type that contains itself.
     #[doc(hidden)]
     const __OWNS_AS_PART: bool = false;
 

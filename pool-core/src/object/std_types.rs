@@ -87,10 +87,13 @@ macro_rules! hash_collections {
 #[cfg(feature = "std")]
 hash_collections!(HashMap<K, V>, HashSet<T>);
 
-/// Implements `Fresh` for a wrapper of one value. `$inner` reaches that value in a fresh wrapper.
+/// Implements `Fresh` for a wrapper of one value. `$inner` reaches that value in a fresh wrapper, and
+/// `$extra` is any further items of the impl.
 macro_rules! fresh_wrapper {
-    ($name:ident = $fresh:expr, |$wrapper:ident| $inner:expr) => {
+    ($name:ident = $fresh:expr, |$wrapper:ident| $inner:expr $(, { $($extra:item)* })?) => {
         impl<T: Fresh> Fresh for $name<T> {
+            $($($extra)*)?
+
             #[inline]
             fn fresh() -> Self {
                 $fresh
@@ -111,7 +114,7 @@ macro_rules! fresh_wrapper {
 /// Implements both traits for wrappers that forward every call to the value inside. `$inner`
 /// reaches that value.
 macro_rules! wrappers {
-    ($($name:ident = $fresh:expr, |$wrapper:ident| $inner:expr;)*) => {$(
+    ($($name:ident = $fresh:expr, |$wrapper:ident| $inner:expr $(, $extra:tt)?;)*) => {$(
         impl<T: Reset + ?Sized> Reset for $name<T> {
             #[inline]
             fn reset(&mut self) {
@@ -132,12 +135,19 @@ macro_rules! wrappers {
             }
         }
 
-        fresh_wrapper!($name = $fresh, |$wrapper| $inner);
+        fresh_wrapper!($name = $fresh, |$wrapper| $inner $(, $extra)?);
     )*};
 }
 
 wrappers! {
-    Box = T::__fresh_in_box(), |boxed| &mut **boxed;
+    Box = T::__fresh_in_box(), |boxed| &mut **boxed, {
+        const __OWNS_AS_PART: bool = T::__OWNS_AS_PART;
+
+        #[inline]
+        fn __for_each_child_as_part(&self, visit: &mut dyn FnMut(AnyHandle)) {
+            T::__for_each_child_as_part(self, visit);
+        }
+    };
     Cell = Self::new(T::fresh()), |cell| cell.get_mut();
     RefCell = Self::new(T::fresh()), |cell| cell.get_mut();
 }
@@ -261,6 +271,13 @@ impl<T: Fresh, const N: usize> Fresh for [T; N] {
 
     fn __swap_kept(&mut self, other: &mut Self) {
         self.iter_mut().zip(other).for_each(|(own, other)| own.__swap_kept(other));
+    }
+
+    const __OWNS_AS_PART: bool = T::__OWNS_AS_PART;
+
+    #[inline]
+    fn __for_each_child_as_part(&self, visit: &mut dyn FnMut(AnyHandle)) {
+        self.iter().for_each(|element| element.__for_each_child_as_part(visit));
     }
 }
 

@@ -243,6 +243,40 @@ impl<T: Fresh> Parameter<T> {
 
 impl<T> ElseNoParts<T> for Parameter<T> {}
 
+/// Like [`Parameter`], for an `Option` or a list of a type parameter.
+pub struct ParameterItems<'a, T>(PhantomData<&'a T>);
+
+impl<'a, T: YieldsFresh<'a>> ParameterItems<'a, T> {
+    pub const __CONTENTS: Contents = Parameter::<T::Item>::__CONTENTS;
+    pub const __MAY_OWN: bool = true;
+
+    #[inline]
+    pub fn __visit_children(collection: &'a T, visit: Visit<'_>) {
+        collection.items().for_each(|part| part.__for_each_child_as_part(visit));
+    }
+}
+
+impl<T> ElseNoParts<T> for ParameterItems<'_, T> {}
+
+/// A collection whose items are `Fresh`. It is a trait for the same reason as [`YieldsParts`].
+pub trait YieldsFresh<'a> {
+    type Item: Fresh + 'a;
+
+    fn items(&'a self) -> impl Iterator<Item = &'a Self::Item>;
+}
+
+impl<'a, T: 'a, P: Fresh + 'a> YieldsFresh<'a> for T
+where
+    &'a T: IntoIterator<Item = &'a P>,
+{
+    type Item = P;
+
+    #[inline]
+    fn items(&'a self) -> impl Iterator<Item = &'a P> {
+        self.into_iter()
+    }
+}
+
 /// Implements `Parts` for types that hold no parts. A tuple is `Parts` only if all its elements
 /// are, so without these impls the part in a `(u32, Part)` would not be found.
 macro_rules! no_parts {

@@ -33,7 +33,7 @@ pub use core::time::Duration;
 pub use linkme;
 
 pub use self::at_spawn::reset_in_halves;
-pub use self::children::{Items, Parameter, Parts, Visit};
+pub use self::children::{Items, Parameter, ParameterItems, Parts, Visit};
 pub use self::copy::{Refill, drop_frees, must_be_clone};
 pub use self::host::{Pair, count_pools};
 pub use self::lifetime::lifetime;

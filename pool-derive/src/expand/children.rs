@@ -6,8 +6,8 @@ use syn::ext::IdentExt;
 
 use super::{Expander, FieldCode, local, receiver};
 use crate::model::{Derive, Plan};
-use crate::spelling::Spelling;
-use crate::tokens::{is_parameter, mentions};
+use crate::spelling::{Holds, Spelling};
+use crate::tokens::mentions;
 
 impl Expander<'_> {
     fn has_marked_children(&self) -> bool {
@@ -59,13 +59,13 @@ impl Expander<'_> {
 
     /// The items of `Poolable` that list the children.
     pub(super) fn children(&self) -> Option<TokenStream> {
-        self.forwarding(quote!(__OWNS), quote!(__for_each_child))
+        self.forwarding(quote!(__OWNS), quote!(OWNS), quote!(__for_each_child))
     }
 
     /// The items of `Fresh` that list the children. A generic owner reaches its part's children
     /// through these.
     pub(super) fn children_as_part(&self) -> Option<TokenStream> {
-        self.forwarding(quote!(__OWNS_AS_PART), quote!(__for_each_child_as_part))
+        self.forwarding(quote!(__OWNS_AS_PART), quote!(MAY_OWN), quote!(__for_each_child_as_part))
     }
 
     /// The impl of `Owns` for a part that has an `owns` field. It allows the field that holds the
@@ -78,10 +78,15 @@ impl Expander<'_> {
         })
     }
 
-    fn forwarding(&self, constant: TokenStream, method: TokenStream) -> Option<TokenStream> {
+    fn forwarding(
+        &self,
+        constant: TokenStream,
+        source: TokenStream,
+        method: TokenStream,
+    ) -> Option<TokenStream> {
         self.may_have_children().then(|| {
             let method = forwarding_method(method);
-            quote!(const #constant: __pool::bool = <Self as __pool::Parts>::OWNS; #method)
+            quote!(const #constant: __pool::bool = <Self as __pool::Parts>::#source; #method)
         })
     }
 
@@ -120,10 +125,10 @@ impl FieldCode<'_> {
     /// `Field` finds none.
     fn parts_probes(&self, expander: &Expander<'_>) -> [TokenStream; 2] {
         let ty = self.field.ty;
-        let second = if is_parameter(ty, &expander.model.input.generics) {
-            quote_spanned!(self.span=> __pool::Parameter::<#ty>)
-        } else {
-            quote_spanned!(self.span=> __pool::Items::<'_, #ty>)
+        let second = match Holds::of(ty, &expander.model.input.generics) {
+            Holds::Parameter => quote_spanned!(self.span=> __pool::Parameter::<#ty>),
+            Holds::ParameterItems => quote_spanned!(self.span=> __pool::ParameterItems::<'_, #ty>),
+            Holds::Other => quote_spanned!(self.span=> __pool::Items::<'_, #ty>),
         };
         [quote_spanned!(self.span=> __pool::Field::<#ty>), second]
     }

@@ -107,6 +107,22 @@ fn in_a_generic_owner_and_in_place() {
 }
 
 #[test]
+fn in_containers_of_a_type_parameter() {
+    #[derive(Poolable)]
+    struct Boxed<P>(Box<P>, [P; 2]);
+    #[derive(Poolable)]
+    struct Listed<P: Fresh>(Vec<P>, Option<Box<P>>, #[reset(clear)] SmallVec<[P; 1]>);
+    #[derive(Reset)]
+    struct Branches<P: Fresh>(Vec<P>);
+    #[derive(Poolable)]
+    struct Tree(Option<Mount>, Branches<Tree>);
+
+    check(|mount| Boxed(Box::new(mount()), [mount(), mount()]));
+    check(|mount| Listed(vec![mount()], Some(Box::new(mount())), [mount()].into()));
+    check(|mount| Tree(None, Branches(vec![Tree(Some(mount()), Branches(Vec::new()))])));
+}
+
+#[test]
 fn an_unmarked_handle_is_no_child() {
     #[derive(Reset)]
     struct Sight(TurretHandle, Vec<TurretHandle>);
