@@ -2,7 +2,7 @@
 
 use std::error::Error;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use pool_core::{PrefabFile, Registry, RegistryConfig};
 use serde::de::DeserializeOwned;
@@ -30,12 +30,14 @@ pub(crate) fn load(path: &Path, pools: &mut Registry) -> Result<RegistryConfig, 
     Ok(config)
 }
 
-/// Likewise, for prefabs.
-pub(crate) fn load_enemies(path: &Path, pools: &mut Registry) -> Result<(), String> {
-    let file: PrefabFile<(Enemy, Turret)> = read(path)?;
-    pools
-        .load_prefabs(&[file.named(path.display().to_string())])
-        .map_err(|error| error.to_string())?;
+/// Like [`load`], for prefabs. Each file after the first is a patch.
+pub(crate) fn load_enemies(paths: &[PathBuf], pools: &mut Registry) -> Result<(), String> {
+    let mut files = Vec::new();
+    for path in paths {
+        let file = read::<PrefabFile<(Enemy, Turret)>>(path)?.named(path.display().to_string());
+        files.push(if files.is_empty() { file } else { file.as_patch() });
+    }
+    pools.load_prefabs(&files).map_err(|error| error.to_string())?;
     pools.prewarm();
     Ok(())
 }
@@ -116,13 +118,28 @@ mod tests {
     #[test]
     fn the_sample_enemies_have_a_boss_whose_turrets_go_with_it() {
         let mut game = Game::new(crate::SEED);
-        load_enemies(Path::new("shooter/enemies.toml"), &mut game.pools).unwrap();
+        load_enemies(&["shooter/enemies.toml".into()], &mut game.pools).unwrap();
         for _ in 0..900 {
             game.step(game.autopilot());
             let mounts: usize = game.pools.iter::<Enemy>().map(|(_, it)| it.mounts.len()).sum();
             assert_eq!(game.pools.count::<Turret>(), mounts);
         }
         assert!(game.pools.pool::<Turret>().stats().released >= 3);
+    }
+
+    #[test]
+    fn the_sample_patch_changes_the_boss_and_keeps_the_rest_of_it() {
+        let boss_from = |files: &[PathBuf]| {
+            let mut pools = Game::new(crate::SEED).pools;
+            load_enemies(files, &mut pools).unwrap();
+            let prefab = pools.find_prefab::<Enemy>("boss").unwrap();
+            let boss = pools.spawn_from(prefab, |_| {});
+            assert!(pools.try_spawn_from(prefab, |_| {}).is_err(), "there is still only one");
+            let boss = &pools[boss];
+            (boss.health, boss.radius, pools[boss.mounts[1].turret].reload)
+        };
+        let files = ["shooter/enemies.toml".into(), "shooter/hard.toml".into()];
+        assert_eq!([boss_from(&files[..1]), boss_from(&files)], [(120, 70.0, 20), (400, 70.0, 8)]);
     }
 
     #[test]

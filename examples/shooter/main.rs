@@ -25,7 +25,7 @@ const SEED: u64 = 7;
 /// The files that the command line names.
 struct Files {
     config: Option<PathBuf>,
-    enemies: Option<PathBuf>,
+    enemies: Vec<PathBuf>,
     suggestions: Option<PathBuf>,
     loaded: RegistryConfig,
 }
@@ -35,7 +35,10 @@ impl Files {
         if let Some(path) = &self.config {
             self.loaded = config::load(path, &mut game.pools)?;
         }
-        self.enemies.iter().try_for_each(|path| config::load_enemies(path, &mut game.pools))
+        if !self.enemies.is_empty() {
+            config::load_enemies(&self.enemies, &mut game.pools)?;
+        }
+        Ok(())
     }
 
     fn write(&self, game: &Game) -> Result<(), String> {
@@ -47,7 +50,8 @@ impl Files {
 fn main() -> ExitCode {
     let options = [
         arg!(--config <FILE> "Reads the pools' settings from a TOML, JSON or RON file"),
-        arg!(--enemies <FILE> "Reads prefabs of enemies from such a file"),
+        arg!(--enemies <FILE> "Reads prefabs of enemies from such a file, and patches from any more")
+            .num_args(1..),
         arg!(--"write-config" <FILE> "Writes the suggested sizes when the game ends")
             .conflicts_with("inspect"),
     ];
@@ -71,7 +75,7 @@ fn main() -> ExitCode {
 fn play(mut given: ArgMatches) -> Result<(), String> {
     let mut files = Files {
         config: given.remove_one("config"),
-        enemies: given.remove_one("enemies"),
+        enemies: given.remove_many("enemies").into_iter().flatten().collect(),
         suggestions: given.remove_one("write-config"),
         loaded: RegistryConfig::new(),
     };

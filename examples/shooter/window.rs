@@ -67,8 +67,9 @@ async fn run(mut game: Game, files: &mut Files, mut inspector: Option<Inspector>
     game
 }
 
-fn save_times(files: &Files) -> [Option<SystemTime>; 2] {
-    [&files.config, &files.enemies].map(|path| fs::metadata(path.as_ref()?).ok()?.modified().ok())
+fn save_times(files: &Files) -> Vec<Option<SystemTime>> {
+    let paths = files.config.iter().chain(&files.enemies);
+    paths.map(|path| fs::metadata(path).ok()?.modified().ok()).collect()
 }
 
 fn draw_world(game: &Game) {

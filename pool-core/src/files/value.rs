@@ -86,7 +86,7 @@ impl<'de> Deserialize<'de> for Value {
     }
 }
 
-struct AnyValue;
+pub(super) struct AnyValue;
 
 macro_rules! visit {
     ($($method:ident($($given:ident: $type:ty)?) => $value:expr,)*) => {$(

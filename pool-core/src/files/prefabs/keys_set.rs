@@ -91,6 +91,14 @@ impl KeysSet {
         })
     }
 
+    pub(crate) fn child_count(&self) -> usize {
+        match &self.0 {
+            Shape::Child(_) => 1,
+            Shape::Keys(keys) => keys.iter().map(|it| it.2.child_count()).sum(),
+            _ => self.items().iter().map(Self::child_count).sum(),
+        }
+    }
+
     /// Visits the children in the order of the fields.
     pub(crate) fn try_each_child<E>(
         &self,

@@ -5,8 +5,8 @@
 //! 1. Each prefab is [read](reading) straight into a fresh object, so no intermediate form is
 //!    needed for its values. A `KeysSet`, defined in `keys_set.rs`, records which keys the file
 //!    set.
-//! 2. The load [checks](plan) all the prefabs. It needs only their `KeysSet`s and settings, so that
-//!    code has no type parameter.
+//! 2. The load applies any [patches](patch), and [checks](plan) all the prefabs. It needs only their
+//!    `KeysSet`s and settings, so that code has no type parameter.
 //! 3. If the checks pass, each object is merged with its parent's and [installed](set) in its pool.
 //!
 //! In these files, a *variant* is a prefab that `extends` another, which is its *parent*. A *child*
@@ -16,8 +16,11 @@
 #![allow(missing_debug_implementations, reason = "all but `PrefabFile` is hidden from users")]
 
 mod children;
+mod exact;
+mod families;
 pub(crate) mod fields;
 pub(crate) mod keys_set;
+mod patch;
 pub(crate) mod plan;
 pub(crate) mod problem;
 mod reading;
@@ -86,6 +89,34 @@ impl<S: PrefabSet> PrefabFile<S> {
         self.outline.name = name.into();
         self
     }
+
+    /// Lets this file change prefabs that other files define, as a mod or a difficulty level does.
+    ///
+    /// A patch changes a prefab key by key, in the way that a variant changes its parent. It can also
+    /// set `extends` and each `pool` setting, and add prefabs of its own. Patches apply after all the
+    /// other files, in the order given. They apply before `extends` is resolved, so a change to a
+    /// parent reaches its variants.
+    ///
+    /// ```
+    /// # use pool_core::{Poolable, PrefabFile, Registry};
+    /// #[derive(Poolable, Clone)]
+    /// #[pool(from_file)]
+    /// struct Unit { health: u32, speed: f32 }
+    ///
+    /// let base: PrefabFile<Unit> = toml::from_str("Unit.orc = { health = 40, speed = 2.5 }")?;
+    /// let hard: PrefabFile<Unit> = toml::from_str("Unit.orc.health = 60")?;
+    /// let mut pools = Registry::new();
+    /// pools.load_prefabs(&[base, hard.as_patch()])?;
+    ///
+    /// let orc = pools.spawn_from::<Unit>(pools.find_prefab("orc").unwrap(), |_| {});
+    /// assert_eq!((pools[orc].health, pools[orc].speed), (60, 2.5));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[must_use]
+    pub fn as_patch(mut self) -> Self {
+        self.outline.is_patch = true;
+        self
+    }
 }
 
 impl<S: PrefabSet> Clone for PrefabFile<S> {
@@ -108,6 +139,7 @@ impl<S: PrefabSet> fmt::Debug for PrefabFile<S> {
 #[derive(Clone)]
 pub(crate) struct Outline {
     name: String,
+    is_patch: bool,
     drafts: Vec<Draft>,
     /// The first mistake, such as an unknown name, that reading left for the load to report.
     problem: Option<Problem>,
@@ -120,14 +152,22 @@ pub(crate) struct Draft {
     member: usize,
     /// The index of the prefab's object among the file's objects of that type.
     object: usize,
-    settings: PrefabSettings,
+    name: String,
     extends: Option<String>,
+    prewarm: Option<usize>,
+    /// This is `Some(None)` if the file says that there is no limit.
+    max_live: Option<Option<usize>>,
     keys_set: KeysSet,
 }
 
 impl Draft {
     fn name(&self) -> &str {
-        self.settings.name.as_deref().unwrap_or_default()
+        &self.name
+    }
+
+    fn settings(&self) -> PrefabSettings {
+        let (prewarm, max_live) = (self.prewarm.unwrap_or(0), self.max_live.flatten());
+        PrefabSettings { name: Some(self.name.clone()), prewarm, max_live }
     }
 }
 
@@ -138,9 +178,8 @@ impl<'de, S: PrefabSet> Deserialize<'de> for PrefabFile<S> {
         let path = &KeyPath::of_file(&problem);
         AnyTable(Pools::<S> { objects: &mut objects, drafts: &mut drafts, path })
             .deserialize(deserializer)?;
-        let outline =
-            Outline { name: "a prefab file".into(), drafts, problem: problem.into_inner() };
-        Ok(Self { outline, objects })
+        let (name, problem) = ("a prefab file".into(), problem.into_inner());
+        Ok(Self { outline: Outline { name, is_patch: false, drafts, problem }, objects })
     }
 }
 

@@ -11,6 +11,7 @@ use core::fmt::Display;
 use core::ops::Range;
 
 use super::keys_set::{KeysSet, Named};
+use super::patch::{Definition, Patched, gather};
 use super::problem::{KeyPath, MOST_LISTED, suggest};
 use super::{Draft, Outline};
 use crate::error::RegistryError;
@@ -18,20 +19,21 @@ use crate::handle::pool_type::{PoolKey, PoolType};
 use crate::pool::raw::RawPool;
 use crate::settings::Settings;
 
-const MOST_LEVELS: usize = 32;
-const LARGEST_FAMILY: usize = 10_000;
+/// The most children that the prefabs of one load may have in all. Each variant gets its own copy of
+/// its parent's list, so without this limit a small file could take gigabytes.
+const MOST_CHILDREN: usize = 500_000;
 
 /// A callback that runs the given function on the host's pool with the given key. It does nothing
 /// if the host has no such pool.
 pub(crate) type Lend<'a> = &'a dyn Fn(PoolKey, &mut dyn FnMut(&RawPool));
 
-fn read<R>(pools: Lend<'_>, key: PoolKey, work: impl Fn(&RawPool) -> R) -> Option<R> {
+pub(super) fn read<R>(pools: Lend<'_>, key: PoolKey, work: impl Fn(&RawPool) -> R) -> Option<R> {
     let mut outcome = None;
     pools(key, &mut |pool| outcome = Some(work(pool)));
     outcome
 }
 
-type Checked<T = ()> = Result<T, RegistryError>;
+pub(super) type Checked<T = ()> = Result<T, RegistryError>;
 
 /// Puts the prefabs of one type in their pool, and returns their indices there.
 pub(super) type Install = Box<dyn FnOnce(&mut dyn Any) -> Vec<usize>>;
@@ -66,10 +68,8 @@ pub(crate) struct Plan<'a> {
 }
 
 pub(crate) struct Planned<'a> {
-    pub(crate) draft: &'a Draft,
-    pub(crate) file: usize,
-    file_name: &'a str,
-    pooled: fn() -> PoolType,
+    pub(super) patched: Patched<'a>,
+    pub(super) pooled: fn() -> PoolType,
     pub(crate) parent: Option<usize>,
     /// An index into the plan's `child_lists`. It is `None` until `inherit` has handled this
     /// prefab.
@@ -83,28 +83,26 @@ pub(crate) struct ChildList {
     owner: usize,
     /// The keys that the `owner` sets, including those it inherits.
     keys_set: KeysSet,
+    /// How many children the `keys_set` names.
+    len: usize,
     /// Each child, with the index of its prefab in the plan. The index is `None` if the game's code
     /// added that prefab to its pool, so that it is in no file.
     pub(crate) children: Vec<(Named, Option<usize>)>,
 }
 
 impl Planned<'_> {
-    fn path(&self) -> String {
-        format!("{}.{}", (self.pooled)().name, self.draft.name())
+    pub(super) fn draft(&self) -> &Draft {
+        &self.patched.draft
     }
 
-    fn error(&self, key: &str, problem: impl Display) -> RegistryError {
-        let (file, path) = (self.file_name.into(), self.path() + key);
+    fn path(&self) -> String {
+        format!("{}.{}", (self.pooled)().name, self.draft().name())
+    }
+
+    pub(super) fn error(&self, key: &str, problem: impl Display) -> RegistryError {
+        let (file, path) = (self.patched.file_names(), self.path() + key);
         RegistryError::PrefabFile { file, place: path, problem: problem.to_string() }
     }
-}
-
-/// The size of the family that one spawn of a prefab creates. Both numbers count the prefab's own
-/// object, so a prefab with no children has one level and one object.
-#[derive(Clone, Copy)]
-struct Size {
-    levels: usize,
-    objects: usize,
 }
 
 impl<'a> Plan<'a> {
@@ -112,11 +110,7 @@ impl<'a> Plan<'a> {
         let mut plan = Self::gather(files, members)?;
         plan.inherit()?;
         plan.find_children(members, pools)?;
-        let mut sizes = vec![None; plan.prefabs.len()];
-        let mut path = Vec::new();
-        for index in 0..sizes.len() {
-            plan.measure(index, &mut path, &mut sizes)?;
-        }
+        plan.check_families(members, pools)?;
         for (index, member) in members.iter().enumerate() {
             let checked =
                 read(pools, member.key(), |pool| plan.check_pool(index, member, Some(pool)));
@@ -126,32 +120,34 @@ impl<'a> Plan<'a> {
     }
 
     fn gather(files: &[&'a Outline], members: &[Member]) -> Checked<Self> {
-        let mut prefabs = Vec::new();
-        for (file, outline) in files.iter().enumerate() {
+        for outline in files {
             if let Some(problem) = &outline.problem {
                 return Err(problem.clone().in_file(&outline.name));
             }
-            prefabs.extend(outline.drafts.iter().map(|draft| Planned {
-                draft,
-                file,
-                file_name: &outline.name,
-                pooled: members[draft.member].pooled,
-                parent: None,
-                child_list: None,
-            }));
         }
-        prefabs.sort_by_key(|it| (it.draft.member, it.draft.name(), it.file_name));
-        let is_repeat = |a: &Planned<'_>, b: &Planned<'_>| {
-            (a.draft.member, a.draft.name()) == (b.draft.member, b.draft.name())
+        let planned = |patched: Patched<'a>| {
+            let pooled = members[patched.draft.member].pooled;
+            Planned { patched, pooled, parent: None, child_list: None }
         };
-        if let Some([earlier, prefab]) = prefabs.windows(2).find(|it| is_repeat(&it[0], &it[1])) {
-            let problem = format!(
-                "this name is given twice, here and in {}; rename or remove one",
-                earlier.file_name
-            );
-            return Err(prefab.error("", problem));
-        }
-        let start_of = |member| prefabs.partition_point(|it| it.draft.member < member);
+        let given_twice = |[earlier, later]: [Definition<'_>; 2]| {
+            let pool = (members[later.draft.member].pooled)().name;
+            RegistryError::PrefabFile {
+                file: later.outline.name.clone(),
+                place: format!("{pool}.{}", later.draft.name()),
+                problem: format!(
+                    "this name is given twice, here and in {}; rename or remove one{}",
+                    earlier.outline.name,
+                    if earlier.file == later.file {
+                        ""
+                    } else {
+                        ", or load one file with `as_patch`"
+                    }
+                ),
+            }
+        };
+        let prefabs: Vec<_> =
+            gather(files).map_err(given_twice)?.into_iter().map(planned).collect();
+        let start_of = |member| prefabs.partition_point(|it| it.draft().member < member);
         let range = |(index, member): (usize, &Member)| {
             ((member.pooled)().id, start_of(index)..start_of(index + 1))
         };
@@ -167,15 +163,15 @@ impl<'a> Plan<'a> {
         let range = self.range_of(pooled);
         Some(
             range.start
-                + self.prefabs[range].binary_search_by_key(&name, |it| it.draft.name()).ok()?,
+                + self.prefabs[range].binary_search_by_key(&name, |it| it.draft().name()).ok()?,
         )
     }
 
     fn names_of(&self, pooled: TypeId) -> impl Iterator<Item = &str> {
-        self.prefabs[self.range_of(pooled)].iter().map(|it| it.draft.name())
+        self.prefabs[self.range_of(pooled)].iter().map(|it| it.draft().name())
     }
 
-    fn children_of(&self, prefab: &Planned<'_>) -> &[(Named, Option<usize>)] {
+    pub(super) fn children_of(&self, prefab: &Planned<'_>) -> &[(Named, Option<usize>)] {
         prefab.child_list.map_or(&[], |it| &self.child_lists[it].children)
     }
 
@@ -183,6 +179,7 @@ impl<'a> Plan<'a> {
     /// so a chain of parents may be of any length.
     fn inherit(&mut self) -> Checked {
         let (mut is_reached, mut line) = (vec![false; self.prefabs.len()], Vec::new());
+        let mut children = 0;
         for start in 0..self.prefabs.len() {
             let mut next = Some(start);
             while let Some(index) = next.filter(|&it| self.prefabs[it].child_list.is_none()) {
@@ -198,7 +195,14 @@ impl<'a> Plan<'a> {
                 line.push(index);
             }
             while let Some(index) = line.pop() {
-                self.prefabs[index].child_list = Some(self.child_list_for(index));
+                let list = self.child_list_for(index);
+                children += self.child_lists[list].len;
+                if children > MOST_CHILDREN {
+                    let problem = "with this prefab, the prefabs have more than 500,000 children in \
+                                   all, counting those that they inherit; remove some";
+                    return Err(self.prefabs[index].error("", problem));
+                }
+                self.prefabs[index].child_list = Some(list);
                 self.order.push(index);
             }
         }
@@ -206,7 +210,7 @@ impl<'a> Plan<'a> {
     }
 
     fn child_list_for(&mut self, index: usize) -> usize {
-        let Planned { parent, draft, .. } = self.prefabs[index];
+        let (parent, draft) = (self.prefabs[index].parent, self.prefabs[index].draft());
         let inherited = parent.and_then(|it| self.prefabs[it].child_list);
         inherited
             .filter(|&it| !self.child_lists[it].keys_set.has_other_children(&draft.keys_set))
@@ -214,16 +218,22 @@ impl<'a> Plan<'a> {
                 let mut keys_set =
                     inherited.map(|it| self.child_lists[it].keys_set.clone()).unwrap_or_default();
                 keys_set.merge(&draft.keys_set);
-                self.child_lists.push(ChildList { owner: index, keys_set, children: Vec::new() });
+                let len = keys_set.child_count();
+                self.child_lists.push(ChildList {
+                    owner: index,
+                    keys_set,
+                    len,
+                    children: Vec::new(),
+                });
                 self.child_lists.len() - 1
             })
     }
 
     fn parent_of(&self, prefab: &Planned<'_>) -> Checked<Option<usize>> {
-        let Some(name) = prefab.draft.extends.as_deref() else { return Ok(None) };
+        let Some(name) = prefab.draft().extends.as_deref() else { return Ok(None) };
         let pooled = (prefab.pooled)();
         self.find(pooled.id, name).map(Some).ok_or_else(|| {
-            let others = self.names_of(pooled.id).filter(|&it| it != prefab.draft.name());
+            let others = self.names_of(pooled.id).filter(|&it| it != prefab.draft().name());
             let (pool, fix) = (pooled.name, suggest(name, others));
             prefab.error(".extends", format!("the files have no `{pool}` named `{name}`; {fix}"))
         })
@@ -231,7 +241,7 @@ impl<'a> Plan<'a> {
 
     /// Describes a cycle for an error message. The cycle is the end of `path`, which has led back
     /// to the prefab at `index`.
-    fn cycle(&self, path: &[usize], index: usize, link: &str) -> String {
+    pub(super) fn cycle(&self, path: &[usize], index: usize, link: &str) -> String {
         let cycle = path.iter().skip_while(|&&it| it != index).chain([&index]);
         let mut names: Vec<_> = cycle
             .take(MOST_LISTED + 1)
@@ -254,9 +264,6 @@ impl<'a> Plan<'a> {
                 let found = found.map_err(|problem| prefab.error(&format!(".{path}"), problem));
                 found.map(|index| children.push((child.clone(), index)))
             })?;
-            if children.len() >= LARGEST_FAMILY {
-                return Err(too_large(prefab));
-            }
             self.child_lists[index].children = children;
         }
         Ok(())
@@ -282,49 +289,12 @@ impl<'a> Plan<'a> {
         Err(format!("there is no `{}` named `{name}`{hint}; {}", pooled.name, suggest(name, known)))
     }
 
-    /// Measures a prefab's family, and fails if the family has a cycle or is too deep or too large.
-    ///
-    /// `sizes` remembers each result, so each prefab is measured once. A family that doubles at
-    /// each level therefore costs no more to check than a simple chain.
-    fn measure(
-        &self,
-        index: usize,
-        path: &mut Vec<usize>,
-        sizes: &mut [Option<Size>],
-    ) -> Checked<Size> {
-        let prefab = &self.prefabs[index];
-        if path.contains(&index) {
-            let cycle = self.cycle(path, index, " has the child ");
-            return Err(prefab.error("", format!("this is a cycle: {cycle}; remove one child")));
-        }
-        if path.len() + sizes[index].map_or(1, |it| it.levels) > MOST_LEVELS {
-            let problem = format!("its family is more than {MOST_LEVELS} levels deep; remove some");
-            return Err(self.prefabs[path[0]].error("", problem));
-        }
-        if let Some(size) = sizes[index] {
-            return Ok(size);
-        }
-        let mut size = Size { levels: 1, objects: 1 };
-        path.push(index);
-        for &(_, child) in self.children_of(prefab) {
-            let own = child
-                .map_or(Ok(Size { levels: 1, objects: 1 }), |it| self.measure(it, path, sizes))?;
-            size = Size {
-                levels: size.levels.max(own.levels + 1),
-                objects: size.objects + own.objects,
-            };
-        }
-        path.pop();
-        sizes[index] = Some(size);
-        if size.objects > LARGEST_FAMILY { Err(too_large(prefab)) } else { Ok(size) }
-    }
-
     fn check_pool(&self, index: usize, member: &Member, pool: Option<&RawPool>) -> Checked {
         let settings = pool.map_or_else(member.settings, |it| it.settings);
         let mut planned = pool.map_or(settings.prewarm, |it| it.planned_beside(from_files(it)));
-        for prefab in self.prefabs.iter().filter(|it| it.draft.member == index) {
-            let own = &prefab.draft.settings;
-            if pool.is_some_and(|it| is_in_code(it, prefab.draft.name())) {
+        for prefab in self.prefabs.iter().filter(|it| it.draft().member == index) {
+            let own = &prefab.draft().settings();
+            if pool.is_some_and(|it| is_in_code(it, prefab.draft().name())) {
                 return Err(prefab.error(
                     "",
                     "this name is given twice, here and in the game's code; rename one",
@@ -335,10 +305,6 @@ impl<'a> Plan<'a> {
         }
         Ok(())
     }
-}
-
-fn too_large(prefab: &Planned<'_>) -> RegistryError {
-    prefab.error("", "its family has more than 10,000 objects; remove some children")
 }
 
 /// Yields the indices of the prefabs that an earlier load put in this pool.

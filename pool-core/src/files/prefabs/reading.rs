@@ -14,7 +14,6 @@ use super::keys_set::{KeysSet, Shape};
 use super::problem::{KeyPath, suggest};
 use crate::config::is_same_word;
 use crate::files::value::{COUNT_FIX, LIMIT_FIX, Value};
-use crate::settings::PrefabSettings;
 
 /// Reads one kind of table. `AnyTable` turns it into a `serde` visitor that also accepts a missing
 /// value as an empty table.
@@ -95,7 +94,7 @@ impl<T: Table> ReadTable for (Section<'_>, &mut Vec<T>) {
                 pool: path,
                 name: &name,
             }))?;
-            draft.settings.name = Some(name);
+            draft.name = name;
             objects.push(object);
             drafts.push(draft);
         }
@@ -120,21 +119,20 @@ impl<T: Table> ReadTable for Keys<'_, T> {
     }
 
     fn read<'de, A: MapAccess<'de>>(self, entries: A) -> Result<(), A::Error> {
-        let Draft { settings, extends, keys_set, .. } = self.draft;
-        let path = &self.pool.key(self.name);
-        *keys_set =
+        let (draft, path) = (self.draft, &self.pool.key(self.name));
+        draft.keys_set =
             read_keys(self.object, entries, path, &["extends", "pool"], |key, entries, path| {
                 if key == "pool" {
-                    return entries.next_value_seed(AnyTable(Limits(settings, path)));
+                    return entries.next_value_seed(AnyTable(Limits(draft, path)));
                 }
-                entries.next_value_seed(Name(path)).map(|parent| *extends = Some(parent))
+                entries.next_value_seed(Name(path)).map(|parent| draft.extends = Some(parent))
             })?;
         Ok(())
     }
 }
 
 /// Reads a prefab's `pool` table. Its keys and values are read as leniently as a config file's.
-struct Limits<'a>(&'a mut PrefabSettings, &'a KeyPath<'a>);
+struct Limits<'a>(&'a mut Draft, &'a KeyPath<'a>);
 
 impl ReadTable for Limits<'_> {
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -152,9 +150,10 @@ impl ReadTable for Limits<'_> {
                     format!("a prefab has no such setting; {}", suggest(&typed, KEYS.into_iter()))
                 }),
                 Some(key) if mem::replace(&mut seen[key], true) => path.note(|| GIVEN_TWICE.into()),
-                Some(0) => self.0.prewarm = value.count().ok_or_else(|| misfit(COUNT_FIX))?,
+                Some(0) => self.0.prewarm = Some(value.count().ok_or_else(|| misfit(COUNT_FIX))?),
                 Some(_) => {
-                    self.0.max_live = value.limit(Value::count).ok_or_else(|| misfit(LIMIT_FIX))?
+                    self.0.max_live =
+                        Some(value.limit(Value::count).ok_or_else(|| misfit(LIMIT_FIX))?)
                 }
             }
         }

@@ -10,6 +10,7 @@ use serde::de::MapAccess;
 
 use super::fields::{FromFile, PendingChildren, Table};
 use super::keys_set::KeysSet;
+use super::patch::{Definition, Patched};
 use super::plan::{Install, Member, Plan, from_files};
 use super::reading::Section;
 use crate::handle::pool_type::PoolType;
@@ -135,17 +136,15 @@ for_each_set!(prefab_set, up to 12);
 fn build<T: FromTemplate + Table>(plan: &Plan<'_>, files: &[&dyn Any]) -> Install {
     let range = plan.range_of(TypeId::of::<T>());
     let (first, own) = (range.start, &plan.prefabs[range]);
-    let mut templates: Vec<Template<T>> = (own.iter())
-        .filter_map(|it| files[it.file].downcast_ref::<Vec<T>>()?.get(it.draft.object))
-        .map(|object| Template { object: Box::new(object.clone()), reset_unset: None })
-        .collect();
+    let template = |it| Template { object: patched_object::<T>(it, files), reset_unset: None };
+    let mut templates: Vec<_> = own.iter().map(|it| template(&it.patched)).collect();
     // Only a parent's keys are needed again, so only those are kept.
     let mut parents_keys = BTreeMap::new();
     parents_keys.extend(own.iter().filter_map(|it| Some((it.parent? - first, KeysSet::default()))));
     for index in
         plan.order.iter().filter_map(|it| it.checked_sub(first)).filter(|&it| it < own.len())
     {
-        let (mut keys_set, own_keys) = (KeysSet::default(), &own[index].draft.keys_set);
+        let (mut keys_set, own_keys) = (KeysSet::default(), &own[index].draft().keys_set);
         if let Some(parent) = own[index].parent {
             let mut merged = templates[parent - first].object.clone();
             T::merge(&mut merged, &mut templates[index].object, own_keys);
@@ -161,7 +160,7 @@ fn build<T: FromTemplate + Table>(plan: &Plan<'_>, files: &[&dyn Any]) -> Instal
             *kept = keys_set;
         }
     }
-    let settings = own.iter().map(|it| it.draft.settings.clone());
+    let settings = own.iter().map(|it| it.draft().settings());
     let prefabs: Vec<_> = templates
         .into_iter()
         .zip(settings)
@@ -170,6 +169,19 @@ fn build<T: FromTemplate + Table>(plan: &Plan<'_>, files: &[&dyn Any]) -> Instal
     Box::new(|pool| {
         install::<T>(pool.downcast_mut().expect("it is the pool of this type"), prefabs)
     })
+}
+
+/// The object that has the values which the files give to a prefab, apart from those it inherits.
+fn patched_object<T: FromTemplate + Table>(prefab: &Patched<'_>, files: &[&dyn Any]) -> Box<T> {
+    let object_of = |definition: &Definition<'_>| {
+        let objects: &Vec<T> = files[definition.file].downcast_ref().expect("it lists this type");
+        Box::new(objects[definition.draft.object].clone())
+    };
+    let mut object = object_of(&prefab.base);
+    for patch in &prefab.patches {
+        T::merge(&mut object, &mut object_of(patch), &patch.draft.keys_set);
+    }
+    object
 }
 
 /// Works out once which `#[reset(EXPR)]` fields the file left unset, and returns the function that

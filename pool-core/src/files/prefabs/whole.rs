@@ -7,11 +7,13 @@ use core::any::type_name;
 use serde::de::{Deserializer, Error, IgnoredAny};
 use serde_ignored::Path;
 
+use super::exact::Exact;
 use super::keys_set::KeysSet;
 use super::problem::KeyPath;
 
 /// A deserializer that reports each key that is skipped.
-type Watchful<'a, 'b, 'c, D> = serde_ignored::Deserializer<'a, 'b, D, &'c mut dyn FnMut(Path<'_>)>;
+type Watchful<'a, 'b, 'c, D> =
+    serde_ignored::Deserializer<'a, 'b, Exact<D>, &'c mut dyn FnMut(Path<'_>)>;
 
 /// Reads a field with `read`, which is its type's `Deserialize` or its `deserialize_with`.
 pub fn read_whole<'de, T, D: Deserializer<'de>>(
@@ -29,11 +31,16 @@ pub fn read_whole<'de, T, D: Deserializer<'de>>(
         Error::custom(format!("at `{path}`{}: {error}", fix_for(type_name::<T>())).trim_end())
     };
     let mut note_skipped: &mut dyn FnMut(Path<'_>) = &mut |skipped| {
-        let keys = keys_in(&skipped);
-        let key = keys.trim_start_matches('.');
-        path.note(|| format!("it has no key `{key}`; correct that key, or remove it"));
+        path.note(|| {
+            let keys = keys_in(&skipped);
+            format!(
+                "it has no key `{}`; correct that key, or remove it",
+                keys.trim_start_matches('.')
+            )
+        });
     };
-    *field = read(serde_ignored::Deserializer::new(value, &mut note_skipped)).map_err(located)?;
+    *field =
+        read(serde_ignored::Deserializer::new(Exact(value), &mut note_skipped)).map_err(located)?;
     Ok(KeysSet::default())
 }
 

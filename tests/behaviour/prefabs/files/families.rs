@@ -41,14 +41,15 @@ fn a_variant_has_its_parents_children_unless_it_gives_that_key() {
 
 #[test]
 fn a_failure_releases_the_children_so_far_and_names_the_full_prefab() {
-    let mut pools = loaded(&with_escort("[Turret.light.pool]\nmax_live = 1"));
+    let mut pools = loaded(&with_escort("[Turret.light.pool]\nmax_live = 2"));
+    spawn::<Turret>(&mut pools, "light");
     let flagship = pools.find_prefab::<Ship>("flagship").unwrap();
     assert_eq!(pools.try_spawn_from(flagship, |_| unreachable!()), Err(SpawnError::Full));
-    assert_eq!((pools.pool::<Turret>().stats().released, pools.count::<Turret>()), (3, 0));
+    assert_eq!((pools.pool::<Turret>().stats().released, pools.count::<Turret>()), (3, 1));
     assert_panics(&["`Turret`", "\"light\" is full", "try_spawn_from"], || {
         pools.spawn_from(flagship, |_| {})
     });
-    assert_eq!((pools.count::<Turret>(), pools.count::<Ship>()), (0, 0));
+    assert_eq!((pools.count::<Turret>(), pools.count::<Ship>()), (1, 0));
 }
 
 #[test]
@@ -121,4 +122,37 @@ fn warm_families_allocate_nothing_here_or_in_the_singleton() {
     };
     (0..20).for_each(|_| round());
     assert_eq!(allocation_counter::measure(round).count_total, 0);
+}
+
+#[test]
+fn a_family_that_can_never_be_spawned_is_refused() {
+    use crate::support::assert_says;
+
+    let ships = |limit: &str| {
+        format!(
+            "Turret.pet = {{ pool.max_live = 2 }}
+             Ship.tug.mounts = [{{ turret = 'pet' }}, {{ turret = 'pet' }}]
+             Ship.boss = {{ escort = 'tug', mounts = [{{ turret = 'pet' }}], pool.max_live = {limit} }}"
+        )
+    };
+    let error = load(&mut Registry::new(), &ships("1")).unwrap_err();
+    assert_says(error, &["`Ship.boss`", "can never be spawned", "`Turret.pet`", "`max_live` of 2"]);
+    spawn::<Ship>(&mut loaded(&ships("0")), "tug");
+
+    let mut pools = Registry::new();
+    pools.insert(pool_core::Pool::<Ship>::builder().max_live(1).build().unwrap());
+    let error = load(&mut pools, "Ship.tug = {}\nShip.boss.escort = 'tug'").unwrap_err();
+    assert_says(error, &["`Ship.boss`", "the pool `Ship`", "`max_live` of 1"]);
+}
+
+#[test]
+fn variants_cannot_multiply_a_list_of_children_without_limit() {
+    let mounts = "{ turret = 'pet' },".repeat(3000);
+    let variants: String = (0..3000).map(|id| format!("Ship.v{id}.extends = 'hive'\n")).collect();
+    let files = [file(&format!("Turret.pet = {{}}\nShip.hive.mounts = [{mounts}]\n{variants}"))];
+    let memory = allocation_counter::measure(|| {
+        let error = Registry::new().load_prefabs(&files).unwrap_err();
+        crate::support::assert_says(error, &["ships.toml", "Ship.v", "500,000 children"]);
+    });
+    assert!(memory.bytes_max < 4 << 20, "{memory:?}");
 }

@@ -4,6 +4,7 @@ mod families;
 mod formats;
 mod mistakes;
 mod nothing_lost;
+mod patches;
 mod reloading;
 
 use glam::Vec2;

@@ -151,3 +151,69 @@ fn yamls_merge_key_is_told_to_use_extends() {
     let error = load(&mut Registry::new(), "Turret.heavy.'<<' = { range = 1 }").unwrap_err();
     assert_says(error, &["Turret.heavy.<<", "write `extends`"]);
 }
+
+#[derive(Poolable, Clone, Debug, Default, PartialEq)]
+#[pool(from_file)]
+struct Probe {
+    hull: u32,
+    speed: f32,
+    at: [f32; 2],
+    path: Vec<Vec2>,
+    drops: std::collections::BTreeMap<u8, Option<i16>>,
+    ammo: Ammo,
+}
+
+/// Reads the prefab `Probe.it` in each format, from these keys as they are written in JSON.
+fn in_each_format(keys: &str) -> [Result<Probe, String>; 4] {
+    let json = format!(r#"{{"Probe": {{"it": {{{keys}}}}}}}"#);
+    let toml = format!("Probe.it = {{{}}}", keys.replace(':', " ="));
+    let ron = json.replace('[', "(").replace(']', ")").replace("((", "[(").replace("))", ")]");
+    let files: [Result<PrefabFile<Probe>, _>; 4] = [
+        serde_json::from_str(&json).map_err(|it| it.to_string()),
+        toml::from_str(&toml).map_err(|it| it.to_string()),
+        serde_norway::from_str(&json).map_err(|it| it.to_string()),
+        ron::from_str(&ron).map_err(|it| it.to_string()),
+    ];
+    files.map(|file| {
+        let mut pools = Registry::new();
+        pools.load_prefabs(&[file?]).unwrap();
+        let probe = spawn::<Probe>(&mut pools, "it");
+        Ok(pools[probe].clone())
+    })
+}
+
+#[test]
+fn a_list_with_too_many_items_is_refused_at_any_depth() {
+    for (keys, key) in [(r#""at": [1, 2, 3]"#, "at"), (r#""path": [[1, 2], [1, 2, 3]]"#, "path")] {
+        for outcome in in_each_format(keys) {
+            assert_says(outcome.unwrap_err(), &[&format!("Probe.it.{key}"), "write only 2"]);
+        }
+    }
+}
+
+#[test]
+fn a_number_too_large_for_its_field_is_refused_at_any_depth() {
+    for keys in [r#""speed": 1e40"#, r#""at": [0, -1e40]"#, r#""path": [[1e40, 0]]"#] {
+        for outcome in in_each_format(keys) {
+            assert_says(outcome.unwrap_err(), &["Probe.it.", "1e40 is too large"]);
+        }
+    }
+    let meant: Probe = spawned("Probe.it.speed = inf", "it").unwrap();
+    assert_eq!(meant.speed, f32::INFINITY);
+}
+
+#[test]
+fn a_whole_number_may_be_written_with_a_point() {
+    let expected = Probe { hull: 300, speed: 0.1, at: [1.0, 2.5], ..Probe::default() };
+    for outcome in in_each_format(r#""hull": 300.0, "speed": 0.1, "at": [1, 2.5]"#) {
+        assert_eq!(outcome.unwrap(), expected);
+    }
+    for keys in [r#""hull": 300.5"#, r#""hull": -1.0"#, r#""hull": 1e10"#] {
+        for outcome in in_each_format(keys) {
+            assert_says(outcome.unwrap_err(), &["Probe.it.hull", "write a whole number"]);
+        }
+    }
+    let text = "Probe.it = { drops = { 7 = -2.0 }, ammo.Beam.width = 3.0 }";
+    let nested: Probe = spawned(text, "it").unwrap();
+    assert_eq!((nested.drops[&7], nested.ammo), (Some(-2), Ammo::Beam { width: 3 }));
+}
