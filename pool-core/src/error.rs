@@ -13,7 +13,7 @@ use crate::handle::MAX_SLOTS;
 #[non_exhaustive]
 pub enum SpawnError {
     /// The pool or the prefab is at its `max_live`, or the pool cannot grow enough. For
-    /// `insert_at`, it can also mean that the handle's slot is far beyond `max_live`.
+    /// `insert_at`, it can also mean that the handle's slot is too high for the pool to reach.
     Full,
     /// The pool has no idle object, and no factory to build one.
     Empty,
@@ -106,6 +106,9 @@ pub enum HandleError {
     Stale,
     /// The handle comes from a pool with another tag.
     Foreign,
+    /// The handle's slot is so high that a [`SecondaryMap`](crate::SecondaryMap) would need too much
+    /// memory to reach it.
+    OutOfReach,
 }
 
 impl fmt::Display for HandleError {
@@ -115,6 +118,8 @@ impl fmt::Display for HandleError {
                  gives this error, it holds a newer handle of the same slot, so roll it back with its pool",
             Self::Foreign => "the handle is foreign: it comes from another pool; `clear` a side table before \
                  you use it with another pool",
+            Self::OutOfReach => "the handle's slot is too high for the side table to reach; if its pool \
+                 really has that many slots, create the table with `with_capacity`",
         })
     }
 }

@@ -16,6 +16,8 @@ pub type Casters = &'static [&'static (dyn Any + Sync)];
 pub struct PoolType {
     pub(crate) id: TypeId,
     pub(crate) name: PoolName,
+    /// The size of one object, in bytes.
+    pub(crate) size: usize,
     pub(crate) is_transient: bool,
     /// Whether the type can have children, in a `#[pool(owns)]` field.
     pub(crate) owns: bool,

@@ -16,6 +16,7 @@ impl PoolType {
         Self {
             id: TypeId::of::<T>(),
             name: PoolName { given: T::__NAME, type_name: type_name::<T>() },
+            size: size_of::<T>(),
             is_transient: T::__TRANSIENT,
             owns: T::__OWNS,
             is_in_place: T::__IN_PLACE,

@@ -201,7 +201,7 @@ impl<T> IndexMut<Handle<T>> for Pool<T> {
 #[track_caller]
 fn not_live(handle: Handle<()>, pooled: ShortName, fault: HandleError) -> ! {
     let (cause, fix) = match fault {
-        HandleError::Stale => (
+        HandleError::Stale | HandleError::OutOfReach => (
             "stale: its object was released, or it never had one",
             "use `get` or `get_mut` where it may be gone",
         ),

@@ -233,9 +233,12 @@ impl<T: Poolable> Pool<T> {
     /// - `StaleHandle` if the handle dangles, or if its slot has already held this generation or a
     ///   later one. That includes a slot that may have done so before `shrink_slots` removed it.
     /// - `ForeignHandle` if the handle's tag is not the pool's.
-    /// - `Full` if the pool is at `max_live` and the slot has no older object to evict, or if the
-    ///   slot is new and its index is at least `2 * max_live + 64`. The pool grows to reach any
-    ///   lower slot, so set `max_live` if handles come from a network.
+    /// - `Full` if the pool is at `max_live` and the slot has no older object to evict.
+    /// - `Full` if the slot is out of reach. A pool with a `max_live` reaches `2 * max_live + 64`
+    ///   slots. Any other pool reaches twice its [`capacity`](Self::capacity), plus as many slots as
+    ///   fit in 256 MiB. That is four million for a packed pool, and fewer for an `in_place` one,
+    ///   which needs an object in each slot. To mirror a larger pool, set `max_live` or call
+    ///   [`reserve`](Self::reserve) first.
     #[track_caller]
     pub fn insert_at(&mut self, handle: Handle<T>, object: T) -> Result<(), InsertError<T>> {
         let mut object = Some(object);

@@ -25,8 +25,11 @@ impl<T: Serialize> Snapshot<T> {
     /// includes its pool's tag, so peers must give their pools the same fixed tag.
     ///
     /// Each object is hashed through its `Serialize` impl. Floats are hashed by their bits, except
-    /// that all NaNs count as equal. The order of a map or a `HashSet` does not matter, but another
-    /// crate's hash set is hashed as a list, so its order does.
+    /// that all NaNs count as equal. The order of a map does not matter. Nor does the order of a
+    /// `HashSet` from `std`, `hashbrown` or Bevy.
+    ///
+    /// There is one exception. `serde` turns a set into a plain list if it is inside an enum in a
+    /// `#[serde(flatten)]` field, so equal worlds can get different checksums. Use a `BTreeSet` there.
     ///
     /// The result is the same on every platform, and does not change when a snapshot is saved and
     /// loaded. The hash is not cryptographic, so it is no defence against cheating.

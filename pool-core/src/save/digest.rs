@@ -125,11 +125,15 @@ macro_rules! compounds {
     )*};
 }
 
-/// Whether `I` is a reference to a `HashSet`. `serde` presents a set as a list, so the type's name
-/// is the only sign that the order of the items should be ignored.
+/// Whether `I` is a reference to a hash set, whose order must be ignored. `serde` presents a set as a
+/// list, so the type's name is the only sign. Bevy's sets are `hashbrown`'s inside.
+///
+/// A `hashbrown` set of fewer than two items counts as a list. It has only one order, so games have
+/// stored its checksum as a list, and that value must not change.
 #[inline]
-fn is_hash_set<I>() -> bool {
+fn is_hash_set<I>(len: usize) -> bool {
     type_name::<I>().starts_with("&std::collections::hash::set::HashSet<")
+        || (type_name::<I>().starts_with("&hashbrown::set::HashSet<") && len > 1)
 }
 
 type Name = &'static str;
@@ -233,10 +237,11 @@ impl<'a> Serializer for &'a mut Digest {
 
     #[inline]
     fn collect_seq<I: IntoIterator<Item: Serialize>>(self, items: I) -> fmt::Result {
-        if is_hash_set::<I>() {
-            return self.collect_map(items.into_iter().map(|item| (item, ())));
+        let items = items.into_iter();
+        if is_hash_set::<I>(items.size_hint().0) {
+            return self.collect_map(items.map(|item| (item, ())));
         }
-        items.into_iter().for_each(|item| self.value(&item));
+        items.for_each(|item| self.value(&item));
         self.end_list();
         Ok(())
     }

@@ -127,14 +127,17 @@ impl<T, V> IntoIterator for SecondaryMap<T, V> {
 impl<T, V> Extend<(Handle<T>, V)> for SecondaryMap<T, V> {
     /// # Panics
     ///
-    /// If the handles come from more than one pool.
+    /// If the handles come from more than one pool, or a slot is [out of reach](HandleError::OutOfReach).
     #[track_caller]
     fn extend<I: IntoIterator<Item = (Handle<T>, V)>>(&mut self, entries: I) {
         for (handle, value) in entries {
-            assert!(
-                !matches!(self.insert(handle, value), Err(HandleError::Foreign)),
-                "{handle:?} comes from another pool than the `SecondaryMap`'s entries; keep a map for each pool"
-            );
+            match self.insert(handle, value) {
+                Ok(_) | Err(HandleError::Stale) => {}
+                Err(HandleError::Foreign) => panic!(
+                    "{handle:?} comes from another pool than the `SecondaryMap`'s entries; keep a map for each pool"
+                ),
+                Err(error) => panic!("cannot insert {handle:?}: {error}"),
+            }
         }
     }
 }

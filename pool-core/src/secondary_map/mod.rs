@@ -12,7 +12,7 @@ use crate::error::HandleError;
 use crate::handle::{Handle, MAX_SLOTS, Tag};
 use crate::object::reset::{Fresh, Reset};
 use crate::util::guard::OnUnwind;
-use crate::util::vec::get_disjoint_mut;
+use crate::util::vec::{REACH_IN_BYTES, get_disjoint_mut, reserve_total};
 
 type Cell<T, V> = Option<(Handle<T>, V)>;
 
@@ -93,8 +93,10 @@ impl<T, V> SecondaryMap<T, V> {
     /// # Errors
     ///
     /// [`Stale`](HandleError::Stale) if the handle dangles, or the map has a newer handle with the
-    /// same slot. [`Foreign`](HandleError::Foreign) if the map has entries with another tag. In
-    /// both cases the map is unchanged, and `value` is dropped.
+    /// same slot. [`Foreign`](HandleError::Foreign) if the map has entries with another tag.
+    /// [`OutOfReach`](HandleError::OutOfReach) if the slot is beyond the map's capacity, and the empty
+    /// slots below it would take more than 256 MiB. In each case the map is unchanged, and `value` is
+    /// dropped.
     #[inline]
     pub fn insert(&mut self, handle: Handle<T>, value: V) -> Result<Option<V>, HandleError> {
         let replaced = self.cell_for(handle)?.replace((handle, value));
@@ -120,7 +122,7 @@ impl<T, V> SecondaryMap<T, V> {
         Ok(&mut self[handle])
     }
 
-    /// The element of `cells` for `handle`'s slot. Fails if the handle is stale or foreign.
+    /// The element of `cells` for `handle`'s slot. Fails as `insert` does.
     #[inline]
     fn cell_for(&mut self, handle: Handle<T>) -> Result<&mut Cell<T, V>, HandleError> {
         if handle.tag() != self.tag || handle.index() >= self.cells.len() {
@@ -141,8 +143,20 @@ impl<T, V> SecondaryMap<T, V> {
         if handle.tag() != self.tag && !self.is_empty() {
             return Err(HandleError::Foreign);
         }
+        // Counting from the number of entries keeps a series of handles from growing the map step by
+        // step. A map whose slots are at least half in use may always grow.
+        let reach = 2 * self.len + REACH_IN_BYTES / size_of::<Cell<T, V>>();
+        if handle.index() >= reach.max(self.cells.capacity()) {
+            return Err(HandleError::OutOfReach);
+        }
         self.tag = handle.tag();
-        self.cells.resize_with(self.cells.len().max(handle.index() + 1), || None);
+        let slots = self.cells.len().max(handle.index() + 1);
+        if slots > self.cells.capacity() {
+            // The capacity counts toward the reach, so doubling it must not go past the reach.
+            let capacity = (2 * self.cells.capacity()).clamp(slots, reach);
+            reserve_total(&mut self.cells, capacity).map_err(|_| HandleError::OutOfReach)?;
+        }
+        self.cells.resize_with(slots, || None);
         Ok(())
     }
 

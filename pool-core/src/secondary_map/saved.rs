@@ -53,6 +53,10 @@ impl<'de, T, V: Deserialize<'de>> Deserialize<'de> for SecondaryMap<T, V> {
             Some(handle) => Ok((handle, value)),
             None => Err(damaged(&format_args!("the handle of slot {slot} is out of range"))),
         };
-        used().zip(values).map(entry).collect()
+        let mut map = Self::with_capacity(used().next_back().map_or(0, |(slot, _)| slot + 1));
+        for entry in used().zip(values).map(entry) {
+            map.extend([entry?]);
+        }
+        Ok(map)
     }
 }

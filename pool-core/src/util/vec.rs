@@ -6,6 +6,10 @@ use alloc::vec::Vec;
 
 pub(crate) type Reserved = Result<(), TryReserveError>;
 
+/// The most memory that one handle may make a pool or a `SecondaryMap` take in order to reach its
+/// slot. The handle may have come from a network, and its slot can be any of sixteen million.
+pub(crate) const REACH_IN_BYTES: usize = 256 << 20;
+
 /// Makes room in `items` for `total` items in all. `Vec`'s own methods take an increment instead.
 pub(crate) fn reserve_total<T>(items: &mut Vec<T>, total: usize) -> Reserved {
     items.try_reserve_exact(total.saturating_sub(items.len()))

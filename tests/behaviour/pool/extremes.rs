@@ -1,11 +1,13 @@
 //! The ends of every range. Those that take millions of calls to reach are in `tests/full_scale.rs`.
 
+use std::cell::Cell;
 use std::process::Command;
 use std::time::Duration;
 
-use pool_core::{Pool, Poolable, SpawnError, WhenFull};
+use allocation_counter::measure;
+use pool_core::{Handle, HandleError, Pool, Poolable, SecondaryMap, SpawnError, WhenFull};
 
-use crate::support::{Item, assert_panics, secs};
+use crate::support::{Item, assert_panics, catch, secs};
 
 #[derive(Poolable, Clone)]
 struct Unit;
@@ -83,4 +85,72 @@ fn prewarming_stops_when_memory_runs_out() {
         .output()
         .unwrap();
     assert!(String::from_utf8_lossy(&child.stdout).contains("ok. 1 passed"), "{child:?}");
+}
+
+#[derive(Poolable)]
+#[pool(in_place, tag = 0)]
+struct Block([u64; 32]);
+
+fn in_slot<T>(slot: u64) -> Handle<T> {
+    Handle::from_bits(1 << 36 | slot).unwrap()
+}
+
+#[test]
+fn a_far_slot_is_refused_without_taking_memory() {
+    let mut packed = Pool::<Unit>::builder().tag(0).build().unwrap();
+    let (mut in_place, mut table) = (Pool::<Block>::new(), SecondaryMap::<Unit, [u8; 128]>::new());
+    let memory = measure(|| {
+        let refusal = packed.insert_at(in_slot(16_777_214), Unit).map_err(SpawnError::from);
+        assert_eq!(refusal, Err(SpawnError::Full));
+        let refusal = in_place.insert_at(in_slot(1_000_000), Block([0; 32]));
+        assert_eq!(refusal.map_err(SpawnError::from), Err(SpawnError::Full));
+        assert_eq!(table.insert(in_slot(16_777_214), [0; 128]), Err(HandleError::OutOfReach));
+    });
+    assert_eq!(memory.count_total, 0);
+}
+
+#[test]
+fn a_mirror_of_a_large_pool_can_start_at_any_slot() {
+    let mut mirror = Pool::<Unit>::builder().tag(0).build().unwrap();
+    mirror.insert_at(in_slot(1_000_000), Unit).unwrap();
+    assert!(mirror.insert_at(in_slot(4_200_000), Unit).is_err());
+    mirror.reserve(10_000);
+    mirror.insert_at(in_slot(4_200_000), Unit).unwrap();
+    assert_eq!(mirror.len(), 2);
+}
+
+#[test]
+fn an_in_place_pool_that_is_mostly_gaps_does_not_outgrow_its_peak() {
+    let mut pool = Pool::<Block>::new();
+    let spike = measure(|| _ = pool.spawn_many(10_000, |_, _| {})).bytes_current;
+    let later = measure(|| {
+        pool.retain(|handle, _| handle.slot() == 9999);
+        pool.trim();
+        pool.spawn_many(10, |_, _| {});
+    });
+    assert!(later.bytes_current < 0, "it took {spike} bytes, and then {later:?}");
+}
+
+#[test]
+fn a_panic_while_building_a_filler_leaves_no_more_idle_objects_than_allowed() {
+    thread_local!(static BUILDS_LEFT: Cell<i32> = const { Cell::new(0) });
+    fn build() -> u8 {
+        assert_ne!(BUILDS_LEFT.replace(BUILDS_LEFT.get() - 1), 0);
+        0
+    }
+    #[derive(Poolable)]
+    #[pool(in_place, watched, max_idle = 0)]
+    struct Fragile(#[reset(keep = build())] u8);
+
+    type Spawn = fn(&mut Pool<Fragile>);
+    let spawns: [Spawn; 2] = [
+        |pool| _ = pool.spawn(|_| {}),
+        |pool| _ = pool.try_spawn_with(|_| Ok::<_, SpawnError>(())),
+    ];
+    for (spawn, builds) in spawns.into_iter().flat_map(|it| [(it, 0), (it, 1)]) {
+        let mut pool = Pool::new();
+        BUILDS_LEFT.set(builds);
+        assert!(catch(|| spawn(&mut pool)).is_err());
+        assert_eq!((pool.stats().idle, pool.len()), (0, 0));
+    }
 }

@@ -136,6 +136,15 @@ fn a_hash_set_counts_in_any_order_and_a_list_of_them_in_its_own() {
 }
 
 #[test]
+fn so_does_a_hashbrown_set_but_a_set_that_has_only_one_order_counts_as_a_list() {
+    let set = |items: std::ops::Range<u8>| items.collect::<hashbrown::HashSet<u8>>();
+    assert_eq!(checksum_of(set(0..100)), checksum_of(set(0..100)));
+    assert_ne!(checksum_of(set(0..100)), checksum_of(set(1..101)));
+    assert_eq!(checksum_of(set(0..0)), checksum_of(Vec::<u8>::new()));
+    assert_eq!(checksum_of(set(7..8)), checksum_of(vec![7u8]));
+}
+
+#[test]
 fn values_of_one_type_that_serialize_differently_differ() {
     #[derive(Clone, Serialize)]
     enum Value {

@@ -16,12 +16,16 @@ use crate::pool::ledger::ended::Cause;
 use crate::pool::prefab::source::Source;
 use crate::pool::stock::Removal;
 use crate::util::guard::OnUnwind;
+use crate::util::vec::REACH_IN_BYTES;
 
-/// `insert_at` grows a pool to at most `2 * max_live + SPARE_SLOTS` slots. The slots beyond
+/// `insert_at` grows a pool that has a `max_live` to at most `2 * max_live + SPARE_SLOTS` slots. The slots beyond
 /// `max_live` are for a handle that was made by another pool, such as a game server's. That pool
 /// may have a higher `max_live`, or may have added slots to replace those whose generations ran
 /// out.
 const SPARE_SLOTS: usize = 64;
+
+/// About the most bookkeeping that a slot needs, with every feature in use.
+const BYTES_PER_SLOT: usize = 64;
 
 /// Whether a spawn may recycle the oldest object.
 #[derive(Clone, Copy, PartialEq)]
@@ -91,13 +95,27 @@ impl RawPool {
         if !is_stocked {
             self.make_room_to_build(source)?;
         }
+        let idle = self.idle();
         // If this spawn will take an idle object, `max_idle` does not apply to the victim. The
         // number of idle objects ends up unchanged.
         self.evict(victim, if is_stocked { usize::MAX } else { self.settings.idle_limit() });
-        let vacancy = self.vacancy_for(None)?;
-        self.build_unless(is_stocked, source);
-        self.fetch(source, vacancy.cell);
-        Ok(vacancy)
+        let mut pool = OnUnwind::new(self, |pool| pool.drop_unfetched(source, idle));
+        let vacancy = pool.vacancy_for(None);
+        if let Ok(vacancy) = vacancy {
+            pool.build_unless(is_stocked, source);
+            pool.fetch(source, vacancy.cell);
+        }
+        pool.disarm();
+        vacancy
+    }
+
+    /// Cleans up after a panic in building a filler. The object that the spawn was about to take is
+    /// still idle then, and may be one too many for `max_idle`. `idle` is the count before the spawn.
+    #[cold]
+    fn drop_unfetched(&mut self, source: Source, idle: usize) {
+        if self.idle() > idle.max(self.settings.idle_limit()) {
+            self.drop_idle(source, 1);
+        }
     }
 
     /// Like [`Self::prepare_spawn`], for an object that the caller supplies. The caller may also
@@ -146,10 +164,20 @@ impl RawPool {
             }
         } else if handle.generation() < slots.first_generation {
             return Err(SpawnError::StaleHandle);
-        } else if slot >= self.settings.live_limit() * 2 + SPARE_SLOTS {
+        } else if slot >= self.reachable_slots() {
             return Err(self.reject(SpawnError::Full));
         }
         if self.is_full() { Err(self.reject(SpawnError::Full)) } else { Ok(None) }
+    }
+
+    /// How many slots `insert_at` may grow the pool to. The result does not depend on how many slots
+    /// the pool has, so a series of handles cannot raise it step by step.
+    fn reachable_slots(&self) -> usize {
+        if self.settings.max_live.is_some() {
+            return 2 * self.settings.live_limit() + SPARE_SLOTS;
+        }
+        let filler = if self.is_in_place() { self.pooled().size } else { 0 };
+        2 * self.stock.capacity + REACH_IN_BYTES / (BYTES_PER_SLOT + filler)
     }
 
     /// Lends out a plain object for a spawn that may still be cancelled, so nothing is evicted yet.
@@ -164,8 +192,11 @@ impl RawPool {
             self.make_room_to_build(Source::Plain)?;
         }
         let promised = needs_handle.then(|| self.vacancy_for(None)).transpose()?;
-        self.build_unless(is_stocked, Source::Plain);
-        self.prepare_removal();
+        let idle = self.idle();
+        let mut pool = OnUnwind::new(&mut *self, |pool| pool.drop_unfetched(Source::Plain, idle));
+        pool.build_unless(is_stocked, Source::Plain);
+        pool.prepare_removal();
+        pool.disarm();
         let cell = if self.is_in_place() { self.stock.cells() - 1 } else { self.live() };
         self.fetch(Source::Plain, cell);
         self.counts.lent += 1;

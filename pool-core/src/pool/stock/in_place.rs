@@ -86,8 +86,8 @@ impl Stock {
         self.cells += 1;
     }
 
-    /// Counts the object in `cell` as a filler from now on. The object must be on no shelf, and the
-    /// shelves must be open.
+    /// Counts the object in `cell` as a filler from now on. The shelves must be open. If they have only
+    /// just been opened, they have taken the object for an idle one, so it comes off its shelf first.
     pub(crate) fn demote(&mut self, cell: usize) {
         self.shelves.take(cell);
         self.shelves.put(cell, Shelf::FILLERS);

@@ -321,7 +321,10 @@ impl Stock {
     /// How many cells it takes to own `capacity` objects. An in-place pool needs one more, because
     /// lending an object out may leave a filler behind.
     pub(crate) fn cells_for(&self, capacity: usize) -> usize {
-        capacity.saturating_add(usize::from(self.is_in_place && capacity > 0))
+        let cells = capacity.saturating_add(usize::from(self.is_in_place && capacity > 0));
+        // A trim can leave more fillers than that. A new object is pushed before the filler that it
+        // replaces is dropped, so without room for it the whole `Vec` would double.
+        if self.cells > cells { self.cells + 2 } else { cells }
     }
 
     pub(crate) fn reserve(&mut self, capacity: usize) -> Reserved {
