@@ -97,8 +97,7 @@ fn loader(name: &'static str, prefabs: usize, parses: bool) -> Contestant<'stati
 
 pub(crate) fn all(tables: &mut Tables, _: &[usize]) {
     tables.section("Prefabs from files");
-    let goals = ["plain spawns by hand", "each prefab by hand"]
-        .map(|it| (Against::Peer(it), [Some(0.7); 2]));
+    let goals = [(Against::Peer("plain spawns by hand"), [Some(0.7); 2])];
     tables.row(
         "A prefab with two children, and a release",
         None,

@@ -1,8 +1,8 @@
-//! Loops that reach the whole registry, or many types through one trait.
+//! Loops that reach the whole host, or many types through one trait.
 
 use pool_benches::objects::{Object, Plain, PlainInPlace};
 use pool_benches::scripts::{Picker, Player, visit};
-use pool_core::{Pool, Poolable, Registry};
+use pool_core::{Host, Pool, Poolable, Registry};
 use slotmap::{DefaultKey, SlotMap};
 
 use crate::race::{Contestant, race};
@@ -23,6 +23,21 @@ fn by_handle<O: Object>() -> Contestant<'static, usize> {
     passes(O::LAYOUT, move || {
         let mut sum = 0;
         pools.for_each_handle::<O>(|handle, pools| sum += visit(&mut pools[handle]));
+        sum
+    })
+}
+
+fn by_handle_in_struct<O: Object>() -> Contestant<'static, usize> {
+    #[derive(Host)]
+    struct Game<O> {
+        bullets: Pool<Bullet>,
+        objects: Pool<O>,
+    }
+
+    let mut game = Game { bullets: Pool::new(), objects: Player::<O, Pool<O>>::full(LIVE).store };
+    passes(O::LAYOUT, move || {
+        let mut sum = 0;
+        game.for_each_handle::<O>(|handle, game| sum += visit(&mut game.objects[handle]));
         sum
     })
 }
@@ -86,16 +101,21 @@ fn by_trait() -> [Contestant<'static, usize>; 2] {
 }
 
 pub(crate) fn all(tables: &mut Tables, _: &[usize]) {
-    tables.section("Loops through a registry: one object");
+    tables.section("Loops through a host: one object");
     for (work, least, contestants) in [
         (
+            "`for_each_handle` on a derived host",
+            Some(0.7),
+            vec![by_handle_in_struct::<Plain>(), by_handle_in_struct::<PlainInPlace>(), by_key()],
+        ),
+        (
             "`for_each_handle`",
-            0.7,
+            None,
             vec![by_handle::<Plain>(), by_handle::<PlainInPlace>(), by_key()],
         ),
-        ("`for_each_dyn_mut` over three types", 1.0, by_trait().into()),
+        ("`for_each_dyn_mut` over three types", Some(1.0), by_trait().into()),
     ] {
         let times = race(LIVE * repeats(LIVE), || repeats(LIVE), contestants);
-        tables.row(work, Some(LIVE), &times, &[(Against::Fastest, [Some(least); 2])]);
+        tables.row(work, Some(LIVE), &times, &[(Against::Fastest, [least; 2])]);
     }
 }

@@ -1,5 +1,6 @@
 //! Speed beside the peers. Arguments choose the sections and sizes: `-- churn lease 10000`.
 
+mod batches;
 #[cfg(feature = "bevy")]
 mod bevy;
 mod chart;
@@ -30,6 +31,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 type Section = fn(&mut Tables, &[usize]);
 
 const SECTIONS: &[(&str, Section)] = &[
+    ("steady", stores::steady_frames),
     ("frame", stores::frames),
     ("churn", stores::churn),
     ("prefab", prefabs::churn),
@@ -39,7 +41,7 @@ const SECTIONS: &[(&str, Section)] = &[
     ("timers", timers::frames),
     ("world", world::all),
     ("snapshot", snapshots::all),
-    ("batch", stores::batches),
+    ("batch", batches::all),
     #[cfg(feature = "bevy")]
     ("bevy", bevy::frames),
     ("registry", keyed::registries),

@@ -1,12 +1,11 @@
 //! Objects that come from prefabs, against plain ones.
 
 use pool_benches::objects::{Object, Owning, Plain};
-use pool_benches::scripts::Picker;
 use pool_core::{FromTemplate, Handle, Pool, Prefab};
 
-use crate::race::{Contestant, race};
-use crate::stores::repeats;
-use crate::table::{Against, NO_TARGET, Tables, at_headline_size};
+use crate::race::Contestant;
+use crate::stores::race_churn;
+use crate::table::{Against, Tables, at_headline_size};
 
 const PREFABS: usize = 4;
 
@@ -34,7 +33,11 @@ fn from_prefabs<O: Object + FromTemplate>(live: usize) -> Contestant<'static, Ve
     })
 }
 
-fn rows<O: Object<InPlace: FromTemplate> + FromTemplate>(tables: &mut Tables, sizes: &[usize]) {
+fn rows<O: Object<InPlace: FromTemplate> + FromTemplate>(
+    tables: &mut Tables,
+    sizes: &[usize],
+    least: f64,
+) {
     for &live in sizes {
         let contestants = vec![
             from_prefabs::<O>(live),
@@ -43,16 +46,15 @@ fn rows<O: Object<InPlace: FromTemplate> + FromTemplate>(tables: &mut Tables, si
                 pool.spawn(|it| it.fill(id, 0))
             }),
         ];
-        let (mut picker, batches) = (Picker::new(live), 4 * repeats(live));
-        let script = || (0..batches).map(|_| picker.distinct(live / 16)).collect();
-        let times = race(batches * (live / 16), script, contestants);
-        let goals = at_headline_size(live, &[(Against::Fastest, NO_TARGET)]);
+        let times = race_churn(live, contestants);
+        let goals = [(Against::Fastest, [Some(least), None])];
+        let goals = at_headline_size(live, &goals);
         tables.row(&format!("Prefab churn, {}", O::NAME), Some(live), &times, goals);
     }
 }
 
 pub(crate) fn churn(tables: &mut Tables, sizes: &[usize]) {
     tables.section("Churn of four prefabs: one release and one spawn");
-    rows::<Owning>(tables, sizes);
-    rows::<Plain>(tables, sizes);
+    rows::<Owning>(tables, sizes, 0.5);
+    rows::<Plain>(tables, sizes, 0.65);
 }

@@ -8,7 +8,7 @@ use pool_benches::scripts::{Frame, Game, Picker, Player, visit};
 use pool_benches::stores::{BY_HAND, OwnTimers, Store};
 use pool_core::Pool;
 
-use crate::race::{Contestant, percentile, race};
+use crate::race::{Contestant, Times, percentile, race};
 use crate::table::{Against, Goal, HEADLINE_SIZE, NO_TARGET, Tables, heading, time};
 
 /// How often a round repeats its work, so that it outlasts the refilling of the caches.
@@ -55,9 +55,31 @@ pub(crate) fn frames(tables: &mut Tables, sizes: &[usize]) {
             tables.row(&format!("Frame, {}", O::NAME), Some(live), &times, goals);
         }
     }
-    tables.section("A frame");
-    rows::<Owning>(tables, sizes, &[(10_000, 1.05), (100_000, 0.9)]);
-    rows::<Plain>(tables, sizes, &[(10_000, 1.05), (100_000, 0.9), (1_000_000, 0.75)]);
+    tables.section("A frame in waves");
+    rows::<Owning>(tables, sizes, &[(HEADLINE_SIZE, 0.95)]);
+    rows::<Plain>(tables, sizes, &[(HEADLINE_SIZE, 1.0)]);
+}
+
+pub(crate) fn steady_frames(tables: &mut Tables, sizes: &[usize]) {
+    fn gamer<O: Object, S: Store<O> + 'static>(
+        live: usize,
+        opening: &[Frame],
+    ) -> Contestant<'static, Vec<Frame>> {
+        play(S::NAME, Player::<O, S>::with_capacity(live, live + live / 10), opening)
+    }
+    fn rows<O: Object>(tables: &mut Tables, sizes: &[usize], targets: &[(usize, f64)]) {
+        for &live in sizes {
+            let mut game = Game::steady(live);
+            let (opening, frames) = (game.frames(OPENING), Game::WAVE as usize * repeats(live));
+            let times =
+                race(frames, || game.frames(frames), for_each_store!(gamer::<O>(live, &opening)));
+            let goals = &goals(live, targets);
+            tables.row(&format!("Steady frame, {}", O::NAME), Some(live), &times, goals);
+        }
+    }
+    tables.section("A steady frame");
+    rows::<Owning>(tables, sizes, &[(HEADLINE_SIZE, 0.97)]);
+    rows::<Plain>(tables, sizes, &[(HEADLINE_SIZE, 1.0), (100_000, 0.97)]);
 }
 
 pub(crate) fn tracing(tables: &mut Tables, _: &[usize]) {
@@ -114,62 +136,37 @@ pub(crate) fn hitches(tables: &mut Tables, _: &[usize]) {
     rows::<Plain>();
 }
 
+pub(crate) fn churner<O: Object, S: Store<O> + 'static>(
+    live: usize,
+) -> Contestant<'static, Vec<Vec<u32>>> {
+    let mut player = Player::<O, S>::full(live);
+    (S::NAME, Box::new(move |batches| batches.iter().map(|ids| player.churn(ids)).sum()))
+}
+
+/// Times one release and one spawn. Each script is a list of batches, and each batch has the ids of
+/// one object in sixteen.
+pub(crate) fn race_churn(live: usize, contestants: Vec<Contestant<'_, Vec<Vec<u32>>>>) -> Times {
+    let (mut picker, batches) = (Picker::new(live), 4 * repeats(live));
+    let script = || (0..batches).map(|_| picker.distinct(live / 16)).collect();
+    race(batches * (live / 16), script, contestants)
+}
+
 pub(crate) fn churn(tables: &mut Tables, sizes: &[usize]) {
-    fn churner<O: Object, S: Store<O> + 'static>(
-        live: usize,
-    ) -> Contestant<'static, Vec<Vec<u32>>> {
-        let mut player = Player::<O, S>::full(live);
-        (S::NAME, Box::new(move |batches| batches.iter().map(|ids| player.churn(ids)).sum()))
-    }
     fn rows<O: Object>(tables: &mut Tables, sizes: &[usize], targets: &[(usize, f64)]) {
         for &live in sizes {
-            let (mut picker, batches) = (Picker::new(live), 4 * repeats(live));
-            let script = || (0..batches).map(|_| picker.distinct(live / 16)).collect();
-            let times = race(batches * (live / 16), script, for_each_store!(churner::<O>(live)));
+            let times = race_churn(live, for_each_store!(churner::<O>(live)));
             let goals = &goals(live, targets);
             tables.row(&format!("Churn, {}", O::NAME), Some(live), &times, goals);
         }
     }
     tables.section("Churn: one release and one spawn");
-    rows::<Owning>(tables, sizes, &[(HEADLINE_SIZE, 0.85)]);
-    rows::<Plain>(tables, sizes, &[(HEADLINE_SIZE, 0.8)]);
+    rows::<Owning>(tables, sizes, &[(HEADLINE_SIZE, 0.88)]);
+    rows::<Plain>(tables, sizes, &[(HEADLINE_SIZE, 0.75)]);
     rows::<Large>(
         tables,
         &sizes.iter().copied().filter(|&live| live <= 100_000).collect::<Vec<_>>(),
         &[(HEADLINE_SIZE, 0.95)],
     );
-}
-
-pub(crate) fn batches(tables: &mut Tables, sizes: &[usize]) {
-    fn filler(name: &'static str, fill: fn(&mut Pool<Plain>, usize)) -> Contestant<'static, usize> {
-        let mut pool = Pool::new();
-        let mut wave = move |count| {
-            pool.release_all();
-            fill(&mut pool, count);
-            pool.as_slice()[count - 1].digest()
-        };
-        (name, Box::new(move |&count| (0..repeats(count)).map(|_| wave(count)).sum()))
-    }
-    tables.section("One object of a wave that is spawned and then released");
-    for &live in sizes {
-        let contestants = vec![
-            filler("pool-core", |pool, count| {
-                _ = pool.spawn_many(count, |id, it| it.fill(id as u32, 0))
-            }),
-            filler("a loop of spawn", |pool, count| {
-                (0..count).for_each(|id| _ = pool.spawn(|it| it.fill(id as u32, 0)))
-            }),
-            filler("a loop of insert", |pool, count| {
-                (0..count).for_each(|id| _ = pool.insert(Plain::new(id as u32, 0)))
-            }),
-        ];
-        tables.row(
-            "spawn_many, plain",
-            Some(live),
-            &race(live * repeats(live), || live, contestants),
-            &[],
-        );
-    }
 }
 
 pub(crate) fn look_ups(tables: &mut Tables, sizes: &[usize]) {

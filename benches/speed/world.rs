@@ -2,7 +2,7 @@
 
 use pool_benches::objects::{IN_PLACE, Object, PACKED, Plain, PlainInPlace};
 use pool_benches::scripts::Picker;
-use pool_core::{Handle, Pool, Poolable, Registry, SecondaryMap};
+use pool_core::{Handle, Host, Pool, Poolable, Registry, SecondaryMap};
 use slotmap::{DefaultKey, DenseSlotMap, SlotMap};
 
 use crate::race::{Contestant, race};
@@ -23,9 +23,9 @@ fn next_life(id: u32) -> (u32, u32) {
     (id, 10 + (id >> 8) % 101)
 }
 
-/// Declares a fleet whose ships and turrets have one layout.
+/// Declares a fleet in a registry and one in a derived host, whose ships and turrets have one layout.
 macro_rules! pooled {
-    ($fleet:ident, $ship:ident $(, $layout:ident)?; $turret:ty) => {
+    ($fleet:ident, $host:ident, $ship:ident $(, $layout:ident)?; $turret:ty) => {
         #[derive(Poolable)]
         #[pool(watched $(, $layout)?)]
         pub(crate) struct $ship {
@@ -38,10 +38,42 @@ macro_rules! pooled {
             #[inline(always)]
             pub(crate) fn launch(pools: &mut Registry, id: u32, frames: u32) {
                 let (ships, turrets) = pools.pools::<($ship, $turret)>();
+                Self::launch_in(ships, turrets, id, frames);
+            }
+
+            #[inline(always)]
+            fn launch_in(ships: &mut Pool<Self>, turrets: &mut Pool<$turret>, id: u32, frames: u32) {
                 ships.spawn(|ship| {
                     ship.body.fill(id, frames);
                     ship.turrets = [turrets.spawn(|it| it.fill(id, 0)), turrets.spawn(|it| it.fill(id, 0))];
                 });
+            }
+        }
+
+        #[derive(Default, Host)]
+        struct $host {
+            ships: Pool<$ship>,
+            turrets: Pool<$turret>,
+        }
+
+        impl Fleet for $host {
+            #[inline(always)]
+            fn launch(&mut self, id: u32, frames: u32) {
+                $ship::launch_in(&mut self.ships, &mut self.turrets, id, frames);
+            }
+
+            #[inline(never)]
+            fn frame(&mut self) -> u64 {
+                self.turrets.values_mut().for_each(|turret| _ = turret.body().step());
+                self.ships.retain(|_, ship| ship.body.step());
+                self.settle();
+                let mut sum = 0;
+                self.drain_released::<$ship>(|ship, fleet| {
+                    sum += u64::from(ship.body.id);
+                    let (id, frames) = next_life(ship.body.id);
+                    fleet.launch(id, frames);
+                });
+                sum + self.turrets.len() as u64
             }
         }
 
@@ -70,8 +102,8 @@ macro_rules! pooled {
     };
 }
 
-pooled!(Packed, Ship; Plain);
-pooled!(InPlace, ShipInPlace, in_place; PlainInPlace);
+pooled!(Packed, PackedHost, Ship; Plain);
+pooled!(InPlace, InPlaceHost, ShipInPlace, in_place; PlainInPlace);
 
 macro_rules! by_hand {
     ($name:ident, $map:ident) => {
@@ -126,20 +158,25 @@ fn admiral(name: &'static str, mut fleet: impl Fleet, ships: usize) -> Contestan
 
 fn fleets(tables: &mut Tables, sizes: &[usize]) {
     for &ships in sizes {
-        let contestants = vec![
+        let in_hosts = [
+            admiral(PACKED, PackedHost::default(), ships),
+            admiral(IN_PLACE, InPlaceHost::default(), ships),
+        ];
+        let in_registries = [
             admiral(PACKED, Packed(Registry::new()), ships),
             admiral(IN_PLACE, InPlace(Registry::new()), ships),
-            admiral("SlotMap", Sparse::default(), ships),
-            admiral("DenseSlotMap", Dense::default(), ships),
         ];
-        let frames = 2 * repeats(ships);
-        let goals = at_headline_size(ships, &[(Against::Peer("SlotMap"), [None, Some(0.9)])]);
-        tables.row(
-            "Frame with owners and a drain",
-            Some(ships),
-            &race(frames, || frames, contestants),
-            goals,
-        );
+        for (work, ours, least) in [
+            ("Frame with owners and a drain, in a derived host", in_hosts, Some(0.9)),
+            ("Frame with owners and a drain", in_registries, None),
+        ] {
+            let mut contestants = Vec::from(ours);
+            contestants.push(admiral("SlotMap", Sparse::default(), ships));
+            contestants.push(admiral("DenseSlotMap", Dense::default(), ships));
+            let (frames, goals) = (2 * repeats(ships), [(Against::Peer("SlotMap"), [least; 2])]);
+            let times = race(frames, || frames, contestants);
+            tables.row(work, Some(ships), &times, at_headline_size(ships, &goals));
+        }
     }
 }
 

@@ -19,7 +19,11 @@ pub struct Player<O: Object, S: Store<O>> {
 
 impl<O: Object, S: Store<O>> Player<O, S> {
     pub fn empty(objects: usize) -> Self {
-        let mut store = S::with_capacity(objects);
+        Self::with_capacity(objects, objects)
+    }
+
+    pub fn with_capacity(objects: usize, capacity: usize) -> Self {
+        let mut store = S::with_capacity(capacity);
         let dead = store.spawn(0, 0);
         store.release(dead);
         Self { store, keys: vec![dead; objects], object: PhantomData }
@@ -110,11 +114,12 @@ pub struct Frame {
     look_ups: Vec<u32>,
 }
 
-/// An endless game: objects die of age, and a wave replaces them every few frames.
+/// An endless game: objects die of age, and are replaced in waves or in every frame.
 pub struct Game {
     /// For each id, the first frame that it does not survive.
     dies_in: Vec<u32>,
     now: u32,
+    frames_per_wave: u32,
     lifetimes: RangeInclusive<u32>,
     random: Rng,
 }
@@ -125,7 +130,13 @@ impl Game {
     pub const MIXED_LIVES: RangeInclusive<u32> = 10..=110;
 
     pub fn new(objects: usize, lifetimes: RangeInclusive<u32>) -> Self {
-        Self { dies_in: vec![0; objects], now: 0, lifetimes, random: Rng::with_seed(2) }
+        let (dies_in, random) = (vec![0; objects], Rng::with_seed(2));
+        Self { dies_in, now: 0, frames_per_wave: Self::WAVE, lifetimes, random }
+    }
+
+    /// A game that spawns in every frame, so that nearly every slot is live.
+    pub fn steady(objects: usize) -> Self {
+        Self { frames_per_wave: 1, ..Self::new(objects, Self::MIXED_LIVES) }
     }
 
     pub fn frames(&mut self, count: usize) -> Vec<Frame> {
@@ -138,7 +149,7 @@ impl Game {
         // The first waves fill the world by tenths, so that its objects are of all ages.
         let open = objects.min((self.now / Self::WAVE + 1) as usize * objects / 10);
         let mut spawns = Vec::new();
-        if self.now % Self::WAVE == 1 {
+        if (self.now - 1).is_multiple_of(self.frames_per_wave) {
             for id in (0..open).filter(|&id| self.dies_in[id] < self.now).collect::<Vec<_>>() {
                 let frames = self.random.u32(self.lifetimes.clone());
                 self.dies_in[id] = self.now + frames - 1;

@@ -87,6 +87,21 @@ impl<T: Poolable> Pool<T> {
         count
     }
 
+    /// Like [`Self::enter_run`], for an in-place pool.
+    #[inline(never)]
+    pub(super) fn enter_run_in_place(
+        &mut self,
+        most: usize,
+        init: &mut impl FnMut(usize, &mut T),
+    ) -> usize {
+        let count = self.raw.fast_path.slots_spawn_below.saturating_sub(self.len()).min(most);
+        for index in 0..count {
+            let Some(vacancy) = self.ready_vacancy(Work::Slots) else { return index };
+            self.enter_inline(vacancy, |_, cells: &mut [T], cell| init(index, &mut cells[cell]));
+        }
+        count
+    }
+
     /// The handle and cell for the next spawn, if a free slot and a plain idle object are ready. In
     /// an in-place pool this already occupies the slot, and a panic in the spawn frees the slot
     /// again.
@@ -202,6 +217,26 @@ impl<T: Poolable> Pool<T> {
             }
             Work::General => (self.raw.objects.leave)(self, handle.cast(), position, cause),
         }
+    }
+
+    /// Releases the `handles` for as long as that takes no call, and returns the first one that does.
+    ///
+    /// This is a function of its own, with no call in its loop, so that the compiler can keep the pool's
+    /// fields in registers.
+    #[inline(never)]
+    pub(super) fn leave_run(
+        &mut self,
+        handles: &mut impl Iterator<Item = Handle<T>>,
+    ) -> Option<Handle<T>> {
+        for handle in handles {
+            if self.raw.fast_path.work_to_release(handle.cast()) != Work::Slots {
+                return Some(handle);
+            }
+            if let Some(position) = self.position(handle) {
+                self.leave_inline(handle.cast(), position, Work::Slots);
+            }
+        }
+        None
     }
 
     pub(super) fn leave_erased(&mut self, handle: Handle<()>, position: usize, cause: Cause) {

@@ -34,6 +34,26 @@ impl<T: Poolable> Pool<T> {
         true
     }
 
+    /// Calls [`release`](Self::release) on each handle in turn, and returns how many were live. O(1)
+    /// for each. For many handles, this is faster than a loop.
+    ///
+    /// ```
+    /// # use pool_core::{Pool, Poolable};
+    /// # #[derive(Poolable)]
+    /// # struct Bullet;
+    /// let mut bullets = Pool::<Bullet>::new();
+    /// let [first, second, _] = [(); 3].map(|()| bullets.spawn(|_| {}));
+    /// let hits = vec![first, second, first];
+    /// assert_eq!((bullets.release_many(hits), bullets.len()), (2, 1));
+    /// ```
+    pub fn release_many(&mut self, handles: impl IntoIterator<Item = Handle<T>>) -> usize {
+        let (before, mut handles) = (self.len(), handles.into_iter());
+        while let Some(handle) = self.leave_run(&mut handles) {
+            self.release(handle);
+        }
+        before - self.len()
+    }
+
     /// Releases every live object. A packed pool goes from last to first, and an `in_place` pool
     /// goes in slot order. O(n).
     #[doc(alias = "clear")]

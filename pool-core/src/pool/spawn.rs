@@ -62,7 +62,7 @@ impl<T: Poolable> Pool<T> {
 
     /// Spawns up to `count` objects, and gives `init` each one with its number in the batch,
     /// counted from 0. It stops as soon as [`try_spawn`](Self::try_spawn) would fail, and returns
-    /// how many it spawned. O(count). For many objects, this is a little faster than a loop.
+    /// how many it spawned. O(count). For many objects, this is faster than a loop.
     ///
     /// ```
     /// # use pool_core::{Pool, Poolable};
@@ -76,8 +76,10 @@ impl<T: Poolable> Pool<T> {
     #[inline]
     #[track_caller]
     pub fn spawn_many(&mut self, count: usize, mut init: impl FnMut(usize, &mut T)) -> usize {
-        let run = if T::__IN_PLACE || count < SHORTEST_RUN {
+        let run = if count < SHORTEST_RUN {
             0
+        } else if T::__IN_PLACE {
+            self.enter_run_in_place(count, &mut init)
         } else {
             self.enter_run(count, &mut init)
         };
