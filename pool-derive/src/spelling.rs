@@ -86,6 +86,11 @@ impl Holds {
     }
 }
 
+/// Whether the type is spelled `String` or `Vec`.
+pub(crate) fn has_buffer(ty: &Type) -> bool {
+    matches!(ungrouped_type(ty), Type::Path(path) if matches!(type_arguments(&path.path).0.as_str(), "String" | "Vec"))
+}
+
 /// The literal that a number, a `bool`, a `char` or a tuple of those starts as.
 pub(crate) fn zero_of(ty: &Type) -> Option<TokenStream> {
     match ungrouped_type(ty) {

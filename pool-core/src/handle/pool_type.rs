@@ -22,6 +22,7 @@ pub struct PoolType {
     /// Whether the type can have children, in a `#[pool(owns)]` field.
     pub(crate) owns: bool,
     pub(crate) is_in_place: bool,
+    pub(crate) are_idle_alike: bool,
     /// Whether the type has a `#[pool(transient)]` field.
     pub(crate) has_transient: bool,
     pub(crate) casters: Casters,

@@ -16,6 +16,7 @@ impl PoolType {
         Self {
             id: TypeId::of::<T>(),
             name: PoolName { given: T::__NAME, type_name: type_name::<T>() },
+            are_idle_alike: T::__ARE_IDLE_ALIKE,
             size: size_of::<T>(),
             is_transient: T::__TRANSIENT,
             owns: T::__OWNS,

@@ -97,6 +97,11 @@ pub trait Fresh {
     #[doc(hidden)]
     fn __swap_kept(&mut self, _other: &mut Self) {}
 
+    /// Whether a reset is known to leave nothing of the last life. It matters only for a type that
+    /// needs no drop.
+    #[doc(hidden)]
+    const __FORGETS_ALL: bool = false;
+
     /// Whether the type may have children. It is a guess, like `Parts::MAY_OWN`, so that it does not
     /// depend on itself in a type that contains itself.
     #[doc(hidden)]

@@ -35,6 +35,8 @@ macro_rules! start_from_default {
         }
 
         impl $(<$($param $(: $bound)?),*>)? Fresh for $type {
+            const __FORGETS_ALL: bool = true;
+
             #[inline]
             fn fresh() -> Self {
                 Self::default()
@@ -220,6 +222,8 @@ macro_rules! tuple {
         }
 
         impl<$($param: Fresh),*> Fresh for ($($param,)*) {
+            const __FORGETS_ALL: bool = $($param::__FORGETS_ALL)&&*;
+
             #[inline]
             fn fresh() -> Self {
                 ($($param::fresh(),)*)
@@ -256,6 +260,8 @@ impl<T: Reset, const N: usize> Reset for [T; N] {
 }
 
 impl<T: Fresh, const N: usize> Fresh for [T; N] {
+    const __FORGETS_ALL: bool = T::__FORGETS_ALL;
+
     #[inline]
     fn fresh() -> Self {
         array_of(T::fresh)
@@ -287,6 +293,8 @@ impl<T: ?Sized> Reset for PhantomData<T> {
 }
 
 impl<T: ?Sized> Fresh for PhantomData<T> {
+    const __FORGETS_ALL: bool = true;
+
     #[inline]
     fn fresh() -> Self {
         Self

@@ -1,4 +1,4 @@
-//! The typed entry points of every spawn and release.
+//! The typed entry points of plain spawns, and of every release.
 //!
 //! The common cases run inline here, with no function call. All others are passed on to the
 //! [`RawPool`](super::RawPool). `raw/fast_path.rs` explains how the path is chosen, and
@@ -9,11 +9,9 @@ use core::panic::Location;
 
 use super::Pool;
 use super::ledger::ended::Cause;
-use super::prefab::PrefabId;
 use super::prefab::source::Provenance;
 use super::raw::fast_path::Work;
 use super::raw::spawn::{Eviction, Vacancy};
-use super::raw::trace::Site;
 use crate::error::SpawnError;
 use crate::handle::Handle;
 use crate::object::poolable::Poolable;
@@ -163,27 +161,6 @@ impl<T: Poolable> Pool<T> {
         Ok(vacancy.handle.cast())
     }
 
-    /// Spawns an object of `prefab`. `children` is the number of children that have already been
-    /// spawned for it.
-    #[inline]
-    pub(super) fn enter_from(
-        &mut self,
-        prefab: PrefabId<()>,
-        children: usize,
-        site: Site,
-        eviction: Eviction,
-        init: impl Initialiser<T>,
-    ) -> Result<Handle<T>, SpawnError> {
-        let source = self.erased_mut().source_for(prefab, children)?;
-        let vacancy = self.raw.prepare_spawn(source, eviction)?;
-        let mut pool = OnUnwind::new(&mut *self, |pool| pool.erased_mut().abandon_spawn(vacancy));
-        pool.raw.objects.copy_template(vacancy.cell, prefab.index);
-        pool.disarm();
-        self.initialise(vacancy, Start::AsItIs, init);
-        self.erased_mut().finish_spawn(vacancy, source, site);
-        Ok(vacancy.handle.cast())
-    }
-
     /// Sets up the object in the vacancy's cell. It evaluates the `#[reset(EXPR)]` fields if
     /// `start` is `AsNew`, gives the object its handle, and runs `init` and then the type's spawn
     /// hook. Every spawn goes through here.
@@ -215,6 +192,11 @@ impl<T: Poolable> Pool<T> {
                 });
                 self.leave_inline(handle.cast(), position, Work::Columns);
             }
+            Work::General
+                if T::__ARE_IDLE_ALIKE && self.raw.fast_path.can_leave_shortly(handle.cast()) =>
+            {
+                self.leave_shortly(handle.cast(), position, |_, _, _| {});
+            }
             Work::General => (self.raw.objects.leave)(self, handle.cast(), position, cause),
         }
     }
@@ -243,6 +225,7 @@ impl<T: Poolable> Pool<T> {
         self.erased_mut().leave(handle, position, cause);
     }
 
+    #[inline(never)]
     pub(super) fn leave_typed(&mut self, handle: Handle<()>, position: usize, cause: Cause) {
         self.raw.leave_within(self.raw.settings.idle_limit(), handle, position, cause);
     }

@@ -15,6 +15,7 @@
 mod access;
 pub(crate) mod builder;
 mod capacity;
+mod from_prefab;
 mod inline;
 pub(crate) mod iter;
 pub(crate) mod layout;

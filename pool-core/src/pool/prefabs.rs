@@ -170,6 +170,7 @@ impl<T: Poolable> Pool<T> {
     /// # Panics
     ///
     /// If [`try_spawn_from`](Self::try_spawn_from) would return an error.
+    #[inline(always)]
     #[track_caller]
     pub fn spawn_from(&mut self, prefab: PrefabId<T>, init: impl FnOnce(&mut T)) -> Handle<T> {
         match self.try_spawn_from(prefab, init) {
@@ -187,6 +188,7 @@ impl<T: Poolable> Pool<T> {
     /// If the prefab is not this pool's, has children (which only a registry can spawn), or is at
     /// its own `max_live`. Also if the pool is at `max_live` and does not recycle. In each case
     /// `init` does not run, and nothing is evicted.
+    #[inline(always)]
     #[track_caller]
     pub fn try_spawn_from(
         &mut self,

@@ -336,15 +336,28 @@ impl<T: Poolable> Pool<T> {
                 let objects = &mut self.raw.objects.cells[word * WORD..];
                 let len = handles.len().min(objects.len());
                 let (handles, objects) = (&handles[..len], &mut objects[..len]);
-                let index = loop {
-                    let index = unvisited.trailing_zeros() as usize;
-                    unvisited &= unvisited - 1;
-                    if !keep(handles[index].cast(), &mut objects[index]) {
-                        break index;
-                    } else if unvisited == 0 {
-                        break 'word;
+                let mut index = unvisited.trailing_zeros() as usize;
+                if unvisited == u64::MAX << index && len >= WORD {
+                    // The rest of the word has no gaps, so it can be walked as a slice.
+                    let (handles, objects) = (&handles[..WORD], &mut objects[..WORD]);
+                    while index < WORD && keep(handles[index].cast(), &mut objects[index]) {
+                        index += 1;
                     }
-                };
+                    if index >= WORD {
+                        break;
+                    }
+                    unvisited = u64::MAX << index << 1;
+                } else {
+                    loop {
+                        unvisited &= unvisited - 1;
+                        if !keep(handles[index].cast(), &mut objects[index]) {
+                            break;
+                        } else if unvisited == 0 {
+                            break 'word;
+                        }
+                        index = unvisited.trailing_zeros() as usize;
+                    }
+                }
                 let slot = word * WORD + index;
                 self.leave(self.handle_at(slot), slot, cause);
             }

@@ -97,11 +97,10 @@ impl<T: Poolable> Pool<T> {
     #[inline]
     fn trade(&mut self, lent: &mut T, source: Source) -> Option<ReleasedEntry> {
         self.raw.objects.reset_lent(lent, source);
-        let (live, raw) = (self.len(), self.erased_mut());
-        raw.note_absence(source);
+        self.erased_mut().note_absence(source);
+        let (live, raw) = (self.len(), &mut self.raw);
         let (cell, entry) = raw.recall_waiting(live)?;
-        core::mem::swap(lent, &mut self.raw.objects.cells[cell]);
-        let raw = self.erased_mut();
+        core::mem::swap(lent, &mut raw.objects.cells[cell]);
         raw.stock.make_idle(&mut raw.objects, source, cell);
         Some(entry)
     }

@@ -10,6 +10,7 @@
 mod at_spawn;
 mod children;
 mod copy;
+mod forgets;
 #[cfg(feature = "serde")]
 pub mod from_file;
 mod host;
@@ -35,6 +36,7 @@ pub use linkme;
 pub use self::at_spawn::reset_in_halves;
 pub use self::children::{Items, Parameter, ParameterItems, Parts, Visit};
 pub use self::copy::{Refill, drop_frees, must_be_clone};
+pub use self::forgets::are_idle_alike;
 pub use self::host::{Pair, count_pools};
 pub use self::lifetime::lifetime;
 pub use self::own_default::{
@@ -65,6 +67,7 @@ pub mod fallbacks {
     pub use super::at_spawn::{ElseKeepValue as _, ElseNoReset as _};
     pub use super::children::{ElseNoParts as _, ElseNotOwns as _, ElseRefuse as _};
     pub use super::copy::ElseClone as _;
+    pub use super::forgets::ElseSilent as _;
     pub use super::host::{ElseNoPool as _, ElseNotSamePool as _};
     pub use super::own_default::ElseMove as _;
     pub use super::survey::{

@@ -8,7 +8,7 @@ use super::storage::{FitsIn, Kind};
 use crate::error::{InsertError, SpawnError};
 use crate::handle::Handle;
 use crate::handle::name::ShortName;
-use crate::host::creation::Registrable;
+use crate::host::creation::{Prewarm, Registrable};
 use crate::object::poolable::Poolable;
 use crate::pool::Pool;
 use crate::pool::iter::{Iter, IterMut};
@@ -27,7 +27,13 @@ impl<K: Kind> RegistryOf<K> {
     #[inline(always)]
     #[track_caller]
     pub fn spawn<T: Registrable + FitsIn<K>>(&mut self, init: impl FnOnce(&mut T)) -> Handle<T> {
-        self.pool().spawn(init)
+        // `pool` has to identify the pool twice, because it returns a borrow. This loop does it once.
+        loop {
+            match self.get_pool_mut() {
+                Some(pool) => return pool.spawn(init),
+                None => self.create::<T>(Prewarm::Now),
+            };
+        }
     }
 
     /// See [`Pool::try_spawn`].

@@ -37,6 +37,9 @@ pub(super) fn hash_of(id: impl Hash) -> usize {
     hasher.finish() as usize
 }
 
+/// The most buckets that a map grows to only in order to avoid a collision.
+const MOST_SPARSE: usize = 256;
+
 type Buckets<K, V> = [Option<(K, V)>];
 
 /// A hash map that remembers the order of insertion. It uses open addressing with linear probing,
@@ -145,6 +148,11 @@ impl<V, K: Copy + Eq + Hash> OrderedTypeMap<V, K> {
         let wanted = ((self.order.len() + 1) * 4).next_power_of_two();
         if wanted > self.buckets.len() {
             self.rebuild(wanted);
+        }
+        // A game looks its types up in every frame, so a small map grows until the new key has its first
+        // bucket to itself.
+        while self.buckets.len() < MOST_SPARSE && self.buckets[self.home_of(id)].is_some() {
+            self.rebuild(2 * self.buckets.len());
         }
         self.put(id, value)
     }

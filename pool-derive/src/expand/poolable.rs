@@ -18,6 +18,7 @@ impl Expander<'_> {
         let methods = [
             Some(self.constants()),
             self.layout(),
+            self.are_idle_alike(),
             self.children(),
             self.surveyor(),
             self.casters(),
@@ -82,6 +83,14 @@ impl Expander<'_> {
             const __IN_PLACE_NAME: &'static __pool::str = #name;
             const __FILLER: __pool::Option<fn() -> Self> = __pool::Some(<Self as __pool::Fresh>::fresh);
         })
+    }
+
+    fn are_idle_alike(&self) -> Option<TokenStream> {
+        self.model.settings.prefab.as_ref()?;
+        let forgets_all = self.forgets_all()?;
+        Some(
+            quote!(const __ARE_IDLE_ALIKE: __pool::bool = __pool::are_idle_alike::<Self>(#forgets_all);),
+        )
     }
 
     fn settings(&self, checks: &TokenStream) -> Option<TokenStream> {

@@ -4,7 +4,8 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::{Expander, local, receiver};
-use crate::model::Shape;
+use crate::model::{Plan, Shape};
+use crate::spelling::{Spelling, has_buffer};
 
 impl Expander<'_> {
     pub(super) fn reset_impl(&self) -> TokenStream {
@@ -57,8 +58,10 @@ impl Expander<'_> {
             .survey()
             .map(|(survey, body)| quote!(fn __survey(#survey: &mut __pool::Survey) { #body }));
         let (swap_kept, children) = (self.swap_kept(), self.children_as_part());
+        let forgets_all = self.forgets_all().into_iter();
         Some(quote! {
             #header {
+                #(const __FORGETS_ALL: __pool::bool = #forgets_all;)*
                 #[inline]
                 fn fresh() -> Self { #object }
                 #survey
@@ -66,6 +69,27 @@ impl Expander<'_> {
                 #children
             }
         })
+    }
+
+    /// A constant that says whether a reset leaves nothing of the last life. It is `None` if the answer
+    /// is plainly no, or does not matter because the type plainly has a buffer.
+    pub(super) fn forgets_all(&self) -> Option<TokenStream> {
+        let mut probes = Vec::new();
+        for field in &self.fresh.fields {
+            match field.field.plan {
+                _ if has_buffer(field.field.ty) => return None,
+                Plan::ByTrait if field.spelling == Spelling::Unknown => {
+                    let ty = field.probed;
+                    let probe = quote!(__pool::Field::<#ty>);
+                    probes.push(quote!((#probe::__SAYS_IT_FORGETS | #probe::__IS_ASSIGNED)));
+                }
+                Plan::ByTrait | Plan::Value(_) | Plan::Default | Plan::OwnHandle => {}
+                _ => return None,
+            }
+        }
+        // In a generic type that starts from its `Default`, the probes cannot see the fields' traits.
+        let can_probe = !self.is_generic() || self.model.settings.from_default.is_none();
+        can_probe.then(|| if probes.is_empty() { quote!(true) } else { quote!(#(#probes)&*) })
     }
 
     /// An expression that builds a fresh object. Braces work for every shape: `Self { 0: x }`

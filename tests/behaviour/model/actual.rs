@@ -123,6 +123,10 @@ impl<S: Subject> Actual<S> {
             Op::TrimUnused => pool.trim_unused(),
             Op::Configure(ref changes) => seen.note(pool.configure(changes).is_ok()),
             Op::Release(pick) => seen.note(pool.release(target(pick))),
+            Op::ReleaseMany(ref picks) => {
+                let handles = picks.iter().map(|&pick| target(pick));
+                seen.note(pool.release_many(handles.inspect(|_| call(Site::Visit))));
+            }
             Op::Detach(pick) => seen.note(pool.detach(target(pick)).map(|subject| subject.0)),
             Op::ReleaseAll => pool.release_all_with(visit),
             Op::Retain { modulus } => pool.retain(|handle, subject| {

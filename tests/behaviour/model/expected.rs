@@ -69,6 +69,14 @@ impl Reference {
             Op::Configure(ref changes) => seen.note(self.configure(self.config, changes)?),
             Op::Reconfigure(ref changes) => seen.note(self.configure(self.built_with, changes)?),
             Op::Release(pick) => seen.note(self.release(target(pick), Cause::Released)?),
+            Op::ReleaseMany(ref picks) => {
+                let mut released = 0;
+                for &pick in picks {
+                    self.calls.call(Site::Visit)?;
+                    released += usize::from(self.release(target(pick), Cause::Released)?);
+                }
+                seen.note(released);
+            }
             Op::Detach(pick) => seen.note(self.detach(target(pick))?),
             Op::ReleaseAll => {
                 while let Some(&life) =

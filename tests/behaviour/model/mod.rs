@@ -141,6 +141,7 @@ fn assert_every_site_panicked(coverage: &Coverage, is_in_place: bool) {
         ("Insert", &[&[TypeOnSpawn, PoolOnSpawn], &release]),
         ("InsertAt", &[&[TypeOnSpawn, PoolOnSpawn], &release]),
         ("Release", &[&release]),
+        ("ReleaseMany", &[&[Visit], &release]),
         ("DetachAll", &[&[Drop]]),
         ("RetainOrdered", &[&[Visit], &release]),
         ("ForEachPair", &[&[Visit]]),

@@ -91,6 +91,7 @@ pub(super) enum Op {
     Insert(u32),
     InsertAt(Wanted, u32),
     Release(Pick),
+    ReleaseMany(Vec<Pick>),
     Detach(Pick),
     /// It looks at this many objects, and then drops the iterator.
     DetachAll(usize),
@@ -242,6 +243,7 @@ fn op() -> impl Strategy<Value = Op> {
         6 => (1..100u32).prop_map(Op::Insert),
         5 => (wanted, 1..100u32).prop_map(|(wanted, value)| Op::InsertAt(wanted, value)),
         8 => pick().prop_map(Op::Release),
+        3 => vec(pick(), 0..5).prop_map(Op::ReleaseMany),
         1 => (0..4usize).prop_map(Op::DetachAll),
         2 => (2..9u32).prop_map(|modulus| Op::RetainOrdered { modulus }),
         1 => Just(Op::ForEachPair),

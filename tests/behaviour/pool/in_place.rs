@@ -293,3 +293,28 @@ fn values_are_the_live_objects_in_either_layout() {
     assert!(tiles.values().map(|tile| tile.value).eq([10, 12, 13]));
     assert!(items.values().rev().map(|item| item.value).eq([12, 13, 10]));
 }
+
+#[test]
+fn batches_and_retain_agree_with_single_calls_across_full_and_partial_words() {
+    let [mut batched, mut single] = [(); 2].map(|()| scattered(Pool::builder().tag(1), 900));
+    let mut random = Rng::with_seed(1);
+    for _ in 0..50 {
+        let handles: Vec<_> = single.iter().map(|(handle, _)| handle).collect();
+        let (gone, modulus) =
+            (random.choose_multiple(handles.iter().copied(), 90), random.u32(2..99));
+        let spared = |handle: Handle<Tile>| !handle.slot().is_multiple_of(modulus);
+        assert_eq!(batched.release_many(gone.iter().chain(&gone).copied()), gone.len());
+        batched.spawn_many(300, |index, tile| tile.value = index as u32);
+        gone.iter().for_each(|&handle| _ = single.release(handle));
+        (0..300).for_each(|index| _ = single.spawn(|tile| tile.value = index));
+
+        let (before, mut visited): (Vec<_>, _) =
+            (single.iter().map(|it| it.0).collect(), Vec::new());
+        batched.retain(|handle, _| {
+            visited.push(handle);
+            spared(handle)
+        });
+        before.iter().filter(|&&it| !spared(it)).for_each(|&it| _ = single.release(it));
+        assert!(visited == before && batched.iter().eq(&single));
+    }
+}

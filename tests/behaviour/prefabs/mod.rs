@@ -3,3 +3,4 @@
 mod costs;
 mod files;
 mod in_code;
+mod shared_idle;

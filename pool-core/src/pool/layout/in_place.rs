@@ -198,12 +198,17 @@ impl InPlace {
     /// Makes a slot free. `parked` is the slot's next handle, in parked form.
     #[inline(always)]
     pub(super) fn free(&mut self, slot: usize, parked: Handle<()>) {
-        // All the loads come first, because a load that follows a store may have to wait for it.
+        // A run of releases is limited by how many stores it makes, so the two hints are stored only
+        // if they change.
         let word = slot / WORD;
-        let (handle, free) = (&mut self.handles[slot], &mut self.words[word].free);
-        let (group, now_free) = (&mut self.groups[word / GROUP], *free | bit(slot));
-        self.lowest_word = self.lowest_word.min(word);
-        (*handle, *free, *group) = (parked, now_free, true);
+        self.handles[slot] = parked;
+        self.words[word].free |= bit(slot);
+        if word < self.lowest_word {
+            self.lowest_word = word;
+        }
+        if !self.groups[word / GROUP] {
+            self.groups[word / GROUP] = true;
+        }
     }
 
     /// Retires a free slot.

@@ -47,12 +47,24 @@ impl Membership {
     }
 
     #[inline]
-    pub(super) fn record(&mut self, slot: usize, source: Source) {
+    pub(crate) fn record(&mut self, slot: usize, source: Source) {
         if let Source::Prefab(prefab) = source {
             self.of_slot[slot] = NonZeroU32::new(prefab as u32 + 1);
             self.live_of_prefab[prefab] += 1;
             self.live += 1;
         }
+    }
+
+    /// Forgets the life in a live `slot`, and returns its source.
+    #[inline(always)]
+    pub(crate) fn take(&mut self, slot: usize) -> Source {
+        let Some(number) = self.of_slot.get_mut(slot).and_then(Option::take) else {
+            return Source::Plain;
+        };
+        let prefab = number.get() as usize - 1;
+        self.live_of_prefab[prefab] -= 1;
+        self.live -= 1;
+        Source::Prefab(prefab)
     }
 }
 
@@ -63,11 +75,7 @@ impl Column for Membership {
 
     #[inline(always)]
     fn forget(&mut self, slot: usize) {
-        if let Source::Prefab(prefab) = self.source_of(slot) {
-            self.of_slot[slot] = None;
-            self.live_of_prefab[prefab] -= 1;
-            self.live -= 1;
-        }
+        self.take(slot);
     }
 
     fn copy_from(&mut self, other: &Self) {
@@ -89,6 +97,11 @@ pub(crate) struct Editions {
 impl Editions {
     pub(super) fn are_all_first(&self) -> bool {
         self.later == 0
+    }
+
+    /// Whether any object can be outdated.
+    pub(crate) fn are_in_use(&self) -> bool {
+        self.of_slot.is_in_use()
     }
 
     pub(super) fn start_using(&mut self, slots: usize) {

@@ -12,6 +12,10 @@
 //!           live == evicts_at            inline: evict the oldest, then as above
 //!           otherwise                    call the general path in spawn.rs
 //!
+//! spawn from a prefab
+//!           live < prefabs_spawn_below   update the slots, the columns and the stock
+//!           otherwise                    call the general path in spawn.rs
+//!
 //! release   Work::Slots                  inline: update the slots
 //!           Work::Columns                inline: update the slots and the columns
 //!           Work::General                call the general path in release.rs
@@ -47,6 +51,12 @@ pub(crate) struct FastPath {
     pub(crate) slots_spawn_below: usize,
     /// Like `slots_spawn_below`, for a pool in which a spawn's work is `Columns`.
     pub(crate) columns_spawn_below: usize,
+    /// Like `slots_spawn_below`, for a spawn from a prefab.
+    pub(crate) prefabs_spawn_below: usize,
+    /// Whether nothing but prefabs keeps a release from being `Slots` or `Columns`.
+    has_only_prefabs: bool,
+    /// Whether a spawn or a release may have to update the timers or the spawn order.
+    pub(crate) has_columns: bool,
     /// A spawn can evict inline when exactly this many objects are live. The value is `usize::MAX`
     /// if it never can.
     pub(crate) evicts_at: usize,
@@ -59,6 +69,9 @@ impl FastPath {
         releases: Work::General,
         slots_spawn_below: 0,
         columns_spawn_below: 0,
+        prefabs_spawn_below: 0,
+        has_only_prefabs: false,
+        has_columns: true,
         evicts_at: usize::MAX,
         deadline: None,
     };
@@ -68,6 +81,12 @@ impl FastPath {
         // Releasing a slot's last generation retires the slot, which takes a call. Sending that
         // case to the general path keeps the inline paths free of calls.
         if handle.next_life().is_some() { self.releases } else { Work::General }
+    }
+
+    /// Whether a release whose work is `General` can take the short path in `pool/from_prefab.rs`.
+    #[inline(always)]
+    pub(crate) fn can_leave_shortly(&self, handle: Handle<()>) -> bool {
+        self.has_only_prefabs && handle.next_life().is_some()
     }
 }
 
@@ -81,21 +100,25 @@ impl RawPool {
         let has_columns = settings.recycles()
             || ledger.columns.timers.are_in_use()
             || (ledger.slots.is_in_place() && stock.has_open_shelves());
-        let has_prefabs = !ledger.is_all_plain();
+        let (has_prefabs, has_editions) =
+            (!ledger.is_all_plain(), ledger.columns.editions.are_in_use());
         let work = |is_general: bool| match (is_general || has_prefabs, has_columns) {
             (true, _) => Work::General,
             (false, true) => Work::Columns,
             (false, false) => Work::Slots,
         };
-        let spawns = work(recipe.has_spawn_hook || trace.is_some());
-        let limit = settings.live_limit();
-        let below = |work| if spawns == work { counts.peak_live.min(limit) } else { 0 };
+        let spawns_are_general = recipe.has_spawn_hook || trace.is_some();
+        let releases_are_general =
+            owns || settings.watched || settings.max_idle.is_some() || recipe.has_release_hook;
+        let (spawns, limit) = (work(spawns_are_general), settings.live_limit());
+        let below_if = |is_open| if is_open { counts.peak_live.min(limit) } else { 0 };
         self.fast_path = FastPath {
-            releases: work(
-                owns || settings.watched || settings.max_idle.is_some() || recipe.has_release_hook,
-            ),
-            slots_spawn_below: below(Work::Slots),
-            columns_spawn_below: below(Work::Columns),
+            releases: work(releases_are_general),
+            slots_spawn_below: below_if(spawns == Work::Slots),
+            columns_spawn_below: below_if(spawns == Work::Columns),
+            prefabs_spawn_below: below_if(!spawns_are_general && !has_editions),
+            has_only_prefabs: !releases_are_general && !has_editions,
+            has_columns,
             evicts_at: if settings.recycles() && spawns == Work::Columns {
                 limit
             } else {

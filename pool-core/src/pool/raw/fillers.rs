@@ -35,7 +35,7 @@ impl RawPool {
     /// Closes the shelves if only fillers needed them and none is left. The pool can then use the
     /// fastest path again.
     pub(super) fn close_unneeded_shelves(&mut self) {
-        if self.is_in_place() && !self.settings.watched && self.catalogue.len() == 0 {
+        if self.is_in_place() && !self.settings.watched && self.stock.shelved_prefabs() == 0 {
             self.stock.close_shelves_unless_filled();
             self.refresh_fast_path();
         }

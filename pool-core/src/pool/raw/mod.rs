@@ -65,9 +65,6 @@ pub(crate) struct RawPool<O: ?Sized = dyn AnyObjects> {
 ///
 /// A method that is generic over this trait is compiled once for the erased pool, with virtual
 /// calls. It is compiled again, without virtual calls, for each type that has prefabs or children.
-///
-/// The typed copy is what keeps prefabs fast: without it, spawning and releasing their objects is 5
-/// to 9% slower.
 pub(crate) trait Erase: AnyObjects {
     fn erase(pool: &mut RawPool<Self>) -> &mut RawPool;
 }
@@ -92,7 +89,7 @@ impl RawPool<()> {
             (settings.tag.map_or_else(Tag::automatic, Tag::fixed), pooled().is_in_place);
         Self {
             ledger: Ledger::new(tag, is_in_place),
-            stock: Stock::new(is_in_place),
+            stock: Stock::new(is_in_place, pooled().are_idle_alike),
             catalogue: Catalogue::new(),
             settings: *settings,
             built_with: *settings,

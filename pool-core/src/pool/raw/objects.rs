@@ -44,8 +44,9 @@ pub(crate) struct Objects<T> {
     /// no `FromTemplate` bound.
     template_functions: Option<TemplateFunctions<T>>,
     recipe: Recipe<T>,
-    /// The function that does a release that cannot stay inline. It is `Pool::leave_typed` if the
-    /// type has children or the pool has had a prefab, and otherwise `Pool::leave_erased`.
+    /// The function that does a release that cannot stay inline. It is `Pool::leave_with_prefabs`
+    /// if the pool has had a prefab, else `Pool::leave_typed` if the type has children, and otherwise
+    /// `Pool::leave_erased`.
     pub(crate) leave: fn(&mut Pool<T>, Handle<()>, usize, Cause),
 }
 
@@ -110,7 +111,7 @@ impl<T> Objects<T> {
             copy: T::__copy_template,
             reset: T::__reset_for_template,
         });
-        self.leave = Pool::leave_typed;
+        self.leave = Pool::leave_with_prefabs;
         self.templates.resize_with(self.templates.len().max(prefab + 1), || None);
         mem::replace(&mut self.templates[prefab], template)
     }
@@ -169,6 +170,21 @@ impl<T: Poolable> Objects<T> {
             swap_ends(&mut objects[position..]);
         }
         &mut objects[last]
+    }
+
+    /// Like [`AnyObjects::reset`], with no call through a pointer.
+    #[inline(always)]
+    pub(crate) fn reset_directly(&mut self, cell: usize, source: Source)
+    where
+        T: FromTemplate,
+    {
+        let object = &mut self.cells[cell];
+        match source {
+            Source::Prefab(prefab) => {
+                object.__reset_for_template(&template(&self.templates, prefab).object);
+            }
+            Source::Plain => object.__reset_at_release(),
+        }
     }
 
     /// Like [`AnyObjects::reset`], for an object that has been lent out of the pool.

@@ -236,8 +236,11 @@ impl Overwrite<'_> {
             if pool.pooled().has_transient && pool.can_build(source) {
                 pool.build_idle(source);
             } else {
+                // The clone is taken at once, and so needs no reset, unless other idle objects are
+                // stored with it and one of those may be taken instead.
+                let is_taken_at_once = !pool.stock.mixes_sources();
                 self.target.push_clone(index);
-                self.target.pool().adopt(source, true);
+                self.target.pool().adopt(source, is_taken_at_once);
             }
         }
         let RawPool { stock, objects, ledger, .. } = self.target.pool();

@@ -1,7 +1,7 @@
 //! The parts of adding, removing and spawning prefabs that need no type.
 
 use super::RawPool;
-use super::spawn::Eviction;
+use super::spawn::{Eviction, Vacancy};
 use crate::error::{ConfigError, SpawnError};
 use crate::pool::prefab::source::Source;
 use crate::pool::prefab::{Child, PrefabId};
@@ -44,17 +44,20 @@ impl RawPool {
         self.apply_settings();
     }
 
-    /// The source for a spawn from `prefab`. `children` is how many children have already been
-    /// spawned for the new object. This fails, and counts a rejected spawn, if the prefab cannot be
-    /// spawned or has a different number of children.
-    #[inline]
-    pub(crate) fn source_for(
+    /// Like [`Self::prepare_spawn`], for a prefab's id. `children` is how many children have already
+    /// been spawned for the new object. This also fails, and counts a rejected spawn, if the prefab
+    /// cannot be spawned or has a different number of children.
+    #[inline(never)]
+    pub(crate) fn prepare_spawn_from(
         &mut self,
         prefab: PrefabId<()>,
         children: usize,
-    ) -> Result<Source, SpawnError> {
+        eviction: Eviction,
+    ) -> Result<Vacancy, SpawnError> {
         match self.catalogue.spawnable(prefab) {
-            Some(entry) if entry.children.len() == children => Ok(Source::Prefab(prefab.index)),
+            Some(entry) if entry.children.len() == children => {
+                self.prepare_spawn(Source::Prefab(prefab.index), eviction)
+            }
             Some(_) => Err(self.reject(SpawnError::HasChildren)),
             None => Err(self.reject(SpawnError::UnknownPrefab)),
         }

@@ -45,6 +45,20 @@ impl<O: Erase + ?Sized> RawPool<O> {
         }
     }
 
+    /// Takes the object that has waited longest off its shelf, and returns its cell and its record.
+    /// A packed pool moves the object to the cell `in_use`, right behind the objects that are in
+    /// use.
+    #[inline]
+    pub(crate) fn recall_waiting(&mut self, in_use: usize) -> Option<(usize, ReleasedEntry)> {
+        let entry = self.pop_waiting()?;
+        Some((self.stock.recall_waiting(&mut self.objects, in_use), entry))
+    }
+
+    #[inline]
+    pub(super) fn pop_waiting(&mut self) -> Option<ReleasedEntry> {
+        self.ledger.waiting.pop().inspect(|_| self.counts.done_waiting += 1)
+    }
+
     /// Ends the life of `handle`, which must be live at `position`, and returns the cell that its
     /// object ends up in.
     #[inline(always)]
@@ -150,20 +164,6 @@ impl RawPool {
         let entry = self.pop_waiting()?;
         self.counts.lent += 1;
         Some((self.stock.remove_waiting(), entry))
-    }
-
-    /// Takes the object that has waited longest off its shelf, and returns its cell and its record.
-    /// A packed pool moves the object to the cell `in_use`, right behind the objects that are in
-    /// use.
-    #[inline]
-    pub(crate) fn recall_waiting(&mut self, in_use: usize) -> Option<(usize, ReleasedEntry)> {
-        let entry = self.pop_waiting()?;
-        Some((self.stock.recall_waiting(&mut self.objects, in_use), entry))
-    }
-
-    #[inline]
-    pub(super) fn pop_waiting(&mut self) -> Option<ReleasedEntry> {
-        self.ledger.waiting.pop().inspect(|_| self.counts.done_waiting += 1)
     }
 
     /// Updates the peak of plain objects in use, just before a lent object comes back. The lent

@@ -19,6 +19,7 @@ impl RawPool {
             self.stock.open_shelves(&self.ledger.slots);
         }
         self.ledger.keep_spawn_order(self.settings.recycles(), &self.objects);
+        self.stock.keep_recency(self.settings.max_idle.is_some());
         self.ledger.set_prefab_count(self.catalogue.len());
         if self.catalogue.has_later_editions() {
             self.ledger.use_editions();

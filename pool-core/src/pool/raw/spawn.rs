@@ -68,7 +68,7 @@ impl<O: Erase + ?Sized> RawPool<O> {
 
     /// Whether `source` is a prefab that has reached its own `max_live`.
     #[inline]
-    fn is_exhausted(&self, source: Source) -> bool {
+    pub(crate) fn is_exhausted(&self, source: Source) -> bool {
         source.prefab().is_some_and(|index| {
             let live = || self.ledger.columns.membership.live_of(index);
             self.catalogue.entry(index).max_live.is_some_and(|max_live| live() >= max_live)

@@ -49,7 +49,7 @@ impl Stock {
         is_shelved || !self.shelves.are_open()
     }
 
-    /// Like [`Self::make_idle`], in a pool with no prefabs.
+    /// Like [`Self::make_idle`], for a plain object in a pool with no prefabs.
     #[inline(always)]
     pub(crate) fn put_plain(&mut self, cell: usize) {
         if self.shelves.are_open() {
@@ -62,6 +62,7 @@ impl Stock {
     /// is. If the shelves are closed, `nearest` must hold an idle object.
     #[inline(always)]
     pub(crate) fn take_idle(&mut self, source: Source, nearest: usize) -> usize {
+        let source = self.count_out(source);
         let shelf = Shelf::of(source);
         let newest = self.shelves.newest(shelf).filter(|_| !self.shelves.holds(shelf, nearest));
         let cell = newest.unwrap_or(nearest);
@@ -116,11 +117,13 @@ impl Stock {
     /// object.
     pub(crate) fn remove_all(&mut self) -> impl Iterator<Item = Removal> + use<> {
         let (cells, was_open) = (core::mem::take(&mut self.cells), self.shelves.are_open());
-        (self.unshelved, self.unneeded_plain) = (0, 0);
-        self.unneeded_of_prefab.fill(0);
+        (self.unshelved, self.set_aside) = (0, 0);
+        for tally in self.prefabs.iter_mut().chain([&mut self.plain]) {
+            (tally.idle, tally.unneeded) = (0, 0);
+        }
         self.shelves.close();
         if was_open {
-            self.shelves.open(0, self.unneeded_of_prefab.len());
+            self.shelves.open(0, self.shelved_prefabs());
         }
         (0..cells).rev().map(Removal)
     }

@@ -21,6 +21,10 @@
 //! The plain idle objects need no shelf there, because they directly follow the live ones. For the
 //! other layout, see [`in_place`].
 //!
+//! Many types need no shelves for their prefabs. If a reset leaves nothing of a template in an object,
+//! and the object has no buffers, then all idle objects are *alike*. They are all stored as plain
+//! ones, and the stock only counts how many of them are set aside for each prefab.
+//!
 //! In both layouts, an object that is being initialised or reset is on no shelf, and counts as
 //! plain and idle. The stock does not know how many objects are live. The ledger (`pool/ledger`)
 //! does, so the methods that need that number take it as an argument.
@@ -42,43 +46,140 @@ pub(crate) trait Cells {
     fn swap(&mut self, a: usize, b: usize);
 }
 
+/// What the stock counts for one source.
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    /// How many of a prefab's objects are idle. The plain source does not use this field.
+    idle: usize,
+    /// The lowest number of objects that have been idle at once since the last `trim_unused`. An idle
+    /// object that is added later, by prewarming for example, raises this number as if it had been
+    /// idle all along.
+    unneeded: usize,
+    /// The value of `Stock::gains` when the source last gained an idle object.
+    gained_at: u64,
+}
+
 #[derive(Default)]
 pub(crate) struct Stock {
     is_in_place: bool,
+    /// Whether the idle objects of all sources are alike.
+    are_alike: bool,
     cells: usize,
-    /// The number of live objects plus the number of plain idle ones. Despite the name, this
-    /// includes the objects on an in-place pool's `Shelf::PLAIN`.
+    /// The number of live objects plus the number of idle ones that are stored as plain. Despite the
+    /// name, this includes the objects on an in-place pool's `Shelf::PLAIN`.
     unshelved: usize,
+    /// How many of the idle objects that are stored as plain belong to prefabs.
+    set_aside: usize,
     shelves: Shelves,
     recency: Recency,
-    /// The lowest number of plain objects that have been idle at once since the last `trim_unused`.
-    /// An idle object that is added later, by prewarming for example, raises this number as if it
-    /// had been idle all along. The next field holds the same number for each prefab.
-    unneeded_plain: usize,
-    unneeded_of_prefab: Vec<usize>,
+    plain: Tally,
+    prefabs: Vec<Tally>,
+    /// How many times any source has gained an idle object.
+    gains: u64,
     /// How many objects the pool can own before anything has to grow.
     pub(crate) capacity: usize,
 }
 
 impl Stock {
-    pub(crate) fn new(is_in_place: bool) -> Self {
-        Self { is_in_place, ..Self::default() }
+    pub(crate) fn new(is_in_place: bool, are_alike: bool) -> Self {
+        Self { is_in_place, are_alike, ..Self::default() }
     }
 
     pub(crate) fn open_shelves(&mut self, slots: &Slots) {
         let were_open = self.shelves.are_open();
-        self.shelves.open(self.cells, self.unneeded_of_prefab.len());
+        self.shelves.open(self.cells, self.shelved_prefabs());
         if self.is_in_place && !were_open {
             self.shelve_all_idle(&slots.in_place);
         }
     }
 
-    /// Adds shelves until each prefab has one. `prefabs` is the number of prefabs.
+    /// Whether idle objects of several sources may be stored together.
+    pub(crate) fn mixes_sources(&self) -> bool {
+        self.are_alike && !self.prefabs.is_empty()
+    }
+
+    /// How many prefabs have a shelf of their own.
+    pub(crate) fn shelved_prefabs(&self) -> usize {
+        if self.are_alike { 0 } else { self.prefabs.len() }
+    }
+
+    /// Extends the stock to this number of `prefabs`.
     pub(crate) fn cover_prefabs(&mut self, prefabs: usize, slots: &Slots) {
-        while self.unneeded_of_prefab.len() < prefabs {
-            self.recency.add_prefab();
-            self.unneeded_of_prefab.push(0);
+        self.prefabs.resize(prefabs, Tally::default());
+        if self.shelved_prefabs() > 0 {
             self.open_shelves(slots);
+        }
+    }
+
+    /// Starts or stops keeping the order that [`Self::stalest_beside`] needs. Keeping it takes time in
+    /// every release, and only a pool with a `max_idle` uses it.
+    pub(crate) fn keep_recency(&mut self, is_wanted: bool) {
+        let gained_at = self.prefabs.iter().map(|tally| tally.gained_at);
+        if is_wanted && !self.prefabs.is_empty() {
+            self.recency.keep(self.plain.gained_at, gained_at);
+        } else {
+            self.recency = Recency::default();
+        }
+    }
+
+    #[inline(always)]
+    fn tally(&mut self, source: Source) -> &mut Tally {
+        match source {
+            Source::Plain => &mut self.plain,
+            Source::Prefab(prefab) => &mut self.prefabs[prefab],
+        }
+    }
+
+    /// Counts one idle object of `source` fewer, and returns the source that it is stored under.
+    #[inline(always)]
+    fn count_out(&mut self, source: Source) -> Source {
+        let Source::Prefab(prefab) = source else { return source };
+        self.prefabs[prefab].idle -= 1;
+        self.set_aside -= usize::from(self.are_alike);
+        if self.are_alike { Source::Plain } else { source }
+    }
+
+    /// Counts one idle object of `source` more, and returns the source to store it under.
+    #[inline(always)]
+    fn count_in(&mut self, source: Source) -> Source {
+        self.note_gain(source);
+        let Source::Prefab(prefab) = source else { return source };
+        self.prefabs[prefab].idle += 1;
+        self.set_aside += usize::from(self.are_alike);
+        if self.are_alike { Source::Plain } else { source }
+    }
+
+    #[inline(always)]
+    fn note_gain(&mut self, source: Source) {
+        self.stamp(source);
+        self.recency.touch(source);
+    }
+
+    #[inline(always)]
+    fn stamp(&mut self, source: Source) {
+        self.gains += 1;
+        self.tally(source).gained_at = self.gains;
+    }
+
+    /// Like [`Self::fetch_idle`], if the idle objects are alike and the right cell already has one.
+    #[inline(always)]
+    pub(crate) fn take_set_aside(&mut self, prefab: usize) {
+        let tally = &mut self.prefabs[prefab];
+        tally.idle -= 1;
+        if tally.idle < tally.unneeded {
+            tally.unneeded = tally.idle;
+        }
+        self.set_aside -= 1;
+    }
+
+    /// Like [`Self::make_idle`], if the idle objects are alike, the object can stay in its cell, and the
+    /// pool has no `max_idle`.
+    #[inline(always)]
+    pub(crate) fn set_aside(&mut self, source: Source) {
+        self.stamp(source);
+        if let Source::Prefab(prefab) = source {
+            self.prefabs[prefab].idle += 1;
+            self.set_aside += 1;
         }
     }
 
@@ -102,25 +203,22 @@ impl Stock {
     #[inline]
     pub(crate) fn idle_of(&self, source: Source, live: usize) -> usize {
         match source {
-            Source::Plain => self.unshelved - live,
-            Source::Prefab(prefab) => self.shelves.len_of(Shelf::of_prefab(prefab)),
+            Source::Plain => self.unshelved - self.set_aside - live,
+            Source::Prefab(prefab) => self.prefabs[prefab].idle,
         }
     }
 
-    /// The number of live objects, plus the number of plain idle ones, minus `unneeded_plain`. A
-    /// plain spawn that keeps the live count within this number cannot lower `unneeded_plain`, so
-    /// it can skip `note_need`.
+    /// The number of live objects, plus the number of plain idle ones, minus those that are
+    /// `unneeded`. A plain spawn that keeps the live count within this number cannot lower `unneeded`,
+    /// so it can skip `note_need`. The pool must have no prefabs.
     #[inline]
     pub(crate) fn recent_demand(&self) -> usize {
-        self.unshelved - self.unneeded_plain
+        self.unshelved - self.plain.unneeded
     }
 
     #[inline]
     pub(crate) fn unneeded(&mut self, source: Source) -> &mut usize {
-        match source {
-            Source::Plain => &mut self.unneeded_plain,
-            Source::Prefab(prefab) => &mut self.unneeded_of_prefab[prefab],
-        }
+        &mut self.tally(source).unneeded
     }
 
     /// Lowers the `unneeded` count of `source` to the number of its objects that are idle now, if
@@ -144,7 +242,7 @@ impl Stock {
     ) {
         if self.is_in_place {
             self.fetch_in_place(cells, source, to);
-        } else if source != Source::Plain {
+        } else if self.count_out(source) != Source::Plain {
             self.unshelve(cells, self.newest_idle(source), to);
         }
         self.note_need(source, live + 1);
@@ -163,8 +261,7 @@ impl Stock {
         source: Source,
         cell: usize,
     ) {
-        self.recency.touch(source);
-        if let Source::Prefab(prefab) = source {
+        if let Source::Prefab(prefab) = self.count_in(source) {
             self.shelve(cells, cell, Shelf::of_prefab(prefab));
         } else if self.is_in_place {
             self.put_plain(cell);
@@ -183,10 +280,10 @@ impl Stock {
         live: usize,
         with_plain: bool,
     ) -> Option<Source> {
-        self.recency.touch(source);
+        self.note_gain(source);
         let has_idle = |other| match other {
-            Source::Plain => with_plain && self.unshelved > live + 1,
-            Source::Prefab(prefab) => self.shelves.len_of(Shelf::of_prefab(prefab)) > 0,
+            Source::Plain => with_plain && self.unshelved - self.set_aside > live + 1,
+            Source::Prefab(prefab) => self.prefabs[prefab].idle > 0,
         };
         self.recency.stalest(|other| other == source || has_idle(other)).filter(|&it| it != source)
     }
@@ -271,7 +368,7 @@ impl Stock {
             let cell = self.take_idle(source, self.cells - 1);
             return self.remove(cells, cell);
         }
-        if source == Source::Plain {
+        if self.count_out(source) == Source::Plain {
             return self.remove(cells, self.unshelved - 1);
         }
         let cell = self.newest_idle(source);

@@ -1,12 +1,14 @@
 //! The order in which a pool's sources last gained an idle object. A pool that is at its `max_idle`
 //! uses this order to choose which source drops one.
 
+use alloc::vec;
 use alloc::vec::Vec;
+use core::iter;
 
 use crate::pool::prefab::source::Source;
 use crate::util::list::{Links, List};
 
-/// A linked list of sources, which is empty until the pool has a prefab. Index 0 is the plain
+/// A linked list of sources, which is empty unless the pool has prefabs and a `max_idle`. Index 0 is the plain
 /// source, and index `n + 1` is prefab `n`.
 #[derive(Default)]
 pub(super) struct Recency {
@@ -16,13 +18,16 @@ pub(super) struct Recency {
 }
 
 impl Recency {
-    pub(super) fn add_prefab(&mut self) {
-        let is_first = self.links.is_empty();
-        let sources = self.links.len().max(1) + 1;
-        self.links.resize(sources, Links::default());
-        self.is_listed.resize(sources, false);
-        if is_first {
-            self.touch(Source::Plain);
+    /// Lists every source, unless the list already has room for them all. The arguments say when the
+    /// plain source and each prefab last gained an idle object.
+    pub(super) fn keep(&mut self, plain: u64, prefabs: impl ExactSizeIterator<Item = u64>) {
+        let sources = prefabs.len() + 1;
+        if self.links.len() != sources {
+            let mut order: Vec<_> = iter::once(plain).chain(prefabs).zip(0..).collect();
+            order.sort();
+            (self.links, self.is_listed) = (vec![Links::default(); sources], vec![true; sources]);
+            self.stalest_first = List::default();
+            order.iter().for_each(|&(_, index)| self.stalest_first.push(&mut self.links, index));
         }
     }
 
