@@ -125,11 +125,9 @@ impl<T: Poolable> Pool<T> {
     /// whether it did.
     #[inline(always)]
     fn evict_inline(&mut self, eviction: Eviction) -> bool {
-        let raw = &mut self.raw;
-        if eviction == Eviction::Forbidden || raw.ledger.slots.live() != raw.fast_path.evicts_at {
+        let Some(slot) = self.raw.fast_path.slot_to_evict(&self.raw.ledger, eviction) else {
             return false;
-        }
-        let Some(slot) = raw.ledger.columns.spawn_order.oldest() else { return false };
+        };
         let (victim, position) = self.occupant(slot);
         let raw = &mut self.raw;
         if raw.fast_path.work_to_release(victim) != Work::Columns {
@@ -168,10 +166,11 @@ impl<T: Poolable> Pool<T> {
     pub(super) fn initialise(&mut self, vacancy: Vacancy, start: Start, init: impl Initialiser<T>) {
         let mut pool = OnUnwind::new(self, |pool| pool.erased_mut().abandon_spawn(vacancy));
         let (cells, handle) = (&mut pool.raw.objects.cells[..], vacancy.handle.cast());
+        let object = &mut cells[vacancy.cell];
         if let Start::AsNew = start {
-            cells[vacancy.cell].__reset_at_spawn();
+            object.__reset_at_spawn();
         }
-        cells[vacancy.cell].__set_handle(handle);
+        object.__set_handle(handle);
         init(handle, cells, vacancy.cell);
         cells[vacancy.cell].__on_spawn();
         pool.disarm();
@@ -182,22 +181,23 @@ impl<T: Poolable> Pool<T> {
     pub(super) fn leave(&mut self, handle: Handle<T>, position: usize, cause: Cause) {
         // The two inline arms repeat their shared steps on purpose. That way, a release in a pool
         // that uses no column reads none of the pool's fields from memory twice.
-        match self.raw.fast_path.work_to_release(handle.cast()) {
-            Work::Slots => self.leave_inline(handle.cast(), position, Work::Slots),
+        let untyped = handle.cast();
+        match self.raw.fast_path.work_to_release(untyped) {
+            Work::Slots => self.leave_inline(untyped, position, Work::Slots),
             Work::Columns => {
                 self.raw.ledger.columns.forget(if T::__IN_PLACE {
                     position
                 } else {
-                    handle.index()
+                    untyped.index()
                 });
-                self.leave_inline(handle.cast(), position, Work::Columns);
+                self.leave_inline(untyped, position, Work::Columns);
             }
-            Work::General
-                if T::__ARE_IDLE_ALIKE && self.raw.fast_path.can_leave_shortly(handle.cast()) =>
-            {
-                self.leave_shortly(handle.cast(), position, |_, _, _| {});
+            Work::General => {
+                if T::__ARE_IDLE_ALIKE && self.raw.fast_path.can_leave_shortly(untyped) {
+                    return self.leave_shortly(untyped, position, |_, _, _| {});
+                }
+                (self.raw.objects.leave)(self, untyped, position, cause);
             }
-            Work::General => (self.raw.objects.leave)(self, handle.cast(), position, cause),
         }
     }
 

@@ -107,7 +107,9 @@ impl<K: Kind> RegistryOf<K> {
     /// or `prewarm_some`.
     #[track_caller]
     pub fn register<T: Registrable + FitsIn<K>>(&mut self) {
-        self.pool_or_create::<T>(Prewarm::WhenLoading);
+        if self.pools.find(TypeId::of::<T>()).is_none() {
+            self.create::<T>(Prewarm::WhenLoading);
+        }
     }
 
     /// Makes `pool` the type's pool, and returns the old one, if any. A replacement keeps the old
@@ -134,7 +136,8 @@ impl<K: Kind> RegistryOf<K> {
     #[inline]
     #[track_caller]
     pub fn pool<T: Registrable + FitsIn<K>>(&mut self) -> &mut Pool<T> {
-        self.pool_or_create(Prewarm::Now)
+        let bucket = self.bucket_or_create::<T>();
+        self.pools.at_mut(bucket).expect("the pool was just found or created").typed_mut()
     }
 
     /// The type's pool, if it has one.
@@ -166,22 +169,15 @@ impl<K: Kind> RegistryOf<K> {
         self.pools.pick_mut(TypeId::of::<T>(), |it| it.as_any_mut().downcast_mut())
     }
 
-    #[inline]
-    #[track_caller]
-    fn pool_or_create<T: Registrable + FitsIn<K>>(&mut self, prewarm: Prewarm) -> &mut Pool<T> {
-        let bucket = self.bucket_or_create::<T>(prewarm);
-        self.pools.at_mut(bucket).expect("the pool was just found or created").typed_mut()
-    }
-
     /// The bucket of the map that holds the type's pool. It creates the pool if there is none. It
     /// also calls `note_loan`, because the caller will lend the pool out.
     #[inline]
     #[track_caller]
-    fn bucket_or_create<T: Registrable + FitsIn<K>>(&mut self, prewarm: Prewarm) -> usize {
+    fn bucket_or_create<T: Registrable + FitsIn<K>>(&mut self) -> usize {
         self.note_loan(T::__OWNS);
         match self.pools.find(TypeId::of::<T>()) {
             Some(bucket) => bucket,
-            None => self.create::<T>(prewarm),
+            None => self.create::<T>(Prewarm::Now),
         }
     }
 

@@ -4,7 +4,7 @@ use core::any::TypeId;
 
 use super::RegistryOf;
 use super::storage::{FitsIn, Kind};
-use crate::host::creation::{Prewarm, Registrable};
+use crate::host::creation::Registrable;
 use crate::host::type_set::{Sealed, forbid_repeats, member};
 use crate::pool::Pool;
 use crate::util::tuples::for_each_set;
@@ -32,7 +32,7 @@ macro_rules! pool_set {
             #[expect(non_snake_case, reason = "each pool is named after its type")]
             fn borrow_from(registry: &mut RegistryOf<K>) -> Self::Pools<'_> {
                 forbid_repeats(&[$(member::<$type>()),*]);
-                $(registry.bucket_or_create::<$type>(Prewarm::Now);)*
+                $(registry.bucket_or_create::<$type>();)*
                 let pools = registry.pools.get_disjoint_mut([$(TypeId::of::<$type>()),*]);
                 let [$($type),*] = pools.expect("the types differ, and each has a pool");
                 ($($type.typed_mut(),)*)

@@ -26,7 +26,9 @@
 //! missing.
 
 use super::RawPool;
+use super::spawn::Eviction;
 use crate::handle::Handle;
+use crate::pool::ledger::Ledger;
 use crate::pool::ledger::timers::Deadline;
 
 /// The most that a spawn, or a release, has to do in a pool.
@@ -81,6 +83,15 @@ impl FastPath {
         // Releasing a slot's last generation retires the slot, which takes a call. Sending that
         // case to the general path keeps the inline paths free of calls.
         if handle.next_life().is_some() { self.releases } else { Work::General }
+    }
+
+    /// The slot of the oldest object, if the pool is full and a spawn may evict that object inline.
+    #[inline(always)]
+    pub(crate) fn slot_to_evict(&self, ledger: &Ledger, eviction: Eviction) -> Option<usize> {
+        if eviction == Eviction::Forbidden || ledger.slots.live() != self.evicts_at {
+            return None;
+        }
+        ledger.columns.spawn_order.oldest()
     }
 
     /// Whether a release whose work is `General` can take the short path in `pool/from_prefab.rs`.

@@ -92,9 +92,15 @@ impl<T> Objects<T> {
     where
         T: Poolable,
     {
-        let (cells, handles, templates) = (Vec::new(), Vec::new(), Vec::new());
-        let leave = if T::__OWNS { Pool::leave_typed } else { Pool::leave_erased };
-        Self { cells, handles, templates, adopter: None, template_functions: None, recipe, leave }
+        Self {
+            cells: const { Vec::new() },
+            handles: const { Vec::new() },
+            templates: const { Vec::new() },
+            adopter: None,
+            template_functions: None,
+            recipe,
+            leave: if T::__OWNS { Pool::leave_typed } else { Pool::leave_erased },
+        }
     }
 
     /// Sets or removes a prefab's template, and returns the old one.
