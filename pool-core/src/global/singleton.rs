@@ -7,7 +7,7 @@ use super::guard::PoolGuard;
 use super::instance::Instance;
 use super::lock::FitsSingleton;
 use super::this_thread;
-use crate::handle::pool_type::PoolKey;
+use crate::handle::pool_type::{PoolKey, SortKey};
 use crate::host::creation::{Creates, Registrable, SpareTag};
 use crate::host::lending::{AnyPool, Cursor, PoolMut, PoolRef, SKIP_NONE, Skips, write};
 use crate::host::{Host, leaks};
@@ -89,15 +89,15 @@ impl Host for Singleton {
         }
     }
 
-    fn __for_each_unsettled(&self, visit: &mut dyn FnMut(&dyn AnyPool)) {
+    fn __for_each_unsettled(&self, most: usize, visit: &mut dyn FnMut(SortKey)) {
         let owners = (0..).map_while(|index| self.0.owner(index));
-        for lock in owners.filter(|lock| !lock.occupancy().is_this_thread()) {
-            lock.visit(&mut |pool| {
-                if pool.has_orphans() {
-                    visit(pool);
-                }
+        let unsettled =
+            owners.filter(|lock| !lock.occupancy().is_this_thread()).filter_map(|lock| {
+                let mut key = None;
+                lock.visit(&mut |pool| key = pool.has_orphans().then(|| pool.raw().sort_key()));
+                key
             });
-        }
+        unsettled.take(most).for_each(visit);
     }
 
     fn __next_with_traits(&self, cursor: &mut Cursor) -> Option<PoolKey> {

@@ -112,7 +112,8 @@ impl fmt::Display for PoolKey {
 /// Orders pools by name. Shortening a type's name is slow, so the key stores the first 16 bytes of
 /// the name. Those decide nearly every comparison.
 #[derive(Clone, Copy)]
-pub(crate) struct SortKey {
+#[expect(missing_debug_implementations, reason = "hidden from users")]
+pub struct SortKey {
     start_of_name: [u8; 16],
     pub(crate) pooled: fn() -> PoolType,
 }

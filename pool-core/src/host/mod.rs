@@ -75,7 +75,7 @@ use crate::files::prefabs::PrefabFile;
 use crate::files::prefabs::set::PrefabSet;
 use crate::handle::Handle;
 use crate::handle::any::AnyHandle;
-use crate::handle::pool_type::PoolKey;
+use crate::handle::pool_type::{PoolKey, SortKey};
 use crate::object::poolable::Poolable;
 use crate::pool::Pool;
 use crate::pool::ledger::ended::Cause;
@@ -247,8 +247,9 @@ pub trait Host {
     #[track_caller]
     fn release_all(&mut self) {
         self.__for_each_mut(SKIP_NONE, &mut |pool| {
-            if !pool.raw().settings.manual {
-                pool.raw_mut().release_all();
+            let pool = pool.raw_mut();
+            if !pool.settings.manual {
+                pool.release_all();
             }
         });
         self.settle();
@@ -771,12 +772,13 @@ pub trait Host {
         }
     }
 
-    /// Visits, in any order, the pools that have orphans and can be reached now.
+    /// Visits, in any order, up to `most` of the pools that have orphans and can be reached now.
     #[doc(hidden)]
     #[inline(always)]
     #[track_caller]
-    fn __for_each_unsettled(&self, visit: &mut dyn FnMut(&dyn AnyPool)) {
-        lending::pools(self).filter(|pool| pool.has_orphans()).for_each(visit);
+    fn __for_each_unsettled(&self, most: usize, visit: &mut dyn FnMut(SortKey)) {
+        let unsettled = lending::pools(self).filter(|pool| pool.has_orphans());
+        unsettled.take(most).for_each(|pool| visit(pool.raw().sort_key()));
     }
 
     /// The next pool, in the order of the names, whose type lists any trait.

@@ -10,7 +10,7 @@ use alloc::vec::Vec;
 use core::mem;
 
 use super::Host;
-use super::lending::{read, write};
+use super::lending::write;
 use crate::handle::pool_type::{PoolKey, SortKey};
 use crate::pool::ledger::ended::Batch;
 use crate::util::guard::OnUnwind;
@@ -49,10 +49,7 @@ impl Round {
     #[track_caller]
     fn begin<H: Host + ?Sized>(&mut self, host: &mut H) -> Option<SortKey> {
         let (mut count, mut found) = (0, None);
-        host.__for_each_unsettled(&mut |pool| {
-            count += 1;
-            found = Some(pool.raw().sort_key());
-        });
+        host.__for_each_unsettled(2, &mut |pool| (count, found) = (count + 1, Some(pool)));
         if count > 1 { self.begin_with_several(host, found?) } else { found }
     }
 
@@ -64,7 +61,7 @@ impl Round {
         lender: SortKey,
     ) -> Option<SortKey> {
         let list = self.list(host, lender);
-        host.__for_each_unsettled(&mut |pool| list.push(pool.raw().sort_key()));
+        host.__for_each_unsettled(usize::MAX, &mut |pool| list.push(pool));
         list.sort_unstable_by(|a, b| b.cmp(a));
         list.pop()
     }
@@ -110,8 +107,8 @@ impl Round {
 #[inline(never)]
 #[track_caller]
 fn release_orphans<H: Host + ?Sized>(host: &mut H, owner: SortKey, round: &mut Round) -> usize {
-    let mut left = read(host, owner.pool(), |pool| pool.raw().ledger.orphans.len()).unwrap_or(0);
-    let (mut released, mut state) = (0, (host, Batch::new()));
+    // The queue's length is read along with the first batch, which saves finding the pool once more.
+    let (mut left, mut released, mut state) = (usize::MAX, 0, (host, Batch::new()));
     let mut guard = OnUnwind::new(&mut state, |(host, batch)| {
         write(*host, owner.pool(), |pool| {
             batch.rev().for_each(|orphan| pool.raw_mut().ledger.orphans.push_front(orphan));
@@ -119,8 +116,11 @@ fn release_orphans<H: Host + ?Sized>(host: &mut H, owner: SortKey, round: &mut R
     });
     let (host, batch) = &mut *guard;
     while left > 0 {
-        let filled =
-            write(*host, owner.pool(), |pool| batch.fill(&mut pool.raw_mut().ledger.orphans, left));
+        let filled = write(*host, owner.pool(), |pool| {
+            let orphans = &mut pool.raw_mut().ledger.orphans;
+            left = left.min(orphans.len());
+            batch.fill(orphans, left)
+        });
         let Some(child_pool) = filled.flatten() else { break };
         left -= batch.len();
         if host.__is_held(child_pool) {

@@ -3,9 +3,9 @@
 
 use super::RegistryOf;
 use super::storage::{BoxedPool, Kind};
-use crate::handle::pool_type::PoolKey;
+use crate::handle::pool_type::{PoolKey, SortKey};
 use crate::host::creation::SpareTag;
-use crate::host::lending::{AnyPool, Cursor, PoolMut, PoolRef};
+use crate::host::lending::{AnyPool, Cursor, PoolMut, PoolRef, Skips};
 use crate::host::{Host, leaks, settle};
 use crate::object::poolable::Poolable;
 use crate::pool::Pool;
@@ -22,7 +22,7 @@ impl<K: Kind> Host for RegistryOf<K> {
     fn pool_at_mut(&mut self, index: usize) -> Option<PoolMut<'_>> {
         // The pool may be one whose objects have children, so assume that it will gain orphans.
         self.note_loan(true);
-        Some(PoolMut(self.pools.nth_mut(index)?.any_mut()))
+        Some(PoolMut(self.pools.nth_mut(index)?.1.any_mut()))
     }
 
     fn on_missing_pool(&mut self, _owner: &str, _child: &str) {}
@@ -66,10 +66,19 @@ impl<K: Kind> Host for RegistryOf<K> {
         }
     }
 
+    fn __for_each_mut(&mut self, skips: Skips, visit: &mut dyn FnMut(&mut dyn AnyPool)) {
+        self.note_loan(true);
+        for index in 0..self.pools.len() {
+            if let Some((_, pool)) = self.pools.nth_mut(index).filter(|&(id, _)| !skips(id)) {
+                visit(pool.any_mut());
+            }
+        }
+    }
+
     #[inline]
-    fn __for_each_unsettled(&self, visit: &mut dyn FnMut(&dyn AnyPool)) {
+    fn __for_each_unsettled(&self, most: usize, visit: &mut dyn FnMut(SortKey)) {
         let owners = self.directory.owners().iter().filter_map(|&id| self.pools.get(id));
-        owners.map(BoxedPool::any).filter(|pool| pool.has_orphans()).for_each(visit);
+        owners.filter_map(BoxedPool::key_if_unsettled).take(most).for_each(visit);
     }
 
     #[inline]

@@ -4,6 +4,7 @@
 use alloc::boxed::Box;
 use core::any::Any;
 
+use crate::handle::pool_type::SortKey;
 use crate::host::lending::AnyPool;
 use crate::object::poolable::Poolable;
 use crate::pool::Pool;
@@ -88,6 +89,8 @@ pub(super) struct BoxedPool<K: Kind> {
     pool: Box<K::Erased>,
     /// Whether the pooled type can have children.
     pub(super) owns: bool,
+    /// Settling asks this of every pool, so it has a function of its own, which saves virtual calls.
+    key_if_unsettled: fn(&dyn Any) -> Option<SortKey>,
     view: fn(&dyn Any) -> &dyn AnyPool,
     view_mut: fn(&mut dyn Any) -> &mut dyn AnyPool,
 }
@@ -97,6 +100,7 @@ impl<K: Kind> BoxedPool<K> {
         Self {
             pool: T::erase(pool),
             owns: T::__OWNS,
+            key_if_unsettled: if T::__OWNS { key_if_unsettled::<T> } else { never_unsettled },
             view: |pool| pool.downcast_ref::<Pool<T>>().expect(KEYED_BY_TYPE),
             view_mut: |pool| pool.downcast_mut::<Pool<T>>().expect(KEYED_BY_TYPE),
         }
@@ -121,6 +125,12 @@ impl<K: Kind> BoxedPool<K> {
         *K::into_any(self.pool).downcast().expect(KEYED_BY_TYPE)
     }
 
+    /// The pool's key, if the pool has orphans.
+    #[inline]
+    pub(super) fn key_if_unsettled(&self) -> Option<SortKey> {
+        (self.key_if_unsettled)(K::as_any(&self.pool))
+    }
+
     pub(super) fn any(&self) -> &dyn AnyPool {
         (self.view)(K::as_any(&self.pool))
     }
@@ -128,4 +138,13 @@ impl<K: Kind> BoxedPool<K> {
     pub(super) fn any_mut(&mut self) -> &mut dyn AnyPool {
         (self.view_mut)(K::as_any_mut(&mut self.pool))
     }
+}
+
+fn key_if_unsettled<T: Poolable>(pool: &dyn Any) -> Option<SortKey> {
+    let pool: &Pool<T> = pool.downcast_ref()?;
+    pool.has_orphans().then(|| pool.erased().sort_key())
+}
+
+fn never_unsettled(_: &dyn Any) -> Option<SortKey> {
+    None
 }

@@ -189,8 +189,9 @@ impl<V, K: Copy + Eq + Hash> OrderedTypeMap<V, K> {
         self.at(*self.order.get(index)?)
     }
 
-    pub(crate) fn nth_mut(&mut self, index: usize) -> Option<&mut V> {
-        self.at_mut(*self.order.get(index)?)
+    /// Like [`Self::nth`], mutably and with the key.
+    pub(crate) fn nth_mut(&mut self, index: usize) -> Option<(K, &mut V)> {
+        self.buckets[*self.order.get(index)?].as_mut().map(|(id, value)| (*id, value))
     }
 
     #[inline]
