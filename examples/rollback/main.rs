@@ -11,6 +11,8 @@ use ggrs::{
     SessionState,
 };
 
+use pool_sync::Difference;
+
 use crate::game::Input;
 use crate::link::{Link, Socket};
 use crate::peer::{MAX_PREDICTION, Peer, Session};
@@ -61,13 +63,11 @@ fn play(peers: &mut [Peer; 2]) -> Result<Option<Frame>, GgrsError> {
     Ok(None)
 }
 
-/// The first frame in which the peers differ, and the pools that do. Real peers would send these
-/// checksums to each other.
-fn first_difference([ours, theirs]: &[Peer; 2]) -> Option<(usize, Vec<&str>)> {
-    let frame = ours.checksums.iter().zip(&theirs.checksums).position(|(a, b)| a != b)?;
-    let differs =
-        |&(pool, _): &(usize, &str)| ours.checksums[frame][pool] != theirs.checksums[frame][pool];
-    Some((frame, ours.pool_names().enumerate().filter(differs).map(|(_, name)| name).collect()))
+/// The first frame in which the peers differ, and how. Real peers would send each other their checksums, and
+/// then their snapshots of that frame.
+fn first_difference([ours, theirs]: &[Peer; 2]) -> Option<(Frame, Vec<Difference>)> {
+    let frame = ours.checksums.iter().zip(&theirs.checksums).position(|(a, b)| a != b)? as Frame;
+    Some((frame, pool_sync::differences(ours.snapshot(frame), theirs.snapshot(frame))))
 }
 
 fn peers(slip: Option<Frame>) -> [Peer; 2] {
@@ -80,11 +80,9 @@ fn main() -> Result<(), GgrsError> {
     for slip in [None, Some(300)] {
         let mut peers = peers(slip);
         if play(&mut peers)?.is_some() {
-            let (frame, pools) = first_difference(&peers).expect("the checksums differed");
-            println!(
-                "with a planted bug: a desync in frame {frame}, in the pool {}",
-                pools.join(" and ")
-            );
+            let (frame, differences) = first_difference(&peers).expect("the checksums differed");
+            println!("with a planted bug: a desync in frame {frame}");
+            differences.iter().for_each(|difference| println!("  {difference}"));
             continue;
         }
         for (player, Peer { rollbacks, checksums, allocations, screen, .. }) in
@@ -92,7 +90,7 @@ fn main() -> Result<(), GgrsError> {
         {
             let (last, flashes) = (checksums[FRAMES as usize], screen.shown.len());
             println!(
-                "peer {player}: {rollbacks} rollbacks, {flashes} flashes, {allocations} allocations, final checksums {last:016x?}"
+                "peer {player}: {rollbacks} rollbacks, {flashes} flashes, {allocations} allocations, final checksum {last:016x}"
             );
         }
     }
@@ -143,10 +141,13 @@ fn both_peers_play_as_a_game_with_no_lag_does_and_never_allocate() {
 }
 
 #[test]
-fn a_planted_desync_is_found_with_its_pool() {
+fn a_planted_desync_is_found_with_its_field() {
     let mut peers = peers(Some(300));
     assert!(play(&mut peers).unwrap().is_some_and(|frame| frame >= 300));
-    assert_eq!(first_difference(&peers), Some((300, vec!["Drone"])));
+    let (frame, differences) = first_difference(&peers).unwrap();
+    let [difference] = &differences[..] else { panic!("{differences:?}") };
+    assert_eq!((frame, difference.pool()), (300, "Drone"));
+    assert!(difference.to_string().contains(": charge is "), "{difference}");
 }
 
 #[test]

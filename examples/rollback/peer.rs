@@ -9,6 +9,9 @@ use crate::screen::Screen;
 /// The most frames that `ggrs` may play on a guess, and so go back.
 pub(crate) const MAX_PREDICTION: usize = 8;
 
+/// A desync is noticed some frames after it began, and explaining it takes the snapshots of that frame.
+const KEPT_FRAMES: usize = 8 * MAX_PREDICTION;
+
 pub(crate) struct Session;
 
 impl Config for Session {
@@ -25,8 +28,8 @@ pub(crate) struct Peer {
     frame: Frame,
     /// The newest frames, in a ring.
     snapshots: Vec<RegistrySnapshot<World>>,
-    /// Each pool's checksum in each frame, as it was last played.
-    pub(crate) checksums: Vec<[u64; 3]>,
+    /// The checksum of each frame, as it was last played.
+    pub(crate) checksums: Vec<u64>,
     pub(crate) rollbacks: usize,
     pub(crate) allocations: u64,
     /// A frame in which this peer has a bug.
@@ -42,12 +45,12 @@ impl Peer {
         // Warming up: the pools and snapshots all take their largest size once, and keep the memory.
         let start = snapshot(&pools);
         game::crowd(&mut pools);
-        let snapshots: Vec<_> = (0..MAX_PREDICTION + 2).map(|_| snapshot(&pools)).collect();
+        let snapshots: Vec<_> = (0..KEPT_FRAMES).map(|_| snapshot(&pools)).collect();
         let _ = snapshots[0].checksum();
         pools.release_all();
         pools.restore(&start).expect("it is this registry's own");
 
-        let checksums = vec![[0; 3]; last_frame as usize + 1];
+        let checksums = vec![0; last_frame as usize + 1];
         Self {
             pools,
             screen: Screen::new(last_frame),
@@ -81,10 +84,11 @@ impl Peer {
         let place = self.frame as usize % self.snapshots.len();
         let saved = &mut self.snapshots[place];
         self.pools.snapshot_into(saved).expect("every pool is listed");
-        if let Some(by_pool) = self.checksums.get_mut(self.frame as usize) {
-            by_pool.iter_mut().zip(saved.checksums()).for_each(|(kept, (_, sum))| *kept = sum);
+        let checksum = saved.checksum();
+        if let Some(kept) = self.checksums.get_mut(self.frame as usize) {
+            *kept = checksum;
         }
-        saved.checksum()
+        checksum
     }
 
     fn load(&mut self, frame: Frame) {
@@ -99,12 +103,12 @@ impl Peer {
         self.screen.finish(self.frame);
         self.frame += 1;
         if self.slips_in == Some(self.frame) {
-            self.pools.iter_mut::<Drone>().for_each(|(_, drone)| drone.charge += 12);
+            self.pools.iter_mut::<Drone>().take(1).for_each(|(_, drone)| drone.charge += 12);
         }
     }
 
-    /// The names of the pools, in the order of their checksums.
-    pub(crate) fn pool_names(&self) -> impl Iterator<Item = &str> {
-        self.snapshots[0].checksums().map(|(name, _)| name)
+    /// The snapshot of one of the last `KEPT_FRAMES` frames.
+    pub(crate) fn snapshot(&self, frame: Frame) -> &RegistrySnapshot<World> {
+        &self.snapshots[frame as usize % KEPT_FRAMES]
     }
 }

@@ -133,7 +133,7 @@ pub use crate::secondary_map::SecondaryMap;
 pub use crate::secondary_map::iter::{SecondaryIntoIter, SecondaryIter, SecondaryIterMut};
 pub use crate::settings::WhenFull;
 
-/// For generated code and `pool-inspect` only. It may change in any release.
+/// For generated code, `pool-inspect` and `pool-sync` only. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
     pub use crate::private::inspection::*;

@@ -60,7 +60,7 @@ use alloc::vec::Vec;
 use core::any::TypeId;
 use core::time::Duration;
 
-use self::creation::SpareTag;
+use self::creation::{Registrable, SpareTag};
 use self::leaks::Leak;
 use self::lending::{AnyPool, Cursor, SKIP_NONE, Skips, read, write};
 use self::report::Report;
@@ -808,5 +808,13 @@ pub trait Host {
     #[inline(always)]
     fn __is_undisturbed(&mut self) -> Option<&mut bool> {
         None
+    }
+
+    /// Creates the pool of `T`, if the host creates its own pools and does not have that one.
+    #[doc(hidden)]
+    fn __create_pool<T: Registrable + Send + Sync>(&mut self)
+    where
+        Self: Sized,
+    {
     }
 }

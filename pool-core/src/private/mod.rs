@@ -1,4 +1,4 @@
-//! Everything that generated code calls, and the views that the inspector reads. None of it is
+//! Everything that generated code calls, and what the inspector and `pool-sync` need. None of it is
 //! public API.
 //!
 //! The logic lives here so that the derive needs none of its own. Standard items are re-exported so
@@ -16,9 +16,13 @@ pub mod from_file;
 mod host;
 pub(crate) mod inspection;
 mod lifetime;
+#[cfg(feature = "serde")]
+pub mod mirror;
 mod own_default;
 mod probe;
 mod survey;
+#[cfg(feature = "serde")]
+pub mod sync_set;
 mod unmarked;
 mod values;
 

@@ -4,7 +4,7 @@
 use super::RegistryOf;
 use super::storage::{BoxedPool, Kind};
 use crate::handle::pool_type::{PoolKey, SortKey};
-use crate::host::creation::SpareTag;
+use crate::host::creation::{Registrable, SpareTag};
 use crate::host::lending::{AnyPool, Cursor, PoolMut, PoolRef, Skips};
 use crate::host::{Host, leaks, settle};
 use crate::object::poolable::Poolable;
@@ -84,6 +84,10 @@ impl<K: Kind> Host for RegistryOf<K> {
     #[inline]
     fn __next_with_traits(&self, cursor: &mut Cursor) -> Option<PoolKey> {
         cursor.next_in(self.directory.with_traits())
+    }
+
+    fn __create_pool<T: Registrable + Send + Sync>(&mut self) {
+        K::create_pool::<T>(self);
     }
 
     fn __spare_tag(&self) -> Option<&SpareTag> {

@@ -4,7 +4,9 @@
 use alloc::boxed::Box;
 use core::any::Any;
 
+use super::RegistryOf;
 use crate::handle::pool_type::SortKey;
+use crate::host::creation::{Creates, Registrable};
 use crate::host::lending::AnyPool;
 use crate::object::poolable::Poolable;
 use crate::pool::Pool;
@@ -20,6 +22,11 @@ pub trait Erasure: 'static {
     fn as_any(pool: &Self::Erased) -> &dyn Any;
     fn as_any_mut(pool: &mut Self::Erased) -> &mut dyn Any;
     fn into_any(pool: Box<Self::Erased>) -> Box<dyn Any>;
+
+    /// Creates a pool that both kinds can hold. Code that is generic over the kind cannot prove that.
+    fn create_pool<T: Registrable + Send + Sync>(registry: &mut RegistryOf<Self>)
+    where
+        Self: Kind + Sized;
 }
 
 /// A poolable type that a registry of kind `K` can hold. It is implemented automatically for every
@@ -57,6 +64,10 @@ macro_rules! kind {
 
             fn into_any(pool: Box<Self::Erased>) -> Box<dyn Any> {
                 pool
+            }
+
+            fn create_pool<T: Registrable + Send + Sync>(registry: &mut RegistryOf<Self>) {
+                Creates::<T>::create_if_possible(registry);
             }
         }
 

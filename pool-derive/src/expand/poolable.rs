@@ -53,7 +53,7 @@ impl Expander<'_> {
         [quote!(Self: 'static)].into_iter().chain(rollback).chain(traits).collect()
     }
 
-    /// The constant that names the type's survey function. That is normally `Fresh::__survey`, but
+    /// The constant that names the function with which the type answers a survey (see `survey.rs`). That is normally `Fresh::__survey`, but
     /// a `factory` type is not `Fresh`, so its survey is written out here.
     fn surveyor(&self) -> Option<TokenStream> {
         let surveyor = if self.model.settings.factory.is_some() {

@@ -43,15 +43,15 @@ use crate::config::{KnownPool, find_pool};
 use crate::error::RegistryError;
 use crate::settings::PrefabSettings;
 
-/// The prefabs in one file, for [`load_prefabs`](crate::RegistryOf::load_prefabs). `S` is a tuple
-/// of `#[pool(from_file)]` types. Needs the `serde` feature.
+/// The prefabs in one file, for [`load_prefabs`](crate::RegistryOf::load_prefabs). `S` is a
+/// `#[pool(from_file)]` type, or a tuple of them. Needs the `serde` feature.
 ///
 /// Read it with any human-readable `serde` format, such as TOML, RON, JSON or YAML. If a value does
 /// not fit its field, the format reports the error, with the line number. An unknown name is
 /// reported later by `load_prefabs`, which can say which file it is in.
 ///
-/// In a generic struct, a field whose type mentions a parameter can be read only through the traits
-/// that the struct's own bounds give it.
+/// A generic struct needs a bound such as `T: DeserializeOwned` on the struct itself. Without one, a
+/// file cannot set a field whose type mentions `T`, and the load says so.
 ///
 /// ```
 /// use pool_core::{Poolable, PrefabFile, Registry};

@@ -198,8 +198,8 @@ impl InPlace {
     /// Makes a slot free. `parked` is the slot's next handle, in parked form.
     #[inline(always)]
     pub(super) fn free(&mut self, slot: usize, parked: Handle<()>) {
-        // A run of releases is limited by how many stores it makes, so the two hints are stored only
-        // if they change.
+        // Writes to memory limit the speed of a run of releases, so `lowest_word` and `groups` are
+        // written only if they change.
         let word = slot / WORD;
         self.handles[slot] = parked;
         self.words[word].free |= bit(slot);

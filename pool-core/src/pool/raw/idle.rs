@@ -1,4 +1,6 @@
 //! Building idle objects to meet the `prewarm` settings, and dropping those that are not needed.
+//!
+//! An object's *source* is the prefab that built it. A *plain* object or spawn has no prefab.
 
 use alloc::vec::Vec;
 

@@ -16,6 +16,8 @@ use crate::util::guard::ScopeGuard;
 pub(crate) enum Mismatch {
     Refuse,
     Adapt,
+    /// Adapt, but refuse a snapshot with too many objects even in a pool that could evict some.
+    Mirror,
 }
 
 pub(crate) fn restore(
@@ -78,7 +80,7 @@ impl RawPool {
         mismatch: Mismatch,
     ) -> Result<(), RestoreError> {
         let (saved, is_strict) = (&snapshot.ledger, mismatch == Mismatch::Refuse);
-        if is_strict || !self.settings.recycles() {
+        if mismatch != Mismatch::Adapt || !self.settings.recycles() {
             check_limit(saved.slots.live(), self.settings.max_live, None)?;
         }
         if is_strict && self.settings.recycles() && !saved.columns.spawn_order.is_kept() {

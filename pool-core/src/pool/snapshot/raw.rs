@@ -36,13 +36,18 @@ impl RawSnapshot {
     /// handles, because those depend on the object type.
     pub(crate) fn copy_from(&mut self, ledger: &Ledger, catalogue: &Catalogue) {
         self.ledger.copy_from(ledger);
-        self.ranks.clear();
-        self.ranks.extend(ledger.slots.in_place.words().iter().scan(0, |before, word| {
-            Some(mem::replace(before, *before + word.live().count_ones()))
-        }));
+        self.count_ranks();
         if !catalogue.labels().eq(&self.prefabs) {
             self.prefabs = catalogue.labels().cloned().collect();
         }
+    }
+
+    /// Brings `ranks` in line with the ledger.
+    pub(crate) fn count_ranks(&mut self) {
+        self.ranks.clear();
+        self.ranks.extend(self.ledger.slots.in_place.words().iter().scan(0, |before, word| {
+            Some(mem::replace(before, *before + word.live().count_ones()))
+        }));
     }
 
     /// How many objects are live or waiting.

@@ -1,0 +1,87 @@
+//! Describing a type, so that two builds can tell whether they mean the same by it.
+//!
+//! `serde` has no reflection. So the type is asked to deserialize itself from made-up words, and all that
+//! it asks for is hashed: each primitive type, and the names of fields and variants. If the type refuses a
+//! made-up value, the description ends there, in the same way in every build.
+
+use crc32fast::Hasher;
+use serde::de::DeserializeOwned;
+
+use super::Kind;
+use super::read::{Read, Reader, Source};
+
+/// Below this depth a made-up collection has one item, and from there on it has none. That ends the
+/// description of a type that contains itself.
+const EMPTY_FROM_DEPTH: u16 = 4;
+
+/// The most words that one attempt makes up.
+const MOST_WORDS: usize = 10_000;
+
+/// The bits of a valid handle.
+const A_HANDLE: u64 = 1 << 36;
+
+pub(crate) fn describe<T: DeserializeOwned>(hasher: &mut Hasher) {
+    let (mut variant, mut most_variants) = (0, 1);
+    while variant < most_variants {
+        let mut handles = Vec::new();
+        loop {
+            let source = MadeUp { hasher, variant, most_variants, handles: &handles, made: 0 };
+            let mut reader = Reader { source, depth: 0, text: &mut Vec::new() };
+            let has_failed = T::deserialize(&mut reader).is_err();
+            let MadeUp { made, most_variants: seen, .. } = reader.source;
+            most_variants = seen;
+            // A handle refuses the number 1, and a 32-bit `usize` refuses a handle's bits. So a word is
+            // a handle's only after 1 has been refused.
+            if !has_failed || handles.contains(&made) {
+                break;
+            }
+            handles.push(made);
+        }
+        variant += 1;
+    }
+}
+
+/// The words of one attempt.
+struct MadeUp<'a> {
+    hasher: &'a mut Hasher,
+    /// The variant that every enum takes, if it has so many.
+    variant: usize,
+    /// The most variants that any enum has had so far.
+    most_variants: usize,
+    /// The numbers of the words that must be a handle's bits, counted from 1.
+    handles: &'a [usize],
+    made: usize,
+}
+
+impl Source for MadeUp<'_> {
+    fn word(&mut self, _: Kind, type_name: &'static str) -> Read<u64> {
+        if self.made == MOST_WORDS {
+            return Err(super::Failure::new("the description is long enough"));
+        }
+        self.note_fields(&[type_name]);
+        self.made += 1;
+        Ok(if self.handles.contains(&self.made) { A_HANDLE } else { 1 })
+    }
+
+    fn count(&mut self, type_name: &'static str, depth: u16) -> Read<u64> {
+        self.word(Kind::Integer, type_name).map(|_| u64::from(depth < EMPTY_FROM_DEPTH))
+    }
+
+    fn variant(&mut self, variants: &[&'static str]) -> Read<u64> {
+        self.note_fields(variants);
+        self.most_variants = self.most_variants.max(variants.len());
+        let index = self.variant.min(variants.len().saturating_sub(1));
+        self.word(Kind::Integer, "enum").map(|_| index as u64)
+    }
+
+    fn note_fields(&mut self, names: &[&'static str]) {
+        for name in names {
+            self.hasher.update(name.as_bytes());
+            self.hasher.update(b" ");
+        }
+    }
+
+    fn words_left(&self) -> usize {
+        MOST_WORDS + 1 - self.made
+    }
+}

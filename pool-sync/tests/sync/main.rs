@@ -1,0 +1,9 @@
+//! Tests of `pool-sync` through its public API.
+
+mod bad_link;
+mod bad_packets;
+mod differences;
+mod hiding;
+mod mirroring;
+mod sizes;
+mod support;
