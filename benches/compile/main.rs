@@ -34,10 +34,10 @@ fn lines() -> bool {
     println!("| Used through | Packed | In place | Limit |\n|---|--:|--:|--:|");
     let mut is_within_limits = true;
     for (usage, limit) in [
-        (Usage::Pool, Some(4190)),
-        (Usage::Registry, Some(5740)),
-        (Usage::Rollback, Some(8770)),
-        (Usage::Discover, Some(7370)),
+        (Usage::Pool, Some(4170)),
+        (Usage::Registry, Some(5670)),
+        (Usage::Rollback, Some(8710)),
+        (Usage::Discover, Some(7250)),
         (Usage::Hecs, None),
         (Usage::SlotMap, None),
     ] {

@@ -9,8 +9,8 @@ use crate::race::{Contestant, race};
 use crate::stores::{churner, race_churn, repeats};
 use crate::table::{Against, Tables, at_headline_size};
 
-/// Declares a contestant that churns in batches. `spawn_many` returns no handles, so each object has
-/// a field for its own, which makes it 8 bytes larger than the objects of the store by hand.
+/// Declares a contestant that churns in batches. `spawn_many` returns no handles, so each object
+/// has a field for its own, which makes it 8 bytes larger than the objects of the store by hand.
 macro_rules! batch_churner {
     ($function:ident, $name:expr, $object:ty $(, $layout:ident)?) => {
         fn $function(live: usize) -> Contestant<'static, Vec<Vec<u32>>> {

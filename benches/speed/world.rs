@@ -23,7 +23,8 @@ fn next_life(id: u32) -> (u32, u32) {
     (id, 10 + (id >> 8) % 101)
 }
 
-/// Declares a fleet in a registry and one in a derived host, whose ships and turrets have one layout.
+/// Declares a fleet in a registry and one in a derived host, whose ships and turrets have one
+/// layout.
 macro_rules! pooled {
     ($fleet:ident, $host:ident, $ship:ident $(, $layout:ident)?; $turret:ty) => {
         #[derive(Poolable)]

@@ -7,7 +7,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use zstd::bulk::{Compressor, Decompressor};
 
-/// Every object with its handle, in `postcard`. Each slot has a record, which is empty if the slot is free.
+/// Every object with its handle, in `postcard`. Each slot has a record, which is empty if the slot
+/// is free.
 #[derive(Default, PartialEq)]
 pub(crate) struct Records(Vec<PoolRecords>);
 
@@ -135,8 +136,8 @@ impl Field {
 /// The fields of each object, by its handle's bits.
 pub(crate) type Fields = HashMap<u64, Vec<Field>>;
 
-/// The bytes that Quake 3's way takes. A changed object has 16 bits to name it, one bit for each field, and the
-/// values of the fields that have changed.
+/// The bytes that Quake 3's way takes. A changed object has 16 bits to name it, one bit for each
+/// field, and the values of the fields that have changed.
 pub(crate) fn changed_fields(now: &Fields, baseline: &Fields) -> usize {
     let bits_of = |(handle, fields): (&u64, &Vec<Field>)| {
         let old =

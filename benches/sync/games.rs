@@ -1,4 +1,5 @@
-//! The games whose objects are sent: the arena, which is easy to predict, and traffic, which is not.
+//! The games whose objects are sent: the arena, which is easy to predict, and traffic, which is
+//! not.
 
 use fastrand::Rng;
 use pool_core::{Host, Pool, Poolable};

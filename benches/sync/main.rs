@@ -92,7 +92,8 @@ fn timed(work: impl FnOnce()) -> f64 {
     began.elapsed().as_secs_f64()
 }
 
-/// Prints a row of medians. In each tick, both contestants send to every peer, and receive as one client.
+/// Prints a row of medians. In each tick, both contestants send to every peer, and receive as one
+/// client.
 fn times(scale: usize, peers: usize) {
     let (mut game, mut synced, mut zstd) =
         (Arena::new(scale), Synced::<Arena>::new(peers, 1), Zstd::new());

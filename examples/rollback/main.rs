@@ -63,8 +63,8 @@ fn play(peers: &mut [Peer; 2]) -> Result<Option<Frame>, GgrsError> {
     Ok(None)
 }
 
-/// The first frame in which the peers differ, and how. Real peers would send each other their checksums, and
-/// then their snapshots of that frame.
+/// The first frame in which the peers differ, and how. Real peers would send each other their
+/// checksums, and then their snapshots of that frame.
 fn first_difference([ours, theirs]: &[Peer; 2]) -> Option<(Frame, Vec<Difference>)> {
     let frame = ours.checksums.iter().zip(&theirs.checksums).position(|(a, b)| a != b)? as Frame;
     Some((frame, pool_sync::differences(ours.snapshot(frame), theirs.snapshot(frame))))

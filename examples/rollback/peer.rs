@@ -9,7 +9,8 @@ use crate::screen::Screen;
 /// The most frames that `ggrs` may play on a guess, and so go back.
 pub(crate) const MAX_PREDICTION: usize = 8;
 
-/// A desync is noticed some frames after it began, and explaining it takes the snapshots of that frame.
+/// A desync is noticed some frames after it began, and explaining it takes the snapshots of that
+/// frame.
 const KEPT_FRAMES: usize = 8 * MAX_PREDICTION;
 
 pub(crate) struct Session;
@@ -42,7 +43,8 @@ impl Peer {
         let mut pools = game::new_world();
         let snapshot = |pools: &Registry| pools.snapshot::<World>().expect("every pool is listed");
 
-        // Warming up: the pools and snapshots all take their largest size once, and keep the memory.
+        // Warming up: the pools and snapshots all take their largest size once, and keep the
+        // memory.
         let start = snapshot(&pools);
         game::crowd(&mut pools);
         let snapshots: Vec<_> = (0..KEPT_FRAMES).map(|_| snapshot(&pools)).collect();

@@ -1,5 +1,5 @@
-//! The game: ships that steer at random, the bullets that they fire, and crates that seldom change. Nothing
-//! here knows of the network.
+//! The game: ships that steer at random, the bullets that they fire, and crates that seldom change.
+//! Nothing here knows of the network.
 
 use std::f32::consts::TAU;
 
@@ -51,8 +51,8 @@ pub(crate) struct Arena {
 }
 
 impl Arena {
-    /// An arena in which the battle has been going for some seconds. At a `scale` of 1, it has 200 ships,
-    /// 5,000 crates and about 9,500 bullets.
+    /// An arena in which the battle has been going for some seconds. At a `scale` of 1, it has 200
+    /// ships, 5,000 crates and about 9,500 bullets.
     pub(crate) fn new(scale: usize) -> Self {
         let (mut pools, mut random) = (Pools::default(), Rng::with_seed(1));
         pools.ships.spawn_many(200 * scale, |index, ship| {

@@ -40,8 +40,8 @@ pub(crate) fn wait_for_tick(last: &mut Instant) -> Duration {
     std::mem::replace(last, Instant::now()).elapsed()
 }
 
-/// A hash of every object and handle. A game does not need this. The server sends it with each packet so that
-/// the client can show that it is in step.
+/// A hash of every object and handle. A game does not need this. The server sends it with each
+/// packet so that the client can show that it is in step.
 pub(crate) fn digest(pools: &Pools) -> u64 {
     fn of<T: Serialize>(pool: &Pool<T>) -> u64 {
         let hashes = pool.iter().map(|entry| {

@@ -4,7 +4,8 @@ use std::io;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
 use std::thread;
 
-/// Starts a relay to `server` for one client, and returns the loopback address to which that client should send.
+/// Starts a relay to `server` for one client, and returns the loopback address to which that client
+/// should send.
 pub(crate) fn open(server: SocketAddr, loss: f32) -> io::Result<SocketAddr> {
     let near = UdpSocket::bind((Ipv4Addr::LOCALHOST, 0))?;
     let far = match server.ip() {

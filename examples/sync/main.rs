@@ -1,5 +1,6 @@
-//! A server and a client in two processes, which keep 14,700 objects in step over UDP with `renet`. The link
-//! between them loses one datagram in twenty. Start reading at `server.rs` and `client.rs`.
+//! A server and a client in two processes, which keep 14,700 objects in step over UDP with `renet`.
+//! The link between them loses one datagram in twenty. Start reading at `server.rs` and
+//! `client.rs`.
 
 mod arena;
 mod client;

@@ -12,14 +12,16 @@ use crate::Outcome;
 use crate::arena::{Arena, Shared};
 use crate::connection::{self, PROTOCOL, RELIABLE, UNRELIABLE};
 
-/// An unreliable packet is lost if any of its datagrams is. One of this size has 25 of them, so it gets through
-/// a link that loses 5% about one time in four. A joiner's first packet would almost never get through.
+/// An unreliable packet is lost if any of its datagrams is. One of this size has 25 of them, so it
+/// gets through a link that loses 5% about one time in four. A joiner's first packet would almost
+/// never get through.
 const LARGEST_UNRELIABLE: usize = 30_000;
 
 #[derive(Default)]
 struct Player {
     peer: Peer,
-    /// Whether a large packet is on its way. Until it arrives, every other packet would be as large.
+    /// Whether a large packet is on its way. Until it arrives, every other packet would be as
+    /// large.
     is_catching_up: bool,
 }
 

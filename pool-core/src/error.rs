@@ -106,8 +106,8 @@ pub enum HandleError {
     Stale,
     /// The handle comes from a pool with another tag.
     Foreign,
-    /// The handle's slot is so high that a [`SecondaryMap`](crate::SecondaryMap) would need too much
-    /// memory to reach it.
+    /// The handle's slot is so high that a [`SecondaryMap`](crate::SecondaryMap) would need too
+    /// much memory to reach it.
     OutOfReach,
 }
 

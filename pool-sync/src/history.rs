@@ -47,8 +47,8 @@ impl History {
         }
     }
 
-    /// Adds the state of a packet that has these `baselines`. The server never goes back to a state that is
-    /// older than those, so such states are dropped.
+    /// Adds the state of a packet that has these `baselines`. The server never goes back to a state
+    /// that is older than those, so such states are dropped.
     pub(crate) fn push(&mut self, id: PacketId, state: State, baselines: [u64; 2]) {
         let oldest = baselines.into_iter().filter(|&it| it > 0).min().unwrap_or(0);
         let unneeded = self.states.partition_point(|(id, _)| id.sequence < oldest);
@@ -57,8 +57,8 @@ impl History {
         self.stay_within_limits(baselines);
     }
 
-    /// Drops states while there are too many, which happens only if acks do not reach the server. It keeps
-    /// the `baselines`, and the two newest states, which the next ack names.
+    /// Drops states while there are too many, which happens only if acks do not reach the server.
+    /// It keeps the `baselines`, and the two newest states, which the next ack names.
     fn stay_within_limits(&mut self, baselines: [u64; 2]) {
         while self.states.len() > MOST_IN_FLIGHT + 2 || self.bytes() > MOST_BYTES {
             let is_over_in_bytes = self.bytes() > MOST_BYTES;

@@ -9,11 +9,12 @@ use serde::{Deserialize, Serialize};
 use crate::packet::{Header, PacketId};
 use crate::state::{State, View};
 
-/// How many packets a peer remembers while it waits for an ack. That is a second at 60 ticks a second.
+/// How many packets a peer remembers while it waits for an ack. That is a second at 60 ticks a
+/// second.
 pub(crate) const MOST_IN_FLIGHT: usize = 64;
 
-/// Tells the server which states a client has. Send the newest one after each tick, unreliably: an ack that
-/// is lost, late or repeated does no harm.
+/// Tells the server which states a client has. Send the newest one after each tick, unreliably: an
+/// ack that is lost, late or repeated does no harm.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Ack {
     pub(crate) connection: u32,
@@ -50,9 +51,10 @@ impl Sent {
 /// What the server knows about one connection. Make a new one for each connection, along with a new
 /// [`Client`](crate::Client) at the other end.
 ///
-/// A peer remembers its last 64 packets until one of them is acknowledged, and the two that the client is
-/// known to have. So its memory is bounded even if no ack ever comes. Peers share the states that they
-/// remember. If every ack is more than 64 packets late, each packet holds the whole state.
+/// A peer remembers its last 64 packets until one of them is acknowledged, and the two that the
+/// client is known to have. So its memory is bounded even if no ack ever comes. Peers share the
+/// states that they remember. If every ack is more than 64 packets late, each packet holds the
+/// whole state.
 #[derive(Default)]
 pub struct Peer {
     /// See [`Header::connection`].
@@ -74,8 +76,8 @@ impl Peer {
         Self::default()
     }
 
-    /// Notes what the client has, so that later packets need only hold what has changed since. An ack that
-    /// is old, made up or from another connection is ignored.
+    /// Notes what the client has, so that later packets need only hold what has changed since. An
+    /// ack that is old, made up or from another connection is ignored.
     pub fn acknowledge(&mut self, ack: Ack) {
         let (sequence, checksum) = ack.newest;
         let known = self.baselines[0].as_ref().map_or(0, |it| it.id.sequence);
@@ -84,8 +86,8 @@ impl Peer {
             return;
         }
         if sequence < oldest {
-            // The client has moved on to a state that is forgotten here, and it may have dropped the
-            // baselines since. Only a whole state is sure to reach it.
+            // The client has moved on to a state that is forgotten here, and it may have dropped
+            // the baselines since. Only a whole state is sure to reach it.
             return self.drop_baselines();
         }
         let id = PacketId { sequence, checksum };
@@ -115,7 +117,8 @@ impl Peer {
         self.spare.extend(self.baselines.iter_mut().filter_map(|it| Some(it.take()?.hidden)));
     }
 
-    /// Starts a packet of `capture`. Returns its header, and its record, in which no object is hidden yet.
+    /// Starts a packet of `capture`. Returns its header, and its record, in which no object is
+    /// hidden yet.
     pub(crate) fn start_packet(&mut self, capture: &Arc<Capture>) -> (Header, Sent) {
         // The peer may have been used with a server of other types.
         if self.baselines.iter().flatten().any(|it| it.capture.fingerprint != capture.fingerprint) {

@@ -17,17 +17,19 @@ use crate::schema::Schema;
 use crate::state::{LARGEST_STATE, State, most_slots, retyped};
 use crate::words::write::write;
 
-/// Sends the pools of the types in `S` to any number of clients. `S` is a type, or a tuple of types.
+/// Sends the pools of the types in `S` to any number of clients. `S` is a type, or a tuple of
+/// types.
 ///
 /// In each tick, call [`capture`](Self::capture) once, and then [`write`](Self::write) for each
-/// [`Peer`]. Once the pools and the number of packets in flight have stopped growing, neither call allocates.
+/// [`Peer`]. Once the pools and the number of packets in flight have stopped growing, neither call
+/// allocates.
 ///
 /// # Limits
 ///
-/// The pools may hold about four million values in all (2²²). Each object counts as one, and so does each
-/// number, option, enum and collection in it, and each eight bytes of a string. A pool may use about a
-/// million slots (2²⁰). An `in_place` pool may use no more than it could fill with 256 MiB of objects.
-/// Options, enums and collections may be nested 64 deep.
+/// The pools may hold about four million values in all (2²²). Each object counts as one, and so
+/// does each number, option, enum and collection in it, and each eight bytes of a string. A pool
+/// may use about a million slots (2²⁰). An `in_place` pool may use no more than it could fill with
+/// 256 MiB of objects. Options, enums and collections may be nested 64 deep.
 ///
 /// A value takes 10 bytes in each tick that a peer still remembers.
 pub struct Server<S> {
@@ -72,7 +74,8 @@ impl<T: Member> Preparation<T> {
             copy
         });
         copy.__copy_state(object);
-        // That copy skips the transient fields, which must not keep what another object left in them.
+        // That copy skips the transient fields, which must not keep what another object left in
+        // them.
         copy.__blank_transient();
         self.edits.iter_mut().for_each(|edit| edit(copy));
         copy
@@ -107,10 +110,12 @@ impl<S: SyncSet> Server<S> {
         Self { schema, members, captures, by_slot: Vec::new(), packets, set: PhantomData }
     }
 
-    /// Has each later capture run `edit` on a copy of every `T`, and send that copy. Use it to hide a field,
-    /// or to round one so that it changes less often. Several edits of one type run in the order given.
+    /// Has each later capture run `edit` on a copy of every `T`, and send that copy. Use it to hide
+    /// a field, or to round one so that it changes less often. Several edits of one type run in the
+    /// order given.
     ///
-    /// Making the copy allocates as the type's `clone_from` does, unless the type is `#[pool(rollback)]`.
+    /// Making the copy allocates as the type's `clone_from` does, unless the type is
+    /// `#[pool(rollback)]`.
     ///
     /// # Panics
     ///
@@ -129,13 +134,14 @@ impl<S: SyncSet> Server<S> {
         preparation.edits.push(Box::new(edit));
     }
 
-    /// Copies the live objects, for the packets that follow. Call it once in each tick, because each number
-    /// is predicted from how many captures have passed. O(objects + slots).
+    /// Copies the live objects, for the packets that follow. Call it once in each tick, because
+    /// each number is predicted from how many captures have passed. O(objects + slots).
     ///
     /// # Errors
     ///
-    /// If a host that is not a registry lacks one of the pools, if an object cannot be serialized, or if the
-    /// pools are past the [limits](Self#limits). Packets then go on showing the last capture.
+    /// If a host that is not a registry lacks one of the pools, if an object cannot be serialized,
+    /// or if the pools are past the [limits](Self#limits). Packets then go on showing the last
+    /// capture.
     pub fn capture(&mut self, pools: &impl Host) -> Result<(), SyncError> {
         let (newest, others) = self.captures.split_last_mut().expect("there is always a capture");
         let tick = newest.tick + 1;
@@ -158,14 +164,14 @@ impl<S: SyncSet> Server<S> {
         Ok(())
     }
 
-    /// Replaces the contents of `packet` with the last capture, as its differences from what the `peer` has
-    /// acknowledged. O(objects).
+    /// Replaces the contents of `packet` with the last capture, as its differences from what the
+    /// `peer` has acknowledged. O(objects).
     pub fn write(&mut self, peer: &mut Peer, packet: &mut Vec<u8>) {
         self.write_hiding(peer, packet, |_, _| {});
     }
 
-    /// Like [`write`](Self::write), but the client gets only the objects for which `is_visible` returns
-    /// `true`. The others leave its pools, and nothing in the packet depends on them.
+    /// Like [`write`](Self::write), but the client gets only the objects for which `is_visible`
+    /// returns `true`. The others leave its pools, and nothing in the packet depends on them.
     pub fn write_visible(
         &mut self,
         peer: &mut Peer,

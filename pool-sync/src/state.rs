@@ -1,7 +1,7 @@
-//! A *state*: the objects of all the synced pools at one tick, as [words](crate::words). Packets are
-//! written from states and read into states, so that code never sees an object's type.
+//! A *state*: the objects of all the synced pools at one tick, as [words](crate::words). Packets
+//! are written from states and read into states, so that code never sees an object's type.
 
-use std::iter::Peekable;
+use std::ops::Range;
 
 use pool_core::Handle;
 
@@ -13,8 +13,8 @@ pub(crate) const LARGEST_STATE: usize = 1 << 22;
 /// The most slots that a synced pool may have in use.
 pub(crate) const MOST_SLOTS: usize = 1 << 20;
 
-/// How many slots a synced pool of `T` may use. An `in_place` pool needs an object even in each free
-/// slot, so a high slot in a packet must not make it take more than 256 MiB.
+/// How many slots a synced pool of `T` may use. An `in_place` pool needs an object even in each
+/// free slot, so a high slot in a packet must not make it take more than 256 MiB.
 pub(crate) fn most_slots<T: pool_core::Poolable>() -> usize {
     let filler = if T::__IN_PLACE { size_of::<T>() } else { 0 };
     MOST_SLOTS.min((256 << 20) / filler.max(1))
@@ -74,6 +74,48 @@ impl Objects {
         self.ends.push(self.words.len() as u32);
     }
 
+    /// Where the words of the object at `index` start, which is where those before it end.
+    #[inline]
+    pub(crate) fn start_of(&self, index: usize) -> usize {
+        index.checked_sub(1).map_or(0, |before| self.ends[before] as usize)
+    }
+
+    /// Where the words of the object at `index` are.
+    #[inline]
+    pub(crate) fn span_of(&self, index: usize) -> Range<usize> {
+        self.start_of(index)..self.ends[index] as usize
+    }
+
+    /// How many objects from `index` on are found unchanged in `other`, from `other_index` on. Both
+    /// indices must have the same handle. Objects at rest come in crowds, so this tries a whole
+    /// block at once, and otherwise looks at only one object.
+    #[inline(always)]
+    pub(crate) fn same_ahead(&self, index: usize, other: &Self, other_index: usize) -> usize {
+        const BLOCK: usize = 32;
+        fn part(objects: &Objects, start: usize, count: usize) -> Option<(&[Handle<()>], &[u64])> {
+            let handles = objects.handles.get(start..start + count)?;
+            Some((
+                handles,
+                &objects.words[objects.start_of(start)..objects.start_of(start + count)],
+            ))
+        }
+        if !are_same(&self.words[self.span_of(index)], &other.words[other.span_of(other_index)]) {
+            return 0;
+        }
+        let block = part(self, index, BLOCK).filter(|_| index % BLOCK == 0);
+        if block.is_some() && block == part(other, other_index, BLOCK) { BLOCK } else { 1 }
+    }
+
+    /// Appends copies of some of the objects of `other`.
+    pub(crate) fn extend_from(&mut self, other: &Self, objects: Range<usize>) {
+        let words = other.start_of(objects.start)..other.start_of(objects.end);
+        let (old_start, new_start) = (words.start as u32, self.words.len() as u32);
+        self.ends.extend(other.ends[objects.clone()].iter().map(|end| end - old_start + new_start));
+        self.handles.extend_from_slice(&other.handles[objects]);
+        self.words.extend_from_slice(&other.words[words.clone()]);
+        self.labels.extend_from_slice(&other.labels[words]);
+    }
+
     pub(crate) fn all(&self) -> View<'_> {
         self.without(&[])
     }
@@ -81,7 +123,7 @@ impl Objects {
     /// `hidden` has a bit for each object. An object beyond its end is not hidden.
     pub(crate) fn without<'a>(&'a self, hidden: &'a [u64]) -> View<'a> {
         let Self { handles, ends, words, labels } = self;
-        View { handles, ends, words, labels, hidden, index: 0, start: 0 }
+        View { handles, ends, words, labels, hidden, index: 0 }
     }
 }
 
@@ -92,11 +134,11 @@ pub(crate) struct Object<'a> {
     pub(crate) labels: &'a [Label],
 }
 
-impl Object<'_> {
-    #[inline]
-    pub(crate) fn has_values_of(&self, other: &Self) -> bool {
-        self.words == other.words && self.labels == other.labels
-    }
+/// Whether two objects have the same words. Those decide the labels, which therefore need no
+/// comparing. An object that moves usually differs in its first word, so that is looked at first.
+#[inline(always)]
+pub(crate) fn are_same(words: &[u64], others: &[u64]) -> bool {
+    words.first() == others.first() && words == others
 }
 
 /// An iterator over the objects of one pool that a client sees. By default it is empty.
@@ -108,42 +150,55 @@ pub(crate) struct View<'a> {
     labels: &'a [Label],
     hidden: &'a [u64],
     index: usize,
-    /// Where the words of the object at `index` start.
-    start: usize,
+}
+
+impl<'a> View<'a> {
+    /// Advances to the object with this `handle`, and returns it if it is there. Every other object
+    /// up to the handle's slot is given to `pass`. Calls must go in the order of slots.
+    #[inline(always)]
+    pub(crate) fn seek(
+        &mut self,
+        handle: Handle<()>,
+        mut pass: impl FnMut(Handle<()>),
+    ) -> Option<Object<'a>> {
+        loop {
+            let index = self.index;
+            let own = *self.handles.get(index).filter(|own| own.slot() <= handle.slot())?;
+            self.index += 1;
+            match self.is_shown(index) {
+                true if own == handle => return Some(self.object(index, own)),
+                true => pass(own),
+                false => {}
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn is_shown(&self, index: usize) -> bool {
+        self.hidden.get(index / 64).is_none_or(|bits| bits >> (index % 64) & 1 == 0)
+    }
+
+    #[inline(always)]
+    fn object(&self, index: usize, handle: Handle<()>) -> Object<'a> {
+        let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
+        let words = start as usize..self.ends[index] as usize;
+        Object { handle, words: &self.words[words.clone()], labels: &self.labels[words] }
+    }
 }
 
 impl<'a> Iterator for View<'a> {
     type Item = Object<'a>;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Object<'a>> {
         loop {
             let (index, handle) = (self.index, *self.handles.get(self.index)?);
-            let words = self.start..self.ends[index] as usize;
-            (self.index, self.start) = (index + 1, words.end);
-            if self.hidden.get(index / 64).is_none_or(|bits| bits >> (index % 64) & 1 == 0) {
-                let (words, labels) = (&self.words[words.clone()], &self.labels[words]);
-                return Some(Object { handle, words, labels });
+            self.index += 1;
+            if self.is_shown(index) {
+                return Some(self.object(index, handle));
             }
         }
     }
-}
-
-/// Advances through an earlier state to the object with this `handle`, and returns it if it is there.
-/// Every other object up to the handle's slot is given to `pass`. Calls must go in the order of slots.
-#[inline]
-pub(crate) fn seek<'a>(
-    earlier: &mut Peekable<View<'a>>,
-    handle: Handle<()>,
-    mut pass: impl FnMut(Object<'a>),
-) -> Option<Object<'a>> {
-    while let Some(object) = earlier.next_if(|it| it.handle.slot() <= handle.slot()) {
-        if object.handle == handle {
-            return Some(object);
-        }
-        pass(object);
-    }
-    None
 }
 
 /// The same handle, for another type. A state holds handles of `()`.

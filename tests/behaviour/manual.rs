@@ -18,6 +18,7 @@ fn every_page_is_doctested_and_listed_in_the_readme() {
             include_str!("../manual.rs"),
             include_str!("../../pool-bevy/src/lib.rs"),
             include_str!("../../pool-inspect/src/lib.rs"),
+            include_str!("../../pool-sync/src/lib.rs"),
         ];
         assert!(doctests.iter().any(|source| source.contains(page)), "{page}");
         assert!(include_str!("../../README.md").contains(page), "{page}");

@@ -555,9 +555,10 @@ pub trait Host {
     /// spawned, but it keeps its id, its live objects and its `max_live`, in case a later load
     /// brings it back. Prefabs that were added in code stay.
     ///
-    /// If the type has `keep` fields, every load rebuilds the idle objects of its prefabs. An
-    /// object from before the load is dropped when it is released, even if a save has brought it
-    /// back. Call [`prewarm`](Self::prewarm) to build its replacement before it is needed.
+    /// A reset does not touch `keep` or `transient` fields, so an old object would carry their old
+    /// values into its next life. If the type has such a field, every load therefore rebuilds the
+    /// idle objects of its prefabs, and an object that was live before the load is dropped when it
+    /// is released. Call [`prewarm`](Self::prewarm) to build its replacement before it is needed.
     ///
     /// # Errors
     ///
@@ -763,8 +764,8 @@ pub trait Host {
     #[doc(hidden)]
     #[track_caller]
     fn __for_each_mut(&mut self, skips: Skips, visit: &mut dyn FnMut(&mut dyn AnyPool)) {
-        // An engine may note each mutable borrow as a change, so a skipped pool must not be
-        // borrowed so.
+        // An engine such as Bevy marks a pool as changed whenever it is borrowed mutably. So each
+        // pool is first borrowed immutably, to find out whether it is to be skipped.
         for index in 0..self.pool_count() {
             if self.pool_at(index).is_some_and(|pool| !skips(pool.0.raw().pooled().id)) {
                 self.pool_at_mut(index).into_iter().for_each(|pool| visit(pool.0));
@@ -772,7 +773,8 @@ pub trait Host {
         }
     }
 
-    /// Visits, in any order, up to `most` of the pools that have orphans and can be reached now.
+    /// Visits, in any order, up to `most` of the pools that have orphans. The singleton leaves out
+    /// the pools that this thread has locked, since it cannot lock them again.
     #[doc(hidden)]
     #[inline(always)]
     #[track_caller]

@@ -107,7 +107,8 @@ impl Round {
 #[inline(never)]
 #[track_caller]
 fn release_orphans<H: Host + ?Sized>(host: &mut H, owner: SortKey, round: &mut Round) -> usize {
-    // The queue's length is read along with the first batch, which saves finding the pool once more.
+    // The queue's length is read along with the first batch, which saves finding the pool once
+    // more.
     let (mut left, mut released, mut state) = (usize::MAX, 0, (host, Batch::new()));
     let mut guard = OnUnwind::new(&mut state, |(host, batch)| {
         write(*host, owner.pool(), |pool| {

@@ -1,5 +1,8 @@
 //! The *front*: a per-thread table that holds the object most recently given back to each lender.
 //!
+//! A *lender* is one store of idle objects: a `Recycler`, or the one that `lease` keeps for a type.
+//! Each has a number of its own, its *serial*, and this file knows it only by that number.
+//!
 //! Most leases are dropped before the next one is taken, so they need only this table. It has a
 //! fixed address and no borrow flag, which saves a quarter of the time that such a lease takes.
 //!

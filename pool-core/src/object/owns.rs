@@ -21,9 +21,10 @@ use crate::util::tuples::for_each_tuple;
 /// a tuple beside numbers, strings and other parts. It cannot look behind a cell, a lock or a
 /// shared pointer.
 ///
-/// In a generic type, the derive finds a part in a field of type `T`, `Box<T>` or `[T; N]`. It finds
-/// one in an `Option<T>` or a list of `T` only if the type has the bound `T: Fresh`, because nothing
-/// else lets generic code look inside a `T`. In any other case, mark the field `#[pool(owns)]`.
+/// In a generic type, the derive finds a part in a field of type `T`, `Box<T>` or `[T; N]`. It
+/// finds one in an `Option<T>` or a list of `T` only if the type has the bound `T: Fresh`, because
+/// nothing else lets generic code look inside a `T`. In any other case, mark the field
+/// `#[pool(owns)]`.
 ///
 /// When the owner's life ends in any way but `detach`, its children are released, and then their
 /// children: see [`settle`](crate::RegistryOf::settle). The handles are read after the owner's

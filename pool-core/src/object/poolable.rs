@@ -74,8 +74,8 @@ pub trait Poolable: Reset + Sized + 'static {
     #[doc(hidden)]
     const __IN_PLACE: bool = false;
 
-    /// Whether one idle object is as good as another, whichever template it came from. That is so if
-    /// the type has no buffers, and a reset leaves nothing of the last life.
+    /// Whether one idle object is as good as another, whichever template it came from. That is so
+    /// if the type has no buffers, and a reset leaves nothing of the last life.
     #[doc(hidden)]
     const __ARE_IDLE_ALIKE: bool = false;
 

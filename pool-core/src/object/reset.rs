@@ -102,8 +102,8 @@ pub trait Fresh {
     #[doc(hidden)]
     const __FORGETS_ALL: bool = false;
 
-    /// Whether the type may have children. It is a guess, like `Parts::MAY_OWN`, so that it does not
-    /// depend on itself in a type that contains itself.
+    /// Whether the type may have children. It is a guess, like `Parts::MAY_OWN`, so that it does
+    /// not depend on itself in a type that contains itself.
     #[doc(hidden)]
     const __OWNS_AS_PART: bool = false;
 

@@ -89,8 +89,8 @@ macro_rules! hash_collections {
 #[cfg(feature = "std")]
 hash_collections!(HashMap<K, V>, HashSet<T>);
 
-/// Implements `Fresh` for a wrapper of one value. `$inner` reaches that value in a fresh wrapper, and
-/// `$extra` is any further items of the impl.
+/// Implements `Fresh` for a wrapper of one value. `$inner` reaches that value in a fresh wrapper,
+/// and `$extra` is any further items of the impl.
 macro_rules! fresh_wrapper {
     ($name:ident = $fresh:expr, |$wrapper:ident| $inner:expr $(, { $($extra:item)* })?) => {
         impl<T: Fresh> Fresh for $name<T> {

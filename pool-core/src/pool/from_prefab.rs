@@ -1,7 +1,7 @@
 //! The typed entry points for spawning from a prefab, and for releasing in a pool that has prefabs.
 //!
-//! Like the plain ones in `inline.rs`, each has a short path for the common case, and passes every other
-//! case on to the [`RawPool`](super::RawPool).
+//! Like the plain ones in `inline.rs`, each has a short path for the common case, and passes every
+//! other case on to the [`RawPool`](super::RawPool).
 
 use super::Pool;
 use super::inline::{Initialiser, Start};
@@ -66,9 +66,9 @@ impl<T: Poolable> Pool<T> {
         self.initialise(vacancy, Start::AsItIs, init);
     }
 
-    /// The handle and cell for the next spawn, if the spawn is within every limit, and a free slot and an
-    /// idle object of `prefab` are ready. That object is then in the cell. In an in-place pool this
-    /// already occupies the slot, and a panic in the spawn frees the slot again.
+    /// The handle and cell for the next spawn, if the spawn is within every limit, and a free slot
+    /// and an idle object of `prefab` are ready. That object is then in the cell. In an in-place
+    /// pool this already occupies the slot, and a panic in the spawn frees the slot again.
     #[inline(always)]
     fn ready_vacancy_from(&mut self, prefab: PrefabId<()>, children: usize) -> Option<Vacancy> {
         let (live, raw, source) = (self.len(), &mut self.raw, Source::Prefab(prefab.index));
@@ -111,8 +111,8 @@ impl<T: Poolable> Pool<T> {
         self.leave_shortly(handle, position, Objects::reset_directly);
     }
 
-    /// Releases the live `handle` by the short path, which the fast path must have allowed.
-    /// `reset` resets the object in a cell for a source. It is not called if idle objects are alike.
+    /// Releases the live `handle` by the short path, which the fast path must have allowed. `reset`
+    /// resets the object in a cell for a source. It is not called if idle objects are alike.
     #[inline(always)]
     pub(super) fn leave_shortly(
         &mut self,

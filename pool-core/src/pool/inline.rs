@@ -201,10 +201,11 @@ impl<T: Poolable> Pool<T> {
         }
     }
 
-    /// Releases the `handles` for as long as that takes no call, and returns the first one that does.
+    /// Releases the `handles` for as long as that takes no call, and returns the first one that
+    /// does.
     ///
-    /// This is a function of its own, with no call in its loop, so that the compiler can keep the pool's
-    /// fields in registers.
+    /// This is a function of its own, with no call in its loop, so that the compiler can keep the
+    /// pool's fields in registers.
     #[inline(never)]
     pub(super) fn leave_run(
         &mut self,

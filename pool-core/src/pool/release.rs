@@ -34,8 +34,8 @@ impl<T: Poolable> Pool<T> {
         true
     }
 
-    /// Calls [`release`](Self::release) on each handle in turn, and returns how many were live. O(1)
-    /// for each. For many handles, this is faster than a loop.
+    /// Calls [`release`](Self::release) on each handle in turn, and returns how many were live.
+    /// O(1) for each. For many handles, this is faster than a loop.
     ///
     /// ```
     /// # use pool_core::{Pool, Poolable};

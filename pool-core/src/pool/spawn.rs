@@ -203,9 +203,12 @@ impl<T: Poolable> Pool<T> {
         }
     }
 
-    /// Like [`try_insert`](Self::try_insert), but the object gets exactly this `handle`. Use it in
-    /// a client that mirrors its server's objects. Both pools must be given the same `tag`. O(1),
-    /// plus O(1) for each slot that it adds.
+    /// Like [`try_insert`](Self::try_insert), but the object gets exactly this `handle`. Use it to
+    /// mirror a server's objects with a protocol of your own. Both pools must be given the same
+    /// `tag`. O(1), plus O(1) for each slot that it adds.
+    ///
+    /// The server's messages must arrive in order, and none may be lost. The `pool-sync` crate
+    /// needs neither, and is the simpler way to keep a client in step.
     ///
     /// If an older object is still live in the handle's slot, it is evicted, since the client may
     /// have missed its release. Nothing else is evicted, even in a pool that recycles.
@@ -237,9 +240,9 @@ impl<T: Poolable> Pool<T> {
     /// - `ForeignHandle` if the handle's tag is not the pool's.
     /// - `Full` if the pool is at `max_live` and the slot has no older object to evict.
     /// - `Full` if the slot is out of reach. A pool with a `max_live` reaches `2 * max_live + 64`
-    ///   slots. Any other pool reaches twice its [`capacity`](Self::capacity), plus as many slots as
-    ///   fit in 256 MiB. That is four million for a packed pool, and fewer for an `in_place` one,
-    ///   which needs an object in each slot. To mirror a larger pool, set `max_live` or call
+    ///   slots. Any other pool reaches twice its [`capacity`](Self::capacity), plus as many slots
+    ///   as fit in 256 MiB. That is four million for a packed pool, and fewer for an `in_place`
+    ///   one, which needs an object in each slot. To mirror a larger pool, set `max_live` or call
     ///   [`reserve`](Self::reserve) first.
     #[track_caller]
     pub fn insert_at(&mut self, handle: Handle<T>, object: T) -> Result<(), InsertError<T>> {

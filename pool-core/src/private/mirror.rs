@@ -20,7 +20,8 @@ pub fn pool_name<T: Poolable>() -> String {
     PoolType::of::<T>().name.to_string()
 }
 
-/// The host's pool of `T`. A registry may not have created that pool yet, but any other host must have it.
+/// The host's pool of `T`. A registry may not have created that pool yet, but any other host must
+/// have it.
 pub fn pool_in<T: Poolable>(host: &impl Host) -> Result<Option<&Pool<T>>, RegistryError> {
     match host.get_pool() {
         None if host.__spare_tag().is_none() => {
@@ -47,7 +48,8 @@ impl<T: Registrable + Clone + Send + Sync> Mirror<T> {
         &mut self.0.objects
     }
 
-    /// Gives the objects these handles, whose slots must rise. Returns `false` unless they all have one tag.
+    /// Gives the objects these handles, whose slots must rise. Returns `false` unless they all have
+    /// one tag.
     pub fn set_handles(&mut self, handles: &[Handle<()>]) -> bool {
         set_handles(&mut self.0.raw, handles, T::__IN_PLACE)
     }

@@ -27,7 +27,8 @@ impl<K: Kind> RegistryOf<K> {
     #[inline(always)]
     #[track_caller]
     pub fn spawn<T: Registrable + FitsIn<K>>(&mut self, init: impl FnOnce(&mut T)) -> Handle<T> {
-        // `pool` has to identify the pool twice, because it returns a borrow. This loop does it once.
+        // `pool` has to identify the pool twice, because it returns a borrow. This loop does it
+        // once.
         loop {
             match self.get_pool_mut() {
                 Some(pool) => return pool.spawn(init),

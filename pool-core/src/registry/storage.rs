@@ -23,7 +23,8 @@ pub trait Erasure: 'static {
     fn as_any_mut(pool: &mut Self::Erased) -> &mut dyn Any;
     fn into_any(pool: Box<Self::Erased>) -> Box<dyn Any>;
 
-    /// Creates a pool that both kinds can hold. Code that is generic over the kind cannot prove that.
+    /// Creates a pool that both kinds can hold. Code that is generic over the kind cannot prove
+    /// that.
     fn create_pool<T: Registrable + Send + Sync>(registry: &mut RegistryOf<Self>)
     where
         Self: Kind + Sized;
@@ -100,7 +101,8 @@ pub(super) struct BoxedPool<K: Kind> {
     pool: Box<K::Erased>,
     /// Whether the pooled type can have children.
     pub(super) owns: bool,
-    /// Settling asks this of every pool, so it has a function of its own, which saves virtual calls.
+    /// Settling asks this of every pool, so it has a function of its own, which saves virtual
+    /// calls.
     key_if_unsettled: fn(&dyn Any) -> Option<SortKey>,
     view: fn(&dyn Any) -> &dyn AnyPool,
     view_mut: fn(&mut dyn Any) -> &mut dyn AnyPool,

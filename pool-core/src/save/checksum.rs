@@ -29,7 +29,8 @@ impl<T: Serialize> Snapshot<T> {
     /// `HashSet` from `std`, `hashbrown` or Bevy.
     ///
     /// There is one exception. `serde` turns a set into a plain list if it is inside an enum in a
-    /// `#[serde(flatten)]` field, so equal worlds can get different checksums. Use a `BTreeSet` there.
+    /// `#[serde(flatten)]` field, so equal worlds can get different checksums. Use a `BTreeSet`
+    /// there.
     ///
     /// The result is the same on every platform, and does not change when a snapshot is saved and
     /// loaded. The hash is not cryptographic, so it is no defence against cheating.

@@ -125,8 +125,8 @@ macro_rules! compounds {
     )*};
 }
 
-/// Whether `I` is a reference to a hash set, whose order must be ignored. `serde` presents a set as a
-/// list, so the type's name is the only sign. Bevy's sets are `hashbrown`'s inside.
+/// Whether `I` is a reference to a hash set, whose order must be ignored. `serde` presents a set as
+/// a list, so the type's name is the only sign. Bevy's sets are `hashbrown`'s inside.
 ///
 /// A `hashbrown` set of fewer than two items counts as a list. It has only one order, so games have
 /// stored its checksum as a list, and that value must not change.

@@ -127,7 +127,8 @@ impl<T, V> IntoIterator for SecondaryMap<T, V> {
 impl<T, V> Extend<(Handle<T>, V)> for SecondaryMap<T, V> {
     /// # Panics
     ///
-    /// If the handles come from more than one pool, or a slot is [out of reach](HandleError::OutOfReach).
+    /// If the handles come from more than one pool, or a slot is [out of
+    /// reach](HandleError::OutOfReach).
     #[track_caller]
     fn extend<I: IntoIterator<Item = (Handle<T>, V)>>(&mut self, entries: I) {
         for (handle, value) in entries {

@@ -94,9 +94,9 @@ impl<T, V> SecondaryMap<T, V> {
     ///
     /// [`Stale`](HandleError::Stale) if the handle dangles, or the map has a newer handle with the
     /// same slot. [`Foreign`](HandleError::Foreign) if the map has entries with another tag.
-    /// [`OutOfReach`](HandleError::OutOfReach) if the slot is beyond the map's capacity, and the empty
-    /// slots below it would take more than 256 MiB, or more memory than there is. In each case the map is unchanged, and `value` is
-    /// dropped.
+    /// [`OutOfReach`](HandleError::OutOfReach) if the slot is beyond the map's capacity, and the
+    /// empty slots below it would take more than 256 MiB, or more memory than there is. In each
+    /// case the map is unchanged, and `value` is dropped.
     #[inline]
     pub fn insert(&mut self, handle: Handle<T>, value: V) -> Result<Option<V>, HandleError> {
         let replaced = self.cell_for(handle)?.replace((handle, value));
@@ -144,8 +144,9 @@ impl<T, V> SecondaryMap<T, V> {
             return Err(HandleError::Foreign);
         }
         // `reach` is how many slots the map may grow to, so that a bogus slot cannot force a huge
-        // allocation. It depends on the number of entries and not of slots, or each far handle would raise
-        // the limit for the next. The `2 *` lets a map that is at least half full always grow.
+        // allocation. It depends on the number of entries and not of slots, or each far handle
+        // would raise the limit for the next. The `2 *` lets a map that is at least half full
+        // always grow.
         let reach = 2 * self.len + REACH_IN_BYTES / size_of::<Cell<T, V>>();
         if handle.index() >= reach.max(self.cells.capacity()) {
             return Err(HandleError::OutOfReach);

@@ -149,8 +149,8 @@ impl<V, K: Copy + Eq + Hash> OrderedTypeMap<V, K> {
         if wanted > self.buckets.len() {
             self.rebuild(wanted);
         }
-        // A game looks its types up in every frame, so a small map grows until the new key has its first
-        // bucket to itself.
+        // A game looks its types up in every frame, so a small map grows until the new key has its
+        // first bucket to itself.
         while self.buckets.len() < MOST_SPARSE && self.buckets[self.home_of(id)].is_some() {
             self.rebuild(2 * self.buckets.len());
         }

@@ -53,8 +53,9 @@ impl Expander<'_> {
         [quote!(Self: 'static)].into_iter().chain(rollback).chain(traits).collect()
     }
 
-    /// The constant that names the function with which the type answers a survey (see `survey.rs`). That is normally `Fresh::__survey`, but
-    /// a `factory` type is not `Fresh`, so its survey is written out here.
+    /// The constant that names the function with which the type answers a survey (see `survey.rs`).
+    /// That is normally `Fresh::__survey`, but a `factory` type is not `Fresh`, so its survey is
+    /// written out here.
     fn surveyor(&self) -> Option<TokenStream> {
         let surveyor = if self.model.settings.factory.is_some() {
             self.survey().map(|(survey, body)| quote!(|#survey| { #body }))?

@@ -71,8 +71,8 @@ impl Expander<'_> {
         })
     }
 
-    /// A constant that says whether a reset leaves nothing of the last life. It is `None` if the answer
-    /// is plainly no, or does not matter because the type plainly has a buffer.
+    /// A constant that says whether a reset leaves nothing of the last life. It is `None` if the
+    /// answer is plainly no, or does not matter because the type plainly has a buffer.
     pub(super) fn forgets_all(&self) -> Option<TokenStream> {
         let mut probes = Vec::new();
         for field in &self.fresh.fields {
@@ -87,7 +87,8 @@ impl Expander<'_> {
                 _ => return None,
             }
         }
-        // In a generic type that starts from its `Default`, the probes cannot see the fields' traits.
+        // In a generic type that starts from its `Default`, the probes cannot see the fields'
+        // traits.
         let can_probe = !self.is_generic() || self.model.settings.from_default.is_none();
         can_probe.then(|| if probes.is_empty() { quote!(true) } else { quote!(#(#probes)&*) })
     }

@@ -7,8 +7,8 @@ use super::value::Value;
 /// The most characters of a value that a message shows.
 const LONGEST_SHOWN: usize = 80;
 
-/// Calls `report` with a sentence for each difference. `path` leads to the two values from their object, and
-/// is empty for the object itself.
+/// Calls `report` with a sentence for each difference. `path` leads to the two values from their
+/// object, and is empty for the object itself.
 pub(super) fn compare(path: &str, ours: &Value, theirs: &Value, report: &mut dyn FnMut(String)) {
     let subject = if path.is_empty() { "it" } else { path.trim_start_matches('.') };
     match (ours, theirs) {
@@ -47,8 +47,8 @@ pub(super) fn compare(path: &str, ours: &Value, theirs: &Value, report: &mut dyn
     }
 }
 
-/// Compares the fields of two structs, or the entries of two maps. Each comes with the text that extends the
-/// `path` to it.
+/// Compares the fields of two structs, or the entries of two maps. Each comes with the text that
+/// extends the `path` to it.
 fn compare_parts(path: &str, parts: [Vec<(String, &Value)>; 2], report: &mut dyn FnMut(String)) {
     let [ours, theirs] = parts
         .each_ref()

@@ -1,7 +1,7 @@
 //! Explaining why two snapshots have different checksums.
 //!
-//! Each snapshot is serialized into a tree. That tree has the fields of the saved format, which "The saved
-//! format" in the manual describes, and which never change.
+//! Each snapshot is serialized into a tree. That tree has the fields of the saved format, which
+//! "The saved format" in the manual describes, and which never change.
 
 mod compare;
 mod value;
@@ -68,12 +68,13 @@ impl fmt::Display for Life {
     }
 }
 
-/// Lists how two snapshots differ, to explain a desync. In each sentence, "here" is `ours` and "there" is
-/// `theirs`.
+/// Lists how two snapshots differ, to explain a desync. In each sentence, "here" is `ours` and
+/// "there" is `theirs`.
 ///
-/// The list is empty exactly when the [checksums](RegistrySnapshot::checksum) agree. So it covers objects that
-/// only one side has, and also timers, prefabs, order, tags, the handles to come, and released objects that
-/// wait for a drain. It copies both snapshots into trees, so call it after a desync and not in every frame.
+/// The list is empty exactly when the [checksums](RegistrySnapshot::checksum) agree. So it covers
+/// objects that only one side has, and also timers, prefabs, order, tags, the handles to come, and
+/// released objects that wait for a drain. It copies both snapshots into trees, so call it after a
+/// desync and not in every frame.
 ///
 /// ```
 /// # use pool_core::{Poolable, Registry};

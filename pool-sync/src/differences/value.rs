@@ -1,7 +1,7 @@
 //! `Value`, a tree of whatever `serde` can serialize, which keeps the names of fields and variants.
 //!
-//! Two values are equal when a checksum would treat them alike: all NaNs are equal, `0.0` and `-0.0` are not,
-//! and the order of a map or a hash set does not matter.
+//! Two values are equal when a checksum would treat them alike: all NaNs are equal, `0.0` and
+//! `-0.0` are not, and the order of a map or a hash set does not matter.
 
 use std::any::type_name;
 use std::fmt;

@@ -1,7 +1,8 @@
 //! Writing and reading single bits, lowest first, and numbers of any size.
 //!
-//! A number is written in an exponential Golomb code. The code's *order* says how many bits a typical
-//! number has. A number that fits in those takes one bit more, and each further bit of a number takes two.
+//! A number is written in an exponential Golomb code. The code's *order* says how many bits a
+//! typical number has. A number that fits in those takes one bit more, and each further bit of a
+//! number takes two.
 //!
 //! ```text
 //! order 2:   0..4  1 xx      4..8  01 xx      8..16  001 xxx      16..32  0001 xxxx
@@ -60,8 +61,8 @@ impl<'a> BitWriter<'a> {
     }
 }
 
-/// A position in a packet. Reading never fails: beyond the packet's end, every bit is zero. The packet's
-/// checksum is what notices damage.
+/// A position in a packet. Reading never fails: beyond the packet's end, every bit is zero. The
+/// packet's checksum is what notices damage.
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
 pub(super) struct BitReader(u64);
 

@@ -1,7 +1,8 @@
 //! Sending an object's layout as edits to one that the client has.
 //!
-//! A layout changes when a list changes its length, or an option or enum its variant. The edits line the
-//! remaining words up with their earlier values, so that the fields after a list need not be sent again.
+//! A layout changes when a list changes its length, or an option or enum its variant. The edits
+//! line the remaining words up with their earlier values, so that the fields after a list need not
+//! be sent again.
 
 use std::cmp::Ordering;
 
@@ -9,8 +10,8 @@ use super::streams::{StreamReaders, StreamWriters, Topic};
 use crate::error::SyncError;
 use crate::words::Label;
 
-/// One step through the old layout: keep some words, drop some, and then insert some new ones. The words
-/// that follow the last edit are kept.
+/// One step through the old layout: keep some words, drop some, and then insert some new ones. The
+/// words that follow the last edit are kept.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Edit {
     pub(super) kept: usize,
@@ -20,8 +21,8 @@ pub(super) struct Edit {
 
 /// Fills `edits` with those that turn the `old` layout into the `new` one, in one pass.
 ///
-/// Where the two differ, the word that is nested more deeply is one that only its own layout has: an extra
-/// item of a list is deeper than the field that follows the list.
+/// Where the two differ, the word that is nested more deeply is one that only its own layout has:
+/// an extra item of a list is deeper than the field that follows the list.
 fn find_edits(mut old: &[Label], mut new: &[Label], edits: &mut Vec<Edit>) {
     let mut edit = Edit::default();
     while !old.is_empty() || !new.is_empty() {
@@ -42,8 +43,8 @@ fn find_edits(mut old: &[Label], mut new: &[Label], edits: &mut Vec<Edit>) {
     }
 }
 
-/// Predicts each inserted label: it is the one that last followed the label before it. The items of a list
-/// all have the same labels, so only the first item's cost any bits.
+/// Predicts each inserted label: it is the one that last followed the label before it. The items of
+/// a list all have the same labels, so only the first item's cost any bits.
 pub(super) struct Successors(Box<[Label; Label::COLUMNS]>);
 
 impl Successors {
@@ -88,8 +89,8 @@ pub(super) fn write_layout(
     }
 }
 
-/// The reverse of [`write_layout`], for a layout that has `count` edits. It fills `new`, and fails if that
-/// would take more than `room` labels.
+/// The reverse of [`write_layout`], for a layout that has `count` edits. It fills `new`, and fails
+/// if that would take more than `room` labels.
 pub(super) fn read_layout(
     (streams, packet): (&mut StreamReaders, &[u8]),
     successors: &mut Successors,

@@ -1,15 +1,16 @@
-//! The packets. Each holds one state, as its differences from up to two *baselines*: earlier states that
-//! the client is known to have.
+//! The packets. Each holds one state, as its differences from up to two *baselines*: earlier states
+//! that the client is known to have.
 //!
 //! ```text
 //! header | streams of the first pool | streams of the second | .. | CRC-32
 //! ```
 //!
-//! `pools.rs` goes through the objects of a pool. It sends their layouts through `edits.rs` and their
-//! values through `prediction.rs`. All three put numbers into `streams.rs`, which writes them as `bits.rs`.
+//! `pools/` goes through the objects of a pool. It sends their layouts through `edits.rs` and their
+//! values through `prediction.rs`. All three put numbers into `streams.rs`, which writes them as
+//! `bits.rs`.
 //!
-//! A packet depends only on what its client has been shown. It has no clock, no random number and no trace
-//! of any other client.
+//! A packet depends only on what its client has been shown. It has no clock, no random number and
+//! no trace of any other client.
 
 mod bits;
 mod edits;
@@ -18,9 +19,10 @@ mod prediction;
 mod streams;
 
 use self::bits::{BitReader, BitWriter};
-use self::pools::{Baselines, PoolReader, PoolWriter};
+use self::pools::read::PoolReader;
+use self::pools::write::PoolWriter;
 use crate::error::SyncError;
-use crate::state::{LARGEST_STATE, State, View};
+use crate::state::{LARGEST_STATE, Objects, State, View};
 
 /// Names one packet of a connection, and so the state that the packet holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -34,13 +36,14 @@ pub(crate) struct PacketId {
 pub(crate) struct Header {
     /// The [fingerprint](crate::schema::Schema) of the types.
     pub(crate) fingerprint: u32,
-    /// The checksum of the connection's first packet, which tells this connection from others. That packet
-    /// itself has a zero here.
+    /// The checksum of the connection's first packet, which tells this connection from others. That
+    /// packet itself has a zero here.
     pub(crate) connection: u32,
     pub(crate) sequence: u64,
     /// The sequence numbers of the newer and the older baseline. A zero means that there is none.
     pub(crate) baselines: [u64; 2],
-    /// A [mix](Self::mix) of the baselines' checksums, which proves that the client has the same ones.
+    /// A [mix](Self::mix) of the baselines' checksums, which proves that the client has the same
+    /// ones.
     pub(crate) proof: u32,
     /// The ticks from the newer baseline to this packet, and from the older baseline to the newer.
     pub(crate) ticks: [u64; 2],
@@ -82,8 +85,8 @@ impl PacketWriter {
         Self(PoolWriter::new())
     }
 
-    /// Replaces the contents of `bytes` with a packet, and returns its checksum. For each pool, `pools`
-    /// yields the objects to send, those of the newer baseline, and those of the older.
+    /// Replaces the contents of `bytes` with a packet, and returns its checksum. For each pool,
+    /// `pools` yields the objects to send, those of the newer baseline, and those of the older.
     pub(crate) fn write<'a>(
         &mut self,
         header: &Header,
@@ -93,13 +96,7 @@ impl PacketWriter {
         bytes.clear();
         let mut packet = BitWriter::new(bytes);
         header.write(&mut packet);
-        for [objects, newer, older] in pools {
-            self.0.write(
-                objects,
-                Baselines { newer, older, stretch: header.stretch() },
-                &mut packet,
-            );
-        }
+        pools.for_each(|views| self.0.write(views, header.stretch(), &mut packet));
         packet.finish();
         let checksum = crc32fast::hash(bytes);
         bytes.extend(checksum.to_le_bytes());
@@ -139,20 +136,19 @@ impl PacketReader {
         Self(PoolReader::new())
     }
 
-    /// Reads the packet into `state`, which must be empty and have all its pools. `baselines` are the newer
-    /// and the older of those that the header names.
+    /// Reads the packet into `state`, which must be empty and have all its pools. `baselines` are
+    /// the newer and the older of those that the header names.
     pub(crate) fn read(
         &mut self,
         packet: &Packet<'_>,
         baselines: [Option<&State>; 2],
         state: &mut State,
     ) -> Result<(), SyncError> {
-        let (mut at, mut room) = (packet.body, LARGEST_STATE);
+        let (mut at, mut room, empty) = (packet.body, LARGEST_STATE, Objects::default());
         for (index, objects) in state.pools.iter_mut().enumerate() {
-            let [newer, older] =
-                baselines.map(|it| it.map(|it| it.pools[index].all()).unwrap_or_default());
-            let baselines = Baselines { newer, older, stretch: packet.header.stretch() };
-            self.0.read(packet.bytes, &mut at, baselines, room, objects)?;
+            let baselines = baselines.map(|it| it.map_or(&empty, |it| &it.pools[index]));
+            let baselines = (baselines, packet.header.stretch());
+            self.0.read((packet.bytes, &mut at), baselines, room, objects)?;
             room -= objects.size();
         }
         Ok(())

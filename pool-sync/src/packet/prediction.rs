@@ -1,7 +1,7 @@
 //! Predicting each word from what the client already has, so that only the error is sent.
 //!
-//! What is known about a word decides its two predictions, and which of its column's three streams has
-//! its error.
+//! What is known about a word decides its two predictions, and which of its column's three streams
+//! has its error.
 //!
 //! | The client has the word in | First prediction | Second prediction |
 //! |---|---|---|
@@ -9,7 +9,7 @@
 //! | The newer baseline | It is unchanged | It changed as much as the column's last such word |
 //! | Neither | It equals the column's last such word | It is zero |
 
-use super::streams::{FIRST_OF_WORDS, StreamReaders, StreamWriters};
+use super::streams::{FIRST_OF_WORDS, StreamReader, StreamReaders, StreamWriters};
 use crate::words::{Kind, Label};
 
 /// The earlier values of some words. Each slice is as long as the words that it is for.
@@ -27,20 +27,20 @@ pub(super) enum Known<'a> {
 
 impl Known<'_> {
     #[inline]
-    fn stream_of(self, label: Label) -> usize {
+    fn first_stream(self) -> usize {
         let group = match self {
             Self::Twice { .. } => 0,
             Self::Once(_) => 1,
             Self::Not => 2,
         };
-        FIRST_OF_WORDS + group * Label::COLUMNS + label.column()
+        FIRST_OF_WORDS + group * Label::COLUMNS
     }
 }
 
 /// The value that a word has if it goes on changing at the same rate.
 ///
-/// This must give the same bits on every platform. It uses only the basic operations of IEEE 754, whose
-/// results are exact but for the bits of a NaN. So a result that is not finite is never used.
+/// This must give the same bits on every platform. It uses only the basic operations of IEEE 754,
+/// whose results are exact but for the bits of a NaN. So a result that is not finite is never used.
 #[inline]
 fn extrapolate(kind: Kind, older: u64, newer: u64, stretch: f64) -> u64 {
     let onward = |older: f64, newer: f64| newer + (newer - older) * stretch;
@@ -63,8 +63,9 @@ fn extrapolate(kind: Kind, older: u64, newer: u64, stretch: f64) -> u64 {
     }
 }
 
-/// How far `word` is from its prediction, as a number that is small for an error of either sign. Floats
-/// that are close together have bits that are close together, so they are compared as integers.
+/// How far `word` is from its prediction, as a number that is small for an error of either sign.
+/// Floats that are close together have bits that are close together, so they are compared as
+/// integers.
 #[inline]
 pub(super) fn error_of(kind: Kind, word: u64, predicted: u64) -> u64 {
     let difference = word.wrapping_sub(predicted);
@@ -79,7 +80,7 @@ pub(super) fn corrected(kind: Kind, predicted: u64, error: u64) -> u64 {
     if kind == Kind::F32 { u64::from(word as u32) } else { word }
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn write_words(
     streams: &mut StreamWriters,
     words: &[u64],
@@ -87,7 +88,7 @@ pub(super) fn write_words(
     known: Known<'_>,
 ) {
     for (index, (&word, &label)) in words.iter().zip(labels).enumerate() {
-        let (stream, kind) = (streams.get(known.stream_of(label)), label.kind());
+        let (stream, kind) = (streams.get(known.first_stream() + label.column()), label.kind());
         let predictions = match known {
             Known::Twice { older, newer, stretch } => {
                 [extrapolate(kind, older[index], newer[index], stretch), newer[index]]
@@ -102,32 +103,47 @@ pub(super) fn write_words(
     }
 }
 
-/// The reverse of [`write_words`]. It pushes a word for each of the `labels`.
+/// The reverse of [`write_words`]. It overwrites the `words`.
 #[inline(always)]
 pub(super) fn read_words(
     streams: &mut StreamReaders,
     packet: &[u8],
     labels: &[Label],
     known: Known<'_>,
-    words: &mut Vec<u64>,
+    words: &mut [u64],
 ) {
-    words.extend(labels.iter().enumerate().map(|(index, &label)| {
-        let (stream, kind) = (streams.get(known.stream_of(label)), label.kind());
-        let predicted = match (known, stream.is_second) {
-            (Known::Twice { older, newer, stretch }, false) => {
-                extrapolate(kind, older[index], newer[index], stretch)
+    let (streams, entries) = (streams.columns(known.first_stream()), words.iter_mut().zip(labels));
+    match known {
+        Known::Twice { older, newer, stretch } => {
+            for (((word, label), &older), &newer) in entries.zip(older).zip(newer) {
+                let (stream, kind) = (&mut streams[label.column()], label.kind());
+                let predicted =
+                    if stream.is_second { newer } else { extrapolate(kind, older, newer, stretch) };
+                *word = stream.next_word(packet, kind, predicted);
             }
-            (Known::Twice { newer, .. }, true) | (Known::Once(newer), false) => newer[index],
-            (Known::Once(newer), true) => newer[index].wrapping_add(stream.memory),
-            (Known::Not, false) => stream.memory,
-            (Known::Not, true) => 0,
-        };
-        let word = corrected(kind, predicted, stream.next(packet));
-        match known {
-            Known::Twice { .. } => {}
-            Known::Once(newer) => stream.memory = word.wrapping_sub(newer[index]),
-            Known::Not => stream.memory = word,
         }
-        word
-    }));
+        Known::Once(newer) => {
+            for ((word, label), &newer) in entries.zip(newer) {
+                let stream = &mut streams[label.column()];
+                let change = if stream.is_second { stream.memory } else { 0 };
+                *word = stream.next_word(packet, label.kind(), newer.wrapping_add(change));
+                stream.memory = word.wrapping_sub(newer);
+            }
+        }
+        Known::Not => {
+            for (word, label) in entries {
+                let stream = &mut streams[label.column()];
+                let predicted = if stream.is_second { 0 } else { stream.memory };
+                *word = stream.next_word(packet, label.kind(), predicted);
+                stream.memory = *word;
+            }
+        }
+    }
+}
+
+impl StreamReader {
+    #[inline(always)]
+    fn next_word(&mut self, packet: &[u8], kind: Kind, predicted: u64) -> u64 {
+        corrected(kind, predicted, self.next(packet))
+    }
 }

@@ -1,12 +1,12 @@
-//! *Streams*: lists of numbers that are mostly zero, and otherwise small. Everything that a packet says
-//! about a pool is in streams.
+//! *Streams*: lists of numbers that are mostly zero, and otherwise small. Everything that a packet
+//! says about a pool is in streams.
 //!
-//! A stream is stored as pairs: how many zeros come next, and then one number that is not zero. The zeros
-//! at its end are left out, so a stream of only zeros takes no bits at all. Each stream picks the
-//! [orders](super::bits) that make it shortest.
+//! A stream is stored as pairs: how many zeros come next, and then one number that is not zero. The
+//! zeros at its end are left out, so a stream of only zeros takes no bits at all. Each stream picks
+//! the [orders](super::bits) that make it shortest.
 //!
-//! The writer is given two numbers for each entry, which are the errors of two predictions. It keeps the
-//! prediction that did better over the whole stream, and tells the reader which that was.
+//! The writer is given two numbers for each entry, which are the errors of two predictions. It
+//! keeps the prediction that did better over the whole stream, and tells the reader which that was.
 
 use super::bits::{BitReader, BitWriter, cost, width_of};
 use crate::error::SyncError;
@@ -97,8 +97,8 @@ impl Pairs {
     }
 }
 
-/// The fewest bits that some numbers take, and the order that gives them. `counts` says how many numbers
-/// there are of each width.
+/// The fewest bits that some numbers take, and the order that gives them. `counts` says how many
+/// numbers there are of each width.
 fn best_order(counts: &[u64; 65]) -> (u64, u32) {
     let widest = counts.iter().rposition(|&count| count > 0).unwrap_or(0);
     let bits_in = |order| {
@@ -126,7 +126,8 @@ impl StreamWriter {
     }
 }
 
-/// The streams of one pool, while a packet is being written. They keep their memory for the next pool.
+/// The streams of one pool, while a packet is being written. They keep their memory for the next
+/// pool.
 pub(super) struct StreamWriters {
     streams: Vec<StreamWriter>,
     used: Vec<usize>,
@@ -153,8 +154,8 @@ impl StreamWriters {
         self.get(topic as usize).push([number; 2]);
     }
 
-    /// Writes the streams, and empties them. Each is headed by how far its index is beyond the last one's,
-    /// and a distance of zero ends the list.
+    /// Writes the streams, and empties them. Each is headed by how far its index is beyond the last
+    /// one's, and a distance of zero ends the list.
     pub(super) fn finish(&mut self, packet: &mut BitWriter<'_>) {
         self.used.sort_unstable();
         let mut next = 0;
@@ -212,6 +213,18 @@ impl StreamReader {
         number
     }
 
+    /// How many of the next entries are zero.
+    #[inline]
+    pub(super) fn zeros_ahead(&self) -> usize {
+        usize::try_from(self.zeros).unwrap_or(usize::MAX)
+    }
+
+    /// Passes over this many zeros, which must be ahead.
+    #[inline]
+    pub(super) fn skip_zeros(&mut self, count: usize) {
+        self.zeros -= count as u64;
+    }
+
     fn read_pair(&mut self, packet: &[u8]) {
         if self.at >= self.end {
             self.zeros = u64::MAX;
@@ -262,6 +275,12 @@ impl StreamReaders {
     #[inline]
     pub(super) fn get(&mut self, index: usize) -> &mut StreamReader {
         &mut self.streams[index]
+    }
+
+    /// The streams of all the columns, the first of which has this index.
+    #[inline]
+    pub(super) fn columns(&mut self, first: usize) -> &mut [StreamReader; Label::COLUMNS] {
+        self.streams[first..].first_chunk_mut().expect("each column has three streams")
     }
 
     #[inline]

@@ -1,7 +1,8 @@
 //! Turning an object into a flat list of numbers, called *words*, and back, through `serde`.
 //!
-//! Each number, `bool` and `char` is one word. An option, an enum, a list, a map or a string is a word
-//! for its variant or length, and then the words of its contents. As in `postcard`, no names are stored.
+//! Each number, `bool` and `char` is one word. An option, an enum, a list, a map or a string is a
+//! word for its variant or length, and then the words of its contents. As in `postcard`, no names
+//! are stored.
 //!
 //! ```text
 //! Ship { hull: 90, cargo: vec![4, 7], heading: 0.5 }
@@ -34,10 +35,10 @@ pub(crate) enum Kind {
 
 /// Says where in its object a word stands. The labels of an object are its *layout*.
 ///
-/// A label has the word's kind, its *depth*, which counts the options, enums and collections around it,
-/// and its *column*. The same field has the same column in every object, and in every item of a list.
-/// Words of one column tend to behave alike, so they are coded together. If two fields happen to share a
-/// column, that only costs some bytes.
+/// A label has the word's kind, its *depth*, which counts the options, enums and collections around
+/// it, and its *column*. The same field has the same column in every object, and in every item of a
+/// list. Words of one column tend to behave alike, so they are coded together. If two fields happen
+/// to share a column, that only costs some bytes.
 #[derive(Clone, Copy, Default, PartialEq)]
 #[repr(transparent)]
 pub(crate) struct Label(pub(crate) u16);
@@ -45,7 +46,8 @@ pub(crate) struct Label(pub(crate) u16);
 impl Label {
     pub(crate) const COLUMNS: usize = 1 << 10;
 
-    /// The lower half of the columns is for the words at depth 0, so that they share none with the rest.
+    /// The lower half of the columns is for the words at depth 0, so that they share none with the
+    /// rest.
     #[inline]
     fn new(kind: Kind, depth: u16, field: u16) -> Self {
         let column = field % 512 + if depth == 0 { 0 } else { 512 };
@@ -72,8 +74,8 @@ impl Label {
     }
 }
 
-/// Why an object could not be written as words, or read from them. It is boxed to keep each `Result`
-/// small.
+/// Why an object could not be written as words, or read from them. It is boxed to keep each
+/// `Result` small.
 #[derive(Debug)]
 pub(crate) struct Failure(Box<Box<str>>);
 

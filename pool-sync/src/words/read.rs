@@ -11,7 +11,8 @@ pub(super) type Read<T> = Result<T, Failure>;
 
 type Name = &'static str;
 
-/// Where a [`Reader`] gets its words: from an object in a state, or from the made-up ones in `schema.rs`.
+/// Where a [`Reader`] gets its words: from an object in a state, or from the made-up ones in
+/// `schema.rs`.
 pub(super) trait Source {
     /// The next word. `type_name` is the type that the word is for.
     fn word(&mut self, kind: Kind, type_name: Name) -> Read<u64>;

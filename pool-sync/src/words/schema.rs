@@ -1,8 +1,8 @@
 //! Describing a type, so that two builds can tell whether they mean the same by it.
 //!
-//! `serde` has no reflection. So the type is asked to deserialize itself from made-up words, and all that
-//! it asks for is hashed: each primitive type, and the names of fields and variants. If the type refuses a
-//! made-up value, the description ends there, in the same way in every build.
+//! `serde` has no reflection. So the type is asked to deserialize itself from made-up words, and
+//! all that it asks for is hashed: each primitive type, and the names of fields and variants. If
+//! the type refuses a made-up value, the description ends there, in the same way in every build.
 
 use crc32fast::Hasher;
 use serde::de::DeserializeOwned;
@@ -30,8 +30,8 @@ pub(crate) fn describe<T: DeserializeOwned>(hasher: &mut Hasher) {
             let has_failed = T::deserialize(&mut reader).is_err();
             let MadeUp { made, most_variants: seen, .. } = reader.source;
             most_variants = seen;
-            // A handle refuses the number 1, and a 32-bit `usize` refuses a handle's bits. So a word is
-            // a handle's only after 1 has been refused.
+            // A handle refuses the number 1, and a 32-bit `usize` refuses a handle's bits. So a
+            // word is a handle's only after 1 has been refused.
             if !has_failed || handles.contains(&made) {
                 break;
             }

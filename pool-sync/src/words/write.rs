@@ -49,8 +49,8 @@ impl<'a> Writer<'a> {
     }
 
     /// Pushes the word that heads some contents, and steps inside. The fields in there are numbered
-    /// from a hash of the head's field and the `variant`, so that the later fields keep their numbers
-    /// whatever the contents are.
+    /// from a hash of the head's field and the `variant`, so that the later fields keep their
+    /// numbers whatever the contents are.
     #[inline]
     fn open<'w>(&'w mut self, head: u64, variant: u32) -> Written<Contents<'w, 'a>> {
         if self.place.depth == DEEPEST {
@@ -74,8 +74,8 @@ struct Contents<'w, 'a> {
 }
 
 impl Contents<'_, '_> {
-    /// Writes an item of a collection, and counts it in the head. An item with no words is given one,
-    /// so that a reader can never be told to build more items than there are words.
+    /// Writes an item of a collection, and counts it in the head. An item with no words is given
+    /// one, so that a reader can never be told to build more items than there are words.
     #[inline]
     fn item(&mut self, item: &(impl Serialize + ?Sized)) -> Written {
         let before = self.writer.words.len();

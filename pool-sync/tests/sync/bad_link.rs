@@ -1,4 +1,5 @@
-//! A game of many kinds of value, over a seeded link that loses, repeats, reorders, delays and damages.
+//! A game of many kinds of value, over a seeded link that loses, repeats, reorders, delays and
+//! damages.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::time::Duration;
@@ -157,7 +158,8 @@ fn after_each_packet_the_client_has_exactly_what_the_server_showed() {
         let (mut last_shown, mut last_applied) = (Shown::new(), 0);
         for tick in 1..900 {
             if tick == 500 || tick == 700 {
-                // The client reconnects with its used pools, the second time to a server that has restarted.
+                // The client reconnects with its used pools, the second time to a server that has
+                // restarted.
                 if tick == 700 {
                     assert!(last_applied > 670, "the client was in step before");
                     (pools, link.server) = (Registry::new(), Server::new());
@@ -183,7 +185,8 @@ fn after_each_packet_the_client_has_exactly_what_the_server_showed() {
             } else {
                 link.server.write(&mut link.peer, &mut packet);
             }
-            // Each direction is down for longer than either end remembers, and the two outages overlap.
+            // Each direction is down for longer than either end remembers, and the two outages
+            // overlap.
             if !(180..280).contains(&tick) {
                 down.send(&(packet, shown, tick), tick, &mut random);
             }

@@ -24,7 +24,8 @@ struct Wing {
     mounts: Vec<Mount>,
 }
 
-/// Spawns an owner of as many mounts as `build` takes, and checks that each turret goes with it, once.
+/// Spawns an owner of as many mounts as `build` takes, and checks that each turret goes with it,
+/// once.
 #[track_caller]
 fn check<T: Poolable + Fresh + Send + Sync>(build: impl Fn(&mut dyn FnMut() -> Mount) -> T) {
     let mut pools = Registry::new();

@@ -7,6 +7,7 @@ use pool_core::{
     Change, Handle, InsertError, LocalRegistry, Pool, Prefab, PrefabId, RegistryConfig, Snapshot,
     SpawnError, WhenFull,
 };
+use pool_sync::{Client, Peer, Server};
 
 use super::reference::{TAG, template_value};
 use super::script::{Action, Config, Factory, Op, Pick, Reaction};
@@ -171,13 +172,8 @@ impl<S: Subject> Actual<S> {
                 ));
             }
             Op::Reconfigure(ref changes) => {
-                let (mut pools, spare) =
-                    (LocalRegistry::new(), Pool::without_factory().build().unwrap());
-                pools.insert(std::mem::replace(pool, spare));
                 let config = RegistryConfig::new().pool(type_name::<S>(), changes.clone());
-                let outcome = catch_unwind(AssertUnwindSafe(|| pools.reconfigure(&config)));
-                *pool = pools.remove().unwrap();
-                seen.note(outcome.unwrap_or_else(|panic| resume_unwind(panic)).is_ok());
+                seen.note(in_registry(pool, |pools| pools.reconfigure(&config)).is_ok());
             }
             Op::Snapshot => {
                 let old = self.saved.replace(pool.snapshot());
@@ -199,6 +195,11 @@ impl<S: Subject> Actual<S> {
                 }
                 let restore = if is_lenient { Pool::restore_lenient } else { Pool::restore };
                 seen.note(self.saved.as_ref().map(|saved| restore(pool, saved).is_ok()));
+            }
+            Op::Mirror(ref shown) => {
+                let packet = unobserved(|| packet_of::<S>(shown));
+                let apply = |pools: &mut LocalRegistry| Client::<S>::new().apply(&packet, pools);
+                seen.note(in_registry(pool, apply).is_ok());
             }
             Op::Drain(ref reactions) => {
                 let mut reactions = reactions.iter().cycle();
@@ -312,4 +313,26 @@ fn insert<S: Subject>(
 fn add(subject: &mut impl Subject, value: u32) {
     let sum = subject.0 + value;
     subject.set_at(Site::Init, sum);
+}
+
+/// Puts the pool in a registry while `work` runs, and takes it back even after a panic.
+fn in_registry<S: Subject, R>(pool: &mut Pool<S>, work: impl FnOnce(&mut LocalRegistry) -> R) -> R {
+    let (mut pools, spare) = (LocalRegistry::new(), Pool::without_factory().build().unwrap());
+    pools.insert(std::mem::replace(pool, spare));
+    let outcome = catch_unwind(AssertUnwindSafe(|| work(&mut pools)));
+    *pool = pools.remove().unwrap();
+    outcome.unwrap_or_else(|panic| resume_unwind(panic))
+}
+
+/// The first packet of a server that has these objects.
+fn packet_of<S: Subject>(shown: &std::collections::BTreeMap<u64, (u64, u32)>) -> Vec<u8> {
+    let mut pool = Pool::<S>::without_factory().tag(super::reference::TAG).build().unwrap();
+    for (&slot, &(life, value)) in shown {
+        let handle = Handle::from_bits(super::reference::handle_of(slot, life)).unwrap();
+        assert!(pool.insert_at(handle, S::new(None, value)).is_ok());
+    }
+    let (mut server, mut packet) = (Server::<S>::new(), Vec::new());
+    in_registry(&mut pool, |pools| server.capture(pools)).unwrap();
+    server.write(&mut Peer::new(), &mut packet);
+    packet
 }

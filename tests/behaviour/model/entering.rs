@@ -77,6 +77,7 @@ impl Reference {
             Err(SpawnError::ForeignHandle)
         } else if life.is_some_and(|it| it.handle >= handle)
             || next.is_some_and(|it| it > handle)
+            || self.now.is_retired(slot_of(handle))
             || (slot_of(handle) >= self.now.slots
                 && handle / FIRST_GENERATION <= self.now.forgotten_lives)
         {

@@ -152,6 +152,7 @@ impl Reference {
                 let restored = saved.as_ref().map(|saved| self.restore(saved, is_lenient));
                 seen.note(restored.transpose()?);
             }
+            Op::Mirror(ref shown) => seen.note(self.mirror(shown)?),
             Op::Drain(ref reactions) => self.drain(reactions, target, seen)?,
         }
         Ok(())

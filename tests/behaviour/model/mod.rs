@@ -1,5 +1,6 @@
 //! Random operations on a pool and on a naive reference, with panics injected into user code. After
-//! every step the two must agree on all that can be seen, down to the order of calls into user code.
+//! every step the two must agree on all that can be seen, down to the order of calls into user
+//! code.
 //!
 //! A script has 200 steps and skips about a tenth, so `PROPTEST_CASES=60000` runs over ten million.
 //! `MODEL_SEED` chooses other scripts.
@@ -165,6 +166,7 @@ fn assert_every_site_panicked(coverage: &Coverage, is_in_place: bool) {
         ("SnapshotInto", &[&[Clone, CloneFrom]]),
         ("Drain", &[&[Visit], &plain_spawn, &release]),
         ("Restore", &[&[Clone, CloneFrom], &release]),
+        ("Mirror", &[&[Clone, CloneFrom, Reset, Drop]]),
     ];
     for &(op, sites) in reachable.iter().filter(|(op, _)| !is_in_place || *op != "Sort") {
         assert_eq!(coverage.get(op), Some(&sites.concat().into_iter().collect()), "{op}");

@@ -16,6 +16,10 @@ pub(super) fn slot_of(handle: u64) -> u64 {
     handle % (1 << 24)
 }
 
+pub(super) fn handle_of(slot: u64, life: u64) -> u64 {
+    life * FIRST_GENERATION + (u64::from(TAG) << 24) + slot
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Life {
     pub(super) handle: u64,
@@ -50,6 +54,12 @@ pub(super) struct Timeline {
 }
 
 impl Timeline {
+    /// In a script, only a packet leaves such slots.
+    pub(super) fn is_retired(&self, slot: u64) -> bool {
+        let mut handles = self.live.iter().map(|life| &life.handle).chain(&self.free_handles);
+        slot < self.slots && handles.all(|&handle| slot_of(handle) != slot)
+    }
+
     /// The live ones, then the waiting ones.
     pub(super) fn objects(&self) -> impl Iterator<Item = &Life> {
         self.live.iter().chain(self.waiting.iter().map(|(life, _)| life))

@@ -1,6 +1,8 @@
 //! Snapshots and restores on the reference.
 
-use super::reference::{Life, Reference, Timeline, slot_of};
+use std::collections::BTreeMap;
+
+use super::reference::{Life, Reference, Timeline, handle_of, slot_of};
 use super::subject::{Blown, Site};
 
 #[derive(Clone, Default)]
@@ -48,6 +50,20 @@ impl Reference {
         let evicted = self.evict_surplus();
         self.tally.peak_live = self.tally.peak_live.max(self.now.live.len());
         evicted.and_then(|()| self.drop_surplus_idle()).map(|()| true)
+    }
+
+    /// Returns whether the server's objects fit. The slots between them are never used again.
+    pub(super) fn mirror(&mut self, shown: &BTreeMap<u64, (u64, u32)>) -> Result<bool, Blown> {
+        if self.config.max_live.is_some_and(|max| shown.len() > max) {
+            return Ok(false);
+        }
+        let live = shown.iter().map(|(&slot, &(life, value))| {
+            let handle = handle_of(slot, life);
+            Life { handle, prefab: None, edition: 0, value, timer: None, born: 0 }
+        });
+        let slots = shown.keys().last().map_or(0, |last| last + 1);
+        let timeline = Timeline { live: live.collect(), slots, ..Timeline::default() };
+        self.restore(&Saved { timeline, ..Saved::default() }, true)
     }
 
     fn replace_live(&mut self, saved: &Timeline) -> Result<(), Blown> {

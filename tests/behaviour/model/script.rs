@@ -137,6 +137,8 @@ pub(super) enum Op {
     Restore {
         is_lenient: bool,
     },
+    /// Applies a packet of `pool-sync`. It has the life and the value of the object in each slot.
+    Mirror(std::collections::BTreeMap<u64, (u64, u32)>),
     /// The closure does these in turn, one for each object.
     Drain(Vec<Reaction>),
 }
@@ -272,6 +274,7 @@ fn op() -> impl Strategy<Value = Op> {
         2 => Just(Op::Snapshot),
         2 => Just(Op::SnapshotInto),
         3 => any::<bool>().prop_map(|is_lenient| Op::Restore { is_lenient }),
+        1 => proptest::collection::btree_map(0..12u64, (1..4u64, 0..9u32), 0..7).prop_map(Op::Mirror),
         6 => vec(reaction, 1..4).prop_map(Op::Drain),
     ]
 }

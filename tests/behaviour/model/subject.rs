@@ -4,6 +4,8 @@ use std::cell::RefCell;
 use std::ops::{Deref, DerefMut};
 
 use pool_core::{Fresh, FromTemplate, Handle, Pool, Poolable, Reset};
+use pool_sync::SyncSet;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// A place where a pool runs user code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -99,7 +101,7 @@ pub(super) fn unobserved<R>(work: impl FnOnce() -> R) -> R {
 }
 
 /// The same type, in each layout.
-pub(super) trait Subject: FromTemplate + Fresh + DerefMut<Target = Value> {
+pub(super) trait Subject: FromTemplate + Fresh + SyncSet + DerefMut<Target = Value> {
     const IS_IN_PLACE: bool;
 
     fn new(prefab: Option<usize>, value: u32) -> Self;
@@ -154,6 +156,20 @@ macro_rules! subject {
             fn clone_from(&mut self, source: &Self) {
                 (self.own, self.body.prefab) = (source.own, source.body.prefab);
                 self.value.clone_from(&source.value);
+            }
+        }
+
+        impl Serialize for $name {
+            fn serialize<Z: Serializer>(&self, serializer: Z) -> Result<Z::Ok, Z::Error> {
+                self.value.0.serialize(serializer)
+            }
+        }
+
+        /// A client only copies from what it deserializes. So, like a filler, that is not counted.
+        impl<'de> Deserialize<'de> for $name {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                let body = Body { prefab: None, is_filler: true };
+                Ok(Self { own: Handle::default(), body, value: Value(u32::deserialize(deserializer)?) })
             }
         }
 

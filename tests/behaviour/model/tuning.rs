@@ -63,7 +63,9 @@ impl Reference {
 
     pub(super) fn shrink_slots(&mut self) {
         let now = &mut self.now;
-        now.slots = now.objects().map(|life| slot_of(life.handle) + 1).max().unwrap_or(0);
+        let retired = (0..now.slots).filter(|&slot| now.is_retired(slot));
+        let kept = now.objects().map(|life| slot_of(life.handle)).chain(retired);
+        now.slots = kept.max().map_or(0, |last| last + 1);
         for next in now.free_handles.extract_if(.., |&mut it| slot_of(it) >= now.slots) {
             now.forgotten_lives = now.forgotten_lives.max(next / FIRST_GENERATION - 1);
         }

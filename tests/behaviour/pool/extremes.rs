@@ -1,4 +1,5 @@
-//! The ends of every range. Those that take millions of calls to reach are in `tests/full_scale.rs`.
+//! The ends of every range. Those that take millions of calls to reach are in
+//! `tests/full_scale.rs`.
 
 use std::cell::Cell;
 use std::process::Command;

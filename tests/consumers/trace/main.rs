@@ -1,6 +1,9 @@
-//! Long runs of calls whose digest and checksum must be the same on every platform and in every release.
+//! Long runs of calls whose digest and checksum must be the same on every platform and in every
+//! release.
 //!
 //! It panics if not. `run.mjs` runs its 32-bit WebAssembly build.
+
+mod packets;
 
 use std::collections::HashMap;
 use std::time::Duration;
@@ -10,6 +13,8 @@ use serde::Serialize;
 
 const EXPECTED: u64 = 0x551b_34e1_0a10_9951;
 const EXPECTED_CHECKSUM: u64 = 0x6126_a9fc_0fa9_bea0;
+/// This one may change with the format of packets, which the two ends of a connection share.
+const EXPECTED_PACKETS: u64 = 0x6a5c_5cad_6d6a_69f9;
 
 #[derive(Poolable, Clone, Serialize)]
 #[pool(prefab, tag = 9, max_live = 300, max_idle = 40, when_full = recycle_oldest, lifetime = 2.5)]
@@ -112,6 +117,9 @@ fn main() {
 
     let checksum = checksum_of_a_world();
     assert_eq!(checksum, EXPECTED_CHECKSUM, "{checksum:#x}");
+
+    let packets = packets::digest_of_packets();
+    assert_eq!(packets, EXPECTED_PACKETS, "{packets:#x}");
 }
 
 #[test]

@@ -89,8 +89,8 @@ impl Plan<'_> {
         Ok(size)
     }
 
-    /// Fails if one spawn of a prefab needs more objects of a prefab, or of a pool, than may be live
-    /// at once. A prefab whose own `max_live` is 0 has been switched off, and is not checked.
+    /// Fails if one spawn of a prefab needs more objects of a prefab, or of a pool, than may be
+    /// live at once. A prefab whose own `max_live` is 0 has been switched off, and is not checked.
     fn check_limits(&self, members: &[Member], pools: Lend<'_>) -> Checked {
         let mut demands: Vec<_> = self.child_lists.iter().map(|_| None).collect();
         let mut is_checked = vec![false; demands.len()];
@@ -144,7 +144,8 @@ impl Plan<'_> {
     }
 
     /// The limits of a child's prefab and of its pool. `index` is the prefab's index in the plan,
-    /// unless the prefab was added in code. A pool that recycles refuses no spawn, so it sets no limit.
+    /// unless the prefab was added in code. A pool that recycles refuses no spawn, so it sets no
+    /// limit.
     fn limits_of<'a>(
         &self,
         child: &'a Named,

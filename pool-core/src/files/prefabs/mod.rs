@@ -5,8 +5,8 @@
 //! 1. Each prefab is [read](reading) straight into a fresh object, so no intermediate form is
 //!    needed for its values. A `KeysSet`, defined in `keys_set.rs`, records which keys the file
 //!    set.
-//! 2. The load applies any [patches](patch), and [checks](plan) all the prefabs. It needs only their
-//!    `KeysSet`s and settings, so that code has no type parameter.
+//! 2. The load applies any [patches](patch), and [checks](plan) all the prefabs. It needs only
+//!    their `KeysSet`s and settings, so that code has no type parameter.
 //! 3. If the checks pass, each object is merged with its parent's and [installed](set) in its pool.
 //!
 //! In these files, a *variant* is a prefab that `extends` another, which is its *parent*. A *child*
@@ -50,8 +50,8 @@ use crate::settings::PrefabSettings;
 /// not fit its field, the format reports the error, with the line number. An unknown name is
 /// reported later by `load_prefabs`, which can say which file it is in.
 ///
-/// A generic struct needs a bound such as `T: DeserializeOwned` on the struct itself. Without one, a
-/// file cannot set a field whose type mentions `T`, and the load says so.
+/// A generic struct needs a bound such as `T: DeserializeOwned` on the struct itself. Without one,
+/// a file cannot set a field whose type mentions `T`, and the load says so.
 ///
 /// ```
 /// use pool_core::{Poolable, PrefabFile, Registry};
@@ -92,10 +92,10 @@ impl<S: PrefabSet> PrefabFile<S> {
 
     /// Lets this file change prefabs that other files define, as a mod or a difficulty level does.
     ///
-    /// A patch changes a prefab key by key, in the way that a variant changes its parent. It can also
-    /// set `extends` and each `pool` setting, and add prefabs of its own. Patches apply after all the
-    /// other files, in the order given. They apply before `extends` is resolved, so a change to a
-    /// parent reaches its variants.
+    /// A patch changes a prefab key by key, in the way that a variant changes its parent. It can
+    /// also set `extends` and each `pool` setting, and add prefabs of its own. Patches apply after
+    /// all the other files, in the order given. They apply before `extends` is resolved, so a
+    /// change to a parent reaches its variants.
     ///
     /// ```
     /// # use pool_core::{Poolable, PrefabFile, Registry};
@@ -211,7 +211,7 @@ impl<S: PrefabSet> ReadTable for Pools<'_, S> {
                     path.note(|| match error {
                         RegistryError::UnknownPool { .. } => {
                             format!(
-                                "no pool of this name is read from files; {}",
+                                "this is not one of the pools that the game reads prefabs for; {}",
                                 suggest(&typed, names)
                             )
                         }

@@ -1,4 +1,5 @@
-//! Gathering the definitions of each prefab from all the files, and applying the patches among them.
+//! Gathering the definitions of each prefab from all the files, and applying the patches among
+//! them.
 
 use alloc::borrow::Cow;
 use alloc::format;

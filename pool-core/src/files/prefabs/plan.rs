@@ -19,8 +19,8 @@ use crate::handle::pool_type::{PoolKey, PoolType};
 use crate::pool::raw::RawPool;
 use crate::settings::Settings;
 
-/// The most children that the prefabs of one load may have in all. Each variant gets its own copy of
-/// its parent's list, so without this limit a small file could take gigabytes.
+/// The most children that the prefabs of one load may have in all. Each variant gets its own copy
+/// of its parent's list, so without this limit a small file could take gigabytes.
 const MOST_CHILDREN: usize = 500_000;
 
 /// A callback that runs the given function on the host's pool with the given key. It does nothing

@@ -45,8 +45,8 @@ pub(crate) struct Objects<T> {
     template_functions: Option<TemplateFunctions<T>>,
     recipe: Recipe<T>,
     /// The function that does a release that cannot stay inline. It is `Pool::leave_with_prefabs`
-    /// if the pool has had a prefab, else `Pool::leave_typed` if the type has children, and otherwise
-    /// `Pool::leave_erased`.
+    /// if the pool has had a prefab, else `Pool::leave_typed` if the type has children, and
+    /// otherwise `Pool::leave_erased`.
     pub(crate) leave: fn(&mut Pool<T>, Handle<()>, usize, Cause),
 }
 

@@ -44,9 +44,9 @@ impl RawPool {
         self.apply_settings();
     }
 
-    /// Like [`Self::prepare_spawn`], for a prefab's id. `children` is how many children have already
-    /// been spawned for the new object. This also fails, and counts a rejected spawn, if the prefab
-    /// cannot be spawned or has a different number of children.
+    /// Like [`Self::prepare_spawn`], for a prefab's id. `children` is how many children have
+    /// already been spawned for the new object. This also fails, and counts a rejected spawn, if
+    /// the prefab cannot be spawned or has a different number of children.
     #[inline(never)]
     pub(crate) fn prepare_spawn_from(
         &mut self,

@@ -17,6 +17,7 @@ pub(crate) enum Mismatch {
     Refuse,
     Adapt,
     /// Adapt, but refuse a snapshot with too many objects even in a pool that could evict some.
+    #[cfg_attr(not(feature = "serde"), expect(dead_code, reason = "only `pool-sync` asks for it"))]
     Mirror,
 }
 

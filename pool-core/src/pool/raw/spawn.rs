@@ -18,10 +18,10 @@ use crate::pool::stock::Removal;
 use crate::util::guard::OnUnwind;
 use crate::util::vec::REACH_IN_BYTES;
 
-/// `insert_at` grows a pool that has a `max_live` to at most `2 * max_live + SPARE_SLOTS` slots. The slots beyond
-/// `max_live` are for a handle that was made by another pool, such as a game server's. That pool
-/// may have a higher `max_live`, or may have added slots to replace those whose generations ran
-/// out.
+/// `insert_at` grows a pool that has a `max_live` to at most `2 * max_live + SPARE_SLOTS` slots.
+/// The slots beyond `max_live` are for a handle that was made by another pool, such as a game
+/// server's. That pool may have a higher `max_live`, or may have added slots to replace those whose
+/// generations ran out.
 const SPARE_SLOTS: usize = 64;
 
 /// About the most bookkeeping that a slot needs, with every feature in use.
@@ -110,7 +110,8 @@ impl RawPool {
     }
 
     /// Cleans up after a panic in building a filler. The object that the spawn was about to take is
-    /// still idle then, and may be one too many for `max_idle`. `idle` is the count before the spawn.
+    /// still idle then, and may be one too many for `max_idle`. `idle` is the count before the
+    /// spawn.
     #[cold]
     fn drop_unfetched(&mut self, source: Source, idle: usize) {
         if self.idle() > idle.max(self.settings.idle_limit()) {
@@ -170,8 +171,8 @@ impl RawPool {
         if self.is_full() { Err(self.reject(SpawnError::Full)) } else { Ok(None) }
     }
 
-    /// How many slots `insert_at` may grow the pool to. The result does not depend on how many slots
-    /// the pool has, so a series of handles cannot raise it step by step.
+    /// How many slots `insert_at` may grow the pool to. The result does not depend on how many
+    /// slots the pool has, so a series of handles cannot raise it step by step.
     fn reachable_slots(&self) -> usize {
         if self.settings.max_live.is_some() {
             return 2 * self.settings.live_limit() + SPARE_SLOTS;

@@ -87,8 +87,9 @@ impl Stock {
         self.cells += 1;
     }
 
-    /// Counts the object in `cell` as a filler from now on. The shelves must be open. If they have only
-    /// just been opened, they have taken the object for an idle one, so it comes off its shelf first.
+    /// Counts the object in `cell` as a filler from now on. The shelves must be open. If they have
+    /// only just been opened, they have taken the object for an idle one, so it comes off its shelf
+    /// first.
     pub(crate) fn demote(&mut self, cell: usize) {
         self.shelves.take(cell);
         self.shelves.put(cell, Shelf::FILLERS);

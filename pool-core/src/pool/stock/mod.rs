@@ -21,9 +21,9 @@
 //! The plain idle objects need no shelf there, because they directly follow the live ones. For the
 //! other layout, see [`in_place`].
 //!
-//! Many types need no shelves for their prefabs. If a reset leaves nothing of a template in an object,
-//! and the object has no buffers, then all idle objects are *alike*. They are all stored as plain
-//! ones, and the stock only counts how many of them are set aside for each prefab.
+//! Many types need no shelves for their prefabs. If a reset leaves nothing of a template in an
+//! object, and the object has no buffers, then all idle objects are *alike*. They are all stored as
+//! plain ones, and the stock only counts how many of them are set aside for each prefab.
 //!
 //! In both layouts, an object that is being initialised or reset is on no shelf, and counts as
 //! plain and idle. The stock does not know how many objects are live. The ledger (`pool/ledger`)
@@ -51,9 +51,9 @@ pub(crate) trait Cells {
 struct Tally {
     /// How many of a prefab's objects are idle. The plain source does not use this field.
     idle: usize,
-    /// The lowest number of objects that have been idle at once since the last `trim_unused`. An idle
-    /// object that is added later, by prewarming for example, raises this number as if it had been
-    /// idle all along.
+    /// The lowest number of objects that have been idle at once since the last `trim_unused`. An
+    /// idle object that is added later, by prewarming for example, raises this number as if it had
+    /// been idle all along.
     unneeded: usize,
     /// The value of `Stock::gains` when the source last gained an idle object.
     gained_at: u64,
@@ -65,8 +65,8 @@ pub(crate) struct Stock {
     /// Whether the idle objects of all sources are alike.
     are_alike: bool,
     cells: usize,
-    /// The number of live objects plus the number of idle ones that are stored as plain. Despite the
-    /// name, this includes the objects on an in-place pool's `Shelf::PLAIN`.
+    /// The number of live objects plus the number of idle ones that are stored as plain. Despite
+    /// the name, this includes the objects on an in-place pool's `Shelf::PLAIN`.
     unshelved: usize,
     /// How many of the idle objects that are stored as plain belong to prefabs.
     set_aside: usize,
@@ -111,8 +111,8 @@ impl Stock {
         }
     }
 
-    /// Starts or stops keeping the order that [`Self::stalest_beside`] needs. Keeping it takes time in
-    /// every release, and only a pool with a `max_idle` uses it.
+    /// Starts or stops keeping the order that [`Self::stalest_beside`] needs. Keeping it takes time
+    /// in every release, and only a pool with a `max_idle` uses it.
     pub(crate) fn keep_recency(&mut self, is_wanted: bool) {
         let gained_at = self.prefabs.iter().map(|tally| tally.gained_at);
         if is_wanted && !self.prefabs.is_empty() {
@@ -172,8 +172,8 @@ impl Stock {
         self.set_aside -= 1;
     }
 
-    /// Like [`Self::make_idle`], if the idle objects are alike, the object can stay in its cell, and the
-    /// pool has no `max_idle`.
+    /// Like [`Self::make_idle`], if the idle objects are alike, the object can stay in its cell,
+    /// and the pool has no `max_idle`.
     #[inline(always)]
     pub(crate) fn set_aside(&mut self, source: Source) {
         self.stamp(source);
@@ -209,8 +209,8 @@ impl Stock {
     }
 
     /// The number of live objects, plus the number of plain idle ones, minus those that are
-    /// `unneeded`. A plain spawn that keeps the live count within this number cannot lower `unneeded`,
-    /// so it can skip `note_need`. The pool must have no prefabs.
+    /// `unneeded`. A plain spawn that keeps the live count within this number cannot lower
+    /// `unneeded`, so it can skip `note_need`. The pool must have no prefabs.
     #[inline]
     pub(crate) fn recent_demand(&self) -> usize {
         self.unshelved - self.plain.unneeded

@@ -8,8 +8,8 @@ use core::iter;
 use crate::pool::prefab::source::Source;
 use crate::util::list::{Links, List};
 
-/// A linked list of sources, which is empty unless the pool has prefabs and a `max_idle`. Index 0 is the plain
-/// source, and index `n + 1` is prefab `n`.
+/// A linked list of sources, which is empty unless the pool has prefabs and a `max_idle`. Index 0
+/// is the plain source, and index `n + 1` is prefab `n`.
 #[derive(Default)]
 pub(super) struct Recency {
     links: Vec<Links>,
@@ -18,8 +18,8 @@ pub(super) struct Recency {
 }
 
 impl Recency {
-    /// Lists every source, unless the list already has room for them all. The arguments say when the
-    /// plain source and each prefab last gained an idle object.
+    /// Lists every source, unless the list already has room for them all. The arguments say when
+    /// the plain source and each prefab last gained an idle object.
     pub(super) fn keep(&mut self, plain: u64, prefabs: impl ExactSizeIterator<Item = u64>) {
         let sources = prefabs.len() + 1;
         if self.links.len() != sources {
