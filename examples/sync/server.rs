@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::net::UdpSocket;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use pool_sync::{Peer, Server};
 use renet::{ClientId, RenetServer};
@@ -17,12 +17,15 @@ use crate::connection::{self, PROTOCOL, RELIABLE, UNRELIABLE};
 /// never get through.
 const LARGEST_UNRELIABLE: usize = 30_000;
 
+/// How long to wait for the ack of a large packet. The client may have refused that packet.
+const PATIENCE: Duration = Duration::from_secs(2);
+
 #[derive(Default)]
 struct Player {
     peer: Peer,
-    /// Whether a large packet is on its way. Until it arrives, every other packet would be as
-    /// large.
-    is_catching_up: bool,
+    /// When a large packet was sent, if that was the last one. Until it arrives, every other packet
+    /// would be as large.
+    large_packet_sent: Option<Instant>,
 }
 
 pub(crate) fn run(socket: UdpSocket, mut goes_on: impl FnMut() -> bool) -> Outcome {
@@ -62,12 +65,14 @@ pub(crate) fn run(socket: UdpSocket, mut goes_on: impl FnMut() -> bool) -> Outco
                     .into_iter()
                     .for_each(|ack| player.peer.acknowledge(ack));
             }
-            if player.is_catching_up && player.peer.in_flight() > 0 {
+            let is_waiting = player.large_packet_sent.is_some_and(|sent| sent.elapsed() < PATIENCE);
+            if is_waiting && player.peer.in_flight() > 0 {
                 continue;
             }
             server.write(&mut player.peer, &mut packet);
-            player.is_catching_up = packet.len() > LARGEST_UNRELIABLE;
-            let channel = if player.is_catching_up { RELIABLE } else { UNRELIABLE };
+            let is_large = packet.len() > LARGEST_UNRELIABLE;
+            player.large_packet_sent = is_large.then(Instant::now);
+            let channel = if is_large { RELIABLE } else { UNRELIABLE };
             network.send_message(id, channel, [&digest, &packet[..]].concat());
         }
         transport.send_packets(&mut network);

@@ -3,7 +3,7 @@
 use std::error::Error;
 use std::fmt;
 
-use pool_core::RegistryError;
+use pool_core::{RegistryError, RestoreError};
 
 /// Why a capture failed, or a packet was refused. In both cases nothing has changed.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,6 +53,15 @@ impl fmt::Display for SyncError {
                  million numbers in all and a million slots in a pool; sync fewer or smaller objects"
             ),
             Self::Object { pool, cause } => write!(f, "a `{pool}` cannot be synced: {cause}"),
+            Self::Pools(RegistryError::Restore {
+                pool,
+                error: RestoreError::TooManyLive { live, max_live, .. },
+                ..
+            }) => write!(
+                f,
+                "the server shows {live} objects of `{pool}`, but the client's pool has a `max_live` \
+                 of {max_live}; raise or remove that limit on the client"
+            ),
             Self::Pools(error) => error.fmt(f),
         }
     }

@@ -5,21 +5,23 @@ use crate::packet::{Header, PacketId};
 use crate::peer::MOST_IN_FLIGHT;
 use crate::state::State;
 
-/// The most memory that a client keeps in states, unless the four that it must keep take more.
+/// The most memory that a client keeps in states, beyond the five that it may need.
 const MOST_BYTES: usize = 256 << 20;
 
 #[derive(Default)]
 pub(crate) struct History {
     /// The states, oldest first.
     states: Vec<(PacketId, State)>,
+    /// The newer and the older state that an ack names.
+    pub(crate) acknowledged: [PacketId; 2],
     /// States that are no longer needed, whose memory is reused.
     spare: Vec<State>,
 }
 
 impl History {
-    /// The state that was applied last, for an `age` of 0, or an earlier one.
-    pub(crate) fn recent(&self, age: usize) -> Option<&(PacketId, State)> {
-        self.states.iter().nth_back(age)
+    /// The state that was applied last.
+    pub(crate) fn newest(&self) -> Option<&(PacketId, State)> {
+        self.states.last()
     }
 
     pub(crate) fn find(&self, sequence: u64) -> Option<&(PacketId, State)> {
@@ -47,31 +49,36 @@ impl History {
         }
     }
 
-    /// Adds the state of a packet that has these `baselines`. The server never goes back to a state
-    /// that is older than those, so such states are dropped.
+    /// Adds the state of a packet that has these `baselines`, and drops the states that the server
+    /// will never use.
+    ///
+    /// The server may build on any state that has been acknowledged, so none of those is dropped to
+    /// save memory. When memory is short, the new state goes unacknowledged instead, until the
+    /// server has caught up with the last ack.
     pub(crate) fn push(&mut self, id: PacketId, state: State, baselines: [u64; 2]) {
+        let acknowledged = self.acknowledged.map(|it| it.sequence);
+        let is_forgotten = |sequence: u64| id.sequence - sequence >= MOST_IN_FLIGHT as u64;
         let oldest = baselines.into_iter().filter(|&it| it > 0).min().unwrap_or(0);
-        let unneeded = self.states.partition_point(|(id, _)| id.sequence < oldest);
-        self.spare.extend(self.states.drain(..unneeded).map(|(_, state)| state));
+        for index in (0..self.states.len()).rev() {
+            let sequence = self.states[index].0.sequence;
+            let may_be_used =
+                (oldest..=acknowledged[0]).contains(&sequence) && !is_forgotten(sequence);
+            if !may_be_used && !baselines.contains(&sequence) && !acknowledged.contains(&sequence) {
+                self.spare.push(self.states.remove(index).1);
+            }
+        }
         self.states.push((id, state));
-        self.stay_within_limits(baselines);
+        while self.bytes() > MOST_BYTES && self.spare.pop().is_some() {}
+
+        let has_caught_up = acknowledged[0] <= baselines[0] || is_forgotten(acknowledged[0]);
+        if has_caught_up || self.bytes() <= MOST_BYTES {
+            self.acknowledged = [id, self.acknowledged[0]];
+        }
     }
 
-    /// Drops states while there are too many, which happens only if acks do not reach the server.
-    /// It keeps the `baselines`, and the two newest states, which the next ack names.
-    fn stay_within_limits(&mut self, baselines: [u64; 2]) {
-        while self.states.len() > MOST_IN_FLIGHT + 2 || self.bytes() > MOST_BYTES {
-            let is_over_in_bytes = self.bytes() > MOST_BYTES;
-            if is_over_in_bytes && self.spare.pop().is_some() {
-                continue;
-            }
-            let older = &self.states[..self.states.len().saturating_sub(2)];
-            let Some(index) = older.iter().position(|(id, _)| !baselines.contains(&id.sequence))
-            else {
-                return;
-            };
-            self.spare.push(self.states.remove(index).1);
-        }
+    /// Drops every state, for a new connection.
+    pub(crate) fn clear(&mut self) {
+        *self = Self::default();
     }
 
     fn bytes(&self) -> usize {

@@ -77,12 +77,17 @@ impl Peer {
     }
 
     /// Notes what the client has, so that later packets need only hold what has changed since. An
-    /// ack that is old, made up or from another connection is ignored.
+    /// ack that is old, made up or from another connection does no harm. At worst it makes the next
+    /// packets hold the whole state.
     pub fn acknowledge(&mut self, ack: Ack) {
         let (sequence, checksum) = ack.newest;
         let known = self.baselines[0].as_ref().map_or(0, |it| it.id.sequence);
         let Some(oldest) = self.in_flight.front().map(|it| it.id.sequence) else { return };
-        if ack.connection != self.connection || sequence <= known {
+        if ack.connection != self.connection && sequence > 0 {
+            // Late packets may have made the client change over to an earlier connection. It has
+            // then dropped the baselines, and only a whole state can bring it back.
+            return self.drop_baselines();
+        } else if sequence <= known {
             return;
         }
         if sequence < oldest {

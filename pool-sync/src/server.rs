@@ -52,10 +52,12 @@ struct Sender {
     preparation: Box<dyn Any + Send + Sync>,
 }
 
-/// The edits to make to an object before it is sent, and the copy to make them on.
+/// The edits to make to an object before it is sent, and the copies to make them on.
 struct Preparation<T> {
     edits: Vec<Edit<T>>,
-    copy: Option<T>,
+    /// The copy of the object in each slot. Objects never share a copy, since something of a hidden
+    /// one could then show in the others, such as the order of a hash map's items.
+    copies: Vec<Option<(Handle<T>, T)>>,
 }
 
 type Edit<T> = Box<dyn FnMut(&mut T) + Send + Sync>;
@@ -63,19 +65,16 @@ type Edit<T> = Box<dyn FnMut(&mut T) + Send + Sync>;
 impl<T: Member> Preparation<T> {
     /// The object as clients get it.
     #[inline]
-    fn of<'a>(&'a mut self, object: &'a T) -> &'a T {
+    fn of<'a>(&'a mut self, handle: Handle<T>, object: &'a T) -> &'a T {
         if self.edits.is_empty() && !T::__HAS_TRANSIENT {
             return object;
         }
-        let copy = self.copy.get_or_insert_with(|| {
-            // The copy serves every object, so nothing of this one may stay in it.
-            let mut copy = object.clone();
-            copy.reset();
-            copy
-        });
+        let slot = handle.slot() as usize;
+        self.copies.resize_with(self.copies.len().max(slot + 1), || None);
+        let kept = &mut self.copies[slot];
+        kept.take_if(|(own, _)| *own != handle);
+        let (_, copy) = kept.get_or_insert_with(|| (handle, object.clone()));
         copy.__copy_state(object);
-        // That copy skips the transient fields, which must not keep what another object left in
-        // them.
         copy.__blank_transient();
         self.edits.iter_mut().for_each(|edit| edit(copy));
         copy
@@ -92,7 +91,7 @@ impl Visitor for Listing<'_> {
         self.0.push(Sender {
             pooled: TypeId::of::<T>(),
             any_handle: |handle| retyped::<_, T>(handle).into(),
-            preparation: Box::new(Preparation::<T> { edits: Vec::new(), copy: None }),
+            preparation: Box::new(Preparation::<T> { edits: Vec::new(), copies: Vec::new() }),
         });
         Ok(())
     }
@@ -114,8 +113,8 @@ impl<S: SyncSet> Server<S> {
     /// a field, or to round one so that it changes less often. Several edits of one type run in the
     /// order given.
     ///
-    /// Making the copy allocates as the type's `clone_from` does, unless the type is
-    /// `#[pool(rollback)]`.
+    /// The server keeps a copy of each such object. It clones the object once, and after that it
+    /// allocates as the type's `clone_from` does, unless the type is `#[pool(rollback)]`.
     ///
     /// # Panics
     ///
@@ -238,7 +237,7 @@ impl<H: Host> Visitor for Capturing<'_, H> {
             self.members[index].preparation.downcast_mut().expect("it was made for this type");
         let objects = &mut self.state.pools[index];
         for &handle in self.by_slot.iter().flatten() {
-            let object = preparation.of(&pool[retyped(handle)]);
+            let object = preparation.of(retyped(handle), &pool[retyped(handle)]);
             write(object, &mut objects.words, &mut objects.labels).map_err(|cause| {
                 SyncError::Object { pool: pool_name::<T>(), cause: cause.to_string() }
             })?;

@@ -14,7 +14,7 @@ use crate::handle::pool_type::PoolKey;
 use crate::pool::ledger::ended::Cause;
 
 /// The cosmetic children from before a restore.
-pub(super) struct CosmeticChildren {
+pub(crate) struct CosmeticChildren {
     /// The pool whose scratch memory the list is, so that a warm restore does not allocate.
     lender: PoolKey,
     /// Each child, and whether an owner still lists it after the restore. They are sorted.
@@ -24,7 +24,7 @@ pub(super) struct CosmeticChildren {
 impl CosmeticChildren {
     /// Returns `None` if the host has no transient pool, and so no cosmetic child.
     #[track_caller]
-    pub(super) fn before_restore(host: &mut impl Host) -> Option<Self> {
+    pub(crate) fn before_restore(host: &mut impl Host) -> Option<Self> {
         let mut lender = None;
         host.__for_each(&mut |pool| {
             if pool.raw().pooled().is_transient {
@@ -40,7 +40,7 @@ impl CosmeticChildren {
     }
 
     #[track_caller]
-    pub(super) fn release_forgotten(mut self, host: &mut impl Host) {
+    pub(crate) fn release_forgotten(mut self, host: &mut impl Host) {
         if !self.children.is_empty() {
             for_each_cosmetic_child(host, &mut |child| {
                 if let Ok(index) = self.children.binary_search_by_key(&child, |it| it.0) {

@@ -41,7 +41,7 @@
 //! ```
 
 mod configure;
-mod cosmetic;
+pub(crate) mod cosmetic;
 pub(crate) mod creation;
 mod family;
 pub(crate) mod leaks;

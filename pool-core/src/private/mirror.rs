@@ -7,6 +7,7 @@ use crate::error::{RegistryError, RestoreError};
 use crate::handle::pool_type::PoolType;
 use crate::handle::{Handle, Tag};
 use crate::host::Host;
+use crate::host::cosmetic::CosmeticChildren;
 use crate::host::creation::{Prewarm, Registrable};
 use crate::object::poolable::Poolable;
 use crate::pool::Pool;
@@ -29,6 +30,14 @@ pub fn pool_in<T: Poolable>(host: &impl Host) -> Result<Option<&Pool<T>>, Regist
         }
         pool => Ok(pool),
     }
+}
+
+/// Runs `overwrite`, and then releases the `transient` children that their owners no longer list.
+pub fn releasing_forgotten<H: Host, R>(host: &mut H, overwrite: impl FnOnce(&mut H) -> R) -> R {
+    let children = CosmeticChildren::before_restore(host);
+    let outcome = overwrite(host);
+    children.into_iter().for_each(|children| children.release_forgotten(host));
+    outcome
 }
 
 /// The objects that a server has shown, and their handles, as a snapshot with no timers or prefabs.

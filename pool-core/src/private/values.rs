@@ -99,7 +99,7 @@ pub fn text<T: TakesText>() -> Text<T> {
 #[diagnostic::on_unimplemented(
     message = "`#[pool(handle)]` is on a field of type `{Self}`",
     label = "this must be `Handle<Self>`",
-    note = "it dangles while the object is idle, so it needs no `Option`"
+    note = "it needs no `Option`, because an idle object holds a handle that refers to nothing"
 )]
 pub trait OwnHandle<T> {
     fn from_handle(handle: Handle<T>) -> Self;

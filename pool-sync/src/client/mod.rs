@@ -6,6 +6,7 @@ use std::any::Any;
 use std::marker::PhantomData;
 use std::{fmt, mem};
 
+use pool_core::__private::mirror::releasing_forgotten;
 use pool_core::__private::sync_set::SyncSet;
 use pool_core::{AnyHandle, Host};
 
@@ -17,7 +18,13 @@ use crate::peer::Ack;
 use crate::schema::Schema;
 use crate::state::State;
 
-/// What a packet did to one object, compared with the packet that was applied before it.
+/// A new client cannot tell whether its first packet is a late one from the connection before. If
+/// it was, the real packets seem to be strangers. So after this many in a row, the client changes
+/// over.
+const STRANGERS_TO_TAKE_OVER: u32 = 3;
+
+/// What a packet did to one object, compared with the packet that was applied before it. A client's
+/// first packet is compared with the pools, and each object that stays there counts as changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Event {
     /// The object has been spawned, or has come into view.
@@ -34,12 +41,14 @@ pub enum Event {
 /// # Limits
 ///
 /// Whatever a packet holds, it gives a state within [the server's limits](crate::Server#limits),
-/// which takes at most 128 MiB. A client keeps up to 66 states and up to 256 MiB of them, but
-/// always the four that it needs. It also keeps one copy of each object.
+/// which takes at most 128 MiB. A client keeps earlier states in up to 256 MiB, and up to five
+/// more if they are large. It also keeps one copy of each object.
 pub struct Client<S> {
     schema: Schema,
-    /// The connection of the first packet that was applied.
+    /// The connection of the packets that have been applied.
     connection: u32,
+    /// How many packets of other connections have come since the last one of this connection.
+    strangers: u32,
     history: History,
     /// The `Staged` objects of each type of the set.
     staged: Vec<Box<dyn Any + Send + Sync>>,
@@ -60,6 +69,7 @@ impl<S: SyncSet> Client<S> {
         Self {
             schema: Schema::of::<S>(),
             connection: 0,
+            strangers: 0,
             history: History::default(),
             staged: Vec::new(),
             is_staged: false,
@@ -83,6 +93,9 @@ impl<S: SyncSet> Client<S> {
     /// If the packet is damaged, or comes from another connection or another build. Also if the
     /// host lacks a pool, or a pool's `max_live` is too low for the server's objects. No pool has
     /// changed, and the client can go on with the next packet.
+    ///
+    /// If three packets in a row come from another connection, the client takes that as its own
+    /// from the first packet that holds a whole state.
     pub fn apply(&mut self, packet: &[u8], pools: &mut impl Host) -> Result<bool, SyncError> {
         self.events.clear();
         let packet = Packet::open(packet)?;
@@ -95,7 +108,12 @@ impl<S: SyncSet> Client<S> {
             self.history.recycle(state);
             return Err(error);
         }
-        S::for_each(&mut 0, &mut Copying { staged: &self.staged, pools })?;
+        let staged = &self.staged;
+        releasing_forgotten(pools, |pools| S::for_each(&mut 0, &mut Copying { staged, pools }))?;
+        if packet.header.connection != self.connection {
+            self.history.clear();
+        }
+        self.strangers = 0;
         self.history.push(packet.id, state, packet.header.baselines);
         (self.connection, self.is_staged) = (packet.header.connection, true);
         Ok(true)
@@ -103,14 +121,20 @@ impl<S: SyncSet> Client<S> {
 
     /// Whether the packet is newer than all that have been applied. It fails for one that is not
     /// this client's.
-    fn is_news(&self, packet: &Packet<'_>) -> Result<bool, SyncError> {
+    fn is_news(&mut self, packet: &Packet<'_>) -> Result<bool, SyncError> {
         if packet.header.fingerprint != self.schema.fingerprint {
             return Err(SyncError::OtherTypes);
         }
-        let Some((newest, _)) = self.history.recent(0) else { return Ok(packet.id.sequence > 0) };
-        let has_namesake =
-            self.history.find(packet.id.sequence).is_some_and(|&(id, _)| id != packet.id);
-        if packet.header.connection != self.connection || has_namesake {
+        let Some((newest, _)) = self.history.newest() else { return Ok(packet.id.sequence > 0) };
+        if packet.header.connection != self.connection {
+            self.strangers = self.strangers.saturating_add(1);
+            let takes_over = self.strangers >= STRANGERS_TO_TAKE_OVER
+                && packet.header.baselines == [0; 2]
+                && packet.id.sequence > 0;
+            return if takes_over { Ok(true) } else { Err(SyncError::OtherConnection) };
+        }
+        self.strangers = 0;
+        if self.history.find(packet.id.sequence).is_some_and(|&(id, _)| id != packet.id) {
             return Err(SyncError::OtherConnection);
         }
         Ok(packet.id.sequence > newest.sequence)
@@ -129,7 +153,7 @@ impl<S: SyncSet> Client<S> {
         let mut staging = Staging {
             staged: &mut self.staged,
             can_reuse: mem::take(&mut self.is_staged),
-            before: self.history.recent(0).map(|(_, state)| state),
+            before: self.history.newest().map(|(_, state)| state),
             now: state,
             events: &mut self.events,
             text: &mut self.text,
@@ -141,8 +165,7 @@ impl<S: SyncSet> Client<S> {
     /// What to tell the server's [`Peer`](crate::Peer).
     #[must_use]
     pub fn ack(&self) -> Ack {
-        let [newest, previous] =
-            [0, 1].map(|age| self.history.recent(age).map(|it| it.0).unwrap_or_default());
+        let [newest, previous] = self.history.acknowledged;
         Ack {
             connection: self.connection,
             newest: (newest.sequence, newest.checksum),
@@ -168,7 +191,7 @@ impl<S: SyncSet> Default for Client<S> {
 
 impl<S> fmt::Debug for Client<S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let applied = self.history.recent(0).map(|(id, _)| id.sequence);
+        let applied = self.history.newest().map(|(id, _)| id.sequence);
         f.debug_struct("Client")
             .field("pools", &self.schema.names)
             .field("applied", &applied)

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::mem;
 
-use pool_core::__private::mirror::{Mirror, pool_name};
+use pool_core::__private::mirror::{Mirror, pool_in, pool_name};
 use pool_core::__private::sync_set::{Member, Visitor};
 use pool_core::{AnyHandle, Handle, Host};
 
@@ -51,8 +51,10 @@ impl<H: Host> Visitor for Staging<'_, H> {
         }
         mem::swap(objects, spare);
         let mut reusable = spare.drain(..);
-        let empty = Objects::default();
-        let before = self.before.map_or(&empty, |it| &it.pools[index]);
+        let before = match self.before {
+            Some(before) => &before.pools[index],
+            None => &handles_in::<T>(self.pools)?,
+        };
         let any = |handle: Handle<()>| AnyHandle::from(retyped::<_, T>(handle));
 
         // Both states are in the order of slots, so one pass lines their objects up.
@@ -97,6 +99,16 @@ impl<H: Host> Visitor for Staging<'_, H> {
         }
         Ok(mirror.check(self.pools)?)
     }
+}
+
+/// The objects that an earlier connection has left in the pool, without their words.
+fn handles_in<T: Member>(pools: &impl Host) -> Result<Objects, SyncError> {
+    let live = pool_in::<T>(pools)?.into_iter().flatten();
+    let mut handles: Vec<Handle<()>> = live.map(|(handle, _)| retyped(handle)).collect();
+    handles.sort_unstable_by_key(|handle| handle.slot());
+    let mut objects = Objects::default();
+    handles.into_iter().for_each(|handle| objects.finish_object(handle));
+    Ok(objects)
 }
 
 /// Copies the staged objects into their pools.

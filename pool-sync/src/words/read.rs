@@ -22,8 +22,9 @@ pub(super) trait Source {
         self.word(Kind::Integer, type_name)
     }
 
-    /// The next word, which is the index of one of these variants.
-    fn variant(&mut self, _variants: &[Name]) -> Read<u64> {
+    /// The next word, which is the index of one of these variants. `visitor` is the name of a type
+    /// that only this enum uses.
+    fn variant(&mut self, _visitor: Name, _variants: &[Name]) -> Read<u64> {
         self.word(Kind::Integer, "")
     }
 
@@ -238,7 +239,11 @@ impl<'de, S: Source> Deserializer<'de> for &mut Reader<'_, S> {
         variants: &'static [Name],
         visitor: V,
     ) -> Read<V::Value> {
-        let index = self.source.variant(variants)?.try_into().map_err(|_| misfit())?;
+        let index = self
+            .source
+            .variant(std::any::type_name::<V>(), variants)?
+            .try_into()
+            .map_err(|_| misfit())?;
         visitor.visit_enum(Variant { reader: self, index })
     }
 

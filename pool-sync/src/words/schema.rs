@@ -21,15 +21,25 @@ const MOST_WORDS: usize = 10_000;
 const A_HANDLE: u64 = 1 << 36;
 
 pub(crate) fn describe<T: DeserializeOwned>(hasher: &mut Hasher) {
-    let (mut variant, mut most_variants) = (0, 1);
-    while variant < most_variants {
+    // An attempt starts with some given choices of variant, and takes the first variant of any enum
+    // after them. Each enum that it meets for the first time adds an attempt for each other
+    // variant.
+    let (mut attempts, mut met) = (vec![Vec::new()], Vec::new());
+    while let Some(choices) = attempts.pop() {
         let mut handles = Vec::new();
         loop {
-            let source = MadeUp { hasher, variant, most_variants, handles: &handles, made: 0 };
+            let source = MadeUp {
+                hasher,
+                attempts: &mut attempts,
+                met: &mut met,
+                choices: choices.clone(),
+                chosen: 0,
+                handles: &handles,
+                made: 0,
+            };
             let mut reader = Reader { source, depth: 0, text: &mut Vec::new() };
             let has_failed = T::deserialize(&mut reader).is_err();
-            let MadeUp { made, most_variants: seen, .. } = reader.source;
-            most_variants = seen;
+            let made = reader.source.made;
             // A handle refuses the number 1, and a 32-bit `usize` refuses a handle's bits. So a
             // word is a handle's only after 1 has been refused.
             if !has_failed || handles.contains(&made) {
@@ -37,17 +47,20 @@ pub(crate) fn describe<T: DeserializeOwned>(hasher: &mut Hasher) {
             }
             handles.push(made);
         }
-        variant += 1;
     }
 }
 
 /// The words of one attempt.
 struct MadeUp<'a> {
     hasher: &'a mut Hasher,
-    /// The variant that every enum takes, if it has so many.
-    variant: usize,
-    /// The most variants that any enum has had so far.
-    most_variants: usize,
+    /// The choices of the attempts that are still to be made.
+    attempts: &'a mut Vec<Vec<usize>>,
+    /// The enums that have been met, each as the type of its visitor.
+    met: &'a mut Vec<&'static str>,
+    /// The variant of each enum, in the order in which they are met.
+    choices: Vec<usize>,
+    /// How many enums this attempt has met.
+    chosen: usize,
     /// The numbers of the words that must be a handle's bits, counted from 1.
     handles: &'a [usize],
     made: usize,
@@ -67,11 +80,16 @@ impl Source for MadeUp<'_> {
         self.word(Kind::Integer, type_name).map(|_| u64::from(depth < EMPTY_FROM_DEPTH))
     }
 
-    fn variant(&mut self, variants: &[&'static str]) -> Read<u64> {
+    fn variant(&mut self, visitor: &'static str, variants: &[&'static str]) -> Read<u64> {
         self.note_fields(variants);
-        self.most_variants = self.most_variants.max(variants.len());
-        let index = self.variant.min(variants.len().saturating_sub(1));
-        self.word(Kind::Integer, "enum").map(|_| index as u64)
+        if !self.met.contains(&visitor) {
+            self.met.push(visitor);
+            let before = &self.choices[..self.chosen];
+            self.attempts.extend((1..variants.len()).map(|variant| [before, &[variant]].concat()));
+        }
+        self.choices.resize(self.choices.len().max(self.chosen + 1), 0);
+        self.chosen += 1;
+        self.word(Kind::Integer, "enum").map(|_| self.choices[self.chosen - 1] as u64)
     }
 
     fn note_fields(&mut self, names: &[&'static str]) {

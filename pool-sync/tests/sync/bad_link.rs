@@ -164,8 +164,7 @@ fn after_each_packet_the_client_has_exactly_what_the_server_showed() {
                     assert!(last_applied > 670, "the client was in step before");
                     (pools, link.server) = (Registry::new(), Server::new());
                 }
-                (link.peer, link.client, last_shown) =
-                    (Peer::new(), Default::default(), Shown::new());
+                (link.peer, link.client) = (Peer::new(), Default::default());
                 down.0.clear();
             }
             play(&mut pools, &mut random);
@@ -206,6 +205,11 @@ fn after_each_packet_the_client_has_exactly_what_the_server_showed() {
                 }
                 if written > last_applied && random.u8(..4) == 0 {
                     play(&mut link.mirror, &mut random);
+                }
+                if link.client.ack() == Ack::default() {
+                    // A new client knows which objects its pools hold, but not their values.
+                    last_shown =
+                        all_in(&link.mirror).into_keys().map(|it| (it, Vec::new())).collect();
                 }
                 match link.apply(&packet) {
                     Ok(true) => {

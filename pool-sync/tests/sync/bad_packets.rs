@@ -31,7 +31,7 @@ fn a_packet_of_another_connection_is_refused_and_so_is_its_ack() {
     assert_eq!(own.apply(&deltas[0]), Err(SyncError::OtherConnection));
 
     own.tick(&pools[0]);
-    for packet in deltas.iter().chain([&whole]) {
+    for packet in [&whole].into_iter().chain(&deltas) {
         assert_says(own.apply(packet).unwrap_err(), &["another connection"]);
     }
     assert_eq!(contents::<Dot>(&own.mirror), contents::<Dot>(&pools[0]));
@@ -71,6 +71,8 @@ fn a_build_with_other_fields_types_or_variants_is_refused() {
         build!({ to: Handle<Dot>, x: f32, y: u32, modes: Vec<Mode> }, { Idle, Fly(u8) }),
         build!({ to: Handle<Dot>, x: f32, y: f32, modes: Vec<Mode> }, { Fly(u8), Idle }),
         build!({ to: Handle<Dot>, x: f32, y: f32, modes: Vec<Mode> }, { Idle, Fly(i8) }),
+        build!({ to: Handle<Dot>, modes: Vec<Mode> }, { Fly(Result<u8, (u8, i8)>), Idle }),
+        build!({ to: Handle<Dot>, modes: Vec<Mode> }, { Fly(Result<u8, (i8, u8)>), Idle }),
         build!({ to: Handle<Dot>, x: f32, y: f32, modes: Vec<Mode>, z: f32 }, { Idle, Fly(u8) }),
     ];
     for (written, (packet, _)) in builds.iter().enumerate() {
@@ -99,7 +101,7 @@ fn a_pool_that_cannot_take_the_objects_leaves_every_pool_as_it_was() {
     pools[note].0.push('b');
     let third = pools.spawn::<Dot>(|_| {});
     let packet = link.write(&pools);
-    assert_says(link.apply(&packet).unwrap_err(), &["`Dot`", "max_live"]);
+    assert_says(link.apply(&packet).unwrap_err(), &["3 objects of `Dot`", "`max_live` of 2"]);
     assert_eq!((&*link.mirror[note].0, link.client.events().len()), ("a", 0));
 
     pools.release(third);

@@ -85,3 +85,26 @@ fn edits_run_in_order_on_a_copy() {
 fn an_edit_for_a_type_outside_the_set_is_a_mistake() {
     Server::<Dot>::new().prepare::<Chest>(|chest| chest.loot.clear());
 }
+
+#[test]
+fn a_transient_field_that_has_no_default_does_not_carry_a_hidden_objects_value() {
+    #[derive(Clone, Serialize, Deserialize)]
+    struct Sprite(u32);
+
+    #[derive(Poolable, Clone, Serialize, Deserialize)]
+    struct Spy {
+        #[pool(transient)]
+        #[reset(keep = Sprite(0))]
+        sprite: Sprite,
+    }
+
+    let [one, other] = [1, 99].map(|secret| {
+        let (mut link, mut pools) = (Link::<Spy>::new(), pool_core::Registry::with_tag(1));
+        let [hidden, _] = [secret, 5].map(|id| pools.spawn::<Spy>(|spy| spy.sprite.0 = id));
+        let mut packet = Vec::new();
+        link.server.capture(&pools).unwrap();
+        link.server.write_visible(&mut link.peer, |it| it != hidden.into(), &mut packet);
+        packet
+    });
+    assert_eq!(one, other);
+}

@@ -5,5 +5,6 @@ mod bad_packets;
 mod differences;
 mod hiding;
 mod mirroring;
+mod reconnecting;
 mod sizes;
 mod support;

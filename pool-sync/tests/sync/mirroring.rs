@@ -97,3 +97,47 @@ fn once_warm_neither_end_allocates_for_objects_whose_buffers_do_not_change() {
     play(200);
     assert_eq!(play(100), [0, 0]);
 }
+
+#[test]
+fn a_cosmetic_child_that_a_packet_makes_its_owner_forget_is_released() {
+    #[derive(Poolable)]
+    #[pool(transient)]
+    struct Glow;
+
+    #[derive(Poolable, Clone, Serialize, Deserialize)]
+    struct Lamp {
+        #[pool(owns)]
+        #[serde(skip)]
+        glow: Option<GlowHandle>,
+    }
+
+    let (mut link, mut pools) = (Link::<Lamp>::new(), pool_core::Registry::new());
+    let lamp = pools.spawn::<Lamp>(|_| {});
+    link.tick(&pools);
+    let [owned, free] = [(); 2].map(|()| link.mirror.spawn::<Glow>(|_| {}));
+    link.mirror[lamp].glow = Some(owned);
+    link.tick(&pools);
+    assert_eq!([owned, free].map(|glow| link.mirror.contains(glow)), [false, true]);
+}
+
+/// Twenty states of this world do not fit in the memory that a client allows itself.
+#[test]
+#[ignore = "needs an optimised build"]
+fn a_very_large_world_with_late_acks_loses_no_packet() {
+    #[derive(Poolable, Clone, Serialize, Deserialize)]
+    #[pool(rollback)]
+    struct Map(Vec<u8>);
+
+    let (mut link, mut pools) = (Link::<Map>::new(), pool_core::Registry::new());
+    let map = pools.spawn::<Map>(|map| map.0.resize(2_100_000, 7));
+    let mut acks = vec![link.client.ack(); 20];
+    for tick in 0..100 {
+        pools[map].0[tick] = 1;
+        link.peer.acknowledge(acks[tick]);
+        let packet = link.write(&pools);
+        assert_eq!(link.apply(&packet), Ok(true), "tick {tick}");
+        assert!(tick < 20 || packet.len() < 1000, "{} bytes in tick {tick}", packet.len());
+        acks.push(link.client.ack());
+    }
+    assert!(link.mirror[map].0 == pools[map].0);
+}

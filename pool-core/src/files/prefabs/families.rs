@@ -34,11 +34,13 @@ struct Limit<'a> {
     max_live: usize,
 }
 
-/// The limits that a list of children counts toward, once for each child. A child that has limited
-/// descendants adds the index of its own list instead of a copy of that list.
+/// What it takes from the `max_live` limits to spawn one list of children.
 #[derive(Default)]
 struct Demand<'a> {
+    /// An entry for each `max_live` that applies to each child, so a limit can appear many times.
     limits: Vec<Limit<'a>>,
+    /// For each child that has a descendant under a `max_live`, the index of that child's own list
+    /// of children.
     lists: Vec<usize>,
 }
 

@@ -59,8 +59,8 @@ impl<'de, R: ReadTable> Visitor<'de> for AnyTable<R> {
     }
 }
 
-/// One pool's section of a file: the index of its type, the list that its prefabs are added to, and
-/// its path.
+/// One pool's section of a file: the position of its type in the `PrefabSet`, the list that its
+/// prefabs are added to, and its path.
 pub struct Section<'a> {
     pub(super) member: usize,
     pub(super) drafts: &'a mut Vec<Draft>,
@@ -114,7 +114,8 @@ impl<T: Table> ReadTable for Keys<'_, T> {
         let Self { pool, name, .. } = self;
         write!(
             f,
-            "a prefab's table at `{pool}.{name}`; a key goes under a prefab's name, as in `{pool}.small.{name}`"
+            "a prefab's table at `{pool}.{name}`; if `{name}` is a field, put it inside a prefab, \
+             as in `{pool}.my_prefab.{name}`"
         )
     }
 

@@ -20,8 +20,9 @@ const OWN_POOL: &str = "a part is given only the pool of its own type";
 #[derive(Clone, Debug)]
 pub struct Part<T> {
     pub(crate) name: String,
-    /// `None` if the pool counts as unused, as when the type had no pool.
-    /// It is always `None` for a transient type.
+    /// `None` if nothing was saved for this type, as when it had no pool. A restore then leaves its
+    /// pool with no live objects. It is always `None` for a transient type, whose pool a restore
+    /// leaves alone.
     pub(crate) snapshot: Option<Snapshot<T>>,
 }
 

@@ -83,7 +83,7 @@ fn a_wrong_value_has_its_line_prefab_and_key() {
     );
 
     for (text, phrase) in [
-        ("[Ship]\nhull = 3", "as in `Ship.small.hull`"),
+        ("[Ship]\nhull = 3", "as in `Ship.my_prefab.hull`"),
         ("[[Ship]]\nhull = 3", "a table of prefabs by name at `Ship`"),
         ("[[Ship.tug]]\nhull = 3", "double brackets"),
         ("Ship.tug.mounts = { turret = 'a' }", "a list at `Ship.tug.mounts`"),
