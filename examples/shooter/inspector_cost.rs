@@ -13,11 +13,17 @@ use pool_inspect::Inspector;
 
 use crate::game::{FRAME, FRAMES_PER_LEVEL, Game};
 
-fn ask(address: &str) -> std::io::Result<bool> {
+fn get(address: &str, path: &str) -> std::io::Result<String> {
     let (mut stream, mut response) = (TcpStream::connect(address)?, String::new());
-    stream.write_all(b"GET /state?pool=0&slot=0&older=10 HTTP/1.1\r\nHost: localhost\r\n\r\n")?;
+    stream.write_all(format!("GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n").as_bytes())?;
     stream.read_to_string(&mut response)?;
-    Ok(response.contains("Bullet {"))
+    Ok(response)
+}
+
+fn ask(address: &str) -> std::io::Result<bool> {
+    get(address, "/state")?;
+    get(address, "/leaks?older=10")?;
+    Ok(get(address, "/objects")?.contains("Bullet {"))
 }
 
 /// The time with no inspector, divided by the time with one.

@@ -23,14 +23,17 @@ pub(crate) struct Sample {
     pub(crate) released: u64,
     pub(crate) misses: u64,
     pub(crate) rejected: u64,
+    /// How many of the rejected spawns were for a prefab that was at its own `max_live`.
+    #[serde(skip)]
+    pub(crate) rejected_by_prefabs: u64,
     pub(crate) evicted: u64,
 }
 
 pub(crate) struct History {
     /// The samples, oldest first. The last one is still being added to.
     pub(crate) samples: VecDeque<Sample>,
-    /// The misses, rejections, evictions and releases so far.
-    totals: [u64; 4],
+    /// The counts of events so far, from [`totals_of`].
+    totals: [u64; 5],
     /// The pool's `peak_live` at the previous reading, or `None` before the first.
     peak: Option<usize>,
 }
@@ -41,7 +44,7 @@ impl History {
     /// out.
     pub(crate) fn new(counts: &PoolCounts) -> Self {
         let totals =
-            if counts.clock < SAMPLE_TIME * SAMPLES as u32 { [0; 4] } else { totals_of(counts) };
+            if counts.clock < SAMPLE_TIME * SAMPLES as u32 { [0; 5] } else { totals_of(counts) };
         Self { samples: VecDeque::with_capacity(SAMPLES), totals, peak: None }
     }
 
@@ -67,10 +70,22 @@ impl History {
         sample.rejected += added(1);
         sample.evicted += added(2);
         sample.released += added(3);
+        sample.rejected_by_prefabs += added(4);
         self.totals = totals;
     }
 }
 
-fn totals_of(counts: &PoolCounts) -> [u64; 4] {
-    [counts.stats.misses, counts.stats.rejected, counts.evicted, counts.stats.released]
+/// Adds up one count over the `samples`.
+pub(crate) fn total(samples: &[Sample], count: fn(&Sample) -> u64) -> u64 {
+    samples.iter().map(count).sum()
+}
+
+/// The newest `count` samples, or all of them if there are fewer.
+pub(crate) fn newest(samples: &[Sample], count: usize) -> &[Sample] {
+    &samples[samples.len().saturating_sub(count)..]
+}
+
+fn totals_of(counts: &PoolCounts) -> [u64; 5] {
+    let stats = counts.stats;
+    [stats.misses, stats.rejected, counts.evicted, stats.released, counts.rejected_by_prefabs]
 }

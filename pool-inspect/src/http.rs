@@ -42,12 +42,15 @@ pub(crate) fn serve(
 ) -> io::Result<()> {
     stream.set_read_timeout(Some(TIMEOUT))?;
     stream.set_write_timeout(Some(TIMEOUT))?;
-    let Response { status, media_type, body } = read(stream, respond)?;
-    let response = format!(
+    let (Response { status, media_type, body }, is_head) = read(stream, respond)?;
+    let mut response = format!(
         "HTTP/1.1 {status}\r\n{COMMON_HEADERS}Content-Type: {media_type}; charset=utf-8\r\n\
-         Content-Length: {}\r\n\r\n{body}",
+         Content-Length: {}\r\n\r\n",
         body.len()
     );
+    if !is_head {
+        response += &body;
+    }
     stream.write_all(response.as_bytes())?;
     // Read the rest of the input. Closing with unread input would reset the connection, and the
     // client might lose the response.
@@ -55,19 +58,19 @@ pub(crate) fn serve(
     io::copy(&mut stream.take(1 << 20), &mut io::sink()).map(drop)
 }
 
-/// Reads the request line and headers, and returns the response. It ignores the body, which no
-/// route needs.
+/// Reads the request line and headers, and returns the response and whether the method was `HEAD`.
+/// It ignores the request's body, which no route needs.
 fn read(
     mut stream: &TcpStream,
     respond: impl Fn(&Request<'_, '_>) -> Response,
-) -> io::Result<Response> {
+) -> io::Result<(Response, bool)> {
     let (mut head, mut length) = (vec![0; LONGEST_HEAD], 0);
     loop {
         let more = stream.read(&mut head[length..])?;
         length += more;
         let mut headers = [EMPTY_HEADER; 100];
         let mut request = Request::new(&mut headers);
-        return Ok(match request.parse(&head[..length]) {
+        let response = match request.parse(&head[..length]) {
             Ok(Status::Complete(_)) => respond(&request),
             Ok(Status::Partial) if more > 0 && length < LONGEST_HEAD => continue,
             Ok(Status::Partial) | Err(Error::TooManyHeaders) if more > 0 => Response::refusal(
@@ -75,6 +78,7 @@ fn read(
                 "the request is too long; clear this browser's cookies for localhost",
             ),
             _ => Response::refusal("400 Bad Request", "this is not an HTTP request"),
-        });
+        };
+        return Ok((response, request.method == Some("HEAD")));
     }
 }

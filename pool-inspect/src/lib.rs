@@ -21,27 +21,37 @@
 
 #![warn(missing_debug_implementations)]
 
+mod children;
+mod fuse;
 mod history;
 mod http;
 mod json;
+mod leaks;
 mod link;
+mod listing;
 mod objects;
+mod observer;
+mod overview;
+mod query;
 mod routes;
 mod server;
-mod state;
+mod sizing;
+mod task;
 mod warnings;
 
 use std::time::{Duration, Instant};
 use std::{fmt, io};
 
+use pool_core::__private::{for_each_pool, pause_tracing};
 use pool_core::Host;
 
 use crate::link::GameEnd;
+use crate::observer::Observer;
 use crate::server::Server;
-use crate::state::Observer;
+use crate::task::{Budget, Frame};
 
 /// The shortest time between two looks at the pools. In the frames between them, `frame` only reads
-/// the clock, however many pages are open.
+/// the clock, unless an answer is unfinished.
 const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
 
 /// Serves the page, on threads of its own, until it is dropped.
@@ -79,23 +89,26 @@ impl Inspector {
     /// two looks, unless the spike is a new peak. With no page open, a look is O(pools), and
     /// allocates only when it finds a new pool.
     ///
-    /// An open page asks for the counts and 25 objects twice a second. While the pools trace, an
-    /// answer may also search for leaks, which is O(live). The searches are spaced out to take at
-    /// most 2% of the game's time.
+    /// It works on the questions of open pages for about half a millisecond, however many pages
+    /// there are. A longer job, such as a search for leaks in a large pool, goes on in the next
+    /// frames. It cannot interrupt an object's `Debug`, so it stops calling one that is slow.
     pub fn frame(&mut self, pools: &mut (impl Host + ?Sized)) {
         let now = Instant::now();
-        if now < self.next_look {
-            return;
+        if now >= self.next_look {
+            match self.link.take_switch() {
+                Some(true) => pools.trace(true),
+                Some(false) => pause_tracing(pools),
+                None => {}
+            }
+            self.observer.observe(&|visit| for_each_pool(pools, visit), now);
+            self.link.take_questions();
+            self.next_look = Instant::now() + BETWEEN_LOOKS;
         }
-        if let Some(is_on) = self.link.take_switch() {
-            pools.trace(is_on);
-        }
-        self.observer.observe(pools, now);
-        if let Some(question) = self.link.next_question(now) {
-            let state = self.observer.state(pools, question.query, now);
-            question.answer(state);
-        }
-        self.next_look = Instant::now() + BETWEEN_LOOKS;
+        self.link.answer(&mut Frame {
+            pools: &|visit| for_each_pool(pools, visit),
+            observer: &mut self.observer,
+            budget: Budget::starting_at(now),
+        });
     }
 
     /// Like [`frame`](Self::frame), for [the singleton](pool_core::global). It locks each pool in

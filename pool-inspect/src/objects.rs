@@ -1,97 +1,126 @@
-//! Reading one page of the list of a pool's objects.
+//! Reading one object: its fields, timer, origin and children.
 
 use std::fmt::{self, Debug, Write};
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Duration;
 
-use pool_core::__private::{ObjectView, PoolView};
-use pool_core::Handle;
-use serde::Serialize;
+use pool_core::__private::ObjectView;
+use pool_core::{Handle, Origin};
+use serde_json::{Value, json};
 
-const OBJECTS_PER_PAGE: usize = 25;
-const MOST_CHILDREN: usize = 8;
-const LONGEST_FIELDS: usize = 2000;
-/// Once `Debug` has panicked for this number of objects in a pool, it is not called again for that
-/// pool.
-const MOST_PANICS: usize = 8;
+use crate::children::Children;
+use crate::fuse::{Fault, Fuse};
+use crate::query::id_of;
 
-#[derive(Serialize)]
-pub(crate) struct Page {
-    objects: Vec<Object>,
-    /// The slot at which the next page begins, if there is a next page.
-    next_slot: Option<u32>,
+/// How much of an object to read.
+#[derive(Clone, Copy)]
+pub(crate) struct Detail {
+    most_children: usize,
+    /// The limit on the text of the fields, in bytes.
+    longest_text: usize,
+    /// Whether to put each field on a line of its own.
+    is_pretty: bool,
+    /// Whether the game has enough objects for an owner to have a [crowd](crate::children::CROWD).
+    pub(crate) expects_crowd: bool,
 }
 
-#[derive(Serialize)]
-struct Object {
-    slot: u32,
-    generation: u32,
+impl Detail {
+    /// For a row in the list of a pool's objects.
+    pub(crate) const ROW: Self =
+        Self { most_children: 3, longest_text: 300, is_pretty: false, expects_crowd: false };
+    /// For the view of one object.
+    pub(crate) const WHOLE: Self =
+        Self { most_children: 100, longest_text: 8000, is_pretty: true, expects_crowd: false };
+}
+
+pub(crate) struct Object {
+    handle: Handle<()>,
     prefab: Option<String>,
-    seconds_left: Option<f64>,
-    site: Option<String>,
-    age: Option<f64>,
-    /// The first `MOST_CHILDREN` children.
-    children: Vec<String>,
-    child_count: usize,
-    fields: Option<String>,
+    time_left: Option<Duration>,
+    origin: Option<Origin>,
+    pub(crate) children: Children,
+    /// The text of the fields, or the reason why there is none.
+    fields: Result<String, &'static str>,
 }
 
-/// Reads the objects of one pool. It remembers those whose `Debug` panicked and does not format
-/// them again, because each panic is slow and prints a message.
+impl Object {
+    pub(crate) fn to_json(&self) -> Value {
+        json!({
+            "id": id_of(self.handle),
+            "slot": self.handle.slot(),
+            "generation": self.handle.generation(),
+            "prefab": self.prefab,
+            "seconds_left": self.time_left.map(|it| it.as_secs_f64()),
+            "site": self.origin.map(|it| it.site.to_string()),
+            "age": self.origin.map(|it| it.age.as_secs_f64()),
+            "children": self.children.to_json(),
+            "fields": self.fields.as_ref().ok(),
+            "why_no_fields": self.fields.as_ref().err(),
+        })
+    }
+}
+
+/// Reads the objects of one pool. Reading runs the game's own code, so each such call has a fuse.
 #[derive(Default)]
 pub(crate) struct Reader {
-    panicked: Vec<Handle<()>>,
+    fields: Fuse,
+    children: Fuse,
 }
 
 impl Reader {
-    pub(crate) fn page(&mut self, pool: PoolView<'_>, first_slot: usize) -> Page {
-        let mut views = pool.objects(first_slot);
-        let objects = views.by_ref().take(OBJECTS_PER_PAGE).map(|it| self.object(&it)).collect();
-        Page { objects, next_slot: views.next().map(|it| it.handle.slot()) }
-    }
-
-    fn object(&mut self, view: &ObjectView<'_>) -> Object {
-        let (mut children, mut child_count) = (Vec::new(), 0);
-        view.for_each_child(&mut |child| {
-            children.extend((child_count < MOST_CHILDREN).then(|| format!("{child:?}")));
-            child_count += 1;
-        });
-        Object {
-            slot: view.handle.slot(),
-            generation: view.handle.generation(),
-            prefab: view.prefab.map(|name| name.unwrap_or("(unnamed)").into()),
-            seconds_left: view.time_left.map(|it| it.as_secs_f64()),
-            site: view.origin.map(|it| it.site.to_string()),
-            age: view.origin.map(|it| it.age.as_secs_f64()),
-            children,
-            child_count,
-            fields: view.fields.map(|fields| self.fields(view.handle, fields)),
-        }
-    }
-
-    fn fields(&mut self, handle: Handle<()>, fields: &dyn Debug) -> String {
-        if self.panicked.len() == MOST_PANICS {
-            return "(not shown, since this type's `Debug` keeps panicking)".into();
-        }
-        if !self.panicked.contains(&handle) {
-            let mut text = Clipped(String::new());
-            match catch_unwind(AssertUnwindSafe(|| write!(text, "{fields:?}"))) {
-                Ok(Ok(())) => return text.0,
-                Ok(Err(fmt::Error)) => return text.0 + "…",
-                Err(_) => self.panicked.push(handle),
+    pub(crate) fn read(&mut self, view: &ObjectView<'_>, detail: Detail) -> Object {
+        let children = (self.children)
+            .call(view.handle, || Children::of(view, detail.most_children, detail.expects_crowd))
+            .unwrap_or_else(|_| Children::unread());
+        let fields = match view.fields {
+            None => Err("To see the fields, put `#[pool(implements(Debug))]` on the type."),
+            // The `Debug` of a list goes through every item, even after the text is full.
+            Some(_) if children.is_crowd => {
+                Err("Not shown, since `Debug` would visit every child.")
             }
+            Some(fields) => {
+                self.fields.call(view.handle, || text_of(fields, detail)).map_err(why_no_fields)
+            }
+        };
+        Object {
+            handle: view.handle,
+            prefab: view.prefab.map(|name| name.unwrap_or("(unnamed)").into()),
+            time_left: view.time_left,
+            origin: view.origin,
+            children,
+            fields,
         }
-        "(its `Debug` panicked: see the game's output)".into()
     }
 }
 
-/// A string that holds about `LONGEST_FIELDS` bytes. Writing fails once it is full, which stops the
+fn why_no_fields(fault: Fault) -> &'static str {
+    match fault {
+        Fault::Panicked => "Its `Debug` panicked. The game's output has the message.",
+        Fault::Slow => "Not shown, since its `Debug` is slow enough to hold up the game.",
+        Fault::TooMany => "Not shown, since this type's `Debug` keeps panicking or being slow.",
+    }
+}
+
+fn text_of(fields: &dyn Debug, detail: Detail) -> String {
+    let mut clipped = Clipped { text: String::new(), limit: detail.longest_text };
+    let result = if detail.is_pretty {
+        write!(clipped, "{fields:#?}")
+    } else {
+        write!(clipped, "{fields:?}")
+    };
+    clipped.text + if result.is_ok() { "" } else { "…" }
+}
+
+/// A string that holds about `limit` bytes. Writing fails once it is full, which stops the
 /// formatting.
-struct Clipped(String);
+struct Clipped {
+    text: String,
+    limit: usize,
+}
 
 impl Write for Clipped {
     fn write_str(&mut self, text: &str) -> fmt::Result {
         text.chars().try_for_each(|letter| {
-            (self.0.len() < LONGEST_FIELDS).then(|| self.0.push(letter)).ok_or(fmt::Error)
+            (self.text.len() < self.limit).then(|| self.text.push(letter)).ok_or(fmt::Error)
         })
     }
 }

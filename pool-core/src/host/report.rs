@@ -90,10 +90,6 @@ const HEADINGS: [&str; COLUMNS] = [
 ];
 
 impl Report {
-    pub(crate) fn new(rows: Vec<ReportRow>) -> Self {
-        Self { rows, rebuilt_fields: Vec::new() }
-    }
-
     pub(crate) fn add(&mut self, pool: &RawPool) {
         self.rows.push(ReportRow::of(pool));
         for field in rebuilt_fields(pool.pooled().surveyor) {
@@ -130,7 +126,7 @@ impl Report {
     }
 
     /// The pool's name, or its type's full name if another pool has the same name.
-    pub(crate) fn label(&self, row: &ReportRow) -> String {
+    fn label(&self, row: &ReportRow) -> String {
         let name = row.name();
         let namesakes = self.rows.iter().filter(|other| other.name() == name).count();
         if namesakes > 1 { row.type_name.into() } else { name }

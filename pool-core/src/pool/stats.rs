@@ -49,11 +49,25 @@ pub(crate) struct Counts {
     pub(crate) released: u64,
     pub(crate) misses: u64,
     pub(crate) rejected: u64,
+    /// How many of the rejected spawns were for a prefab that was at its own `max_live`.
+    pub(crate) rejected_by_prefabs: u64,
     pub(crate) evicted: u64,
     /// How many objects have stopped waiting, because of a drain or a restore.
     pub(crate) done_waiting: u64,
     /// The most waiting objects that any one drain has found.
     pub(crate) most_drained: usize,
+}
+
+/// The counters of one prefab, which the inspector reads. They change only when a spawn misses or
+/// is rejected, so a spawn that finds an idle object pays nothing for them.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct PrefabCounts {
+    pub(crate) misses: u64,
+    /// Spawns that failed because the prefab was at its own `max_live`.
+    pub(crate) rejected: u64,
+    /// The most objects that the prefab needed at any miss. If the prefab has outgrown its
+    /// `prewarm`, this is its peak, because the spawn that set the peak had to build an object.
+    pub(crate) most_needed: usize,
 }
 
 impl Counts {

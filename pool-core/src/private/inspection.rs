@@ -1,25 +1,29 @@
-//! Read-only views of a host's pools, for the `pool-inspect` crate.
+//! Views of a host's pools, for the `pool-inspect` crate. No method here searches a pool, so that
+//! the inspector can decide how much work to do in one frame.
 
 #![allow(missing_docs, missing_debug_implementations, reason = "hidden from users")]
 
+use alloc::string::String;
 use alloc::vec::Vec;
 use core::any::TypeId;
 use core::fmt::Debug;
+use core::ops::Range;
 use core::time::Duration;
 
-use crate::config::{PoolConfig, RegistryConfig};
+use crate::config::PoolConfig;
 #[cfg(feature = "std")]
 use crate::global::singleton::Singleton;
-use crate::handle::Handle;
 use crate::handle::any::AnyHandle;
-use crate::host::lending::AnyPool;
-use crate::host::report::{Report, ReportRow};
+use crate::handle::{Handle, MAX_SLOTS};
+use crate::host::lending::{AnyPool, SKIP_NONE};
+use crate::host::report::ReportRow;
 use crate::host::{Host, trait_objects};
 use crate::object::survey::{RebuiltField, rebuilt_fields};
 use crate::pool::ledger::timers::Moment;
+use crate::pool::raw::RawPool;
 use crate::pool::raw::trace::Origin;
 use crate::pool::stats::Stats;
-use crate::settings::{Settings, WhenFull};
+use crate::settings::Settings;
 
 #[cfg(feature = "std")]
 pub fn singleton() -> Singleton {
@@ -28,23 +32,26 @@ pub fn singleton() -> Singleton {
 
 #[track_caller]
 pub fn for_each_pool<H: Host + ?Sized>(host: &H, visit: &mut dyn FnMut(PoolView<'_>)) {
-    host.__for_each(&mut |pool| visit(PoolView(pool)));
+    host.__for_each(&mut |pool| visit(PoolView { pool, raw: pool.raw() }));
 }
 
-/// Returns a config that can replace the one the game has now. For each pool, it has the settings
-/// that differ from those that the pool was built with, taking the [next
-/// `prewarm`](PoolFacts::next_prewarm) as the pool's `prewarm`. A pool with no such settings is
-/// left out.
-pub fn suggested_config(pools: &[PoolFacts]) -> RegistryConfig {
-    let report = Report::new(pools.iter().map(|it| it.row).collect());
-    let changed = pools.iter().filter(|it| it.changes != PoolConfig::new());
-    RegistryConfig {
-        pools: changed.map(|it| (report.label(&it.row), it.changes.clone())).collect(),
-    }
+/// Like `trace(false)`, but the pools keep the origins that they have recorded.
+#[track_caller]
+pub fn pause_tracing<H: Host + ?Sized>(host: &mut H) {
+    host.__for_each_mut(SKIP_NONE, &mut |pool| pool.raw_mut().pause_tracing());
+    host.trace(false);
+}
+
+/// The handle without its pool.
+pub fn untyped(handle: AnyHandle) -> Handle<()> {
+    handle.untyped
 }
 
 #[derive(Clone, Copy)]
-pub struct PoolView<'a>(&'a dyn AnyPool);
+pub struct PoolView<'a> {
+    pool: &'a dyn AnyPool,
+    raw: &'a RawPool,
+}
 
 /// The counters that the inspector reads even when no page is open.
 #[derive(Clone, Copy)]
@@ -52,35 +59,48 @@ pub struct PoolCounts {
     pub id: TypeId,
     pub stats: Stats,
     pub evicted: u64,
+    /// How many of the rejected spawns were for a prefab that was at its own `max_live`.
+    pub rejected_by_prefabs: u64,
     /// The total time by which the pool has been ticked.
     pub clock: Duration,
 }
 
 pub struct PoolFacts {
     pub row: ReportRow,
-    pub evicted: u64,
-    changes: PoolConfig,
-    pub prewarm: usize,
-    /// The `prewarm` to suggest for the next run. If the pool can prewarm and the row's
-    /// `suggested_prewarm` is above the current `prewarm`, this is 1.25 times `suggested_prewarm`,
-    /// capped by the pool's limits. Otherwise it is the current `prewarm`. It is never lower than
-    /// that, because a game in progress may not have reached its peak yet.
-    pub next_prewarm: usize,
-    pub max_live: Option<usize>,
-    pub max_idle: Option<usize>,
-    pub lifetime: Option<Duration>,
-    pub when_full: WhenFull,
-    pub is_watched: bool,
-    pub is_manual: bool,
+    pub counts: PoolCounts,
+    pub settings: Settings,
+    /// The settings that differ from those that the pool was built with.
+    pub changes: PoolConfig,
+    /// The highest `prewarm` that `max_live` allows, or 0 if the pool has no factory.
+    pub most_prewarm: usize,
+    /// How many more objects the pool and its prefabs together are allowed to prewarm.
+    pub room_to_prewarm: usize,
     pub is_in_place: bool,
     pub is_tracing: bool,
+    pub has_timers: bool,
     pub rebuilt_fields: Vec<RebuiltField>,
 }
 
+pub struct PrefabFacts {
+    pub name: Option<String>,
+    pub is_from_file: bool,
+    pub prewarm: usize,
+    /// The highest `prewarm` that the prefab's and the pool's `max_live` allow.
+    pub most_prewarm: usize,
+    pub max_live: Option<usize>,
+    pub live: usize,
+    pub misses: u64,
+    /// Spawns that failed because the prefab was at its own `max_live`.
+    pub rejected: u64,
+    /// The most objects that the prefab needed at any miss.
+    pub most_needed: usize,
+}
+
 pub struct ObjectView<'a> {
-    pool: &'a dyn AnyPool,
+    raw: &'a RawPool,
     position: usize,
     pub handle: Handle<()>,
+    /// The name of the object's prefab, if the object comes from one.
     pub prefab: Option<Option<&'a str>>,
     pub time_left: Option<Duration>,
     pub origin: Option<Origin>,
@@ -89,76 +109,116 @@ pub struct ObjectView<'a> {
 }
 
 impl<'a> PoolView<'a> {
+    pub fn id(self) -> TypeId {
+        self.raw.pooled().id
+    }
+
+    pub fn type_name(self) -> &'static str {
+        self.raw.pooled().name.type_name
+    }
+
+    pub fn can_own(self) -> bool {
+        self.raw.pooled().owns
+    }
+
     pub fn counts(self) -> PoolCounts {
-        let pool = self.0.raw();
-        let clock = pool.ledger.columns.timers.since(Moment::default());
         PoolCounts {
-            id: pool.pooled().id,
-            stats: pool.stats(),
-            evicted: pool.counts.evicted,
-            clock,
+            id: self.id(),
+            stats: self.raw.stats(),
+            evicted: self.raw.counts.evicted,
+            rejected_by_prefabs: self.raw.counts.rejected_by_prefabs,
+            clock: self.raw.ledger.columns.timers.since(Moment::default()),
         }
     }
 
+    pub fn row(self) -> ReportRow {
+        ReportRow::of(self.raw)
+    }
+
     pub fn facts(self) -> PoolFacts {
-        let (pool, settings) = (self.0.raw(), &self.0.raw().settings);
-        let row = ReportRow::of(pool);
-        let next_prewarm = match row.suggested_prewarm {
-            peak if row.can_prewarm && peak > settings.prewarm => {
-                (peak + peak / 4).min(settings.idle_limit()).min(settings.stock_limit())
-            }
-            _ => settings.prewarm,
-        };
+        let (pool, settings) = (self.raw, self.raw.settings);
+        let most_idle = settings.idle_limit().min(MAX_SLOTS);
         PoolFacts {
-            row,
-            next_prewarm,
-            evicted: pool.counts.evicted,
-            changes: PoolConfig::between(
-                &pool.built_with,
-                &Settings { prewarm: next_prewarm, ..*settings },
-            ),
-            prewarm: settings.prewarm,
-            max_live: settings.max_live,
-            max_idle: settings.max_idle,
-            lifetime: settings.lifetime,
-            when_full: settings.when_full,
-            is_watched: settings.watched,
-            is_manual: settings.manual,
+            row: self.row(),
+            counts: self.counts(),
+            settings,
+            changes: PoolConfig::between(&pool.built_with, &settings),
+            most_prewarm: if pool.can_prewarm() { settings.stock_limit() } else { 0 },
+            room_to_prewarm: most_idle.saturating_sub(pool.planned_beside(None)),
             is_in_place: pool.ledger.slots.is_in_place(),
             is_tracing: pool.is_tracing(),
+            has_timers: settings.lifetime.is_some() || pool.ledger.columns.timers.are_in_use(),
             rebuilt_fields: rebuilt_fields(pool.pooled().surveyor),
         }
     }
 
-    /// Yields the live objects in slot order, starting at `first_slot`. An object keeps its slot
-    /// for its whole life, so spawning and releasing other objects does not reorder it.
-    pub fn objects(self, first_slot: usize) -> impl Iterator<Item = ObjectView<'a>> {
-        let (pool, ledger) = (self.0.raw(), &self.0.raw().ledger);
-        (first_slot..ledger.slots.count()).filter_map(move |slot| {
-            let handle = ledger.slots.handle_of(slot)?;
-            Some(ObjectView {
-                pool: self.0,
-                position: ledger.slots.position(handle)?,
-                handle,
-                prefab: ledger
-                    .provenance_of(handle)
-                    .source
-                    .prefab()
-                    .map(|it| pool.catalogue.name(it)),
-                time_left: ledger.columns.timers.time_left(slot),
-                origin: pool.origin(handle),
-                fields: trait_objects::get::<dyn Debug>(self.0, handle),
-            })
+    pub fn prefab_count(self) -> usize {
+        self.raw.catalogue.len()
+    }
+
+    /// The prefab at an `index` below [`Self::prefab_count`], unless it can no longer be spawned.
+    pub fn prefab(self, index: usize) -> Option<PrefabFacts> {
+        let (pool, entry) = (self.raw, self.raw.catalogue.entry(index));
+        let own_limit = pool.settings.most_needed(entry.max_live).unwrap_or(MAX_SLOTS);
+        (!pool.catalogue.is_removed(index) && !entry.label.is_away).then(|| PrefabFacts {
+            name: entry.label.name.clone(),
+            is_from_file: entry.is_from_file,
+            prewarm: entry.prewarm,
+            most_prewarm: own_limit.min(pool.settings.stock_limit()),
+            max_live: entry.max_live,
+            live: pool.ledger.columns.membership.live_of(index),
+            misses: entry.counts.misses,
+            rejected: entry.counts.rejected,
+            most_needed: entry.counts.most_needed,
+        })
+    }
+
+    pub fn slot_count(self) -> usize {
+        self.raw.ledger.slots.count()
+    }
+
+    /// No object in this slot or a later one has a known origin.
+    pub fn traced_slots(self) -> usize {
+        self.raw.traced_slots()
+    }
+
+    /// The live handles in these `slots`. An object keeps its slot for its whole life, so spawning
+    /// and releasing other objects does not reorder it.
+    pub fn live_in(self, slots: Range<usize>) -> impl DoubleEndedIterator<Item = Handle<()>> + 'a {
+        let all = &self.raw.ledger.slots;
+        (slots.start..slots.end.min(all.count()))
+            .filter_map(|slot| all.handle_of(slot).filter(|&it| all.position(it).is_some()))
+    }
+
+    /// Whether the object is live, or `None` if the handle is for another pool's type.
+    pub fn is_live(self, handle: AnyHandle) -> Option<bool> {
+        let is_own = handle.pool.matches(self.raw.pooled());
+        is_own.then(|| self.raw.ledger.slots.position(handle.untyped).is_some())
+    }
+
+    /// The origin of a live object that has no timer, and so may be a leak.
+    pub fn origin_if_untimed(self, handle: Handle<()>) -> Option<Origin> {
+        let origin = self.raw.recorded_origin(handle)?;
+        self.raw.ledger.columns.timers.time_left(handle.index()).is_none().then_some(origin)
+    }
+
+    pub fn object(self, handle: Handle<()>) -> Option<ObjectView<'a>> {
+        let (raw, ledger) = (self.raw, &self.raw.ledger);
+        Some(ObjectView {
+            raw,
+            position: ledger.slots.position(handle)?,
+            handle,
+            prefab: ledger.provenance_of(handle).source.prefab().map(|it| raw.catalogue.name(it)),
+            time_left: ledger.columns.timers.time_left(handle.index()),
+            origin: raw.recorded_origin(handle),
+            fields: trait_objects::get::<dyn Debug>(self.pool, handle),
         })
     }
 }
 
 impl ObjectView<'_> {
+    /// Visits every handle in the object's `owns` fields, even one that dangles.
     pub fn for_each_child(&self, visit: &mut dyn FnMut(AnyHandle)) {
-        self.pool.raw().for_each_child(self.position, &mut |child| {
-            if !child.untyped.dangles() {
-                visit(child);
-            }
-        });
+        self.raw.for_each_child(self.position, visit);
     }
 }

@@ -1,11 +1,11 @@
 // The charts. Each is 120 samples wide and 100 high, with the newest sample on the right.
 
+import { number } from "./dom.js";
+
 const WIDTH = 120;
 const SAMPLES_PER_SECOND = 2;
 const LINES = ["live", "idle", "waiting"];
 const MARKS = ["misses", "rejected", "evicted"];
-
-export const number = new Intl.NumberFormat("en").format;
 
 const xOf = (samples, index) => WIDTH - samples.length + 1 + index;
 const most = (samples, series) => Math.max(0, ...samples.map((sample) => sample[series]));
@@ -31,7 +31,7 @@ export function drawSparkline(svg, samples) {
 
 export class Chart {
   #samples = [];
-  // Where the pointer is, from 0 to `WIDTH`.
+  // Where the pointer or the arrow keys have put the cursor, from 0 to `WIDTH`.
   #pointer = null;
 
   constructor(element) {
@@ -41,7 +41,14 @@ export class Chart {
       const { left, width } = this.plot.getBoundingClientRect();
       this.#point(Math.round((WIDTH * (clientX - left)) / width));
     };
-    this.plot.onpointerleave = () => this.#point(null);
+    this.plot.onpointerleave = element.onblur = () => this.#point(null);
+    element.onfocus = () => this.#point(this.#pointer ?? WIDTH);
+    element.onkeydown = (event) => {
+      const step = { ArrowLeft: -1, ArrowRight: 1, Home: -WIDTH, End: WIDTH }[event.key];
+      if (!step || event.altKey) return;
+      event.preventDefault();
+      this.#point(Math.min(Math.max((this.#pointer ?? WIDTH) + step, xOf(this.#samples, 0)), WIDTH));
+    };
   }
 
   draw(samples) {
@@ -65,7 +72,8 @@ export class Chart {
     const sample = x === null ? undefined : this.#samples[x - xOf(this.#samples, 0)];
     const values = sample && [...LINES, ...MARKS].map((series) => `${number(sample[series])} ${series}`);
     this.plot.querySelector(".cursor").setAttribute("d", sample ? `M${x} 0V100` : "");
-    this.element.querySelector("#readout").textContent =
-      sample ? `${(WIDTH - x) / SAMPLES_PER_SECOND} s ago: ${values.join(", ")}` : "";
+    const readout = sample ? `${(WIDTH - x) / SAMPLES_PER_SECOND} s ago: ${values.join(", ")}` : "";
+    this.element.querySelector("#readout").textContent = readout;
+    Object.assign(this.element, { ariaValueNow: x ?? WIDTH, ariaValueText: readout });
   }
 }

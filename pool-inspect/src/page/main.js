@@ -1,104 +1,94 @@
-// Asks the game twice a second, and takes the user's choices.
+// Starts the page, follows its address, and keeps its parts in step with the game.
 
-import { $, showDetail, showLeaks, showObjects, showPools, showStatus, showWarnings } from "./view.js";
+import { address, hashOf } from "./address.js";
+import { $, setText, timeOfDay } from "./dom.js";
+import { game, poll } from "./game.js";
+import { showLeaks } from "./leaks.js";
+import { showList } from "./list.js";
+import { showObject } from "./object.js";
+import { showDetail, showPools, showPrefabs, showWarnings } from "./pools.js";
+import { showSizes } from "./sizes.js";
 
-const BETWEEN_QUESTIONS = 500;
 // A game that a debugger has stopped does not even say that it is paused.
 const PATIENCE = 2500;
+const STATUSES = {
+  connecting: "Connecting…",
+  running: "Running",
+  still: "Paused: the pools are not being ticked",
+  paused: "Paused: the game is playing no frames",
+  ended: "The game has ended. Waiting for it to start again",
+};
 
 let state = null;
-// The type of the pool that is shown. It is kept in the address, so it outlasts a reload.
-let chosen = new URLSearchParams(location.hash.slice(1)).get("pool");
-// The first slot of each earlier page of objects, and where the next begins.
-let earlierSlots = [];
-let nextSlot = null;
-let isPageStale = true;
-// Only the newest question counts, and asks the next.
-let question = 0;
-let timer;
+// The type of the pool to show while the address names none.
+let defaultPool;
 
-const whole = (input) => Math.min(Math.max(Math.floor(input.valueAsNumber) || 0, 0), 2 ** 31);
-const indexOfChosen = () => Math.max(0, state?.pools.findIndex((pool) => pool.type_name === chosen) ?? 0);
-
-async function ask() {
-  clearTimeout(timer);
-  const [own, pool] = [++question, indexOfChosen()];
-  const query = new URLSearchParams({ pool, slot: whole($("slot")), older: whole($("older")) });
-  let answer, status;
-  try {
-    answer = await (await fetch(`state?${query}`, { signal: AbortSignal.timeout(PATIENCE) })).json();
-    status = answer ? (answer.seconds_still > 1 ? "still" : "running") : "paused";
-  } catch (error) {
-    status = error.name === "TimeoutError" ? "paused" : "ended";
-  }
-  if (own !== question) return;
-  timer = setTimeout(ask, BETWEEN_QUESTIONS);
-  showStatus(status);
-  $("trace").disabled = status === "ended" || !(answer ?? state);
-  if (!answer) return;
-
-  if (!state) chosen ??= answer.pools.find((it) => it.warnings.some((warning) => !warning.is_mild))?.type_name;
-  state = answer;
-  $("download").disabled = false;
-  showWarnings(state.pools);
-  showLeaks(state);
-  showChosen();
-  if (state.page && pool === indexOfChosen() && (isPageStale || !$("hold").checked)) showPage(state.pools[pool], state.page);
+function chosenPool() {
+  const named = (key, name) => game.pools.find((pool) => pool[key] === name);
+  const { pool } = address();
+  if (pool) return named("type_name", pool) ?? named("name", pool);
+  const isTroubled = (pool) => pool.warnings.some((it) => !it.is_mild);
+  const chosen = named("type_name", defaultPool) ?? game.pools.find(isTroubled) ?? game.pools[0];
+  defaultPool = chosen?.type_name;
+  return chosen;
 }
 
-function showChosen() {
-  const pool = state.pools[indexOfChosen()];
-  showPools(state.pools, pool);
+function show() {
+  const [pool, { pool: wanted, object }] = [chosenPool(), address()];
+  const isNewRun = game.restartedAt && game.status !== "ended";
+  Object.assign(document.body.dataset, { status: game.status, view: object ? "object" : "pool" });
+  setText($("status"), STATUSES[game.status]);
+  setText($("new-run"), isNewRun ? `New run since ${timeOfDay(game.restartedAt)}` : "");
+  if (!state) return;
+
+  setText($("no-such-pool"), wanted && !pool ? `The game has no pool called ${wanted}.` : "");
+  showPools(game.pools, pool);
+  showWarnings(game.pools);
+  showLeaks(state.seconds_still !== null);
+  showSizes(state.sizes);
   showDetail(pool);
+  showPrefabs(state.prefabs?.pool === pool?.type_name ? state.prefabs : null);
+  showList(pool, !object);
+  showObject({ ...address(), pool: pool?.type_name ?? wanted });
 }
 
-function showPage(pool, page) {
-  [nextSlot, isPageStale] = [page.next_slot, false];
-  showObjects(pool, page);
-  // A button that is `disabled` would lose the focus.
-  $("next").ariaDisabled = nextSlot === null;
-  $("previous").ariaDisabled = whole($("slot")) === 0;
-}
+const ask = poll({
+  patience: PATIENCE,
+  question() {
+    const pool = chosenPool()?.type_name ?? "";
+    return ["state", { pool, run: game.run, since: game.firstWantedSample }];
+  },
+  onAnswer(answer) {
+    state = answer;
+    game.update(answer);
+    show();
+  },
+  onSilence(status) {
+    game.status = status;
+    show();
+  },
+});
 
-function turnTo(slot) {
-  $("slot").value = slot;
-  [nextSlot, isPageStale] = [null, true];
+onhashchange = () => {
+  show();
   ask();
-}
-
-function choose({ target: { value } }) {
-  if (!value) return;
-  [chosen, earlierSlots] = [value, []];
-  history.replaceState(null, "", `#${new URLSearchParams({ pool: chosen })}`);
-  showChosen();
-  if (["paused", "ended"].includes(document.body.dataset.status)) showObjects({}, { objects: [], isAway: true });
-  turnTo(0);
-}
-
-$("pools").onchange = $("warnings").onclick = choose;
-$("filter").oninput = () => state && showChosen();
-$("older").onchange = ask;
-$("slot").onchange = () => {
-  earlierSlots = [];
-  turnTo(whole($("slot")));
 };
-$("previous").onclick = () => turnTo(earlierSlots.pop() ?? 0);
-$("next").onclick = () => {
-  if (nextSlot === null) return;
-  earlierSlots.push(whole($("slot")));
-  turnTo(nextSlot);
+$("pools").onchange = ({ target }) => {
+  // The arrow keys pass through many pools, which should not each be a step in the history.
+  const hash = hashOf({ pool: target.value });
+  if (address().object) location.assign(hash);
+  else location.replace(hash);
 };
-$("trace").onchange = () => {
-  // An answer that is on its way would put the switch back.
-  question++;
-  clearTimeout(timer);
+$("filter").oninput = show;
+$("trace").onchange = ({ target }) => {
+  // Until the game has heard, its answers would put the switch back.
+  target.dataset.isSwitching = "";
   const options = { method: "POST", signal: AbortSignal.timeout(PATIENCE) };
-  fetch(`trace/${$("trace").checked ? "on" : "off"}`, options).then(ask, ask);
-};
-// It is made here, so that it can still be had once the game has ended.
-$("download").onclick = () => {
-  const href = `data:application/toml,${encodeURIComponent(state.config)}`;
-  Object.assign(document.createElement("a"), { href, download: "pools.toml" }).click();
+  const finish = () => {
+    delete target.dataset.isSwitching;
+    ask();
+  };
+  fetch(`trace/${target.checked ? "on" : "off"}`, options).then(finish, finish);
 };
 
 ask();

@@ -58,6 +58,16 @@ fn a_request_that_is_malformed_oversized_or_for_another_host_is_refused() {
 }
 
 #[test]
+fn head_gets_the_headers_of_get_and_no_body() {
+    let inspector = serve();
+    let address = address_of(&inspector);
+    for path in ["/", "/main.js", "/nothing"] {
+        let head = send(&address, &format!("HEAD {path} HTTP/1.1\r\nHost: {address}\r\n\r\n"));
+        assert_eq!(Some(&*head), get(&address, path).split_inclusive("\r\n\r\n").next());
+    }
+}
+
+#[test]
 fn only_its_own_page_can_switch_tracing() {
     let (mut inspector, mut pools) = (serve(), Registry::new());
     pools.register::<Bullet>();

@@ -1,23 +1,15 @@
-//! What the game tells a page.
+//! What the game tells a page about its pools: counts, warnings and leaks.
 
-use std::fmt::{self, Debug};
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
-use pool_core::Host;
-use pool_core::{
-    LocalRegistry, Pool, PoolConfig, Poolable, Prefab, Registry, RegistryConfig, global,
-};
-use serde_json::{Value, json};
+use pool_core::{Host, Pool, Poolable, Prefab, Registry, global};
+use serde_json::json;
 
-use crate::{address_of, serve, state, state_while};
+use crate::{address_of, answer, answer_while, each, serve, state, switch_tracing};
 
-#[derive(Poolable, Clone, Debug)]
-#[pool(prefab, in_place, implements(Debug))]
-struct Ship {
-    #[pool(owns)]
-    sparks: Vec<SparkHandle>,
-}
+#[derive(Poolable, Clone)]
+#[pool(prefab)]
+struct Ship;
 
 #[derive(Poolable)]
 #[pool(max_live = 60, prewarm = 60, when_full = recycle_oldest, lifetime = 9)]
@@ -26,51 +18,6 @@ struct Spark;
 #[derive(Poolable)]
 #[pool(watched, max_live = 2)]
 struct Mine;
-
-fn each<'a>(list: &'a Value, key: &str) -> Vec<&'a Value> {
-    list.as_array().unwrap().iter().map(|it| &it[key]).collect()
-}
-
-#[test]
-fn an_object_shows_its_prefab_timer_origin_children_and_fields() {
-    let (mut inspector, mut pools) = (serve(), Registry::new());
-    pools.trace(true);
-    let frigate =
-        pools.pool().add_prefab(Prefab::new(Ship { sparks: vec![] }).named("frigate")).unwrap();
-    let sparks = [(); 10].map(|()| pools.spawn::<Spark>(|_| {}));
-    let (_, line) = (pools.spawn_from(frigate, |ship| ship.sparks.extend(sparks)), line!());
-    pools.tick(Duration::from_secs(2));
-
-    let seen = state(&mut inspector, &mut pools, "older=1");
-    let ship = &seen["page"]["objects"][0];
-    assert_eq!(
-        (&ship["prefab"], &ship["age"], &ship["child_count"]),
-        (&json!("frigate"), &json!(2.0), &json!(10))
-    );
-    assert!(ship["site"].as_str().unwrap().contains(&format!("contents.rs:{line}:")));
-    assert!(
-        ship["children"][7].as_str().unwrap().contains("Spark") && ship["children"][8].is_null()
-    );
-    assert!(ship["fields"].as_str().unwrap().starts_with("Ship { sparks: ["));
-    assert_eq!(each(&seen["leaks"]["lines"], "site"), [&ship["site"]]);
-
-    let spark = &state(&mut inspector, &mut pools, "pool=1")["page"]["objects"][0];
-    assert_eq!((&spark["seconds_left"], &spark["fields"]), (&json!(7.0), &Value::Null));
-}
-
-#[test]
-fn pages_go_by_slot_and_pass_over_the_gaps() {
-    let (mut inspector, mut pools) = (serve(), LocalRegistry::new());
-    pools.spawn_many::<Spark>(60, |_, _| {});
-    pools.retain::<Spark>(|handle, _| handle.slot() % 2 == 0);
-    assert_eq!(state(&mut inspector, &mut pools, "")["page"]["next_slot"], 50);
-    let last = &state(&mut inspector, &mut pools, "slot=50")["page"];
-    assert_eq!(
-        (json!(each(&last["objects"], "slot")), &last["next_slot"]),
-        (json!([50, 52, 54, 56, 58]), &Value::Null)
-    );
-    assert_eq!(state(&mut inspector, &mut pools, "pool=7&slot=-1")["page"], Value::Null);
-}
 
 #[test]
 fn trouble_is_put_in_words_and_marked_on_the_chart() {
@@ -113,56 +60,66 @@ fn a_new_peak_between_two_looks_is_on_the_chart() {
 }
 
 #[test]
-fn the_config_removes_the_next_runs_misses_and_lowers_and_loses_nothing() {
-    #[derive(Poolable)]
-    #[pool(prewarm = 500)]
-    struct Roomy;
-
-    let play = |config: &RegistryConfig| {
-        let mut pools = Registry::new();
-        pools.register::<Spark>();
-        pools.register::<Roomy>();
-        pools.configure(config).unwrap();
-        pools.prewarm();
-        assert_eq!(pools.spawn_many::<Spark>(90, |_, _| {}), 90);
-        (pools.pool::<Spark>().stats().misses, pools)
-    };
-    let (misses, mut pools) =
-        play(&RegistryConfig::new().pool("spark", PoolConfig::new().max_live(999)));
-    let text = state(&mut serve(), &mut pools, "")["config"].as_str().unwrap().to_owned();
-    assert_eq!(text, "[Spark]\nprewarm = 112\nmax_live = 999\n");
-    assert_eq!((misses, play(&toml::from_str(&text).unwrap()).0), (30, 0));
+fn a_page_gets_only_the_samples_that_it_lacks_unless_the_run_is_new() {
+    let (mut inspector, mut pools) = (serve(), Registry::new());
+    pools.register::<Spark>();
+    let mut seen = state(&mut inspector, &mut pools, "");
+    while seen["pools"][0]["last_sample"].as_u64() < Some(3) {
+        seen = state(&mut inspector, &mut pools, "");
+    }
+    for (run, first_sent) in [(seen["run"].as_str().unwrap(), 3), ("earlier", 1)] {
+        let pool = &state(&mut inspector, &mut pools, &format!("run={run}&since=3"))["pools"][0];
+        let sent = pool["samples"].as_array().unwrap().len() as u64;
+        assert_eq!(pool["last_sample"], first_sent + sent - 1);
+    }
+    assert_ne!(state(&mut serve(), &mut pools, "")["run"], seen["run"]);
 }
 
 #[test]
-fn a_debug_that_panics_or_never_ends_does_not_stop_the_game() {
-    static PANICS: AtomicUsize = AtomicUsize::new(0);
+fn a_prefab_at_its_limit_is_named_and_is_no_warning() {
+    let mut pools = Registry::new();
+    let boss = Prefab::new(Ship).named("boss").prewarm(1).max_live(1);
+    let boss = pools.pool().add_prefab(boss).unwrap();
+    pools.prewarm();
+    assert_eq!([(); 3].map(|()| pools.try_spawn_from(boss, |_| {}).is_ok()), [true, false, false]);
+    let seen = state(&mut serve(), &mut pools, "");
+    let text = "`boss` has `max_live = 1`. Spawns refused in the last minute: 2.";
+    assert_eq!(
+        seen["pools"][0]["warnings"],
+        json!([{"title": "has a prefab at its limit", "text": text, "is_mild": true}])
+    );
+    assert_eq!(each(&seen["prefabs"]["rows"], "rejected"), [2]);
+}
 
-    #[derive(Poolable)]
-    #[pool(implements(Debug))]
-    struct Cursed(bool);
-
-    impl Debug for Cursed {
-        fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-            assert!(!self.0, "curse {}", PANICS.fetch_add(1, Relaxed));
-            loop {
-                f.write_str("<é>")?;
-            }
-        }
-    }
-
+#[test]
+fn a_search_in_many_steps_finds_what_the_host_does() {
     let (mut inspector, mut pools) = (serve(), Registry::new());
-    pools.pool().extend([Cursed(true), Cursed(false)]);
-    for _ in 0..2 {
-        let seen = state(&mut inspector, &mut pools, "");
-        let fields = each(&seen["page"]["objects"], "fields");
-        assert!(fields[0].as_str().unwrap().contains("panicked"));
-        assert_eq!(*fields[1], "<é>".repeat(500) + "…");
+    pools.trace(true);
+    pools.spawn::<Spark>(|_| {});
+    for _ in 0..4 {
+        pools.spawn_many::<Ship>(30_000, |_, _| {});
+        pools.spawn::<Ship>(|_| {});
+        pools.tick_secs(1.0);
     }
-    assert_eq!(PANICS.load(Relaxed), 1);
-    pools.spawn_many::<Cursed>(20, |_, it| it.0 = true);
-    state(&mut inspector, &mut pools, "");
-    assert_eq!(PANICS.load(Relaxed), 8);
+    let expected = pools.leaks(Duration::from_secs(2)).into_iter().map(|it| {
+        json!({"pool": it.pool, "site": it.site.to_string(), "count": it.count, "oldest": 4.0})
+    });
+    let found = &answer(&mut inspector, &mut pools, "/leaks?older=2")["lines"];
+    assert_eq!(each(found, "count"), [90_000, 3]);
+    assert_eq!(*found, expected.collect::<serde_json::Value>());
+}
+
+#[test]
+fn a_leak_stays_when_the_page_switches_tracing_off_and_on() {
+    let (mut inspector, mut pools) = (serve(), Registry::new());
+    pools.trace(true);
+    pools.spawn::<Ship>(|_| {});
+    for position in ["off", "on"] {
+        switch_tracing(&mut inspector, &mut pools, position);
+        assert_eq!(each(&answer(&mut inspector, &mut pools, "/leaks")["lines"], "count"), [1]);
+        pools.spawn::<Ship>(|_| {});
+    }
+    assert_eq!(pools.leaks(Duration::ZERO).len(), 2, "the spawn while it was off is not traced");
 }
 
 #[test]
@@ -173,7 +130,7 @@ fn it_shows_a_host_and_the_singleton() {
     let (mut inspector, _isolated) = (serve(), global::isolate());
     assert_eq!(state(&mut inspector, &mut Engine(Pool::new()), "")["pools"][0]["idle"], 60);
     Mine::pool().spawn(|_| {});
-    let seen = state_while(&address_of(&inspector), "", || inspector.frame_global());
+    let seen = answer_while(&address_of(&inspector), "/state", || inspector.frame_global());
     assert_eq!(
         (each(&seen["pools"], "name"), &seen["pools"][0]["live"]),
         (vec![&json!("Mine")], &json!(1))

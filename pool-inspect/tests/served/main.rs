@@ -2,6 +2,8 @@
 
 mod clients;
 mod contents;
+mod objects;
+mod sizes;
 
 use std::io::{Read, Write};
 use std::net::TcpStream;
@@ -31,10 +33,10 @@ fn get(address: &str, path: &str) -> String {
     send(address, &format!("GET {path} HTTP/1.1\r\nHost: {address}\r\n\r\n"))
 }
 
-fn state_while(address: &str, query: &str, mut frame: impl FnMut()) -> Value {
+fn answer_while(address: &str, path: &str, mut frame: impl FnMut()) -> Value {
     loop {
         let response = thread::scope(|scope| {
-            let page = scope.spawn(|| get(address, &format!("/state?{query}")));
+            let page = scope.spawn(|| get(address, path));
             while !page.is_finished() {
                 frame();
                 thread::sleep(Duration::from_millis(1));
@@ -49,6 +51,22 @@ fn state_while(address: &str, query: &str, mut frame: impl FnMut()) -> Value {
     }
 }
 
+fn answer(inspector: &mut Inspector, pools: &mut impl Host, path: &str) -> Value {
+    answer_while(&address_of(inspector), path, || inspector.frame(pools))
+}
+
 fn state(inspector: &mut Inspector, pools: &mut impl Host, query: &str) -> Value {
-    state_while(&address_of(inspector), query, || inspector.frame(pools))
+    answer(inspector, pools, &format!("/state?{query}"))
+}
+
+/// Switches tracing `on` or `off` as the page does, and plays until the game has done so.
+fn switch_tracing(inspector: &mut Inspector, pools: &mut impl Host, position: &str) {
+    let headers = "Host: localhost\r\nOrigin: http://localhost\r\n\r\n";
+    send(&address_of(inspector), &format!("POST /trace/{position} HTTP/1.1\r\n{headers}"));
+    state(inspector, pools, "");
+}
+
+/// The value of one `key` in each object of a `list`.
+fn each<'a>(list: &'a Value, key: &str) -> Vec<&'a Value> {
+    list.as_array().unwrap().iter().map(|it| &it[key]).collect()
 }

@@ -9,6 +9,7 @@ use core::{iter, mem};
 
 use super::source::{Edition, Provenance, Source};
 use super::{Child, PrefabId};
+use crate::pool::stats::PrefabCounts;
 use crate::settings::PrefabSettings;
 use crate::util::counter::Counter;
 
@@ -50,6 +51,7 @@ pub(crate) struct Entry {
     pub(crate) is_revised: bool,
     pub(crate) is_from_file: bool,
     pub(crate) children: Vec<Child>,
+    pub(crate) counts: PrefabCounts,
 }
 
 impl Entry {

@@ -36,6 +36,26 @@ impl RawPool {
         self.apply_settings();
     }
 
+    /// Counts a spawn that had to build an object of the prefab at `index`.
+    #[cold]
+    pub(super) fn note_prefab_miss(&mut self, index: usize) {
+        let live = self.ledger.columns.membership.live_of(index) + 1;
+        // The objects that wait for a drain are in use too. No `prewarm` is enough for a pool that
+        // is never drained, so its backlog is left out.
+        let waiting = if self.is_undrained() {
+            self.counts.most_drained
+        } else {
+            self.ledger.waiting.len() - self.ledger.waiting.plain() + self.counts.lent as usize
+        };
+        let entry = self.catalogue.entry_mut(index);
+        entry.counts.misses += 1;
+        // `waiting` covers all the prefabs, since counting those of one would take a search. This
+        // prefab cannot have more objects in use than were built for it.
+        let built = entry.prewarm.saturating_add(entry.counts.misses as usize);
+        let needed = (live + waiting).min(built).max(live);
+        entry.counts.most_needed = entry.counts.most_needed.max(needed);
+    }
+
     /// Removes a prefab and drops its idle objects. Its live objects go on as plain ones.
     pub(crate) fn remove_prefab(&mut self, index: usize) {
         self.drop_all_idle(Source::Prefab(index));

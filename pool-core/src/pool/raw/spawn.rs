@@ -263,6 +263,16 @@ impl RawPool {
         error
     }
 
+    /// Rejects a spawn because the pool or the prefab is full, and counts which of them it was.
+    #[cold]
+    fn reject_as_full(&mut self, source: Source) -> SpawnError {
+        if let Some(index) = source.prefab().filter(|_| self.is_exhausted(source)) {
+            self.catalogue.entry_mut(index).counts.rejected += 1;
+            self.counts.rejected_by_prefabs += 1;
+        }
+        self.reject(SpawnError::Full)
+    }
+
     #[inline]
     pub(crate) fn would_recycle(&self) -> Option<Handle<()>> {
         let oldest = self.ledger.columns.spawn_order.oldest().filter(|_| self.is_full())?;
@@ -279,7 +289,7 @@ impl RawPool {
     ) -> Result<Option<Handle<()>>, SpawnError> {
         let victim = self.would_recycle().filter(|_| eviction == Eviction::Allowed);
         let is_refused = self.is_exhausted(source) || (self.is_full() && victim.is_none());
-        if is_refused { Err(self.reject(SpawnError::Full)) } else { Ok(victim) }
+        if is_refused { Err(self.reject_as_full(source)) } else { Ok(victim) }
     }
 
     /// Whether an object of `source` is idle, or will be once the `victim` has been evicted.
@@ -330,6 +340,9 @@ impl RawPool {
         if !is_stocked {
             self.build_idle(source);
             self.counts.misses += 1;
+            if let Source::Prefab(index) = source {
+                self.note_prefab_miss(index);
+            }
         }
     }
 

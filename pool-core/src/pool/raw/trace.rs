@@ -42,9 +42,22 @@ impl RawPool {
 
     pub(crate) fn set_tracing(&mut self, is_on: bool) {
         if is_on != self.is_tracing() {
-            self.trace = is_on.then(Vec::new);
+            self.trace = is_on.then(|| self.paused_trace.take().unwrap_or_default());
             self.apply_settings();
         }
+    }
+
+    /// Turns tracing off, but keeps the records for the inspector and for when it is next turned on.
+    pub(crate) fn pause_tracing(&mut self) {
+        if self.is_tracing() {
+            self.paused_trace = self.trace.take();
+            self.apply_settings();
+        }
+    }
+
+    /// How many slots may have a record, whether tracing is on or paused.
+    pub(crate) fn traced_slots(&self) -> usize {
+        self.trace.as_ref().or(self.paused_trace.as_ref()).map_or(0, Vec::len)
     }
 
     /// Turns tracing on if the host that this pool joins is tracing. A pool that is already tracing
@@ -65,9 +78,15 @@ impl RawPool {
     }
 
     pub(crate) fn origin(&self, handle: Handle<()>) -> Option<Origin> {
+        self.recorded_origin(handle).filter(|_| self.is_tracing())
+    }
+
+    /// Like [`Self::origin`], but it also answers while tracing is paused.
+    #[inline]
+    pub(crate) fn recorded_origin(&self, handle: Handle<()>) -> Option<Origin> {
         self.ledger.slots.position(handle)?;
-        let record =
-            (*self.trace.as_ref()?.get(handle.index())?).filter(|it| it.handle == handle)?;
+        let records = self.trace.as_ref().or(self.paused_trace.as_ref())?;
+        let record = (*records.get(handle.index())?).filter(|it| it.handle == handle)?;
         Some(Origin { site: record.site, age: self.ledger.columns.timers.since(record.born) })
     }
 
@@ -78,6 +97,11 @@ impl RawPool {
         for record in self.trace.iter_mut().flatten() {
             let live = record.filter(|it| self.ledger.slots.position(it.handle).is_some());
             *record = live.map(|it| Record { born: it.born.min(moment), ..it });
+        }
+        // A spawn that the restore undoes may give its handle to another object. While tracing is
+        // paused, that object would not overwrite the record.
+        for record in self.paused_trace.iter_mut().flatten() {
+            *record = record.filter(|it| it.born < moment);
         }
     }
 }
