@@ -8,12 +8,11 @@ use pool_core::Handle;
 /// The time above which a call is slow. A debug build gets longer, since it would otherwise refuse
 /// to show objects of an ordinary size.
 const SLOW: Duration = Duration::from_millis(if cfg!(debug_assertions) { 10 } else { 1 });
-/// How many calls in a row must be slow. One slow call may only mean that the thread lost its core.
-const SLOW_CALLS_TO_BLOW: u8 = 2;
-/// Once the fuse has blown for this many objects, it refuses every object of the pool.
-const MOST_BLOWN: usize = 8;
-/// The limit on the objects whose last call is remembered as slow. It covers two pages of them.
-const MOST_SUSPECTS: usize = 50;
+/// How long a slow call is held against its object and its pool.
+const SUSPICION: Duration = Duration::from_secs(10);
+/// Once the fuse has blown for this many objects, or suspects this many at once, it refuses every
+/// object of the pool. The second rule catches slow objects that die before their second call.
+const MOST_FAULTS: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Fault {
@@ -28,8 +27,9 @@ pub(crate) enum Fault {
 #[derive(Default)]
 pub(crate) struct Fuse {
     blown: Vec<(Handle<()>, Fault)>,
-    /// The objects whose last call was slow, and how many slow calls in a row each has had.
-    suspects: Vec<(Handle<()>, u8)>,
+    /// The objects whose last call was slow, and when that was. It takes two slow calls in a row to
+    /// blow the fuse, because one may only mean that the thread lost its core.
+    suspects: Vec<(Handle<()>, Instant)>,
 }
 
 impl Fuse {
@@ -40,7 +40,7 @@ impl Fuse {
     ) -> Result<T, Fault> {
         if let Some(&(_, fault)) = self.blown.iter().find(|it| it.0 == object) {
             return Err(fault);
-        } else if self.blown.len() == MOST_BLOWN {
+        } else if self.blown.len().max(self.suspects.len()) == MOST_FAULTS {
             return Err(Fault::TooMany);
         }
         let began = Instant::now();
@@ -53,13 +53,12 @@ impl Fuse {
     }
 
     fn note_time(&mut self, object: Handle<()>, time: Duration) {
-        let index = self.suspects.iter().position(|it| it.0 == object);
-        let slow_calls = index.map_or(0, |index| self.suspects.remove(index).1) + 1;
-        if time > SLOW && slow_calls == SLOW_CALLS_TO_BLOW {
+        let was_slow = self.suspects.iter().any(|it| it.0 == object);
+        self.suspects.retain(|it| it.0 != object && it.1.elapsed() < SUSPICION);
+        if time > SLOW && was_slow {
             self.blown.push((object, Fault::Slow));
         } else if time > SLOW {
-            self.suspects.truncate(MOST_SUSPECTS - 1);
-            self.suspects.insert(0, (object, slow_calls));
+            self.suspects.push((object, Instant::now()));
         }
     }
 }
@@ -77,5 +76,14 @@ mod tests {
         assert_eq!(fuse.blown, []);
         fuse.note_time(object, SLOW * 9);
         assert_eq!(fuse.call(object, || ()), Err(Fault::Slow));
+    }
+
+    #[test]
+    fn many_objects_that_are_each_slow_once_blow_it_for_the_pool() {
+        let mut fuse = Fuse::default();
+        for slot in 0..MOST_FAULTS as u64 {
+            fuse.note_time(Handle::from_bits(1 << 63 | slot).unwrap(), SLOW * 9);
+        }
+        assert_eq!(fuse.call(Handle::dangling(), || ()), Err(Fault::TooMany));
     }
 }

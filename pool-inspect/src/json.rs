@@ -1,6 +1,7 @@
 //! Converting an overview of the pools to the JSON that the page reads.
 
 use std::cmp::Reverse;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use pool_core::__private::PoolFacts;
 use pool_core::WhenFull;
@@ -17,11 +18,15 @@ pub(crate) fn of(overview: &Overview) -> Value {
     let is_chosen = |it: &&PoolState| {
         overview.chosen.as_ref().is_none_or(|name| name == it.facts.row.type_name)
     };
+    // The sizes include whole files, so they are sent only if the page's copy is out of date.
+    let sizes = sizing::suggest(pools);
+    let digest = format!("{:x}", BuildHasherDefault::<DefaultHasher>::default().hash_one(&sizes));
     json!({
         "pools": pools.iter().map(|it| pool(it, overview.first_sample)).collect::<Value>(),
         "prefabs": pools.iter().find(is_chosen).map(prefabs),
         "seconds_still": overview.still_for.map(|it| it.as_secs_f64()),
-        "sizes": sizing::suggest(pools),
+        "sizes": (overview.known_sizes.as_ref() != Some(&digest)).then_some(sizes),
+        "sizes_digest": digest,
     })
 }
 

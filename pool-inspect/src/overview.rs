@@ -29,6 +29,8 @@ pub(crate) struct Overview {
     pub(crate) chosen: Option<String>,
     /// The number of the oldest sample that the page needs. It already has the earlier ones.
     pub(crate) first_sample: u64,
+    /// The digest of the suggested sizes that the page already has.
+    pub(crate) known_sizes: Option<String>,
     pub(crate) pools: Vec<PoolState>,
     /// How long ago a pool was last ticked, if any ever was.
     pub(crate) still_for: Option<Duration>,
@@ -36,8 +38,12 @@ pub(crate) struct Overview {
 }
 
 impl Overview {
-    pub(crate) fn new(chosen: Option<String>, first_sample: u64) -> Self {
-        Self { chosen, first_sample, ..Self::default() }
+    pub(crate) fn new(
+        chosen: Option<String>,
+        first_sample: u64,
+        known_sizes: Option<String>,
+    ) -> Self {
+        Self { chosen, first_sample, known_sizes, ..Self::default() }
     }
 }
 

@@ -73,7 +73,7 @@ fn task_for(path: &str, query: Query<'_>, run: &str) -> Option<Box<dyn Task>> {
             // The samples that a page has from an earlier run are of no use to it.
             let is_same_run = query.text("run").is_some_and(|it| it == run);
             let first_sample = query.number("since").filter(|_| is_same_run);
-            Box::new(Overview::new(pool, first_sample.unwrap_or(0)))
+            Box::new(Overview::new(pool, first_sample.unwrap_or(0), query.text("sizes")))
         }
         "/leaks" => {
             Box::new(LeakSearch::new(Duration::from_secs(query.number("older").unwrap_or(0))))

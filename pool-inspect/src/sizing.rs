@@ -67,7 +67,7 @@ pub(crate) fn of(pool: &PoolState) -> Vec<Size<'_>> {
 }
 
 /// Everything that the page shows under "Suggested sizes".
-#[derive(Default, Serialize)]
+#[derive(Default, Hash, Serialize)]
 pub(crate) struct Suggestion {
     /// The sizes that should be raised, or that have missed.
     rows: Vec<Row>,
@@ -82,7 +82,7 @@ pub(crate) struct Suggestion {
     patch: String,
 }
 
-#[derive(Serialize)]
+#[derive(Hash, Serialize)]
 struct Row {
     pool: String,
     prefab: Option<String>,
@@ -93,7 +93,7 @@ struct Row {
 }
 
 /// Where the game sets a `prewarm`.
-#[derive(Clone, Copy, PartialEq, Serialize)]
+#[derive(Clone, Copy, PartialEq, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 enum Place {
     Config,
@@ -110,7 +110,7 @@ impl Size<'_> {
         }
     }
 
-    fn is_raised(&self) -> bool {
+    pub(crate) fn is_raised(&self) -> bool {
         self.next > self.prewarm
     }
 }
@@ -158,7 +158,9 @@ pub(crate) fn suggest(pools: &[PoolState]) -> Suggestion {
 
 /// Whether the pool may soon outgrow the suggestion. Beyond the `prewarm`, each new peak is a miss.
 fn is_rising(pool: &PoolState, sizes: &[Size<'_>]) -> bool {
-    sizes.iter().any(|it| it.is_raised() && it.next < it.limit)
+    // A pool that is not drained misses for ever, so playing longer would not help.
+    !pool.facts.row.is_undrained
+        && sizes.iter().any(|it| it.is_raised() && it.next < it.limit)
         && total(newest(&pool.samples, SAMPLES_TO_SETTLE), |it| it.misses) > 0
 }
 

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::history::{SAMPLE_TIME, Sample, newest, total};
 use crate::overview::{PoolState, prefab_name};
-use crate::sizing;
+use crate::sizing::{self, Size};
 
 /// How many samples (ten seconds' worth) a full pool must release nothing for, to count as stuck.
 const SAMPLES_TO_STICK: usize = 20;
@@ -135,7 +135,9 @@ fn allocates(pool: &PoolState) -> Option<Warning> {
     } else {
         String::new()
     };
-    let fix = if sizes.iter().any(|it| it.next > it.prewarm) {
+    let fix = if pool.facts.row.is_undrained {
+        "No `prewarm` is enough until the pool is drained."
+    } else if sizes.iter().any(Size::is_raised) {
         "Suggested sizes has the `prewarm` that avoids them."
     } else {
         "Prewarm before play begins, or raise `max_idle`."
@@ -155,14 +157,14 @@ fn evicts(pool: &PoolState) -> Option<Warning> {
     Some(Warning { title: "is full, and recycles", text, is_mild: true })
 }
 
-/// Names the prefabs that have refused spawns. The warning is mild, because a prefab's `max_live`
+/// Names the prefabs that have rejected spawns. The warning is mild, because a prefab's `max_live`
 /// is usually a rule of the game, such as one boss at a time.
 fn limits_a_prefab(pool: &PoolState) -> Option<Warning> {
     let rejected = recent(pool, |it| it.rejected_by_prefabs)?;
     let limits: Vec<_> = (pool.prefabs.iter().filter(|it| it.rejected > 0))
         .filter_map(|it| Some(format!("`{}` has `max_live = {}`", prefab_name(it), it.max_live?)))
         .collect();
-    let text = format!("{}. Spawns refused in the last minute: {rejected}.", some_of(&limits));
+    let text = format!("{}. Spawns rejected in the last minute: {rejected}.", some_of(&limits));
     (!limits.is_empty()).then_some(Warning {
         title: "has a prefab at its limit",
         text,

@@ -19,6 +19,7 @@ test("the planted leak's line is found and kept, and the config removes the next
   await sees(page, "#objects li", /game\.rs.*Popup \{ position/);
   await sees(page, "#warnings", "Popup allocates in play");
   assert.ok(await page.getAttribute(".marks.misses", "d"));
+  await page.mouse.move(0, 0);
   await photograph(page, "leak");
 
   for (const note of ["Tracing is off", "These have no timer"]) {

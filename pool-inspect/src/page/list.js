@@ -56,9 +56,11 @@ export function showList(chosen, isShown) {
     $("slot").value = 0;
     $("objects").style.minHeight = "";
   }
+  const isBack = isInView && !wasInView;
+  if (isOtherPool || isBack) ask();
   if (!pool) return;
   draw();
-  if (isOtherPool || (isInView && !wasInView)) ask();
+  if (isBack && page) $("contents").scrollIntoView();
 }
 
 function draw() {

@@ -56,12 +56,15 @@ const ask = poll({
   patience: PATIENCE,
   question() {
     const pool = chosenPool()?.type_name ?? "";
-    return ["state", { pool, run: game.run, since: game.firstWantedSample }];
+    return ["state", { pool, run: game.run, since: game.firstWantedSample, sizes: state?.sizes_digest ?? "" }];
   },
   onAnswer(answer) {
-    state = answer;
+    const isFirst = !state;
+    state = { ...answer, sizes: answer.sizes ?? state.sizes };
     game.update(answer);
     show();
+    // The first question could not name the chosen pool, so its answer lacks that pool's prefabs.
+    if (isFirst) ask();
   },
   onSilence(status) {
     game.status = status;
@@ -73,7 +76,8 @@ onhashchange = () => {
   show();
   ask();
 };
-$("pools").onchange = ({ target }) => {
+$("pools").onclick = ({ target }) => {
+  if (!target.value) return;
   // The arrow keys pass through many pools, which should not each be a step in the history.
   const hash = hashOf({ pool: target.value });
   if (address().object) location.assign(hash);

@@ -80,7 +80,12 @@ function draw() {
   ], setCells);
   showChildren($("children"), object.children, followed.run);
   $("family").hidden = $("children").children.length === 0;
-  setText($("fields"), joinShortGroups(object.fields ?? ""));
+  setText($("children-title"), kind === "dead" ? "Children when it was last seen" : "Children");
+  list($("fields"), "line", joinShortGroups(object.fields ?? "").match(/.*\n|.+/g) ?? [], (line, text) => {
+    setText(line, text);
+    // A line that wraps goes on to the right of its own indentation.
+    line.style.setProperty("--hang", `${Math.min(text.search(/[^ ]|$/), 16) + 2}ch`);
+  });
   setProse($("fields-note"), object.why_no_fields ?? "");
 }
 

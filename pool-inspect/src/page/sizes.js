@@ -18,13 +18,13 @@ export function showSizes({ rows, rows_left_out, rising, config, patch }) {
   ]));
 
   const names = rising.slice(0, MOST_NAMES).join(", ") + (rising.length > MOST_NAMES ? " and others" : "");
-  const hint = `Play longer before you use these. The peak of ${names} rose in the last 30 seconds, so the next run may miss again.`;
+  const hint = `Play longer before you use these. The next run may miss again, since a peak rose in the last 30 seconds in: ${names}.`;
   setText($("rising"), rising.length ? hint : "");
   list($("size-notes"), "note", [
     rows.length === 0 && "No spawn has had to build an object, so no size needs to change.",
     rows_left_out > 0 && `The table leaves out ${number(rows_left_out)} rows. The files leave out none.`,
     rows.some((it) => isRaised(it) && it.place === "code") && "For a prefab that is added in code, pass the number to `Prefab::prewarm`.",
-    rows.some((it) => !isRaised(it)) && "Where there is no arrow, a higher `prewarm` would not help. Prewarm before play begins, or raise `max_idle`.",
+    rows.some((it) => !isRaised(it)) && "Where there is no arrow, a higher `prewarm` would not help. Prewarm before play begins, raise `max_idle`, or drain a watched pool.",
   ].filter(Boolean), setProse);
   showFile($("config-file"), PLACES.config, config);
   showFile($("patch-file"), PLACES.patch, patch);

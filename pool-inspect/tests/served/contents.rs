@@ -60,7 +60,7 @@ fn a_new_peak_between_two_looks_is_on_the_chart() {
 }
 
 #[test]
-fn a_page_gets_only_the_samples_that_it_lacks_unless_the_run_is_new() {
+fn a_page_gets_only_the_samples_and_sizes_that_it_lacks() {
     let (mut inspector, mut pools) = (serve(), Registry::new());
     pools.register::<Spark>();
     let mut seen = state(&mut inspector, &mut pools, "");
@@ -72,6 +72,10 @@ fn a_page_gets_only_the_samples_that_it_lacks_unless_the_run_is_new() {
         let sent = pool["samples"].as_array().unwrap().len() as u64;
         assert_eq!(pool["last_sample"], first_sent + sent - 1);
     }
+    let has_sizes = format!("sizes={}", seen["sizes_digest"].as_str().unwrap());
+    assert!(state(&mut inspector, &mut pools, &has_sizes)["sizes"].is_null());
+    pools.spawn::<Ship>(|_| {});
+    assert_eq!(state(&mut inspector, &mut pools, &has_sizes)["sizes"]["rows"][0]["pool"], "Ship");
     assert_ne!(state(&mut serve(), &mut pools, "")["run"], seen["run"]);
 }
 
@@ -83,7 +87,7 @@ fn a_prefab_at_its_limit_is_named_and_is_no_warning() {
     pools.prewarm();
     assert_eq!([(); 3].map(|()| pools.try_spawn_from(boss, |_| {}).is_ok()), [true, false, false]);
     let seen = state(&mut serve(), &mut pools, "");
-    let text = "`boss` has `max_live = 1`. Spawns refused in the last minute: 2.";
+    let text = "`boss` has `max_live = 1`. Spawns rejected in the last minute: 2.";
     assert_eq!(
         seen["pools"][0]["warnings"],
         json!([{"title": "has a prefab at its limit", "text": text, "is_mild": true}])
@@ -120,6 +124,25 @@ fn a_leak_stays_when_the_page_switches_tracing_off_and_on() {
         pools.spawn::<Ship>(|_| {});
     }
     assert_eq!(pools.leaks(Duration::ZERO).len(), 2, "the spawn while it was off is not traced");
+}
+
+#[test]
+fn an_origin_that_is_rolled_back_while_tracing_is_off_does_not_pass_to_another_object() {
+    #[derive(Poolable, Clone)]
+    #[pool(rollback)]
+    struct Rock;
+
+    let (mut inspector, mut pools) = (serve(), Registry::new());
+    pools.trace(true);
+    pools.spawn::<Rock>(|_| {});
+    pools.tick_secs(1.0);
+    let saved = pools.pool::<Rock>().snapshot();
+    let undone = pools.spawn::<Rock>(|_| {});
+    switch_tracing(&mut inspector, &mut pools, "off");
+    pools.pool::<Rock>().restore(&saved).unwrap();
+    assert_eq!(pools.spawn::<Rock>(|_| {}), undone);
+    let objects = &answer(&mut inspector, &mut pools, "/objects")["objects"];
+    assert_eq!(json!(each(objects, "age")), json!([1.0, null]));
 }
 
 #[test]

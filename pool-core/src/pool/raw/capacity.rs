@@ -54,7 +54,7 @@ impl RawPool {
             self.ledger.orphans.reserve(capacity)?;
             reserve_total(&mut self.scratch.unsettled, capacity.min(1) * Scratch::USUAL_OWNERS)?;
         }
-        if let Some(records) = &mut self.trace {
+        if let Some(records) = &mut self.trace.active {
             reserve_total(records, self.ledger.slots.needed_for(live))?;
         }
         self.ledger.reserve(live)
@@ -73,7 +73,7 @@ impl RawPool {
         let live = capacity.min(self.settings.live_limit());
         self.objects.shrink_to(self.stock.cells_for(capacity), self.ledger.slots.needed_for(live));
         self.ledger.shrink_to(live);
-        if let Some(records) = &mut self.trace {
+        if let Some(records) = self.trace.records_mut() {
             records.truncate(self.ledger.slots.count());
             records.shrink_to(self.ledger.slots.needed_for(live));
         }

@@ -118,7 +118,7 @@ impl RawPool {
             (false, true) => Work::Columns,
             (false, false) => Work::Slots,
         };
-        let spawns_are_general = recipe.has_spawn_hook || trace.is_some();
+        let spawns_are_general = recipe.has_spawn_hook || trace.active.is_some();
         let releases_are_general =
             owns || settings.watched || settings.max_idle.is_some() || recipe.has_release_hook;
         let (spawns, limit) = (work(spawns_are_general), settings.live_limit());

@@ -31,18 +31,33 @@ pub(super) struct Record {
     born: Moment,
 }
 
-/// The records, indexed by slot, or `None` while the pool is not tracing. They are not part of the
-/// ledger, so snapshots do not hold them.
-pub(super) type Trace = Option<Vec<Option<Record>>>;
+/// The records, indexed by slot. They are not part of the ledger, so snapshots do not hold them.
+#[derive(Default)]
+pub(super) struct Trace {
+    /// This is `None` while the pool is not tracing.
+    pub(super) active: Option<Vec<Option<Record>>>,
+    /// The records from before the inspector paused tracing, until tracing is turned on again.
+    paused: Option<Vec<Option<Record>>>,
+}
+
+impl Trace {
+    fn records(&self) -> &[Option<Record>] {
+        self.active.as_deref().or(self.paused.as_deref()).unwrap_or_default()
+    }
+
+    pub(super) fn records_mut(&mut self) -> Option<&mut Vec<Option<Record>>> {
+        self.active.as_mut().or(self.paused.as_mut())
+    }
+}
 
 impl RawPool {
     pub(crate) fn is_tracing(&self) -> bool {
-        self.trace.is_some()
+        self.trace.active.is_some()
     }
 
     pub(crate) fn set_tracing(&mut self, is_on: bool) {
         if is_on != self.is_tracing() {
-            self.trace = is_on.then(|| self.paused_trace.take().unwrap_or_default());
+            self.trace.active = is_on.then(|| self.trace.paused.take().unwrap_or_default());
             self.apply_settings();
         }
     }
@@ -50,14 +65,14 @@ impl RawPool {
     /// Turns tracing off, but keeps the records for the inspector and for when it is next turned on.
     pub(crate) fn pause_tracing(&mut self) {
         if self.is_tracing() {
-            self.paused_trace = self.trace.take();
+            self.trace.paused = self.trace.active.take();
             self.apply_settings();
         }
     }
 
     /// How many slots may have a record, whether tracing is on or paused.
     pub(crate) fn traced_slots(&self) -> usize {
-        self.trace.as_ref().or(self.paused_trace.as_ref()).map_or(0, Vec::len)
+        self.trace.records().len()
     }
 
     /// Turns tracing on if the host that this pool joins is tracing. A pool that is already tracing
@@ -68,7 +83,7 @@ impl RawPool {
 
     #[inline]
     pub(super) fn note_origin(&mut self, handle: Handle<()>, site: Site) {
-        if let Some(records) = &mut self.trace {
+        if let Some(records) = &mut self.trace.active {
             if handle.index() >= records.len() {
                 records.resize(handle.index() + 1, None);
             }
@@ -85,8 +100,8 @@ impl RawPool {
     #[inline]
     pub(crate) fn recorded_origin(&self, handle: Handle<()>) -> Option<Origin> {
         self.ledger.slots.position(handle)?;
-        let records = self.trace.as_ref().or(self.paused_trace.as_ref())?;
-        let record = (*records.get(handle.index())?).filter(|it| it.handle == handle)?;
+        let record =
+            (*self.trace.records().get(handle.index())?).filter(|it| it.handle == handle)?;
         Some(Origin { site: record.site, age: self.ledger.columns.timers.since(record.born) })
     }
 
@@ -94,13 +109,13 @@ impl RawPool {
     /// released objects back, so their old records are cleared. In the other records, a spawn time
     /// after `moment` is lowered to `moment`, so that no spawn lies in the future.
     pub(super) fn rewind_trace(&mut self, moment: Moment) {
-        for record in self.trace.iter_mut().flatten() {
+        for record in self.trace.active.iter_mut().flatten() {
             let live = record.filter(|it| self.ledger.slots.position(it.handle).is_some());
             *record = live.map(|it| Record { born: it.born.min(moment), ..it });
         }
         // A spawn that the restore undoes may give its handle to another object. While tracing is
         // paused, that object would not overwrite the record.
-        for record in self.paused_trace.iter_mut().flatten() {
+        for record in self.trace.paused.iter_mut().flatten() {
             *record = record.filter(|it| it.born < moment);
         }
     }
