@@ -1,5 +1,5 @@
-//! What an open page costs the shooter. Two games play in real time, frame for frame, and one has an
-//! inspector that is asked what its page asks.
+//! What an open page costs the shooter. Two games play in real time, frame for frame, and one has
+//! an inspector that is asked what its page asks.
 
 mod game;
 mod objects;

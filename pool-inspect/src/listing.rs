@@ -4,7 +4,6 @@ use pool_core::__private::PoolView;
 use pool_core::Handle;
 use serde_json::{Value, json};
 
-use crate::children::CROWD;
 use crate::objects::{Detail, Object, Reader};
 use crate::task::{Budget, Frame, SLOTS_PER_STEP, Task};
 
@@ -111,10 +110,8 @@ impl Task for Listing {
     fn advance(&mut self, frame: &mut Frame<'_>) -> bool {
         // If the pool is gone, none of its objects is live, so there is nothing more to read.
         let mut has_read_all = true;
-        let highest_peak = frame.observer.highest_peak();
         (frame.pools)(&mut |pool| {
             if self.pool.get_or_insert_with(|| pool.type_name().into()) == pool.type_name() {
-                self.detail.expects_crowd = pool.can_own() && highest_peak >= CROWD;
                 has_read_all = (frame.observer.find(pool.id()))
                     .is_some_and(|it| self.read(pool, &mut it.reader, &mut frame.budget));
             }

@@ -11,6 +11,9 @@ use crate::children::Children;
 use crate::fuse::{Fault, Fuse};
 use crate::query::id_of;
 
+/// The most children with which an owner's fields are still shown.
+const CROWD: usize = 20_000;
+
 /// How much of an object to read.
 #[derive(Clone, Copy)]
 pub(crate) struct Detail {
@@ -19,17 +22,13 @@ pub(crate) struct Detail {
     longest_text: usize,
     /// Whether to put each field on a line of its own.
     is_pretty: bool,
-    /// Whether the game has enough objects for an owner to have a [crowd](crate::children::CROWD).
-    pub(crate) expects_crowd: bool,
 }
 
 impl Detail {
     /// For a row in the list of a pool's objects.
-    pub(crate) const ROW: Self =
-        Self { most_children: 3, longest_text: 300, is_pretty: false, expects_crowd: false };
+    pub(crate) const ROW: Self = Self { most_children: 3, longest_text: 300, is_pretty: false };
     /// For the view of one object.
-    pub(crate) const WHOLE: Self =
-        Self { most_children: 100, longest_text: 8000, is_pretty: true, expects_crowd: false };
+    pub(crate) const WHOLE: Self = Self { most_children: 100, longest_text: 8000, is_pretty: true };
 }
 
 pub(crate) struct Object {
@@ -68,15 +67,14 @@ pub(crate) struct Reader {
 
 impl Reader {
     pub(crate) fn read(&mut self, view: &ObjectView<'_>, detail: Detail) -> Object {
-        let children = (self.children)
-            .call(view.handle, || Children::of(view, detail.most_children, detail.expects_crowd))
-            .unwrap_or_else(|_| Children::unread());
+        let children = self.children.call(view.handle, || Children::of(view, detail.most_children));
+        let is_crowd =
+            children.as_ref().map_or_else(|&fault| fault == Fault::Slow, |it| it.count > CROWD);
+        let children = children.unwrap_or_else(|_| Children::unread());
         let fields = match view.fields {
             None => Err("To see the fields, put `#[pool(implements(Debug))]` on the type."),
             // The `Debug` of a list goes through every item, even after the text is full.
-            Some(_) if children.is_crowd => {
-                Err("Not shown, since `Debug` would visit every child.")
-            }
+            Some(_) if is_crowd => Err("Not shown, since `Debug` would visit every child."),
             Some(fields) => {
                 self.fields.call(view.handle, || text_of(fields, detail)).map_err(why_no_fields)
             }

@@ -69,11 +69,6 @@ impl Observer {
     pub(crate) fn find(&mut self, pool: TypeId) -> Option<&mut Observed> {
         self.pools.iter_mut().find(|it| it.counts.id == pool)
     }
-
-    /// The most objects that any pool has had live at once.
-    pub(crate) fn highest_peak(&self) -> usize {
-        self.pools.iter().map(|it| it.counts.stats.peak_live).max().unwrap_or(0)
-    }
 }
 
 impl Observed {

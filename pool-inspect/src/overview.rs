@@ -13,7 +13,8 @@ const PREFABS_PER_STEP: usize = 64;
 
 pub(crate) struct PoolState {
     pub(crate) facts: PoolFacts,
-    /// The prefabs that have live objects, settings or trouble. A game may have thousands of others.
+    /// The prefabs that have live objects, settings or trouble. A game may have thousands of
+    /// others.
     pub(crate) prefabs: Vec<PrefabFacts>,
     /// The history, oldest first.
     pub(crate) samples: Vec<Sample>,

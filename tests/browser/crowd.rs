@@ -86,7 +86,7 @@ fn play_crowd() -> io::Result<()> {
     let mut pools = Registry::new();
     let sign = Prefab::new(Sign { text: MARKUP.into(), dust: Vec::new() }).named(MARKUP).prewarm(2);
     let sign = pools.pool().add_prefab(sign).map_err(io::Error::other)?;
-    for children in [1, 999_999] {
+    for children in [1, 25_000] {
         let dust = (0..children).map(|_| pools.spawn::<Dust>(|_| {})).collect();
         pools.spawn_from(sign, |sign| sign.dust = dust);
     }

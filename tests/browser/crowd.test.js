@@ -38,7 +38,7 @@ test("long names fit, and a panic in Debug or a pool that is not drained or tick
   await sees(page, "#status", "Running");
 });
 
-test("text stays text, and a million children are links as far as they are listed", async (t) => {
+test("text stays text, and many children are links as far as they are listed", async (t) => {
   const page = await open(t, await scene(t, "crowd"));
   const markup = () => page.evaluate(() => [window.ran, document.querySelector("b, img, body script")]);
   await sees(page, "#totals", "in 100 pools");
@@ -48,7 +48,7 @@ test("text stays text, and a million children are links as far as they are liste
   await photograph(page, "crowd");
 
   await page.getByRole("link", { name: "slot 1 ·" }).click();
-  await sees(page, "#children", "and at least 19,900 more");
+  await sees(page, "#children", "and 24,900 more");
   assert.deepEqual(await markup(), [undefined, null]);
   await photograph(page, "many-children");
   await page.getByRole("link", { name: "Dust 100 · 1" }).click();

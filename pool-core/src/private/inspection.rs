@@ -117,10 +117,6 @@ impl<'a> PoolView<'a> {
         self.raw.pooled().name.type_name
     }
 
-    pub fn can_own(self) -> bool {
-        self.raw.pooled().owns
-    }
-
     pub fn counts(self) -> PoolCounts {
         PoolCounts {
             id: self.id(),

@@ -2,11 +2,10 @@
 
 use std::any::type_name;
 use std::fmt::{self, Debug};
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
-use pool_core::{AnyHandle, Handle, LocalRegistry, Owns, Poolable, Prefab, Registry};
+use pool_core::{Handle, LocalRegistry, Poolable, Prefab, Registry};
 use serde_json::{Value, json};
 
 use crate::{answer, each, serve};
@@ -90,29 +89,17 @@ fn pages_go_by_slot_in_both_directions_and_pass_over_the_gaps() {
 }
 
 #[test]
-fn a_crowd_of_children_is_not_walked_to_its_end_and_no_lock_is_poisoned() {
-    #[derive(Default)]
-    struct Swarm(Mutex<Vec<SparkHandle>>, AtomicUsize);
-
-    impl Owns for Swarm {
-        fn for_each_child(&self, visit: &mut dyn FnMut(AnyHandle)) {
-            for &spark in self.0.lock().unwrap().iter() {
-                self.1.fetch_add(1, Relaxed);
-                visit(spark.into());
-            }
-        }
-    }
-
-    #[derive(Poolable)]
-    struct Hive(#[pool(owns)] Swarm);
+fn the_debug_of_an_owner_of_a_crowd_is_not_called() {
+    #[derive(Poolable, Debug)]
+    #[pool(implements(Debug))]
+    struct Hive(#[pool(owns)] Vec<SparkHandle>);
 
     let mut pools = Registry::new();
-    let sparks = Vec::from_iter((0..50_000).map(|_| pools.spawn::<Spark>(|_| {})));
-    let hive = pools.spawn::<Hive>(|hive| hive.0.0 = Mutex::new(sparks));
-    let children = &answer(&mut serve(), &mut pools, &path_of(hive))["objects"][0]["children"];
-    assert_eq!(json!([children["count"], children["is_crowd"]]), json!([20_000, true]));
-    let Swarm(lock, visits) = &pools[hive].0;
-    assert_eq!((lock.is_poisoned(), visits.load(Relaxed)), (false, 20_001));
+    let sparks = Vec::from_iter((0..20_001).map(|_| pools.spawn::<Spark>(|_| {})));
+    let hive = pools.spawn::<Hive>(|hive| hive.0 = sparks);
+    let object = &answer(&mut serve(), &mut pools, &path_of(hive))["objects"][0];
+    assert_eq!(object["children"]["count"], 20_001);
+    assert!(object.to_string().contains("would visit every child"), "{object}");
 }
 
 #[test]

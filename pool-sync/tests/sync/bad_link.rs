@@ -143,7 +143,9 @@ impl<T: Clone> Wire<T> {
 
     fn receive(&mut self, tick: usize, random: &mut Rng) -> Vec<T> {
         random.shuffle(&mut self.0);
-        self.0.extract_if(.., |(due, _)| *due <= tick).map(|(_, item)| item).collect()
+        let arrived: Vec<_>;
+        (arrived, self.0) = self.0.drain(..).partition(|(due, _)| *due <= tick);
+        arrived.into_iter().map(|(_, item)| item).collect()
     }
 }
 
@@ -173,8 +175,7 @@ fn after_each_packet_the_client_has_exactly_what_the_server_showed() {
             if seed % 2 == 0 {
                 let phase = tick / 25;
                 shown.retain(|handle, _| {
-                    !(format!("{handle:?}").bytes().map(usize::from).sum::<usize>() + phase)
-                        .is_multiple_of(3)
+                    (format!("{handle:?}").bytes().map(usize::from).sum::<usize>() + phase) % 3 != 0
                 });
                 link.server.write_visible(
                     &mut link.peer,

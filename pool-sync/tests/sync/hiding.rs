@@ -22,7 +22,7 @@ fn packets_with_secrets(seed: u64) -> Vec<Vec<u8>> {
     pools.spawn_many::<Chest>(12, |_, _| {});
     link.server.prepare::<Dot>(|dot| dot.secret = 0);
     let play = |tick: u32| {
-        let is_visible_in = |slot: u32| slot < 12 && !(slot + tick / 5).is_multiple_of(3);
+        let is_visible_in = |slot: u32| slot < 12 && (slot + tick / 5) % 3 != 0;
         for (handle, dot) in pools.iter_mut::<Dot>() {
             (dot.secret, dot.at) = (
                 random.u32(..),

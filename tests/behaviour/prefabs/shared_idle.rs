@@ -40,9 +40,11 @@ subjects! {
 /// Plays a random script, and returns all that a game could see.
 fn play<S: Subject>(seed: u64) -> Vec<String> {
     let (mut random, mut seen) = (Rng::with_seed(seed), Vec::new());
-    let builder = if seed % 5 == 0 { Pool::<S>::without_factory() } else { Pool::builder() };
-    let builder = if seed % 3 == 0 { builder.watched() } else { builder };
-    let mut pool = if seed % 4 == 0 { builder.lifetime(secs(9)) } else { builder }.build().unwrap();
+    let builder =
+        if seed.is_multiple_of(5) { Pool::<S>::without_factory() } else { Pool::builder() };
+    let builder = if seed.is_multiple_of(3) { builder.watched() } else { builder };
+    let mut pool =
+        if seed.is_multiple_of(4) { builder.lifetime(secs(9)) } else { builder }.build().unwrap();
     let (mut prefabs, mut handles, mut saved) =
         (Vec::new(), vec![Handle::dangling()], pool.snapshot());
 
@@ -65,7 +67,9 @@ fn play<S: Subject>(seed: u64) -> Vec<String> {
             (26..40, _) => note(&pool.release(handle)),
             (40, _) => note(&pool.detach(handle).is_some()),
             (41, _) => note(&pool.tick(secs(3))),
-            (42..45, _) if seed % 3 == 0 => _ = pool.drain_released(|mut it, _| init(&mut it)),
+            (42..45, _) if seed.is_multiple_of(3) => {
+                _ = pool.drain_released(|mut it, _| init(&mut it))
+            }
             (45, _) => pool.trim(),
             (46, _) => pool.trim_unused(),
             (47, _) => pool.snapshot_into(&mut saved),
@@ -92,7 +96,7 @@ fn play<S: Subject>(seed: u64) -> Vec<String> {
 
 #[test]
 fn sharing_changes_no_handle_value_or_count() {
-    assert!(const { Shared::__ARE_IDLE_ALIKE && !Shelved::__ARE_IDLE_ALIKE });
+    assert_eq!([Shared::__ARE_IDLE_ALIKE, Shelved::__ARE_IDLE_ALIKE], [true, false]);
     for seed in 0..120 {
         let packed = play::<Shared>(seed).into_iter().zip(play::<Shelved>(seed));
         let in_place = play::<SharedInPlace>(seed).into_iter().zip(play::<ShelvedInPlace>(seed));

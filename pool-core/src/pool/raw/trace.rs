@@ -62,7 +62,8 @@ impl RawPool {
         }
     }
 
-    /// Turns tracing off, but keeps the records for the inspector and for when it is next turned on.
+    /// Turns tracing off, but keeps the records for the inspector and for when it is next turned
+    /// on.
     pub(crate) fn pause_tracing(&mut self) {
         if self.is_tracing() {
             self.trace.paused = self.trace.active.take();
