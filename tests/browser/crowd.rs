@@ -90,6 +90,8 @@ fn play_crowd() -> io::Result<()> {
         let dust = (0..children).map(|_| pools.spawn::<Dust>(|_| {})).collect();
         pools.spawn_from(sign, |sign| sign.dust = dust);
     }
+    let rest = 1_000_000 - pools.pool::<Dust>().len();
+    pools.spawn_many::<Dust>(rest, |_, _| {});
     let waves = waves!(0 1 2 3 4 5 6 7 8 9);
     play(pools, |pools| {
         waves.as_flattened()[2..].iter().for_each(|spawn| spawn(pools));
