@@ -14,7 +14,7 @@ use crate::util::vec::{Reserved, reserve_total};
 pub(crate) const WORD: usize = u64::BITS as usize;
 
 /// How many words form a *group*. The search for a free slot skips a whole group at once if
-/// `InPlace::groups` says that it has none.
+/// `InPlace::groups` says that the group has no free slot.
 const GROUP: usize = 16;
 
 #[derive(Clone, Copy, Debug)]

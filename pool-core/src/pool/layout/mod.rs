@@ -317,8 +317,8 @@ impl Slots {
     /// Kills a live handle of an in-place pool. If the handle has its slot's last generation, the
     /// caller must then [skip](Self::skip) it.
     ///
-    /// `slot` is the handle's slot. It is passed separately because a loop knows it long before the
-    /// handle has been loaded from memory.
+    /// `slot` is the handle's slot. It is passed separately because a loop over the pool already
+    /// knows the slot, and the CPU can use that number without waiting for the handle to load.
     #[inline(always)]
     pub(crate) fn vacate_in_place(&mut self, handle: Handle<()>, slot: usize) {
         self.live -= 1;

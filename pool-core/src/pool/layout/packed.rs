@@ -21,8 +21,8 @@ pub(crate) trait HandleList {
 
 /// The table that maps each slot to its position.
 ///
-/// Invariant: `table[handles[p].index()] == handles[p].to_bits() ^
-/// p` for every position `p` of the [`HandleList`], and every other entry of `table` is `RETIRED`.
+/// Invariant: `table[handles[p].index()] == handles[p].to_bits() ^ p` for every position `p` of the
+/// [`HandleList`], and every other entry of `table` is `RETIRED`.
 ///
 /// So the entry of a handle's slot, XORed with the handle's bits, is the position if the handle's
 /// tag and generation match, and is far out of range if they do not. One comparison with the live

@@ -10,7 +10,7 @@ use crate::handle::MAX_SLOTS;
 use crate::util::vec::{Reserved, reserve_total};
 
 impl RawPool {
-    /// Makes room to own `more` objects.
+    /// Reserves memory for `more` objects, in addition to those that the pool already has.
     #[inline]
     pub(crate) fn make_room(&mut self, more: usize) -> Reserved {
         let needed = self.stock.len().saturating_add(more);

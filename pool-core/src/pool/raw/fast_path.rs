@@ -18,7 +18,8 @@
 //!
 //! release   Work::Slots                  inline: update the slots
 //!           Work::Columns                inline: update the slots and the columns
-//!           Work::General                call the general path in release.rs
+//!           Work::General                take the short path in pool/from_prefab.rs if possible,
+//!                                        or else call the general path in release.rs
 //! ```
 //!
 //! A path is closed by setting its threshold to a value that the live count never meets. An inline
@@ -55,9 +56,12 @@ pub(crate) struct FastPath {
     pub(crate) columns_spawn_below: usize,
     /// Like `slots_spawn_below`, for a spawn from a prefab.
     pub(crate) prefabs_spawn_below: usize,
-    /// Whether nothing but prefabs keeps a release from being `Slots` or `Columns`.
+    /// Whether the pool uses none of the features that make a release `General`, apart from
+    /// prefabs. It is also false once the ledger has to record which version of a template built
+    /// each object.
     has_only_prefabs: bool,
-    /// Whether a spawn or a release may have to update the timers or the spawn order.
+    /// Whether a spawn or a release may have to update the timers, the spawn order, or the shelves
+    /// of an `in_place` pool.
     pub(crate) has_columns: bool,
     /// A spawn can evict inline when exactly this many objects are live. The value is `usize::MAX`
     /// if it never can.

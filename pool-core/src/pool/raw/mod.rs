@@ -10,6 +10,13 @@
 //! - The *ledger* records which handles are live, and all else that is known about each life.
 //! - The *stock* records which cells hold idle or waiting objects, in lists called *shelves*.
 //! - An object's *source* is the prefab that it comes from. A *plain* object comes from none.
+//! - An object's *provenance* is its source, and which version of that source's template built it.
+//!   The object is *outdated* if that version is no longer current, and is then never reused.
+//! - A *column* is a table in the ledger with one entry for each slot, such as the timers.
+//! - A *filler* is a placeholder object in a gap of an `in_place` pool. See `fillers.rs`.
+//! - A *lent* object has been moved out of the `Vec` for a drain or for `try_spawn_with`. The
+//!   caller is expected to bring it back.
+//! - An *orphan* is a child whose owner has been released, and which the host has yet to release.
 
 mod capacity;
 pub(crate) mod fast_path;

@@ -30,7 +30,8 @@ use crate::util::guard::OnUnwind;
 /// A pool together with the objects of a snapshot, with their type erased.
 pub(crate) trait Restoring {
     fn pool(&mut self) -> &mut RawPool;
-    /// Overwrites the object in `cell` with the saved object at `index`.
+    /// Overwrites the object in `cell` with the saved object at `index`. A snapshot numbers its
+    /// live objects first, and then its waiting ones.
     fn copy(&mut self, cell: usize, index: usize);
     /// Copies the snapshot's live objects over the pool's, which must already be in their final
     /// cells.
@@ -98,7 +99,8 @@ impl Overwrite<'_> {
         let saved = &self.saved.ledger.slots;
         let word_count = saved.count().max(self.target.pool().ledger.slots.count()).div_ceil(WORD);
 
-        // The last cells go first, so that nothing has to move in a packed pool.
+        // Make idle the objects in the cells that are live in the pool but not in the snapshot.
+        // Start from the last cell, so that a packed pool does not have to move any of them.
         let mut words = (0..word_count).rev();
         while let Some((word, mut ending)) =
             self.target.pool().ledger.slots.next_word_not_in(saved, &mut words)
@@ -128,8 +130,8 @@ impl Overwrite<'_> {
             self.keep_or_put_away(cell, handle, provenance);
         }
 
-        // The last cells go first, so that a packed pool moves only objects that were already
-        // handled.
+        // Visit the live objects from last to first. When a packed pool makes an object idle, it
+        // fills the gap from a later cell, so it only moves objects that were already visited.
         let mut end = usize::MAX;
         while let Some(cell) = self.target.pool().ledger.slots.last_position_before(end) {
             let pool = self.target.pool();
@@ -236,8 +238,9 @@ impl Overwrite<'_> {
             if pool.pooled().has_transient && pool.can_build(source) {
                 pool.build_idle(source);
             } else {
-                // The clone is taken at once, and so needs no reset, unless other idle objects are
-                // stored with it and one of those may be taken instead.
+                // Normally the code below takes this very clone, so the clone needs no reset. But
+                // if the stock keeps the idle objects of several sources together, that code may
+                // take another object and leave the clone idle. The clone must then be reset.
                 let is_taken_at_once = !pool.stock.mixes_sources();
                 self.target.push_clone(index);
                 self.target.pool().adopt(source, is_taken_at_once);

@@ -40,8 +40,10 @@ impl RawPool {
     #[cold]
     pub(super) fn note_prefab_miss(&mut self, index: usize) {
         let live = self.ledger.columns.membership.live_of(index) + 1;
-        // The objects that wait for a drain are in use too. No `prewarm` is enough for a pool that
-        // is never drained, so its backlog is left out.
+        // A spawn cannot take an object that is waiting for a drain or is lent out, so the prefab
+        // needs those objects as well as its live ones. If the game seems never to drain the pool,
+        // the queue grows without limit and no `prewarm` could cover it. In that case the size of
+        // the largest drain so far is counted instead.
         let waiting = if self.is_undrained() {
             self.counts.most_drained
         } else {
@@ -49,8 +51,9 @@ impl RawPool {
         };
         let entry = self.catalogue.entry_mut(index);
         entry.counts.misses += 1;
-        // `waiting` covers all the prefabs, since counting those of one would take a search. This
-        // prefab cannot have more objects in use than were built for it.
+        // `waiting` includes the objects of other prefabs, since counting only this prefab's would
+        // take a search. To limit the overestimate, the result is capped at the number of objects
+        // that were built for this prefab.
         let built = entry.prewarm.saturating_add(entry.counts.misses as usize);
         let needed = (live + waiting).min(built).max(live);
         entry.counts.most_needed = entry.counts.most_needed.max(needed);

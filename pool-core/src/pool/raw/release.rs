@@ -46,8 +46,8 @@ impl<O: Erase + ?Sized> RawPool<O> {
     }
 
     /// Takes the object that has waited longest off its shelf, and returns its cell and its record.
-    /// A packed pool moves the object to the cell `in_use`, right behind the objects that are in
-    /// use.
+    /// `in_use` is the number of objects that are neither idle nor waiting. In a packed pool those
+    /// fill the first cells, and the object moves to the cell right behind them.
     #[inline]
     pub(crate) fn recall_waiting(&mut self, in_use: usize) -> Option<(usize, ReleasedEntry)> {
         let entry = self.pop_waiting()?;

@@ -16,7 +16,8 @@ use crate::util::guard::ScopeGuard;
 pub(crate) enum Mismatch {
     Refuse,
     Adapt,
-    /// Adapt, but refuse a snapshot with too many objects even in a pool that could evict some.
+    /// Like `Adapt`, except that a snapshot with more live objects than `max_live` is always
+    /// refused. `Adapt` accepts such a snapshot in a pool that recycles, and evicts the surplus.
     #[cfg_attr(not(feature = "serde"), expect(dead_code, reason = "only `pool-sync` asks for it"))]
     Mirror,
 }

@@ -25,7 +25,9 @@ pub(crate) struct Scratch {
     pub(crate) children: Vec<Child>,
     /// Used by a `settle` that starts in this pool. It lists the pools that have orphans.
     pub(crate) unsettled: Vec<SortKey>,
-    /// Used by a restore of a whole host, to list the children that are in transient pools.
+    /// Used by a restore of a whole host, to list the children that are in `transient` pools, which
+    /// the restore leaves alone. The flag says whether the child still has an owner after the
+    /// restore. See `host/cosmetic.rs`.
     pub(crate) cosmetic: Vec<(AnyHandle, bool)>,
 }
 

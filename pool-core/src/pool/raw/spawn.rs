@@ -109,9 +109,9 @@ impl RawPool {
         vacancy
     }
 
-    /// Cleans up after a panic in building a filler. The object that the spawn was about to take is
-    /// still idle then, and may be one too many for `max_idle`. `idle` is the count before the
-    /// spawn.
+    /// Cleans up after a panic in building a filler for a spawn. The object that the spawn was
+    /// about to take stays idle, which may put the pool over its `max_idle`. If so, this drops one
+    /// idle object of `source`. `idle` is the number of objects that were idle before the spawn.
     #[cold]
     fn drop_unfetched(&mut self, source: Source, idle: usize) {
         if self.idle() > idle.max(self.settings.idle_limit()) {
@@ -181,8 +181,9 @@ impl RawPool {
         2 * self.stock.capacity + REACH_IN_BYTES / (BYTES_PER_SLOT + filler)
     }
 
-    /// Lends out a plain object for a spawn that may still be cancelled, so nothing is evicted yet.
-    /// If `needs_handle` is set, this also returns the handle that is *promised* to that spawn.
+    /// Lends out a plain object for `try_spawn_with`. The initialiser may still fail and cancel
+    /// that spawn, so this evicts nothing yet. If `needs_handle` is set, this also returns the
+    /// *promised* handle, which the object will have if the spawn succeeds.
     pub(crate) fn lend_idle(
         &mut self,
         needs_handle: bool,

@@ -114,8 +114,9 @@ impl RawPool {
             let live = record.filter(|it| self.ledger.slots.position(it.handle).is_some());
             *record = live.map(|it| Record { born: it.born.min(moment), ..it });
         }
-        // A spawn that the restore undoes may give its handle to another object. While tracing is
-        // paused, that object would not overwrite the record.
+        // If the restore undoes a spawn, a later spawn may get the same handle. While tracing is
+        // paused, the later spawn writes no record, so it would seem to have the old one's origin.
+        // Therefore the records of spawns at or after `moment` are cleared.
         for record in self.trace.paused.iter_mut().flatten() {
             *record = record.filter(|it| it.born < moment);
         }

@@ -87,9 +87,9 @@ impl Stock {
         self.cells += 1;
     }
 
-    /// Counts the object in `cell` as a filler from now on. The shelves must be open. If they have
-    /// only just been opened, they have taken the object for an idle one, so it comes off its shelf
-    /// first.
+    /// Counts the object in `cell` as a filler from now on. The shelves must be open. Opening them
+    /// puts every object that is not live on the plain shelf. The caller may have only just opened
+    /// them, so this first takes the object off any shelf that it is on.
     pub(crate) fn demote(&mut self, cell: usize) {
         self.shelves.take(cell);
         self.shelves.put(cell, Shelf::FILLERS);

@@ -1,5 +1,6 @@
 //! The *stock*: it tracks whether each of a pool's objects is live, idle or waiting to be drained.
-//! The stock only moves objects. It never builds, resets or drops one.
+//! The stock only moves objects. It never builds, resets or drops one. To *give up* an object, the
+//! stock stops counting it and returns a `Removal`, and the caller takes it out of the `Vec`.
 //!
 //! All the objects are in one `Vec`, whose elements are called *cells*. An object's *source* is the
 //! prefab that it comes from, and the object is *plain* if it comes from none. An idle object is
@@ -161,7 +162,8 @@ impl Stock {
         self.tally(source).gained_at = self.gains;
     }
 
-    /// Like [`Self::fetch_idle`], if the idle objects are alike and the right cell already has one.
+    /// A faster [`Self::fetch_idle`] that only updates the counts. The idle objects must be alike,
+    /// and the cell for the spawn must already hold one that is on no shelf.
     #[inline(always)]
     pub(crate) fn take_set_aside(&mut self, prefab: usize) {
         let tally = &mut self.prefabs[prefab];
@@ -172,8 +174,8 @@ impl Stock {
         self.set_aside -= 1;
     }
 
-    /// Like [`Self::make_idle`], if the idle objects are alike, the object can stay in its cell,
-    /// and the pool has no `max_idle`.
+    /// A faster [`Self::make_idle`] that only updates the counts. The idle objects must be alike,
+    /// the object must need neither a move nor a shelf, and the pool must have no `max_idle`.
     #[inline(always)]
     pub(crate) fn set_aside(&mut self, source: Source) {
         self.stamp(source);
@@ -208,9 +210,10 @@ impl Stock {
         }
     }
 
-    /// The number of live objects, plus the number of plain idle ones, minus those that are
-    /// `unneeded`. A plain spawn that keeps the live count within this number cannot lower
-    /// `unneeded`, so it can skip `note_need`. The pool must have no prefabs.
+    /// The most objects that have been needed at once since the last `trim_unused`: the live ones
+    /// and the plain idle ones, minus those that are `unneeded`. A plain spawn that keeps the live
+    /// count within this number cannot lower `unneeded`, so it can skip `note_need`. The pool must
+    /// have no prefabs.
     #[inline]
     pub(crate) fn recent_demand(&self) -> usize {
         self.unshelved - self.plain.unneeded
@@ -299,8 +302,9 @@ impl Stock {
         self.shelves.oldest_first(Shelf::WAITING)
     }
 
-    /// Takes the object that has waited longest off its shelf, and returns its cell. A packed pool
-    /// moves the object to the cell `in_use`, right behind the objects that are in use.
+    /// Takes the object that has waited longest off its shelf, and returns its cell. `in_use` is
+    /// the number of objects that are neither idle nor waiting. In a packed pool those fill the
+    /// first cells, and the object moves to the cell right behind them.
     #[inline]
     pub(crate) fn recall_waiting(
         &mut self,
@@ -419,8 +423,10 @@ impl Stock {
     /// lending an object out may leave a filler behind.
     pub(crate) fn cells_for(&self, capacity: usize) -> usize {
         let cells = capacity.saturating_add(usize::from(self.is_in_place && capacity > 0));
-        // A trim can leave more fillers than that. A new object is pushed before the filler that it
-        // replaces is dropped, so without room for it the whole `Vec` would double.
+        // After a trim, an in-place pool can have so many fillers that it already has more cells
+        // than `cells`. It still needs spare cells, because a new object is pushed before the
+        // filler that it replaces is dropped. Without room for that push, the whole `Vec` would
+        // double.
         if self.cells > cells { self.cells + 2 } else { cells }
     }
 

@@ -18,8 +18,9 @@ pub(super) struct Recency {
 }
 
 impl Recency {
-    /// Lists every source, unless the list already has room for them all. The arguments say when
-    /// the plain source and each prefab last gained an idle object.
+    /// Rebuilds the list with every source in it, if the number of sources has changed. The
+    /// arguments say when the plain source and each prefab last gained an idle object, which
+    /// decides their order.
     pub(super) fn keep(&mut self, plain: u64, prefabs: impl ExactSizeIterator<Item = u64>) {
         let sources = prefabs.len() + 1;
         if self.links.len() != sources {

@@ -25,8 +25,8 @@ impl Shelf {
     pub(super) const WAITING: Self = Self(0);
     /// The plain idle objects. Only an in-place pool uses this shelf.
     pub(super) const PLAIN: Self = Self(1);
-    /// The fillers, which plug the gaps that no idle object is left for. Only an in-place pool uses
-    /// this shelf.
+    /// The fillers: placeholder objects in the cells that have no live, idle or waiting object.
+    /// Only an in-place pool uses this shelf.
     pub(super) const FILLERS: Self = Self(2);
     const FIRST_PREFAB: u32 = 3;
 
