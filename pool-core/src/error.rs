@@ -324,8 +324,8 @@ impl Error for RestoreError {}
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum RegistryError {
-    /// The registry has a pool that is neither in the snapshot's set nor `transient`. A snapshot's
-    /// `set` method also returns this error, for a type that is not in the set.
+    /// The host has a pool that is neither in the snapshot's set nor `transient`. A migration also
+    /// returns this error, if it maps a pool to a type that is not in the new set.
     #[non_exhaustive]
     UnlistedPool {
         /// The pool's name.
@@ -374,7 +374,8 @@ pub enum RegistryError {
         /// The cause, which the message includes.
         error: ConfigError,
     },
-    /// A `transient` type was given to a snapshot, but snapshots skip such types.
+    /// A migration maps a pool to a `transient` type. Snapshots skip such types, so the pool's
+    /// objects would be lost.
     #[non_exhaustive]
     TransientPool {
         /// The pool's name.

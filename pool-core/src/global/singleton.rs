@@ -38,8 +38,9 @@ impl<T: Registrable + FitsSingleton> Creates<T> for Singleton {
     }
 }
 
-// A reference to a pool would outlive the pool's lock. So the singleton lends its pools only to
-// closures, and `pool_at` never finds one. `global` leaves out the few calls that need a reference.
+// A returned reference to a pool would outlive the guard of the pool's lock. So the singleton lends
+// its pools only to closures, and `pool_at` always returns `None`. The few `Host` calls that need
+// such a reference, such as `get_pool` and `get_dyn`, have no function in `global`.
 impl Host for Singleton {
     fn pool_count(&self) -> usize {
         0

@@ -92,7 +92,7 @@ impl PoolName {
 
 impl Ord for PoolName {
     fn cmp(&self, other: &Self) -> Ordering {
-        // Shortening a name is slow, and a name is often compared with itself.
+        // Stripping the module paths from a name is slow, and a name is often compared with itself.
         if (self.given, self.type_name) == (other.given, other.type_name) {
             return Ordering::Equal;
         }

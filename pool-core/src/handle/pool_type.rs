@@ -43,7 +43,8 @@ impl PoolType {
             self.name.fingerprints().map(|it| if self.is_transient { it | TRANSIENT } else { it })
         };
 
-        // Cache the result, because shortening a name takes ten times as long as a look-up.
+        // Cache the result, because stripping the module paths from a name takes ten times as long
+        // as a look-up in the cache.
         #[cfg(feature = "std")]
         {
             static KNOWN: crate::util::shared_type_map::SharedTypeMap<[u64; 2]> =
@@ -109,8 +110,8 @@ impl fmt::Display for PoolKey {
     }
 }
 
-/// Orders pools by name. Shortening a type's name is slow, so the key stores the first 16 bytes of
-/// the name. Those decide nearly every comparison.
+/// Orders pools by name. Stripping the module paths from a type's name is slow, so the key stores
+/// the first 16 bytes of the pool's name. Those decide nearly every comparison.
 #[derive(Clone, Copy)]
 #[expect(missing_debug_implementations, reason = "hidden from users")]
 pub struct SortKey {

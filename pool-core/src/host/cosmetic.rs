@@ -1,8 +1,9 @@
 //! Releasing the cosmetic children that a restore makes their owners forget.
 //!
-//! A *cosmetic* child is in a `transient` pool, which a restore leaves alone. Its owner is rolled
-//! back, though, and may end or lose the handle. Nothing would then release the child. So a restore
-//! lists the cosmetic children first, and afterwards releases those that no owner lists any more.
+//! A *cosmetic* child is an owned object in a `transient` pool, which a restore leaves alone. The
+//! child's owner is rolled back, though. After the restore, the owner may no longer be live, or may
+//! no longer hold the child's handle. Nothing would then release the child. So a restore lists the
+//! cosmetic children first, and afterwards releases those that no owner lists any more.
 
 use alloc::vec::Vec;
 use core::mem;
@@ -15,9 +16,11 @@ use crate::pool::ledger::ended::Cause;
 
 /// The cosmetic children from before a restore.
 pub(crate) struct CosmeticChildren {
-    /// The pool whose scratch memory the list is, so that a warm restore does not allocate.
+    /// The pool from which the `children` buffer was borrowed. That pool keeps the buffer between
+    /// restores, so that each restore need not allocate a new one.
     lender: PoolKey,
-    /// Each child, and whether an owner still lists it after the restore. They are sorted.
+    /// Each child, and whether an owner still lists it after the restore. The entries are sorted by
+    /// handle, for a binary search.
     children: Vec<(AnyHandle, bool)>,
 }
 
@@ -55,8 +58,8 @@ impl CosmeticChildren {
     }
 }
 
-/// Visits the cosmetic children of the objects that are rolled back. That includes the children of
-/// released owners which have not been settled yet, since a restore replaces that queue too.
+/// Visits the cosmetic children of the objects that are rolled back. That includes the children
+/// that wait in a pool's queue of orphans, since a restore replaces that queue too.
 #[track_caller]
 fn for_each_cosmetic_child(host: &impl Host, visit: &mut dyn FnMut(AnyHandle)) {
     let mut visit = |child: AnyHandle| {

@@ -52,9 +52,10 @@ pub(super) fn spawn<H: Host, T: Poolable>(
     spawn_member(*host, root, request, spawn).map(Handle::cast)
 }
 
-/// The root's pool keeps the stack between families, so that its memory is reused. The stack is
-/// empty only before the first child and after the root has been spawned. So this call borrows the
-/// pool's stack at the start, and gives it back at the end.
+/// Swaps `stack` with the one that the root's pool keeps between families, so that its memory is
+/// reused. The swap happens only if `stack` is empty, which it is only before the first child is
+/// pushed and after the root has been spawned. So a family borrows the pool's stack at its start,
+/// and gives it back at its end.
 #[inline(always)]
 fn swap_if_empty<T: Poolable>(root: &mut Pool<T>, stack: &mut Vec<Child>) {
     if T::__OWNS && stack.is_empty() {
@@ -73,9 +74,10 @@ fn abandon(host: &mut impl Host, root: PoolKey, stack: &mut Vec<Child>) {
     write(host, root, |pool| mem::swap(&mut pool.raw_mut().scratch.children, stack));
 }
 
-/// Spawns one member of the family. If the first call of `spawn` only puts the member's children on
-/// the stack, they are spawned, and `spawn` is called again. It returns `None` if the host has no
-/// such `pool`.
+/// Spawns one member of the family, by calling `spawn`. If the member has children, the first call
+/// only puts them on the stack. This function then spawns those children, and calls `spawn` again.
+///
+/// `spawn` returns `None` if the host has no such `pool`, which is reported as `UnknownPrefab`.
 #[inline(always)]
 #[track_caller]
 fn spawn_member<H: Host>(
@@ -122,8 +124,8 @@ pub(super) struct Failure {
 }
 
 impl Failure {
-    /// Releases the members that were spawned. They have been queued as orphans, so it settles the
-    /// host.
+    /// Releases the members that were spawned before the failure, and returns the error. Those
+    /// members are already queued as orphans, so settling the host releases them.
     #[track_caller]
     pub(super) fn undo(self, host: &mut impl Host) -> SpawnError {
         if self.has_orphans {

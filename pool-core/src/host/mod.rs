@@ -113,10 +113,11 @@ pub use self::lending::{PoolMut, PoolRef};
 /// assert!(game.ships.is_empty() && game.turrets.is_empty());
 /// ```
 ///
-/// Calls over all pools go in the order of the pools' indices, which for a derived host is the
-/// order of its fields. No method of this trait creates a pool, although a registry's own `restore`
-/// and `load_prefabs` do. So [`register`](crate::RegistryOf::register) a registry's types before
-/// you pass the registry to code that takes any host.
+/// Unless its docs say otherwise, a call over all pools visits them in the order of their indices.
+/// For a derived host, that is the order of its fields. No method of this trait creates a pool,
+/// although a registry's own `restore` and `load_prefabs` do. So
+/// [`register`](crate::RegistryOf::register) a registry's types before you pass the registry to
+/// code that takes any host.
 pub trait Host {
     /// One more than the highest index of a pool.
     fn pool_count(&self) -> usize;
@@ -717,8 +718,9 @@ pub trait Host {
         Some(self.pool_at(lending::index_of(self, key)?)?.0)
     }
 
-    /// Borrows a pool mutably. Use `__lend_mut` instead for work that may release an object,
-    /// because a registry notes possible releases there and not here.
+    /// Borrows a pool mutably, for work that releases no object. Use `__lend_mut` for work that may
+    /// release one. A registry's `__lend_mut` records that objects may have been released, which
+    /// `settle` and `for_each_handle` rely on, and its `__borrow_mut` does not.
     #[doc(hidden)]
     #[inline]
     fn __borrow_mut(&mut self, key: PoolKey) -> Option<&mut dyn AnyPool> {
@@ -783,7 +785,9 @@ pub trait Host {
         unsettled.take(most).for_each(|pool| visit(pool.raw().sort_key()));
     }
 
-    /// The next pool, in the order of the names, whose type lists any trait.
+    /// Advances the `cursor` to the next pool whose type lists a trait in
+    /// `#[pool(implements(..))]`, and returns that pool's key. The pools come in the order of their
+    /// names.
     #[doc(hidden)]
     fn __next_with_traits(&self, cursor: &mut Cursor) -> Option<PoolKey> {
         cursor.search(lending::pools(self))
@@ -803,9 +807,9 @@ pub trait Host {
         None
     }
 
-    /// A flag that the host clears whenever it lends out a pool in a way that could release an
-    /// object. If the host keeps this flag, `for_each_handle` need not check each handle while it
-    /// stays set.
+    /// A flag that `for_each_handle` sets, and that the host clears whenever it lends out a pool in
+    /// a way that could release an object. While the flag stays set, that loop need not check that
+    /// each handle is still live. Returns `None` if the host has no such flag.
     #[doc(hidden)]
     #[inline(always)]
     fn __is_undisturbed(&mut self) -> Option<&mut bool> {

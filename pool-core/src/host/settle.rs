@@ -35,9 +35,9 @@ pub(crate) fn settle<H: Host + ?Sized>(host: &mut H) -> usize {
 
 /// The pools whose turn is still to come in this round.
 ///
-/// The pools go by name, so that the result does not depend on the order in which a game first used
-/// them. Usually only one pool has orphans, and no list is needed. Otherwise the list borrows its
-/// memory from a pool, to avoid an allocation.
+/// The pools take their turns in the order of their names, so that the result does not depend on
+/// the order in which a game first used them. Usually only one pool has orphans, and no list of
+/// pools is needed. Otherwise the list borrows its memory from a pool, to avoid an allocation.
 struct Round {
     /// The pool that lent the list, and the list. The next pool is its last entry.
     borrowed: Option<(PoolKey, Vec<SortKey>)>,
@@ -102,8 +102,9 @@ impl Round {
 }
 
 /// Releases the orphans that are in the queue of the `owner` pool now, and returns how many were
-/// live. That may give orphans to another pool. If that pool's turn in this round is still to come,
-/// it is added to the `round`.
+/// live. Those orphans may have children too, which then become orphans in the queue of their
+/// parent's pool. If that pool sorts after `owner`, it is added to this `round`. Otherwise it waits
+/// for the next round.
 #[inline(never)]
 #[track_caller]
 fn release_orphans<H: Host + ?Sized>(host: &mut H, owner: SortKey, round: &mut Round) -> usize {

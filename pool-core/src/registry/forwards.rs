@@ -29,8 +29,8 @@ use crate::pool::watch::Released;
 
 /// # Calls over many pools
 ///
-/// These are the calls of a [`Host`]. They take the pools in the order in which they were
-/// registered.
+/// These are the calls of a [`Host`]. Unless its docs there say otherwise, a call visits the pools
+/// in the order in which they were registered.
 impl<K: Kind> RegistryOf<K> {
     /// Ticks every pool but the `manual` ones. See [`Host::tick`].
     pub fn tick(&mut self, dt: Duration) -> usize {

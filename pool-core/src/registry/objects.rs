@@ -27,8 +27,9 @@ impl<K: Kind> RegistryOf<K> {
     #[inline(always)]
     #[track_caller]
     pub fn spawn<T: Registrable + FitsIn<K>>(&mut self, init: impl FnOnce(&mut T)) -> Handle<T> {
-        // `pool` has to identify the pool twice, because it returns a borrow. This loop does it
-        // once.
+        // `self.pool()` would find the pool's bucket and then downcast the pool, which checks the
+        // type twice. The borrow checker forces that on a function that returns the pool. This loop
+        // returns no borrow, so it can use `get_pool_mut`, which only downcasts.
         loop {
             match self.get_pool_mut() {
                 Some(pool) => return pool.spawn(init),

@@ -23,8 +23,9 @@ pub trait Erasure: 'static {
     fn as_any_mut(pool: &mut Self::Erased) -> &mut dyn Any;
     fn into_any(pool: Box<Self::Erased>) -> Box<dyn Any>;
 
-    /// Creates a pool that both kinds can hold. Code that is generic over the kind cannot prove
-    /// that.
+    /// Creates the pool of `T`, unless it exists or `T` is a `factory` type. Both kinds of registry
+    /// can hold a `T` that is `Send + Sync`, but code that is generic over the kind `K` cannot
+    /// prove `T: FitsIn<K>`. So each kind implements this function for itself.
     fn create_pool<T: Registrable + Send + Sync>(registry: &mut RegistryOf<Self>)
     where
         Self: Kind + Sized;
@@ -101,8 +102,9 @@ pub(super) struct BoxedPool<K: Kind> {
     pool: Box<K::Erased>,
     /// Whether the pooled type can have children.
     pub(super) owns: bool,
-    /// Settling asks this of every pool, so it has a function of its own, which saves virtual
-    /// calls.
+    /// Returns the pool's key if the pool has orphans. Settling asks this of every pool whose type
+    /// can have children. One function pointer costs less than the several indirect calls that it
+    /// would take to go through `view` and `AnyPool`.
     key_if_unsettled: fn(&dyn Any) -> Option<SortKey>,
     view: fn(&dyn Any) -> &dyn AnyPool,
     view_mut: fn(&mut dyn Any) -> &mut dyn AnyPool,

@@ -37,7 +37,8 @@ pub(super) fn hash_of(id: impl Hash) -> usize {
     hasher.finish() as usize
 }
 
-/// The most buckets that a map grows to only in order to avoid a collision.
+/// A map with fewer buckets than this doubles in size when a new key collides with another. A map
+/// with this many or more grows only to stay at most a quarter full.
 const MOST_SPARSE: usize = 256;
 
 type Buckets<K, V> = [Option<(K, V)>];
@@ -90,7 +91,8 @@ impl<V, K: Copy + Eq + Hash> OrderedTypeMap<V, K> {
     }
 
     /// Like [`Self::get`], but it compares no keys. Instead it calls `pick` on each value along the
-    /// probe, and returns the first `Some`. This suits values that can identify themselves.
+    /// probe, and returns the first `Some`. A registry passes a downcast as `pick`. The downcast
+    /// checks the pool's type anyway, so comparing the key too would be wasted work.
     #[inline(always)]
     pub(crate) fn pick<'a, R>(&'a self, id: K, pick: impl Fn(&'a V) -> Option<R>) -> Option<R> {
         let (before, from) = self.buckets.split_at_checked(self.home_of(id))?;

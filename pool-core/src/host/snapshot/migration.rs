@@ -1,4 +1,4 @@
-//! Converting a snapshot of last year's types into a snapshot of today's.
+//! Converting a snapshot of the types in an older version of a game into one of the current types.
 
 use alloc::boxed::Box;
 use alloc::format;
@@ -20,8 +20,9 @@ use crate::pool::snapshot::Snapshot;
 /// A [`RegistrySnapshot`] of the set `S` that is being converted to another set.
 /// [`RegistrySnapshot::migrate`] starts one.
 ///
-/// Handles, timers, order and prefabs stay as they were. A step that has a mistake does nothing,
-/// and [`finish`](Self::finish) reports the first such mistake.
+/// Each call to `map`, `rename_prefab` or `discard` is one *step*. A step does not return an error.
+/// If it has a mistake, [`finish`](Self::finish) fails, and reports the first such mistake.
+/// Converted objects keep their handles, timers, order and prefabs.
 ///
 /// ```
 /// # use pool_core::{Poolable, Registry, RegistrySnapshot};
@@ -121,8 +122,8 @@ impl<S: SnapshotSet> Migration<S> {
     }
 
     /// Makes the new snapshot. It has the pools that were mapped, and each other pool whose type is
-    /// in both sets. A type that is only in `New` counts as unused. O(pools²), and O(pools) for
-    /// each child of a discarded object.
+    /// in both sets. Any other type in `New` is recorded as unused, so a restore leaves its pool
+    /// with no live objects. O(pools²), and O(pools) for each child of a discarded object.
     ///
     /// # Errors
     ///
@@ -184,7 +185,8 @@ impl<S: SnapshotSet> Migration<S> {
         snapshot
     }
 
-    /// The part of a type that a step names. It notes a mistake if there is none.
+    /// Finds the part that holds the snapshot of `T`, for a step that names `T`. If there is no
+    /// such part, this records a mistake for `finish` to report.
     fn find<T: Poolable>(&mut self) -> Option<&mut Part<T>> {
         if self.part_mut(TypeId::of::<T>()).is_none() {
             let problem = format!(

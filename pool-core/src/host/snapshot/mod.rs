@@ -54,10 +54,10 @@ use crate::pool::snapshot::Snapshot;
 /// # Children that are only for show
 ///
 /// An owner that is rolled back can have children in a `#[pool(transient)]` pool. A restore
-/// releases each such child that no restored owner lists, so none leaks. It cannot bring back a
-/// child that has been released, so an owner may come back with a stale handle. Their handles also
-/// differ from peer to peer, so a field that holds one must not be saved or reach a checksum: mark
-/// it `#[serde(skip)]`.
+/// releases each such child that no restored owner lists, so none leaks. A restore cannot bring
+/// back a child that has been released, so an owner may come back with a stale handle. The handles
+/// of these children also differ from peer to peer, so a field that holds one must not be saved or
+/// reach a checksum: mark the field `#[serde(skip)]`.
 ///
 /// If the host has a transient pool, a restore takes O(children) more to find these children.
 pub struct RegistrySnapshot<S: SnapshotSet> {
