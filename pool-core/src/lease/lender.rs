@@ -18,7 +18,8 @@ static SERIALS: Counter = Counter::new();
 
 /// The untyped part of a recycler.
 ///
-/// Invariant: all of a lender's objects have the same type, and are ready to be leased.
+/// Invariant: all of a lender's objects have the same type, and the idle ones need only the half of
+/// the reset that `take_or` runs.
 // Every thread reads the lender at every lease. The alignment gives the lender a cache line to
 // itself, so that writes to neighbouring data do not slow those reads.
 #[repr(align(128))]

@@ -26,12 +26,12 @@ use crate::object::survey::require_honoured_defaults;
 /// assert!(packets.lease().is_empty());
 /// ```
 ///
-/// Dropping a recycler drops its idle objects, except those that other threads keep. Those are
-/// dropped when their thread ends, or sooner if that thread goes on to use other recyclers and
-/// clears out the dropped ones to make room.
+/// Dropping a recycler drops its idle objects, except those that other threads keep. Such an object
+/// is dropped when its thread ends. It may be dropped sooner, when that thread needs room to keep
+/// objects for another recycler.
 pub struct Recycler<T> {
     pub(super) lender: Lender,
-    /// Builds objects that are ready to use, so they need no further reset.
+    /// Builds objects in the same state as idle ones, so they need no call to `__reset_at_release`.
     factory: Box<dyn Fn() -> T + Send + Sync>,
 }
 

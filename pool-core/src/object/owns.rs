@@ -67,9 +67,10 @@ use crate::util::tuples::for_each_tuple;
 /// ```
 ///
 /// If a child is released before its owner, its handle stays in the owner's field, so a long-lived
-/// owner should remove stale handles from its list. If the owner is released first, its children
-/// stay live until the next `settle`. That call releases them even if you have given their handles
-/// to another owner meanwhile. This example prunes a list, releases some owners, and settles:
+/// owner should remove stale handles from its list. If the owner is released first, by a call on
+/// its own `Pool`, its children stay live until the next `settle`, because one pool cannot reach
+/// another. That call releases them even if you have given their handles to another owner
+/// meanwhile. This example prunes a list, releases some owners, and settles:
 ///
 /// ```
 /// # use pool_core::{Poolable, Registry};

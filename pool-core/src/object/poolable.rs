@@ -75,7 +75,7 @@ pub trait Poolable: Reset + Sized + 'static {
     const __IN_PLACE: bool = false;
 
     /// Whether one idle object is as good as another, whichever template it came from. That is so
-    /// if the type has no buffers, and a reset leaves nothing of the last life.
+    /// if the type needs no drop, and no value from one life survives a reset.
     #[doc(hidden)]
     const __ARE_IDLE_ALIKE: bool = false;
 

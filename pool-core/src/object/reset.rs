@@ -98,12 +98,13 @@ pub trait Fresh {
     fn __swap_kept(&mut self, _other: &mut Self) {}
 
     /// Whether a reset is known to leave nothing of the last life. It matters only for a type that
-    /// needs no drop.
+    /// needs no drop, because prefabs never share the idle objects of any other type.
     #[doc(hidden)]
     const __FORGETS_ALL: bool = false;
 
-    /// Whether the type may have children. It is a guess, like `Parts::MAY_OWN`, so that it does
-    /// not depend on itself in a type that contains itself.
+    /// Whether the type may have children. Like `Parts::MAY_OWN`, it assumes that any box or list
+    /// of parts has children. An exact answer would make the constant depend on itself in a type
+    /// that contains itself.
     #[doc(hidden)]
     const __OWNS_AS_PART: bool = false;
 

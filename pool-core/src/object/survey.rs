@@ -1,9 +1,9 @@
-//! Finding the fields of a derived type that may not behave as their author expects. Both kinds are
-//! *unmarked* fields, which have no `#[reset]` attribute.
+//! Finding the fields of a derived type that may not behave as their author expects. A survey looks
+//! for two problems, and both affect only *unmarked* fields, which have no `#[reset]` attribute.
 //!
-//! A field has an *ignored* value if the `Default` of the type that contains it gives it a value
-//! that no life starts with. A field is *rebuilt* if each release drops its value, and so any
-//! memory that it holds, and builds a new one.
+//! A field has an *ignored* value if the containing type's `Default` sets the field to one value,
+//! such as 100, while the pool starts each life with another, such as 0. A field is *rebuilt* if
+//! each release drops its value, and so any memory that it holds, and builds a new one.
 
 use alloc::string::ToString;
 use alloc::vec;

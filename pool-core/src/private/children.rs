@@ -126,8 +126,9 @@ impl Contents {
         }
     }
 
-    /// Whether the field can have children. This is evaluated at compile time, so its panic is a
-    /// compile error on the user's field.
+    /// Whether the field can have children. It panics if the field holds a type that has a
+    /// `transient` field. Generated code calls this in a constant, so that panic is a compile error
+    /// on the user's field.
     #[track_caller]
     pub const fn owns(self) -> bool {
         assert!(
@@ -228,7 +229,8 @@ impl<K, P: Parts> BorrowedItem for (&K, &P) {
     }
 }
 
-/// The probe for a type parameter, which can say what it holds only through its `Fresh` bound.
+/// The probe for a field whose type is a type parameter. Such a type has no `Parts` bound, so this
+/// probe finds its children through the hidden items of `Fresh`.
 pub struct Parameter<T>(PhantomData<T>);
 
 impl<T: Fresh> Parameter<T> {

@@ -63,8 +63,8 @@ impl<T: ?Sized> Field<alloc::sync::Arc<T>> {
 }
 
 /// The fallback for a type that is not `Refill`. Its `__reset_frees` is `false`, so a release
-/// resets the field as usual. The value may be a guard, whose drop has an effect that must not be
-/// put off.
+/// resets the field as usual. The value may be a guard, such as a token that frees a resource when
+/// it is dropped, and that drop must not be put off.
 pub trait ElseClone<T> {
     #[inline]
     fn __reset_frees() -> bool {

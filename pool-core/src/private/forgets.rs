@@ -1,7 +1,8 @@
-//! The probes that find out whether a reset leaves anything of a field's last life.
+//! The probes that find out whether any of a field's value from one life survives a reset.
 //!
-//! If it leaves nothing in any field, a pool's prefabs can share their idle objects. A wrong "yes"
-//! would let one prefab's values reach a plain spawn, so every doubtful case says "no".
+//! If nothing survives in any field, a pool's prefabs can share their idle objects. A wrong "yes"
+//! would let one prefab's values reach an object that is spawned from no prefab, so every doubtful
+//! case says "no".
 
 use core::mem;
 
@@ -20,13 +21,16 @@ impl<T: Reset> Field<T> {
 pub trait ElseSilent<T> {
     const __SAYS_IT_FORGETS: bool = false;
 
-    /// An unmarked field that is not `Reset` is assigned a new value, unless it is a collection.
+    /// Whether a reset is sure to overwrite the whole field, which has no `#[reset]` attribute and
+    /// is not `Reset`. That is certain only if the type needs no drop. A type that needs one may be
+    /// a collection, which is cleared in place.
     const __IS_ASSIGNED: bool = !mem::needs_drop::<T>();
 }
 
 impl<T> ElseSilent<T> for Field<T> {}
 
-/// Whether the idle objects of `T` are all alike, given whether its reset leaves nothing.
+/// Whether any idle `T` can be reused for any prefab. `forgets_all` says that no value survives a
+/// reset. `T` must also need no drop, which shows that it has no buffers.
 pub const fn are_idle_alike<T>(forgets_all: bool) -> bool {
     forgets_all && !mem::needs_drop::<T>()
 }

@@ -1,5 +1,6 @@
-//! Views of a host's pools, for the `pool-inspect` crate. No method here searches a pool, so that
-//! the inspector can decide how much work to do in one frame.
+//! Views of a host's pools, for the `pool-inspect` crate. No method here walks all of a pool's
+//! objects. The inspector asks for a range of slots at a time, and so decides how much work to do
+//! in one frame.
 
 #![allow(missing_docs, missing_debug_implementations, reason = "hidden from users")]
 
@@ -35,7 +36,8 @@ pub fn for_each_pool<H: Host + ?Sized>(host: &H, visit: &mut dyn FnMut(PoolView<
     host.__for_each(&mut |pool| visit(PoolView { pool, raw: pool.raw() }));
 }
 
-/// Like `trace(false)`, but the pools keep the origins that they have recorded.
+/// Like `trace(false)`, but the pools keep the origins that they have recorded. An object's
+/// *origin* says where it was spawned.
 #[track_caller]
 pub fn pause_tracing<H: Host + ?Sized>(host: &mut H) {
     host.__for_each_mut(SKIP_NONE, &mut |pool| pool.raw_mut().pause_tracing());
@@ -92,7 +94,8 @@ pub struct PrefabFacts {
     pub misses: u64,
     /// Spawns that failed because the prefab was at its own `max_live`.
     pub rejected: u64,
-    /// The most objects that the prefab needed at any miss.
+    /// The most objects that the prefab had in use at any miss. A *miss* is a spawn that found no
+    /// idle object and had to build one.
     pub most_needed: usize,
 }
 
@@ -100,7 +103,8 @@ pub struct ObjectView<'a> {
     raw: &'a RawPool,
     position: usize,
     pub handle: Handle<()>,
-    /// The name of the object's prefab, if the object comes from one.
+    /// The name of the object's prefab. It is `None` if the object comes from no prefab, and
+    /// `Some(None)` if the prefab has no name.
     pub prefab: Option<Option<&'a str>>,
     pub time_left: Option<Duration>,
     pub origin: Option<Origin>,
@@ -173,7 +177,8 @@ impl<'a> PoolView<'a> {
         self.raw.ledger.slots.count()
     }
 
-    /// No object in this slot or a later one has a known origin.
+    /// Returns how many slots the record of origins covers. An object in a later slot has no known
+    /// origin.
     pub fn traced_slots(self) -> usize {
         self.raw.traced_slots()
     }
@@ -213,7 +218,7 @@ impl<'a> PoolView<'a> {
 }
 
 impl ObjectView<'_> {
-    /// Visits every handle in the object's `owns` fields, even one that dangles.
+    /// Visits every handle in the object's `owns` fields, even one that refers to no live object.
     pub fn for_each_child(&self, visit: &mut dyn FnMut(AnyHandle)) {
         self.raw.for_each_child(self.position, visit);
     }

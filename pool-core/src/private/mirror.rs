@@ -21,8 +21,8 @@ pub fn pool_name<T: Poolable>() -> String {
     PoolType::of::<T>().name.to_string()
 }
 
-/// The host's pool of `T`. A registry may not have created that pool yet, but any other host must
-/// have it.
+/// Returns the host's pool of `T`. If there is none, the result is `Ok(None)` for a host that
+/// creates pools at their first use, and an error for any other host.
 pub fn pool_in<T: Poolable>(host: &impl Host) -> Result<Option<&Pool<T>>, RegistryError> {
     match host.get_pool() {
         None if host.__spare_tag().is_none() => {
@@ -32,7 +32,8 @@ pub fn pool_in<T: Poolable>(host: &impl Host) -> Result<Option<&Pool<T>>, Regist
     }
 }
 
-/// Runs `overwrite`, and then releases the `transient` children that their owners no longer list.
+/// Runs `overwrite`, which may remove owners or change their lists of children. It then releases
+/// each child in a `transient` pool that had an owner before and has none now.
 pub fn releasing_forgotten<H: Host, R>(host: &mut H, overwrite: impl FnOnce(&mut H) -> R) -> R {
     let children = CosmeticChildren::before_restore(host);
     let outcome = overwrite(host);
@@ -40,10 +41,12 @@ pub fn releasing_forgotten<H: Host, R>(host: &mut H, overwrite: impl FnOnce(&mut
     outcome
 }
 
-/// The objects that a server has shown, and their handles, as a snapshot with no timers or prefabs.
+/// The objects that a server has sent to this client, and their handles, as a snapshot with no
+/// timers or prefabs.
 ///
-/// The client does not know which lives the slots between those objects have had. So such slots are
-/// marked as retired, and the client's own spawns go to the slots after the last object.
+/// The client does not know the generations of the empty slots between those objects. So such slots
+/// are marked as retired, which means that they are not reused, and the client's own spawns go to
+/// the slots after the last object.
 pub struct Mirror<T>(Snapshot<T>);
 
 impl<T: Registrable + Clone + Send + Sync> Mirror<T> {
@@ -57,8 +60,8 @@ impl<T: Registrable + Clone + Send + Sync> Mirror<T> {
         &mut self.0.objects
     }
 
-    /// Gives the objects these handles, whose slots must rise. Returns `false` unless they all have
-    /// one tag.
+    /// Gives the objects these handles, which must be sorted by slot with no slot repeated. Returns
+    /// whether all the handles have the same tag.
     pub fn set_handles(&mut self, handles: &[Handle<()>]) -> bool {
         set_handles(&mut self.0.raw, handles, T::__IN_PLACE)
     }

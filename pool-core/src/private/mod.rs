@@ -66,7 +66,9 @@ pub use crate::object::survey::Survey;
 pub use crate::registry::discover::{Discovered, POOL_CORE_TYPES, Probe, Skip, discoverable};
 pub use crate::settings::{Settings, WhenFull};
 
-/// The fallbacks of all the probes, for generated code to import without their names.
+/// The fallback traits of the probes, except those for `from_file` and `discover`. Generated code
+/// imports this whole module. The traits are exported `as _`, so their names cannot clash with a
+/// user's.
 pub mod fallbacks {
     pub use super::at_spawn::{ElseKeepValue as _, ElseNoReset as _};
     pub use super::children::{ElseNoParts as _, ElseNotOwns as _, ElseRefuse as _};

@@ -1,5 +1,6 @@
-//! The `SyncSet` of the `pool-sync` crate. It is defined here because only this crate can tell the
-//! compiler that a tuple is never `Poolable`.
+//! The `SyncSet` of the `pool-sync` crate. The trait has one impl for `Poolable` types and others
+//! for tuples. The compiler accepts that these do not overlap only in the crate that defines
+//! `Poolable`, so the trait is defined here.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;

@@ -14,10 +14,11 @@
 //! | `Vec3`, which is only `Default` | passes | passes | assigns the default |
 //! | `[Vec3; 64]`, which is not even that | passes | passes | assigns each element |
 //!
-//! The same chain also builds a field's first value, and tells a survey whether the field is
-//! rebuilt. Only the first call differs: it is `__build` or `__note_if_rebuilt` instead of
-//! `__reset`, and it picks the [`Job`]. Every job ends in the same `__finish`, so a type that has
-//! no starting value causes the same error each time, and rustc shows that error once.
+//! The same chain also builds a field's first value, and tells a survey (see `object/survey.rs`)
+//! whether each release drops the field and builds it again. Only the first call differs: it is
+//! `__build` or `__note_if_rebuilt` instead of `__reset`, and it picks the [`Job`]. Every job ends
+//! in the same `__finish`, so a type that has no starting value causes the same error each time,
+//! and rustc shows that error once.
 
 use alloc::boxed::Box;
 use alloc::rc::Rc;
@@ -400,7 +401,7 @@ impl<T> Job<T> for Assign<'_, T> {
     }
 }
 
-/// The job of noting a field if [`Assign`] would free its memory.
+/// The job of recording the field as rebuilt if [`Assign`] would drop a value that may own memory.
 impl<T> Job<T> for FieldSurvey<'_> {
     type Output = ();
 

@@ -7,8 +7,8 @@ use core::fmt::{Display, Write};
 use serde::ser;
 use serde::ser::{Serialize, Serializer};
 
-/// The seed is the first 64 bits of the fractional part of π, and the multiplier is those of the
-/// golden ratio.
+/// The seed is the first 64 bits of the fractional part of π, and the multiplier is the first 64
+/// bits of the fractional part of the golden ratio.
 const SEED: u64 = 0x243f_6a88_85a3_08d3;
 const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
 
@@ -128,8 +128,9 @@ macro_rules! compounds {
 /// Whether `I` is a reference to a hash set, whose order must be ignored. `serde` presents a set as
 /// a list, so the type's name is the only sign. Bevy's sets are `hashbrown`'s inside.
 ///
-/// A `hashbrown` set of fewer than two items counts as a list. It has only one order, so games have
-/// stored its checksum as a list, and that value must not change.
+/// A `hashbrown` set of fewer than two items is hashed as a list. Earlier releases hashed every
+/// such set as a list, which gave a reliable checksum when only one order was possible. Games may
+/// have stored those checksums, so they must not change.
 #[inline]
 fn is_hash_set<I>(len: usize) -> bool {
     type_name::<I>().starts_with("&std::collections::hash::set::HashSet<")

@@ -7,9 +7,10 @@
 //!    fields of a registry's save are in `set.rs`.
 //! 2. Keep `version` first, and keep a table such as `whole` last, so that a truncated save is
 //!    noticed.
-//! 3. Rename any field whose shape changes. An older release then skips that field and reports the
-//!    unknown version. Otherwise, if the field came before `version` in the file, that release
-//!    would fail on the field with a misleading error.
+//! 3. If a field needs a different type, add a field with a new name, as `prefab_list` was added to
+//!    replace `prefabs`. An older release then skips the new field and reports the unknown version.
+//!    Otherwise, if the field came before `version` in the file, that release would fail on the
+//!    field with a misleading error.
 //! 4. Raise [`Version::NEWEST`], and add files to `tests/saves`.
 
 use alloc::string::String;

@@ -122,8 +122,8 @@ impl<T, V> IntoIterator for SecondaryMap<T, V> {
     }
 }
 
-/// Inserts each entry. If two handles share a slot, the newer generation wins. Dangling handles are
-/// skipped.
+/// Inserts each entry. If two handles share a slot, the newer generation wins. An entry whose
+/// handle is `Handle::default()` is skipped.
 impl<T, V> Extend<(Handle<T>, V)> for SecondaryMap<T, V> {
     /// # Panics
     ///

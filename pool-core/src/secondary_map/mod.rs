@@ -92,11 +92,12 @@ impl<T, V> SecondaryMap<T, V> {
     ///
     /// # Errors
     ///
-    /// [`Stale`](HandleError::Stale) if the handle dangles, or the map has a newer handle with the
-    /// same slot. [`Foreign`](HandleError::Foreign) if the map has entries with another tag.
-    /// [`OutOfReach`](HandleError::OutOfReach) if the slot is beyond the map's capacity, and the
-    /// empty slots below it would take more than 256 MiB, or more memory than there is. In each
-    /// case the map is unchanged, and `value` is dropped.
+    /// [`Stale`](HandleError::Stale) if the handle is `Handle::default()`, which never refers to an
+    /// object, or if the map has a newer handle with the same slot.
+    /// [`Foreign`](HandleError::Foreign) if the map's entries have another tag, and so come from
+    /// another pool. [`OutOfReach`](HandleError::OutOfReach) if the slot is beyond the map's
+    /// capacity, and the empty slots below it would take more than 256 MiB, or more memory than
+    /// there is. In each case the map is unchanged, and `value` is dropped.
     #[inline]
     pub fn insert(&mut self, handle: Handle<T>, value: V) -> Result<Option<V>, HandleError> {
         let replaced = self.cell_for(handle)?.replace((handle, value));
@@ -144,9 +145,9 @@ impl<T, V> SecondaryMap<T, V> {
             return Err(HandleError::Foreign);
         }
         // `reach` is how many slots the map may grow to, so that a bogus slot cannot force a huge
-        // allocation. It depends on the number of entries and not of slots, or each far handle
-        // would raise the limit for the next. The `2 *` lets a map that is at least half full
-        // always grow.
+        // allocation. It depends on the number of entries. If it depended on the number of slots,
+        // each handle with a high slot would raise the limit for the next one. The `2 *` lets a map
+        // that is at least half full always grow.
         let reach = 2 * self.len + REACH_IN_BYTES / size_of::<Cell<T, V>>();
         if handle.index() >= reach.max(self.cells.capacity()) {
             return Err(HandleError::OutOfReach);
@@ -154,7 +155,8 @@ impl<T, V> SecondaryMap<T, V> {
         self.tag = handle.tag();
         let slots = self.cells.len().max(handle.index() + 1);
         if slots > self.cells.capacity() {
-            // The capacity counts toward the reach, so doubling it must not go past the reach.
+            // The check above accepts any slot within the capacity. Doubling the capacity past
+            // `reach` would therefore raise the limit, so the new capacity stops there.
             let capacity = (2 * self.cells.capacity()).clamp(slots, reach);
             reserve_total(&mut self.cells, capacity).map_err(|_| HandleError::OutOfReach)?;
         }

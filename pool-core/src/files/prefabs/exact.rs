@@ -1,8 +1,10 @@
 //! A deserializer that makes every format read a value as its author meant it.
 //!
-//! It stands between a format and a field's `Deserialize`, at every depth, and mends three things:
+//! It wraps the format's deserializer, for a field and for every value nested in that field. It
+//! corrects three problems:
 //!
-//! - TOML drops the items of a list that an array has no room for. Here that is an error.
+//! - If a list is longer than the array that it is read into, TOML drops the extra items. Here that
+//!   is an error.
 //! - A number too large for an `f32` would become infinity. Here that is an error too.
 //! - An integer field would refuse `300.0`, which editors and spreadsheets write for 300.
 
@@ -15,7 +17,8 @@ use serde::de::{
 
 use crate::files::value::{AnyValue, Value};
 
-/// Above this, an `f64` may not be the whole number that was typed.
+/// An `f64` that is this large or larger may have been rounded, and so may differ from the whole
+/// number that was typed.
 const LARGEST_EXACT: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
 
 /// Wraps a deserializer, or any of the `serde` types through which a nested value is reached.
@@ -40,8 +43,9 @@ macro_rules! forward_requests {
     )*};
 }
 
-/// A format converts a number before the visitor sees it, if it is told the type. So these requests
-/// leave the type out.
+/// Defines the `Deserializer` methods for numbers. A format that is asked for a specific type may
+/// convert the number before `Checked` can see what was written. So these methods call
+/// `deserialize_any` instead.
 macro_rules! number_requests {
     ($wanted:ident: $($method:ident)*) => {$(
         fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Self::Error> {

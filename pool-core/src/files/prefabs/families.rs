@@ -1,5 +1,5 @@
 //! Checking that each prefab's family can be spawned: that it has no cycle, is not too large, and
-//! fits within the `max_live` of its members.
+//! fits within the `max_live` of each prefab and pool that it uses.
 
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
@@ -34,7 +34,7 @@ struct Limit<'a> {
     max_live: usize,
 }
 
-/// What it takes from the `max_live` limits to spawn one list of children.
+/// The `max_live` limits that one list of children, and their descendants, count toward.
 #[derive(Default)]
 struct Demand<'a> {
     /// An entry for each `max_live` that applies to each child, so a limit can appear many times.
@@ -146,8 +146,8 @@ impl Plan<'_> {
     }
 
     /// The limits of a child's prefab and of its pool. `index` is the prefab's index in the plan,
-    /// unless the prefab was added in code. A pool that recycles refuses no spawn, so it sets no
-    /// limit.
+    /// unless the prefab was added in code. A pool with `when_full = recycle_oldest` makes room
+    /// when it is full, so its `max_live` is left out.
     fn limits_of<'a>(
         &self,
         child: &'a Named,

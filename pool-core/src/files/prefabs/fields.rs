@@ -127,8 +127,9 @@ pub(super) fn read_keys<'de, T: Table, A: MapAccess<'de>>(
     Ok(KeysSet(Shape::Keys(keys)))
 }
 
-/// Every name by which a file can set a field, with the field's index. The names from `serde` come
-/// first, because `serde` would read such a name as its own even if another field has it in Rust.
+/// Every name by which a file can set a field, with the field's index. The names from `serde`
+/// attributes come first. If one field is renamed to the Rust name of another, that name then sets
+/// the renamed field, as it does in `serde`.
 fn names_of<T: Table>() -> impl Iterator<Item = (&'static str, usize)> {
     let in_rust = T::KEYS.iter().enumerate().map(|(index, &(name, _))| (name, index));
     T::SERDE_NAMES.iter().copied().chain(in_rust)

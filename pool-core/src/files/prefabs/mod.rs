@@ -5,13 +5,15 @@
 //! 1. Each prefab is [read](reading) straight into a fresh object, so no intermediate form is
 //!    needed for its values. A `KeysSet`, defined in `keys_set.rs`, records which keys the file
 //!    set.
-//! 2. The load applies any [patches](patch), and [checks](plan) all the prefabs. It needs only
-//!    their `KeysSet`s and settings, so that code has no type parameter.
+//! 2. The load applies any [patches](patch), and [checks](plan) all the prefabs. The checks need
+//!    only each prefab's `KeysSet` and settings, so their code has no type parameter.
 //! 3. If the checks pass, each object is merged with its parent's and [installed](set) in its pool.
 //!
 //! In these files, a *variant* is a prefab that `extends` another, which is its *parent*. A *child*
 //! is an object that a prefab names in a `#[pool(owns)]` field, and a *family* is an object with
-//! all its descendants. A *member* is one of the types in a `PrefabSet`.
+//! all its descendants. A *member* is one of the types in a `PrefabSet`. A *part* is a `from_file`
+//! struct that a pooled type holds in a field. A *template* is the object that holds a prefab's
+//! final values, which each spawn copies.
 
 #![allow(missing_debug_implementations, reason = "all but `PrefabFile` is hidden from users")]
 

@@ -18,7 +18,7 @@ pub(crate) struct Patched<'a> {
     pub(super) patches: Vec<Definition<'a>>,
 }
 
-/// One prefab as one file has it.
+/// One file's definition of one prefab.
 #[derive(Clone, Copy)]
 pub(super) struct Definition<'a> {
     /// The index of the file among those that are being loaded.
@@ -59,15 +59,16 @@ impl<'a> Patched<'a> {
 
 /// Returns every prefab of the files, sorted by type and then by name.
 ///
-/// It fails if a name is given twice, other than by a patch of another file. The error has the two
-/// definitions.
+/// It fails if a prefab is defined twice in one file, or in two files that are not patches. The
+/// error holds the two definitions that clash.
 pub(super) fn gather<'a>(files: &[&'a Outline]) -> Result<Vec<Patched<'a>>, [Definition<'a>; 2]> {
     let mut definitions = Vec::new();
     for (file, &outline) in files.iter().enumerate() {
         definitions.extend(outline.drafts.iter().map(|draft| Definition { file, outline, draft }));
     }
-    // Patches go in the order given. The other files go by name, so that their order decides
-    // nothing, not even the wording of an error.
+    // For each prefab, the definitions from ordinary files come first, sorted by file name. The
+    // order in which the caller listed those files then affects nothing, not even the wording of an
+    // error. The patches follow, in the caller's order.
     definitions
         .sort_by_key(|it| (it.prefab(), it.outline.is_patch.then_some(it.file), &it.outline.name));
 

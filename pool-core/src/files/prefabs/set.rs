@@ -138,7 +138,8 @@ fn build<T: FromTemplate + Table>(plan: &Plan<'_>, files: &[&dyn Any]) -> Instal
     let (first, own) = (range.start, &plan.prefabs[range]);
     let template = |it| Template { object: patched_object::<T>(it, files), reset_unset: None };
     let mut templates: Vec<_> = own.iter().map(|it| template(&it.patched)).collect();
-    // Only a parent's keys are needed again, so only those are kept.
+    // A variant needs to know which keys its parent sets, including the keys that the parent
+    // inherits. This map keeps that record, only for the prefabs that have variants.
     let mut parents_keys = BTreeMap::new();
     parents_keys.extend(own.iter().filter_map(|it| Some((it.parent? - first, KeysSet::default()))));
     for index in
@@ -171,7 +172,8 @@ fn build<T: FromTemplate + Table>(plan: &Plan<'_>, files: &[&dyn Any]) -> Instal
     })
 }
 
-/// The object that has the values which the files give to a prefab, apart from those it inherits.
+/// Returns a copy of the object from the prefab's first definition, with each patch applied to it.
+/// The object has not yet inherited anything from the prefab's parent.
 fn patched_object<T: FromTemplate + Table>(prefab: &Patched<'_>, files: &[&dyn Any]) -> Box<T> {
     let object_of = |definition: &Definition<'_>| {
         let objects: &Vec<T> = files[definition.file].downcast_ref().expect("it lists this type");

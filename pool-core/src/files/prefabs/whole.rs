@@ -11,11 +11,13 @@ use super::exact::Exact;
 use super::keys_set::KeysSet;
 use super::problem::KeyPath;
 
-/// A deserializer that reports each key that is skipped.
+/// A deserializer that calls a function for each key that the field's type does not know. `serde`
+/// would otherwise skip a misspelled key silently.
 type Watchful<'a, 'b, 'c, D> =
     serde_ignored::Deserializer<'a, 'b, Exact<D>, &'c mut dyn FnMut(Path<'_>)>;
 
-/// Reads a field with `read`, which is its type's `Deserialize` or its `deserialize_with`.
+/// Reads a field with `read`, which is either the `Deserialize` impl of the field's type or the
+/// function that the field names in `#[serde(deserialize_with)]`.
 pub fn read_whole<'de, T, D: Deserializer<'de>>(
     field: &mut T,
     value: D,
@@ -44,7 +46,8 @@ pub fn read_whole<'de, T, D: Deserializer<'de>>(
     Ok(KeysSet::default())
 }
 
-/// Spells out a path as a designer would write it, but with a dot before every key.
+/// Formats a path as text, such as `.mounts[0].angle`. Even the first key has a dot before it,
+/// which the caller removes.
 fn keys_in(path: &Path<'_>) -> String {
     match path {
         Path::Root => String::new(),
