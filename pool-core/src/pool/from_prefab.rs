@@ -66,9 +66,12 @@ impl<T: Poolable> Pool<T> {
         self.initialise(vacancy, Start::AsItIs, init);
     }
 
-    /// The handle and cell for the next spawn, if the spawn is within every limit, and a free slot
-    /// and an idle object of `prefab` are ready. That object is then in the cell. In an in-place
-    /// pool this already occupies the slot, and a panic in the spawn frees the slot again.
+    /// The handle and cell for the next spawn, if the short path can be used. The pool and the
+    /// prefab must be below their `max_live`, the spawn must set no new `peak_live`, and a free
+    /// slot and an idle object of `prefab` must be ready.
+    ///
+    /// This moves the idle object into the returned cell. In an in-place pool it also occupies the
+    /// slot, and a panic in the spawn frees the slot again.
     #[inline(always)]
     fn ready_vacancy_from(&mut self, prefab: PrefabId<()>, children: usize) -> Option<Vacancy> {
         let (live, raw, source) = (self.len(), &mut self.raw, Source::Prefab(prefab.index));
@@ -94,7 +97,10 @@ impl<T: Poolable> Pool<T> {
         Some(vacancy)
     }
 
-    /// Whether an idle object needs no move and no shelf, whichever source it is for.
+    /// Whether a spawn or a release only has to update the stock's counts of idle objects. That is
+    /// so if any idle object can serve any prefab, so that none has to be moved to another cell. An
+    /// in-place pool must also not be keeping its idle objects in the stock's linked lists, which
+    /// are called shelves.
     #[inline(always)]
     fn only_counts_idle(&self) -> bool {
         T::__ARE_IDLE_ALIKE && !(T::__IN_PLACE && self.raw.stock.has_open_shelves())
@@ -111,8 +117,12 @@ impl<T: Poolable> Pool<T> {
         self.leave_shortly(handle, position, Objects::reset_directly);
     }
 
-    /// Releases the live `handle` by the short path, which the fast path must have allowed. `reset`
-    /// resets the object in a cell for a source. It is not called if idle objects are alike.
+    /// Releases the live `handle` by the short path. The caller must have checked
+    /// `FastPath::can_leave_shortly`.
+    ///
+    /// `reset` gets the cell and the source of the released object, and must reset that object. If
+    /// any idle object can serve any prefab (`__ARE_IDLE_ALIKE`), the object gets the type's
+    /// ordinary reset instead, and `reset` is not called.
     #[inline(always)]
     pub(super) fn leave_shortly(
         &mut self,

@@ -1,9 +1,9 @@
 //! The typed entry points of plain spawns, and of every release.
 //!
 //! The common cases run inline here, with no function call. All others are passed on to the
-//! [`RawPool`](super::RawPool). `raw/fast_path.rs` explains how the path is chosen, and
-//! `raw/mod.rs` defines the terms. In the names here, to *enter* is to begin a life, and to *leave*
-//! is to end one.
+//! [`RawPool`](super::RawPool). `raw/fast_path.rs` explains how the path is chosen. `pool/mod.rs`
+//! defines most of the terms, and `ledger/mod.rs` defines a *column*. In the names here, to *enter*
+//! is to begin a life, and to *leave* is to end one.
 
 use core::panic::Location;
 
@@ -69,8 +69,8 @@ impl<T: Poolable> Pool<T> {
             .min(raw.stock.recent_demand());
         let count = end.saturating_sub(first).min(most);
 
-        // The columns record the new lives at the end, because one loop for each column is faster.
-        // The guard does that even if `init` panics.
+        // The guard records the new lives in the columns after the loop below, even if `init`
+        // panics. Filling one column at a time is faster than updating every column at each spawn.
         let mut pool = ScopeGuard::new(self, |Self { raw }| {
             let begun = &raw.objects.handles[first..raw.ledger.slots.live()];
             raw.ledger
@@ -85,7 +85,8 @@ impl<T: Poolable> Pool<T> {
         count
     }
 
-    /// Like [`Self::enter_run`], for an in-place pool.
+    /// Like [`Self::enter_run`], for an in-place pool. It spawns nothing unless a spawn's work is
+    /// `Work::Slots`, because it updates neither the columns nor the stock.
     #[inline(never)]
     pub(super) fn enter_run_in_place(
         &mut self,
@@ -103,6 +104,9 @@ impl<T: Poolable> Pool<T> {
     /// The handle and cell for the next spawn, if a free slot and a plain idle object are ready. In
     /// an in-place pool this already occupies the slot, and a panic in the spawn frees the slot
     /// again.
+    ///
+    /// This also returns `None` if the spawn would need one of the idle objects that `trim_unused`
+    /// regards as unused. Only the general path lowers the count of those objects.
     #[inline(always)]
     fn ready_vacancy(&mut self, work: Work) -> Option<Vacancy> {
         let (live, raw) = (self.len(), &mut self.raw);
@@ -201,8 +205,9 @@ impl<T: Poolable> Pool<T> {
         }
     }
 
-    /// Releases the `handles` for as long as that takes no call, and returns the first one that
-    /// does.
+    /// Releases the `handles` for as long as each release only has to update the slots. Returns the
+    /// first handle that needs more work than that, which the caller must release, or `None` when
+    /// there are no handles left.
     ///
     /// This is a function of its own, with no call in its loop, so that the compiler can keep the
     /// pool's fields in registers.

@@ -38,8 +38,8 @@ struct LiveSlots<'a> {
     /// bits.
     base: usize,
     bits: u64,
-    /// How many live cells, starting at `front`, are left in the current run. Their bits have
-    /// already been cleared from `bits`.
+    /// How many cells, starting at `front`, are left in the current *run* of consecutive live
+    /// slots. Their bits have already been cleared from `bits`.
     run: usize,
     left: usize,
 }

@@ -35,7 +35,8 @@ impl<T: Poolable> Pool<T> {
     }
 
     /// Calls [`release`](Self::release) on each handle in turn, and returns how many were live.
-    /// O(1) for each. For many handles, this is faster than a loop.
+    /// O(1) for each. For many handles, this is faster than a loop, unless the pool uses a feature
+    /// that adds work to a release, such as timers, recycling or prefabs.
     ///
     /// ```
     /// # use pool_core::{Pool, Poolable};
@@ -130,9 +131,10 @@ impl<T: Poolable> Pool<T> {
     /// it with its handle. O(n). In a packed pool, each switch between `next` and `next_back` costs
     /// another O(n).
     ///
-    /// Dropping the iterator drops the remaining objects. No hook runs, no child is released, and
-    /// no object waits for a drain. If you need those, see [`release_all`](Self::release_all) and
-    /// [`drain_released`](Self::drain_released).
+    /// Dropping the iterator drops the remaining objects. No hook runs, and no child is released.
+    /// Even in a watched pool, the objects do not wait for
+    /// [`drain_released`](Self::drain_released). If you need any of that to happen, call
+    /// [`release_all`](Self::release_all) instead.
     pub fn drain(
         &mut self,
     ) -> impl ExactSizeIterator<Item = (Handle<T>, T)> + FusedIterator + DoubleEndedIterator {

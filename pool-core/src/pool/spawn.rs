@@ -235,8 +235,10 @@ impl<T: Poolable> Pool<T> {
     /// The pool is unchanged, and the error gives the object back. The error converts to a
     /// [`SpawnError`]:
     ///
-    /// - `StaleHandle` if the handle dangles, or if its slot has already held this generation or a
-    ///   later one. That includes a slot that may have done so before `shrink_slots` removed it.
+    /// - `StaleHandle` if the handle dangles (as a default handle does), or if its slot has already
+    ///   held this generation or a later one. The pool forgets the generation of each slot that
+    ///   `shrink_slots` removes, so for a new slot it refuses every generation that any removed
+    ///   slot has held.
     /// - `ForeignHandle` if the handle's tag is not the pool's.
     /// - `Full` if the pool is at `max_live` and the slot has no older object to evict.
     /// - `Full` if the slot is out of reach. A pool with a `max_live` reaches `2 * max_live + 64`

@@ -58,15 +58,18 @@ pub(crate) struct Counts {
     pub(crate) most_drained: usize,
 }
 
-/// The counters of one prefab, which the inspector reads. They change only when a spawn misses or
-/// is rejected, so a spawn that finds an idle object pays nothing for them.
+/// The counters of one prefab, which the inspector reads. They change only when a spawn is rejected
+/// or *misses*, which means that it has to build an object. So a spawn that finds an idle object
+/// pays nothing for them.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct PrefabCounts {
     pub(crate) misses: u64,
     /// Spawns that failed because the prefab was at its own `max_live`.
     pub(crate) rejected: u64,
-    /// The most objects that the prefab needed at any miss. If the prefab has outgrown its
-    /// `prewarm`, this is its peak, because the spawn that set the peak had to build an object.
+    /// The most objects of the prefab that were live or waiting at any miss, counting the new one.
+    /// If the prefab has outgrown its `prewarm`, this is its peak, because the spawn that set the
+    /// peak had to build an object. In a watched pool the number is an estimate: see
+    /// `RawPool::note_prefab_miss`.
     pub(crate) most_needed: usize,
 }
 

@@ -318,7 +318,8 @@ impl<T: fmt::Debug> fmt::Debug for Entry<'_, T> {
     }
 }
 
-// The `in_place` versions of `retain`, `retain_ordered` and `update`. They all go in slot order.
+// The `in_place` versions of `retain`, `retain_ordered` and `update`. They all go in slot order, by
+// reading the bitmap of live slots one *word* (64 slots) at a time.
 impl<T: Poolable> Pool<T> {
     #[inline]
     pub(super) fn retain_in_place(
@@ -330,8 +331,9 @@ impl<T: Poolable> Pool<T> {
             let mut unvisited = self.raw.ledger.slots.in_place.live_in(word);
             self.raw.ledger.slots.in_place.fetch_handles(word + 1);
             'word: while unvisited != 0 {
-                // Slicing once for each release means that the inner loop need not reload the
-                // pool's fields.
+                // The inner loops scan these slices for the next object to release, so they need
+                // not reload the pool's fields. A release borrows the whole pool, so the slices are
+                // taken again after each one.
                 let handles = &self.raw.ledger.slots.in_place.handles()[word * WORD..];
                 let objects = &mut self.raw.objects.cells[word * WORD..];
                 let len = handles.len().min(objects.len());

@@ -92,8 +92,10 @@ impl<T: Poolable> Pool<T> {
         })
     }
 
-    /// Takes back `lent` and lends out the object that has waited longest. This does the work of
-    /// [`Self::take_back`] and a new loan with a single swap.
+    /// Resets `lent`, the object that the drain's closure has just seen, and makes it an idle
+    /// object of `source`. The object that has waited longest takes its place in `lent`, and its
+    /// record is returned. One swap thus does the work of both [`Self::take_back`] and
+    /// `RawPool::lend_waiting`.
     #[inline]
     fn trade(&mut self, lent: &mut T, source: Source) -> Option<ReleasedEntry> {
         self.raw.objects.reset_lent(lent, source);
@@ -105,14 +107,15 @@ impl<T: Poolable> Pool<T> {
         Some(entry)
     }
 
-    /// Resets an object that was lent, and makes it idle.
+    /// Resets an object that was moved out of the pool for user code, and makes it idle. If that
+    /// would exceed `max_idle`, the pool drops an object. Does nothing if `lent` is `None`.
     #[inline]
     pub(super) fn take_back(&mut self, lent: &mut Option<T>, source: Source) {
         let Some(object) = lent else { return };
         self.raw.objects.reset_lent(object, source);
         self.erased_mut().note_absence(source);
-        // The pool may have filled its spare room while the object was lent. If memory has run out,
-        // the push below fails as any `Vec::push` does.
+        // Spawns may have used up the pool's spare capacity while the object was lent. If memory
+        // has run out, the push below fails as any `Vec::push` does.
         let _ = self.erased_mut().make_room(1);
         self.raw.objects.push(lent);
         self.erased_mut().take_back(source);

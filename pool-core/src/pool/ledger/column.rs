@@ -10,9 +10,13 @@ use crate::util::vec::{Reserved, reserve_total};
 ///
 /// To add a column:
 ///
-/// 1. Name it in `columns!`. It then grows, shrinks, forgets lives and is copied with the others.
-/// 2. If a spawn writes to it, do that in `record` and `record_run`.
-/// 3. If it affects what the pool does later, add it to `Outline`, the checksum and the saved
+/// 1. Name it in `columns!`. It then grows, shrinks and is copied with the others, and
+///    `Columns::forget` clears its entry when a life ends.
+/// 2. If a spawn writes to it, do that in `Columns::record` and `Columns::record_run`.
+/// 3. Check the fast paths. They skip the columns unless `refresh_fast_path` finds one in use, and
+///    `Pool::expire_inline` and `Pool::leave_shortly` clear their columns one by one instead of
+///    calling `Columns::forget`.
+/// 4. If it affects what the pool does later, add it to `Outline`, the checksum and the saved
 ///    format.
 pub(crate) trait Column {
     fn storage(&mut self) -> &mut dyn Storage;

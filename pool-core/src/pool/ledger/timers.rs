@@ -13,8 +13,8 @@ use crate::util::list::List;
 /// and a timer is always due before the clock is set back a second time.
 const CLOCK_LIMIT: Time = 1 << (TIME_BITS - 1);
 
-/// The deadline of a timer that is set to `Duration::MAX`. It is later than any other deadline, and
-/// shares its bucket with no other.
+/// The deadline of a timer that is set to `Duration::MAX`. It is so much later than any other
+/// deadline that its bucket in the wheel holds only such timers.
 const NEVER: Time = CLOCK_LIMIT / 4 * 7;
 
 /// Working memory for [`Timers::in_firing_order`]. Each item is a slot, and its rank in the order
@@ -35,9 +35,9 @@ pub(crate) struct Timers {
     of_slot: PerSlot<Timer>,
     wheel: Wheel,
     now: Time,
-    /// A slot that is known to have no timer. It is the slot of the last spawn, until any timer is
-    /// started. Most timers are started on the object that was just spawned, and this saves the
-    /// cache miss of checking its entry for an old timer.
+    /// A slot that is known to have no timer. A spawn that has no deadline stores its slot here,
+    /// and starting any timer clears the field. Most timers are started on the object that was just
+    /// spawned, so `start` can usually skip the cache miss of checking the slot for an old timer.
     untimed: Option<u32>,
 }
 
@@ -157,8 +157,8 @@ impl Timers {
 
     /// Calls `visit` with the slot and remaining time of every timer, in firing order.
     ///
-    /// Starting new timers in this order recreates the same behaviour. Two sets of timers that will
-    /// behave alike are visited alike, however they were built.
+    /// If new timers are started in this order, they fire in the same order as these. The visits do
+    /// not depend on how the wheel stores the timers, so outlines and checksums do not either.
     pub(crate) fn in_firing_order(
         &self,
         buffer: &mut SortBuffer,

@@ -81,8 +81,9 @@ impl Catalogue {
         index
     }
 
-    /// Calls [`Self::index_for`] for each of the `names`, which must all differ. The first load
-    /// into a pool builds the map in one go, which is much faster than an insertion for each name.
+    /// Calls [`Self::index_for`] for each of the `names`, which must all differ. If the catalogue
+    /// is still empty, this builds `by_name` in one go, which is much faster than an insertion for
+    /// each name.
     #[cfg(feature = "serde")]
     pub(crate) fn indices_for<'a>(
         &mut self,

@@ -51,7 +51,8 @@ pub(crate) type ResetUnset<T> = Box<dyn Fn(&mut T) + Send + Sync>;
 /// replaces one `Handle::CHILD_TO_COME`, the placeholder that was copied from the template.
 pub(crate) type Adopter<T> = fn(&mut T, &[Child]);
 
-/// A prefab that is spawned with another.
+/// One child of a prefab. The child is a prefab too, possibly of another pool, and each spawn of
+/// the parent spawns an object of it.
 #[derive(Clone, Copy)]
 pub(crate) struct Child {
     pub(crate) pool: PoolKey,
@@ -69,7 +70,8 @@ pub(crate) struct Child {
 /// its other fields take the template's values again, reusing the buffers that those fields already
 /// have.
 ///
-/// An idle object may already hold the template's values, so that its next spawn need not allocate.
+/// If resetting a field would free memory that the next spawn needs, a release gives that field the
+/// template's value instead. The next spawn then need not allocate.
 ///
 /// A template that you build in code sets every field, so its values also win over
 /// `#[reset(EXPR)]`.

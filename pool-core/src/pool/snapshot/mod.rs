@@ -22,8 +22,9 @@ use crate::util::vec::{Reserved, reserve_total};
 /// templates, settings or stats. For all the pools of a game, see
 /// [`RegistrySnapshot`](crate::RegistrySnapshot).
 ///
-/// With the `serde` feature it can be saved, in a versioned format that every later release
-/// opens. Loading checks all of its bookkeeping, and allocates in proportion to the bytes read.
+/// With the `serde` feature it can be saved, in a versioned format that every later version of this
+/// crate can load. Loading checks all of the snapshot's bookkeeping, and allocates in proportion to
+/// the bytes read.
 ///
 /// ```
 /// # use pool_core::{Pool, Poolable};
@@ -219,8 +220,9 @@ pub(crate) fn copy_each<T: Poolable + Clone>(objects: &mut [T], sources: &[T]) {
 /// Pairs each live cell of an in-place pool with its index in a snapshot, so that the caller can
 /// copy between them. Both callbacks get `into` as their first argument, so both can write to it.
 ///
-/// For each stretch of words whose 64 slots are all live, `run` gets the first cell, its index and
-/// the number of cells. For every other live cell, `one` gets the cell and its index.
+/// The pool records its live slots in a bitmap, in *words* of 64 slots. For each stretch of words
+/// whose slots are all live, `run` gets the first cell, that cell's index in the snapshot, and the
+/// number of cells. For every other live cell, `one` gets the cell and its index.
 #[inline]
 pub(crate) fn for_each_live<S: ?Sized>(
     slots: &InPlace,
