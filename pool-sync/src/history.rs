@@ -5,14 +5,16 @@ use crate::packet::{Header, PacketId};
 use crate::peer::MOST_IN_FLIGHT;
 use crate::state::State;
 
-/// The most memory that a client keeps in states, beyond the five that it may need.
+/// The most memory that a client spends on states. Five states are kept even if they take more: the
+/// two baselines of the last packet, the two states that the ack names, and the newest state.
 const MOST_BYTES: usize = 256 << 20;
 
 #[derive(Default)]
 pub(crate) struct History {
     /// The states, oldest first.
     states: Vec<(PacketId, State)>,
-    /// The newer and the older state that an ack names.
+    /// The two states that the client's ack names, the newer one first. They are the last two that
+    /// were applied, unless memory is short: see `push`.
     pub(crate) acknowledged: [PacketId; 2],
     /// States that are no longer needed, whose memory is reused.
     spare: Vec<State>,
@@ -28,7 +30,8 @@ impl History {
         self.states.iter().find(|(id, _)| id.sequence == sequence)
     }
 
-    /// The newer and the older baseline of a packet.
+    /// Finds the newer and the older baseline that a packet names. It fails if the client lacks one
+    /// of them, or if their checksums are not those that the server expects.
     pub(crate) fn baselines(&self, header: &Header) -> Result<[Option<&State>; 2], SyncError> {
         let found = header.baselines.map(|sequence| self.find(sequence));
         let ids = found.map(|it| it.map(|&(id, _)| id).unwrap_or_default());
@@ -52,9 +55,10 @@ impl History {
     /// Adds the state of a packet that has these `baselines`, and drops the states that the server
     /// will never use.
     ///
-    /// The server may build on any state that has been acknowledged, so none of those is dropped to
-    /// save memory. When memory is short, the new state goes unacknowledged instead, until the
-    /// server has caught up with the last ack.
+    /// The server may build on any acknowledged state that it still remembers, so none of those is
+    /// dropped to save memory. When memory is short, the client leaves the new state out of its ack
+    /// instead, so that the next call can drop it. The ack moves on again once a packet builds on
+    /// the state that the ack names, or once the server must have forgotten that state.
     pub(crate) fn push(&mut self, id: PacketId, state: State, baselines: [u64; 2]) {
         let acknowledged = self.acknowledged.map(|it| it.sequence);
         let is_forgotten = |sequence: u64| id.sequence - sequence >= MOST_IN_FLIGHT as u64;

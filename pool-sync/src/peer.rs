@@ -18,13 +18,14 @@ pub(crate) const MOST_IN_FLIGHT: usize = 64;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Ack {
     pub(crate) connection: u32,
-    /// The sequence number of the last packet that the client applied, and that packet's checksum.
+    /// The sequence number and the checksum of the newest packet that the client acknowledges. That
+    /// is the last one it applied, unless the client is short of memory.
     pub(crate) newest: (u64, u32),
-    /// The sequence number of the packet that it applied before that one.
+    /// The sequence number of the packet that the client acknowledged before that one, or zero.
     pub(crate) previous: u64,
 }
 
-/// One tick of the server's pools. All the peers that were sent it share it.
+/// The server's pools at one tick. The peers that were sent this tick share one capture.
 #[derive(Default)]
 pub(crate) struct Capture {
     pub(crate) state: State,
@@ -32,7 +33,8 @@ pub(crate) struct Capture {
     pub(crate) fingerprint: u32,
 }
 
-/// The state that one packet holds.
+/// The server's record of one packet that it wrote. The client was shown the objects of the
+/// `capture`, except for the `hidden` ones.
 pub(crate) struct Sent {
     pub(crate) id: PacketId,
     pub(crate) capture: Arc<Capture>,
@@ -51,10 +53,9 @@ impl Sent {
 /// What the server knows about one connection. Make a new one for each connection, along with a new
 /// [`Client`](crate::Client) at the other end.
 ///
-/// A peer remembers its last 64 packets until one of them is acknowledged, and the two that the
-/// client is known to have. So its memory is bounded even if no ack ever comes. Peers share the
-/// states that they remember. If every ack is more than 64 packets late, each packet holds the
-/// whole state.
+/// A peer remembers up to 64 packets that wait for an ack, and up to two that the client is known
+/// to have. So its memory is bounded even if no ack ever comes. Peers share the states that they
+/// remember. If every ack is more than 64 packets late, each packet holds the whole state.
 #[derive(Default)]
 pub struct Peer {
     /// See [`Header::connection`].
@@ -63,9 +64,9 @@ pub struct Peer {
     written: u64,
     /// The packets that are newer than the baselines, oldest first.
     in_flight: VecDeque<Sent>,
-    /// The newer and the older baseline.
+    /// The acknowledged packets from which the next packet is predicted, the newer one first.
     pub(crate) baselines: [Option<Sent>; 2],
-    /// Memory that forgotten packets have left behind.
+    /// The `hidden` lists of forgotten packets, whose memory is reused.
     spare: Vec<Hidden>,
 }
 
@@ -91,8 +92,9 @@ impl Peer {
             return;
         }
         if sequence < oldest {
-            // The client has moved on to a state that is forgotten here, and it may have dropped
-            // the baselines since. Only a whole state is sure to reach it.
+            // The ack names a packet that this peer has already forgotten, so that packet cannot
+            // become a baseline. The client may also have dropped the present baselines by now. So
+            // the only packet that it is sure to be able to read is one that holds the whole state.
             return self.drop_baselines();
         }
         let id = PacketId { sequence, checksum };

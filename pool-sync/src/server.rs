@@ -22,7 +22,8 @@ use crate::words::write::write;
 ///
 /// In each tick, call [`capture`](Self::capture) once, and then [`write`](Self::write) for each
 /// [`Peer`]. Once the pools and the number of packets in flight have stopped growing, neither call
-/// allocates.
+/// allocates memory of its own. A capture does copy each object whose type has a `prepare` edit or
+/// a `transient` field, and that copy may allocate.
 ///
 /// # Limits
 ///
@@ -36,7 +37,8 @@ pub struct Server<S> {
     schema: Schema,
     /// One entry for each type of the set.
     members: Vec<Sender>,
-    /// The newest capture is the last. The others are kept by a peer, or wait to be reused.
+    /// The newest capture is the last. Each of the others is either still remembered by a peer, or
+    /// free to be reused.
     captures: Vec<Arc<Capture>>,
     /// Memory in which a capture puts a pool's handles in the order of their slots.
     by_slot: Vec<Option<Handle<()>>>,
@@ -133,8 +135,8 @@ impl<S: SyncSet> Server<S> {
         preparation.edits.push(Box::new(edit));
     }
 
-    /// Copies the live objects, for the packets that follow. Call it once in each tick, because
-    /// each number is predicted from how many captures have passed. O(objects + slots).
+    /// Copies the live objects, for the packets that follow. Call it once in each tick, because the
+    /// prediction of moving numbers measures time by counting captures. O(objects + slots).
     ///
     /// # Errors
     ///

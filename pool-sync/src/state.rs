@@ -10,7 +10,7 @@ use crate::words::Label;
 /// The most that one state may hold. Each word counts as one, and so does each object.
 pub(crate) const LARGEST_STATE: usize = 1 << 22;
 
-/// The most slots that a synced pool may have in use.
+/// Every object of a synced pool must be in a slot whose number is below this.
 pub(crate) const MOST_SLOTS: usize = 1 << 20;
 
 /// How many slots a synced pool of `T` may use. An `in_place` pool needs an object even in each
@@ -86,9 +86,11 @@ impl Objects {
         self.start_of(index)..self.ends[index] as usize
     }
 
-    /// How many objects from `index` on are found unchanged in `other`, from `other_index` on. Both
-    /// indices must have the same handle. Objects at rest come in crowds, so this tries a whole
-    /// block at once, and otherwise looks at only one object.
+    /// Counts objects from `index` on that are unchanged in `other`, from `other_index` on. The
+    /// objects at those two indices must have the same handle.
+    ///
+    /// The result is 0, 1 or `BLOCK`, so more unchanged objects may follow. Objects at rest tend to
+    /// be neighbours, so at each multiple of `BLOCK` a whole block is compared at once.
     #[inline(always)]
     pub(crate) fn same_ahead(&self, index: usize, other: &Self, other_index: usize) -> usize {
         const BLOCK: usize = 32;
@@ -134,8 +136,9 @@ pub(crate) struct Object<'a> {
     pub(crate) labels: &'a [Label],
 }
 
-/// Whether two objects have the same words. Those decide the labels, which therefore need no
-/// comparing. An object that moves usually differs in its first word, so that is looked at first.
+/// Whether two objects have the same words. Objects of one type that have the same words also have
+/// the same labels, so the labels are not compared. An object that moves usually differs in its
+/// first word, so that word is compared first.
 #[inline(always)]
 pub(crate) fn are_same(words: &[u64], others: &[u64]) -> bool {
     words.first() == others.first() && words == others

@@ -19,12 +19,14 @@ use crate::schema::Schema;
 use crate::state::State;
 
 /// A new client cannot tell whether its first packet is a late one from the connection before. If
-/// it was, the real packets seem to be strangers. So after this many in a row, the client changes
-/// over.
+/// it was, the real packets seem to be *strangers*, which are packets of another connection. So
+/// once this many strangers have come in a row, any client changes over to the connection of the
+/// first stranger from then on that holds a whole state.
 const STRANGERS_TO_TAKE_OVER: u32 = 3;
 
 /// What a packet did to one object, compared with the packet that was applied before it. A client's
-/// first packet is compared with the pools, and each object that stays there counts as changed.
+/// first packet is compared with the handles in the pools instead. Each object that stays there
+/// counts as changed, unless its type has no values to send.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Event {
     /// The object has been spawned, or has come into view.
@@ -52,8 +54,9 @@ pub struct Client<S> {
     history: History,
     /// The `Staged` objects of each type of the set.
     staged: Vec<Box<dyn Any + Send + Sync>>,
-    /// Whether the staged objects are those of the newest state. A refused packet leaves them in
-    /// disorder.
+    /// Whether the staged objects are those of the newest state, so that the unchanged ones can be
+    /// reused. A packet that is refused during staging leaves them half replaced, and the next
+    /// packet must then build every object again.
     is_staged: bool,
     events: Vec<Event>,
     /// Memory in which a string is put together.
@@ -119,8 +122,9 @@ impl<S: SyncSet> Client<S> {
         Ok(true)
     }
 
-    /// Whether the packet is newer than all that have been applied. It fails for one that is not
-    /// this client's.
+    /// Whether the packet should be applied. It should if it is newer than all that have been
+    /// applied, or if the client is to change over to its connection. This fails for a packet of
+    /// other types, and for any other packet that is seen to belong to another connection.
     fn is_news(&mut self, packet: &Packet<'_>) -> Result<bool, SyncError> {
         if packet.header.fingerprint != self.schema.fingerprint {
             return Err(SyncError::OtherTypes);

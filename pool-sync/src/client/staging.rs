@@ -101,7 +101,9 @@ impl<H: Host> Visitor for Staging<'_, H> {
     }
 }
 
-/// The objects that an earlier connection has left in the pool, without their words.
+/// The handles of the objects that are in the pool before the client's first packet, such as those
+/// that an earlier connection has left. The objects get no words, so they compare as changed with
+/// any object that has some.
 fn handles_in<T: Member>(pools: &impl Host) -> Result<Objects, SyncError> {
     let live = pool_in::<T>(pools)?.into_iter().flatten();
     let mut handles: Vec<Handle<()>> = live.map(|(handle, _)| retyped(handle)).collect();

@@ -199,7 +199,9 @@ fn compare_pools([ours, theirs]: [SavedPool<'_>; 2], report: &mut dyn FnMut(Opti
     }
 
     for ((name, own), (_, other)) in ours.orders().into_iter().zip(theirs.orders()) {
-        // An object that is in only one of the lists has been reported, or follows from a setting.
+        // Only the objects that are in both lists are compared. If an object is in just one, its
+        // status or its timer differs, which has been reported above, or only one side recycles its
+        // oldest objects, which is reported below.
         let [in_own, in_other] = [&own, &other].map(BTreeSet::from_iter);
         let mut pairs = own
             .iter()

@@ -1,8 +1,8 @@
 //! Writing and reading single bits, lowest first, and numbers of any size.
 //!
 //! A number is written in an exponential Golomb code. The code's *order* says how many bits a
-//! typical number has. A number that fits in those takes one bit more, and each further bit of a
-//! number takes two.
+//! typical number has. A number that fits in those bits takes `order + 1` bits. A number that is
+//! one bit wider takes `order + 2`, and each further bit of width adds two more.
 //!
 //! ```text
 //! order 2:   0..4  1 xx      4..8  01 xx      8..16  001 xxx      16..32  0001 xxxx

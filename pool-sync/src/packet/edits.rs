@@ -43,8 +43,9 @@ fn find_edits(mut old: &[Label], mut new: &[Label], edits: &mut Vec<Edit>) {
     }
 }
 
-/// Predicts each inserted label: it is the one that last followed the label before it. The items of
-/// a list all have the same labels, so only the first item's cost any bits.
+/// Predicts each inserted label from the label before it. For each column, it remembers the label
+/// that was last inserted after a label of that column. The items of a list usually have the same
+/// labels, so the labels of later items are predicted exactly.
 pub(super) struct Successors(Box<[Label; Label::COLUMNS]>);
 
 impl Successors {

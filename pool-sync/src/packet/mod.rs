@@ -9,8 +9,9 @@
 //! values through `prediction.rs`. All three put numbers into `streams.rs`, which writes them as
 //! `bits.rs`.
 //!
-//! A packet depends only on what its client has been shown. It has no clock, no random number and
-//! no trace of any other client.
+//! A packet depends only on what its client has been shown and has acknowledged, and on how many
+//! captures lie between those states. It has no time of day, no random number and no trace of any
+//! other client.
 
 mod bits;
 mod edits;
@@ -36,8 +37,9 @@ pub(crate) struct PacketId {
 pub(crate) struct Header {
     /// The [fingerprint](crate::schema::Schema) of the types.
     pub(crate) fingerprint: u32,
-    /// The checksum of the connection's first packet, which tells this connection from others. That
-    /// packet itself has a zero here.
+    /// The checksum of the connection's first packet, which tells this connection from others. Two
+    /// connections whose first packets are identical get the same number. The first packet cannot
+    /// hold its own checksum, so it is written with a zero here, and `Packet::open` fills it in.
     pub(crate) connection: u32,
     pub(crate) sequence: u64,
     /// The sequence numbers of the newer and the older baseline. A zero means that there is none.

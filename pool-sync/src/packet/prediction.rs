@@ -40,7 +40,8 @@ impl Known<'_> {
 /// The value that a word has if it goes on changing at the same rate.
 ///
 /// This must give the same bits on every platform. It uses only the basic operations of IEEE 754,
-/// whose results are exact but for the bits of a NaN. So a result that is not finite is never used.
+/// which round in the same way everywhere. Only the bits of a NaN may differ, so a result that is
+/// not finite is replaced by the newer value.
 #[inline]
 fn extrapolate(kind: Kind, older: u64, newer: u64, stretch: f64) -> u64 {
     let onward = |older: f64, newer: f64| newer + (newer - older) * stretch;

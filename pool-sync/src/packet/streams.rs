@@ -21,7 +21,8 @@ pub(super) enum Topic {
     NewSlots,
     NewGenerations,
     NewTags,
-    /// For each object that is still there, whether it has changed.
+    /// For each object that is still there, whether it has changed. Under the first prediction a 1
+    /// means that it has changed, and under the second a 1 means that it has not.
     Changed,
     /// For each new or changed object, how many edits its layout needs.
     EditCounts,
@@ -42,7 +43,8 @@ const LENGTH_ORDER: u32 = 5;
 /// The entries of one stream under one prediction.
 #[derive(Default)]
 struct Pairs {
-    /// A count of zeros, and the number after them, minus one.
+    /// Each pair is a count of zeros, and the number that follows them. That number is never zero,
+    /// so one is subtracted from it.
     pairs: Vec<(u64, u64)>,
     zeros: u64,
 }
@@ -114,7 +116,9 @@ fn best_order(counts: &[u64; 65]) -> (u64, u32) {
 pub(super) struct StreamWriter {
     predictions: [Pairs; 2],
     is_used: bool,
-    /// Any number that the predictions need to remember from the last entry.
+    /// What the predictions remember from the stream's last entry. For words that are in neither
+    /// baseline, that is the last word. For words that are predicted from only the newer baseline,
+    /// it is how much the last word changed.
     pub(super) memory: u64,
 }
 

@@ -8,7 +8,7 @@
 //! Ship { hull: 90, cargo: vec![4, 7], heading: 0.5 }
 //!
 //! words    90   2   4     7     0x3f000000
-//! column   0    1   600   600   2
+//! column   0    1   632   632   2
 //! depth    0    0   1     1     0
 //! ```
 

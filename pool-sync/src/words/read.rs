@@ -96,7 +96,8 @@ impl<S: Source> Reader<'_, S> {
         contents
     }
 
-    /// Reads the head of a collection. Each item has a word, so a higher count is wrong.
+    /// Reads how many items a collection has. Each item has at least one word, so a count that is
+    /// above the number of words left is refused.
     #[inline]
     fn items(&mut self, type_name: Name) -> Read<usize> {
         let count = usize::try_from(self.source.count(type_name, self.depth)?).ok();

@@ -10,8 +10,8 @@ use serde::de::DeserializeOwned;
 use super::Kind;
 use super::read::{Read, Reader, Source};
 
-/// Below this depth a made-up collection has one item, and from there on it has none. That ends the
-/// description of a type that contains itself.
+/// A made-up collection has one item if its depth is less than this, and is otherwise empty. The
+/// same goes for options and strings. That ends the description of a type that contains itself.
 const EMPTY_FROM_DEPTH: u16 = 4;
 
 /// The most words that one attempt makes up.
@@ -40,8 +40,10 @@ pub(crate) fn describe<T: DeserializeOwned>(hasher: &mut Hasher) {
             let mut reader = Reader { source, depth: 0, text: &mut Vec::new() };
             let has_failed = T::deserialize(&mut reader).is_err();
             let made = reader.source.made;
-            // A handle refuses the number 1, and a 32-bit `usize` refuses a handle's bits. So a
-            // word is a handle's only after 1 has been refused.
+            // Each word is first made up as 1, which a handle refuses. If the type fails, the
+            // attempt is repeated with a handle's bits in the last word that was read. Those bits
+            // cannot be the first choice, because a `usize` would refuse them on only some
+            // platforms, and the builds would then disagree.
             if !has_failed || handles.contains(&made) {
                 break;
             }

@@ -18,17 +18,19 @@ fn known<'a>(
     older: &mut View<'a>,
     stretch: f64,
 ) -> Known<'a> {
-    // If the older layout differs but is as long, the predictions are poor and still the same at
-    // both ends. That is rare, and comparing the layouts would slow down every object.
+    // Only the lengths are compared, because comparing the layouts would slow down every object. In
+    // the rare case that the older layout differs but is as long, the predictions are poor. Both
+    // ends still make the same predictions, so that only costs some bytes.
     match older.seek(handle, |_| {}).filter(|older| older.words.len() == newer.len()) {
         Some(older) => Known::Twice { older: older.words, newer, stretch },
         None => Known::Once(newer),
     }
 }
 
-/// Goes through the words of an object whose layout has been edited. For each stretch of them,
-/// `visit` gets their number and what is known about them. `old` is the object's words before the
-/// edits.
+/// Splits the words of an object whose layout has been edited into stretches of kept words and of
+/// inserted words. For each stretch in turn, `visit` gets how many words it has and what is known
+/// about them. `old` is the object's words before the edits. These stretches have nothing to do
+/// with the `stretch` of time in `Known::Twice`.
 fn for_each_stretch<'a>(
     edits: &[Edit],
     mut old: &'a [u64],
@@ -45,7 +47,9 @@ fn for_each_stretch<'a>(
 /// The parts of a handle, as the saved format of `pool-core` lays them out.
 #[derive(Clone, Copy, Default)]
 struct HandleParts {
-    /// The slot plus one, so that the first new object of a pool is also at a distance above zero.
+    /// The slot plus one. A new object is sent as its distance from the last new one, and a
+    /// distance of zero ends the list. Adding one keeps the distance above zero for an object in
+    /// slot 0.
     slot_after: u64,
     generation: u64,
     tag: u64,

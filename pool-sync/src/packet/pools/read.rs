@@ -97,7 +97,8 @@ impl Reading<'_> {
         (changed.next(self.packet) != 0) != changed.is_second
     }
 
-    /// How many of the next objects of the baseline are sure to be unchanged.
+    /// How many of the next objects that stay are sure to be unchanged. Under the second prediction
+    /// a zero in the stream means that an object has changed, so the zeros ahead promise nothing.
     fn unchanged_ahead(&mut self) -> usize {
         let changed = self.reader.streams.get(Topic::Changed as usize);
         if changed.is_second { 0 } else { changed.zeros_ahead() }
@@ -117,6 +118,10 @@ impl Reading<'_> {
 
     /// The objects of the baseline from `start` on that are sure to stay and to keep their layouts,
     /// and that come before the next new object.
+    ///
+    /// An object keeps its layout if it is unchanged, or if its count of edits is zero. Only
+    /// changed objects have such a count, so `n` zeros ahead in that stream cover at least `n`
+    /// objects.
     fn longest_run(&mut self, start: usize, new_slot: u32) -> Range<usize> {
         let [staying, unedited] = [Topic::Gone, Topic::EditCounts]
             .map(|topic| self.reader.streams.get(topic as usize).zeros_ahead());
@@ -200,8 +205,8 @@ impl Reading<'_> {
         Ok(start)
     }
 
-    /// Fails unless the objects' size may grow by this much. No server writes a packet in which it
-    /// may not.
+    /// Fails if the objects' size would be above `room` after this `growth`. A server never
+    /// captures a state that large, so the packet must be damaged.
     fn require_room(&self, growth: usize) -> Result<(), SyncError> {
         if self.objects.size() + growth <= self.room { Ok(()) } else { Err(SyncError::Damaged) }
     }
