@@ -88,6 +88,10 @@ impl Peer {
             // Late packets may have made the client change over to an earlier connection. It has
             // then dropped the baselines, and only a whole state can bring it back.
             return self.drop_baselines();
+        } else if sequence < known && self.in_flight.len() == MOST_IN_FLIGHT {
+            // One old ack is only late. But nothing newer has come for a long time, so the client
+            // may not have the baseline after all.
+            return self.drop_baselines();
         } else if sequence <= known {
             return;
         }
@@ -140,21 +144,17 @@ impl Peer {
 
         let [newer, older] = self.baselines.each_ref().map(Option::as_ref);
         let ids = [newer, older].map(|it| it.map(|it| it.id).unwrap_or_default());
-        let ticks_from = |earlier: Option<&Sent>, later: Option<&Capture>| {
-            earlier
-                .zip(later)
-                .map_or(0, |(earlier, later)| later.tick.saturating_sub(earlier.capture.tick))
-        };
+        let [newer_tick, older_tick] = [newer, older].map(|it| it.map(|it| it.capture.tick));
+        let since = capture.tick.saturating_sub(newer_tick.unwrap_or(0));
+        let between =
+            newer_tick.zip(older_tick).map_or(0, |(newer, older)| newer.saturating_sub(older));
         let header = Header {
             fingerprint: capture.fingerprint,
             connection: self.connection,
             sequence: self.written + 1,
             baselines: ids.map(|id| id.sequence),
             proof: Header::mix(ids),
-            ticks: [
-                ticks_from(newer, Some(capture)),
-                ticks_from(older, newer.map(|it| &*it.capture)),
-            ],
+            ticks: [since, between],
         };
         (header, Sent { id: PacketId::default(), capture: capture.clone(), hidden })
     }

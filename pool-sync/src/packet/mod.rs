@@ -48,6 +48,8 @@ pub(crate) struct Header {
     /// ones.
     pub(crate) proof: u32,
     /// The ticks from the newer baseline to this packet, and from the older baseline to the newer.
+    /// With no baseline, the first number counts from the server's start. So two connections that
+    /// begin at different ticks have different first packets, even in a paused game.
     pub(crate) ticks: [u64; 2],
 }
 

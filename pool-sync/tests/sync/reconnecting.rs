@@ -48,3 +48,25 @@ fn late_packets_of_the_old_connection_never_keep_a_client_out_for_long() {
     assert_eq!(late.map(|packet| link.apply(&packet).is_ok()), [false, false, true, true]);
     assert_eq!(play(&mut link, &pools), [false, false, true, true, true, true]);
 }
+
+#[test]
+fn a_reconnect_to_a_paused_game_is_still_another_connection() {
+    let (mut link, pools) = (Link::new(), dots(4));
+    let late = [(); 20].map(|()| link.write(&pools));
+    reconnect(&mut link);
+    play(&mut link, &pools);
+    assert_eq!(link.apply(&late[19]), Err(SyncError::OtherConnection));
+}
+
+#[test]
+fn a_peer_starts_again_if_the_client_turns_out_not_to_have_its_baseline() {
+    let (mut link, pools) = (Link::<Dot>::new(), dots(4));
+    link.tick(&pools);
+    (link.client, link.mirror) = (Client::new(), Registry::new());
+    for _ in 0..64 {
+        let packet = link.write(&pools);
+        assert_eq!(link.apply(&packet), Err(SyncError::OtherConnection));
+        link.peer.acknowledge(link.client.ack());
+    }
+    assert_eq!(play(&mut link, &pools), [true; 6]);
+}

@@ -14,7 +14,7 @@ use serde::Serialize;
 const EXPECTED: u64 = 0x551b_34e1_0a10_9951;
 const EXPECTED_CHECKSUM: u64 = 0x6126_a9fc_0fa9_bea0;
 /// This one may change with the format of packets, which the two ends of a connection share.
-const EXPECTED_PACKETS: u64 = 0x6a5c_5cad_6d6a_69f9;
+const EXPECTED_PACKETS: u64 = 0xad38_8192_fe0a_991d;
 
 #[derive(Poolable, Clone, Serialize)]
 #[pool(prefab, tag = 9, max_live = 300, max_idle = 40, when_full = recycle_oldest, lifetime = 2.5)]
