@@ -46,8 +46,8 @@ impl fmt::Display for SpawnError {
             Self::HasChildren => "the prefab has children, in other pools; call the registry's `spawn_from`",
             Self::StaleHandle => {
                 "the handle dangles, or this pool has already used it or a newer handle of the same slot; \
-                 ignore a message that comes late, change a live object through `get_mut`, and never \
-                 call `shrink_slots` on a mirror"
+                 if the server's message came late, ignore it; to change a live object, use `get_mut`; \
+                 and never call `shrink_slots` on a pool that you fill with `insert_at`"
             }
             Self::ForeignHandle => {
                 "the handle has another tag than the pool; give both pools the same one, with \
@@ -115,7 +115,8 @@ impl fmt::Display for HandleError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Stale => "the handle is stale: its object was released, or it never had one; if a side table \
-                 gives this error, it holds a newer handle of the same slot, so roll it back with its pool",
+                 gives this error, that table holds a newer handle of the same slot, so roll the table back \
+                 with its pool",
             Self::Foreign => "the handle is foreign: it comes from another pool; `clear` a side table before \
                  you use it with another pool",
             Self::OutOfReach => "the handle's slot is too high for the side table to reach; if its pool \
@@ -312,7 +313,7 @@ impl fmt::Display for RestoreError {
             Self::TooFewObjects { needed, owned } => write!(
                 f,
                 "the snapshot needs {needed} objects, but the pool has {owned} and no factory, and \
-                 their `transient` fields cannot be cloned; stock it with `add_idle` first"
+                 objects with `transient` fields cannot be cloned; stock it with `add_idle` first"
             ),
         }
     }
@@ -418,7 +419,7 @@ impl fmt::Display for RegistryError {
             ),
             Self::TransientPool { pool } => write!(
                 f,
-                "the pool `{pool}` is `transient`, so no registry's snapshot holds it; leave it out, or \
+                "the pool `{pool}` is `transient`, so no registry's snapshot holds it; `discard` the old pool, or \
                  remove the attribute"
             ),
             Self::RepeatedName { pool } => write!(

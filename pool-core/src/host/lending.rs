@@ -187,8 +187,8 @@ pub(super) fn index_of<H: Host + ?Sized>(host: &H, key: PoolKey) -> Option<usize
 #[derive(Default)]
 #[expect(missing_debug_implementations, reason = "hidden from users")]
 pub struct Cursor {
-    /// How many pools `next_in` has returned.
-    visited: usize,
+    /// The pool that `next_in` returned last, and its position in the list at that time.
+    listed: Option<(PoolType, usize)>,
     /// The pool that `search` returned last.
     previous: Option<SortKey>,
 }
@@ -209,7 +209,14 @@ impl Cursor {
     /// Finds the next pool in a list that is already `sorted`.
     #[inline]
     pub(crate) fn next_in(&mut self, sorted: &[fn() -> PoolType]) -> Option<PoolKey> {
-        self.visited += 1;
-        sorted.get(self.visited - 1).copied().map(PoolKey::Type)
+        let position = match self.listed {
+            None => 0,
+            Some((last, at)) if sorted.get(at).is_some_and(|it| it().id == last.id) => at + 1,
+            // A visitor of the singleton can add and remove pools, which moves the others.
+            Some((last, _)) => sorted.partition_point(|it| it().name <= last.name),
+        };
+        let next = *sorted.get(position)?;
+        self.listed = Some((next(), position));
+        Some(PoolKey::Type(next))
     }
 }

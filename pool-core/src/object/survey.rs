@@ -138,7 +138,7 @@ impl fmt::Display for RebuiltField {
         write!(
             f,
             "`{}.{}` is rebuilt at each release, so it loses its memory; derive `Reset` on its type \
-             or reset it with `#[reset(with = ..)]`, or if that is meant, mark it `#[reset(default)]`",
+             or reset it with `#[reset(with = ..)]`, or if you want it rebuilt, mark it `#[reset(default)]`",
             ShortName(self.type_name),
             self.field
         )

@@ -257,7 +257,7 @@ impl<S: SnapshotSet> RegistrySnapshot<S> {
             None => Err(format!(
                 "the save has a pool `{name}`, but the set has only `{}`; add its type to the set, or \
                  if the type was renamed, give it `#[pool(name = {name:?})]`; if it was deleted, load the \
-                 save with the old types, and `discard` that one in a `migrate`",
+                 save with the old types, call `migrate` on it, and `discard` the deleted type there",
                 self.parts().map(|part| part.name()).collect::<Vec<_>>().join("`, `"),
             )),
         }

@@ -235,3 +235,22 @@ fn prefabs_are_found_by_name_and_objects_by_their_traits() {
     global::release(wall);
     assert_eq!(show(), None);
 }
+
+#[test]
+fn a_visitor_that_creates_a_pool_visits_no_object_twice() {
+    #[derive(Poolable, Debug)]
+    #[pool(implements(Debug))]
+    struct Door;
+
+    #[derive(Poolable, Debug)]
+    #[pool(implements(Debug))]
+    struct Wall;
+
+    let (_pools, mut shown) = (global::isolate(), Vec::new());
+    Wall::pool().spawn(|_| {});
+    global::for_each_dyn::<dyn Debug>(|_, object| {
+        shown.push(format!("{object:?}"));
+        Door::pool().spawn(|_| {});
+    });
+    assert_eq!(shown, ["Wall"]);
+}

@@ -69,7 +69,9 @@ impl Plan<'_> {
             return Err(prefab.error("", format!("this is a cycle: {cycle}; remove one child")));
         }
         if path.len() + sizes[index].map_or(1, |it| it.levels) > MOST_LEVELS {
-            let problem = format!("its family is more than {MOST_LEVELS} levels deep; remove some");
+            let problem = format!(
+                "its family is more than {MOST_LEVELS} levels deep; remove some levels of children"
+            );
             return Err(self.prefabs[path[0]].error("", problem));
         }
         if let Some(size) = sizes[index] {

@@ -199,7 +199,7 @@ impl<'a> Plan<'a> {
                 children += self.child_lists[list].len;
                 if children > MOST_CHILDREN {
                     let problem = "with this prefab, the prefabs have more than 500,000 children in \
-                                   all, counting those that they inherit; remove some";
+                                   all, counting those that they inherit; remove some children";
                     return Err(self.prefabs[index].error("", problem));
                 }
                 self.prefabs[index].child_list = Some(list);
@@ -285,7 +285,11 @@ impl<'a> Plan<'a> {
         let in_code = read(pools, key, names_in_code).unwrap_or_default();
         let known = self.names_of(pooled.id).chain(in_code.iter().map(String::as_str));
         let is_in_set = members.iter().any(|it| (it.pooled)().id == pooled.id);
-        let hint = if is_in_set { "" } else { " (one in a file must be loaded in the same call)" };
+        let hint = if is_in_set {
+            ""
+        } else {
+            " (if it is in a file, add its type to the set of this load)"
+        };
         Err(format!("there is no `{}` named `{name}`{hint}; {}", pooled.name, suggest(name, known)))
     }
 

@@ -36,7 +36,7 @@ pub fn read_whole<'de, T, D: Deserializer<'de>>(
         path.note(|| {
             let keys = keys_in(&skipped);
             format!(
-                "it has no key `{}`; correct that key, or remove it",
+                "this value has no key `{}`; correct that key, or remove it",
                 keys.trim_start_matches('.')
             )
         });

@@ -261,7 +261,9 @@ impl<T: Poolable> AnyObjects for Objects<T> {
             }
             (_, _, Factory::Fresh(fresh)) => fresh(),
             (_, _, Factory::Custom(factory)) => factory(),
-            (_, _, Factory::None) => unreachable!("the caller has asked `can_build`"),
+            (_, _, Factory::None) => {
+                unreachable!("the caller has checked that the pool has a factory")
+            }
         });
     }
 

@@ -320,7 +320,7 @@ impl Stock {
 
     #[inline]
     fn oldest_waiting(&self) -> usize {
-        self.shelves.oldest(Shelf::WAITING).expect("an object waits")
+        self.shelves.oldest(Shelf::WAITING).expect("a released object is waiting for a drain")
     }
 
     /// Counts an object that has just been pushed, and returns its cell, which is on no shelf.

@@ -89,7 +89,7 @@ fn a_child_from_another_load_is_refused() {
     let mut pools = loaded(SHIPS);
     let ships: PrefabFile<(Ship,)> =
         toml::from_str("Ship.a.mounts = [{ turret = 'light' }]").unwrap();
-    assert_says(pools.load_prefabs(&[ships]).unwrap_err(), &["`light`", "in the same call"]);
+    assert_says(pools.load_prefabs(&[ships]).unwrap_err(), &["`light`", "add its type to the set"]);
 }
 
 #[test]
