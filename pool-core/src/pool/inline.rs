@@ -105,8 +105,8 @@ impl<T: Poolable> Pool<T> {
     /// an in-place pool this already occupies the slot, and a panic in the spawn frees the slot
     /// again.
     ///
-    /// This also returns `None` if the spawn would need one of the idle objects that `trim_unused`
-    /// regards as unused. Only the general path lowers the count of those objects.
+    /// This also returns `None` if the spawn would leave fewer objects idle than at any time since
+    /// the last `trim_unused`. That call needs the minimum, and only the general path updates it.
     #[inline(always)]
     fn ready_vacancy(&mut self, work: Work) -> Option<Vacancy> {
         let (live, raw) = (self.len(), &mut self.raw);

@@ -122,8 +122,9 @@ impl<S: SnapshotSet> Migration<S> {
     }
 
     /// Makes the new snapshot. It has the pools that were mapped, and each other pool whose type is
-    /// in both sets. Any other type in `New` is recorded as unused, so a restore leaves its pool
-    /// with no live objects. O(pools²), and O(pools) for each child of a discarded object.
+    /// in both sets. Nothing is saved for any other type in `New`, so a restore leaves its pool
+    /// with no live objects, unless the type is `transient`. O(pools²), and O(pools) for each child
+    /// of a discarded object.
     ///
     /// # Errors
     ///
