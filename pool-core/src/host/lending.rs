@@ -212,7 +212,8 @@ impl Cursor {
         let position = match self.listed {
             None => 0,
             Some((last, at)) if sorted.get(at).is_some_and(|it| it().id == last.id) => at + 1,
-            // A visitor of the singleton can add and remove pools, which moves the others.
+            // The list has changed. On the singleton, the closure of `for_each_dyn` can add and
+            // remove pools. So go on from the last pool's name.
             Some((last, _)) => sorted.partition_point(|it| it().name <= last.name),
         };
         let next = *sorted.get(position)?;

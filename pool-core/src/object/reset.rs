@@ -97,8 +97,9 @@ pub trait Fresh {
     #[doc(hidden)]
     fn __swap_kept(&mut self, _other: &mut Self) {}
 
-    /// Whether a reset is known to leave nothing of the last life. It matters only for a type that
-    /// needs no drop, because prefabs never share the idle objects of any other type.
+    /// Whether a reset is known to leave nothing of the last life. A pool's prefabs share their
+    /// idle objects only if this is true and the type needs no drop, which shows that it has no
+    /// buffers.
     #[doc(hidden)]
     const __FORGETS_ALL: bool = false;
 

@@ -37,7 +37,8 @@ pub trait SnapshotSet: 'static {
     fn fill(parts: &mut Self::Parts, source: &mut dyn PartSource);
 }
 
-/// Holds the parts that a migration moves into a new snapshot.
+/// Supplies each pool's share of the new snapshot, when `RegistrySnapshot::migrate` converts an old
+/// save.
 pub trait PartSource {
     /// The `Part` of the pooled type with this id.
     fn part_mut(&mut self, pooled: TypeId) -> Option<&mut dyn Any>;
