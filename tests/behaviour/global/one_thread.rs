@@ -238,6 +238,8 @@ fn prefabs_are_found_by_name_and_objects_by_their_traits() {
 
 #[test]
 fn a_visitor_that_creates_a_pool_visits_no_object_twice() {
+    use std::fmt::Debug;
+
     #[derive(Poolable, Debug)]
     #[pool(implements(Debug))]
     struct Door;
