@@ -1,10 +1,13 @@
 //! Counting an object's children, and listing the first few.
 
-use pool_core::__private::{ObjectView, PoolView, untyped};
+use pool_core::__private::{ChildVisitor, ObjectView, PoolView, untyped};
 use pool_core::{AnyHandle, Handle};
 use serde_json::{Value, json};
 
 use crate::query::id_of;
+
+/// How many handles of one owner are looked at. That takes about a tenth of a millisecond.
+const MOST_HANDLES: usize = 20_000;
 
 pub(crate) struct Child {
     handle: AnyHandle,
@@ -16,7 +19,11 @@ pub(crate) struct Child {
 #[derive(Default)]
 pub(crate) struct Children {
     pub(crate) first: Vec<Child>,
-    pub(crate) count: usize,
+    /// How many children to keep in `first`.
+    most: usize,
+    count: usize,
+    /// How many handles have been looked at. Unlike `count`, this includes the dangling ones.
+    handles: usize,
     /// Whether the children are unknown, because listing them panics or is too slow.
     is_unread: bool,
 }
@@ -24,8 +31,8 @@ pub(crate) struct Children {
 impl Children {
     /// Counts the children, and keeps the first `most`.
     pub(crate) fn of(owner: &ObjectView<'_>, most: usize) -> Self {
-        let mut children = Self::default();
-        owner.for_each_child(&mut |handle| children.add(handle, most));
+        let mut children = Self { most, ..Self::default() };
+        owner.for_each_child(&mut children);
         children
     }
 
@@ -33,13 +40,9 @@ impl Children {
         Self { is_unread: true, ..Self::default() }
     }
 
-    fn add(&mut self, handle: AnyHandle, most: usize) {
-        if untyped(handle) != Handle::dangling() {
-            self.count += 1;
-            if self.count <= most {
-                self.first.push(Child { handle, pool: None, is_live: false });
-            }
-        }
+    /// Whether the owner has so many handles that counting stopped early.
+    pub(crate) fn are_a_crowd(&self) -> bool {
+        self.handles > MOST_HANDLES
     }
 
     /// Fills in the children that belong to this `pool`.
@@ -65,7 +68,24 @@ impl Children {
         json!({
             "first": first.collect::<Value>(),
             "count": self.count,
+            "is_crowd": self.are_a_crowd(),
             "is_unread": self.is_unread,
         })
+    }
+}
+
+impl ChildVisitor for Children {
+    fn child(&mut self, handle: AnyHandle) {
+        self.handles += 1;
+        if untyped(handle) != Handle::dangling() {
+            self.count += 1;
+            if self.count <= self.most {
+                self.first.push(Child { handle, pool: None, is_live: false });
+            }
+        }
+    }
+
+    fn most_items(&self) -> usize {
+        (MOST_HANDLES + 1).saturating_sub(self.handles)
     }
 }

@@ -11,8 +11,9 @@ use crate::children::Children;
 use crate::fuse::{Fault, Fuse};
 use crate::query::id_of;
 
-/// The most children with which an owner's fields are still shown.
-const CROWD: usize = 20_000;
+/// The longest collection with which an object's fields are still shown. `Debug` takes about a
+/// quarter of a millisecond to pass over that many items.
+const LONGEST_LIST: usize = 50_000;
 
 /// How much of an object to read.
 #[derive(Clone, Copy)]
@@ -69,12 +70,15 @@ impl Reader {
     pub(crate) fn read(&mut self, view: &ObjectView<'_>, detail: Detail) -> Object {
         let children = self.children.call(view.handle, || Children::of(view, detail.most_children));
         let is_crowd =
-            children.as_ref().map_or_else(|&fault| fault == Fault::Slow, |it| it.count > CROWD);
+            children.as_ref().map_or_else(|&fault| fault == Fault::Slow, Children::are_a_crowd);
         let children = children.unwrap_or_else(|_| Children::unread());
         let fields = match view.fields {
             None => Err("To see the fields, put `#[pool(implements(Debug))]` on the type."),
             // The `Debug` of a list goes through every item, even after the text is full.
             Some(_) if is_crowd => Err("Not shown, since `Debug` would visit every child."),
+            Some(_) if view.longest_list > LONGEST_LIST => {
+                Err("Not shown, since `Debug` would visit every item of a very long list.")
+            }
             Some(fields) => {
                 self.fields.call(view.handle, || text_of(fields, detail)).map_err(why_no_fields)
             }

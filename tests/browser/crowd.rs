@@ -86,12 +86,10 @@ fn play_crowd() -> io::Result<()> {
     let mut pools = Registry::new();
     let sign = Prefab::new(Sign { text: MARKUP.into(), dust: Vec::new() }).named(MARKUP).prewarm(2);
     let sign = pools.pool().add_prefab(sign).map_err(io::Error::other)?;
-    for children in [1, 25_000] {
+    for children in [1, 999_999] {
         let dust = (0..children).map(|_| pools.spawn::<Dust>(|_| {})).collect();
         pools.spawn_from(sign, |sign| sign.dust = dust);
     }
-    let rest = 1_000_000 - pools.pool::<Dust>().len();
-    pools.spawn_many::<Dust>(rest, |_, _| {});
     let waves = waves!(0 1 2 3 4 5 6 7 8 9);
     play(pools, |pools| {
         waves.as_flattened()[2..].iter().for_each(|spawn| spawn(pools));

@@ -48,7 +48,7 @@ test("text stays text, and many children are links as far as they are listed", a
   await photograph(page, "crowd");
 
   await page.getByRole("link", { name: "slot 1 ·" }).click();
-  await sees(page, "#children", "and 24,900 more");
+  await sees(page, "#children", "and at least 19,901 more");
   assert.deepEqual(await markup(), [undefined, null]);
   await photograph(page, "many-children");
   await page.getByRole("link", { name: "Dust 100 · 1" }).click();

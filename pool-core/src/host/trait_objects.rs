@@ -36,6 +36,9 @@ pub struct Caster<D: ?Sized> {
     get_mut: fn(&mut dyn Any, Handle<()>) -> Option<&mut D>,
     for_each: fn(&dyn Any, Visit<'_, D>),
     for_each_mut: fn(&mut dyn Any, VisitMut<'_, D>),
+    /// Calls `Poolable::__longest_list`. It is here so that a type that lists no trait does not pay
+    /// to compile it.
+    longest_list: fn(&dyn Any, Handle<()>) -> Option<usize>,
 }
 
 /// The caster from `T` to the trait object `U::Dyn`.
@@ -53,6 +56,9 @@ pub const fn caster<T: Poolable, U: Upcast<T>>() -> Caster<U::Dyn> {
             let Some(pool) = pool.downcast_mut::<Pool<T>>() else { return };
             pool.iter_mut()
                 .for_each(|(handle, object)| visit(handle.into(), U::upcast_mut(object)));
+        },
+        longest_list: |pool, handle| {
+            Some(pool.downcast_ref::<Pool<T>>()?.get(handle.cast())?.__longest_list())
         },
     }
 }
@@ -76,6 +82,10 @@ pub(crate) fn get_mut<D: ?Sized + 'static>(
     handle: Handle<()>,
 ) -> Option<&mut D> {
     (Caster::of(pool)?.get_mut)(pool.as_any_mut(), handle)
+}
+
+pub(crate) fn longest_list<D: ?Sized + 'static>(pool: &dyn AnyPool, handle: Handle<()>) -> usize {
+    Caster::<D>::of(pool).and_then(|it| (it.longest_list)(pool.as_any(), handle)).unwrap_or(0)
 }
 
 pub(crate) fn for_each<D: ?Sized + 'static>(pool: &dyn AnyPool, visit: Visit<'_, D>) {

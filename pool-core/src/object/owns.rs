@@ -99,6 +99,42 @@ pub trait Owns {
     /// Calls `visit` with each child, in an order that is the same in every run. Stale and repeated
     /// handles do no harm.
     fn for_each_child(&self, visit: &mut dyn FnMut(AnyHandle));
+
+    /// Like `for_each_child`, but a collection may stop early if the visitor asks it to.
+    #[doc(hidden)]
+    #[inline]
+    fn __show_children(&self, visit: Visit<'_>) {
+        self.for_each_child(&mut |child| visit.child(child));
+    }
+}
+
+/// Receives an object's children. Any closure that takes a handle is a visitor.
+pub trait ChildVisitor {
+    /// Receives one child.
+    fn child(&mut self, child: AnyHandle);
+
+    /// How many items of the next collection to go through. The inspector lowers this, so that an
+    /// owner of a million children cannot hold up a frame.
+    #[inline]
+    fn most_items(&self) -> usize {
+        usize::MAX
+    }
+}
+
+impl<F: FnMut(AnyHandle)> ChildVisitor for F {
+    #[inline]
+    fn child(&mut self, child: AnyHandle) {
+        self(child);
+    }
+}
+
+/// A visitor of children, with its type erased.
+pub type Visit<'a> = &'a mut dyn ChildVisitor;
+
+/// Visits the children in as many of the `items` as the visitor wants.
+#[inline]
+pub(crate) fn in_items<C: Owns>(items: impl IntoIterator<Item = C>, visit: Visit<'_>) {
+    items.into_iter().take(visit.most_items()).for_each(|item| item.__show_children(visit));
 }
 
 /// Implements [`Owns`] for each listed type. `$body` visits the children inside a value.
@@ -107,7 +143,12 @@ macro_rules! owns_through {
         #[diagnostic::do_not_recommend]
         impl<$($params)*> Owns for $type {
             #[inline]
-            fn for_each_child(&self, $visit: &mut dyn FnMut(AnyHandle)) {
+            fn for_each_child(&self, mut visit: &mut dyn FnMut(AnyHandle)) {
+                self.__show_children(&mut visit);
+            }
+
+            #[inline]
+            fn __show_children(&self, $visit: Visit<'_>) {
                 let $container = self;
                 $body;
             }
@@ -115,51 +156,52 @@ macro_rules! owns_through {
     )*};
 }
 
-owns_through!(|handle, visit| visit(Into::into(*handle)); [T: Poolable] Handle<T>, [] AnyHandle);
+owns_through!(|handle, visit| visit.child(Into::into(*handle)); [T: Poolable] Handle<T>, [] AnyHandle);
 
-owns_through!(|inner, visit| C::for_each_child(inner, visit); [C: Owns + ?Sized] Box<C>, [C: Owns + ?Sized] &C);
+owns_through!(|inner, visit| C::__show_children(inner, visit); [C: Owns + ?Sized] Box<C>, [C: Owns + ?Sized] &C);
 
 owns_through! {
-    |items, visit| items.iter().for_each(|item| item.for_each_child(visit));
+    |items, visit| in_items(items, visit);
     [C: Owns] Option<C>, [C: Owns] [C], [C: Owns, const N: usize] [C; N],
     [C: Owns] Vec<C>, [C: Owns] VecDeque<C>, [C: Owns] LinkedList<C>,
     [C: Owns] BinaryHeap<C>, [C: Owns] BTreeSet<C>,
 }
 
 owns_through! {
-    |map, visit| map.values().for_each(|item| item.for_each_child(visit));
+    |map, visit| in_items(map.values(), visit);
     [K, C: Owns] BTreeMap<K, C>,
 }
 
 #[cfg(feature = "std")]
 owns_through! {
-    |set, visit| in_handle_order(|list| set.iter().for_each(|item| item.for_each_child(list)), visit);
+    |set, visit| in_handle_order(set.iter(), C::__show_children, visit);
     [C: Owns, S] std::collections::HashSet<C, S>
 }
 
 #[cfg(feature = "std")]
 owns_through! {
-    |map, visit| in_handle_order(|list| map.values().for_each(|item| item.for_each_child(list)), visit);
+    |map, visit| in_handle_order(map.values(), C::__show_children, visit);
     [K, C: Owns, S] std::collections::HashMap<K, C, S>
 }
 
-/// Visits the children that `list` yields, in sorted order. A hash collection's own order differs
-/// from run to run, but the order of releases must not.
+/// Visits the children that `show` finds in the `items`, in sorted order. A hash collection's own
+/// order differs from run to run, but the order of releases must not.
 #[cfg(feature = "std")]
-pub(crate) fn in_handle_order(
-    list: impl FnOnce(&mut dyn FnMut(AnyHandle)),
-    visit: &mut dyn FnMut(AnyHandle),
+pub(crate) fn in_handle_order<'a, I: 'a>(
+    items: impl Iterator<Item = &'a I>,
+    show: impl Fn(&I, Visit<'_>),
+    visit: Visit<'_>,
 ) {
     let mut children = crate::lease::<Vec<AnyHandle>>();
-    list(&mut |child| children.push(child));
+    items.take(visit.most_items()).for_each(|item| show(item, &mut |child| children.push(child)));
     children.sort_unstable();
-    children.iter().copied().for_each(visit);
+    children.iter().for_each(|&child| visit.child(child));
 }
 
 macro_rules! tuple {
     ($($param:ident $index:tt),*) => {
         owns_through! {
-            |tuple, visit| { $(tuple.$index.for_each_child(visit);)* };
+            |tuple, visit| { $(tuple.$index.__show_children(visit);)* };
             [$($param: Owns),*] ($($param,)*)
         }
     };

@@ -1,9 +1,9 @@
 //! The traits that `#[derive(Poolable)]` adds to `Reset` and `Fresh`.
 
+use super::owns::Visit;
 use super::reset::Reset;
 use super::survey::Survey;
 use crate::handle::Handle;
-use crate::handle::any::AnyHandle;
 use crate::handle::pool_type::Casters;
 use crate::settings::Settings;
 
@@ -94,7 +94,15 @@ pub trait Poolable: Reset + Sized + 'static {
 
     #[doc(hidden)]
     #[inline]
-    fn __for_each_child(&self, _visit: &mut dyn FnMut(AnyHandle)) {}
+    fn __for_each_child(&self, _visit: Visit<'_>) {}
+
+    /// The length of the longest collection among the object's own fields. It is 0 unless the type
+    /// lists `Debug` in `#[pool(implements(..))]`, because only the inspector needs it.
+    #[doc(hidden)]
+    #[inline]
+    fn __longest_list(&self) -> usize {
+        0
+    }
 
     #[doc(hidden)]
     const __CASTERS: Casters = &[];

@@ -2,8 +2,8 @@
 
 use alloc::boxed::Box;
 
+use super::owns::Visit;
 use super::survey::Survey;
-use crate::handle::any::AnyHandle;
 
 /// Returns a value to its fresh state, keeping its buffers.
 ///
@@ -111,5 +111,5 @@ pub trait Fresh {
 
     #[doc(hidden)]
     #[inline]
-    fn __for_each_child_as_part(&self, _visit: &mut dyn FnMut(AnyHandle)) {}
+    fn __for_each_child_as_part(&self, _visit: Visit<'_>) {}
 }

@@ -16,6 +16,7 @@ use core::{array, iter};
 #[cfg(feature = "std")]
 use std::sync::{Mutex, PoisonError, RwLock};
 
+use super::owns::Visit;
 use super::reset::{Fresh, Reset};
 use super::survey::Survey;
 use crate::handle::Handle;
@@ -146,7 +147,7 @@ wrappers! {
         const __OWNS_AS_PART: bool = T::__OWNS_AS_PART;
 
         #[inline]
-        fn __for_each_child_as_part(&self, visit: &mut dyn FnMut(AnyHandle)) {
+        fn __for_each_child_as_part(&self, visit: Visit<'_>) {
             T::__for_each_child_as_part(self, visit);
         }
     };
@@ -282,7 +283,7 @@ impl<T: Fresh, const N: usize> Fresh for [T; N] {
     const __OWNS_AS_PART: bool = T::__OWNS_AS_PART;
 
     #[inline]
-    fn __for_each_child_as_part(&self, visit: &mut dyn FnMut(AnyHandle)) {
+    fn __for_each_child_as_part(&self, visit: Visit<'_>) {
         self.iter().for_each(|element| element.__for_each_child_as_part(visit));
     }
 }

@@ -10,13 +10,15 @@ use super::prefab::{Prefab, PrefabId, SpawnOutcome, SpawnRequest, Template};
 use super::raw::spawn::Eviction;
 use crate::error::{ConfigError, SpawnError};
 use crate::handle::Handle;
+use crate::handle::any::AnyHandle;
 use crate::object::poolable::{FromTemplate, Poolable};
 
 impl<T: Poolable> Prefab<T> {
     /// Checks a template that was built in code, and boxes it.
     fn into_template(self) -> Result<Prefab<Template<T>>, ConfigError> {
         let mut lists_children = false;
-        self.template.__for_each_child(&mut |child| lists_children |= !child.untyped.dangles());
+        self.template
+            .__for_each_child(&mut |child: AnyHandle| lists_children |= !child.untyped.dangles());
         if lists_children {
             return Err(ConfigError::TemplateListsChildren);
         }

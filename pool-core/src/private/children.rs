@@ -7,12 +7,9 @@ use alloc::vec::Vec;
 use core::marker::PhantomData;
 
 use super::probe::Field;
-use crate::handle::any::AnyHandle;
-use crate::object::owns::Owns;
+use crate::object::owns::{Owns, Visit, in_items};
 use crate::object::reset::Fresh;
 use crate::util::tuples::for_each_tuple;
-
-pub type Visit<'a> = &'a mut dyn FnMut(AnyHandle);
 
 // A *marked* field is one that has `#[pool(owns)]`. Its type either implements `Owns`, or is a
 // collection whose items do. Users need the second choice because they cannot implement `Owns` for
@@ -40,7 +37,7 @@ pub struct IsOwns<'a, T>(&'a T);
 impl<T: Owns> IsOwns<'_, T> {
     #[inline]
     pub fn __visit(self, visit: Visit<'_>) {
-        self.0.for_each_child(visit);
+        self.0.__show_children(visit);
     }
 }
 
@@ -64,7 +61,7 @@ where
 {
     #[inline]
     fn visit_handles(&'a self, visit: Visit<'_>) {
-        self.into_iter().for_each(|item| item.for_each_child(visit));
+        in_items(self, visit);
     }
 }
 
@@ -81,7 +78,7 @@ impl<T> ElseRefuse<T> for NotOwns<'_, T> {
     where
         T: Owns,
     {
-        self.0.for_each_child(visit);
+        self.0.__show_children(visit);
     }
 }
 
@@ -198,7 +195,9 @@ where
 
     #[inline]
     fn visit_children(&'a self, visit: Visit<'_>) {
-        self.into_iter().for_each(|item| item.part().for_each_child(visit));
+        self.into_iter()
+            .take(visit.most_items())
+            .for_each(|item| item.part().for_each_child(visit));
     }
 }
 
@@ -254,7 +253,10 @@ impl<'a, T: YieldsFresh<'a>> ParameterItems<'a, T> {
 
     #[inline]
     pub fn __visit_children(collection: &'a T, visit: Visit<'_>) {
-        collection.items().for_each(|part| part.__for_each_child_as_part(visit));
+        collection
+            .items()
+            .take(visit.most_items())
+            .for_each(|part| part.__for_each_child_as_part(visit));
     }
 }
 
@@ -309,7 +311,7 @@ macro_rules! containers {
 
 #[inline]
 fn in_each<'a, P: Parts + 'a>(parts: impl IntoIterator<Item = &'a P>, visit: Visit<'_>) {
-    parts.into_iter().for_each(|part| part.for_each_child(visit));
+    parts.into_iter().take(visit.most_items()).for_each(|part| part.for_each_child(visit));
 }
 
 containers! {
@@ -331,7 +333,7 @@ containers! {
 containers! {
     P::MAY_OWN, true;
     [K, S] std::collections::HashMap<K, P, S> => |map, visit| {
-        crate::object::owns::in_handle_order(|list| in_each(map.values(), list), visit)
+        crate::object::owns::in_handle_order(map.values(), P::for_each_child, visit)
     };
 }
 

@@ -19,6 +19,7 @@ use crate::handle::{Handle, MAX_SLOTS};
 use crate::host::lending::{AnyPool, SKIP_NONE};
 use crate::host::report::ReportRow;
 use crate::host::{Host, trait_objects};
+use crate::object::owns::Visit;
 use crate::object::survey::{RebuiltField, rebuilt_fields};
 use crate::pool::ledger::timers::Moment;
 use crate::pool::raw::RawPool;
@@ -110,6 +111,8 @@ pub struct ObjectView<'a> {
     pub origin: Option<Origin>,
     /// The object itself, if its type lists `Debug` in `#[pool(implements(..))]`.
     pub fields: Option<&'a dyn Debug>,
+    /// The length of the longest collection among those `fields`.
+    pub longest_list: usize,
 }
 
 impl<'a> PoolView<'a> {
@@ -213,13 +216,14 @@ impl<'a> PoolView<'a> {
             time_left: ledger.columns.timers.time_left(handle.index()),
             origin: raw.recorded_origin(handle),
             fields: trait_objects::get::<dyn Debug>(self.pool, handle),
+            longest_list: trait_objects::longest_list::<dyn Debug>(self.pool, handle),
         })
     }
 }
 
 impl ObjectView<'_> {
     /// Visits every handle in the object's `owns` fields, even one that refers to no live object.
-    pub fn for_each_child(&self, visit: &mut dyn FnMut(AnyHandle)) {
+    pub fn for_each_child(&self, visit: Visit<'_>) {
         self.raw.for_each_child(self.position, visit);
     }
 }

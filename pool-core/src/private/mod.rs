@@ -16,6 +16,7 @@ pub mod from_file;
 mod host;
 pub(crate) mod inspection;
 mod lifetime;
+mod list_length;
 #[cfg(feature = "serde")]
 pub mod mirror;
 mod own_default;
@@ -29,7 +30,9 @@ mod values;
 pub use core::any::TypeId;
 pub use core::assert;
 pub use core::clone::Clone;
+pub use core::cmp::max;
 pub use core::mem::swap;
+pub use core::ops::FnMut;
 pub use core::option::Option::{self, None, Some};
 pub use core::primitive::{bool, str, u8, usize};
 pub use core::time::Duration;
@@ -38,11 +41,12 @@ pub use core::time::Duration;
 pub use linkme;
 
 pub use self::at_spawn::reset_in_halves;
-pub use self::children::{Items, Parameter, ParameterItems, Parts, Visit};
+pub use self::children::{Items, Parameter, ParameterItems, Parts};
 pub use self::copy::{Refill, drop_frees, must_be_clone};
 pub use self::forgets::are_idle_alike;
 pub use self::host::{Pair, count_pools};
 pub use self::lifetime::lifetime;
+pub use self::list_length::List;
 pub use self::own_default::{
     HasOwnDefault, all, keep_default, own_default, with_default, with_new_default,
 };
@@ -53,11 +57,12 @@ pub use crate::__pool_core_from_file as from_file;
 #[cfg(not(feature = "discover"))]
 pub use crate::__pool_core_ignore as discoverable;
 pub use crate::handle::Handle;
+pub use crate::handle::any::AnyHandle;
 pub use crate::handle::pool_type::Casters;
 pub use crate::host::creation::Registrable;
 pub use crate::host::trait_objects::{Upcast, caster};
 pub use crate::host::{Host, PoolMut, PoolRef};
-pub use crate::object::owns::Owns;
+pub use crate::object::owns::{ChildVisitor, Owns, Visit};
 pub use crate::object::poolable::{FromTemplate, Poolable};
 pub use crate::object::reset::{Fresh, Reset};
 pub use crate::object::std_types::array_of;
@@ -75,6 +80,7 @@ pub mod fallbacks {
     pub use super::copy::ElseClone as _;
     pub use super::forgets::ElseSilent as _;
     pub use super::host::{ElseNoPool as _, ElseNotSamePool as _};
+    pub use super::list_length::ElseNoList as _;
     pub use super::own_default::ElseMove as _;
     pub use super::survey::{
         ElseAsDefault as _, ElseNoDefault as _, ElseNoEquality as _, ElseNotFresh as _,

@@ -73,8 +73,17 @@ impl Expander<'_> {
     pub(super) fn owns_impl(&self) -> Option<TokenStream> {
         self.has_marked_children().then(|| {
             let header = self.impl_header(quote!(Owns), &self.children_bounds());
-            let method = forwarding_method(quote!(for_each_child));
-            quote!(#header { #method })
+            let (this, visit) = (receiver(), local("visit"));
+            let hidden_method = forwarding_method(quote!(__show_children));
+            quote! {
+                #header {
+                    #[inline]
+                    fn for_each_child(&#this, mut #visit: &mut dyn __pool::FnMut(__pool::AnyHandle)) {
+                        __pool::Parts::for_each_child(#this, &mut #visit);
+                    }
+                    #hidden_method
+                }
+            }
         })
     }
 

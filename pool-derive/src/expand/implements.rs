@@ -2,10 +2,11 @@
 
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
-use syn::Path;
+use syn::{Path, Type};
 
-use super::{Expander, local};
+use super::{Expander, FieldCode, local, receiver};
 use crate::model::value_of;
+use crate::spelling::{Spelling, boxed};
 use crate::tokens::{generated_at, mentions_parameter};
 
 impl Expander<'_> {
@@ -19,6 +20,27 @@ impl Expander<'_> {
             quote_spanned!(generated_at(path)=> &__pool::caster::<Self, __Listed<Self, #index>>())
         });
         Some(quote!(const __CASTERS: __pool::Casters = &[#(#casters),*];))
+    }
+
+    /// The method that tells the inspector whether the type's `Debug` would be slow.
+    pub(super) fn longest_list(&self) -> Option<TokenStream> {
+        self.traits().find(|path| path.segments.last().is_some_and(|it| it.ident == "Debug"))?;
+        let (this, longest) = (receiver(), local("longest"));
+        let may_be_list = |field: &FieldCode<'_>| {
+            field.spelling > Spelling::Primitive || matches!(field.field.ty, Type::Array(_))
+        };
+        self.all_fields().find(|field| may_be_list(field))?;
+        let body = self.in_any_variant(may_be_list, |field, place| {
+            // A boxed array cannot be iterated by reference, so the probe looks inside a box.
+            let (ty, place) = match boxed(field.field.ty) {
+                Some(inner) => (inner, quote!(*#place)),
+                None => (field.field.ty, place.clone()),
+            };
+            quote!(#longest = __pool::max(#longest, __pool::List::<'_, #ty>::__length(&#place));)
+        });
+        Some(quote! {
+            fn __longest_list(&#this) -> __pool::usize { let mut #longest = 0; #body #longest }
+        })
     }
 
     /// The impls of `Upcast`, one for each listed trait.

@@ -22,6 +22,7 @@ impl Expander<'_> {
             self.children(),
             self.surveyor(),
             self.casters(),
+            self.longest_list(),
             self.rollback_methods(),
             self.settings(&checks_at_instantiation),
             self.set_handle(),

@@ -90,14 +90,15 @@ function draw() {
 }
 
 // Fills `parent` with a link to each child that is listed, and says how many are not.
-export function showChildren(parent, { first, count, is_unread }, run) {
+export function showChildren(parent, { first, count, is_crowd, is_unread }, run) {
   const items = first.map((child) => {
     const text = `${child.pool ? game.nameOf(child.pool) : "In another host:"} ${child.slot} · ${child.generation}`;
     if (!child.pool) return { text };
     const href = hashOf({ pool: child.pool, object: child.id, run });
     return { text: child.is_live ? text : `${text} (dead)`, href };
   });
-  if (count > first.length) items.push({ text: `and ${number(count - first.length)} more` });
+  const others = (is_crowd ? "at least " : "") + number(count - first.length);
+  if (count > first.length) items.push({ text: `and ${others} more` });
   if (is_unread) items.push({ text: "Children are not listed, since that panics or takes too long." });
   list(parent, "child", items, ({ firstChild: link }, { text, href }) => {
     setText(link, text);

@@ -1,11 +1,12 @@
 //! What the game tells a page about its objects.
 
 use std::any::type_name;
+use std::collections::{HashSet, VecDeque};
 use std::fmt::{self, Debug};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
-use pool_core::{Handle, LocalRegistry, Poolable, Prefab, Registry};
+use pool_core::{Handle, LocalRegistry, Poolable, Prefab, Registry, Reset};
 use serde_json::{Value, json};
 
 use crate::{answer, each, serve};
@@ -89,17 +90,63 @@ fn pages_go_by_slot_in_both_directions_and_pass_over_the_gaps() {
 }
 
 #[test]
-fn the_debug_of_an_owner_of_a_crowd_is_not_called() {
+fn only_the_start_of_a_crowd_of_children_is_read_whatever_holds_it() {
+    #[derive(Reset, Debug)]
+    struct Comb(#[pool(owns)] Vec<SparkHandle>);
+
     #[derive(Poolable, Debug)]
     #[pool(implements(Debug))]
-    struct Hive(#[pool(owns)] Vec<SparkHandle>);
+    struct Hive {
+        #[pool(owns)]
+        list: Vec<SparkHandle>,
+        #[pool(owns)]
+        set: HashSet<SparkHandle>,
+        parts: Vec<Comb>,
+        #[pool(owns)]
+        marked_part: Option<Comb>,
+    }
 
-    let mut pools = Registry::new();
-    let sparks = Vec::from_iter((0..20_001).map(|_| pools.spawn::<Spark>(|_| {})));
-    let hive = pools.spawn::<Hive>(|hive| hive.0 = sparks);
-    let object = &answer(&mut serve(), &mut pools, &path_of(hive))["objects"][0];
-    assert_eq!(object["children"]["count"], 20_001);
-    assert!(object.to_string().contains("would visit every child"), "{object}");
+    let (mut inspector, mut pools) = (serve(), Registry::new());
+    let sparks = Vec::from_iter((0..30_000).map(|_| pools.spawn::<Spark>(|_| {})));
+    let fills: [fn(&mut Hive, &[SparkHandle]); 4] = [
+        |hive, sparks| hive.list.extend(sparks),
+        |hive, sparks| hive.set.extend(sparks),
+        |hive, sparks| hive.parts.extend(sparks.chunks(100).map(|it| Comb(it.to_vec()))),
+        |hive, sparks| hive.marked_part = Some(Comb(sparks.to_vec())),
+    ];
+    for fill in fills {
+        let hive = pools.spawn::<Hive>(|hive| fill(hive, &sparks));
+        let object = &answer(&mut inspector, &mut pools, &path_of(hive))["objects"][0];
+        let children = &object["children"];
+        assert_eq!(json!([children["count"], children["is_crowd"]]), json!([20_001, true]));
+        assert_eq!(each(&children["first"], "is_live"), [true; 100]);
+        assert!(object["why_no_fields"].as_str().unwrap().contains("would visit every child"));
+    }
+}
+
+#[test]
+fn the_debug_of_an_object_with_a_very_long_list_is_not_called() {
+    #[derive(Poolable, Debug)]
+    #[pool(implements(Debug))]
+    enum Chunk {
+        #[reset]
+        Empty,
+        Sparse(VecDeque<Option<bool>>),
+        Dense(Box<[u8; 50_001]>),
+    }
+
+    let (mut inspector, mut pools) = (serve(), Registry::new());
+    for (chunk, is_shown) in [
+        (Chunk::Empty, true),
+        (Chunk::Sparse(vec![None; 50_000].into()), true),
+        (Chunk::Sparse(vec![None; 50_001].into()), false),
+        (Chunk::Dense(Box::new([0; 50_001])), false),
+    ] {
+        let chunk = pools.spawn(|it| *it = chunk);
+        let object = &answer(&mut inspector, &mut pools, &path_of(chunk))["objects"][0];
+        assert_eq!(object["fields"].is_string(), is_shown);
+        assert_eq!(object["why_no_fields"].to_string().contains("very long list"), !is_shown);
+    }
 }
 
 #[test]

@@ -43,10 +43,10 @@ use super::prefab::catalogue::Catalogue;
 use super::prefab::source::Source;
 use super::stats::{Counts, Stats};
 use super::stock::Stock;
-use crate::handle::any::AnyHandle;
 use crate::handle::name::ShortName;
 use crate::handle::pool_type::{PoolKey, PoolType, SortKey};
 use crate::handle::{Handle, Tag};
+use crate::object::owns::Visit;
 use crate::object::poolable::Poolable;
 use crate::settings::Settings;
 
@@ -165,7 +165,7 @@ impl RawPool {
     }
 
     /// Visits the children of the live object at `position`.
-    pub(crate) fn for_each_child(&self, position: usize, visit: &mut dyn FnMut(AnyHandle)) {
+    pub(crate) fn for_each_child(&self, position: usize, visit: Visit<'_>) {
         self.objects.for_each_child(position, visit);
     }
 

@@ -13,6 +13,7 @@ use core::mem;
 use super::recipe::{Factory, Recipe};
 use crate::handle::Handle;
 use crate::handle::any::AnyHandle;
+use crate::object::owns::Visit;
 use crate::object::poolable::{FromTemplate, Poolable};
 use crate::pool::Pool;
 use crate::pool::layout::Slots;
@@ -79,7 +80,7 @@ pub(crate) trait AnyObjects: Cells + HandleList {
         orphans: &mut Queue<Orphan>,
         source: Option<Source>,
     );
-    fn for_each_child(&self, cell: usize, visit: &mut dyn FnMut(AnyHandle));
+    fn for_each_child(&self, cell: usize, visit: Visit<'_>);
     /// See [`Objects::end_life`].
     fn vacate(&mut self, slots: &mut Slots, handle: Handle<()>, position: usize);
     fn discard(&mut self, removal: Removal);
@@ -309,7 +310,7 @@ impl<T: Poolable> AnyObjects for Objects<T> {
         self.end_life(slots, handle, position);
     }
 
-    fn for_each_child(&self, cell: usize, visit: &mut dyn FnMut(AnyHandle)) {
+    fn for_each_child(&self, cell: usize, visit: Visit<'_>) {
         if T::__OWNS {
             self.cells[cell].__for_each_child(visit);
         }
@@ -334,7 +335,7 @@ impl<T: Poolable> AnyObjects for Objects<T> {
 #[inline]
 fn orphan_children<T: Poolable>(owner: &T, cause: Cause, orphans: &mut Queue<Orphan>) {
     let cause = cause.for_children();
-    owner.__for_each_child(&mut |handle| {
+    owner.__for_each_child(&mut |handle: AnyHandle| {
         if !handle.untyped.dangles() {
             orphans.push(Orphan { handle, cause });
         }

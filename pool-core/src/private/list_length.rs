@@ -1,0 +1,41 @@
+//! Finding the length of a field that may be a collection.
+//!
+//! The `Debug` of a collection goes through every item, even after its output has been refused. So
+//! the inspector asks for these lengths first, and does not call a `Debug` that would take long.
+
+use core::marker::PhantomData;
+
+/// The probe for a field that can be iterated by reference.
+pub struct List<'a, T: ?Sized>(PhantomData<&'a T>);
+
+impl<'a, T: HasLength<'a> + ?Sized> List<'a, T> {
+    #[inline]
+    pub fn __length(field: &'a T) -> usize {
+        field.length()
+    }
+}
+
+/// The fallback for a field that is not a collection.
+pub trait ElseNoList<T: ?Sized> {
+    #[inline]
+    fn __length(_: &T) -> usize {
+        0
+    }
+}
+
+impl<T: ?Sized> ElseNoList<T> for List<'_, T> {}
+
+/// A collection. This is a trait for the same reason as `YieldsParts` in `children.rs`.
+pub trait HasLength<'a> {
+    fn length(&'a self) -> usize;
+}
+
+impl<'a, T: ?Sized + 'a> HasLength<'a> for T
+where
+    &'a T: IntoIterator,
+{
+    #[inline]
+    fn length(&'a self) -> usize {
+        self.into_iter().size_hint().0
+    }
+}
