@@ -20,6 +20,7 @@ mod inline;
 pub(crate) mod iter;
 pub(crate) mod layout;
 pub(crate) mod ledger;
+mod loops_in_place;
 mod order;
 #[cfg(feature = "rayon")]
 mod parallel;

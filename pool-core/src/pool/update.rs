@@ -8,7 +8,6 @@ use core::time::Duration;
 
 use super::Pool;
 use super::inline::Initialiser;
-use super::layout::in_place::{WORD, slots_of};
 use super::ledger::ended::Cause;
 use super::prefab::PrefabId;
 use super::raw::spawn::Eviction;
@@ -315,89 +314,5 @@ impl<T> DerefMut for Entry<'_, T> {
 impl<T: fmt::Debug> fmt::Debug for Entry<'_, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         T::fmt(self, f)
-    }
-}
-
-// The `in_place` versions of `retain`, `retain_ordered` and `update`. They all go in slot order, by
-// reading the bitmap of live slots one *word* (64 slots) at a time.
-impl<T: Poolable> Pool<T> {
-    #[inline]
-    pub(super) fn retain_in_place(
-        &mut self,
-        cause: Cause,
-        mut keep: impl FnMut(Handle<T>, &mut T) -> bool,
-    ) {
-        for word in 0..self.raw.ledger.slots.in_place.words().len() {
-            let mut unvisited = self.raw.ledger.slots.in_place.live_in(word);
-            self.raw.ledger.slots.in_place.fetch_handles(word + 1);
-            'word: while unvisited != 0 {
-                // The inner loops scan these slices for the next object to release, so they need
-                // not reload the pool's fields. A release borrows the whole pool, so the slices are
-                // taken again after each one.
-                let handles = &self.raw.ledger.slots.in_place.handles()[word * WORD..];
-                let objects = &mut self.raw.objects.cells[word * WORD..];
-                let len = handles.len().min(objects.len());
-                let (handles, objects) = (&handles[..len], &mut objects[..len]);
-                let mut index = unvisited.trailing_zeros() as usize;
-                if unvisited == u64::MAX << index && len >= WORD {
-                    // The rest of the word has no gaps, so it can be walked as a slice.
-                    let (handles, objects) = (&handles[..WORD], &mut objects[..WORD]);
-                    while index < WORD && keep(handles[index].cast(), &mut objects[index]) {
-                        index += 1;
-                    }
-                    if index >= WORD {
-                        break;
-                    }
-                    unvisited = u64::MAX << index << 1;
-                } else {
-                    loop {
-                        unvisited &= unvisited - 1;
-                        if !keep(handles[index].cast(), &mut objects[index]) {
-                            break;
-                        } else if unvisited == 0 {
-                            break 'word;
-                        }
-                        index = unvisited.trailing_zeros() as usize;
-                    }
-                }
-                let slot = word * WORD + index;
-                self.leave(self.handle_at(slot), slot, cause);
-            }
-        }
-    }
-
-    pub(super) fn retain_ordered_in_place(
-        &mut self,
-        mut keep: impl FnMut(Handle<T>, &mut T) -> bool,
-    ) {
-        let words = 0..self.raw.ledger.slots.in_place.words().len();
-        self.raw.ledger.slots.in_place.clear_marks();
-        for word in words.clone() {
-            for slot in slots_of(word, self.raw.ledger.slots.in_place.live_in(word)) {
-                if !keep(self.handle_at(slot), &mut self.raw.objects.cells[slot]) {
-                    self.raw.ledger.slots.in_place.mark(slot);
-                }
-            }
-        }
-        for word in words {
-            for slot in slots_of(word, self.raw.ledger.slots.in_place.words()[word].marked) {
-                self.leave(self.handle_at(slot), slot, Cause::Released);
-            }
-        }
-    }
-
-    /// Does the work of `update` for an `in_place` pool. It skips marked slots: an `Entry` marks
-    /// the slot of each object that it spawns, and of each sibling that it releases, so that
-    /// neither is visited.
-    #[inline]
-    pub(super) fn update_in_place(&mut self, mut visit: impl FnMut(Entry<'_, T>)) {
-        self.raw.ledger.slots.in_place.clear_marks();
-        for word in 0..self.raw.ledger.slots.in_place.words().len() {
-            for slot in slots_of(word, self.raw.ledger.slots.in_place.live_in(word)) {
-                if self.raw.ledger.slots.in_place.words()[word].marked >> (slot % WORD) & 1 == 0 {
-                    visit(Entry { pool: self, position: slot, unvisited: &mut (0..0) });
-                }
-            }
-        }
     }
 }

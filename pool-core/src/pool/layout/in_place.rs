@@ -6,6 +6,7 @@
 
 use alloc::vec::Vec;
 use core::iter;
+use core::ops::Range;
 
 use crate::handle::Handle;
 use crate::util::vec::{Reserved, reserve_total};
@@ -83,15 +84,15 @@ impl InPlace {
         &self.handles
     }
 
-    /// Brings the handles of one word into the CPU cache, if the pool has too many slots for them
-    /// to stay there. A `retain` often needs a handle only when it releases the object, and would
+    /// Brings the handles of some `words` into the CPU cache, if the pool has too many slots for
+    /// them to stay there. A `retain` often needs a handle only when it releases the object, and would
     /// otherwise stall on a cache miss at that point.
-    #[inline(always)]
-    pub(crate) fn fetch_handles(&self, word: usize) {
+    #[inline]
+    pub(crate) fn fetch_handles(&self, words: Range<usize>) {
         const PER_CACHE_LINE: usize = 8;
         const TOO_MANY_TO_STAY_CACHED: usize = 30_000;
-        let handles = self.handles.get(word * WORD..).and_then(<[_]>::first_chunk::<WORD>);
-        if let Some(handles) = handles.filter(|_| self.handles.len() > TOO_MANY_TO_STAY_CACHED) {
+        if self.handles.len() > TOO_MANY_TO_STAY_CACHED {
+            let handles = self.handles.get(words.start * WORD..words.end * WORD).unwrap_or(&[]);
             let firsts = handles.chunks_exact(PER_CACHE_LINE).map(|line| line[0].to_bits());
             core::hint::black_box(firsts.fold(0, |all, it| all | it));
         }
