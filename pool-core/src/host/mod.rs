@@ -80,7 +80,7 @@ use crate::object::poolable::Poolable;
 use crate::pool::Pool;
 use crate::pool::ledger::ended::Cause;
 use crate::pool::prefab::PrefabId;
-use crate::pool::raw::idle::Loading;
+use crate::pool::raw::loading::Loading;
 use crate::pool::raw::restore::Mismatch;
 use crate::pool::stats::Progress;
 use crate::pool::watch::Released;
@@ -377,8 +377,9 @@ pub trait Host {
     }
 
     /// Like [`prewarm`](Self::prewarm), but it builds at most `max_objects`, so that a loading
-    /// screen can be drawn between calls. Apart from building, each call takes O(pools + prefabs +
-    /// objects that wait for a drain).
+    /// screen can be drawn between calls. Apart from building, each call takes O(pools + objects
+    /// that wait for a drain). The first call also counts the objects of every prefab, and so does a
+    /// call after their pool has changed.
     ///
     /// ```
     /// # use pool_core::{Poolable, Registry};

@@ -90,6 +90,21 @@ fn loading_counts_each_prefabs_waiting_objects_and_follows_changes_between_its_s
 }
 
 #[test]
+fn loading_tries_again_for_the_objects_that_max_idle_held_back() {
+    let mut pools = Registry::new();
+    let mut pool = Pool::<Item>::builder().max_idle(4).lazy().build().unwrap();
+    pool.add_prefab(Prefab::new(item(1)).prewarm(4)).unwrap();
+    pool.prewarm_to(3);
+    pools.insert(pool);
+
+    assert!(pools.prewarm_some(9).is_done());
+    assert_eq!(pools.pool::<Item>().stats().idle, 4);
+    pools.spawn_many::<Item>(3, |_, _| {});
+    assert_eq!([0, 2, 9].map(|budget| pools.prewarm_some(budget).done), [1, 3, 4]);
+    assert_eq!(pools.pool::<Item>().stats().idle, 4);
+}
+
+#[test]
 fn a_step_in_seconds_is_never_negative_and_never_overflows() {
     #[derive(Poolable)]
     #[pool(lifetime = 1)]

@@ -1,12 +1,9 @@
-//! Building idle objects to meet the `prewarm` settings, and dropping those that are not needed.
+//! Building idle objects, and dropping those that are not needed.
 //!
 //! An object's *source* is the prefab that built it. A *plain* object or spawn has no prefab.
 
-use alloc::vec::Vec;
-
 use super::RawPool;
 use crate::pool::prefab::source::Source;
-use crate::pool::stats::Progress;
 use crate::util::guard::OnUnwind;
 
 impl<O: ?Sized> RawPool<O> {
@@ -135,22 +132,7 @@ impl RawPool {
             self.objects.discard(removal);
         }
     }
-}
 
-/// The state of one call of `prewarm_some`. `budget` is how many more objects the call may build,
-/// in all the host's pools together.
-pub(crate) struct Loading {
-    budget: usize,
-    pub(crate) progress: Progress,
-}
-
-impl Loading {
-    pub(crate) fn of(max_objects: usize) -> Self {
-        Self { budget: max_objects, progress: Progress::default() }
-    }
-}
-
-impl RawPool {
     /// Whether the game seems never to drain this pool. That is so if more released objects wait
     /// for a drain than were ever live at once, and more than twice as many as any drain has taken.
     pub(crate) fn is_undrained(&self) -> bool {
@@ -173,59 +155,5 @@ impl RawPool {
 
     pub(crate) fn can_prewarm(&self) -> bool {
         self.can_build(Source::Plain)
-    }
-
-    /// Builds what the `prewarm` settings still ask for, as far as the budget goes. Counting what
-    /// is missing takes O(prefabs + waiting).
-    pub(crate) fn load(&mut self, loading: &mut Loading) {
-        let mut waiting_of_prefab = Vec::new();
-        for prefab in self.ledger.waiting.iter().filter_map(|it| it.provenance.source.prefab()) {
-            waiting_of_prefab.resize(self.catalogue.len(), 0);
-            waiting_of_prefab[prefab] += 1;
-        }
-        for source in self.catalogue.sources() {
-            let waiting = match source {
-                Source::Plain => self.ledger.waiting.plain(),
-                Source::Prefab(index) => waiting_of_prefab.get(index).copied().unwrap_or(0),
-            };
-            let planned = self.planned_for(source);
-            let mut missing =
-                planned.saturating_sub(self.live_of(source) + self.idle_of(source) + waiting);
-            if missing > 0 && loading.budget > 0 {
-                let built = self.build_some(source, missing, loading.budget);
-                loading.budget -= built;
-                // If budget is left, then building stopped at a limit or for lack of memory. The
-                // objects that are still missing count as done, so that loading can finish.
-                missing = if loading.budget == 0 { missing - built } else { 0 };
-            }
-            loading.progress.total += planned;
-            loading.progress.done += planned - missing;
-        }
-    }
-
-    pub(crate) fn prewarm_unless_lazy(&mut self, source: Source) {
-        if !self.settings.lazy {
-            let missing = self
-                .planned_for(source)
-                .saturating_sub(self.live_of(source) + self.idle_of(source));
-            self.build_some(source, missing, usize::MAX);
-        }
-    }
-
-    /// How many objects of `source` the pool has once it is prewarmed.
-    pub(super) fn planned_for(&self, source: Source) -> usize {
-        if self.can_build(source) {
-            self.prewarm_of(source).min(self.settings.stock_limit())
-        } else {
-            0
-        }
-    }
-
-    fn live_of(&self, source: Source) -> usize {
-        let membership = &self.ledger.columns.membership;
-        match source {
-            Source::Plain => self.live() - membership.live(),
-            Source::Prefab(index) => membership.live_of(index),
-        }
     }
 }

@@ -21,7 +21,8 @@
 mod capacity;
 pub(crate) mod fast_path;
 mod fillers;
-pub(crate) mod idle;
+mod idle;
+pub(crate) mod loading;
 pub(crate) mod objects;
 pub(crate) mod overwrite;
 mod prefabs;

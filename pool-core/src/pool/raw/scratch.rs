@@ -7,6 +7,7 @@
 use alloc::vec::Vec;
 
 use super::RawPool;
+use super::loading::Bookmark;
 use super::overwrite::Claims;
 use crate::handle::Handle;
 use crate::handle::any::AnyHandle;
@@ -17,6 +18,8 @@ use crate::pool::prefab::Child;
 pub(crate) struct Scratch {
     /// Used by a restore, to match objects with saved lives.
     pub(super) claims: Claims,
+    /// Used by `prewarm_some`, to go on from where it stopped.
+    pub(super) bookmark: Option<Bookmark>,
     /// Used by `for_each_handle`. Those loops can nest, so there is one list for each level of
     /// nesting.
     pub(crate) handle_lists: Vec<Vec<Handle<()>>>,

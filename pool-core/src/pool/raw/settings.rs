@@ -12,6 +12,7 @@ impl RawPool {
     /// Brings the bookkeeping in line with the settings and prefabs. Call this after changing
     /// either of them, or after replacing the ledger.
     pub(crate) fn apply_settings(&mut self) {
+        self.scratch.bookmark = None;
         if self.settings.lifetime.is_some() {
             self.ledger.use_timers();
         }
