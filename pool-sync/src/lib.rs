@@ -44,6 +44,7 @@ mod packet;
 mod peer;
 mod schema;
 mod server;
+mod sorter;
 mod state;
 mod words;
 

@@ -14,6 +14,7 @@ use crate::error::SyncError;
 use crate::packet::PacketWriter;
 use crate::peer::{Capture, Peer, Sent};
 use crate::schema::Schema;
+use crate::sorter::Sorter;
 use crate::state::{LARGEST_STATE, State, most_slots, retyped};
 use crate::words::write::write;
 
@@ -32,7 +33,8 @@ use crate::words::write::write;
 /// may use about a million slots (2²⁰). An `in_place` pool may use no more than it could fill with
 /// 256 MiB of objects. Options, enums and collections may be nested 64 deep.
 ///
-/// A value takes 10 bytes in each tick that a peer still remembers.
+/// A value takes 10 bytes in each tick that a peer still remembers, and up to 10 more for the work
+/// of a capture.
 pub struct Server<S> {
     schema: Schema,
     /// One entry for each type of the set.
@@ -40,8 +42,7 @@ pub struct Server<S> {
     /// The newest capture is the last. Each of the others is either still remembered by a peer, or
     /// free to be reused.
     captures: Vec<Arc<Capture>>,
-    /// Memory in which a capture puts a pool's handles in the order of their slots.
-    by_slot: Vec<Option<Handle<()>>>,
+    sorter: Sorter,
     packets: PacketWriter,
     set: PhantomData<fn() -> S>,
 }
@@ -108,7 +109,7 @@ impl<S: SyncSet> Server<S> {
         let mut empty = Capture { fingerprint: schema.fingerprint, ..Capture::default() };
         empty.state.clear(members.len());
         let (captures, packets) = (vec![Arc::new(empty)], PacketWriter::new());
-        Self { schema, members, captures, by_slot: Vec::new(), packets, set: PhantomData }
+        Self { schema, members, captures, sorter: Sorter::default(), packets, set: PhantomData }
     }
 
     /// Has each later capture run `edit` on a copy of every `T`, and send that copy. Use it to hide
@@ -155,11 +156,8 @@ impl<S: SyncSet> Server<S> {
         (capture.tick, capture.fingerprint) = (tick, self.schema.fingerprint);
         capture.state.clear(self.members.len());
 
-        let (members, by_slot, state) = (&mut self.members, &mut self.by_slot, &mut capture.state);
-        S::for_each(
-            &mut 0,
-            &mut Capturing { pools, members, by_slot, state, room: LARGEST_STATE },
-        )?;
+        let (members, sorter, state) = (&mut self.members, &mut self.sorter, &mut capture.state);
+        S::for_each(&mut 0, &mut Capturing { pools, members, sorter, state, room: LARGEST_STATE })?;
         let last = self.captures.len() - 1;
         self.captures.swap(unused, last);
         Ok(())
@@ -212,7 +210,7 @@ impl<S: SyncSet> Server<S> {
 struct Capturing<'a, H> {
     pools: &'a H,
     members: &'a mut [Sender],
-    by_slot: &'a mut Vec<Option<Handle<()>>>,
+    sorter: &'a mut Sorter,
     state: &'a mut State,
     /// How much of [`LARGEST_STATE`] the earlier pools have left.
     room: usize,
@@ -223,32 +221,26 @@ impl<H: Host> Visitor for Capturing<'_, H> {
 
     fn visit<T: Member>(&mut self, index: usize) -> Result<(), SyncError> {
         let Some(pool) = pool_in::<T>(self.pools)? else { return Ok(()) };
-        let too_large = || SyncError::TooLarge { pool: pool_name::<T>() };
-        self.by_slot.clear();
-        for (handle, _) in pool {
-            let slot = handle.slot() as usize;
-            if slot >= most_slots::<T>() {
-                return Err(too_large());
-            } else if slot >= self.by_slot.len() {
-                self.by_slot.resize(slot + 1, None);
-            }
-            self.by_slot[slot] = Some(retyped(handle));
-        }
-
         let preparation: &mut Preparation<T> =
             self.members[index].preparation.downcast_mut().expect("it was made for this type");
-        let objects = &mut self.state.pools[index];
-        for &handle in self.by_slot.iter().flatten() {
-            let object = preparation.of(retyped(handle), &pool[retyped(handle)]);
+
+        let is_sorted = pool.iter().is_sorted_by_key(|(handle, _)| handle.slot());
+        let sorted = &mut self.state.pools[index];
+        let objects = if is_sorted { &mut *sorted } else { self.sorter.input() };
+        for (handle, object) in pool {
+            let object = preparation.of(handle, object);
             write(object, &mut objects.words, &mut objects.labels).map_err(|cause| {
                 SyncError::Object { pool: pool_name::<T>(), cause: cause.to_string() }
             })?;
-            objects.finish_object(handle);
-            if objects.size() > self.room {
-                return Err(too_large());
+            objects.finish_object(retyped(handle));
+            if objects.size() > self.room || handle.slot() as usize >= most_slots::<T>() {
+                return Err(SyncError::TooLarge { pool: pool_name::<T>() });
             }
         }
-        self.room -= objects.size();
+        if !is_sorted {
+            self.sorter.sort_into(sorted);
+        }
+        self.room -= sorted.size();
         Ok(())
     }
 }

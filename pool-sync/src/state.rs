@@ -30,12 +30,7 @@ impl State {
     /// Empties the state, keeps its memory, and gives it this many pools.
     pub(crate) fn clear(&mut self, pools: usize) {
         self.pools.resize_with(pools, Objects::default);
-        for Objects { handles, ends, words, labels } in &mut self.pools {
-            handles.clear();
-            ends.clear();
-            words.clear();
-            labels.clear();
-        }
+        self.pools.iter_mut().for_each(Objects::clear);
     }
 
     /// How much memory the state holds on to.
@@ -62,6 +57,13 @@ pub(crate) struct Objects {
 }
 
 impl Objects {
+    pub(crate) fn clear(&mut self) {
+        self.handles.clear();
+        self.ends.clear();
+        self.words.clear();
+        self.labels.clear();
+    }
+
     /// The pool's share of [`LARGEST_STATE`].
     pub(crate) fn size(&self) -> usize {
         self.handles.len() + self.labels.len()
