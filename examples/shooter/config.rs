@@ -78,6 +78,12 @@ mod tests {
     use super::*;
     use crate::game::Game;
 
+    /// A path beside the test's binary. A crate for temporary files would be built by every
+    /// `cargo run` of an example.
+    fn scratch(name: &str) -> PathBuf {
+        std::env::current_exe().unwrap().with_extension(name)
+    }
+
     fn misses_with(config: &Path) -> (u64, Game) {
         let mut game = Game::new(crate::SEED);
         load(config, &mut game.pools).unwrap();
@@ -87,8 +93,7 @@ mod tests {
 
     #[test]
     fn a_cold_runs_file_gives_the_next_run_no_misses() {
-        let folder = tempfile::tempdir().unwrap();
-        let cold = folder.path().join("cold.toml");
+        let cold = scratch("cold.toml");
         let sections = ["enemy", "bullet", "spark", "shot", "missile", "popup"]
             .map(|it| format!("[{it}]\nprewarm = 0\n"));
         fs::write(&cold, sections.concat()).unwrap();
@@ -96,7 +101,7 @@ mod tests {
         assert!(misses > 5000, "{misses}");
 
         for name in ["warm.toml", "warm.json", "warm.ron"] {
-            let warm = folder.path().join(name);
+            let warm = scratch(name);
             write_suggested(&warm, &game.pools, &RegistryConfig::new()).unwrap();
             let (misses, next) = misses_with(&warm);
             let idle = |game: &Game| {
@@ -108,10 +113,10 @@ mod tests {
 
     #[test]
     fn writing_over_the_config_keeps_its_settings() {
-        let (file, mut pools) = (tempfile::NamedTempFile::new().unwrap(), Game::new(1).pools);
+        let (file, mut pools) = (scratch("kept.toml"), Game::new(1).pools);
         fs::write(&file, "[spark]\nlifetime = 9\nprewarm = 5").unwrap();
-        let loaded = load(file.path(), &mut pools).unwrap();
-        write_suggested(file.path(), &pools, &loaded).unwrap();
+        let loaded = load(&file, &mut pools).unwrap();
+        write_suggested(&file, &pools, &loaded).unwrap();
         assert!(fs::read_to_string(&file).unwrap().contains("[Spark]\nprewarm = 0\nlifetime = 9"));
     }
 

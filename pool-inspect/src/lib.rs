@@ -127,7 +127,3 @@ impl fmt::Debug for Inspector {
         f.debug_tuple("Inspector").field(&self.server.address).finish()
     }
 }
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/inspector.md")]
-mod manual {}

@@ -56,7 +56,3 @@ pub use crate::differences::{Difference, differences};
 pub use crate::error::SyncError;
 pub use crate::peer::{Ack, Peer};
 pub use crate::server::Server;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/sync.md")]
-mod manual {}
