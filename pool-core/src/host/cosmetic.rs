@@ -12,13 +12,16 @@ use super::Host;
 use super::lending::write;
 use crate::handle::any::AnyHandle;
 use crate::handle::pool_type::PoolKey;
-use crate::pool::ledger::ended::Cause;
+use crate::pool::ledger::ended::{Cause, Orphan};
 
 /// The cosmetic children from before a restore.
 pub(crate) struct CosmeticChildren {
     /// The pool from which the `children` buffer was borrowed. That pool keeps the buffer between
     /// restores, so that each restore need not allocate a new one.
     lender: PoolKey,
+    /// A pool of owners, if the host has pools away. Its queue of orphans takes the forgotten
+    /// children that cannot be reached now.
+    keeper: Option<PoolKey>,
     /// Each child, and whether an owner still lists it after the restore. The entries are sorted by
     /// handle, for a binary search.
     children: Vec<(AnyHandle, bool)>,
@@ -28,18 +31,20 @@ impl CosmeticChildren {
     /// Returns `None` if the host has no transient pool, and so no cosmetic child.
     #[track_caller]
     pub(crate) fn before_restore(host: &mut impl Host) -> Option<Self> {
-        let mut lender = None;
+        let (mut lender, mut keeper, has_pools_away) = (None, None, host.has_pools_away());
         host.__for_each(&mut |pool| {
             if pool.raw().pooled().is_transient {
                 lender = Some(pool.raw().key());
+            } else if has_pools_away && pool.raw().pooled().owns {
+                keeper = Some(pool.raw().key());
             }
         });
-        let lender = lender?;
+        let lender = lender.or(keeper)?;
         let mut children = write(host, lender, |it| mem::take(&mut it.raw_mut().scratch.cosmetic))?;
         for_each_cosmetic_child(host, &mut |child| children.push((child, false)));
         children.sort_unstable();
         children.dedup();
-        Some(Self { lender, children })
+        Some(Self { lender, keeper, children })
     }
 
     #[track_caller]
@@ -52,7 +57,12 @@ impl CosmeticChildren {
             });
         }
         for (child, _) in self.children.drain(..).filter(|&(_, is_listed)| !is_listed) {
-            write(host, child.pool, |pool| pool.raw_mut().release(child.untyped, Cause::Orphaned));
+            let cause = Cause::Orphaned;
+            let found = write(host, child.pool, |it| it.raw_mut().release(child.untyped, cause));
+            if let (None, Some(keeper)) = (found, self.keeper) {
+                let orphan = Orphan { handle: child, cause };
+                write(host, keeper, |pool| pool.raw_mut().ledger.orphans.push(orphan));
+            }
         }
         write(host, self.lender, |pool| pool.raw_mut().scratch.cosmetic = self.children);
     }

@@ -100,6 +100,17 @@ impl<'a> PoolMut<'a> {
         Self(pool)
     }
 
+    /// Fixes the pool's [tag](crate::PoolBuilder::tag), unless its type or its builder has set one.
+    /// A host calls this on the pools that it creates, to offer what
+    /// [`Registry::with_tag`](crate::RegistryOf::with_tag) does.
+    ///
+    /// Returns `false`, and changes nothing, if the pool has already given out handles with an
+    /// automatic tag.
+    #[must_use]
+    pub fn set_default_tag(self, tag: u8) -> bool {
+        self.0.raw_mut().set_default_tag(tag)
+    }
+
     #[inline]
     pub(super) fn downcast<T: Poolable>(self) -> Option<&'a mut Pool<T>> {
         self.0.as_any_mut().downcast_mut()

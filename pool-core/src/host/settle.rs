@@ -126,11 +126,8 @@ fn release_orphans<H: Host + ?Sized>(host: &mut H, owner: SortKey, round: &mut R
         let Some(child_pool) = filled.flatten() else { break };
         left -= batch.len();
         if host.__is_held(child_pool) {
-            // This thread has locked the children's pool. So the batch goes to the back of the
-            // queue, to wait for a later call that can lock that pool.
-            write(*host, owner.pool(), |pool| {
-                batch.for_each(|orphan| pool.raw_mut().ledger.orphans.push(orphan));
-            });
+            // This thread has locked the children's pool.
+            postpone(*host, owner, batch);
             continue;
         }
         let found = write(*host, child_pool, |pool| {
@@ -140,6 +137,7 @@ fn release_orphans<H: Host + ?Sized>(host: &mut H, owner: SortKey, round: &mut R
         match found {
             Some(Some(unsettled)) if unsettled > owner => round.add(*host, unsettled),
             Some(_) => {}
+            None if host.has_pools_away() => postpone(*host, owner, batch),
             None => {
                 *batch = Batch::new();
                 host.on_missing_pool(&owner.pool().to_string(), &child_pool.to_string());
@@ -148,4 +146,14 @@ fn release_orphans<H: Host + ?Sized>(host: &mut H, owner: SortKey, round: &mut R
     }
     guard.disarm();
     released
+}
+
+/// Moves the `batch` to the back of the `owner` pool's queue, to wait for a later call that can
+/// reach the children's pool.
+#[cold]
+#[track_caller]
+fn postpone<H: Host + ?Sized>(host: &mut H, owner: SortKey, batch: &mut Batch) {
+    write(host, owner.pool(), |pool| {
+        batch.for_each(|orphan| pool.raw_mut().ledger.orphans.push(orphan));
+    });
 }

@@ -29,6 +29,15 @@ use crate::util::tuples::{for_each_set, in_member};
     note = "write a tuple of poolable types that have `#[pool(from_file)]` and `#[derive(Clone)]`"
 )]
 pub trait PrefabSet {
+    /// The types in the set, for a host that keeps track of which files fill which pools.
+    #[must_use]
+    fn type_ids() -> Vec<TypeId>
+    where
+        Self: Sized,
+    {
+        members_of::<Self>().iter().map(|member| (member.pooled)().id).collect()
+    }
+
     /// A list of objects for each type.
     #[doc(hidden)]
     type Objects: Clone + Default + 'static;

@@ -44,6 +44,16 @@ impl RawPool {
         }
     }
 
+    /// Fixes the tag of a pool that has an automatic one and has never been used. Returns whether
+    /// the pool now has a fixed tag.
+    pub(crate) fn set_default_tag(&mut self, tag: u8) -> bool {
+        if self.settings.tag.is_none() && self.ledger.slots.count() == 0 {
+            self.take_spare_tag(Some(Tag::fixed(tag)));
+            (self.settings.tag, self.built_with.tag) = (Some(tag), Some(tag));
+        }
+        self.settings.tag.is_some()
+    }
+
     #[cold]
     pub(crate) fn use_timers(&mut self) {
         self.ledger.use_timers();
