@@ -58,6 +58,7 @@
 //! | `serde` | Saved games, checksums, config files and prefab files. |
 //! | `rayon` | `Pool::par_iter` and `par_iter_mut`. It needs `std`. |
 //! | `discover` | `Registry::discover` and `global::discover`, which register every derived type. |
+//! | `bevy_reflect` | Bevy 0.20's `Reflect` for `Handle` and `AnyHandle`. It turns on `serde`, and needs Rust 1.95. |
 
 #![no_std]
 #![warn(missing_debug_implementations)]

@@ -12,6 +12,8 @@
 pub(crate) mod any;
 pub(crate) mod name;
 pub(crate) mod pool_type;
+#[cfg(feature = "bevy_reflect")]
+mod reflect;
 #[cfg(feature = "serde")]
 mod saved;
 
