@@ -36,8 +36,11 @@ const ONE_GENERATION: NonZeroU64 = NonZeroU64::new(1 << (SLOT_BITS + TAG_BITS)).
 /// number, and the dangling handle uses it.
 pub(crate) const MAX_SLOTS: usize = (1 << SLOT_BITS) - 1;
 
-/// Marks the tags that pools have adopted from saves. `Tag::automatic` skips a marked tag once, and
-/// clears the mark.
+/// Marks the tags that pools have *adopted*. A pool that restores another pool's snapshot takes
+/// over that pool's tag, so that the saved handles still resolve.
+///
+/// `Tag::automatic` skips a marked tag once, and clears the mark. Nothing clears a mark when its
+/// pool is dropped, so marks that lasted would in the end leave no tag to give out.
 static ADOPTED: [AtomicBool; Tag::COUNT] = [const { AtomicBool::new(false) }; Tag::COUNT];
 
 /// Tells one pool's handles from another's.
@@ -64,8 +67,9 @@ impl Tag {
         }
     }
 
-    /// Records that a pool has adopted this tag from a save, so that a new pool is not given it
-    /// too.
+    /// Records that this tag has been taken over from a snapshot, so that `Tag::automatic` skips it
+    /// the next time that its counter gets there. Another pool may have the tag already, or get it
+    /// after the counter has wrapped.
     pub(crate) fn note_adopted(self) {
         ADOPTED[usize::from(self.0)].store(true, Relaxed);
     }
@@ -190,8 +194,12 @@ impl<T> Handle<T> {
         self.bits.checked_add(ONE_GENERATION.get()).map(Self::new)
     }
 
-    /// The value that a free slot stores until it gives out this handle. It is the handle's bits
-    /// minus one, which changes the slot index, so no handle of that slot can match it.
+    /// Disguises this handle, so that a free slot can store the next handle that it will give out.
+    /// In the in-place layout, a handle counts as live if it equals the value stored in its slot,
+    /// so a free slot must not store a real handle of its own.
+    ///
+    /// The *parked* form is the handle's bits minus one. That changes the slot index, so no handle
+    /// of this slot equals it. `unparked` adds the one back.
     #[inline]
     pub(crate) fn parked(self) -> Self {
         Self::new(NonZeroU64::new(self.to_bits() - 1).unwrap_or(NonZeroU64::MIN))

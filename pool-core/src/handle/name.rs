@@ -70,8 +70,9 @@ impl PoolName {
     /// Returns two fingerprints of the name. A fingerprint is the low 48 bits of a 64-bit FNV-1a
     /// hash. Saved games contain it, so the algorithm must not change.
     ///
-    /// The first is of the name without lifetimes. The second is of the name with lifetimes as this
-    /// compiler spells them, which a save in format 2 may contain.
+    /// The first is of the name without lifetimes, and is the one that is saved now. The second is
+    /// of the name with lifetimes, as this compiler spells them. It is needed to load a game that
+    /// was saved in version 2 of the save format, which hashed the lifetimes too.
     pub(super) fn fingerprints(self) -> [u64; 2] {
         fn hash(bytes: impl Iterator<Item = u8>) -> u64 {
             let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);

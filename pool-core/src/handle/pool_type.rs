@@ -7,7 +7,8 @@ use core::fmt;
 use super::name::PoolName;
 use crate::object::survey::Surveyor;
 
-/// A `Caster` for each trait that a type lists in `#[pool(implements(..))]`.
+/// One `Caster` for each trait that a type lists in `#[pool(implements(..))]`. A caster turns the
+/// type's objects into trait objects of that trait.
 pub type Casters = &'static [&'static (dyn Any + Sync)];
 
 /// Describes a pooled type at run time.
@@ -33,12 +34,14 @@ pub struct PoolType {
 const TRANSIENT: u64 = 1 << 48;
 
 impl PoolType {
-    /// The hashes that identify this type in a save: the current one, then one that an older save
-    /// may contain.
+    /// The two hashes of the pool's name by which a saved `AnyHandle` can refer to this type. The
+    /// first is the one that is saved now. The second is the one that version 2 of the save format
+    /// used. They differ only if the name has a lifetime in it.
     pub(crate) fn fingerprints(self) -> [u64; 2] {
-        // The types in a save all have different names, but a `#[pool(transient)]` type, which is
-        // never saved, may share a name with one of them. So a bit is set in the fingerprints of a
-        // transient type, to keep the two apart.
+        // The pool of a `#[pool(transient)]` type is never saved, so it may have the same name as a
+        // pool that is. But an `AnyHandle` to one of its objects can still be saved. Without the
+        // `TRANSIENT` bit, that handle could be taken for a handle of the other pool once it is
+        // loaded. The bit also lets `PoolKey::is_transient` answer from the hash alone.
         let work_out = || {
             self.name.fingerprints().map(|it| if self.is_transient { it | TRANSIENT } else { it })
         };
@@ -61,8 +64,8 @@ impl PoolType {
 #[expect(missing_debug_implementations, reason = "hidden from users")]
 pub enum PoolKey {
     Type(fn() -> PoolType),
-    /// The [fingerprint](PoolType::fingerprints) of the pool's type, which is all that a save can
-    /// store.
+    /// The [fingerprint](PoolType::fingerprints) of the pool's type. An `AnyHandle` that was loaded
+    /// from a save has this kind of key, because a function pointer cannot be saved.
     Name(u64),
 }
 

@@ -79,8 +79,9 @@ impl Serialize for AnyHandle {
 
 impl<'de> Deserialize<'de> for AnyHandle {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        // Input that `serde` has buffered always claims to be human-readable, even if it was
-        // binary. So this branch must accept the tuple as well as the string.
+        // `serde` buffers the input for an untagged enum or a flattened field, and the buffer
+        // claims to be human-readable even if the input was binary. So the human-readable branch
+        // must accept the tuple as well as the string.
         let (pool, untyped) = if deserializer.is_human_readable() {
             deserializer.deserialize_any(PoolAndBits)?
         } else {

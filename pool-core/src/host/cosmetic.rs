@@ -19,8 +19,9 @@ pub(crate) struct CosmeticChildren {
     /// The pool from which the `children` buffer was borrowed. That pool keeps the buffer between
     /// restores, so that each restore need not allocate a new one.
     lender: PoolKey,
-    /// A pool of owners, if the host has pools away. Its queue of orphans takes the forgotten
-    /// children that cannot be reached now.
+    /// A pool whose type can own children. It is set only while [`Host::has_pools_away`] is `true`.
+    /// If a child is to be released and its pool is out of reach, the child is put in this pool's
+    /// queue of orphans, so that a later `settle` releases it.
     keeper: Option<PoolKey>,
     /// Each child, and whether an owner still lists it after the restore. The entries are sorted by
     /// handle, for a binary search.
@@ -28,7 +29,8 @@ pub(crate) struct CosmeticChildren {
 }
 
 impl CosmeticChildren {
-    /// Returns `None` if the host has no transient pool, and so no cosmetic child.
+    /// Lists the cosmetic children. Returns `None` if there can be none to release: the host has no
+    /// transient pool within reach, and either no pool is out of reach or no type owns children.
     #[track_caller]
     pub(crate) fn before_restore(host: &mut impl Host) -> Option<Self> {
         let (mut lender, mut keeper, has_pools_away) = (None, None, host.has_pools_away());
@@ -68,8 +70,9 @@ impl CosmeticChildren {
     }
 }
 
-/// Visits the cosmetic children of the objects that are rolled back. That includes the children
-/// that wait in a pool's queue of orphans, since a restore replaces that queue too.
+/// Visits the cosmetic children of the objects that are rolled back. That includes the *orphans*:
+/// children whose owner has been released, and that wait in a queue in the owner's pool for the
+/// next `settle`. A restore replaces that queue too.
 #[track_caller]
 fn for_each_cosmetic_child(host: &impl Host, visit: &mut dyn FnMut(AnyHandle)) {
     let mut visit = |child: AnyHandle| {

@@ -40,7 +40,8 @@ impl<T: Poolable + Fresh> Registrable for T {
 
 /// A registry, or the singleton, that can hold a pool of `T`.
 pub trait Creates<T> {
-    /// Creates the pool and prewarms it, unless it exists or `T` is a `factory` type.
+    /// Creates the pool of `T` and prewarms it. Does nothing if the pool exists, or if `T` cannot
+    /// create its own pool, as a `#[pool(factory)]` type cannot.
     #[track_caller]
     fn create_if_possible(&mut self);
 }
@@ -54,8 +55,8 @@ pub(crate) enum Prewarm {
 }
 
 impl Prewarm {
-    /// Creates a pool of `T`, with this `tag` unless the type sets its own. Returns `None` for a
-    /// `factory` type.
+    /// Creates a pool of `T`, with this `tag` unless the type sets its own. Returns `None` if `T`
+    /// has no [default pool](Registrable::default_pool).
     #[cold]
     #[track_caller]
     pub(crate) fn create<T: Registrable>(self, tag: Option<u8>) -> Option<Pool<T>> {
@@ -75,10 +76,10 @@ pub(crate) fn needs_inserting(pooled: ShortName, insert: &str) -> ! {
 
 /// The tag for the pools that a snapshot lists and that do not exist yet.
 ///
-/// A peer that restores the snapshot must give those pools the same tag as they will get in the
-/// host that took it, or the two will hand out different handles. Taking a snapshot has only
-/// `&self`, so it cannot create the pools. Instead it chooses one tag for them all, and stores that
-/// tag in both the host and the snapshot.
+/// In a networked game, one host may take a snapshot and another restore it. Both must give such a
+/// pool the same tag when they create it, or they will hand out different handles. Taking a
+/// snapshot has only `&self`, so it cannot create the pools. Instead it chooses one tag for them
+/// all, and stores that tag in both the host and the snapshot.
 #[derive(Debug)]
 pub struct SpareTag {
     /// The tag of a registry that was made by `with_tag`. If it is set, no tag needs to be chosen.

@@ -22,8 +22,9 @@ use crate::pool::prefab::source::Source;
 use crate::pool::prefab::{Child, PrefabId, SpawnOutcome, SpawnRequest};
 use crate::util::guard::ScopeGuard;
 
-/// Spawns the family. If that fails or panics, the children that were already spawned are queued as
-/// orphans in the root's pool, so that the next `settle` releases them.
+/// Spawns the family. If that fails or panics, the children that were already spawned are put in
+/// the queue of *orphans* in the root's pool. That queue lists the children that the next `settle`
+/// will release.
 #[inline]
 #[track_caller]
 pub(super) fn spawn<H: Host, T: Poolable>(
@@ -52,10 +53,10 @@ pub(super) fn spawn<H: Host, T: Poolable>(
     spawn_member(*host, root, request, spawn).map(Handle::cast)
 }
 
-/// Swaps `stack` with the one that the root's pool keeps between families, so that its memory is
-/// reused. The swap happens only if `stack` is empty, which it is only before the first child is
-/// pushed and after the root has been spawned. So a family borrows the pool's stack at its start,
-/// and gives it back at its end.
+/// Swaps `stack` with the spare stack that the root's pool keeps, so that every family reuses the
+/// same memory. The swap happens only if `stack` is empty, and `stack` is empty only before the
+/// first child is pushed and after the root has been spawned. So a family borrows the pool's stack
+/// at its start, and gives it back at its end.
 #[inline(always)]
 fn swap_if_empty<T: Poolable>(root: &mut Pool<T>, stack: &mut Vec<Child>) {
     if T::__OWNS && stack.is_empty() {

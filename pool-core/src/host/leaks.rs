@@ -61,8 +61,9 @@ pub(super) fn find<H: Host + ?Sized>(host: &H, older_than: Duration) -> Vec<Leak
 }
 
 fn in_pool(pool: &RawPool, older_than: Duration) -> Vec<Leak> {
-    // Group by the address of the `Location` first, because that is quick to compare. One line may
-    // have several addresses, so the second loop merges those groups.
+    // Group by the address of the `Location` first, because that is quick to compare. One source
+    // line may have several `Location`s, as when it has two calls that spawn, so the second loop
+    // merges the groups of each line.
     let mut by_address = BTreeMap::new();
     for handle in pool.live_handles() {
         let Some(Origin { site, age }) = pool.origin(handle) else { continue };

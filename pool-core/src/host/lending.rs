@@ -100,9 +100,9 @@ impl<'a> PoolMut<'a> {
         Self(pool)
     }
 
-    /// Fixes the pool's [tag](crate::PoolBuilder::tag), unless its type or its builder has set one.
-    /// A host calls this on the pools that it creates, to offer what
-    /// [`Registry::with_tag`](crate::RegistryOf::with_tag) does.
+    /// Gives the pool this [tag](crate::PoolBuilder::tag) in place of an automatic one. A tag that
+    /// the pool's type or builder has set is kept. A host that you write can call this on each pool
+    /// that it creates, to offer what [`Registry::with_tag`](crate::RegistryOf::with_tag) does.
     ///
     /// Returns `false`, and changes nothing, if the pool has already given out handles with an
     /// automatic tag.
@@ -223,8 +223,9 @@ impl Cursor {
         let position = match self.listed {
             None => 0,
             Some((last, at)) if sorted.get(at).is_some_and(|it| it().id == last.id) => at + 1,
-            // The list has changed. On the singleton, the closure of `for_each_dyn` can add and
-            // remove pools. So go on from the last pool's name.
+            // The list has changed since the last call, which can happen because the closure of
+            // `global::for_each_dyn` may add and remove pools. The stored position is then useless,
+            // so go on with the first pool whose name sorts after that of the `last` one.
             Some((last, _)) => sorted.partition_point(|it| it().name <= last.name),
         };
         let next = *sorted.get(position)?;

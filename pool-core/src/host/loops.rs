@@ -59,9 +59,11 @@ pub(super) fn for_each_handle<H: Host, T: Poolable>(
     let Some(handles) = host.get_pool_mut::<T>().map(Pool::list_handles) else { return };
 
     // The host clears its "undisturbed" flag whenever an object may have been released. While the
-    // flag stays set, every listed handle is still live and needs no check. The guard clears the
-    // flag when this loop ends, because this loop may be nested in another, and setting the flag
-    // here would otherwise hide earlier releases from that outer loop.
+    // flag stays set, every listed handle is still live and needs no check.
+    //
+    // This loop may be nested in another `for_each_handle`, and the outer loop's closure may have
+    // released an object before this loop sets the flag. If the flag stayed set, the outer loop
+    // would visit that dead handle. So the guard clears the flag when this loop ends.
     let mut host = ScopeGuard::new(host, |host| set_undisturbed(host, false));
     set_undisturbed(&mut *host, true);
     for handle in handles.iter().map(|handle| handle.cast()) {

@@ -270,12 +270,14 @@ pub trait Host {
     ///
     /// A pool cannot reach other pools. So after a release through a [`Pool`], or after a full pool
     /// has evicted an object to make room for another, that object's children stay live until this
-    /// call. The host's own calls that release objects settle before they return.
+    /// call. The host's own [`tick`](Self::tick), [`release`](Self::release) and their variants,
+    /// such as `release_all`, settle before they return.
     ///
     /// A child's [`Cause`] is `Cleared` if that was its owner's cause, and otherwise `Orphaned`.
     /// Stale handles, shared children and cycles do no harm, and a deep family cannot overflow the
-    /// stack. The owners' pools go in the order of their names, so every kind of host gives the
-    /// same result. If a hook panics, the remaining children wait for the next call.
+    /// stack. If owners in several pools have been released, those pools take turns in the order of
+    /// their names, so every kind of host gives the same result. If a hook panics, the remaining
+    /// children wait for the next call.
     ///
     /// It takes O(1) for each child, and O(pools) for each level of the family: children,
     /// grandchildren and so on. It reuses its buffers, so it does not allocate once they are large
@@ -305,9 +307,10 @@ pub trait Host {
         settle::settle(self)
     }
 
-    /// Visits the handle of each object that is live now, in the order that [`Pool::iter`] has now.
-    /// It skips an object that is released before its turn. O(n), and once warm it does not
-    /// allocate.
+    /// Lists the handles of the live objects of `T`, in the order of [`Pool::iter`], and then calls
+    /// `visit` with each. An object that is released before its turn is skipped, and one that is
+    /// spawned during the loop is not visited. O(n). The list's memory is reused, so the call does
+    /// not allocate once the list is large enough.
     ///
     /// `visit` may do anything to the host: spawn, evict, release, tick, or call this again.
     ///
@@ -337,8 +340,8 @@ pub trait Host {
         loops::for_each_handle(self, visit);
     }
 
-    /// Like [`Pool::drain_released`], but `visit` may do anything to the host. If the type has no
-    /// pool, nothing is waiting.
+    /// Like [`Pool::drain_released`], but `visit` may do anything to the host. If the host has no
+    /// pool of a `#[pool(watched)]` type, the call visits nothing and returns 0.
     ///
     /// It does not [settle](Self::settle). If `visit` removes or replaces the type's pool, the
     /// drain ends, and the object that `visit` was shown is dropped.
@@ -386,9 +389,11 @@ pub trait Host {
     }
 
     /// Like [`prewarm`](Self::prewarm), but it builds at most `max_objects`, so that a loading
-    /// screen can be drawn between calls. Apart from building, each call takes O(pools + objects
-    /// that wait for a drain). The first call also counts the objects of every prefab, and so does a
-    /// call after their pool has changed.
+    /// screen can be drawn between calls.
+    ///
+    /// Apart from building, each call takes O(pools + objects that wait for a drain). The first
+    /// call takes O(prefabs) more, to count the objects that are missing. A later call counts again
+    /// in any pool that has been configured, or has gained or lost objects, since the last call.
     ///
     /// ```
     /// # use pool_core::{Poolable, Registry};
@@ -436,9 +441,9 @@ pub trait Host {
         configure::configure(self, config, Base::Current)
     }
 
-    /// Like [`configure`](Self::configure), for a file that is read again. Every setting that
-    /// `config` leaves out goes back to what its pool was built with, even in a pool that `config`
-    /// does not name.
+    /// Like [`configure`](Self::configure), but every setting that `config` leaves out goes back to
+    /// what its pool was built with, even in a pool that `config` does not name. Use it to reload a
+    /// config file while the game runs, so that deleting a line from the file undoes that setting.
     ///
     /// # Errors
     ///
@@ -528,9 +533,10 @@ pub trait Host {
     ///
     /// # Errors
     ///
-    /// If the host has a pool that is neither in `S` nor transient, if it lacks a pool that the
-    /// snapshot needs, or if a pool [cannot restore](Pool::can_restore) its snapshot. Then no pool
-    /// is changed.
+    /// If the host has a pool that is neither in `S` nor transient, if a type in `S` that is not
+    /// transient has no pool, if two types in `S` have the same name, or if a pool [cannot
+    /// restore](Pool::can_restore) its snapshot. Then no pool is changed. A registry may lack a
+    /// pool that was also missing when the snapshot was taken.
     #[track_caller]
     fn restore<S: SnapshotSet>(&mut self, saved: &RegistrySnapshot<S>) -> Result<(), RegistryError>
     where
@@ -558,18 +564,20 @@ pub trait Host {
     }
 
     /// Loads the prefabs in the `files` into the pools of `S`, and prewarms them unless a pool is
-    /// lazy. Call it with all the files at the start, and again whenever one changes. Needs the
-    /// `serde` feature. O(prefabs · log prefabs + slots). [`PrefabFile`] has an example.
+    /// [lazy](crate::PoolBuilder::lazy). Call it with all the files at the start, and again
+    /// whenever one changes. Needs the `serde` feature. O(prefabs · log prefabs + slots).
+    /// [`PrefabFile`] has an example.
     ///
     /// The order of the files does not matter. A prefab that was loaded before is
     /// [replaced](Pool::replace_prefab). A prefab that is no longer in the files cannot be found or
     /// spawned, but it keeps its id, its live objects and its `max_live`, in case a later load
     /// brings it back. Prefabs that were added in code stay.
     ///
-    /// A reset does not touch `keep` or `transient` fields, so an old object would carry their old
-    /// values into its next life. If the type has such a field, every load therefore rebuilds the
-    /// idle objects of its prefabs, and an object that was live before the load is dropped when it
-    /// is released. Call [`prewarm`](Self::prewarm) to build its replacement before it is needed.
+    /// A reset does not touch `keep` or `transient` fields, so an object that was built before the
+    /// load would never get the values that the files now give those fields. If the type has such a
+    /// field, every load therefore rebuilds the idle objects of its prefabs, and an object that was
+    /// live before the load is dropped when it is released. Call [`prewarm`](Self::prewarm) to
+    /// build its replacement before it is needed.
     ///
     /// # Errors
     ///
@@ -597,7 +605,8 @@ pub trait Host {
 
     /// Like [`Pool::spawn_from`], but it spawns the prefab's children too. They are spawned first,
     /// depth first and in the order of the fields, so `init` sees their handles. It takes O(1) for
-    /// each object that it spawns, and once warm it does not allocate.
+    /// each object that it spawns. It does not allocate once the pools have enough idle objects and
+    /// their buffers are large enough.
     ///
     /// If `init` or a hook panics, the next [`settle`](Self::settle) releases the children that
     /// were already spawned.
@@ -692,8 +701,8 @@ pub trait Host {
     /// the order of their names, and each pool's objects in the order of [`Pool::iter`]. It does
     /// not allocate.
     ///
-    /// It takes O(1) for each object. Finding each pool takes O(1) in a registry or the singleton,
-    /// and O(pools) in any other host.
+    /// It takes O(1) for each object. Finding each pool takes O(1) in a registry or among the
+    /// `global` pools, and O(pools) in any other host.
     #[track_caller]
     fn for_each_dyn<D: ?Sized + 'static>(&self, mut visit: impl FnMut(AnyHandle, &D))
     where
@@ -718,9 +727,10 @@ pub trait Host {
     }
 
     // Most of the calls above reach the pools through the hidden methods below, whose defaults use
-    // the three required methods. A registry overrides some of them to be faster. The singleton
-    // overrides those that take a closure, because its pools are behind locks. Users are not meant
-    // to override them, and cannot name the types in most of their signatures.
+    // the three required methods. A registry overrides some of them to be faster. The *singleton*,
+    // which is the host of the `global` pools, overrides those that take a closure, because its
+    // pools are behind locks. Users are not meant to override them, and cannot name the types in
+    // most of their signatures.
 
     #[doc(hidden)]
     #[inline]
@@ -785,8 +795,9 @@ pub trait Host {
         }
     }
 
-    /// Visits, in any order, up to `most` of the pools that have orphans. The singleton leaves out
-    /// the pools that this thread has locked, since it cannot lock them again.
+    /// Visits, in any order, up to `most` of the pools that have *orphans*: children of released
+    /// objects, which `settle` has yet to release. The singleton leaves out the pools that this
+    /// thread has locked, since it cannot lock them again.
     #[doc(hidden)]
     #[inline(always)]
     #[track_caller]
@@ -810,8 +821,8 @@ pub trait Host {
         false
     }
 
-    /// The tag for pools that do not exist yet. Only a host that creates pools at their first use
-    /// has one.
+    /// The host's `SpareTag`: the tag that it will give to pools that a snapshot lists and that do
+    /// not exist yet. Only a host that creates pools at their first use has one.
     #[doc(hidden)]
     fn __spare_tag(&self) -> Option<&SpareTag> {
         None

@@ -39,7 +39,8 @@ pub(crate) fn settle<H: Host + ?Sized>(host: &mut H) -> usize {
 /// the order in which a game first used them. Usually only one pool has orphans, and no list of
 /// pools is needed. Otherwise the list borrows its memory from a pool, to avoid an allocation.
 struct Round {
-    /// The pool that lent the list, and the list. The next pool is its last entry.
+    /// The pool that lent the list's memory, and the list of pools. The list is sorted backwards,
+    /// so that `pop` gives the pool whose turn is next.
     borrowed: Option<(PoolKey, Vec<SortKey>)>,
 }
 
@@ -101,15 +102,20 @@ impl Round {
     }
 }
 
-/// Releases the orphans that are in the queue of the `owner` pool now, and returns how many were
-/// live. Those orphans may have children too, which then become orphans in the queue of their
-/// parent's pool. If that pool sorts after `owner`, it is added to this `round`. Otherwise it waits
-/// for the next round.
+/// Gives the `owner` pool its turn: releases the orphans that are in its queue now, and returns how
+/// many were live.
+///
+/// Releasing an orphan can make new orphans in that orphan's own pool. For example, if `owner` is
+/// the pool of ships, releasing a ship's turret queues the turret's barrels in the pool of turrets.
+/// If that pool's name sorts after the name of `owner`, the pool gets a turn later in this `round`.
+/// Otherwise it waits for the next round.
 #[inline(never)]
 #[track_caller]
 fn release_orphans<H: Host + ?Sized>(host: &mut H, owner: SortKey, round: &mut Round) -> usize {
-    // The queue's length is read along with the first batch, which saves finding the pool once
-    // more.
+    // `left` counts the orphans that this turn has yet to take, so that those queued during the
+    // turn wait for a later one. It starts at `usize::MAX` and is cut to the queue's length when
+    // the first batch is taken, because reading the length here would cost another look-up of the
+    // pool.
     let (mut left, mut released, mut state) = (usize::MAX, 0, (host, Batch::new()));
     let mut guard = OnUnwind::new(&mut state, |(host, batch)| {
         write(*host, owner.pool(), |pool| {
@@ -126,7 +132,7 @@ fn release_orphans<H: Host + ?Sized>(host: &mut H, owner: SortKey, round: &mut R
         let Some(child_pool) = filled.flatten() else { break };
         left -= batch.len();
         if host.__is_held(child_pool) {
-            // This thread has locked the children's pool.
+            // This thread has locked the children's pool, so locking it again would panic.
             postpone(*host, owner, batch);
             continue;
         }

@@ -36,8 +36,9 @@ pub struct Caster<D: ?Sized> {
     get_mut: fn(&mut dyn Any, Handle<()>) -> Option<&mut D>,
     for_each: fn(&dyn Any, Visit<'_, D>),
     for_each_mut: fn(&mut dyn Any, VisitMut<'_, D>),
-    /// Calls `Poolable::__longest_list`. It is here so that a type that lists no trait does not pay
-    /// to compile it.
+    /// Returns the length of the longest collection among the object's fields, so that the
+    /// inspector can avoid printing a huge object. The function is in the caster, instead of in
+    /// every pool, so that it is compiled only for types that list a trait.
     longest_list: fn(&dyn Any, Handle<()>) -> Option<usize>,
 }
 

@@ -3,8 +3,9 @@
 //! A *lender* is one store of idle objects: a `Recycler`, or the one that `lease` keeps for a type.
 //! Each has a number of its own, its *serial*, and this file knows it only by that number.
 //!
-//! Most leases are dropped before the next one is taken, so they need only this table. It has a
-//! fixed address and no borrow flag, which saves a quarter of the time that such a lease takes.
+//! Most leases are dropped before the next one is taken, so they need only this table. Unlike the
+//! thread's caches, the table has a fixed address and is not in a `RefCell`, which saves a quarter
+//! of the time that such a lease takes.
 //!
 //! The entries have no destructor, so on most targets an access need not check that they still
 //! exist. Something else must therefore empty them when the thread ends. An entry is *open* while

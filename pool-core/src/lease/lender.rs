@@ -18,8 +18,9 @@ static SERIALS: Counter = Counter::new();
 
 /// The untyped part of a recycler.
 ///
-/// Invariant: all of a lender's objects have the same type, and the idle ones need only the half of
-/// the reset that `take_or` runs.
+/// Invariant: all of a lender's objects have the same type. A reset has two halves, and an idle
+/// object is in the state that the first half, `__reset_at_release`, leaves it in. So `take_or`
+/// runs only the second half, `__reset_at_spawn`.
 // Every thread reads the lender at every lease. The alignment gives the lender a cache line to
 // itself, so that writes to neighbouring data do not slow those reads.
 #[repr(align(128))]
@@ -42,8 +43,9 @@ impl Lender {
     pub(super) fn set_max_idle(&mut self, max_idle: usize) {
         self.shared.set_limit(max_idle);
         self.trim_to(max_idle);
-        // A cache's size is fixed when it opens. Taking a new serial abandons the old caches, so
-        // that each thread opens one of the new size.
+        // The size of a thread's cache is fixed when the cache is created. Threads find their
+        // caches by the serial, so taking a new serial makes each thread create a cache of the new
+        // size.
         thread_cache::close(core::mem::replace(&mut self.serial, SERIALS.next()));
     }
 

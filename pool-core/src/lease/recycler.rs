@@ -31,7 +31,8 @@ use crate::object::survey::require_honoured_defaults;
 /// objects for another recycler.
 pub struct Recycler<T> {
     pub(super) lender: Lender,
-    /// Builds objects in the same state as idle ones, so they need no call to `__reset_at_release`.
+    /// Builds an object that is already in the state of an idle one, so the caller need not run
+    /// `__reset_at_release` on it.
     factory: Box<dyn Fn() -> T + Send + Sync>,
 }
 

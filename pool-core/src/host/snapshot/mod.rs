@@ -47,9 +47,10 @@ use crate::pool::snapshot::Snapshot;
 /// # Ok::<(), pool_core::RegistryError>(())
 /// ```
 ///
-/// A type in `S` that has no pool also counts as unused. Taking the snapshot decides which tag that
-/// pool will get, so that a peer who joins late and restores the snapshot gives the pool the same
-/// tag.
+/// A type in `S` that has no pool also counts as unused. Taking the snapshot decides which
+/// [tag](crate::PoolBuilder::tag) that pool will get when it is created. So in a networked game, a
+/// peer who joins late and restores the snapshot gives the pool the same tag, and gets the same
+/// handles from it.
 ///
 /// # Children that are only for show
 ///

@@ -42,10 +42,10 @@ pub trait AnyPart {
     /// Takes a snapshot of `pool` into this part. Pass `None` if the type has no pool.
     fn take(&mut self, pool: Option<&dyn AnyPool>);
     /// Builds a temporary pool like the one that a restore would create, and runs `visit` on it.
-    /// Does nothing for a `factory` type.
+    /// Does nothing if the type cannot create its own pool, as a `#[pool(factory)]` type cannot.
     fn with_new_pool(&self, visit: &mut dyn FnMut(&RawPool));
-    /// Restores `pool` from `saved`, which is either this part's own snapshot or the snapshot of an
-    /// unused pool.
+    /// Restores `pool` from `saved`. That must be this part's own snapshot or, if the part has
+    /// none, the snapshot of a pool that has never been used.
     fn restore_from(
         &self,
         saved: &RawSnapshot,

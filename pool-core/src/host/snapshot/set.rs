@@ -37,8 +37,8 @@ pub trait SnapshotSet: 'static {
     fn fill(parts: &mut Self::Parts, source: &mut dyn PartSource);
 }
 
-/// Supplies each pool's share of the new snapshot, when `RegistrySnapshot::migrate` converts an old
-/// save.
+/// Holds the parts from which `SnapshotSet::fill` fills a new snapshot. A `Migration` implements
+/// it, to hand over the pools that it has converted or left unchanged.
 pub trait PartSource {
     /// The `Part` of the pooled type with this id.
     fn part_mut(&mut self, pooled: TypeId) -> Option<&mut dyn Any>;
