@@ -10,7 +10,8 @@ use super::update::Entry;
 use crate::handle::Handle;
 use crate::object::poolable::Poolable;
 
-/// The most words in a gapless stretch. Their handles take 16 KiB, and so fit the fastest cache.
+/// The most words in one `Stretch::Gapless`. That is 2048 slots, whose handles take 16 KiB, and so
+/// fit in the processor's fastest cache.
 const MOST_WORDS: usize = 32;
 
 /// Some neighbouring live slots that a `retain` has yet to visit.
@@ -115,8 +116,8 @@ impl<T: Poolable> Pool<T> {
     }
 
     /// Does the work of `update` for an `in_place` pool. It skips marked slots: an `Entry` marks
-    /// the slot of each object that it spawns, and of each sibling that it releases, so that
-    /// neither is visited.
+    /// the slot of each object that it spawns, and of each other object of this pool that it
+    /// releases, so that neither is visited.
     #[inline]
     pub(super) fn update_in_place(&mut self, mut visit: impl FnMut(Entry<'_, T>)) {
         self.raw.ledger.slots.in_place.clear_marks();

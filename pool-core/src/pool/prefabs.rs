@@ -206,12 +206,13 @@ impl<T: Poolable> Pool<T> {
         )
     }
 
-    /// Spawns one object of a family (a prefab and its children). It takes the function out of
-    /// `init`, if there is one, and runs it on the new object.
+    /// Spawns one object of a family (a prefab and its children). If `init` holds a function, this
+    /// takes the function and runs it on the new object.
     ///
-    /// Children must be spawned before their parent. If the prefab has children and `stack` has no
-    /// entries from `first` on, this pushes the children on `stack` and returns `Ok(None)`, with
-    /// `init` untouched. The caller then spawns the children and calls this again.
+    /// Children must be spawned before their parent. `stack[first..]` is for this object's
+    /// children. If the prefab has children and that part of `stack` is still empty, this pushes
+    /// the children on `stack` and returns `Ok(None)`, with `init` untouched. The caller then
+    /// spawns the children and calls this again.
     #[inline]
     pub(crate) fn spawn_member(
         &mut self,

@@ -133,8 +133,8 @@ impl<T: Poolable> Pool<T> {
     ///
     /// Dropping the iterator drops the remaining objects. No hook runs, and no child is released.
     /// Even in a watched pool, the objects do not wait for
-    /// [`drain_released`](Self::drain_released). If you need any of that to happen, call
-    /// [`release_all`](Self::release_all) instead.
+    /// [`drain_released`](Self::drain_released). If you need hooks to run, children to be released
+    /// or objects to wait, call [`release_all`](Self::release_all) instead.
     pub fn drain(
         &mut self,
     ) -> impl ExactSizeIterator<Item = (Handle<T>, T)> + FusedIterator + DoubleEndedIterator {

@@ -88,10 +88,14 @@ impl<T: Poolable + Clone> Pool<T> {
     ///
     /// No hooks run. The pool's objects are overwritten, with `clone_from` or as
     /// `#[pool(rollback)]` specifies. If the pool has too few objects, it clones the snapshot's, or
-    /// builds new ones if the type has a `transient` field. A restore copies `keep` fields too. If
-    /// a field must stay unique, such as an entity, mark it `#[pool(transient)]`. If your code
-    /// panics while the objects are being overwritten, no object is left live, and you should
-    /// restore again.
+    /// builds new ones if the type has a `transient` field.
+    ///
+    /// A restore copies `keep` fields too, so two objects can end up with the same value in such a
+    /// field. If each object must have a value of its own, such as the id of the engine entity that
+    /// draws it, mark the field `#[pool(transient)]`.
+    ///
+    /// If your code panics while the objects are being overwritten, no object is left live, and you
+    /// should restore again.
     ///
     /// # Errors
     ///
@@ -100,7 +104,8 @@ impl<T: Poolable + Clone> Pool<T> {
         self.restore_or(Mismatch::Refuse, &snapshot.raw, snapshot.objects())
     }
 
-    /// Like [`restore`](Self::restore), for a save that was made under other settings.
+    /// Like [`restore`](Self::restore), but also accepts a snapshot of a pool whose settings
+    /// differed from this pool's, such as a save from an earlier version of your game.
     ///
     /// A pool that recycles evicts the objects beyond its `max_live`, oldest first, just as a spawn
     /// would. If the snapshot comes from a pool that did not recycle, the first objects in
@@ -208,8 +213,8 @@ impl<T> Pool<T> {
     /// listed in both groups. An object that differs only in its values is not listed.
     ///
     /// For a registry, pass [`saved.pool::<T>()`](crate::RegistrySnapshot::pool) directly. That
-    /// call returns `None` if the snapshot was taken before the type's first use, and then every
-    /// live object is listed as ending.
+    /// call returns `None` if the snapshot has no pool of `T`, for example because the registry had
+    /// not created that pool yet, and then every live object is listed as ending.
     ///
     /// ```
     /// # use pool_core::{Change, Pool, Poolable};

@@ -15,6 +15,8 @@ use crate::util::counter::Counter;
 
 static SERIALS: Counter = Counter::new();
 
+/// The prefabs of one pool, each of which is known by its index in this list.
+///
 /// A prefab keeps its index for as long as the pool lives, so no change renumbers the others. Even
 /// a removed prefab keeps its entry and its name, so that a snapshot from before the removal still
 /// restores.
@@ -46,8 +48,9 @@ pub(crate) struct Entry {
     edition: Edition,
     pub(crate) prewarm: usize,
     pub(crate) max_live: Option<usize>,
-    /// Whether the prefab has ever been replaced or removed. If so, a snapshot may have been taken
-    /// under another `max_live`, and a restore does not check the current one.
+    /// Whether the prefab has ever been replaced, removed or loaded from a file. If so, its
+    /// `max_live` may have been higher when a snapshot was taken, so a restore does not check the
+    /// snapshot against the current `max_live`.
     pub(crate) is_revised: bool,
     pub(crate) is_from_file: bool,
     pub(crate) children: Vec<Child>,
@@ -163,7 +166,8 @@ impl Catalogue {
         self.pool_serial
     }
 
-    /// The plain source, and then each prefab.
+    /// Every source that the pool's objects can have: `Source::Plain`, and then each prefab,
+    /// including those that are removed or away.
     pub(crate) fn sources(&self) -> impl Iterator<Item = Source> + use<> {
         iter::once(Source::Plain).chain((0..self.len()).map(Source::Prefab))
     }
@@ -247,8 +251,9 @@ impl Catalogue {
         self.entry_for_saved(saved, index).filter(|&own| !self.is_removed(own))
     }
 
-    /// Like [`Self::match_saved`], but it finds a removed prefab too. Prefabs are matched by name,
-    /// and those without one by their order among themselves.
+    /// Like [`Self::match_saved`], but it finds a removed prefab too. Prefabs are matched by name.
+    /// Unnamed ones are matched in order: the snapshot's second unnamed prefab is the pool's second
+    /// unnamed prefab.
     pub(crate) fn entry_for_saved(&self, saved: &[Label], index: usize) -> Option<usize> {
         let name = &saved[index].name;
         let is_at_same_index = self.entries.get(index).is_some_and(|it| it.label.name == *name);

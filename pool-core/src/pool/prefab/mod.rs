@@ -70,15 +70,17 @@ pub(crate) struct Child {
 /// its other fields take the template's values again, reusing the buffers that those fields already
 /// have.
 ///
-/// If resetting a field would free memory that the next spawn needs, a release gives that field the
-/// template's value instead. The next spawn then need not allocate.
+/// Resetting some fields would free memory that the next spawn needs: clearing a `Vec<String>`
+/// frees its strings, for example. A release gives such a field the template's value instead of
+/// resetting it, so that the next spawn need not allocate.
 ///
 /// A template that you build in code sets every field, so its values also win over
 /// `#[reset(EXPR)]`.
 ///
-/// A field that is a struct of your own is copied with `clone_from`, unless that struct is
-/// `#[pool(rollback)]`. If the struct derives `Clone`, its `clone_from` replaces the whole value,
-/// and so reuses no buffer. [`Snapshot`](crate::Snapshot) says when else a copy allocates.
+/// If a field is a struct of your own, a spawn copies it from the template with `clone_from`. The
+/// `clone_from` of a derived `Clone` replaces the whole value, and so reuses no buffer. To have the
+/// struct copied field by field instead, mark it `#[pool(rollback)]`. [`Snapshot`](crate::Snapshot)
+/// says when else a copy allocates.
 ///
 /// ```
 /// # use pool_core::{Pool, Poolable, Prefab};
@@ -168,7 +170,8 @@ impl<T> Eq for PrefabId<T> {}
 
 impl<T> Hash for PrefabId<T> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        // The serial is left out, since it differs from run to run.
+        // `serial` comes from a counter that all pools share, so it can differ from run to run. It
+        // is left out so that an id has the same hash in every run.
         self.index.hash(state);
     }
 }

@@ -31,7 +31,8 @@ impl Source {
 }
 
 /// Tells apart the templates that one prefab has had. A prefab gets a new edition when it is
-/// removed, and when its template is replaced if the type has `keep` or `transient` fields.
+/// removed. If the type has `keep` or `transient` fields, the prefab also gets a new edition each
+/// time that it is replaced or loaded from a file, including the first load.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Edition(u32);
 
@@ -60,7 +61,8 @@ pub(crate) struct Provenance {
 impl Provenance {
     pub(crate) const PLAIN: Self = Self { source: Source::Plain, edition: Edition::FIRST };
 
-    /// An object whose prefab has been removed. It lives on as a plain one, but is always outdated.
+    /// The provenance of an object whose prefab has been removed. The object lives on as a plain
+    /// one, but is always outdated, so that no plain spawn gets the `keep` fields of the prefab.
     pub(crate) const REMOVED: Self = Self { source: Source::Plain, edition: Edition::REMOVED };
 
     /// The same provenance, with its prefab's index translated by `new_index`, for example from a

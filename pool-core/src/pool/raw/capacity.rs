@@ -1,8 +1,9 @@
 //! Reserving and freeing memory.
 //!
 //! Memory for the bookkeeping is reserved whenever an object is built, so that a spawn that reuses
-//! an object, or a release, does not have to allocate. Only the list of orphans, and a slot that
-//! replaces a retired one, can need more later.
+//! an object, or a release, does not have to allocate. There are two exceptions. A release may have
+//! to grow the list of orphans. And a slot that has run out of generations is never used again, so
+//! a spawn may have to add a slot in its place.
 
 use super::RawPool;
 use super::scratch::Scratch;

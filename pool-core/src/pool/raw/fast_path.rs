@@ -39,8 +39,10 @@ pub(crate) enum Work {
     /// The spawn or release updates the slots, and also whichever of these are in use: the timers,
     /// the spawn order, and the shelves of an `in_place` pool. This work is still done inline.
     Columns,
-    /// Anything else, which takes a call: a prefab, a builder's hook, `max_idle`, children,
-    /// tracing, or waiting for a drain.
+    /// The spawn or release has more to do than that. This is so for a spawn if the pool has
+    /// prefabs, traces, or got a spawn hook from its builder. It is so for a release if the pool
+    /// has prefabs or a `max_idle`, is watched, or got a release hook from its builder, or if the
+    /// type has children.
     General,
 }
 
@@ -48,17 +50,17 @@ pub(crate) enum Work {
 /// [`RawPool::refresh_fast_path`].
 pub(crate) struct FastPath {
     releases: Work,
-    /// A spawn is inline while fewer objects than this are live. Such a spawn is within `max_live`
-    /// and sets no new peak, so it has to check neither. The value is zero unless a spawn's work is
-    /// `Slots`.
+    /// A spawn is inline while fewer objects than this are live. If a spawn's work is `Slots`, the
+    /// value is the lower of `max_live` and `peak_live`, so an inline spawn need not check the
+    /// limit or update the peak. Otherwise the value is zero.
     pub(crate) slots_spawn_below: usize,
     /// Like `slots_spawn_below`, for a pool in which a spawn's work is `Columns`.
     pub(crate) columns_spawn_below: usize,
     /// Like `slots_spawn_below`, for a spawn from a prefab.
     pub(crate) prefabs_spawn_below: usize,
     /// Whether the pool uses none of the features that make a release `General`, apart from
-    /// prefabs. It is also false once the ledger has to record which version of a template built
-    /// each object.
+    /// prefabs. It is false in any case once the ledger has to record which version of a template
+    /// built each object, because the short path does not check for outdated objects.
     has_only_prefabs: bool,
     /// Whether a spawn or a release may have to update the timers, the spawn order, or the shelves
     /// of an `in_place` pool.
@@ -84,8 +86,9 @@ impl FastPath {
 
     #[inline(always)]
     pub(crate) fn work_to_release(&self, handle: Handle<()>) -> Work {
-        // Releasing a slot's last generation retires the slot, which takes a call. Sending that
-        // case to the general path keeps the inline paths free of calls.
+        // If this handle has the slot's last generation, the release must take the slot out of use
+        // for good, which needs a function call. Sending that case to the general path keeps the
+        // inline paths free of calls.
         if handle.next_life().is_some() { self.releases } else { Work::General }
     }
 

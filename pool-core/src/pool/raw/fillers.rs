@@ -1,8 +1,9 @@
 //! Adding and dropping the fillers of an `in_place` pool.
 //!
-//! A live object of such a pool must stay at its index, and a `Vec` cannot have holes. So where no
-//! real object is left for a cell below the last live one, the cell gets a *filler*: a fresh object
-//! that no count includes. A packed pool has no gaps, so it never gets a filler.
+//! A live object of such a pool must stay at its index, and a `Vec` cannot have holes. Suppose that
+//! cells 0 and 2 are live, and the object in cell 1 is dropped. Cell 1 then gets a *filler*: a
+//! fresh object that only holds the place. A filler is not live, idle or waiting, and the pool's
+//! stats leave it out. A packed pool has no gaps, so it never gets a filler.
 
 use super::RawPool;
 use crate::pool::stock::Removal;
@@ -32,8 +33,9 @@ impl RawPool {
         }
     }
 
-    /// Closes the shelves if only fillers needed them and none is left. The pool can then use the
-    /// fastest path again.
+    /// Closes the shelves of an `in_place` pool if it has no fillers, is not watched, and has no
+    /// prefab with a shelf of its own. Spawns and releases are then faster, because they need not
+    /// update the shelves.
     pub(super) fn close_unneeded_shelves(&mut self) {
         if self.is_in_place() && !self.settings.watched && self.stock.shelved_prefabs() == 0 {
             self.stock.close_shelves_unless_filled();
@@ -47,7 +49,8 @@ impl RawPool {
     }
 
     /// Call this before removing an object. A removal moves the last cell's object into the gap,
-    /// and a live object must not move. So if the last cell is live, this adds a filler behind it.
+    /// and a live object must not move. So if the last cell is live, this pushes a filler, and the
+    /// removal moves the filler instead.
     #[inline]
     pub(super) fn prepare_removal(&mut self) {
         if self.is_last_cell_live() {
@@ -70,8 +73,8 @@ impl RawPool {
     /// The pool must be `in_place`.
     pub(super) fn replace_with_filler(&mut self, cell: usize) {
         self.counts.dropped += 1;
-        // Building the filler may panic, so the old object counts as the filler until that has
-        // succeeded.
+        // Building a filler may panic, so the stock is told first that `cell` holds a filler. After
+        // a panic, the old object stays in the cell and serves as that filler.
         self.open_shelves();
         self.stock.demote(cell);
         self.objects.push_filler();
@@ -80,8 +83,8 @@ impl RawPool {
 
     /// Call this after adding an idle object. That object can plug a gap in place of a filler, so
     /// one filler is dropped if there is one to spare. A watched in-place pool keeps one filler,
-    /// and builds it here if it has none. Lending an object to a drain leaves a gap, and the drain
-    /// would otherwise have to build a filler for it.
+    /// and builds it here if it has none. A drain moves a waiting object out of the `Vec`, and the
+    /// spare filler can plug that gap, so that the drain need not build one.
     pub(super) fn balance_fillers(&mut self) {
         let wanted = usize::from(self.is_in_place() && self.settings.watched);
         if self.stock.fillers() < wanted {

@@ -133,15 +133,17 @@ impl RawPool {
         }
     }
 
-    /// Whether the game seems never to drain this pool. That is so if more released objects wait
-    /// for a drain than were ever live at once, and more than twice as many as any drain has taken.
+    /// Whether the game seems never to drain this pool. That is so if the number of waiting objects
+    /// is above both `peak_live` and twice the size of the largest drain so far.
     pub(crate) fn is_undrained(&self) -> bool {
         self.ledger.waiting.len() > self.counts.peak_live.max(2 * self.counts.most_drained)
     }
 
     /// The `prewarm` that would have served every plain spawn so far, capped at what `max_idle` and
-    /// `max_live` let the pool prewarm. If the game seems not to drain the pool, no `prewarm` is
-    /// enough, so the result is also capped at the sum of `peak_live` and `most_drained`.
+    /// `max_live` let the pool prewarm. If the game seems not to drain the pool, the waiting
+    /// objects pile up and no `prewarm` is enough. The result is then also capped at an estimate of
+    /// what the pool would need if it were drained: `peak_live` plus the size of the largest drain
+    /// so far.
     pub(crate) fn suggested_prewarm(&self) -> usize {
         let counts = &self.counts;
         let if_drained =

@@ -8,7 +8,9 @@
 //! - A *cell* is an element of the pool's `Vec` of objects. A live object's *position* is the index
 //!   of its cell.
 //! - The *ledger* records which handles are live, and all else that is known about each life.
-//! - The *stock* records which cells hold idle or waiting objects, in lists called *shelves*.
+//! - The *stock* records which cells hold idle or waiting objects. When there are several kinds to
+//!   tell apart, it lists the cells of each kind on a *shelf*. The shelves are *closed*, and cost
+//!   nothing, until the pool needs them and *opens* them.
 //! - An object's *source* is the prefab that it comes from. A *plain* object comes from none.
 //! - An object's *provenance* is its source, and which version of that source's template built it.
 //!   The object is *outdated* if that version is no longer current, and is then never reused.
@@ -16,7 +18,8 @@
 //! - A *filler* is a placeholder object in a gap of an `in_place` pool. See `fillers.rs`.
 //! - A *lent* object has been moved out of the `Vec` for a drain or for `try_spawn_with`. The
 //!   caller is expected to bring it back.
-//! - An *orphan* is a child whose owner has been released, and which the host has yet to release.
+//! - A *host* is a set of pools, such as a registry or a struct that derives `Host`.
+//! - An *orphan* is a child whose owner has been released, and which has yet to be released itself.
 
 mod capacity;
 pub(crate) mod fast_path;
@@ -69,7 +72,8 @@ pub(crate) struct RawPool<O: ?Sized = dyn AnyObjects> {
     pub(super) objects: O,
 }
 
-/// The objects of a pool, with or without their type.
+/// Lets one method serve both a typed pool, `RawPool<Objects<T>>`, and an erased one. The method
+/// calls `erase` when it needs code that exists only for the erased pool.
 ///
 /// A method that is generic over this trait is compiled once for the erased pool, with virtual
 /// calls. It is compiled again, without virtual calls, for each type that has prefabs or children.

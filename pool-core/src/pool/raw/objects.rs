@@ -1,7 +1,7 @@
 //! The part of a pool that depends on the object type, and the few operations that need that type.
 //!
 //! [`AnyObjects`] is compiled again for every pooled type. So any work that does not need the type
-//! belongs in the other files of [`raw`](super::raw).
+//! belongs in the other files of [`raw`](crate::pool::raw).
 //!
 //! Where it can, the pool passes an object through a `&mut Option` instead of by value. In an
 //! unoptimised build, every function that passes an object by value keeps copies of it on the
@@ -39,7 +39,8 @@ pub(crate) struct Objects<T> {
     pub(crate) handles: Vec<Handle<T>>,
     /// The template of each prefab, or `None` if the prefab has been removed.
     templates: Vec<Option<Template<T>>>,
-    /// This is `None` until a prefab file is loaded.
+    /// Gives a new parent the handles of its children. Only prefabs from files have children, so
+    /// this is `None` until a prefab file is loaded.
     pub(crate) adopter: Option<Adopter<T>>,
     /// These functions are stored along with the first template, so that the rest of the pool needs
     /// no `FromTemplate` bound.
@@ -169,9 +170,10 @@ impl<T: Poolable> Objects<T> {
             size_of::<T>()
                 <= if mem::needs_drop::<T>() { REGISTER_BYTES } else { SMALL_OBJECT_BYTES }
         } {
-            // This swap has no branch, so the compiler can leave out the stores that the reset will
-            // overwrite. If the reset overwrites every field, the released object need not be
-            // copied at all, which saves half of the swap.
+            // Unlike `swap_ends`, this swap does not test whether the object is already the last
+            // one. With no branch in the way, the compiler can leave out the stores that the
+            // caller's reset will overwrite. If the reset overwrites every field, the released
+            // object need not be copied at all, which saves half of the swap.
             objects.swap(position, last);
         } else {
             swap_ends(&mut objects[position..]);

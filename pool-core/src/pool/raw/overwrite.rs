@@ -9,13 +9,14 @@
 //!    the cell that the layout gives its life.
 //! 4. The saved values are copied in.
 //!
-//! Matching lives by handle is needed only if the type has `transient` fields, the pool has had
-//! prefabs, or the snapshot has the other layout. Otherwise one object is as good as another, and a
-//! faster path is taken. It leaves alone each cell that is live in both the pool and the snapshot,
-//! and does steps 2 and 3 only for the other lives.
+//! Step 1 compares handles, which is needed only if the type has `transient` fields, the pool has
+//! had prefabs, or the snapshot has the other layout. Otherwise one object is as good as another,
+//! and a faster path is taken. It leaves alone each cell that is live in both the pool and the
+//! snapshot, and does steps 2 and 3 only for the other lives.
 //!
-//! Steps 2 to 4 run user code, which may panic. So the ledger's slots stay as they were throughout,
-//! and the caller copies the snapshot's ledger into the pool only afterwards.
+//! Steps 2 to 4 run user code, which may panic. The clean-up after a panic ends every life that the
+//! ledger lists, so it needs the ledger's slots intact. They therefore stay as they were
+//! throughout, and the caller copies the snapshot's ledger into the pool only afterwards.
 
 use alloc::vec::Vec;
 use core::mem;
@@ -176,7 +177,7 @@ impl Overwrite<'_> {
     }
 
     /// Lets the object in `cell` keep its life, if the snapshot has that life from the same source.
-    /// Otherwise the object is put away.
+    /// Otherwise [`Self::put_away`] makes the object idle or drops it.
     fn keep_or_put_away(&mut self, cell: usize, handle: Handle<()>, provenance: Provenance) {
         match self.claims.find_unclaimed(self.saved, handle) {
             Some((index, saved)) if self.source_of(saved) == provenance.source => {
@@ -233,7 +234,7 @@ impl Overwrite<'_> {
         if pool.stock.idle_of(source, self.in_use) == 0 {
             // If memory has run out, the push below fails as any `Vec`'s would.
             let _ = pool.make_room(1);
-            // A snapshot does not hold the values of `transient` fields, so an object that has such
+            // A snapshot holds no usable value for a `transient` field, so an object that has such
             // a field is built instead of cloned.
             if pool.pooled().has_transient && pool.can_build(source) {
                 pool.build_idle(source);

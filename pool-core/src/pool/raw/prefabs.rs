@@ -36,14 +36,15 @@ impl RawPool {
         self.apply_settings();
     }
 
-    /// Counts a spawn that had to build an object of the prefab at `index`.
+    /// Counts a spawn that had to build an object of the prefab at `index`, and updates
+    /// `most_needed`, the estimate of how large the prefab's `prewarm` should be.
     #[cold]
     pub(super) fn note_prefab_miss(&mut self, index: usize) {
         let live = self.ledger.columns.membership.live_of(index) + 1;
         // A spawn cannot take an object that is waiting for a drain or is lent out, so the prefab
         // needs those objects as well as its live ones. If the game seems never to drain the pool,
-        // the queue grows without limit and no `prewarm` could cover it. In that case the size of
-        // the largest drain so far is counted instead.
+        // the waiting objects pile up without limit and no `prewarm` could cover them. In that case
+        // the size of the largest drain so far is counted instead.
         let waiting = if self.is_undrained() {
             self.counts.most_drained
         } else {

@@ -11,8 +11,9 @@ use crate::util::guard::OnUnwind;
 
 impl<O: Erase + ?Sized> RawPool<O> {
     /// Releases the live `handle`, which is at `position`. In a watched pool, the object then waits
-    /// for a drain. Otherwise it is dropped if it is outdated, and else it goes to `keep_or_drop`
-    /// with this `max_idle`.
+    /// for a drain. In any other pool, an outdated object is dropped, and the rest become idle as
+    /// far as `max_idle` allows: see `keep_or_drop`. `max_idle` is an argument so that a spawn can
+    /// lift the limit for the object that it evicts.
     #[inline]
     pub(crate) fn leave_within(
         &mut self,
@@ -136,8 +137,10 @@ impl RawPool {
 
     /// Drops one object, because keeping the one in `cell` would exceed `max_idle`. If
     /// `Stock::stalest_beside` finds another source with an idle object, that object is dropped and
-    /// the one in `cell` becomes idle. If the incoming object were always the one dropped, the idle
-    /// objects of a prefab that is no longer used would keep all others out for ever.
+    /// the one in `cell` becomes idle. Otherwise the one in `cell` is dropped.
+    ///
+    /// Always dropping the object in `cell` would be simpler. But a prefab that is no longer used
+    /// could then fill `max_idle` for ever, and no other source could keep an idle object.
     #[inline(never)]
     fn displace_or_drop(&mut self, cell: usize, source: Source) {
         match self.stock.stalest_beside(source, self.live(), self.recipe.has_factory) {
@@ -166,8 +169,10 @@ impl RawPool {
         Some((self.stock.remove_waiting(), entry))
     }
 
-    /// Updates the peak of plain objects in use, just before a lent object comes back. The lent
-    /// object counts as in use, because no spawn could take it while it was away.
+    /// Updates `peak_plain`, the most plain objects that the pool has needed at once. Call this
+    /// just before a lent object of `source` comes back. If that object is plain, it counts as
+    /// needed along with the live and waiting ones, because no spawn could take it while it was
+    /// lent.
     #[inline]
     pub(crate) fn note_absence(&mut self, source: Source) {
         let needed = self.ledger.plain_in_use() + usize::from(source == Source::Plain);

@@ -1,5 +1,5 @@
-//! Restoring a snapshot: checking that it fits the pool, and then adopting its objects and its
-//! ledger.
+//! Restoring a snapshot: checking that it fits the pool, and then copying its objects and its
+//! ledger into the pool.
 
 use alloc::borrow::Cow;
 use alloc::vec::Vec;
@@ -11,7 +11,8 @@ use crate::pool::prefab::source::Source;
 use crate::pool::snapshot::raw::RawSnapshot;
 use crate::util::guard::ScopeGuard;
 
-/// What to do with a snapshot that was taken under other settings.
+/// What to do with a snapshot that does not fit the pool's settings. `Pool::restore` uses `Refuse`,
+/// and `Pool::restore_lenient` uses `Adapt`.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Mismatch {
     Refuse,

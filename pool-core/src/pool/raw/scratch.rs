@@ -26,11 +26,13 @@ pub(crate) struct Scratch {
     /// Used while a prefab of this pool is spawned. It holds the children whose parents have not
     /// been spawned yet.
     pub(crate) children: Vec<Child>,
-    /// Used by a `settle` that starts in this pool. It lists the pools that have orphans.
+    /// Used by a host's `settle`, to list the pools that have orphans. `settle` borrows the list
+    /// from one of those pools.
     pub(crate) unsettled: Vec<SortKey>,
-    /// Used by a restore of a whole host, to list the children that are in `transient` pools, which
-    /// the restore leaves alone. The flag says whether the child still has an owner after the
-    /// restore. See `host/cosmetic.rs`.
+    /// Used by a restore of a whole host, to list the children that are in `transient` pools. The
+    /// restore rolls back their owners but not these children, so it must release any child that no
+    /// owner lists afterwards. The flag says whether an owner still lists the child. See
+    /// `host/cosmetic.rs`.
     pub(crate) cosmetic: Vec<(AnyHandle, bool)>,
 }
 

@@ -36,16 +36,18 @@ impl RawPool {
         self.refresh_fast_path();
     }
 
-    /// Gives the pool its host's spare tag (see `SpareTag`). It does nothing if the pool has
-    /// already been used, or if its settings fix a tag.
+    /// Makes `tag` the tag in this pool's handles. A host passes the tag that it has chosen in
+    /// advance for the pools that it had not created yet: see `SpareTag`. This does nothing if
+    /// `tag` is `None`, if the pool has already been used, or if its settings specify a tag.
     pub(crate) fn take_spare_tag(&mut self, tag: Option<Tag>) {
         if let Some(tag) = tag.filter(|_| self.settings.tag.is_none()) {
             self.ledger.slots.retag_if_unused(tag);
         }
     }
 
-    /// Fixes the tag of a pool that has an automatic one and has never been used. Returns whether
-    /// the pool now has a fixed tag.
+    /// Gives the pool this `tag`, as if its settings had specified it. This does nothing if the
+    /// settings already specify a tag, or if the pool has been used. Returns whether the settings
+    /// now specify a tag, which need not be this one.
     pub(crate) fn set_default_tag(&mut self, tag: u8) -> bool {
         if self.settings.tag.is_none() && self.ledger.slots.count() == 0 {
             self.take_spare_tag(Some(Tag::fixed(tag)));

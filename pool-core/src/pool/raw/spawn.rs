@@ -96,8 +96,9 @@ impl RawPool {
             self.make_room_to_build(source)?;
         }
         let idle = self.idle();
-        // If this spawn will take an idle object, `max_idle` does not apply to the victim. The
-        // number of idle objects ends up unchanged.
+        // If this spawn will take an idle object, the victim may become idle even beyond
+        // `max_idle`, because the spawn brings the count back down. Otherwise the pool could drop
+        // the very object that the spawn is about to reuse.
         self.evict(victim, if is_stocked { usize::MAX } else { self.settings.idle_limit() });
         let mut pool = OnUnwind::new(self, |pool| pool.drop_unfetched(source, idle));
         let vacancy = pool.vacancy_for(None);
@@ -109,9 +110,10 @@ impl RawPool {
         vacancy
     }
 
-    /// Cleans up after a panic in building a filler for a spawn. The object that the spawn was
-    /// about to take stays idle, which may put the pool over its `max_idle`. If so, this drops one
-    /// idle object of `source`. `idle` is the number of objects that were idle before the spawn.
+    /// Cleans up after a panic in building a filler for a spawn. A spawn may go one idle object
+    /// over `max_idle`, when it evicts or builds an object, because it is about to take one. After
+    /// the panic it takes none, so the pool may still be over the limit. If so, this drops one idle
+    /// object of `source`. `idle` is the number of objects that were idle before the spawn.
     #[cold]
     fn drop_unfetched(&mut self, source: Source, idle: usize) {
         if self.idle() > idle.max(self.settings.idle_limit()) {
@@ -171,8 +173,10 @@ impl RawPool {
         if self.is_full() { Err(self.reject(SpawnError::Full)) } else { Ok(None) }
     }
 
-    /// How many slots `insert_at` may grow the pool to. The result does not depend on how many
-    /// slots the pool has, so a series of handles cannot raise it step by step.
+    /// How many slots `insert_at` may grow the pool to. The limit is needed because a handle may
+    /// come from a network, and name a slot so high that the pool would run out of memory. The
+    /// limit does not depend on how many slots the pool has now. If it did, a series of ever higher
+    /// handles could raise it step by step.
     fn reachable_slots(&self) -> usize {
         if self.settings.max_live.is_some() {
             return 2 * self.settings.live_limit() + SPARE_SLOTS;

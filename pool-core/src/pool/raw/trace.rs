@@ -36,7 +36,8 @@ pub(super) struct Record {
 pub(super) struct Trace {
     /// This is `None` while the pool is not tracing.
     pub(super) active: Option<Vec<Option<Record>>>,
-    /// The records from before the inspector paused tracing, until tracing is turned on again.
+    /// Holds the records while tracing is paused. The inspector (the `pool-inspect` crate) pauses
+    /// tracing instead of turning it off, so that it can still show where objects came from.
     paused: Option<Vec<Option<Record>>>,
 }
 
@@ -106,9 +107,11 @@ impl RawPool {
         Some(Origin { site: record.site, age: self.ledger.columns.timers.since(record.born) })
     }
 
-    /// Prepares the records for a restore that sets the clock to `moment`. The restore may bring
-    /// released objects back, so their old records are cleared. In the other records, a spawn time
-    /// after `moment` is lowered to `moment`, so that no spawn lies in the future.
+    /// Prepares the records for a restore that sets the clock to `moment`. An object that the
+    /// restore brings back must have no origin, as `Pool::origin` says. Its old record would count
+    /// again once its handle was live, so the records of released objects are cleared. In the other
+    /// records, a spawn time after `moment` is lowered to `moment`, so that no spawn lies in the
+    /// future.
     pub(super) fn rewind_trace(&mut self, moment: Moment) {
         for record in self.trace.active.iter_mut().flatten() {
             let live = record.filter(|it| self.ledger.slots.position(it.handle).is_some());
