@@ -49,15 +49,16 @@ impl<T: Poolable> Pool<T> {
     ///   lowered to fit.
     /// - A lower `max_live` evicts the oldest objects of a pool that recycles, and a lower
     ///   `max_idle` drops idle ones.
-    /// - If the pool did not recycle before, the first objects in iteration order count as the
-    ///   oldest.
+    /// - A pool that does not recycle keeps no record of the order of its spawns. So if `config`
+    ///   turns recycling on, the first objects in iteration order count as the oldest.
     /// - A new `lifetime` applies only to later spawns.
     ///
     /// # Errors
     ///
     /// If the settings would contradict each other, or a number is beyond what a pool can hold.
-    /// Also if the pool rejects spawns when full and has more live objects than the new `max_live`.
-    /// The pool is unchanged.
+    /// Also if `config` sets `prewarm` above zero for a pool that has no factory, or if the pool
+    /// rejects spawns when full and has more live objects than the new `max_live`. The pool is
+    /// unchanged.
     pub fn configure(&mut self, config: &PoolConfig) -> Result<(), ConfigError> {
         self.erased_mut().configure(config, Base::Current)
     }

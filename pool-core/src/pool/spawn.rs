@@ -95,9 +95,9 @@ impl<T: Poolable> Pool<T> {
 
     /// Like [`try_spawn`](Self::try_spawn), for an `init` that can fail. O(1).
     ///
-    /// `init` runs before anything is evicted, so it cannot reuse the evicted object. A full pool
-    /// that recycles therefore needs an idle object beside its live ones, or a factory to build
-    /// one.
+    /// Nothing is evicted until `init` has succeeded, so this spawn cannot reuse the object that it
+    /// evicts. A full pool that recycles therefore needs an idle object beside its live ones, or a
+    /// factory to build one.
     ///
     /// ```
     /// # use pool_core::{Pool, Poolable};
@@ -208,14 +208,14 @@ impl<T: Poolable> Pool<T> {
     /// `tag`. O(1), plus O(1) for each slot that it adds.
     ///
     /// The server's messages must arrive in order, and none may be lost. The `pool-sync` crate
-    /// needs neither, and is the simpler way to keep a client in step.
+    /// copes with lost and reordered messages, and is the simpler way to keep a client in step.
     ///
     /// If an older object is still live in the handle's slot, it is evicted, since the client may
     /// have missed its release. Nothing else is evicted, even in a pool that recycles.
     ///
     /// A handle cannot be inserted again once it has been released. So if an object only goes out
-    /// of view, hide it instead. Never call [`shrink_slots`](Self::shrink_slots) on a mirror,
-    /// because the pool would then mistake new handles for stale ones.
+    /// of view, hide it instead of releasing it. Never call [`shrink_slots`](Self::shrink_slots) on
+    /// the client's pool, because that pool would then mistake new handles for stale ones.
     ///
     /// ```
     /// # use pool_core::{Pool, Poolable};
@@ -241,11 +241,11 @@ impl<T: Poolable> Pool<T> {
     ///   slot has held.
     /// - `ForeignHandle` if the handle's tag is not the pool's.
     /// - `Full` if the pool is at `max_live` and the slot has no older object to evict.
-    /// - `Full` if the slot is out of reach. A pool with a `max_live` reaches `2 * max_live + 64`
-    ///   slots. Any other pool reaches twice its [`capacity`](Self::capacity), plus as many slots
-    ///   as fit in 256 MiB. That is four million for a packed pool, and fewer for an `in_place`
-    ///   one, which needs an object in each slot. To mirror a larger pool, set `max_live` or call
-    ///   [`reserve`](Self::reserve) first.
+    /// - `Full` if the handle's slot number is too high. For this method, a pool with a `max_live`
+    ///   grows to at most `2 * max_live + 64` slots. Any other pool grows to at most twice its
+    ///   [`capacity`](Self::capacity), plus as many slots as fit in 256 MiB. That is four million
+    ///   for a packed pool, and fewer for an `in_place` one, which needs an object in each slot. To
+    ///   mirror a larger pool, set `max_live` or call [`reserve`](Self::reserve) first.
     #[track_caller]
     pub fn insert_at(&mut self, handle: Handle<T>, object: T) -> Result<(), InsertError<T>> {
         let mut object = Some(object);

@@ -62,7 +62,8 @@ impl<T: Poolable> Pool<T> {
     /// Objects are released earliest deadline first. Ties go in the order that the timers were set.
     /// Amortised O(1 + due).
     ///
-    /// A step of `Duration::from_secs(1) / 60` rounds down, so three seconds take 181 of them.
+    /// `Duration::from_secs(1) / 60` rounds down. With that step, a timer of three seconds fires at
+    /// the 181st tick, not the 180th.
     pub fn tick(&mut self, dt: Duration) -> usize {
         self.tick_with(dt, |_, _| {})
     }
@@ -105,9 +106,10 @@ impl<T: Poolable> Pool<T> {
         before - self.len()
     }
 
-    /// Releases the due objects in one bucket of timers, and stops at the first one that cannot be
-    /// released inline. The loop makes no out-of-line calls, so it need not reload the pool's
-    /// fields for each object.
+    /// Releases the due objects in `front`, the bucket of the timer wheel that has the earliest
+    /// deadlines. It stops at the first object whose release needs the general path (see
+    /// `raw/fast_path.rs`). Leaving that path out keeps function calls out of the loop, so the
+    /// compiler need not reload the pool's fields for each object.
     #[inline(never)]
     fn expire_inline(&mut self, front: Front, visit: &mut impl FnMut(Handle<T>, &mut T)) {
         while let Some(slot) = self.raw.ledger.columns.timers.first_due(front) {

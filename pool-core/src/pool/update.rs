@@ -112,8 +112,8 @@ pub struct Entry<'a, T> {
     pub(super) pool: &'a mut Pool<T>,
     pub(super) position: usize,
     /// The positions that the update has yet to visit. In a packed pool the range starts right
-    /// after `position`, with visited objects before it and newly spawned ones after it. In an
-    /// `in_place` pool it is empty.
+    /// after `position`. The visited objects come before the range, and the objects that were
+    /// spawned during the update come after it. In an `in_place` pool the range is always `0..0`.
     pub(super) unvisited: &'a mut Range<usize>,
 }
 

@@ -93,9 +93,9 @@ impl<T: Poolable> Pool<T> {
     }
 
     /// Resets `lent`, the object that the drain's closure has just seen, and makes it an idle
-    /// object of `source`. The object that has waited longest takes its place in `lent`, and its
-    /// record is returned. One swap thus does the work of both [`Self::take_back`] and
-    /// `RawPool::lend_waiting`.
+    /// object of `source`. The object that has waited longest takes its place in `lent`, and this
+    /// returns the record of that object's release. One swap thus does the work of both
+    /// [`Self::take_back`] and `RawPool::lend_waiting`.
     #[inline]
     fn trade(&mut self, lent: &mut T, source: Source) -> Option<ReleasedEntry> {
         self.raw.objects.reset_lent(lent, source);
@@ -135,10 +135,11 @@ pub(crate) struct Drain<T> {
 }
 
 impl<T: Poolable> Drain<T> {
-    /// Starts a drain of the type's `pool`, or returns `None` if the pool is not watched.
+    /// Starts a drain of `pool`, or returns `None` if the pool is not watched.
     ///
-    /// If the type has no pool yet, the drain is empty. The result is still `None` if the type is
-    /// not watched, so that the mistake shows in the first frame instead of after the first spawn.
+    /// `pool` is `None` if a host has not created its pool of `T` yet, and the drain is then empty.
+    /// The result is still `None` if `T` is not declared `watched`, so that draining such a type
+    /// fails in the first frame instead of after the first spawn.
     pub(crate) fn start(pool: Option<&Pool<T>>) -> Option<Self> {
         let is_watched =
             pool.map_or_else(|| Settings::of::<T>().watched, |it| it.raw.settings.watched);
@@ -158,8 +159,9 @@ impl<T: Poolable> Drain<T> {
         self.lent = None;
     }
 
-    /// Returns the previous object to the pool, and takes the next waiting one. `pool` is the
-    /// type's current pool. If it is not the one that the drain started on, the drain ends.
+    /// Returns the previous object to the pool, and takes the next waiting one. The caller passes
+    /// `pool` anew each time, because the user's closure may have replaced or removed it. If `pool`
+    /// is not the one that the drain started on, the drain ends.
     #[inline]
     pub(crate) fn next(&mut self, pool: Option<&mut Pool<T>>) -> Option<Released<'_, T>> {
         let pool =

@@ -1,5 +1,6 @@
 //! The two halves of a reset: one runs at the release, and the other at the next spawn. The second
-//! half is for `#[reset(EXPR)]` fields, and for parts that may have them.
+//! half evaluates each `#[reset(EXPR)]` whose value may differ from life to life, such as
+//! `#[reset(next_id())]`. It does so for the object's own fields, and for those of its parts.
 
 use core::mem;
 

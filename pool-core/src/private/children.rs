@@ -12,8 +12,8 @@ use crate::object::reset::Fresh;
 use crate::util::tuples::for_each_tuple;
 
 // A *marked* field is one that has `#[pool(owns)]`. Its type either implements `Owns`, or is a
-// collection whose items do. Users need the second choice because they cannot implement `Owns` for
-// another crate's collection.
+// collection whose items do. Such collections are accepted because a user cannot implement `Owns`
+// for another crate's collection.
 
 impl<T: Owns> Field<T> {
     #[inline]
@@ -86,14 +86,14 @@ impl<T> ElseRefuse<T> for NotOwns<'_, T> {
 /// that holds it has no `#[pool(owns)]`. `Handle` does not implement this trait, because a handle
 /// in such a field refers to an object without owning it.
 pub trait Parts {
-    /// Whether a value can have children. It can be `true` for a type that never has any, because a
-    /// box or list relies on the guess in its items' `MAY_OWN`. That happens for a list of lists,
-    /// for example, and costs a little time in each release.
+    /// Whether a value can have children. It can be `true` for a type that never has any, such as a
+    /// list of lists of numbers, because a box or list takes its answer from its items'
+    /// [`Self::MAY_OWN`]. A needless `true` only costs a little time in each release.
     const OWNS: bool = false;
 
-    /// Like [`Self::OWNS`], but it assumes that any box or list of parts has children, without
-    /// asking those parts. A box or list computes its `OWNS` from its items' `MAY_OWN`. Otherwise,
-    /// in a type that contains itself, the constant would depend on itself.
+    /// A cautious guess at [`Self::OWNS`]: it is `true` for every box or list, whatever the items
+    /// are. A box or list computes its `OWNS` from its items' `MAY_OWN`. If it used their `OWNS`,
+    /// then in `struct Node { nodes: Vec<Node> }` the constant would depend on itself.
     const MAY_OWN: bool = false;
 
     /// Whether this is a pooled type with a `#[pool(transient)]` field, or a container or tuple
@@ -228,8 +228,9 @@ impl<K, P: Parts> BorrowedItem for (&K, &P) {
     }
 }
 
-/// The probe for a field whose type is a type parameter. Such a type has no `Parts` bound, so this
-/// probe finds its children through the hidden items of `Fresh`.
+/// The probe for a field whose type is a type parameter. Such a type has no `Parts` bound, but it
+/// may have a `Fresh` bound. So this probe finds the children through `Fresh::__OWNS_AS_PART` and
+/// `Fresh::__for_each_child_as_part`.
 pub struct Parameter<T>(PhantomData<T>);
 
 impl<T: Fresh> Parameter<T> {

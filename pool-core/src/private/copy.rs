@@ -84,10 +84,12 @@ pub trait ElseClone<T> {
 
 impl<T> ElseClone<T> for Field<T> {}
 
-/// Whether dropping a `T` frees memory that a copy could reuse. `T` must need a drop, and must
-/// either be `Refill` or be plain data whose clones share nothing (see `Buffer` in
-/// `own_default.rs`). A value of any other type may be a guard, whose drop has an effect that must
-/// not be put off.
+/// Whether dropping a `T` frees memory that a copy could reuse. The derive asks this about the
+/// fields of an enum's variants, which a reset drops when it switches to the starting variant.
+///
+/// The answer is `true` only if `T` needs a drop, and is either `Refill` or plain data whose clones
+/// share nothing (see `Buffer` in `own_default.rs`). A value of any other type may be a guard,
+/// whose drop has an effect that must not be put off.
 #[inline]
 pub fn drop_frees<T>(is_refill: bool, shares_nothing: bool) -> bool {
     mem::needs_drop::<T>() && (is_refill || shares_nothing)

@@ -1,8 +1,8 @@
 //! The probes that find out whether any of a field's value from one life survives a reset.
 //!
-//! If nothing survives in any field, a pool's prefabs can share their idle objects. A wrong "yes"
-//! would let one prefab's values reach an object that is spawned from no prefab, so every doubtful
-//! case says "no".
+//! If nothing survives in any field, a pool's prefabs can share their idle objects. A probe that
+//! wrongly said that nothing survives would let one prefab's values reach an object that is spawned
+//! from no prefab. So in every doubtful case, the probes assume that something survives.
 
 use core::mem;
 
@@ -21,9 +21,9 @@ impl<T: Reset> Field<T> {
 pub trait ElseSilent<T> {
     const __SAYS_IT_FORGETS: bool = false;
 
-    /// Whether a reset is sure to overwrite the whole field, which has no `#[reset]` attribute and
-    /// is not `Reset`. That is certain only if the type needs no drop. A type that needs one may be
-    /// a collection, which is cleared in place.
+    /// Whether a reset is sure to overwrite the whole of a field that has no `#[reset]` attribute.
+    /// This fallback answers for a type that is not `Reset`. The answer is `true` only if the type
+    /// needs no drop, because a type that needs one may be a collection, which is cleared in place.
     const __IS_ASSIGNED: bool = !mem::needs_drop::<T>();
 }
 

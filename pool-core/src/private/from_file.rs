@@ -1,7 +1,9 @@
 //! The probes that choose how a field of a `#[pool(from_file)]` type is read.
 //!
-//! A field whose type is `FromFile` is read piece by piece. Otherwise it is read whole through
-//! `Deserialize`. If its type has neither trait, a file cannot set it. `probe.rs` explains probes.
+//! A field whose type is `FromFile`, such as another `from_file` struct, is read piece by piece, so
+//! a file can set some of the fields inside it and leave the rest. Any other field is read whole
+//! through `Deserialize`. If a field's type has neither trait, a file cannot set the field.
+//! `probe.rs` explains probes.
 
 use core::marker::PhantomData;
 use core::mem;

@@ -45,7 +45,7 @@ pub fn pause_tracing<H: Host + ?Sized>(host: &mut H) {
     host.trace(false);
 }
 
-/// The handle without its pool.
+/// Leaves out the part of an `AnyHandle` that names the pooled type.
 pub fn untyped(handle: AnyHandle) -> Handle<()> {
     handle.untyped
 }
@@ -56,7 +56,7 @@ pub struct PoolView<'a> {
     raw: &'a RawPool,
 }
 
-/// The counters that the inspector reads even when no page is open.
+/// The counters that the inspector reads even when no browser is showing its page.
 #[derive(Clone, Copy)]
 pub struct PoolCounts {
     pub id: TypeId,
@@ -159,7 +159,8 @@ impl<'a> PoolView<'a> {
         self.raw.catalogue.len()
     }
 
-    /// The prefab at an `index` below [`Self::prefab_count`], unless it can no longer be spawned.
+    /// The prefab at an `index` below [`Self::prefab_count`]. Returns `None` if that prefab has
+    /// been removed, or came from a prefab file that no longer defines it.
     pub fn prefab(self, index: usize) -> Option<PrefabFacts> {
         let (pool, entry) = (self.raw, self.raw.catalogue.entry(index));
         let own_limit = pool.settings.most_needed(entry.max_live).unwrap_or(MAX_SLOTS);
@@ -186,8 +187,8 @@ impl<'a> PoolView<'a> {
         self.raw.traced_slots()
     }
 
-    /// The live handles in these `slots`. An object keeps its slot for its whole life, so spawning
-    /// and releasing other objects does not reorder it.
+    /// The live handles in these `slots`, in slot order. An object keeps its slot for its whole
+    /// life, so spawning and releasing other objects does not move it to another range.
     pub fn live_in(self, slots: Range<usize>) -> impl DoubleEndedIterator<Item = Handle<()>> + 'a {
         let all = &self.raw.ledger.slots;
         (slots.start..slots.end.min(all.count()))

@@ -1,7 +1,9 @@
 //! Finding the length of a field that may be a collection.
 //!
-//! The `Debug` of a collection goes through every item, even after its output has been refused. So
-//! the inspector asks for these lengths first, and does not call a `Debug` that would take long.
+//! The inspector limits how much `Debug` text it takes from an object. But the `Debug` of a
+//! collection goes through every item, even after the text has reached that limit. So the inspector
+//! first asks for the lengths of the object's fields, and does not call `Debug` if one is very
+//! long.
 
 use core::marker::PhantomData;
 

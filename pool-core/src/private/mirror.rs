@@ -83,7 +83,9 @@ impl<T: Registrable + Clone + Send + Sync> Mirror<T> {
     pub fn copy_into(&self, host: &mut impl Host) -> Result<(), RegistryError> {
         host.__create_pool::<T>();
         let Some(pool) = host.get_pool_mut::<T>() else { return Ok(()) };
-        // With no handles there is no tag to adopt, so the pool keeps its own.
+        // A restore gives the pool the snapshot's tag, which `set_handles` takes from the server's
+        // handles. An empty mirror has no such handles, so it restores a snapshot with the pool's
+        // own tag instead.
         let unused = self
             .0
             .is_empty()

@@ -1,9 +1,13 @@
 //! Everything that generated code calls, and what the inspector and `pool-sync` need. None of it is
 //! public API.
 //!
-//! The logic lives here so that the derive needs none of its own. Standard items are re-exported so
-//! that generated code works without a prelude. Start with `probe.rs`, which explains the technique
-//! that most of these files use.
+//! Logic lives here where it can, so that the derive has less to generate. Standard items are
+//! re-exported so that generated code works without a prelude. Start with `probe.rs`, which
+//! explains the technique that most of these files use.
+//!
+//! In these files, a *part* is a type that derives `Reset` and is used in a field of another type.
+//! A *child* is a pooled object that is released along with its owner, which holds the child's
+//! handle in a `#[pool(owns)]` field.
 
 #![allow(missing_docs, missing_debug_implementations, reason = "hidden from users")]
 

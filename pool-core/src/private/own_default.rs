@@ -68,8 +68,8 @@ pub trait ElseMove<T> {
 impl<T> ElseMove<T> for Field<T> {}
 
 /// A standard type that may own memory. `shares_nothing` says whether a clone of a value is sure to
-/// be independent of the original. For a container, it says so only if each item type is `String`
-/// or needs no drop.
+/// be independent of the original. For a container, it returns `true` only if each item type is
+/// `String` or needs no drop, since any other item might hold an `Rc`.
 pub trait Buffer {
     fn shares_nothing() -> bool;
 }
@@ -116,9 +116,9 @@ buffers! {
     <T> std::collections::HashSet<T>, <K, V> std::collections::HashMap<K, V>
 }
 
-/// Returns `T::default()`. Generated code passes this function as the `build` argument of the
-/// functions below. They need no `Default` bound of their own, so a type with no `Default` gets
-/// only one error.
+/// Returns `T::default()`. Generated code passes this function as the `build` argument of
+/// `with_default`, `with_new_default` and `keep_default`. Those functions then need no `Default`
+/// bound of their own, so a type with no `Default` gets only the error of [`HasOwnDefault`].
 #[inline]
 pub fn own_default<T: HasOwnDefault>() -> T {
     T::own_default()

@@ -32,9 +32,10 @@ pub trait ElseNotFresh<T> {
 impl<T> ElseNotFresh<T> for Field<T> {}
 
 impl<T: Default> Field<T> {
-    /// Records an error for the first field to which `T::default()` gives a value that the pool
-    /// would ignore. `fields` names the fields that have no reset attribute, separated by spaces.
-    /// `compare` returns one flag for each of them, which is true if the field has such a value.
+    /// Records an error for the first field whose value in `T::default()` the pool would ignore:
+    /// for example, `Default` sets `health` to 100, but each life starts with 0. `fields` names the
+    /// fields that have no reset attribute, separated by spaces. `compare` returns one flag for
+    /// each of them, which is true if the field has such a value.
     pub fn __check_default<const N: usize>(
         survey: &mut Survey,
         fields: &'static str,
@@ -66,9 +67,10 @@ impl<T> ElseNoDefault<T> for Field<T> {}
 type Builder<T> = fn() -> Option<T>;
 
 impl<T: PartialEq> Field<T> {
-    /// Whether `value` differs both from the field's starting value, which `start` builds, and from
-    /// the `Default` of its type, which `default` builds. A function that returns `None` is
-    /// skipped. If both do, the answer is false.
+    /// Whether the pool would ignore `value`, which a field has in the `Default` of the type that
+    /// contains it. That is so if `value` differs both from the field's starting value, which
+    /// `start` builds, and from the `Default` of the field's own type, which `default` builds. A
+    /// function that returns `None` is skipped. If both do, the answer is false.
     pub fn __is_ignored(value: &T, start: Builder<T>, default: Builder<T>) -> bool {
         // A starting value that changes from one call to the next, such as a new id, proves
         // nothing. So a difference counts only if two calls agree.

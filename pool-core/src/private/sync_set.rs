@@ -1,6 +1,6 @@
-//! The `SyncSet` of the `pool-sync` crate. The trait has one impl for `Poolable` types and others
-//! for tuples. The compiler accepts that these do not overlap only in the crate that defines
-//! `Poolable`, so the trait is defined here.
+//! The `SyncSet` trait of the `pool-sync` crate. It has one impl for `Poolable` types and others
+//! for tuples. Only in the crate that defines `Poolable` can the compiler be sure that no tuple is
+//! `Poolable`, and so that those impls do not overlap. That is why the trait is defined here.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;

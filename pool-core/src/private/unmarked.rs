@@ -14,11 +14,11 @@
 //! | `Vec3`, which is only `Default` | passes | passes | assigns the default |
 //! | `[Vec3; 64]`, which is not even that | passes | passes | assigns each element |
 //!
-//! The same chain also builds a field's first value, and tells a survey (see `object/survey.rs`)
-//! whether each release drops the field and builds it again. Only the first call differs: it is
-//! `__build` or `__note_if_rebuilt` instead of `__reset`, and it picks the [`Job`]. Every job ends
-//! in the same `__finish`, so a type that has no starting value causes the same error each time,
-//! and rustc shows that error once.
+//! Similar chains do two other [`Job`]s, and the first call picks the job. A chain that starts with
+//! `__note_if_rebuilt` tells a survey (see `object/survey.rs`) whether each release drops the field
+//! and builds it again. One that starts with `__build` builds the field's first value, and has no
+//! `__or_clear`. Every job ends in the same `__finish`, so a type that has no starting value causes
+//! the same error each time, and rustc shows that error once.
 
 use alloc::boxed::Box;
 use alloc::rc::Rc;
@@ -66,8 +66,9 @@ impl<T: Reset + Fresh> Field<T> {
 }
 
 impl<T> Field<T> {
-    /// Starts the chain that builds a `keep` or `with` field. Unlike `__build`, it never calls
-    /// `Reset` on the new value, because a release does not call it on such a field either.
+    /// Starts the chain that builds a `#[reset(keep)]` or `#[reset(with = ..)]` field. Unlike
+    /// `__build`, it never calls `Reset` on the new value, because a release does not call it on
+    /// such a field either.
     #[inline]
     pub fn __build_untouched() -> Pending<T, Build> {
         Pending::new(Build)

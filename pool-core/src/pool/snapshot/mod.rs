@@ -17,10 +17,11 @@ use crate::util::vec::{Reserved, reserve_total};
 
 /// A [`Pool`](crate::Pool) at one moment: for rollback, replays and saved games.
 ///
-/// It holds the live objects, their handles, timers, spawn order and prefabs, the handles that
-/// will be given out next, the tag, and any waiting objects and orphans. It holds no idle objects,
-/// templates, settings or stats. For all the pools of a game, see
-/// [`RegistrySnapshot`](crate::RegistrySnapshot).
+/// It holds the live objects, their handles, timers, spawn order and prefabs, the handles that will
+/// be given out next, and the tag that marks a handle as this pool's. It also holds any objects
+/// that are waiting for a drain, and the handles of any *orphans*: children that are still to be
+/// released because their owner was. It holds no idle objects, templates, settings or stats. For
+/// all the pools of a game, see [`RegistrySnapshot`](crate::RegistrySnapshot).
 ///
 /// With the `serde` feature it can be saved, in a versioned format that every later version of this
 /// crate can load. Loading checks all of the snapshot's bookkeeping, and allocates in proportion to
@@ -60,17 +61,21 @@ use crate::util::vec::{Reserved, reserve_total};
 /// A `#[pool(rollback)]` type is copied field by field, and so is a prefab's template at each
 /// spawn. A *part* is a type of your own that derives `Reset` and is used in a field. A part that
 /// is marked `rollback` is copied field by field too, even inside a `Vec`, `VecDeque`, `Option`,
-/// `Box` or array, or in a tuple beside numbers and strings.
+/// `Box`, `RefCell` or array, or in a tuple beside numbers and strings.
 ///
-/// Any other field is copied by `clone_from`. That reuses the buffers of strings and lists, but not
-/// those of a `BTreeMap`, or of a struct that only derives `Clone`.
+/// A `HashMap` or `HashSet` keeps its table if the table is large enough, but its keys and values
+/// are cloned anew. Any other field is copied as if by `clone_from`. That reuses the buffers of
+/// strings and lists, but not those of a `BTreeMap`, or of a struct that only derives `Clone`.
 ///
-/// A reset drops the items of a list, so a restore that brings a released object back has to build
-/// them again. An object of a prefab keeps the items when it is reused, if they are strings,
-/// `rollback` parts, or lists of those or of numbers.
+/// A release empties an object's lists, which drops their items. So a restore that brings the
+/// object back has to allocate again for items such as the strings of a `Vec<String>`. The release
+/// of a prefab's object instead copies the template's list over the object's own, and so keeps the
+/// memory of as many items as the template has. It does that if the items are strings, `rollback`
+/// parts, or lists of those or of numbers.
 pub struct Snapshot<T> {
     pub(crate) raw: RawSnapshot,
-    /// The live objects, then the waiting ones, then any spare copies.
+    /// The live objects, then the waiting ones. After them may come spare copies, left from a time
+    /// when the snapshot held more objects, and kept so that their buffers can be reused.
     pub(crate) objects: Vec<T>,
 }
 
@@ -153,9 +158,10 @@ impl<T> Snapshot<T> {
     /// Converts each live and waiting object to another type. O(objects).
     ///
     /// Handles keep their [bits](Handle::to_bits), and the timers, order and prefabs are unchanged.
-    /// So if the old type has a handle field, declare it as a handle to the new type, and it needs
-    /// no converting. An [`AnyHandle`](crate::AnyHandle) identifies its pool by name, so keep the
-    /// old name with `#[pool(name = ..)]`.
+    /// So if `OldShip` holds a handle to another ship, declare that field as `Handle<Ship>` in
+    /// `OldShip` too, and `convert` can simply copy it. An [`AnyHandle`](crate::AnyHandle)
+    /// identifies its pool by name, so give the new type the old one's name with `#[pool(name =
+    /// ..)]`.
     ///
     /// ```
     /// # use pool_core::{Handle, Pool, Poolable};

@@ -10,16 +10,18 @@ use crate::pool::ledger::outline::Outline;
 use crate::pool::prefab::catalogue::{Catalogue, Label};
 use crate::util::vec::{Reserved, reserve_total};
 
-/// A snapshot keeps its objects in one list with no gaps, in either layout: first the live ones in
-/// the order of iteration, and then the waiting ones. An object's *index* is its position in that
-/// list.
+/// A snapshot without its objects.
+///
+/// Whether the pool is packed or `in_place`, its `Snapshot` keeps the objects in one list with no
+/// gaps: first the live ones in the order of iteration, and then the waiting ones. An object's
+/// *index* is its position in that list.
 #[derive(Clone)]
 pub(crate) struct RawSnapshot {
     pub(crate) ledger: Ledger,
     /// For a packed pool, its [`HandleList`](crate::pool::layout::packed::HandleList).
     pub(crate) handles: Vec<Handle<()>>,
-    /// For an `in_place` pool, how many slots are live before each word of 64 slots. With these
-    /// counts, `index_of` is O(1).
+    /// For an `in_place` pool, `ranks[n]` is how many of the first `64 * n` slots are live. With
+    /// these counts, `index_of` is O(1).
     pub(crate) ranks: Vec<u32>,
     /// The pool's prefabs, in the order added.
     pub(crate) prefabs: Vec<Label>,

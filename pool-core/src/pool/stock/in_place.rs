@@ -2,10 +2,14 @@
 //! slot's index.
 //!
 //! Every other cell holds whatever was left there: an idle object, a waiting object or a *filler*.
-//! A filler is a fresh object that only plugs a gap in the `Vec`, and no count includes it.
+//! A filler is a fresh object that only plugs a gap in the `Vec`. `Stock::cells` counts fillers,
+//! but `Stock::len` and the pool's statistics do not.
 //!
-//! While all of those other objects are plain and idle, there is nothing to tell apart, so the
-//! shelves stay closed. Once the shelves are open, each of those objects is on one.
+//! The shelves stay closed while every object that is not live is sure to be idle and stored as
+//! plain, because there is then nothing to tell apart. They open when the pool is watched, gets a
+//! filler, or gets a prefab that needs its own shelf. A restore may open them too. While they are
+//! open, every object that is not live is on a shelf, unless the pool is in the middle of working
+//! on it, as in a spawn or a release.
 
 use super::shelves::Shelf;
 use super::{Cells, Removal, Stock};
@@ -30,8 +34,8 @@ impl Stock {
         }
     }
 
-    /// Closes the shelves if there are no fillers. The pool must not need the shelves for anything
-    /// else.
+    /// Closes the shelves if there are no fillers. The pool must not be watched, and no prefab may
+    /// have a shelf of its own, because such a pool needs its shelves even without fillers.
     pub(crate) fn close_shelves_unless_filled(&mut self) {
         if self.fillers() == 0 {
             self.shelves.close();
@@ -49,7 +53,9 @@ impl Stock {
         is_shelved || !self.shelves.are_open()
     }
 
-    /// Like [`Self::make_idle`], for a plain object in a pool with no prefabs.
+    /// Puts the object in `cell` on the plain shelf, if the shelves are open. The object must be on
+    /// no shelf. Unlike [`Self::make_idle`], this does not record when the plain source last gained
+    /// an idle object, which only a pool with prefabs and a `max_idle` needs to know.
     #[inline(always)]
     pub(crate) fn put_plain(&mut self, cell: usize) {
         if self.shelves.are_open() {
@@ -58,8 +64,12 @@ impl Stock {
     }
 
     /// Takes an idle object of `source` off its shelf, and returns its cell. The source must have
-    /// an idle object. If the cell `nearest` holds one, that one is taken, and otherwise the newest
-    /// is. If the shelves are closed, `nearest` must hold an idle object.
+    /// an idle object.
+    ///
+    /// `nearest` is the cell that the caller prefers, such as the cell that a spawn is about to
+    /// use, because an object that is already there need not move. If that cell holds no idle
+    /// object of `source`, this takes the one that was shelved last. If the shelves are closed,
+    /// this always returns `nearest`, which must then hold an idle object.
     #[inline(always)]
     pub(crate) fn take_idle(&mut self, source: Source, nearest: usize) -> usize {
         let source = self.count_out(source);
@@ -80,16 +90,19 @@ impl Stock {
         cell
     }
 
-    /// Counts a filler that has just been pushed. The shelves must be open.
+    /// Records a new last cell, and puts it on the shelf of fillers. The caller must have just
+    /// pushed a filler onto the `Vec` of objects, and the shelves must be open.
     pub(crate) fn add_filler(&mut self) {
         self.shelves.push_cell();
         self.shelves.put(self.cells, Shelf::FILLERS);
         self.cells += 1;
     }
 
-    /// Counts the object in `cell` as a filler from now on. The shelves must be open. Opening them
-    /// puts every object that is not live on the plain shelf. The caller may have only just opened
-    /// them, so this first takes the object off any shelf that it is on.
+    /// Counts the object in `cell` as a filler from now on. The shelves must be open, and the
+    /// object must count as plain and idle, as one does whose life has just ended.
+    ///
+    /// Such an object is normally on no shelf. But if the caller has only just opened the shelves,
+    /// that put the object on the plain shelf, so this first takes it off.
     pub(crate) fn demote(&mut self, cell: usize) {
         self.shelves.take(cell);
         self.shelves.put(cell, Shelf::FILLERS);

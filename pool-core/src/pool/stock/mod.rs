@@ -22,9 +22,10 @@
 //! The plain idle objects need no shelf there, because they directly follow the live ones. For the
 //! other layout, see [`in_place`].
 //!
-//! Many types need no shelves for their prefabs. If a reset leaves nothing of a template in an
-//! object, and the object has no buffers, then all idle objects are *alike*. They are all stored as
-//! plain ones, and the stock only counts how many of them are set aside for each prefab.
+//! Many types need no shelves for their prefabs. If a reset leaves none of a prefab's values in an
+//! object, and the type has no buffers, then any idle object can serve any source. Such idle
+//! objects are *alike*. They are all stored as plain ones, and the stock only counts how many of
+//! them are *set aside* for each prefab.
 //!
 //! In both layouts, an object that is being initialised or reset is on no shelf, and counts as
 //! plain and idle. The stock does not know how many objects are live. The ledger (`pool/ledger`)
@@ -212,8 +213,8 @@ impl Stock {
 
     /// The most objects that have been needed at once since the last `trim_unused`: the live ones
     /// and the plain idle ones, minus those that are `unneeded`. A plain spawn that keeps the live
-    /// count within this number cannot lower `unneeded`, so it can skip `note_need`. The pool must
-    /// have no prefabs.
+    /// count within this number cannot lower `unneeded`, so it can skip `note_need`. The number
+    /// means nothing in a pool that has prefabs.
     #[inline]
     pub(crate) fn recent_demand(&self) -> usize {
         self.unshelved - self.plain.unneeded
@@ -271,12 +272,13 @@ impl Stock {
         }
     }
 
-    /// Chooses another source that can drop an idle object, to make room for one of `source`. Of
-    /// the sources that have idle objects, it picks the one that has gone longest without gaining
-    /// one. The plain source is a candidate only if `with_plain` is set.
+    /// Chooses another source that can drop an idle object, to make room under `max_idle` for an
+    /// object of `source` that is about to become idle. Of the sources that have idle objects, it
+    /// picks the one that has gone longest without gaining one. The plain source is a candidate
+    /// only if `with_plain` is set.
     ///
-    /// The incoming object must be on no shelf yet. Until that object is shelved it counts as plain
-    /// and idle, so `has_idle` compares with `live + 1` to leave it out.
+    /// The object that is about to become idle must be on no shelf yet. Until that object is
+    /// shelved it counts as plain and idle, so `has_idle` compares with `live + 1` to leave it out.
     pub(crate) fn stalest_beside(
         &mut self,
         source: Source,
@@ -424,9 +426,9 @@ impl Stock {
     pub(crate) fn cells_for(&self, capacity: usize) -> usize {
         let cells = capacity.saturating_add(usize::from(self.is_in_place && capacity > 0));
         // After a trim, an in-place pool can have so many fillers that it already has more cells
-        // than `cells`. It still needs spare cells, because a new object is pushed before the
-        // filler that it replaces is dropped. Without room for that push, the whole `Vec` would
-        // double.
+        // than `capacity` calls for. It still needs spare cells, because a new object is pushed
+        // before the filler that it replaces is dropped. Without room for that push, the whole
+        // `Vec` would double.
         if self.cells > cells { self.cells + 2 } else { cells }
     }
 

@@ -1,9 +1,9 @@
-//! The shelves: linked lists of the cells whose objects are not live, with one list for each
-//! purpose.
+//! The shelves: linked lists of cells whose objects are not live. Each shelf lists one kind of
+//! object, such as the waiting objects or one prefab's idle objects.
 //!
 //! Each cell has a *label*, which holds its shelf and its two neighbours there. Each shelf has one
 //! more label, its *head*, which closes the list into a cycle. Adding a cell, removing one, and
-//! following an object to another cell are all O(1).
+//! updating a shelf when an object moves to another cell are all O(1).
 //!
 //! ```text
 //!            oldest                    newest
