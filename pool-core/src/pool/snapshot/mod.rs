@@ -160,8 +160,8 @@ impl<T> Snapshot<T> {
     /// Handles keep their [bits](Handle::to_bits), and the timers, order and prefabs are unchanged.
     /// So if `OldShip` holds a handle to another ship, declare that field as `Handle<Ship>` in
     /// `OldShip` too, and `convert` can simply copy it. An [`AnyHandle`](crate::AnyHandle)
-    /// identifies its pool by name, so give the new type the old one's name with `#[pool(name =
-    /// ..)]`.
+    /// identifies its pool by name, so give the new type the old one's name with
+    /// `#[pool(name = ..)]`.
     ///
     /// ```
     /// # use pool_core::{Handle, Pool, Poolable};
