@@ -94,9 +94,9 @@ impl PoolConfig {
         Self { lifetime: Some(lifetime.into()), ..self }
     }
 
-    /// Applies these changes to the `old` settings. If this config sets no `prewarm`, the old one
-    /// is lowered to fit the new limits. Fails if a number is above `MAX_SLOTS`, or if the
-    /// resulting settings contradict each other.
+    /// Applies these changes to the `old` settings. If this config sets no `prewarm`, the old
+    /// `prewarm` is lowered to fit the new limits. Fails if a number is above `MAX_SLOTS`, or if
+    /// the resulting settings contradict each other.
     pub(crate) fn over(&self, old: Settings) -> Result<Settings, ConfigError> {
         let counts = [
             ("prewarm", self.prewarm),

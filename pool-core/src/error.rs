@@ -9,20 +9,23 @@ use core::fmt;
 use crate::handle::MAX_SLOTS;
 
 /// Why a spawn was rejected. The pool is unchanged, apart from [`Stats::rejected`](crate::Stats).
+/// The exception is [a prefab with children](crate::host::Host::try_spawn_from): some of its
+/// children may already have been spawned, and any objects that they evicted stay gone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum SpawnError {
     /// The pool or the prefab is at its `max_live`, or the pool cannot grow enough. For
-    /// `insert_at`, it can also mean that the handle's slot is too high for the pool to reach.
+    /// `insert_at`, it can also mean that the handle's slot number is far above the pool's
+    /// `max_live` or capacity, so the pool refuses to allocate all the slots below it.
     Full,
     /// The pool has no idle object, and no factory to build one.
     Empty,
     /// The prefab belongs to another pool, has been removed, or is no longer in the prefab files.
     UnknownPrefab,
-    /// The handle passed to [`insert_at`](crate::Pool::insert_at) dangles, or its slot has already
-    /// held this generation or a later one. You also get this error if
+    /// The handle passed to [`insert_at`](crate::Pool::insert_at) dangles, or the pool has already
+    /// used that handle or a newer one with the same slot. You also get this error if
     /// [`shrink_slots`](crate::Pool::shrink_slots) has removed the slot, and the pool can no longer
-    /// rule out that the slot held this generation.
+    /// rule out that it has used the handle.
     StaleHandle,
     /// The handle passed to [`insert_at`](crate::Pool::insert_at) has a different tag from the
     /// pool.
@@ -104,7 +107,8 @@ pub enum HandleError {
     /// From a [`SecondaryMap`](crate::SecondaryMap), it can also mean that the map has a newer
     /// handle with the same slot.
     Stale,
-    /// The handle comes from a pool with another tag.
+    /// The handle comes from another pool. Its tag, which identifies that pool, differs from the
+    /// tag of the pool or the [`SecondaryMap`](crate::SecondaryMap) that it was used with.
     Foreign,
     /// The handle's slot is so high that a [`SecondaryMap`](crate::SecondaryMap) would need too
     /// much memory to reach it.
@@ -177,7 +181,8 @@ pub enum ConfigError {
     /// A prefab's template lists children, which all of its objects would share.
     TemplateListsChildren,
     /// The `Default` of the pooled type, or of a type nested in it, gives a field a value that the
-    /// pool would ignore, because a spawned object starts with a different value in that field.
+    /// pool would ignore. For example, `Default` sets `health` to 100, but a spawned object would
+    /// start with a `health` of 0.
     #[non_exhaustive]
     IgnoredDefault {
         /// The type that has this `Default`, without module paths.
@@ -321,7 +326,8 @@ impl fmt::Display for RestoreError {
 
 impl Error for RestoreError {}
 
-/// Why a call on a whole registry failed. No pool has changed.
+/// Why a call on a whole registry failed. No pool has changed, unless the call was on the singleton
+/// and another thread or a hook changed the pools while the call ran.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum RegistryError {
@@ -338,8 +344,9 @@ pub enum RegistryError {
         /// The name.
         pool: String,
     },
-    /// The snapshot's pool of a `#[pool(factory)]` type has had objects, but the registry has no
-    /// pool of that type to restore it into, and cannot create one.
+    /// The registry has no pool of a `#[pool(factory)]` type, and cannot create one because such a
+    /// type gets its objects from your code. The restore needs that pool, because the saved pool
+    /// had been used.
     #[non_exhaustive]
     NoPool {
         /// The pool's name.
@@ -361,7 +368,7 @@ pub enum RegistryError {
         /// The names of the pools that do exist.
         known: Vec<String>,
     },
-    /// A config has two entries for one pool, under names that differ in spelling.
+    /// A config has two entries for one pool, such as `Bullet` and `bullet`.
     #[non_exhaustive]
     ConfiguredTwice {
         /// The pool's name.
@@ -393,7 +400,8 @@ pub enum RegistryError {
     /// A prefab file has a mistake.
     #[non_exhaustive]
     PrefabFile {
-        /// The name that the file was given.
+        /// The file's name, as set with `PrefabFile::named`. For a prefab that has been patched,
+        /// the text may name the patch files too.
         file: String,
         /// The pool, prefab and key, as in `Ship.frigate.mounts[0].turret`.
         place: String,

@@ -50,8 +50,8 @@ const KEYS: [Key; 5] = [
     ),
 ];
 
-/// Reads one pool's settings. It holds the pool's name for error messages, if the file names the
-/// pool.
+/// Reads one pool's settings. It holds the pool's name for error messages. The name is `None` when
+/// a `PoolConfig` is read on its own, and not as an entry of a `RegistryConfig`.
 struct Section<'a>(Option<&'a str>);
 
 impl Section<'_> {

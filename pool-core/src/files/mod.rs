@@ -1,4 +1,4 @@
-//! Reading config files and prefab files in any human-readable `serde` format, and writing configs.
+//! The `serde` code that reads and writes configs, and reads prefab files.
 mod config;
 pub(crate) mod prefabs;
 mod value;

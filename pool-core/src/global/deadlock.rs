@@ -18,13 +18,15 @@ static WAITS: Mutex<Vec<(usize, &'static Occupancy)>> = Mutex::new(Vec::new());
 
 /// Records which thread holds one lock. Only the thread that holds the lock writes to it.
 ///
-/// `Relaxed` is enough. A thread always sees its own writes, and the mutex of `WAITS` makes the
-/// writes of a blocked thread visible.
+/// `Relaxed` is enough, because only two kinds of holder matter to a reader. One is the reading
+/// thread itself, which always sees its own writes. The other is a thread that is listed in
+/// `WAITS`. That thread wrote here before it added itself to the list, so the list's mutex makes
+/// those writes visible.
 pub(super) struct Occupancy {
     pool: ShortName,
     thread: AtomicUsize,
-    /// The index at which the thread that holds the lock has stored the call site that took it.
-    /// Only that thread can look the index up, with `this_thread::site`.
+    /// Identifies the call site that took the lock. It is an index into a thread-local table, so
+    /// only the thread that holds the lock can look it up, with `this_thread::site`.
     site: AtomicUsize,
 }
 

@@ -130,8 +130,9 @@ for_each_set!(guard_set, up to 8);
 /// Takes all the locks. It waits for one, and only tries the rest. If one of those is busy, it
 /// unlocks them all and starts again by waiting for the busy one.
 ///
-/// Taking the locks in a fixed order would not be enough. A hook on another thread runs with its
-/// own pool locked, and may lock any other pool.
+/// Taking the locks in a fixed order would not prevent a deadlock, because a hook on another thread
+/// cannot keep to that order. It runs with its own pool already locked, and may then lock any other
+/// pool.
 #[track_caller]
 fn take_all(claims: &mut [&mut dyn AnyClaim], site: Site) {
     claims.sort_unstable_by_key(|claim| claim.rank());

@@ -157,8 +157,9 @@ impl Instance {
         }
     }
 
-    /// Drops every pool that this thread does not hold, forgets the spare tag and turns tracing
-    /// off. Returns whether the instance now has no pools.
+    /// Drops every pool that this thread does not hold, forgets the [`SpareTag`] and turns tracing
+    /// off, so that another isolation can reuse the instance. Returns whether the instance now has
+    /// no pools.
     pub(super) fn clear(&self) -> bool {
         for listed in self.listed(|listed| !listed.occupancy().is_this_thread()) {
             // The pool is dropped after its lock is free again, because an object's `Drop` may use

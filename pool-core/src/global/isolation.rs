@@ -19,11 +19,14 @@ static SPARE: Mutex<Vec<&'static Instance>> = Mutex::new(Vec::new());
 /// Every active isolation, oldest first. Each thread uses the newest of its own.
 static IN_FORCE: Mutex<Vec<(ThreadId, &'static Instance)>> = Mutex::new(Vec::new());
 
-/// An object's `Drop` can create another pool, so emptying an instance may take a few rounds.
+/// The most times that the end of an isolation tries to empty its instance. Once may not be enough,
+/// because an object's `Drop` can create another pool. An instance that still has a pool after the
+/// last try is never reused.
 const CLEARING_ROUNDS: usize = 8;
 
 /// Gives this thread empty pools of its own until the guard drops, so that tests of game code can
-/// run in parallel. Other threads, even those that it starts, still see the process's pools.
+/// run in parallel. Other threads, even those that this thread starts, still see the process's
+/// pools.
 ///
 /// ```
 /// # use pool_core::{Poolable, global};

@@ -22,21 +22,25 @@
 //! Each type has its own lock, which a panic does not poison. Calls over all pools hold one lock at
 //! a time, so a hook may use any pool except the one that is running the hook.
 //!
-//! [`release`], [`release_any`] and [`tick_except`] can be called while this thread holds pools
-//! that they do not release from or tick. If the thread holds the pool of a child that is due to be
-//! released, or the pool of that child's owner, the child is released by a later call instead.
+//! This thread may hold some pools while it releases or ticks. For [`release`] and [`release_any`],
+//! it may hold any pool but the handle's own. For [`tick_except`], it may hold the pools that it
+//! tells the call to skip. These calls also release the children of released objects. If the thread
+//! holds the pool of such a child, or of the child's owner, the child stays live until a later call
+//! can lock both pools in turn.
 //!
 //! # Panics
 //!
 //! Where a lock would hang, the call panics instead:
 //!
-//! - when this thread asks for a pool that it already holds. The message names both call sites.
-//!   Calls over all pools check for held pools before they change anything. `for_each_dyn` and
-//!   `for_each_dyn_mut` check only the pools whose types list traits in `#[pool(implements(..))]`,
-//!   each when they reach it, so they can run while this thread holds any other pool.
-//! - when threads would wait for each other's pools in a cycle. [`pools`] never causes that.
+//! - when this thread asks for a pool that it already holds. The message names both call sites. A
+//!   call over all pools checks for a held pool before it changes anything. The exceptions are
+//!   `for_each_dyn` and `for_each_dyn_mut`, which lock only the pools of types that have
+//!   `#[pool(implements(..))]`, and panic only on reaching one of those that is held.
+//! - when threads would wait for each other's pools in a cycle. To avoid that, lock all the pools
+//!   that you need with one call to [`pools`], while you hold no other pool.
 //!
-//! A call that would create the pool of a `#[pool(factory)]` type panics too: [`insert`] it first.
+//! A `#[pool(factory)]` type gets its objects from your code, so the singleton cannot create its
+//! pool. A call that would have to create that pool panics too: [`insert`] the pool first.
 
 mod deadlock;
 pub(crate) mod guard;
@@ -109,8 +113,9 @@ pub fn discover() {
     crate::registry::discover::sorted_types().iter().for_each(|found| (found.in_singleton)());
 }
 
-/// Makes `pool` the type's pool, and returns the old one, if any. A replacement keeps the old
-/// pool's position in the order of the pools.
+/// Makes `pool` the type's pool, and returns the old one, if any. Calls such as [`tick`] visit the
+/// pools in the order that they were added, and a replacement takes the old pool's place in that
+/// order.
 #[track_caller]
 pub fn insert<T: FitsSingleton>(pool: Pool<T>) -> Option<Pool<T>> {
     Instance::current().insert(pool)
@@ -123,7 +128,8 @@ pub fn remove<T: FitsSingleton>() -> Option<Pool<T>> {
     Instance::current().remove()
 }
 
-/// Releases the object, and [settles](settle). Returns whether it was live. It creates no pool.
+/// Releases the object, and [settles](settle). Returns whether the object was live. If the type has
+/// no pool, this returns `false` and does not create one.
 #[track_caller]
 pub fn release<T: FitsSingleton>(handle: Handle<T>) -> bool {
     release_any(handle.into())
@@ -145,8 +151,8 @@ pub fn contains_any(handle: AnyHandle) -> bool {
 /// Releases the children of every object that has been released, as a [registry
 /// does](Host::settle). Returns how many objects it released.
 ///
-/// After a release through a [`PoolGuard`], the children stay live until you call this, or another
-/// function of this module that releases objects.
+/// After a release through a [`PoolGuard`], the children stay live until you call this, or a
+/// function that settles, such as [`release`] or [`tick`].
 #[track_caller]
 pub fn settle() -> usize {
     Instance::current().forbid_held_pools(SKIP_NONE);
@@ -178,15 +184,15 @@ pub fn tick_secs(seconds: f32) -> usize {
     Singleton::current().tick_secs(seconds)
 }
 
-/// Like [`tick`], but it skips the pools in the tuple `S`, as in `tick_except::<(Bullet,)>(dt)`.
-/// You may hold those pools during the call.
+/// Like [`tick`], but it skips the pools in the tuple `S` as well as the `manual` ones, as in
+/// `tick_except::<(Bullet,)>(dt)`. You may hold the pools in `S` during the call.
 #[track_caller]
 pub fn tick_except<S: TypeSet>(dt: Duration) -> usize {
     Singleton::current().tick_except::<S>(dt)
 }
 
-/// Releases every object, except in `manual` pools, and then [settles](settle). Use it for a change
-/// of level.
+/// Releases every object, except in `manual` pools. Use it for a change of level. It then
+/// [settles](settle), which releases the children of those objects even in `manual` pools.
 #[track_caller]
 pub fn release_all() {
     Singleton::current().release_all();
@@ -204,8 +210,8 @@ pub fn trim_unused() {
     Singleton::current().trim_unused();
 }
 
-/// Configures each pool that `config` names, or none. The pools are locked one at a time, so no
-/// other thread should change them meanwhile.
+/// [Configures](Host::configure) each pool that `config` names, or changes no pool if there is an
+/// error. The pools are locked one at a time, so no other thread should change them meanwhile.
 ///
 /// # Errors
 ///
@@ -215,8 +221,9 @@ pub fn configure(config: &RegistryConfig) -> Result<(), RegistryError> {
     Singleton::current().configure(config)
 }
 
-/// Like [`configure`], but it starts [from the settings that each pool was built
-/// with](Host::reconfigure).
+/// Like [`configure`], but every setting that `config` leaves out goes back to what its pool was
+/// built with, even in a pool that `config` does not name. Use it to reload a config file that has
+/// been edited, so that deleting a line undoes its setting.
 ///
 /// # Errors
 ///
@@ -291,20 +298,24 @@ pub fn report() -> Report {
     Singleton::current().report()
 }
 
-/// Starts or stops [tracing](Pool::trace) in every pool, and in those that are created later.
+/// Starts or stops [tracing](Pool::trace) in every pool. While tracing is on, it also starts in
+/// each pool that is created or inserted.
 #[track_caller]
 pub fn trace(is_on: bool) {
     Singleton::current().trace(is_on);
 }
 
-/// Lists the old objects that have no timer, as a [registry does](Host::leaks).
+/// Lists the objects that have no timer and are at least this old, as a [registry
+/// does](Host::leaks). Only objects that were spawned while [`trace`] was on are listed.
 #[track_caller]
 #[must_use]
 pub fn leaks(older_than: Duration) -> Vec<Leak> {
     Singleton::current().leaks(older_than)
 }
 
-/// Takes a snapshot of each pool in the set `S`, as a [registry does](Host::snapshot).
+/// Takes a snapshot of each pool in the set `S`, as a [registry does](Host::snapshot). It skips
+/// `#[pool(transient)]` types. A type that has no pool yet is recorded as a pool that has never
+/// been used.
 ///
 /// The pools are locked one at a time, so no other thread should change them meanwhile. The same
 /// goes for restoring.
@@ -328,21 +339,24 @@ pub fn snapshot_into<S: SnapshotSet>(saved: &mut RegistrySnapshot<S>) -> Result<
     Singleton::current().snapshot_into(saved)
 }
 
-/// Restores every pool in `S`, or none.
+/// [Restores](Host::restore) every pool in the set `S`, and creates those that do not exist yet. If
+/// there is an error, it changes no pool. It skips `#[pool(transient)]` types.
 ///
 /// # Errors
 ///
-/// As [`Host::restore`], except that only the pool of a `factory` type has to exist already.
+/// As [`Host::restore`], except that a missing pool is an error only for a `#[pool(factory)]` type
+/// whose saved pool had been used. The singleton cannot create such a pool, so [`insert`] it first.
 #[track_caller]
 pub fn restore<S: RestoreSet<Singleton>>(saved: &RegistrySnapshot<S>) -> Result<(), RegistryError> {
     rollback::restore(&mut Singleton::current(), saved, Mismatch::Refuse, Some(S::create_pools))
 }
 
-/// Like [`restore`], for a save that was made under other settings.
+/// Like [`restore`], for a save that was made when the pools had different settings, such as a
+/// higher `max_live`. [`Pool::restore_lenient`] says how each pool adapts the save.
 ///
 /// # Errors
 ///
-/// As [`Host::restore_lenient`].
+/// As [`restore`], but a pool refuses its snapshot only if it cannot adapt it.
 #[track_caller]
 pub fn restore_lenient<S: RestoreSet<Singleton>>(
     saved: &RegistrySnapshot<S>,

@@ -24,10 +24,10 @@ struct Thread {
 }
 
 std::thread_local! {
-    // `Thread` has no destructor, so it outlives the other thread-locals, which may hold
-    // `PoolGuard`s. On some targets, such as Android, it is destroyed anyway and then starts
-    // afresh, with a new id. After that, a deadlock with a pool that the thread locked earlier is
-    // not detected.
+    // `Thread` has no destructor, so `THREAD` outlives the other thread-locals, which may hold
+    // `PoolGuard`s. On some targets, such as Android, `THREAD` is destroyed anyway while the thread
+    // exits, and its next use creates it again with a new id. After that, a deadlock with a pool
+    // that the thread locked under its old id is not detected.
     static THREAD: Thread = const {
         let sites = [const { Cell::new(None) }; REMEMBERED_SITES];
         Thread { id: Cell::new(NOBODY), held: Cell::new(0), sites, free: Cell::new(u32::MAX) }

@@ -14,8 +14,8 @@ use super::pool_type::PoolKey;
 /// [`release_any`](crate::RegistryOf::release_any) and
 /// [`contains_any`](crate::RegistryOf::contains_any).
 ///
-/// With the `serde` feature, it is saved as its bits and a hash of its pool's name. After loading,
-/// that hash is all that identifies its type.
+/// With the `serde` feature, it is saved as the [bits](Handle::to_bits) of the typed handle and a
+/// hash of its pool's name. After loading, that hash is all that identifies its type.
 ///
 /// ```
 /// # use pool_core::{AnyHandle, Poolable, Registry};
@@ -61,8 +61,9 @@ impl PartialOrd for AnyHandle {
     }
 }
 
-/// Compares the bits and then the pool. The order is the same in every run, and after saving and
-/// loading.
+/// Compares the handles' [bits](Handle::to_bits), and then the hashes of their pools' names, so the
+/// order is the same in every run. Saving and loading keeps the order too, unless two pools have
+/// the same name: a loaded handle cannot tell those pools apart.
 impl Ord for AnyHandle {
     fn cmp(&self, other: &Self) -> Ordering {
         let (own, others) = (self.pool, other.pool);

@@ -1,12 +1,13 @@
-//! A deserializer that makes every format read a value as its author meant it.
+//! A deserializer that makes all formats treat numbers and the lengths of lists alike.
 //!
-//! It wraps the format's deserializer, for a field and for every value nested in that field. It
-//! corrects three problems:
+//! It wraps the format's deserializer, for a field and for the values nested in that field, apart
+//! from the keys of maps. It corrects three problems:
 //!
 //! - If a list is longer than the array that it is read into, TOML drops the extra items. Here that
 //!   is an error.
 //! - A number too large for an `f32` would become infinity. Here that is an error too.
-//! - An integer field would refuse `300.0`, which editors and spreadsheets write for 300.
+//! - An integer field would refuse `300.0`, which editors and spreadsheets write for 300. Here an
+//!   integer of up to 64 bits accepts it.
 
 use core::fmt;
 
@@ -188,8 +189,9 @@ impl<'de, S: DeserializeSeed<'de>> DeserializeSeed<'de> for Exact<S> {
 impl<'de, A: MapAccess<'de>> MapAccess<'de> for Exact<A> {
     type Error = A::Error;
 
-    /// A key is not wrapped. JSON and TOML hold a number in a key as text, and parse that text only
-    /// if they are told the type.
+    /// A key is not wrapped in `Exact`, which would ask for a number with `deserialize_any`. JSON
+    /// and TOML hold a numeric key as text, and parse that text only if they are asked for a
+    /// specific type, such as `u32`.
     fn next_key_seed<S: DeserializeSeed<'de>>(
         &mut self,
         seed: S,

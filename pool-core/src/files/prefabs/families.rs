@@ -39,8 +39,8 @@ struct Limit<'a> {
 struct Demand<'a> {
     /// An entry for each `max_live` that applies to each child, so a limit can appear many times.
     limits: Vec<Limit<'a>>,
-    /// For each child that has a descendant under a `max_live`, the index of that child's own list
-    /// of children.
+    /// The children's own lists of children, as indices into `Plan::child_lists`. A list is left
+    /// out if no `max_live` applies to anything in it or below it.
     lists: Vec<usize>,
 }
 
@@ -124,8 +124,9 @@ impl Plan<'_> {
         Ok(())
     }
 
-    /// Fills in the demand of a list of children, and of the lists below it. Returns whether any of
-    /// those children counts toward a limit.
+    /// Works out the `Demand` of the list of children at index `list`, and of the lists below it,
+    /// and stores each one in `demands`. Returns whether a `max_live` applies to any of those
+    /// children or their descendants.
     fn find_demand<'a>(
         &'a self,
         list: usize,
@@ -148,8 +149,8 @@ impl Plan<'_> {
     }
 
     /// The limits of a child's prefab and of its pool. `index` is the prefab's index in the plan,
-    /// unless the prefab was added in code. A pool with `when_full = recycle_oldest` makes room
-    /// when it is full, so its `max_live` is left out.
+    /// or `None` if the prefab was added in code. A pool with `when_full = recycle_oldest` makes
+    /// room when it is full, so its `max_live` is left out.
     fn limits_of<'a>(
         &self,
         child: &'a Named,

@@ -62,6 +62,8 @@ pub trait FromFile: Sized {
         mem::swap(self, variant);
     }
 
+    /// Replaces each `Handle::CHILD_TO_COME` placeholder in this newly spawned value with the
+    /// handle of the next of the `children`.
     fn adopt(&mut self, children: &mut PendingChildren<'_>);
 
     /// Evaluates each `#[reset(EXPR)]` field in this value that the file did not set. Returns
@@ -128,8 +130,9 @@ pub(super) fn read_keys<'de, T: Table, A: MapAccess<'de>>(
 }
 
 /// Every name by which a file can set a field, with the field's index. The names from `serde`
-/// attributes come first. If one field is renamed to the Rust name of another, that name then sets
-/// the renamed field, as it does in `serde`.
+/// attributes come first, so that they win over Rust names, as they do in `serde`. For example, if
+/// the field `a` has `#[serde(rename = "b")]`, the key `b` sets `a`, even if the struct also has a
+/// field named `b`.
 fn names_of<T: Table>() -> impl Iterator<Item = (&'static str, usize)> {
     let in_rust = T::KEYS.iter().enumerate().map(|(index, &(name, _))| (name, index));
     T::SERDE_NAMES.iter().copied().chain(in_rust)

@@ -1,6 +1,7 @@
 //! Loading prefabs from files. This file has `PrefabFile`, which holds one parsed file.
 //!
-//! A load has three steps:
+//! Loading has three steps. The first happens when a `PrefabFile` is deserialized, and the other
+//! two in `load_prefabs`, which these files call *the load*.
 //!
 //! 1. Each prefab is [read](reading) straight into a fresh object, so no intermediate form is
 //!    needed for its values. A `KeysSet`, defined in `keys_set.rs`, records which keys the file
@@ -52,8 +53,9 @@ use crate::settings::PrefabSettings;
 /// not fit its field, the format reports the error, with the line number. An unknown name is
 /// reported later by `load_prefabs`, which can say which file it is in.
 ///
-/// A generic struct needs a bound such as `T: DeserializeOwned` on the struct itself. Without one,
-/// a file cannot set a field whose type mentions `T`, and the load says so.
+/// If a `from_file` struct is generic, as in `Loot<T>`, declare it with a bound such as
+/// `T: DeserializeOwned`. Without the bound, a file cannot set a field whose type mentions `T`, and
+/// `load_prefabs` returns an error if a file tries to.
 ///
 /// ```
 /// use pool_core::{Poolable, PrefabFile, Registry};
@@ -143,7 +145,8 @@ pub(crate) struct Outline {
     name: String,
     is_patch: bool,
     drafts: Vec<Draft>,
-    /// The first mistake, such as an unknown name, that reading left for the load to report.
+    /// The first mistake, such as an unknown key, that was noted while the file was deserialized.
+    /// `load_prefabs` reports it later, because only then is the file's name known.
     problem: Option<Problem>,
 }
 
@@ -202,7 +205,8 @@ impl<S: PrefabSet> ReadTable for Pools<'_, S> {
         while let Some(typed) = entries.next_key::<String>()? {
             let path = &self.path.key(&typed);
             match find_pool(&typed, &known) {
-                // Editors read this key of a JSON file, to check the file as it is typed.
+                // A JSON file may name its schema under this key, so that a text editor can check
+                // the file. The key is not a pool's name, so it is skipped.
                 Err(_) if typed == "$schema" => _ = entries.next_value::<IgnoredAny>()?,
                 Ok(member) => {
                     let section = Section { member, drafts: self.drafts, path };

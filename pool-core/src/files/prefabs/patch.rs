@@ -66,9 +66,9 @@ pub(super) fn gather<'a>(files: &[&'a Outline]) -> Result<Vec<Patched<'a>>, [Def
     for (file, &outline) in files.iter().enumerate() {
         definitions.extend(outline.drafts.iter().map(|draft| Definition { file, outline, draft }));
     }
-    // For each prefab, the definitions from ordinary files come first, sorted by file name. The
-    // order in which the caller listed those files then affects nothing, not even the wording of an
-    // error. The patches follow, in the caller's order.
+    // For each prefab, the definitions from files that are not patches come first. They are sorted
+    // by file name, so that the error for two that clash reads the same in whichever order the
+    // caller listed the files. The patches follow, in the caller's order.
     definitions
         .sort_by_key(|it| (it.prefab(), it.outline.is_patch.then_some(it.file), &it.outline.name));
 

@@ -19,8 +19,9 @@ use crate::handle::pool_type::{PoolKey, PoolType};
 use crate::pool::raw::RawPool;
 use crate::settings::Settings;
 
-/// The most children that the prefabs of one load may have in all. Each variant gets its own copy
-/// of its parent's list, so without this limit a small file could take gigabytes.
+/// The most children that the prefabs of one load may have in all, counting inherited ones. A
+/// variant can share its parent's list of children in the plan, but in the pool each prefab gets
+/// its own copy. So without this limit, a small file with many variants could take gigabytes.
 const MOST_CHILDREN: usize = 500_000;
 
 /// A callback that runs the given function on the host's pool with the given key. It does nothing
@@ -81,7 +82,8 @@ pub(crate) struct ChildList {
     /// The index in the plan of the prefab for which this list was made. Any other prefab that has
     /// the list inherits it from that one. Errors in the list are reported on that prefab.
     owner: usize,
-    /// The keys that the `owner` sets, including those it inherits.
+    /// The keys that the `owner` sets, merged into the `keys_set` of its parent's list. This
+    /// includes every key that names a child, but may lack other keys that the `owner` inherits.
     keys_set: KeysSet,
     /// How many children the `keys_set` names.
     len: usize,

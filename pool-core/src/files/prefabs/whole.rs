@@ -28,8 +28,8 @@ pub fn read_whole<'de, T, D: Deserializer<'de>>(
         return refuse(value, path);
     }
     let located = |error: D::Error| {
-        // The original error goes last, because a format may look for the line number at the end of
-        // the message.
+        // The original error goes last, because a format may parse the line number back out of the
+        // end of the message. `serde_json` does so with "at line 3 column 7".
         Error::custom(format!("at `{path}`{}: {error}", fix_for(type_name::<T>())).trim_end())
     };
     let mut note_skipped: &mut dyn FnMut(Path<'_>) = &mut |skipped| {
