@@ -4,8 +4,9 @@
 //!
 //! 1. Add it to [`Settings`], to `Settings::check` and to `PoolBuilder`.
 //! 2. If a file may set it, add it to `config.rs` and `files/config.rs`.
-//! 3. If spawns or releases must act on it, turn off their inline path in `refresh_fast_path`. Do
-//!    the work in `pool/raw/spawn.rs` or `pool/raw/release.rs`.
+//! 3. If spawns or releases must act on it, do that work in `pool/raw/spawn.rs` or
+//!    `pool/raw/release.rs`. Most spawns and releases take an inlined shortcut past that code, so
+//!    make `refresh_fast_path` turn the shortcut off while the setting is in use.
 //! 4. In the derive crate, add it to `model.rs`, `parse/settings.rs` and `expand/poolable.rs`. Put
 //!    any rule about it in `check.rs`.
 

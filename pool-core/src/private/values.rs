@@ -84,8 +84,8 @@ impl TakesText for String {
 }
 
 /// The functions that build a `T` from a string literal, and that write the literal into an
-/// existing `T`. The function `text` returns both, so that a field of the wrong type gets only one
-/// error.
+/// existing `T`. Generated code gets both from the one function `text`. A field of the wrong type
+/// then causes the same error in both places, and the compiler reports that error only once.
 pub struct Text<T> {
     pub build: fn(&'static str) -> T,
     pub write: fn(&mut T, &'static str),

@@ -1,5 +1,5 @@
-//! An index of the types in a registry or in the singleton, so that no call has to search through
-//! all of them.
+//! An index of the types in a registry or in the singleton. It lets a call find the pools that it
+//! needs, such as those whose objects can have children, without searching through every pool.
 
 use alloc::vec::Vec;
 use core::any::TypeId;
@@ -11,8 +11,9 @@ use crate::util::type_map::OrderedTypeMap;
 pub(crate) struct Directory {
     /// Every type, in the order added.
     types: Vec<fn() -> PoolType>,
-    /// Maps a hash of a pool's name to its type, to find the pool of a handle that was loaded from
-    /// a save. If two types have the same name, the one that was added first wins.
+    /// Maps a fingerprint, which is a hash of a pool's name, to the pooled type. An `AnyHandle`
+    /// that was loaded from a save knows its pool only by that hash. If two types have the same
+    /// fingerprint, the map keeps the type that was added first.
     by_fingerprint: OrderedTypeMap<TypeId, u64>,
     /// The types that can have children.
     owners: Vec<TypeId>,

@@ -1,5 +1,6 @@
-//! The `discover` feature: the linker gathers a list of all derived types, so that a host can
-//! register them at once.
+//! The `discover` feature: the linker gathers a list of the types that derive `Poolable`, so that a
+//! host can register them all in one call. Generic types and `#[pool(factory)]` types are not
+//! listed.
 
 use alloc::string::ToString;
 use alloc::vec::Vec;
@@ -105,11 +106,12 @@ macro_rules! __pool_core_list_type {
     };
 }
 
-/// Every derived type, sorted by name and then by module, because the linker's order is arbitrary.
+/// The listed types whose pools can be built. They are sorted by name and then by module, because
+/// the linker's order is arbitrary.
 pub(crate) fn sorted_types() -> Vec<&'static Discovered> {
-    // Skip a type whose `Default` would be ignored (`ConfigError::IgnoredDefault`). Creating its
-    // pool would panic, and a type that the program never uses must not stop the program. If the
-    // type is used after all, that first use panics.
+    // Skip a type whose `Default` gives a field a value that spawned objects would not start with
+    // (`ConfigError::IgnoredDefault`). Creating its pool would panic, and a type that the program
+    // never uses must not stop the program. If the type is used after all, that first use panics.
     let usable = POOL_CORE_TYPES.iter().filter(|found| check_defaults(found.surveyor).is_ok());
     let mut types: Vec<_> = usable.collect();
     types.sort_by_cached_key(|found| (ShortName((found.name)()).to_string(), (found.name)()));
@@ -120,13 +122,14 @@ impl Registry {
     /// A registry with every derived type in the program [registered](Self::register), sorted by
     /// name. Needs the `discover` feature.
     ///
-    /// It skips generic types, `factory` types, types that are not `Send + Sync`, and types whose
-    /// pool [cannot be built](crate::Pool::new). On a target that `linkme` does not support, such
-    /// as WebAssembly, it finds nothing, and types are registered at first use. The linker may
-    /// leave out a crate that the program never names.
+    /// It skips generic types, `#[pool(factory)]` types, types that are not `Send + Sync`, and
+    /// types for which [`Pool::new`](crate::Pool::new) would panic. On a target that `linkme` does
+    /// not support, such as WebAssembly, it finds nothing, and types are registered at first use.
+    /// It may also miss the types of a dependency that the program's code never names, because the
+    /// linker can leave that crate out.
     ///
-    /// If an older Rust with `lld` reports an undefined `__start_linkme_POOL_CORE_TYPES`, add
-    /// `-C link-arg=-Wl,-z,nostart-stop-gc` to `RUSTFLAGS`.
+    /// With some versions of Rust, the `lld` linker reports that `__start_linkme_POOL_CORE_TYPES`
+    /// is undefined. If that happens, add `-C link-arg=-Wl,-z,nostart-stop-gc` to `RUSTFLAGS`.
     #[must_use]
     pub fn discover() -> Self {
         let mut registry = Self::new();

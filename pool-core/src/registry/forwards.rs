@@ -29,20 +29,22 @@ use crate::pool::watch::Released;
 
 /// # Calls over many pools
 ///
-/// These are the calls of a [`Host`]. Unless its docs there say otherwise, a call visits the pools
-/// in the order in which they were registered.
+/// These are the calls of a [`Host`], whose docs give the details. Most of them visit the pools in
+/// the order in which the pools were added to the registry. Where a call uses another order, as
+/// [`Host::for_each_dyn`] does, its docs on `Host` say so.
 impl<K: Kind> RegistryOf<K> {
     /// Ticks every pool but the `manual` ones. See [`Host::tick`].
     pub fn tick(&mut self, dt: Duration) -> usize {
         Host::tick(self, dt)
     }
 
-    /// Ticks by a step in seconds. See [`Host::tick_secs`].
+    /// Like [`tick`](Self::tick), for a time step in seconds. See [`Host::tick_secs`].
     pub fn tick_secs(&mut self, seconds: f32) -> usize {
         Host::tick_secs(self, seconds)
     }
 
-    /// Ticks all but the pools in the tuple `S`. See [`Host::tick_except`].
+    /// Ticks every pool but the `manual` ones and those in the tuple `S`. See
+    /// [`Host::tick_except`].
     pub fn tick_except<S: TypeSet>(&mut self, dt: Duration) -> usize {
         Host::tick_except::<S>(self, dt)
     }
@@ -64,7 +66,8 @@ impl<K: Kind> RegistryOf<K> {
         Host::contains_any(self, handle)
     }
 
-    /// Releases every object, except in `manual` pools. See [`Host::release_all`].
+    /// Releases every object in the pools that are not `manual`. The children of those objects are
+    /// released too, even if they are in a `manual` pool. See [`Host::release_all`].
     pub fn release_all(&mut self) {
         Host::release_all(self);
     }
@@ -75,13 +78,16 @@ impl<K: Kind> RegistryOf<K> {
         Host::settle(self)
     }
 
-    /// Visits each live handle, together with the whole registry. See [`Host::for_each_handle`].
+    /// Calls `visit` with the handle of each live object of type `T`. `visit` also gets the
+    /// registry, so it can spawn and release objects of any type. See [`Host::for_each_handle`].
     #[inline]
     pub fn for_each_handle<T: Poolable>(&mut self, visit: impl FnMut(Handle<T>, &mut Self)) {
         Host::for_each_handle(self, visit);
     }
 
-    /// Shows each released object, together with the whole registry. See [`Host::drain_released`].
+    /// Calls `visit` with each object of type `T` that has been released and not yet drained.
+    /// `visit` also gets the registry, so it can spawn and release objects of any type. See
+    /// [`Host::drain_released`].
     ///
     /// # Panics
     ///
@@ -124,7 +130,9 @@ impl<K: Kind> RegistryOf<K> {
         Host::configure(self, config)
     }
 
-    /// Configures the pools from a file that is read again.
+    /// Like [`configure`](Self::configure), but every setting that `config` leaves out goes back to
+    /// the value that its pool was built with. Use it to reload a config file, so that deleting a
+    /// line from the file undoes that setting.
     ///
     /// # Errors
     ///
@@ -139,20 +147,21 @@ impl<K: Kind> RegistryOf<K> {
         Host::report(self)
     }
 
-    /// Starts or stops [tracing](crate::Pool::trace) in every pool, and in those that are created
-    /// later.
+    /// Starts or stops [tracing](crate::Pool::trace) in every pool. While tracing is on, it also
+    /// starts in each pool that the registry creates or that you insert.
     pub fn trace(&mut self, is_on: bool) {
         Host::trace(self, is_on);
     }
 
-    /// Lists the old objects that have no timer. See [`Host::leaks`].
+    /// Lists the [traced](Self::trace) objects that have no timer and are at least this old. See
+    /// [`Host::leaks`].
     #[must_use]
     pub fn leaks(&self, older_than: Duration) -> Vec<Leak> {
         Host::leaks(self, older_than)
     }
 
-    /// Takes a snapshot of each pool in the set `S`. A type with no pool is recorded as having a
-    /// pool that has never been used.
+    /// Takes a snapshot of each pool in the set `S`, apart from those of `#[pool(transient)]`
+    /// types. A type with no pool is recorded as having a pool that has never been used.
     ///
     /// # Errors
     ///
@@ -173,11 +182,14 @@ impl<K: Kind> RegistryOf<K> {
         Host::snapshot_into(self, saved)
     }
 
-    /// Restores every pool in the set `S`, and creates those that are missing.
+    /// Restores each pool in the set `S`, apart from those of `#[pool(transient)]` types. If one of
+    /// the pools to restore is missing, the registry creates it first.
     ///
     /// # Errors
     ///
-    /// As [`Host::restore`], except that only the pool of a `factory` type has to exist already.
+    /// As [`Host::restore`], except that a missing pool can be an error only if the registry cannot
+    /// create it. That is the case for a `#[pool(factory)]` type, whose pool you must
+    /// [`insert`](Self::insert) yourself.
     pub fn restore<S: RestoreSet<Self>>(
         &mut self,
         saved: &RegistrySnapshot<S>,
@@ -185,11 +197,13 @@ impl<K: Kind> RegistryOf<K> {
         rollback::restore(self, saved, Mismatch::Refuse, Some(S::create_pools))
     }
 
-    /// Like [`restore`](Self::restore), for a save that was made under other settings.
+    /// Like [`restore`](Self::restore), for a save that was made when the pools had different
+    /// settings, such as a higher `max_live`. See [`Host::restore_lenient`].
     ///
     /// # Errors
     ///
-    /// As [`Host::restore_lenient`].
+    /// As [`Host::restore_lenient`], except that a missing pool is treated as in this registry's
+    /// [`restore`](Self::restore).
     pub fn restore_lenient<S: RestoreSet<Self>>(
         &mut self,
         saved: &RegistrySnapshot<S>,

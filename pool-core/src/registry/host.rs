@@ -1,5 +1,6 @@
-//! A registry as a [`Host`]. Its calls find a pool in O(1), and it knows when there is nothing to
-//! settle.
+//! The [`Host`] impl of a registry. It overrides some of the trait's default methods, so that
+//! finding a pool takes O(1), and so that `settle` returns at once if no object with children can
+//! have been released.
 
 use super::RegistryOf;
 use super::storage::{BoxedPool, Kind};
@@ -20,7 +21,8 @@ impl<K: Kind> Host for RegistryOf<K> {
     }
 
     fn pool_at_mut(&mut self, index: usize) -> Option<PoolMut<'_>> {
-        // The pool may be one whose objects have children, so assume that it will gain orphans.
+        // The caller may release objects that have children, so the next `settle` must look for
+        // those children.
         self.note_loan(true);
         Some(PoolMut(self.pools.nth_mut(index)?.1.any_mut()))
     }

@@ -58,16 +58,18 @@ pub type LocalRegistry = RegistryOf<Local>;
 ///
 /// # Panics
 ///
-/// A `#[pool(factory)]` type cannot create its own pool. Until you [insert](Self::insert) one,
+/// A registry cannot create the pool of a `#[pool(factory)]` type, because only you can supply the
+/// function that builds its objects. Until you [insert](Self::insert) a pool for such a type,
 /// `register`, `pool`, `pools` and the calls that spawn or insert an object panic for that type.
 pub struct RegistryOf<K: Kind> {
     pools: OrderedTypeMap<BoxedPool<K>>,
-    /// Whether the pool of a type with children has been added, or lent out for work that may
-    /// release objects, since the last `settle`. If not, there are no orphans, and `settle` need
-    /// not look for any.
+    /// Whether there may be *orphans*: children whose owner has been released, and which `settle`
+    /// has yet to release. The flag is set when the pool of a type that can have children is added,
+    /// or is lent out for work that may release objects. `settle` clears the flag, and returns at
+    /// once if it is already clear.
     may_have_orphans: bool,
-    /// Set by `for_each_handle`, and cleared whenever an object may have been released. While it is
-    /// set, that loop need not check its handles.
+    /// Set when `for_each_handle` starts, and cleared whenever an object may have been released.
+    /// While the flag is set, `for_each_handle` need not check that each handle is still live.
     is_undisturbed: bool,
     is_tracing: bool,
     directory: Directory,
@@ -82,8 +84,9 @@ impl<K: Kind> RegistryOf<K> {
         Self::with_optional_tag(None)
     }
 
-    /// Like [`new`](Self::new), but each pool that the registry creates has this tag, unless its
-    /// type sets its own. Use it for peers that must agree on the bits of their handles.
+    /// Like [`new`](Self::new), but each pool that the registry creates has this tag, unless the
+    /// pooled type sets its own. A pool stores its tag in each of its handles, so peers in a
+    /// networked game need the same tags to get equal handles.
     ///
     /// A pool that you [`insert`](Self::insert) keeps its own tag, so set that with the builder.
     /// Two registries with the same tag cannot tell each other's handles from their own.
@@ -169,8 +172,9 @@ impl<K: Kind> RegistryOf<K> {
         self.pools.pick_mut(TypeId::of::<T>(), |it| it.as_any_mut().downcast_mut())
     }
 
-    /// The bucket of the map that holds the type's pool. It creates the pool if there is none. It
-    /// also calls `note_loan`, because the caller will lend the pool out.
+    /// Returns the index of the bucket in `self.pools` that holds the type's pool, and first
+    /// creates the pool if there is none. This also calls `note_loan`, because the caller will lend
+    /// the pool out.
     #[inline]
     #[track_caller]
     fn bucket_or_create<T: Registrable + FitsIn<K>>(&mut self) -> usize {

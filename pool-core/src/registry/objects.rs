@@ -27,9 +27,10 @@ impl<K: Kind> RegistryOf<K> {
     #[inline(always)]
     #[track_caller]
     pub fn spawn<T: Registrable + FitsIn<K>>(&mut self, init: impl FnOnce(&mut T)) -> Handle<T> {
-        // `self.pool()` would find the pool's bucket and then downcast the pool, which checks the
-        // type twice. The borrow checker forces that on a function that returns the pool. This loop
-        // returns no borrow, so it can use `get_pool_mut`, which only downcasts.
+        // `self.pool()` would check the type twice: once to find the pool's bucket, and again to
+        // downcast the pool. It has to, because the borrow checker does not let a function return a
+        // borrowed pool in one branch and create the pool in another. `spawn` returns no borrow, so
+        // it can use `get_pool_mut`, which only downcasts. The loop runs at most twice.
         loop {
             match self.get_pool_mut() {
                 Some(pool) => return pool.spawn(init),
@@ -157,7 +158,8 @@ impl<K: Kind> RegistryOf<K> {
         self.objects_of().map(Pool::iter_mut).unwrap_or_default()
     }
 
-    /// See [`Pool::retain`]. Then it [settles](Self::settle).
+    /// Calls [`Pool::retain`], and then [`settle`](Self::settle) to release the children of the
+    /// released objects.
     #[inline]
     pub fn retain<T: Poolable>(&mut self, keep: impl FnMut(Handle<T>, &mut T) -> bool) {
         if let Some(pool) = self.get_pool_mut() {
@@ -166,7 +168,8 @@ impl<K: Kind> RegistryOf<K> {
         self.settle();
     }
 
-    /// See [`Pool::update`]. Then it [settles](Self::settle).
+    /// Calls [`Pool::update`], and then [`settle`](Self::settle) to release the children of the
+    /// released objects.
     #[inline]
     pub fn update<T: Poolable>(&mut self, visit: impl FnMut(Entry<'_, T>)) {
         if let Some(pool) = self.get_pool_mut() {

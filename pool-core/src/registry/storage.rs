@@ -23,9 +23,10 @@ pub trait Erasure: 'static {
     fn as_any_mut(pool: &mut Self::Erased) -> &mut dyn Any;
     fn into_any(pool: Box<Self::Erased>) -> Box<dyn Any>;
 
-    /// Creates the pool of `T`, unless it exists or `T` is a `factory` type. Both kinds of registry
-    /// can hold a `T` that is `Send + Sync`, but code that is generic over the kind `K` cannot
-    /// prove `T: FitsIn<K>`. So each kind implements this function for itself.
+    /// Creates the pool of `T`, unless it exists or only the user can build it, as for a
+    /// `#[pool(factory)]` type. Both kinds of registry can hold a `T` that is `Send + Sync`, but
+    /// code that is generic over the kind `K` cannot prove `T: FitsIn<K>`. So each kind implements
+    /// this function for itself.
     fn create_pool<T: Registrable + Send + Sync>(registry: &mut RegistryOf<Self>)
     where
         Self: Kind + Sized;
@@ -96,15 +97,16 @@ const KEYED_BY_TYPE: &str = "a pool is stored under its own type";
 
 /// A pool whose type is erased, and can be recovered.
 ///
-/// The pool is stored as `dyn Any` rather than `dyn AnyPool`, so that a typed call costs one
-/// virtual call and not two.
+/// The pool is stored as `dyn Any`, so that getting the `Pool<T>` back costs one virtual call, for
+/// the downcast. A `dyn AnyPool` would need a second virtual call, to become a `dyn Any` first.
 pub(super) struct BoxedPool<K: Kind> {
     pool: Box<K::Erased>,
     /// Whether the pooled type can have children.
     pub(super) owns: bool,
-    /// Returns the pool's key if the pool has orphans. Settling asks this of every pool whose type
-    /// can have children. One function pointer costs less than the several indirect calls that it
-    /// would take to go through `view` and `AnyPool`.
+    /// Returns the pool's `SortKey` if the pool has orphans, which are children of its released
+    /// objects that `settle` has yet to release. `settle` asks this of every pool whose type can
+    /// have children. One function pointer costs less than the several indirect calls that it would
+    /// take to go through `view` and `AnyPool`.
     key_if_unsettled: fn(&dyn Any) -> Option<SortKey>,
     view: fn(&dyn Any) -> &dyn AnyPool,
     view_mut: fn(&mut dyn Any) -> &mut dyn AnyPool,
@@ -140,7 +142,7 @@ impl<K: Kind> BoxedPool<K> {
         *K::into_any(self.pool).downcast().expect(KEYED_BY_TYPE)
     }
 
-    /// The pool's key, if the pool has orphans.
+    /// The key by which `settle` orders this pool among the others, if the pool has orphans.
     #[inline]
     pub(super) fn key_if_unsettled(&self) -> Option<SortKey> {
         (self.key_if_unsettled)(K::as_any(&self.pool))

@@ -28,9 +28,9 @@ impl<T: Serialize> Snapshot<T> {
     /// that all NaNs count as equal. The order of a map does not matter. Nor does the order of a
     /// `HashSet` from `std`, `hashbrown` or Bevy.
     ///
-    /// There is one exception. `serde` turns a set into a plain list if it is inside an enum in a
-    /// `#[serde(flatten)]` field, so equal worlds can get different checksums. Use a `BTreeSet`
-    /// there.
+    /// The order of a `HashSet` does matter if the set is inside an enum in a `#[serde(flatten)]`
+    /// field, because `serde` turns such a set into a plain list. Equal pools can then get
+    /// different checksums, so use a `BTreeSet` there.
     ///
     /// The result is the same on every platform, and does not change when a snapshot is saved and
     /// loaded. The hash is not cryptographic, so it is no defence against cheating.

@@ -126,11 +126,13 @@ macro_rules! compounds {
 }
 
 /// Whether `I` is a reference to a hash set, whose order must be ignored. `serde` presents a set as
-/// a list, so the type's name is the only sign. Bevy's sets are `hashbrown`'s inside.
+/// a list, so only the type's name tells the two apart. Bevy's `HashSet` wraps `hashbrown`'s, so
+/// the check covers it too.
 ///
-/// A `hashbrown` set of fewer than two items is hashed as a list. Earlier releases hashed every
-/// such set as a list, which gave a reliable checksum when only one order was possible. Games may
-/// have stored those checksums, so they must not change.
+/// For a `hashbrown` set of fewer than two items this returns `false`, so the set is hashed as a
+/// list. This crate used to hash every `hashbrown` set as a list. The checksum was reliable for a
+/// set that small, since its items have only one order. Games may have stored those checksums, so
+/// they must not change.
 #[inline]
 fn is_hash_set<I>(len: usize) -> bool {
     type_name::<I>().starts_with("&std::collections::hash::set::HashSet<")

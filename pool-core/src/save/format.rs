@@ -5,12 +5,13 @@
 //!
 //! 1. Add the new fields at the end, list them in `versions.rs`, and convert older saves there. The
 //!    fields of a registry's save are in `set.rs`.
-//! 2. Keep `version` first, and keep a table such as `whole` last, so that a truncated save is
-//!    noticed.
-//! 3. If a field needs a different type, add a field with a new name, as `prefab_list` was added to
-//!    replace `prefabs`. An older release then skips the new field and reports the unknown version.
-//!    Otherwise, if the field came before `version` in the file, that release would fail on the
-//!    field with a misleading error.
+//! 2. Keep `version` first. Keep a field like `whole` last, so that a truncated save is noticed.
+//!    [`Whole`] explains what such a field needs.
+//! 3. Never change a field's type. Add a field with a new name instead, as `prefab_list` was added
+//!    to replace `prefabs`. The reason is that a format which sorts its keys puts most fields
+//!    before `version`. A release that predates your version skips a field that it does not know,
+//!    reaches `version`, and reports that the save is too new. It would fail on a field of a
+//!    changed type before it got there, with a misleading error.
 //! 4. Raise [`Version::NEWEST`], and add files to `tests/saves`.
 
 use alloc::string::String;
@@ -86,8 +87,9 @@ pub(super) struct Saved<T> {
     pub(super) whole: Whole,
 }
 
-/// A live object and its handle. They are saved together so that each entry takes up some bytes.
-/// Otherwise a short file could claim to hold a huge number of zero-sized objects.
+/// A live object and its handle. They are saved together so that each entry takes up some bytes,
+/// even if the object is zero-sized. With a list of objects alone, a short file could claim to hold
+/// a huge number of zero-sized objects, and loading would try to read them all.
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Live")]
 pub(super) struct SavedLife<T> {
@@ -109,8 +111,9 @@ pub(super) struct SavedWaiting<T> {
 #[serde(rename = "Prefab")]
 pub(super) struct SavedPrefab {
     pub(super) name: Option<String>,
-    /// How many live and waiting objects come from this prefab. Loading checks the count, to notice
-    /// an object whose `prefab` key has been lost.
+    /// How many live and waiting objects come from this prefab. If a damaged save lacks an object's
+    /// `prefab` field, that field is read as `None` with no error. Loading checks this count to
+    /// notice such damage.
     pub(super) objects: u32,
 }
 

@@ -156,9 +156,10 @@ impl<T> Snapshot<T> {
     }
 }
 
-// The format has no field to say that a prefab is gone, so a save says it in the prefab's name. A
-// later run of the game can then load the objects without knowing the prefab, and still never
-// reuses them for a plain spawn (one from no prefab).
+// The format has no field to say that a prefab is gone, so a save says it in the prefab's name,
+// with one of the two markers below. A later run of the game can then load that prefab's objects
+// without having the prefab. It also knows not to reuse those objects for a plain spawn (one from
+// no prefab), where the prefab's values would show up in their `keep` fields.
 
 /// The name of a made-up prefab, under which a save lists the objects of all removed prefabs.
 const REMOVED: &str = "(removed)";

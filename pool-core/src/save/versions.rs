@@ -1,7 +1,9 @@
 //! Reading a pool's save of any version, and converting it to the newest version.
 //!
-//! `Deserialize` is written by hand here. In a format with no keys, the version decides which
-//! fields follow. In a format with keys, the version may come after the other fields.
+//! `Deserialize` is written by hand here, because the fields that a save must have depend on its
+//! version. In a format with no keys, such as postcard, the version comes first and decides which
+//! fields to read. In a format with keys, such as JSON, the version may come after the other
+//! fields, so missing fields are looked for only at the end.
 
 use alloc::string::String;
 use alloc::vec::Vec;

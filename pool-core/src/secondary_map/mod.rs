@@ -24,8 +24,9 @@ type Cell<T, V> = Option<(Handle<T>, V)>;
 ///
 /// The map does not know when an object is released. The object's entry stays until you remove it,
 /// for example in [`drain_released`](crate::Pool::drain_released), or until you insert a newer
-/// handle with the same slot. Such an insert can happen before the drain. So if your values need
-/// cleaning up, also clean up the one that [`insert`](Self::insert) returns.
+/// handle with the same slot. A pool can reuse the slot before you drain it, and the drain then
+/// finds the old entry already replaced. So if your values need cleaning up, also clean up the
+/// value that [`insert`](Self::insert) returns.
 ///
 /// A game that rolls back must roll its maps back too. Use `clone_from`, which reuses their memory.
 ///
@@ -96,8 +97,8 @@ impl<T, V> SecondaryMap<T, V> {
     /// object, or if the map has a newer handle with the same slot.
     /// [`Foreign`](HandleError::Foreign) if the map's entries have another tag, and so come from
     /// another pool. [`OutOfReach`](HandleError::OutOfReach) if the slot is beyond the map's
-    /// capacity, and the empty slots below it would take more than 256 MiB, or more memory than
-    /// there is. In each case the map is unchanged, and `value` is dropped.
+    /// capacity, and the map cannot grow that far. It can grow to two slots for each entry plus 256
+    /// MiB, if there is enough memory. In each case the map is unchanged, and `value` is dropped.
     #[inline]
     pub fn insert(&mut self, handle: Handle<T>, value: V) -> Result<Option<V>, HandleError> {
         let replaced = self.cell_for(handle)?.replace((handle, value));

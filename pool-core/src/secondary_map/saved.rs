@@ -16,8 +16,8 @@ use crate::util::wary_vec::WaryVec;
 #[serde(rename = "SecondaryMap")]
 struct Saved<V> {
     tag: Tag,
-    /// The generation of each slot's entry, or 0 if the slot is empty. The list ends at the last
-    /// entry.
+    /// For each slot, the generation of its entry's handle, or 0 if the slot is empty. The empty
+    /// slots after the highest occupied slot are left out.
     generations: WaryVec<u32>,
     values: WaryVec<V>,
 }

@@ -14,9 +14,10 @@ impl Counter {
         #[cfg(target_has_atomic = "ptr")]
         let serial = self.0.fetch_add(1, Relaxed);
 
-        // Small processors have no atomic add. A race there can repeat a number, so two pools may
-        // get the same tag or serial number, or two templates the same edition. That only weakens
-        // the checks that tell them apart.
+        // Some small processors have no atomic add. On those, two calls that race can return the
+        // same number. The numbers only serve to tell things apart, so the harm is a missed check.
+        // For example, two pools may get the same tag, and then fail to refuse each other's
+        // handles.
         #[cfg(not(target_has_atomic = "ptr"))]
         let serial = self.0.load(Relaxed);
         #[cfg(not(target_has_atomic = "ptr"))]

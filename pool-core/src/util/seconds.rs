@@ -10,8 +10,9 @@ pub(crate) fn step_of(seconds: f32) -> Duration {
     Duration::try_from_secs_f32(seconds).unwrap_or(nearest)
 }
 
-/// Widens an `f32` to the decimal number that the user typed. A cast would turn 0.1 into
-/// 0.100000001, and a lifetime of that many seconds would outlast a tick of 100 ms.
+/// Widens an `f32` to the shortest decimal number that rounds to it, which is normally the number
+/// that the user typed. A cast would turn 0.1 into 0.100000001, and a lifetime of that many seconds
+/// would outlast a tick of 100 ms.
 pub(crate) fn as_written(number: f32) -> f64 {
     number.to_string().parse().unwrap_or(f64::NAN)
 }

@@ -1,6 +1,6 @@
 //! Functions that lock a mutex and ignore poisoning. That is fine because a panic in user code
-//! leaves the guarded data consistent: either it is consistent while that code runs, or a guard
-//! repairs it during unwinding.
+//! leaves the locked data consistent. This crate either makes the data consistent before it calls
+//! user code, or sets up a guard that repairs the data during unwinding.
 
 use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
 

@@ -114,7 +114,8 @@ impl<V, K: Copy + Eq + Hash> OrderedTypeMap<V, K> {
 
     /// The values that a probe visits after its first bucket: those in the buckets `after` that
     /// one, then those in the buckets `before` it, up to the first empty bucket. This is a separate
-    /// function because, inside `pick`, it would be compiled again for each pooled type.
+    /// function so that its closure is not compiled again for each pooled type, as it would be
+    /// inside the generic `pick`.
     #[inline(always)]
     fn run_of<'a>(
         after: &'a Buckets<K, V>,
@@ -151,8 +152,9 @@ impl<V, K: Copy + Eq + Hash> OrderedTypeMap<V, K> {
         if wanted > self.buckets.len() {
             self.rebuild(wanted);
         }
-        // A game looks its types up in every frame, so a small map grows until the new key has its
-        // first bucket to itself.
+        // A game looks its types up in every frame, and a look-up is fastest when the key is in the
+        // first bucket that it probes. So a small map grows until that bucket is free for the new
+        // key.
         while self.buckets.len() < MOST_SPARSE && self.buckets[self.home_of(id)].is_some() {
             self.rebuild(2 * self.buckets.len());
         }
