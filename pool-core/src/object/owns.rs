@@ -21,16 +21,17 @@ use crate::util::tuples::for_each_tuple;
 /// a tuple beside numbers, strings and other parts. It cannot look behind a cell, a lock or a
 /// shared pointer.
 ///
-/// In a generic type, the derive finds a part in a field of type `T`, `Box<T>` or `[T; N]`. It
-/// finds one in an `Option<T>` or a list of `T` only if the type has the bound `T: Fresh`, because
-/// nothing else lets generic code look inside a `T`. In any other case, mark the field
+/// If a part's type is a type parameter `T`, the derive finds the part in a field of type `T`,
+/// `Box<T>` or `[T; N]`. It finds the part in an `Option<T>` or a list of `T` only if you declare
+/// the bound `T: Fresh`, because the derive reaches the children of a `T` through that trait. If
+/// you leave that bound out, or if a field holds the `T` in some other way, mark the field
 /// `#[pool(owns)]`.
 ///
-/// When the owner's life ends in any way but `detach`, its children are released, and then their
-/// children: see [`settle`](crate::RegistryOf::settle). The handles are read after the owner's
-/// `on_release` hook, so the hook can spare a child by removing its handle. If you overwrite a
-/// handle while the owner lives, that object is no longer a child. Release it yourself, or give it
-/// to another owner.
+/// When the owner's life ends in any way but [`Pool::detach`](crate::Pool::detach), its children
+/// are released, and then their children: see [`settle`](crate::RegistryOf::settle). The handles
+/// are read after the owner's `on_release` hook, so the hook can spare a child by removing its
+/// handle. If you overwrite a handle while the owner lives, that object is no longer a child.
+/// Release it yourself, or give it to another owner.
 ///
 /// If your type does not derive `Reset`, implement this trait for it, and mark the field that holds
 /// it:
@@ -69,7 +70,7 @@ use crate::util::tuples::for_each_tuple;
 /// If a child is released before its owner, its handle stays in the owner's field, so a long-lived
 /// owner should remove stale handles from its list. If the owner is released first, by a call on
 /// its own `Pool`, its children stay live until the next `settle`, because one pool cannot reach
-/// another. That call releases them even if you have given their handles to another owner
+/// another. `settle` releases those children even if you have given their handles to another owner
 /// meanwhile. This example prunes a list, releases some owners, and settles:
 ///
 /// ```
@@ -184,8 +185,9 @@ owns_through! {
     [K, C: Owns, S] std::collections::HashMap<K, C, S>
 }
 
-/// Visits the children that `show` finds in the `items`, in sorted order. A hash collection's own
-/// order differs from run to run, but the order of releases must not.
+/// Visits the children in the `items`, sorted by handle. `show` visits the children of one item.
+/// The sort is needed because a hash collection's own order differs from run to run, and the order
+/// of releases must not.
 #[cfg(feature = "std")]
 pub(crate) fn in_handle_order<'a, I: 'a>(
     items: impl Iterator<Item = &'a I>,

@@ -17,8 +17,9 @@ use crate::settings::Settings;
     note = "put `#[derive(Poolable)]` on it"
 )]
 pub trait Poolable: Reset + Sized + 'static {
-    // `with_pool` and `pool` call the singleton, although it is built on top of this module. They
-    // are on this trait so that `Bullet::pool()` needs no second import.
+    // `with_pool` and `pool` use the process-wide pools in `global`, although `global` is built on
+    // top of this module. The two methods are on this trait so that `Bullet::pool()` needs no
+    // second import.
 
     /// Locks this type's process-wide pool, and runs `work` on it.
     ///
@@ -56,8 +57,10 @@ pub trait Poolable: Reset + Sized + 'static {
     ///
     /// # Panics
     ///
-    /// If this thread already holds the pool, if waiting for it would deadlock, or if this is a
-    /// `factory` type whose pool has not been [inserted](crate::global::insert).
+    /// If this thread already holds the pool, or if waiting for it would deadlock. It also panics
+    /// if the type cannot create its own pool and none has been [inserted](crate::global::insert).
+    /// Such a type is marked `#[pool(factory)]`, or has a hand-written impl and is not
+    /// [`Fresh`](crate::Fresh).
     #[cfg(feature = "std")]
     #[inline]
     #[track_caller]
@@ -74,8 +77,9 @@ pub trait Poolable: Reset + Sized + 'static {
     #[doc(hidden)]
     const __IN_PLACE: bool = false;
 
-    /// Whether one idle object is as good as another, whichever template it came from. That is so
-    /// if the type needs no drop, and no value from one life survives a reset.
+    /// Whether any idle object can be reused for any prefab, whichever prefab it came from. The
+    /// derive sets this for a `#[pool(prefab)]` type that needs no drop, if no value from one life
+    /// survives a reset.
     #[doc(hidden)]
     const __ARE_IDLE_ALIKE: bool = false;
 
@@ -96,8 +100,9 @@ pub trait Poolable: Reset + Sized + 'static {
     #[inline]
     fn __for_each_child(&self, _visit: Visit<'_>) {}
 
-    /// The length of the longest collection among the object's own fields. It is 0 unless the type
-    /// lists `Debug` in `#[pool(implements(..))]`, because only the inspector needs it.
+    /// The length of the longest collection among the object's own fields. The inspector checks it
+    /// so that it does not print an object whose `Debug` would take too long. Nothing else needs
+    /// the length, so it is 0 unless the type lists `Debug` in `#[pool(implements(..))]`.
     #[doc(hidden)]
     #[inline]
     fn __longest_list(&self) -> usize {

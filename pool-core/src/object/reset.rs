@@ -54,7 +54,8 @@ pub trait Reset {
 
     /// The second half of `reset`, which a pool runs when a life begins. It evaluates the
     /// `#[reset(EXPR)]` fields, including those of parts, and returns whether there were any. A
-    /// field whose `EXPR` is plainly a constant does not count, because the first half assigns it.
+    /// field whose `EXPR` is written as a constant, such as `100`, does not count, because
+    /// `__reset_at_release` assigns that field.
     #[doc(hidden)]
     #[inline]
     fn __reset_at_spawn(&mut self) -> bool {
@@ -64,8 +65,9 @@ pub trait Reset {
 
 /// Builds a new value in the state that [`Reset`] returns to.
 ///
-/// This trait is separate from [`Default`] so that a type can have both. The fields that have a
-/// `#[reset]` attribute can then differ between the two.
+/// This trait is separate from [`Default`] so that a type can have both, with different values. For
+/// example, a number field that is marked `#[reset(100)]` is 100 in a fresh value, but 0 in a
+/// derived `Default`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be built from nothing",
     note = "a `#[pool(factory)]` type gets its pool from `Pool::with_factory(..).build()?` or `Pool::without_factory().build()?`",
@@ -97,15 +99,16 @@ pub trait Fresh {
     #[doc(hidden)]
     fn __swap_kept(&mut self, _other: &mut Self) {}
 
-    /// Whether a reset is known to leave nothing of the last life. A pool's prefabs share their
-    /// idle objects only if this is true and the type needs no drop, which shows that it has no
-    /// buffers.
+    /// Whether it is known that no value from the last life survives a reset. Spare capacity may
+    /// survive, so a cleared `Vec` qualifies. A pool's prefabs share their idle objects only if
+    /// this is true and the type also needs no drop, which rules out such buffers.
     #[doc(hidden)]
     const __FORGETS_ALL: bool = false;
 
-    /// Whether the type may have children. Like `Parts::MAY_OWN`, it assumes that any box or list
-    /// of parts has children. An exact answer would make the constant depend on itself in a type
-    /// that contains itself.
+    /// Whether the type may have children. A generic type that holds this one as a part reads this
+    /// constant. It is true for any type that holds a box or list of parts, even if those parts
+    /// have no children. Asking the parts would make the constant depend on itself in a type that
+    /// contains itself, such as a `Node` that holds a `Vec<Node>`.
     #[doc(hidden)]
     const __OWNS_AS_PART: bool = false;
 

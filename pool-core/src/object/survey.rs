@@ -15,8 +15,9 @@ use crate::error::ConfigError;
 use crate::handle::name::ShortName;
 
 /// How many calls in a row to a type's `Default` must give a field an ignored value before that is
-/// an error. One call is not enough. If the `Default` of the field's type is random, then even a
-/// derived `Default` of the containing type can give a value that looks ignored.
+/// an error. One call is not enough, because the `Default` of the field's own type may be random.
+/// The survey would then see the field differ from its starting value by chance, although the
+/// containing type chose no value for it.
 const DEFAULTS_TO_SAMPLE: usize = 16;
 
 /// One question about a type's fields, and the answers so far. A derived type answers for its own
@@ -63,9 +64,10 @@ pub(crate) fn rebuilt_fields(surveyor: Surveyor) -> Vec<RebuiltField> {
 }
 
 impl Survey {
-    /// Whether the survey should also visit the parts in `keep` and `with` fields. A release does
-    /// not call `Reset` on those parts, so it rebuilds none of their fields, but their `Default`
-    /// can still be ignored.
+    /// Whether the survey should also visit the parts in fields marked `#[reset(keep)]` or
+    /// `#[reset(with = ..)]`. The search for rebuilt fields skips those parts, because a release
+    /// does not call their `Reset`. The search for ignored values visits them, because they are
+    /// still built by `Fresh` and not by their `Default`.
     #[must_use]
     pub fn concerns_kept_parts(&self) -> bool {
         matches!(self.0, Question::IgnoredDefault(_))

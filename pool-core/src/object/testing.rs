@@ -42,7 +42,9 @@ pub fn assert_recycles<T: Poolable + Fresh + Debug>(dirty: impl FnOnce(&mut T)) 
     object.reset();
     let recycled = format!("{object:#?}");
 
-    // The fresh object takes over the fields that may differ, so that they print alike.
+    // The `keep` fields, and the fields that are evaluated for each life, are allowed to differ.
+    // Move the recycled object's values of those fields into the fresh object, so that both texts
+    // show the same values.
     let mut fresh = T::fresh();
     fresh.__swap_kept(&mut object);
     let fresh = format!("{fresh:#?}");

@@ -55,9 +55,10 @@ impl<T: Poolable> PoolBuilder<T> {
 
     /// How many idle objects are kept. A release beyond that drops the object.
     ///
-    /// A pool with prefabs drops an idle object of another kind instead, if it has one. That is an
-    /// object of another prefab or, if the pool has a factory, a plain one (made from no prefab).
-    /// The pool picks the kind whose last release was longest ago.
+    /// In a pool with prefabs, each prefab's objects are one kind. If the pool has a factory, the
+    /// plain objects (made from no prefab) are another. If an object of a different kind is idle, a
+    /// release beyond the limit drops that object and keeps the released one. The pool picks the
+    /// kind whose last release was longest ago.
     pub fn max_idle(mut self, objects: usize) -> Self {
         self.settings.max_idle = Some(objects);
         self
@@ -141,8 +142,8 @@ impl<T: Poolable> PoolBuilder<T> {
         Ok(self.assemble())
     }
 
-    /// Applies the host's settings: whether the pool is lazy, and the host's `tag` unless the type
-    /// has its own.
+    /// Applies the settings of the registry, or of `global`, that is creating this pool: whether
+    /// the pool is lazy, and its `tag`. A tag in the type's `#[pool(..)]` takes priority.
     pub(crate) fn for_host(mut self, tag: Option<u8>, is_lazy: bool) -> Self {
         self.settings.lazy = is_lazy;
         self.settings.tag = self.settings.tag.or(tag);

@@ -70,13 +70,15 @@ impl<T: Poolable> Pool<T> {
     /// Removes the free slots above the last slot of any live or waiting object, and frees their
     /// memory. It stops early at a slot that has been reused more than about 2²⁷ times. O(slots).
     ///
-    /// Together with [`trim`](Self::trim), this undoes a spike: the pool, its snapshots and its
-    /// saves become as small as if the spike had never happened.
+    /// Together with [`trim`](Self::trim), this undoes a spike in the number of objects: the pool,
+    /// its snapshots and its saves become small again. A live or waiting object in a high slot
+    /// keeps all the slots below it.
     ///
-    /// Dead handles stay dead, because new slots start at a later generation. That changes which
-    /// handles later spawns get, so network peers must all call this in the same frame. Do not call
-    /// it on a pool that you fill with [`insert_at`](Self::insert_at), which would then refuse
-    /// handles of an earlier generation in a new slot.
+    /// Dead handles stay dead, because new slots start at a later generation than any handle that
+    /// the removed slots gave out. That changes which handles later spawns get, so network peers
+    /// must all call this method in the same frame. Do not call it on a pool that you fill with
+    /// [`insert_at`](Self::insert_at). For a slot that the pool does not have yet, `insert_at`
+    /// would then refuse any handle whose generation is below that starting generation.
     ///
     /// ```
     /// # use pool_core::{Pool, Poolable};

@@ -98,9 +98,9 @@ impl<T: Poolable> Pool<T> {
     }
 
     /// Whether a spawn or a release only has to update the stock's counts of idle objects. That is
-    /// so if any idle object can serve any prefab, so that none has to be moved to another cell. An
-    /// in-place pool must also not be keeping its idle objects in the stock's linked lists, which
-    /// are called shelves.
+    /// so if any idle object can serve any prefab, because no object then has to move to another
+    /// cell. The exception is an in-place pool whose stock is keeping *shelves*, which are linked
+    /// lists of the idle objects and have to be updated too.
     #[inline(always)]
     fn only_counts_idle(&self) -> bool {
         T::__ARE_IDLE_ALIKE && !(T::__IN_PLACE && self.raw.stock.has_open_shelves())

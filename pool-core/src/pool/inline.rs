@@ -85,8 +85,8 @@ impl<T: Poolable> Pool<T> {
         count
     }
 
-    /// Like [`Self::enter_run`], for an in-place pool. It spawns nothing unless a spawn's work is
-    /// `Work::Slots`, because it updates neither the columns nor the stock.
+    /// Like [`Self::enter_run`], for an in-place pool. This method updates only the slots, so it
+    /// spawns nothing in a pool whose spawns must also update the columns or the stock.
     #[inline(never)]
     pub(super) fn enter_run_in_place(
         &mut self,
@@ -106,7 +106,8 @@ impl<T: Poolable> Pool<T> {
     /// again.
     ///
     /// This also returns `None` if the spawn would leave fewer objects idle than at any time since
-    /// the last `trim_unused`. That call needs the minimum, and only the general path updates it.
+    /// the last `trim_unused`. `trim_unused` uses the lowest idle count to decide how many objects
+    /// to drop, and only the general path records a new low.
     #[inline(always)]
     fn ready_vacancy(&mut self, work: Work) -> Option<Vacancy> {
         let (live, raw) = (self.len(), &mut self.raw);

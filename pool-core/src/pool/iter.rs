@@ -34,13 +34,14 @@ struct LiveSlots<'a> {
     handles: &'a [Handle<()>],
     /// The slot of the cell that comes next.
     front: usize,
-    /// The first slot of the current word of the bitmap. `bits` holds that word's remaining live
-    /// bits.
+    /// The first slot of the word in `words` that the cursor is reading.
     base: usize,
+    /// A bit for each live slot of the word at `base` that the cursor has not reached yet.
     bits: u64,
     /// How many cells, starting at `front`, are left in the current *run* of consecutive live
     /// slots. Their bits have already been cleared from `bits`.
     run: usize,
+    /// How many live objects the whole pool has, minus those that have been yielded.
     left: usize,
 }
 
@@ -86,8 +87,9 @@ impl<'a> LiveSlots<'a> {
         Some((self.handle(slot), end - 1 - slot))
     }
 
-    /// The handle in `slot`. This cannot panic, so the compiler can remove the load when the caller
-    /// ignores the handle.
+    /// The handle in `slot`. This uses `get` because indexing could panic, and the compiler would
+    /// have to keep that check. As it is, a loop that ignores the handles does not read them at
+    /// all.
     #[inline]
     fn handle(&self, slot: usize) -> Handle<()> {
         self.handles.get(slot).copied().unwrap_or_default()
@@ -98,8 +100,11 @@ macro_rules! pool_iterator {
     ($name:ident, $method:ident $(, $mut:tt)?) => {
         impl<'a, T> $name<'a, T> {
             /// Iterates over the live objects in `cells`, whose first element is at position
-            /// `start`. The iterator's length is only correct if `cells` holds all of the pool's
-            /// cells.
+            /// `start`.
+            ///
+            /// In a packed pool, `cells` must reach at least to the last live object. In an
+            /// `in_place` pool, `cells` may be any range of the cells, but the iterator's `len`
+            /// counts all the pool's live objects, even those outside `cells`.
             #[inline]
             pub(super) fn starting_at(start: usize, slots: &'a Slots, handles: &'a [Handle<T>], cells: &'a $($mut)? [T]) -> Self {
                 Self(if slots.is_in_place() {

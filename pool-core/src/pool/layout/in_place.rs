@@ -23,9 +23,9 @@ pub(crate) struct Word {
     free: u64,
     /// The slots that are retired, or that have not been added yet.
     absent: u64,
-    /// One spare bit for each slot. `update` marks the slots that it must skip, and
-    /// `retain_ordered` those that it will release. A loop must clear the marks before it uses
-    /// them.
+    /// One spare bit for each slot. `Pool::update` marks the slots that it must skip, and
+    /// `Pool::retain_ordered` marks those that it will release. Marks are left behind afterwards,
+    /// so each of those methods starts by clearing them.
     pub(crate) marked: u64,
 }
 
@@ -84,9 +84,10 @@ impl InPlace {
         &self.handles
     }
 
-    /// Brings the handles of some `words` into the CPU cache, if the pool has too many slots for
-    /// them to stay there. A `retain` often needs a handle only when it releases the object, and would
-    /// otherwise stall on a cache miss at that point.
+    /// Reads the handles of the slots in `words`, to bring them into the CPU cache before a loop
+    /// gets there. A `retain` often reads a handle only when it releases the object, and would
+    /// otherwise wait for memory at that point. This does nothing in a pool with few slots, whose
+    /// handles stay in the cache anyway.
     #[inline]
     pub(crate) fn fetch_handles(&self, words: Range<usize>) {
         const PER_CACHE_LINE: usize = 8;
@@ -180,8 +181,9 @@ impl InPlace {
     /// the slot's handle.
     #[inline(always)]
     pub(crate) fn occupy_lowest(&mut self, slot: usize) -> Handle<()> {
-        // The CPU cannot find the slot for the next spawn until it has the new value of this word.
-        // So that value is computed without the handle, which may be slow to load.
+        // The next spawn needs the new value of `word.free` to find its slot. So this clears the
+        // lowest set bit, and does not work out the bit from the handle as `occupy` does. That way,
+        // the next spawn does not have to wait for the handle to arrive from memory.
         let (word, handle) = (&mut self.words[self.lowest_word], &mut self.handles[slot]);
         word.free &= word.free - 1;
         *handle = handle.unparked();

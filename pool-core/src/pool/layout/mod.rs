@@ -51,8 +51,8 @@ pub(crate) const LATEST_FIRST_GENERATION: u32 = 1 << 27;
 ///
 /// Many methods take the pool's list of `handles`. Only the packed layout uses it.
 ///
-/// Slots are added only when a spawn needs one, and never by prewarming. That way, which handles a
-/// pool gives out depends only on its spawns and releases.
+/// Prewarming adds no slots. A spawn adds one only if none is free. That way, the handles that a
+/// pool gives out do not depend on how many idle objects it has built.
 pub(crate) struct Slots {
     pub(crate) packed: Packed,
     pub(crate) in_place: InPlace,
@@ -215,8 +215,9 @@ impl Slots {
         }
     }
 
-    /// Advances `words` to the next word of 64 positions in which some position is live here but
-    /// not in `other`. Returns the word's index, and a mask of those positions.
+    /// Finds positions that are live here but not in `other`. Positions are grouped in *words* of
+    /// 64, and `words` yields the indices of the words to search. This stops at the first word that
+    /// has such positions, and returns its index and a bit for each of them.
     #[inline]
     pub(crate) fn next_word_not_in(
         &self,
@@ -307,8 +308,8 @@ impl Slots {
     }
 
     /// Counts one more live object. This is all that `occupy` has to do in a packed pool, or after
-    /// [`InPlace::occupy_lowest`]. `live` must equal [`Self::live`], and is passed in to save a
-    /// load.
+    /// [`InPlace::occupy_lowest`]. The caller passes the current [`Self::live`] as `live`, so that
+    /// this method does not have to read the count from memory again.
     #[inline(always)]
     pub(crate) fn count_one_more(&mut self, live: usize) {
         self.live = live + 1;
@@ -370,8 +371,9 @@ impl Slots {
         }
     }
 
-    /// Moves a free slot on to the generation after `handle`, so that `handle` is never given out
-    /// again. If there is no later generation, the slot is retired.
+    /// Moves the slot of `handle` on to the next generation, so that `handle` is never given out
+    /// again. The slot ends up free, or retired if there is no later generation. This method does
+    /// not change the live count, so the slot must not be included in that count.
     #[cold]
     pub(crate) fn skip(&mut self, handles: &mut (impl HandleList + ?Sized), handle: Handle<()>) {
         let next = handle.next_life();

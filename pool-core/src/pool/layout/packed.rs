@@ -57,6 +57,8 @@ impl Packed {
 
     /// Kills the live `handle` at `position`, and fills the gap with the last live handle, which is
     /// at `last`. The freed slot's next handle is stored at `last`, so the next spawn gives it out.
+    /// If the slot has no generation left, `handle` itself is stored there, and the caller must
+    /// retire the slot.
     #[inline(always)]
     pub(super) fn vacate<T>(
         &mut self,
@@ -65,8 +67,8 @@ impl Packed {
         position: usize,
         last: usize,
     ) {
-        // Borrow the table as a slice. Through `self`, its pointer would be reloaded after every
-        // store.
+        // Borrow the table as a slice once. With `self.table` at each use, the compiler would read
+        // the `Vec`'s pointer from memory again after every write.
         let table = &mut self.table[..];
         let (moved, next) = (handles[last], handle.next_life().unwrap_or(handle));
         handles[position] = moved;

@@ -99,7 +99,8 @@ impl Editions {
         self.later == 0
     }
 
-    /// Whether any object can be outdated.
+    /// Whether editions are being recorded. If not, no live object comes from a template that has
+    /// since been given a new edition or removed.
     pub(crate) fn are_in_use(&self) -> bool {
         self.of_slot.is_in_use()
     }

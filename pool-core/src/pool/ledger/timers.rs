@@ -9,8 +9,8 @@ use super::wheel::{Front, PackedTime, TIME_BITS, Time, Timer, Wheel};
 use crate::util::list::List;
 
 /// When the clock reaches this value, it is set back to zero and the deadlines are shifted to
-/// match. The longest `Duration` is less than half of this value. So a deadline never overflows,
-/// and a timer is always due before the clock is set back a second time.
+/// match. The longest `Duration` is less than half of this value. So an ordinary deadline is less
+/// than 1.5 times this value, which fits in `TIME_BITS` bits and is earlier than `NEVER`.
 const CLOCK_LIMIT: Time = 1 << (TIME_BITS - 1);
 
 /// The deadline of a timer that is set to `Duration::MAX`. It is so much later than any other
@@ -88,8 +88,9 @@ impl Timers {
         self.wheel.insert(&mut self.of_slot, slot, deadline.get());
     }
 
-    /// Records a new life, and starts its timer if there is a `deadline`. Everything that is
-    /// spawned at one clock reading shares that deadline, which makes the insertion fast.
+    /// Records a new life, and starts its timer if there is a `deadline`. The objects that are
+    /// spawned between two ticks all get the same deadline, so this uses `Wheel::insert_again`,
+    /// which is faster when a deadline repeats.
     #[inline(always)]
     pub(super) fn record(&mut self, slot: usize, deadline: Option<Deadline>) {
         self.untimed = deadline.is_none().then_some(slot as u32);
@@ -157,8 +158,9 @@ impl Timers {
 
     /// Calls `visit` with the slot and remaining time of every timer, in firing order.
     ///
-    /// If new timers are started in this order, they fire in the same order as these. The visits do
-    /// not depend on how the wheel stores the timers, so outlines and checksums do not either.
+    /// A load starts the saved timers again in this order, so timers with equal deadlines still
+    /// fire in their original order. The order does not depend on which buckets the timers are in,
+    /// so outlines and checksums do not either.
     pub(crate) fn in_firing_order(
         &self,
         buffer: &mut SortBuffer,

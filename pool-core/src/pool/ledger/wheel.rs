@@ -39,8 +39,9 @@ pub(super) type Time = u128;
 pub(super) const TIME_BITS: usize = 96;
 
 /// The width of each digit in bits, lowest digit first. The 9-bit digit is the *wide* level. It
-/// covers 8.6 s in buckets of 17 ms, so that most of a game's timers start in the bucket that they
-/// fire from.
+/// covers 8.6 s, which is longer than most of a game's timers, in buckets of 17 ms, which is about
+/// one frame. A timer that starts at this level is therefore not cascaded until about the frame in
+/// which it fires.
 const DIGIT_BITS: [u8; 16] = [6, 6, 6, 6, 9, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 3];
 
 const TOP: Level = LEVEL_OF_BIT[TIME_BITS - 1];
