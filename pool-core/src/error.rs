@@ -216,7 +216,7 @@ impl fmt::Display for ConfigError {
             Self::RepeatedPrefabName { name } => {
                 write!(f, "the pool already has a prefab named {name:?}; choose another name")
             }
-            Self::UnknownPrefab => crate::SpawnError::UnknownPrefab.fmt(f),
+            Self::UnknownPrefab => SpawnError::UnknownPrefab.fmt(f),
             Self::TemplateListsChildren => f.write_str(
                 "the template lists children in an `owns` field, and all of its objects would share \
                  them; leave the field empty, and spawn the children in the initialiser, or name them \

@@ -52,10 +52,10 @@ use crate::model::Derive;
 /// | `lifetime = 3.0`, a constant of seconds, or a `Duration` | seconds from a spawn to its release | none |
 /// | `on_spawn = path`, `on_release = path` | a `fn(&mut Self)`; `on_spawn` runs after the initialiser, and `on_release` before the reset | none |
 /// | `in_place` | an object stays in its slot for life, and iteration goes in slot order; it cannot be combined with `factory` | packed |
-/// | `manual` | a registry's `tick` and `release_all` skip this pool | |
+/// | `manual` | a host's `tick` and `release_all` skip this pool | |
 /// | `watched` | a released object is not reset until `drain_released` has seen it | |
 /// | `rollback` | snapshots, restores and prefabs copy it field by field, into its buffers; it must be `Clone` | by `clone_from` |
-/// | `transient` | a registry's snapshots skip this pool | |
+/// | `transient` | a host's snapshots skip this pool | |
 /// | `name = "ship"` | the pool's name in saves, config files and checksums | the type's short name |
 /// | `tag = N` | a fixed tag (`u8`), for peers that must agree on handle bits | automatic |
 /// | `alias = false` | omits the handle alias | emitted |
@@ -63,7 +63,7 @@ use crate::model::Derive;
 /// | `factory` | no `Fresh`: objects come from outside, so `keep` fields need no value | |
 /// | `prefab` | allows prefabs; the type must be `Clone` | |
 /// | `from_file` | prefab files can set its fields; it implies `prefab`, and needs the `serde` feature | |
-/// | `implements(Draw, Debug)` | the traits that a registry's `get_dyn` and `for_each_dyn` find on it | none |
+/// | `implements(Draw, Debug)` | the traits that a host's `get_dyn` and `for_each_dyn` find on it | none |
 /// | `crate = path` | where `pool-core` is, if renamed or re-exported | `::pool_core` |
 ///
 /// `N` is any constant expression.

@@ -38,6 +38,7 @@ impl Fuse {
         object: Handle<()>,
         call: impl FnOnce() -> T,
     ) -> Result<T, Fault> {
+        self.forget_old_suspects(Instant::now());
         if let Some(&(_, fault)) = self.blown.iter().find(|it| it.0 == object) {
             return Err(fault);
         } else if self.blown.len().max(self.suspects.len()) == MOST_FAULTS {
@@ -52,9 +53,13 @@ impl Fuse {
         result
     }
 
+    fn forget_old_suspects(&mut self, now: Instant) {
+        self.suspects.retain(|&(_, since)| now - since < SUSPICION);
+    }
+
     fn note_time(&mut self, object: Handle<()>, time: Duration) {
         let was_slow = self.suspects.iter().any(|it| it.0 == object);
-        self.suspects.retain(|it| it.0 != object && it.1.elapsed() < SUSPICION);
+        self.suspects.retain(|it| it.0 != object);
         if time > SLOW && was_slow {
             self.blown.push((object, Fault::Slow));
         } else if time > SLOW {
@@ -79,11 +84,13 @@ mod tests {
     }
 
     #[test]
-    fn many_objects_that_are_each_slow_once_blow_it_for_the_pool() {
+    fn many_objects_that_are_each_slow_once_stop_the_pools_calls_for_a_while() {
         let mut fuse = Fuse::default();
         for slot in 0..MOST_FAULTS as u64 {
             fuse.note_time(Handle::from_bits(1 << 63 | slot).unwrap(), SLOW * 9);
         }
         assert_eq!(fuse.call(Handle::dangling(), || ()), Err(Fault::TooMany));
+        fuse.forget_old_suspects(Instant::now() + SUSPICION);
+        assert_eq!(fuse.call(Handle::dangling(), || ()), Ok(()));
     }
 }

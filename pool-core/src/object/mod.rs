@@ -11,3 +11,4 @@ pub(crate) mod reset;
 pub(crate) mod std_types;
 pub(crate) mod survey;
 pub(crate) mod testing;
+pub(crate) mod visit;

@@ -5,6 +5,7 @@ use alloc::collections::{BTreeMap, BTreeSet, BinaryHeap, LinkedList, VecDeque};
 use alloc::vec::Vec;
 
 use super::poolable::Poolable;
+use super::visit::Visit;
 use crate::handle::Handle;
 use crate::handle::any::AnyHandle;
 use crate::util::tuples::for_each_tuple;
@@ -108,29 +109,6 @@ pub trait Owns {
         self.for_each_child(&mut |child| visit.child(child));
     }
 }
-
-/// Receives an object's children. Any closure that takes a handle is a visitor.
-pub trait ChildVisitor {
-    /// Receives one child.
-    fn child(&mut self, child: AnyHandle);
-
-    /// How many items of the next collection to go through. The inspector lowers this, so that an
-    /// owner of a million children cannot hold up a frame.
-    #[inline]
-    fn most_items(&self) -> usize {
-        usize::MAX
-    }
-}
-
-impl<F: FnMut(AnyHandle)> ChildVisitor for F {
-    #[inline]
-    fn child(&mut self, child: AnyHandle) {
-        self(child);
-    }
-}
-
-/// A visitor of children, with its type erased.
-pub type Visit<'a> = &'a mut dyn ChildVisitor;
 
 /// Visits the children in as many of the `items` as the visitor wants.
 #[inline]

@@ -1,8 +1,8 @@
 //! The traits that `#[derive(Poolable)]` adds to `Reset` and `Fresh`.
 
-use super::owns::Visit;
 use super::reset::Reset;
 use super::survey::Survey;
+use super::visit::Visit;
 use crate::handle::Handle;
 use crate::handle::pool_type::Casters;
 use crate::settings::Settings;

@@ -2,8 +2,8 @@
 
 use alloc::boxed::Box;
 
-use super::owns::Visit;
 use super::survey::Survey;
+use super::visit::Visit;
 
 /// Returns a value to its fresh state, keeping its buffers.
 ///

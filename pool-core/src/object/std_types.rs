@@ -16,9 +16,9 @@ use core::{array, iter};
 #[cfg(feature = "std")]
 use std::sync::{Mutex, PoisonError, RwLock};
 
-use super::owns::Visit;
 use super::reset::{Fresh, Reset};
 use super::survey::Survey;
+use super::visit::Visit;
 use crate::handle::Handle;
 use crate::handle::any::AnyHandle;
 use crate::util::tuples::for_each_tuple;

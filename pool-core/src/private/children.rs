@@ -7,8 +7,9 @@ use alloc::vec::Vec;
 use core::marker::PhantomData;
 
 use super::probe::Field;
-use crate::object::owns::{Owns, Visit, in_items};
+use crate::object::owns::{Owns, in_items};
 use crate::object::reset::Fresh;
+use crate::object::visit::Visit;
 use crate::util::tuples::for_each_tuple;
 
 // A *marked* field is one that has `#[pool(owns)]`. Its type either implements `Owns`, or is a

@@ -66,11 +66,12 @@ pub use crate::handle::pool_type::Casters;
 pub use crate::host::creation::Registrable;
 pub use crate::host::trait_objects::{Upcast, caster};
 pub use crate::host::{Host, PoolMut, PoolRef};
-pub use crate::object::owns::{ChildVisitor, Owns, Visit};
+pub use crate::object::owns::Owns;
 pub use crate::object::poolable::{FromTemplate, Poolable};
 pub use crate::object::reset::{Fresh, Reset};
 pub use crate::object::std_types::array_of;
 pub use crate::object::survey::Survey;
+pub use crate::object::visit::{ChildVisitor, Visit};
 #[cfg(feature = "discover")]
 pub use crate::registry::discover::{Discovered, POOL_CORE_TYPES, Probe, Skip, discoverable};
 pub use crate::settings::{Settings, WhenFull};

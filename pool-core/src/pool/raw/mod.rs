@@ -50,8 +50,8 @@ use super::stock::Stock;
 use crate::handle::name::ShortName;
 use crate::handle::pool_type::{PoolKey, PoolType, SortKey};
 use crate::handle::{Handle, Tag};
-use crate::object::owns::Visit;
 use crate::object::poolable::Poolable;
+use crate::object::visit::Visit;
 use crate::settings::Settings;
 
 /// The inside of a [`Pool`](super::Pool). A reference to a `RawPool<Objects<T>>` coerces to a

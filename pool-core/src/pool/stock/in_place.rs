@@ -66,16 +66,16 @@ impl Stock {
     /// Takes an idle object of `source` off its shelf, and returns its cell. The source must have
     /// an idle object.
     ///
-    /// `nearest` is the cell that the caller prefers, such as the cell that a spawn is about to
+    /// `preferred` is the cell that suits the caller best, such as the one that a spawn is about to
     /// use, because an object that is already there need not move. If that cell holds no idle
     /// object of `source`, this takes the one that was shelved last. If the shelves are closed,
-    /// this always returns `nearest`, which must then hold an idle object.
+    /// this always returns `preferred`, which must then hold an idle object.
     #[inline(always)]
-    pub(crate) fn take_idle(&mut self, source: Source, nearest: usize) -> usize {
+    pub(crate) fn take_idle(&mut self, source: Source, preferred: usize) -> usize {
         let source = self.count_out(source);
         let shelf = Shelf::of(source);
-        let newest = self.shelves.newest(shelf).filter(|_| !self.shelves.holds(shelf, nearest));
-        let cell = newest.unwrap_or(nearest);
+        let newest = self.shelves.newest(shelf).filter(|_| !self.shelves.holds(shelf, preferred));
+        let cell = newest.unwrap_or(preferred);
         self.shelves.take(cell);
         self.unshelved += usize::from(source != Source::Plain);
         cell
