@@ -5,7 +5,7 @@
 //! use pool_core::bounds::{FitsIn, Kind, Registrable};
 //! use pool_core::{Registry, RegistryOf};
 //!
-//! /// Works for every derived type, `factory` ones too.
+//! /// If `T` is a `#[pool(factory)]` type, its pool must have been inserted first.
 //! fn restock<T: Registrable + Send + Sync>(pools: &mut Registry) {
 //!     pools.pool::<T>().prewarm_to(64);
 //! }

@@ -26,11 +26,11 @@ use crate::pool::raw::trace::Origin;
 pub struct Leak {
     /// The pool's name.
     pub pool: String,
-    /// The call that spawned the objects.
+    /// The call that spawned the objects. Calls on the same line are counted together.
     pub site: &'static Location<'static>,
     /// The number of objects.
     pub count: usize,
-    /// The age of the oldest object: the time by which its pool has been ticked since the spawn.
+    /// The age of the oldest object: the sum of its pool's ticks since it was spawned.
     pub oldest: Duration,
 }
 

@@ -12,11 +12,12 @@ use crate::object::poolable::Poolable;
 
 /// # Releasing
 ///
-/// An object can be released by these methods, `retain`, `update`, a timer or recycling. In every
-/// case its timer is cancelled, `on_release` runs once, its children become orphans, and the object
-/// is reset. The reset happens at once, except that a watched pool leaves it to
-/// [`drain_released`](Self::drain_released). Among the methods here, `detach` is the exception: it
-/// only cancels the timer and hands the object over.
+/// An object can be released by the methods below, and also by `retain`, `update`, a timer or
+/// recycling. In every case its timer is cancelled, `on_release` runs once, its children become
+/// orphans, and the object is reset. The reset happens at once, except that a watched pool leaves
+/// it to [`drain_released`](Self::drain_released).
+///
+/// `detach` is not a release: it only cancels the timer and hands the object over.
 impl<T: Poolable> Pool<T> {
     /// Releases the object, so that the pool can reuse it. O(1).
     ///
@@ -131,10 +132,10 @@ impl<T: Poolable> Pool<T> {
     /// it with its handle. O(n). In a packed pool, each switch between `next` and `next_back` costs
     /// another O(n).
     ///
-    /// Dropping the iterator drops the remaining objects. No hook runs, and no child is released.
-    /// Even in a watched pool, the objects do not wait for
-    /// [`drain_released`](Self::drain_released). If you need hooks to run, children to be released
-    /// or objects to wait, call [`release_all`](Self::release_all) instead.
+    /// Dropping the iterator drops the remaining objects. Whether an object is yielded or dropped,
+    /// no hook runs, its children stay live, and it does not wait for
+    /// [`drain_released`](Self::drain_released). If you need any of those, call
+    /// [`release_all`](Self::release_all) instead.
     pub fn drain(
         &mut self,
     ) -> impl ExactSizeIterator<Item = (Handle<T>, T)> + FusedIterator + DoubleEndedIterator {

@@ -21,7 +21,7 @@ impl<T: Poolable> Pool<T> {
     /// Visits each live object once, and releases those for which `keep` returns `false`. O(n).
     ///
     /// Objects are visited in the order of [`iter`](Self::iter), with one exception. In a packed
-    /// pool a release moves the last object into the gap, so that object is visited next.
+    /// pool a release moves the last object into the gap, and the moved object is visited next.
     ///
     /// ```
     /// # use pool_core::{Pool, Poolable};
@@ -43,7 +43,7 @@ impl<T: Poolable> Pool<T> {
         }
         let mut position = 0;
         loop {
-            // Scanning slices for the next release keeps bounds checks out of the inner loop.
+            // Taking the slices first lets the inner loop run without bounds checks.
             let handles = &self.raw.objects.handles[..self.raw.ledger.slots.live()];
             let objects = &mut self.raw.objects.cells[..handles.len()];
             while position < handles.len() && keep(handles[position], &mut objects[position]) {

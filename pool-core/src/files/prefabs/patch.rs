@@ -10,9 +10,9 @@ use super::{Draft, Outline};
 
 /// One prefab as the files together define it, before it inherits anything from a parent.
 pub(crate) struct Patched<'a> {
-    /// The keys and settings of the first definition, with those of the patches laid over them.
+    /// The keys and settings of `base`, with those of the `patches` laid over them.
     pub(crate) draft: Cow<'a, Draft>,
-    /// The first definition.
+    /// The definition that is not a patch, or the first patch if they all are.
     pub(super) base: Definition<'a>,
     /// The later definitions, in the order that they apply.
     pub(super) patches: Vec<Definition<'a>>,

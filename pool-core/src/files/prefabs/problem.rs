@@ -27,7 +27,8 @@ impl Problem {
 #[derive(Clone, Copy)]
 pub struct KeyPath<'a> {
     path: Path<'a>,
-    /// Whether the last field on the path is marked `#[pool(owns)]`.
+    /// Whether the value at this path may name a child. Each time the reader enters a field, it
+    /// sets this to whether that field is marked `#[pool(owns)]`.
     pub(super) owns: bool,
     /// The first problem in the file. All paths in one file share this cell.
     first_problem: &'a OnceCell<Problem>,

@@ -221,7 +221,7 @@ impl InPlace {
         word.absent |= bit(slot);
     }
 
-    /// Sets the number of slots. Any new slots start as retired.
+    /// Sets the number of slots. A new slot is neither free nor live until `open` frees it.
     pub(super) fn cover(&mut self, slots: usize) {
         self.handles.resize(slots, Handle::default());
         self.words.resize(slots.div_ceil(WORD), Word::ABSENT);

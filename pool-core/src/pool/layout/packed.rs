@@ -5,7 +5,8 @@ use core::ops::Range;
 
 use crate::handle::{Handle, MAX_SLOTS};
 
-/// No handle has generation 0, so none matches this entry.
+/// The entry in the table for a slot that has no handle. No handle has generation 0, so none
+/// matches it.
 const RETIRED: u64 = 0;
 
 /// The handles of the live objects, then the handles to give out next.
@@ -24,9 +25,9 @@ pub(crate) trait HandleList {
 /// Invariant: `table[handles[p].index()] == handles[p].to_bits() ^ p` for every position `p` of the
 /// [`HandleList`], and every other entry of `table` is `RETIRED`.
 ///
-/// So the entry of a handle's slot, XORed with the handle's bits, is the position if the handle's
-/// tag and generation match, and is far out of range if they do not. One comparison with the live
-/// count then checks the whole handle.
+/// So `table[h.index()] ^ h.to_bits()` is the position of `h` if its tag and generation match, and
+/// is far out of range if they do not. One comparison with the live count then checks the whole
+/// handle.
 #[derive(Default)]
 pub(crate) struct Packed {
     pub(super) table: Vec<u64>,
@@ -77,7 +78,7 @@ impl Packed {
         table[next.index()] = entry(next, last);
     }
 
-    /// Sets the number of slots. Any new slots start as retired.
+    /// Sets the number of slots. A new slot matches no handle until `put` gives it one.
     pub(super) fn cover(&mut self, slots: usize) {
         self.table.resize(slots, RETIRED);
     }

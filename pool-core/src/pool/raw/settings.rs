@@ -25,7 +25,7 @@ impl RawPool {
         if self.catalogue.has_later_editions() {
             self.ledger.use_editions();
         }
-        // A failure is harmless here, because whatever lacks memory now will grow on demand.
+        // If reserving fails, the buffers grow later, when they are needed.
         let _ = self.reserve(self.stock.capacity);
         self.refresh_fast_path();
     }
@@ -36,9 +36,9 @@ impl RawPool {
         self.refresh_fast_path();
     }
 
-    /// Makes `tag` the tag in this pool's handles. A host passes the tag that it has chosen in
-    /// advance for the pools that it had not created yet: see `SpareTag`. This does nothing if
-    /// `tag` is `None`, if the pool has already been used, or if its settings specify a tag.
+    /// Makes `tag` the tag in this pool's handles. A host calls this on a new pool, with the tag
+    /// that it reserved earlier: see `SpareTag`. This does nothing if `tag` is `None`, if the pool
+    /// has ever given out a handle, or if its settings specify a tag.
     pub(crate) fn take_spare_tag(&mut self, tag: Option<Tag>) {
         if let Some(tag) = tag.filter(|_| self.settings.tag.is_none()) {
             self.ledger.slots.retag_if_unused(tag);
@@ -46,8 +46,8 @@ impl RawPool {
     }
 
     /// Gives the pool this `tag`, as if its settings had specified it. This does nothing if the
-    /// settings already specify a tag, or if the pool has been used. Returns whether the settings
-    /// now specify a tag, which need not be this one.
+    /// settings already specify a tag, or if the pool has ever given out a handle. Returns whether
+    /// the settings now specify a tag, which need not be this one.
     pub(crate) fn set_default_tag(&mut self, tag: u8) -> bool {
         if self.settings.tag.is_none() && self.ledger.slots.count() == 0 {
             self.take_spare_tag(Some(Tag::fixed(tag)));
