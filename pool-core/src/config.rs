@@ -132,9 +132,9 @@ impl PoolConfig {
 /// lifetime = 2.5               # seconds, or "none"
 /// ```
 ///
-/// Names and keywords match whatever their letter case, and `_`, `-` and spaces in them are
-/// ignored. A number may be in quotes. An unknown key, a repeated key or an invalid value is an
-/// error. Its message names the pool and the key, and says how to fix it.
+/// Letter case, `_`, `-` and spaces are ignored in names and keywords. A number may be in quotes.
+/// An unknown key, a repeated key or an invalid value is an error. Its message names the pool and
+/// the key, and says how to fix it.
 ///
 /// ```
 /// # use pool_core::{PoolConfig, Poolable, Registry, RegistryConfig};

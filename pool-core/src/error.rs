@@ -331,8 +331,8 @@ impl Error for RestoreError {}
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum RegistryError {
-    /// The host has a pool that is neither in the snapshot's set nor `transient`. A migration also
-    /// returns this error, if it maps a pool to a type that is not in the new set.
+    /// The host has a pool whose type is neither `transient` nor in the snapshot's tuple of types.
+    /// A migration also returns this error, if it maps a pool to a type outside the new tuple.
     #[non_exhaustive]
     UnlistedPool {
         /// The pool's name.
@@ -344,9 +344,8 @@ pub enum RegistryError {
         /// The name.
         pool: String,
     },
-    /// The registry has no pool of a `#[pool(factory)]` type, and cannot create one because such a
-    /// type gets its objects from your code. The restore needs that pool, because the saved pool
-    /// had been used.
+    /// The snapshot holds a used pool of a `#[pool(factory)]` type, but the registry has no pool of
+    /// that type. The registry cannot create one, because only you can supply the factory.
     #[non_exhaustive]
     NoPool {
         /// The pool's name.
@@ -408,8 +407,8 @@ pub enum RegistryError {
         /// What is wrong there, and the fix.
         problem: String,
     },
-    /// A [`Host`](crate::host::Host) has no pool for one of the types that a snapshot, a restore or
-    /// a load of prefab files names in its set `S`.
+    /// A call such as `snapshot`, `restore` or `load_prefabs` was given a tuple of types, and the
+    /// [`Host`](crate::host::Host) has no pool for one of them.
     #[non_exhaustive]
     NotInHost {
         /// The pool's name.

@@ -13,7 +13,7 @@ use super::this_thread::{NOBODY, Site};
 use crate::handle::name::ShortName;
 use crate::util::sync::lock;
 
-/// Each blocked thread, and the lock that it waits for.
+/// Each blocked thread that holds a lock, and the lock that the thread waits for.
 static WAITS: Mutex<Vec<(usize, &'static Occupancy)>> = Mutex::new(Vec::new());
 
 /// Records which thread holds one lock. Only the thread that holds the lock writes to it.

@@ -140,7 +140,7 @@ impl Instance {
         roster.by_type.get(roster.directory.type_of(key)?).copied()
     }
 
-    /// The lock at `index` among those of the types that can have children.
+    /// Returns the lock for entry `index` in the roster's list of types that can have children.
     pub(super) fn owner(&self, index: usize) -> Option<&'static dyn AnyLock> {
         let roster = lock(&self.roster);
         roster.by_type.get(*roster.directory.owners().get(index)?).copied()

@@ -22,11 +22,10 @@
 //! Each type has its own lock, which a panic does not poison. Calls over all pools hold one lock at
 //! a time, so a hook may use any pool except the one that is running the hook.
 //!
-//! This thread may hold some pools while it releases or ticks. For [`release`] and [`release_any`],
-//! it may hold any pool but the handle's own. For [`tick_except`], it may hold the pools that it
-//! tells the call to skip. These calls also release the children of released objects. If the thread
-//! holds the pool of such a child, or of the child's owner, the child stays live until a later call
-//! can lock both pools in turn.
+//! You may call [`release`] or [`release_any`] while you hold the lock of any pool but the handle's
+//! own. You may call [`tick_except`] while you hold the locks of the pools that it skips. These
+//! calls also release the children of released objects. If you hold the lock of a child's pool, or
+//! of its owner's pool, the child stays live until a later call made without those locks.
 //!
 //! # Panics
 //!

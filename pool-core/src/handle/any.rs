@@ -62,8 +62,8 @@ impl PartialOrd for AnyHandle {
 }
 
 /// Compares the handles' [bits](Handle::to_bits), and then the hashes of their pools' names, so the
-/// order is the same in every run. Saving and loading keeps the order too, unless two pools have
-/// the same name: a loaded handle cannot tell those pools apart.
+/// order is the same in every run. Pools with the same name are ordered by their types' full names.
+/// A saved handle lacks those names, so loading keeps the order except between such pools.
 impl Ord for AnyHandle {
     fn cmp(&self, other: &Self) -> Ordering {
         let (own, others) = (self.pool, other.pool);

@@ -39,8 +39,8 @@ pub(crate) const MAX_SLOTS: usize = (1 << SLOT_BITS) - 1;
 /// Marks the tags that pools have *adopted*. A pool that restores another pool's snapshot takes
 /// over that pool's tag, so that the saved handles still resolve.
 ///
-/// `Tag::automatic` skips a marked tag once, and clears the mark. Nothing clears a mark when its
-/// pool is dropped, so marks that lasted would in the end leave no tag to give out.
+/// `Tag::automatic` skips a marked tag once, and clears the mark. Dropping a pool does not clear
+/// its mark, so if `automatic` kept the marks, it could run out of tags.
 static ADOPTED: [AtomicBool; Tag::COUNT] = [const { AtomicBool::new(false) }; Tag::COUNT];
 
 /// Tells one pool's handles from another's.

@@ -41,8 +41,8 @@ pub(super) fn configure<H: Host + ?Sized>(
         check(pool, &unchanged)?;
         plan.push((pool, &unchanged));
     }
-    // Every config has been checked. One can still fail here, but only if a hook or another thread
-    // has changed the singleton in the meantime.
+    // A config that passed its check can fail here only if the host is the singleton, and a hook or
+    // another thread has changed the pool since.
     plan.into_iter().try_for_each(|(pool, config)| {
         name_pool(pool, write(host, pool.key, |it| it.raw_mut().configure(config, base)))
     })

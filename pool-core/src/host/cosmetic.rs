@@ -1,9 +1,9 @@
-//! Releasing the cosmetic children that a restore makes their owners forget.
+//! Releasing the cosmetic children that have no owner after a restore.
 //!
 //! A *cosmetic* child is an owned object in a `transient` pool, which a restore leaves alone. The
 //! child's owner is rolled back, though. After the restore, the owner may no longer be live, or may
-//! no longer hold the child's handle. Nothing would then release the child. So a restore lists the
-//! cosmetic children first, and afterwards releases those that no owner lists any more.
+//! no longer hold the child's handle. Nothing would then release the child. So a restore records
+//! the cosmetic children first, and afterwards releases those that no owner holds any more.
 
 use alloc::vec::Vec;
 use core::mem;

@@ -340,8 +340,8 @@ pub trait Host {
         loops::for_each_handle(self, visit);
     }
 
-    /// Like [`Pool::drain_released`], but `visit` may do anything to the host. If the host has no
-    /// pool of a `#[pool(watched)]` type, the call visits nothing and returns 0.
+    /// Like [`Pool::drain_released`], but `visit` may do anything to the host. If `T` is
+    /// `#[pool(watched)]` and the host has no pool of `T`, the call visits nothing and returns 0.
     ///
     /// It does not [settle](Self::settle). If `visit` removes or replaces the type's pool, the
     /// drain ends, and the object that `visit` was shown is dropped.
@@ -535,8 +535,8 @@ pub trait Host {
     ///
     /// If the host has a pool that is neither in `S` nor transient, if a type in `S` that is not
     /// transient has no pool, if two types in `S` have the same name, or if a pool [cannot
-    /// restore](Pool::can_restore) its snapshot. Then no pool is changed. A registry may lack a
-    /// pool that was also missing when the snapshot was taken.
+    /// restore](Pool::can_restore) its snapshot. Then no pool is changed. In a registry, a missing
+    /// pool is not an error if it was also missing when the snapshot was taken.
     #[track_caller]
     fn restore<S: SnapshotSet>(&mut self, saved: &RegistrySnapshot<S>) -> Result<(), RegistryError>
     where
@@ -573,11 +573,10 @@ pub trait Host {
     /// spawned, but it keeps its id, its live objects and its `max_live`, in case a later load
     /// brings it back. Prefabs that were added in code stay.
     ///
-    /// A reset does not touch `keep` or `transient` fields, so an object that was built before the
-    /// load would never get the values that the files now give those fields. If the type has such a
-    /// field, every load therefore rebuilds the idle objects of its prefabs, and an object that was
-    /// live before the load is dropped when it is released. Call [`prewarm`](Self::prewarm) to
-    /// build its replacement before it is needed.
+    /// If a type has `keep` or `transient` fields, a reset cannot give them the new values from the
+    /// files. So every load rebuilds the idle objects of that type's prefabs. An object of those
+    /// prefabs that is live during the load is dropped when it is released. Call
+    /// [`prewarm`](Self::prewarm) to build its replacement before it is needed.
     ///
     /// # Errors
     ///

@@ -100,9 +100,9 @@ impl Report {
         }
     }
 
-    /// The fields that a release replaces with a new value, which frees their memory, and that have
-    /// no `#[reset(..)]` attribute. They may be in a pooled type, or in a type nested in one. Mark
-    /// a field `#[reset(default)]` to say that you intend this, which takes it off the list.
+    /// The fields that have no `#[reset(..)]` attribute and lose their memory, because each release
+    /// replaces their value. They may be in a pooled type, or in a type nested in one. If you
+    /// intend the loss, mark the field `#[reset(default)]` to take it off the list.
     #[must_use]
     pub fn rebuilt_fields(&self) -> &[RebuiltField] {
         &self.rebuilt_fields

@@ -16,7 +16,7 @@ type Test = dyn Fn(&dyn Any) -> bool + Send + Sync;
 
 static SERIALS: Counter = Counter::new();
 
-/// The untyped part of a recycler.
+/// The idle objects of one `Recycler`, or those that `lease` keeps for one type.
 ///
 /// Invariant: all of a lender's objects have the same type. A reset has two halves, and an idle
 /// object is in the state that the first half, `__reset_at_release`, leaves it in. So `take_or`

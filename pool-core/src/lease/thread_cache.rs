@@ -144,11 +144,10 @@ fn open_new(lender: usize, shared: &Arc<SharedStack>) -> bool {
         objects: Vec::with_capacity(size),
         limit: 0,
     };
-    // `insert` returns the caches that it removed. One of them may have the `front` entry that this
-    // lender maps to, and dropping that cache closes the entry. So drop them before this lender
-    // tries to open the entry. An open entry holds one of the `size` objects, which leaves one
-    // fewer for the cache.
+    // Drop the caches that `insert` removed before calling `front::open`, because dropping one may
+    // free the `front` entry that this lender needs.
     drop(CACHES.try_with(|caches| caches.borrow_mut().insert(cache)));
+    // If the lender gets its `front` entry, that entry holds one of the `size` objects.
     with_cache(lender, |cache| cache.limit = size - usize::from(size > 0 && front::open(lender)))
         .is_some()
 }

@@ -22,10 +22,9 @@ use crate::util::tuples::for_each_tuple;
 /// a tuple beside numbers, strings and other parts. It cannot look behind a cell, a lock or a
 /// shared pointer.
 ///
-/// If a part's type is a type parameter `T`, the derive finds the part in a field of type `T`,
-/// `Box<T>` or `[T; N]`. It finds the part in an `Option<T>` or a list of `T` only if you declare
-/// the bound `T: Fresh`, because the derive reaches the children of a `T` through that trait. If
-/// you leave that bound out, or if a field holds the `T` in some other way, mark the field
+/// If a part's type is a type parameter `T`, declare the bound `T: Fresh`. The derive then finds
+/// the part in a field of type `T`, `Box<T>`, `[T; N]` or `Option<T>`, or in a list of `T`. If you
+/// leave that bound out, or if a field holds the `T` in some other way, mark the field
 /// `#[pool(owns)]`.
 ///
 /// When the owner's life ends in any way but [`Pool::detach`](crate::Pool::detach), its children

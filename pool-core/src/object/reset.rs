@@ -100,15 +100,15 @@ pub trait Fresh {
     fn __swap_kept(&mut self, _other: &mut Self) {}
 
     /// Whether it is known that no value from the last life survives a reset. Spare capacity may
-    /// survive, so a cleared `Vec` qualifies. A pool's prefabs share their idle objects only if
-    /// this is true and the type also needs no drop, which rules out such buffers.
+    /// survive, so a cleared `Vec` qualifies. The derive uses this constant to work out
+    /// `Poolable::__ARE_IDLE_ALIKE`.
     #[doc(hidden)]
     const __FORGETS_ALL: bool = false;
 
-    /// Whether the type may have children. A generic type that holds this one as a part reads this
-    /// constant. It is true for any type that holds a box or list of parts, even if those parts
-    /// have no children. Asking the parts would make the constant depend on itself in a type that
-    /// contains itself, such as a `Node` that holds a `Vec<Node>`.
+    /// Whether `Self` may have children. A generic owner reads this constant for its type
+    /// parameters. The derive makes it true for any type that holds a box or list of parts, even if
+    /// those parts have no children. An exact answer would depend on itself in a recursive type,
+    /// such as a `Node` that holds a `Vec<Node>`.
     #[doc(hidden)]
     const __OWNS_AS_PART: bool = false;
 

@@ -66,8 +66,8 @@ pub(crate) fn rebuilt_fields(surveyor: Surveyor) -> Vec<RebuiltField> {
 impl Survey {
     /// Whether the survey should also visit the parts in fields marked `#[reset(keep)]` or
     /// `#[reset(with = ..)]`. The search for rebuilt fields skips those parts, because a release
-    /// does not call their `Reset`. The search for ignored values visits them, because they are
-    /// still built by `Fresh` and not by their `Default`.
+    /// does not call their `Reset`. The search for ignored values visits them, because the pool
+    /// builds such a part with `Fresh`, and so ignores the part's `Default`.
     #[must_use]
     pub fn concerns_kept_parts(&self) -> bool {
         matches!(self.0, Question::IgnoredDefault(_))

@@ -16,7 +16,7 @@ use crate::handle::name::ShortName;
 /// `on_spawn` hook, `dirty`, the `on_release` hook and the reset, in that order.
 ///
 /// It then compares what `Debug` prints for that object and for a fresh one. It ignores `keep`
-/// fields, and fields whose `#[reset(EXPR)]` is evaluated anew for each life.
+/// fields, and fields whose `#[reset(EXPR)]` may give a new value each time, as a call can.
 ///
 /// ```should_panic
 /// use pool_core::{Poolable, assert_recycles};
@@ -42,9 +42,8 @@ pub fn assert_recycles<T: Poolable + Fresh + Debug>(dirty: impl FnOnce(&mut T)) 
     object.reset();
     let recycled = format!("{object:#?}");
 
-    // The `keep` fields, and the fields that are evaluated for each life, are allowed to differ.
-    // Move the recycled object's values of those fields into the fresh object, so that both texts
-    // show the same values.
+    // Move the ignored fields from the recycled object into the fresh one, so that both texts show
+    // the same values for them.
     let mut fresh = T::fresh();
     fresh.__swap_kept(&mut object);
     let fresh = format!("{fresh:#?}");

@@ -7,8 +7,8 @@ pub trait ChildVisitor {
     /// Receives one child.
     fn child(&mut self, child: AnyHandle);
 
-    /// How many items of the next collection to go through. The inspector lowers this, so that an
-    /// owner of a million children cannot hold up a frame.
+    /// Returns the most items to visit in one collection. An object asks as it reaches each of its
+    /// collections. The inspector sets a limit, so that a million children cannot hold up a frame.
     #[inline]
     fn most_items(&self) -> usize {
         usize::MAX

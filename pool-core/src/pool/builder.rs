@@ -56,9 +56,9 @@ impl<T: Poolable> PoolBuilder<T> {
     /// How many idle objects are kept. A release beyond that drops the object.
     ///
     /// In a pool with prefabs, each prefab's objects are one kind. If the pool has a factory, the
-    /// plain objects (made from no prefab) are another. If an object of a different kind is idle, a
-    /// release beyond the limit drops that object and keeps the released one. The pool picks the
-    /// kind whose last release was longest ago.
+    /// plain objects (made from no prefab) are another. A release beyond the limit drops an idle
+    /// object of another kind instead, if there is one. That object comes from the kind that has
+    /// gone longest without gaining an idle object.
     pub fn max_idle(mut self, objects: usize) -> Self {
         self.settings.max_idle = Some(objects);
         self
@@ -142,8 +142,8 @@ impl<T: Poolable> PoolBuilder<T> {
         Ok(self.assemble())
     }
 
-    /// Applies the settings of the registry, or of `global`, that is creating this pool: whether
-    /// the pool is lazy, and its `tag`. A tag in the type's `#[pool(..)]` takes priority.
+    /// Sets `lazy` and `tag` for a pool that a registry or the `global` module creates. A tag in
+    /// the type's `#[pool(..)]` takes priority.
     pub(crate) fn for_host(mut self, tag: Option<u8>, is_lazy: bool) -> Self {
         self.settings.lazy = is_lazy;
         self.settings.tag = self.settings.tag.or(tag);

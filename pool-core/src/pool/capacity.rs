@@ -77,8 +77,8 @@ impl<T: Poolable> Pool<T> {
     /// Dead handles stay dead, because new slots start at a later generation than any handle that
     /// the removed slots gave out. That changes which handles later spawns get, so network peers
     /// must all call this method in the same frame. Do not call it on a pool that you fill with
-    /// [`insert_at`](Self::insert_at). For a slot that the pool does not have yet, `insert_at`
-    /// would then refuse any handle whose generation is below that starting generation.
+    /// [`insert_at`](Self::insert_at), because `insert_at` would then refuse a valid handle to a
+    /// new slot if the handle's generation is too low.
     ///
     /// ```
     /// # use pool_core::{Pool, Poolable};

@@ -1,4 +1,4 @@
-//! The typed entry points of plain spawns, and of every release.
+//! The typed entry points for spawning a plain object, and for releasing any object.
 //!
 //! The common cases run inline here, with no function call. All others are passed on to the
 //! [`RawPool`](super::RawPool). `raw/fast_path.rs` explains how the path is chosen. `pool/mod.rs`
@@ -102,8 +102,8 @@ impl<T: Poolable> Pool<T> {
     }
 
     /// The handle and cell for the next spawn, if a free slot and a plain idle object are ready. In
-    /// an in-place pool this already occupies the slot, and a panic in the spawn frees the slot
-    /// again.
+    /// an in-place pool, this method also marks the slot as occupied. If the spawn then panics,
+    /// `initialise` frees the slot.
     ///
     /// This also returns `None` if the spawn would leave fewer objects idle than at any time since
     /// the last `trim_unused`. `trim_unused` uses the lowest idle count to decide how many objects

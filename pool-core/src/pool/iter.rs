@@ -87,9 +87,8 @@ impl<'a> LiveSlots<'a> {
         Some((self.handle(slot), end - 1 - slot))
     }
 
-    /// The handle in `slot`. This uses `get` because indexing could panic, and the compiler would
-    /// have to keep that check. As it is, a loop that ignores the handles does not read them at
-    /// all.
+    /// The handle in `slot`. Unlike indexing, `get` cannot panic, so the compiler can remove the
+    /// whole look-up from a loop that ignores the handles.
     #[inline]
     fn handle(&self, slot: usize) -> Handle<()> {
         self.handles.get(slot).copied().unwrap_or_default()

@@ -46,7 +46,7 @@ impl Stretch {
         objects: &mut [T],
         keep: &mut impl FnMut(Handle<T>, &mut T) -> bool,
     ) -> Option<usize> {
-        // Each arm cuts both slices to one length, so that the compiler drops their bounds checks.
+        // Each arm cuts both slices to one length, so that the compiler needs fewer bounds checks.
         match self {
             Self::Gapless(slots) => {
                 let (handles, objects) = (&handles[..slots.end], &mut objects[..slots.end]);

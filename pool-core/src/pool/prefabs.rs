@@ -209,10 +209,10 @@ impl<T: Poolable> Pool<T> {
     /// Spawns one object of a family (a prefab and its children). If `init` holds a function, this
     /// takes the function and runs it on the new object.
     ///
-    /// Children must be spawned before their parent. `stack[first..]` is for this object's
-    /// children. If the prefab has children and that part of `stack` is still empty, this pushes
-    /// the children on `stack` and returns `Ok(None)`, with `init` untouched. The caller then
-    /// spawns the children and calls this again.
+    /// A prefab with children takes two calls, because children are spawned before their parent.
+    /// The first call finds `stack[first..]` empty, pushes the children there, and returns
+    /// `Ok(None)` with `init` untouched. The caller spawns those children, and the second call
+    /// spawns the parent.
     #[inline]
     pub(crate) fn spawn_member(
         &mut self,

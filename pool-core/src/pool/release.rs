@@ -132,10 +132,9 @@ impl<T: Poolable> Pool<T> {
     /// it with its handle. O(n). In a packed pool, each switch between `next` and `next_back` costs
     /// another O(n).
     ///
-    /// Dropping the iterator drops the remaining objects. Whether an object is yielded or dropped,
-    /// no hook runs, its children stay live, and it does not wait for
-    /// [`drain_released`](Self::drain_released). If you need any of those, call
-    /// [`release_all`](Self::release_all) instead.
+    /// Dropping the iterator detaches and drops the remaining objects. Detaching runs no hook,
+    /// releases no children, and leaves nothing for [`drain_released`](Self::drain_released). If
+    /// you need any of those, call [`release_all`](Self::release_all) instead.
     pub fn drain(
         &mut self,
     ) -> impl ExactSizeIterator<Item = (Handle<T>, T)> + FusedIterator + DoubleEndedIterator {

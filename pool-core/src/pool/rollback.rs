@@ -107,8 +107,8 @@ impl<T: Poolable + Clone> Pool<T> {
     /// Like [`restore`](Self::restore), but also accepts a snapshot of a pool whose settings
     /// differed from this pool's, such as a save from an earlier version of your game.
     ///
-    /// A pool that recycles evicts the objects beyond its `max_live`, oldest first, just as a spawn
-    /// would. If the snapshot comes from a pool that did not recycle, the first objects in
+    /// If this pool recycles, it evicts the objects beyond its `max_live`, oldest first, just as a
+    /// spawn would. If the snapshot comes from a pool that did not recycle, the first objects in
     /// iteration order count as the oldest. A pool that is not watched leaves out the snapshot's
     /// waiting objects.
     ///

@@ -45,12 +45,12 @@ impl<T: Poolable> Pool<T> {
     /// Changes the settings that `config` names. O(slots).
     ///
     /// - No objects are built. To build them, call [`prewarm_to`](Self::prewarm_to) or a registry's
-    ///   `prewarm`. If `config` lowers a limit and does not name `prewarm`, then `prewarm` is
-    ///   lowered to fit.
-    /// - A lower `max_live` evicts the oldest objects of a pool that recycles, and a lower
-    ///   `max_idle` drops idle ones.
-    /// - A pool that does not recycle keeps no record of the order of its spawns. So if `config`
-    ///   turns recycling on, the first objects in iteration order count as the oldest.
+    ///   `prewarm` method.
+    /// - The `prewarm` setting is lowered to fit the new limits, unless `config` names it.
+    /// - A lower `max_live` evicts the oldest objects if `when_full` is `RecycleOldest`. A lower
+    ///   `max_idle` drops idle objects.
+    /// - Only a `RecycleOldest` pool records the order of its spawns. So if `config` switches to
+    ///   `RecycleOldest`, the first objects in iteration order count as the oldest.
     /// - A new `lifetime` applies only to later spawns.
     ///
     /// # Errors

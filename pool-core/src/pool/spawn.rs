@@ -236,9 +236,8 @@ impl<T: Poolable> Pool<T> {
     /// [`SpawnError`]:
     ///
     /// - `StaleHandle` if the handle dangles (as a default handle does), or if its slot has already
-    ///   held this generation or a later one. The pool forgets the generation of each slot that
-    ///   `shrink_slots` removes, so for a new slot it refuses every generation that any removed
-    ///   slot has held.
+    ///   held this generation or a later one. After `shrink_slots`, each new slot counts as having
+    ///   held the highest generation that any removed slot held.
     /// - `ForeignHandle` if the handle's tag is not the pool's.
     /// - `Full` if the pool is at `max_live` and the slot has no older object to evict.
     /// - `Full` if the handle's slot number is too high. For this method, a pool with a `max_live`

@@ -66,9 +66,9 @@ pub(crate) struct PrefabCounts {
     pub(crate) misses: u64,
     /// Spawns that failed because the prefab was at its own `max_live`.
     pub(crate) rejected: u64,
-    /// The most objects of the prefab that were live or waiting at any miss, counting the new one.
-    /// If the prefab has outgrown its `prewarm`, this is its peak, because the spawn that set the
-    /// peak had to build an object. In a watched pool the number is an estimate: see
+    /// The most objects of the prefab that were live or waiting just after a miss. Measuring only
+    /// at misses is enough to find any peak above `prewarm`, because a spawn must build an object
+    /// to reach such a peak. In a watched pool the number is an estimate: see
     /// `RawPool::note_prefab_miss`.
     pub(crate) most_needed: usize,
 }

@@ -25,8 +25,8 @@ impl<T: Poolable> Pool<T> {
     ///
     /// The drain visits the objects that were waiting when it began, in the order of release.
     /// `visit` may do anything to the pool. Until `visit` returns, the object being visited is
-    /// outside the pool and counts as dropped. If `visit` panics, that object really is dropped,
-    /// and the others keep waiting.
+    /// outside the pool, and the pool's stats count it as `dropped`. If `visit` panics, that object
+    /// really is dropped, and the others keep waiting.
     ///
     /// ```
     /// # use pool_core::{Cause, Pool, Poolable};
@@ -137,9 +137,9 @@ pub(crate) struct Drain<T> {
 impl<T: Poolable> Drain<T> {
     /// Starts a drain of `pool`, or returns `None` if the pool is not watched.
     ///
-    /// `pool` is `None` if a host has not created its pool of `T` yet, and the drain is then empty.
-    /// The result is still `None` if `T` is not declared `watched`, so that draining such a type
-    /// fails in the first frame instead of after the first spawn.
+    /// If the host has no pool of `T` yet, this returns an empty drain for a `#[pool(watched)]`
+    /// type and `None` for any other type. Draining an unwatched type thus fails in the first frame
+    /// instead of after the first spawn.
     pub(crate) fn start(pool: Option<&Pool<T>>) -> Option<Self> {
         let is_watched =
             pool.map_or_else(|| Settings::of::<T>().watched, |it| it.raw.settings.watched);

@@ -87,9 +87,9 @@ impl<T> ElseRefuse<T> for NotOwns<'_, T> {
 /// that holds it has no `#[pool(owns)]`. `Handle` does not implement this trait, because a handle
 /// in such a field refers to an object without owning it.
 pub trait Parts {
-    /// Whether a value can have children. It can be `true` for a type that never has any, such as a
-    /// list of lists of numbers, because a box or list takes its answer from its items'
-    /// [`Self::MAY_OWN`]. A needless `true` only costs a little time in each release.
+    /// Whether a value can have children. A box or list only estimates this, from its items'
+    /// [`Self::MAY_OWN`], so the answer is `true` even for a `Vec<Vec<u32>>`. A needless `true`
+    /// only costs a little time in each release.
     const OWNS: bool = false;
 
     /// A cautious guess at [`Self::OWNS`]: it is `true` for every box or list, whatever the items

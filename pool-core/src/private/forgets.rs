@@ -22,15 +22,15 @@ pub trait ElseSilent<T> {
     const __SAYS_IT_FORGETS: bool = false;
 
     /// Whether a reset is sure to overwrite the whole of a field that has no `#[reset]` attribute.
-    /// This fallback answers for a type that is not `Reset`. The answer is `true` only if the type
-    /// needs no drop, because a type that needs one may be a collection, which is cleared in place.
+    /// Here `T` is not `Reset`, so the field is overwritten unless it is a collection, which is
+    /// cleared in place. Any type that needs a drop might be a collection.
     const __IS_ASSIGNED: bool = !mem::needs_drop::<T>();
 }
 
 impl<T> ElseSilent<T> for Field<T> {}
 
 /// Whether any idle `T` can be reused for any prefab. `forgets_all` says that no value survives a
-/// reset. `T` must also need no drop, which shows that it has no buffers.
+/// reset. A type that needs a drop may have buffers, which each prefab keeps for its own reuse.
 pub const fn are_idle_alike<T>(forgets_all: bool) -> bool {
     forgets_all && !mem::needs_drop::<T>()
 }

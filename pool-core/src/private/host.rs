@@ -22,8 +22,8 @@ struct PoolField<F: ?Sized> {
 impl<T> Field<Pool<T>> {
     pub const __IS_POOL: bool = true;
 
-    /// `T: Poolable` is a bound of the method and not of the impl. So a `Pool<T>` whose `T` is not
-    /// `Poolable` is a compile error, where the fallback would silently treat the field as no pool.
+    /// The bound is on the method so that a `T` that is not `Poolable` is a compile error. With the
+    /// bound on the impl, the compiler would pick the fallback and silently ignore the field.
     #[inline(always)]
     pub fn __in_host() -> HostField<Pool<T>>
     where

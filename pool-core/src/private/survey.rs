@@ -67,10 +67,10 @@ impl<T> ElseNoDefault<T> for Field<T> {}
 type Builder<T> = fn() -> Option<T>;
 
 impl<T: PartialEq> Field<T> {
-    /// Whether the pool would ignore `value`, which a field has in the `Default` of the type that
-    /// contains it. That is so if `value` differs both from the field's starting value, which
-    /// `start` builds, and from the `Default` of the field's own type, which `default` builds. A
-    /// function that returns `None` is skipped. If both do, the answer is false.
+    /// Whether the pool would ignore the `value` that the containing type's `Default` gives a
+    /// field. `start` builds the field's starting value, and `default` builds `T::default()`. The
+    /// answer is true if `value` differs from both results. A builder that returns `None` is
+    /// skipped, and the answer is false if both are skipped.
     pub fn __is_ignored(value: &T, start: Builder<T>, default: Builder<T>) -> bool {
         // A starting value that changes from one call to the next, such as a new id, proves
         // nothing. So a difference counts only if two calls agree.
@@ -94,8 +94,8 @@ pub trait ElseNoEquality<T> {
 impl<T> ElseNoEquality<T> for Field<T> {}
 
 impl<T: PartialEq + Default> Field<T> {
-    /// The derive calls this instead of `__is_ignored` for a field that is spelled like a standard
-    /// type. Such a field starts as its type's `Default`, so one comparison is enough.
+    /// The derive calls this instead of `__is_ignored` if a field's type has a standard name, such
+    /// as `Vec`. Such a field starts as its type's `Default`, so one comparison is enough.
     pub fn __is_not_default(value: &T) -> bool {
         *value != T::default()
     }

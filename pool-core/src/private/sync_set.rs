@@ -1,6 +1,6 @@
-//! The `SyncSet` trait of the `pool-sync` crate. It has one impl for `Poolable` types and others
-//! for tuples. Only in the crate that defines `Poolable` can the compiler be sure that no tuple is
-//! `Poolable`, and so that those impls do not overlap. That is why the trait is defined here.
+//! The `SyncSet` trait of the `pool-sync` crate. The trait has one impl for `Poolable` types and
+//! others for tuples. It must be defined here, because in any other crate the compiler could not
+//! rule out a `Poolable` tuple, and would reject those impls as overlapping.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;

@@ -249,8 +249,8 @@ impl<T, J: Job<T>> ElseDefault<T, J::Output> for &mut Pending<T, J> {
     }
 }
 
-/// Impls for types that hold values of `E`. A reset assigns a default to each `E`, and does not
-/// rebuild the array or pointer around it.
+/// Implements `ElseDefault` for arrays and pointers that hold values of `E`. A reset assigns a
+/// default to each `E` in place, except that a shared `Rc` or `Arc` is replaced.
 macro_rules! defaults_in_place {
     ($([$($params:tt)*] $type:ty = $build:expr, |$field:ident| $assign:expr;)*) => {$(
         impl<E: Default, J: Job<$type>, $($params)*> ElseDefault<E, J::Output> for Pending<$type, J> {

@@ -1,6 +1,6 @@
 //! The `discover` feature: the linker gathers a list of the types that derive `Poolable`, so that a
-//! host can register them all in one call. Generic types and `#[pool(factory)]` types are not
-//! listed.
+//! *host* (a registry or the global singleton) can register them all in one call. Generic types and
+//! `#[pool(factory)]` types are not listed.
 
 use alloc::string::ToString;
 use alloc::vec::Vec;

@@ -275,7 +275,8 @@ impl<K: Kind> RegistryOf<K> {
         Host::get_dyn_mut(self, handle)
     }
 
-    /// Visits every live object whose type lists the trait `D`. See [`Host::for_each_dyn`].
+    /// Visits every live object whose type lists the trait `D` in `#[pool(implements(..))]`. See
+    /// [`Host::for_each_dyn`].
     pub fn for_each_dyn<D: ?Sized + 'static>(&self, visit: impl FnMut(AnyHandle, &D)) {
         Host::for_each_dyn(self, visit);
     }

@@ -27,10 +27,10 @@ impl<K: Kind> RegistryOf<K> {
     #[inline(always)]
     #[track_caller]
     pub fn spawn<T: Registrable + FitsIn<K>>(&mut self, init: impl FnOnce(&mut T)) -> Handle<T> {
-        // `self.pool()` would check the type twice: once to find the pool's bucket, and again to
-        // downcast the pool. It has to, because the borrow checker does not let a function return a
-        // borrowed pool in one branch and create the pool in another. `spawn` returns no borrow, so
-        // it can use `get_pool_mut`, which only downcasts. The loop runs at most twice.
+        // `get_pool_mut` is faster than `self.pool()`, because it checks the type once instead of
+        // twice. `pool` cannot use this loop itself: the borrow checker does not let a function
+        // return a borrowed pool in one branch and create the pool in another. The loop runs at
+        // most twice.
         loop {
             match self.get_pool_mut() {
                 Some(pool) => return pool.spawn(init),

@@ -49,7 +49,7 @@ impl<K: Kind> RegistryOf<K> {
     ///
     /// # Panics
     ///
-    /// If a type is repeated.
+    /// If a type is repeated, or is a `#[pool(factory)]` type whose pool has not been inserted.
     #[inline]
     #[track_caller]
     pub fn pools<S: PoolSet<K>>(&mut self) -> S::Pools<'_> {

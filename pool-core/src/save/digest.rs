@@ -129,10 +129,8 @@ macro_rules! compounds {
 /// a list, so only the type's name tells the two apart. Bevy's `HashSet` wraps `hashbrown`'s, so
 /// the check covers it too.
 ///
-/// For a `hashbrown` set of fewer than two items this returns `false`, so the set is hashed as a
-/// list. This crate used to hash every `hashbrown` set as a list. The checksum was reliable for a
-/// set that small, since its items have only one order. Games may have stored those checksums, so
-/// they must not change.
+/// A `hashbrown` set of fewer than two items has only one order, and is hashed as a list. That must
+/// not change, because games may have stored the checksums of such sets.
 #[inline]
 fn is_hash_set<I>(len: usize) -> bool {
     type_name::<I>().starts_with("&std::collections::hash::set::HashSet<")

@@ -156,10 +156,10 @@ impl<T> Snapshot<T> {
     }
 }
 
-// The format has no field to say that a prefab is gone, so a save says it in the prefab's name,
-// with one of the two markers below. A later run of the game can then load that prefab's objects
-// without having the prefab. It also knows not to reuse those objects for a plain spawn (one from
-// no prefab), where the prefab's values would show up in their `keep` fields.
+// The format has no field to say that a prefab is gone, so a save puts one of the two markers below
+// in the prefab's name. The marker lets a later run load the prefab's objects without the prefab.
+// The objects are not saved as having no prefab, because a spawn from no prefab could then reuse
+// one and find the prefab's values in its `keep` fields.
 
 /// The name of a made-up prefab, under which a save lists the objects of all removed prefabs.
 const REMOVED: &str = "(removed)";

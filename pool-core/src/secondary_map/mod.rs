@@ -97,8 +97,9 @@ impl<T, V> SecondaryMap<T, V> {
     /// object, or if the map has a newer handle with the same slot.
     /// [`Foreign`](HandleError::Foreign) if the map's entries have another tag, and so come from
     /// another pool. [`OutOfReach`](HandleError::OutOfReach) if the slot is beyond the map's
-    /// capacity, and the map cannot grow that far. It can grow to two slots for each entry plus 256
-    /// MiB, if there is enough memory. In each case the map is unchanged, and `value` is dropped.
+    /// capacity, and memory runs out or the map would pass its size limit. The limit is 256 MiB
+    /// plus the size of two slots per entry. After any error the map is unchanged, and `value` is
+    /// dropped.
     #[inline]
     pub fn insert(&mut self, handle: Handle<T>, value: V) -> Result<Option<V>, HandleError> {
         let replaced = self.cell_for(handle)?.replace((handle, value));

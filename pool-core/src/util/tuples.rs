@@ -40,9 +40,9 @@ macro_rules! for_each_set {
     };
 }
 
-/// Finds the member of a tuple of sets that `index` falls in. Each `$set` covers the next
-/// `$set::LEN` indices. The macro makes the enclosing function return that member's `$found`
-/// expression, in which `index` counts from the start of the member.
+/// Makes the enclosing function return the `$found` of the `$set` that contains `$index`. The sets
+/// are laid end to end, and each covers `$set::LEN` indices. Inside `$found`, `$index` counts from
+/// the start of that set.
 macro_rules! in_member {
     ($index:ident, $($set:ident => $found:expr),*) => {{
         let mut $index = $index;

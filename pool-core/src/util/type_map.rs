@@ -2,7 +2,7 @@
 //! function that it shares with `SharedTypeMap`.
 //!
 //! A `TypeId` is already a hash, and is known at compile time. So once a look-up is inlined, the
-//! hash is a constant. That holds for generic and hand-written types as well as derived ones.
+//! hash is a constant.
 
 use alloc::vec::Vec;
 use core::any::TypeId;

@@ -6,9 +6,9 @@ use alloc::vec::Vec;
 
 pub(crate) type Reserved = Result<(), TryReserveError>;
 
-/// The most memory that a pool or a `SecondaryMap` may allocate, beyond its normal growth, to
-/// extend its tables up to the slot of one handle. The limit is needed because the handle may have
-/// come from a network, and its slot can be any of sixteen million.
+/// Limits how far a pool or a `SecondaryMap` grows to fit a handle with a high slot: it may take
+/// this many bytes more than ordinary doubling would. The limit is needed because the handle may
+/// have come from a network, and its slot can be any of sixteen million.
 pub(crate) const REACH_IN_BYTES: usize = 256 << 20;
 
 /// Makes room in `items` for `total` items in all. `Vec`'s own methods take an increment instead.

@@ -82,8 +82,8 @@ pub(crate) struct ChildList {
     /// The index in the plan of the prefab for which this list was made. Any other prefab that has
     /// the list inherits it from that one. Errors in the list are reported on that prefab.
     owner: usize,
-    /// The keys that the `owner` sets, merged into the `keys_set` of its parent's list. This
-    /// includes every key that names a child, but may lack other keys that the `owner` inherits.
+    /// The keys that the `owner` sets or inherits. An inherited key may be missing if it names no
+    /// child.
     keys_set: KeysSet,
     /// How many children the `keys_set` names.
     len: usize,

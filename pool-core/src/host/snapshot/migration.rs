@@ -122,9 +122,9 @@ impl<S: SnapshotSet> Migration<S> {
     }
 
     /// Makes the new snapshot. It has the pools that were mapped, and each other pool whose type is
-    /// in both sets. Nothing is saved for any other type in `New`, so a restore leaves its pool
-    /// with no live objects, unless the type is `transient`. O(pools²), and O(pools) for each child
-    /// of a discarded object.
+    /// in both sets. If a type in `New` gets no pool in either way, a restore leaves that type with
+    /// no live objects, unless it is `transient`. O(pools²), and O(pools) for each child of a
+    /// discarded object.
     ///
     /// # Errors
     ///

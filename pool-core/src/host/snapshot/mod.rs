@@ -60,7 +60,7 @@ use crate::pool::snapshot::Snapshot;
 /// of these children also differ from peer to peer, so a field that holds one must not be saved or
 /// reach a checksum: mark the field `#[serde(skip)]`.
 ///
-/// If the host has a transient pool, a restore takes O(children) more to find these children.
+/// If the host has a transient pool, a restore visits every owner's children to find those in it.
 pub struct RegistrySnapshot<S: SnapshotSet> {
     pub(crate) parts: S::Parts,
     /// The index of a part that has the same name as an earlier part. If there is one, using the

@@ -99,8 +99,8 @@ impl Editions {
         self.later == 0
     }
 
-    /// Whether editions are being recorded. If not, no live object comes from a template that has
-    /// since been given a new edition or removed.
+    /// Whether editions are being recorded. If not, every live object has the first edition, and
+    /// none is outdated.
     pub(crate) fn are_in_use(&self) -> bool {
         self.of_slot.is_in_use()
     }

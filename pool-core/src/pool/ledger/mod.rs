@@ -168,8 +168,8 @@ impl Ledger {
         self.columns.storages().for_each(|column| column.cover(slots));
     }
 
-    /// Removes the free slots that come after the last slot of any live or waiting object. It stops
-    /// early at a slot that is retired or past `LATEST_FIRST_GENERATION`.
+    /// Removes slots from the end until it reaches one that belongs to a live or waiting object, is
+    /// retired, or has a generation above `LATEST_FIRST_GENERATION`.
     pub(crate) fn shrink_slots(&mut self, handles: &mut (impl HandleList + ?Sized)) {
         let least = self.waiting.iter().map(|it| it.handle.index() + 1).max().unwrap_or(0);
         self.slots.forget_last_free(handles, least);

@@ -75,8 +75,8 @@ impl Ledger {
         }
     }
 
-    /// Builds a packed ledger and its list of handles from an outline, which must be consistent.
-    /// `prefabs` is the number of prefabs in the pool.
+    /// Builds the ledger and the list of handles for a pool that is not `in_place`. The outline
+    /// must be consistent. `prefabs` is the number of prefabs in the pool.
     #[cfg(feature = "serde")]
     pub(crate) fn from_outline(outline: &Outline, prefabs: usize) -> (Self, Vec<Handle<()>>) {
         let Outline { tag, live, retired_slots, timers, recycles, spawn_order, .. } = outline;
@@ -110,9 +110,9 @@ impl Ledger {
     }
 }
 
-/// The provenance as an outline holds it. An object of a prefab gets the first edition, because
-/// edition numbers mean nothing outside this run of the game. A plain object keeps its edition,
-/// which says whether it comes from a removed prefab.
+/// The provenance as an outline holds it. A prefab's edition (the version of its template) means
+/// nothing outside this run of the game, so it becomes `FIRST`. A plain object's edition is kept,
+/// because it marks an object that became plain when its prefab was removed.
 fn as_saved(provenance: Provenance) -> Provenance {
     match provenance.source {
         Source::Plain => provenance,

@@ -160,7 +160,7 @@ impl Timers {
     ///
     /// A load starts the saved timers again in this order, so timers with equal deadlines still
     /// fire in their original order. The order does not depend on which buckets the timers are in,
-    /// so outlines and checksums do not either.
+    /// so saves, checksums and comparisons of snapshots do not either.
     pub(crate) fn in_firing_order(
         &self,
         buffer: &mut SortBuffer,
@@ -172,7 +172,7 @@ impl Timers {
         for (bucket, is_sorted) in self.wheel.buckets() {
             if bucket.first().is_some_and(never_fires) {
                 // These timers never fire, so the order in which they were set must not make two
-                // outlines or checksums differ. Visit them in slot order instead.
+                // snapshots or checksums differ. Visit them in slot order instead.
                 (0..timers.len()).filter(|&slot| never_fires(slot)).for_each(&mut visit);
             } else if is_sorted {
                 bucket.iter(timers).for_each(&mut visit);

@@ -23,15 +23,15 @@ use crate::settings::PrefabSettings;
 /// A request to spawn one member of a family.
 pub(crate) struct SpawnRequest<'a> {
     pub(crate) prefab: PrefabId<()>,
-    /// The children whose parents have not been spawned yet, for the whole family. This member's
-    /// own children start at the index `first`.
+    /// One stack that the whole family shares. It holds each child until the child's parent has
+    /// been spawned. This member's own children are `stack[first..]`.
     pub(crate) stack: &'a mut Vec<Child>,
     pub(crate) first: usize,
     pub(crate) site: &'static Location<'static>,
 }
 
-/// The new member's handle. It is `None` if the member has children, which are then on the stack
-/// and have to be spawned first.
+/// The new member's handle, or `None` if the call only pushed the member's children on the stack.
+/// The caller must then spawn those children and repeat the request.
 pub(crate) type SpawnOutcome = Result<Option<Handle<()>>, SpawnError>;
 
 /// [Spawns a member](super::Pool::spawn_member) in a pool of one type, with no initialiser.
@@ -40,8 +40,8 @@ pub(crate) type Spawner = fn(&mut dyn Any, SpawnRequest<'_>) -> SpawnOutcome;
 /// The object that a prefab's spawns copy.
 pub(crate) struct Template<T> {
     pub(crate) object: Box<T>,
-    /// For a prefab from a file, evaluates the `#[reset(EXPR)]` fields that the file does not set.
-    /// It is `None` if there are no such fields.
+    /// Each spawn calls this to evaluate the `#[reset(EXPR)]` fields that the prefab's file does
+    /// not set. It is `None` if there are no such fields, or if the prefab was built in code.
     pub(crate) reset_unset: Option<ResetUnset<T>>,
 }
 
@@ -65,22 +65,21 @@ pub(crate) struct Child {
 
 /// A variant of a pooled type: a template, and settings of its own.
 ///
-/// All the variants share one pool, one slice and one kind of handle, but each has its own idle
-/// objects. Each object is cloned from the template once, `keep` fields included. At every spawn
-/// its other fields take the template's values again, reusing the buffers that those fields already
-/// have.
+/// A pool stores the live objects of all its prefabs together, and their handles have the same
+/// type. Each prefab has its own idle objects. Each object is cloned from the template once, `keep`
+/// fields included. At every spawn its other fields take the template's values again, reusing the
+/// buffers that those fields already have.
 ///
 /// Resetting some fields would free memory that the next spawn needs: clearing a `Vec<String>`
 /// frees its strings, for example. A release gives such a field the template's value instead of
 /// resetting it, so that the next spawn need not allocate.
 ///
-/// A template that you build in code sets every field, so its values also win over
-/// `#[reset(EXPR)]`.
+/// If you build the template in code, even a `#[reset(EXPR)]` field takes the template's value.
 ///
 /// If a field is a struct of your own, a spawn copies it from the template with `clone_from`. The
 /// `clone_from` of a derived `Clone` replaces the whole value, and so reuses no buffer. To have the
 /// struct copied field by field instead, mark it `#[pool(rollback)]`. [`Snapshot`](crate::Snapshot)
-/// says when else a copy allocates.
+/// lists the other cases in which a copy allocates.
 ///
 /// ```
 /// # use pool_core::{Pool, Poolable, Prefab};

@@ -50,8 +50,7 @@ impl RawPool {
             self.ledger.waiting.reserve(capacity)?;
         }
         if self.pooled().owns {
-            // One orphan for each object is a guess, since the number of children is not known
-            // until their owners are released.
+            // The number of children is not known yet, so reserve room for one orphan per object.
             self.ledger.orphans.reserve(capacity)?;
             reserve_total(&mut self.scratch.unsettled, capacity.min(1) * Scratch::USUAL_OWNERS)?;
         }

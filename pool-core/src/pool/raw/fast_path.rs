@@ -22,7 +22,7 @@
 //!                                        or else call the general path in release.rs
 //! ```
 //!
-//! A path is closed by setting its threshold to a value that the live count never meets. An inline
+//! A spawn path is closed by setting its threshold so that the comparison is never true. An inline
 //! spawn also needs a free slot and an idle object, and takes the general path if either is
 //! missing.
 
@@ -56,11 +56,12 @@ pub(crate) struct FastPath {
     pub(crate) slots_spawn_below: usize,
     /// Like `slots_spawn_below`, for a pool in which a spawn's work is `Columns`.
     pub(crate) columns_spawn_below: usize,
-    /// Like `slots_spawn_below`, for a spawn from a prefab.
+    /// Like `slots_spawn_below`, for a spawn from a prefab. The value is zero if the pool traces,
+    /// got a spawn hook from its builder, or records which template version built each object.
     pub(crate) prefabs_spawn_below: usize,
-    /// Whether the pool uses none of the features that make a release `General`, apart from
-    /// prefabs. It is false in any case once the ledger has to record which version of a template
-    /// built each object, because the short path does not check for outdated objects.
+    /// Whether releases may take the short path. The flag is false if anything but prefabs makes a
+    /// release `General`. It is also false if the pool records which template version built each
+    /// object, because the short path does not check for outdated objects.
     has_only_prefabs: bool,
     /// Whether a spawn or a release may have to update the timers, the spawn order, or the shelves
     /// of an `in_place` pool.

@@ -81,10 +81,11 @@ impl RawPool {
         self.objects.discard(Removal(cell));
     }
 
-    /// Call this after adding an idle object. That object can plug a gap in place of a filler, so
-    /// one filler is dropped if there is one to spare. A watched in-place pool keeps one filler,
-    /// and builds it here if it has none. A drain moves a waiting object out of the `Vec`, and the
-    /// spare filler can plug that gap, so that the drain need not build one.
+    /// Drops one filler, if there is one to spare. Call this after adding an idle object, which can
+    /// take that filler's cell.
+    ///
+    /// A watched `in_place` pool keeps one filler, and builds it here if it has none. A drain can
+    /// then move a waiting object out of the `Vec` without building a filler for the gap.
     pub(super) fn balance_fillers(&mut self) {
         let wanted = usize::from(self.is_in_place() && self.settings.watched);
         if self.stock.fillers() < wanted {

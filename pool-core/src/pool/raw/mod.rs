@@ -8,9 +8,9 @@
 //! - A *cell* is an element of the pool's `Vec` of objects. A live object's *position* is the index
 //!   of its cell.
 //! - The *ledger* records which handles are live, and all else that is known about each life.
-//! - The *stock* records which cells hold idle or waiting objects. When there are several kinds to
-//!   tell apart, it lists the cells of each kind on a *shelf*. The shelves are *closed*, and cost
-//!   nothing, until the pool needs them and *opens* them.
+//! - The *stock* records which cells hold idle or waiting objects. A *shelf* is a list of such
+//!   cells: one for the waiting objects, and one for each prefab's idle objects. The shelves are
+//!   *closed*, and cost nothing, until the pool needs them and *opens* them.
 //! - An object's *source* is the prefab that it comes from. A *plain* object comes from none.
 //! - An object's *provenance* is its source, and which version of that source's template built it.
 //!   The object is *outdated* if that version is no longer current, and is then never reused.

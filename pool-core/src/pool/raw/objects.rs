@@ -46,9 +46,9 @@ pub(crate) struct Objects<T> {
     /// no `FromTemplate` bound.
     template_functions: Option<TemplateFunctions<T>>,
     recipe: Recipe<T>,
-    /// The function that does a release that cannot stay inline. It is `Pool::leave_with_prefabs`
-    /// if the pool has had a prefab, else `Pool::leave_typed` if the type has children, and
-    /// otherwise `Pool::leave_erased`.
+    /// The function that releases an object when the inlined fast path cannot. It is
+    /// `Pool::leave_with_prefabs` once the pool has had a prefab. Until then it is
+    /// `Pool::leave_typed` if the type can have children, and `Pool::leave_erased` if not.
     pub(crate) leave: fn(&mut Pool<T>, Handle<()>, usize, Cause),
 }
 

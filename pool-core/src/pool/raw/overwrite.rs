@@ -14,9 +14,9 @@
 //! and a faster path is taken. It leaves alone each cell that is live in both the pool and the
 //! snapshot, and does steps 2 and 3 only for the other lives.
 //!
-//! Steps 2 to 4 run user code, which may panic. The clean-up after a panic ends every life that the
-//! ledger lists, so it needs the ledger's slots intact. They therefore stay as they were
-//! throughout, and the caller copies the snapshot's ledger into the pool only afterwards.
+//! Steps 2 to 4 run user code, which may panic. The clean-up after a panic ends every life in the
+//! ledger's slots, so no step changes those slots. The caller copies the snapshot's ledger into the
+//! pool after the last step.
 
 use alloc::vec::Vec;
 use core::mem;
@@ -211,8 +211,8 @@ impl Overwrite<'_> {
         self.in_use
     }
 
-    /// Moves an object into `cell` for the saved life at `index`. That is the object that the life
-    /// kept, if there is one, or else an idle or new object of `source`.
+    /// Moves the object for the saved life at `index` into `cell`. If the life kept no object in
+    /// step 1, it takes an idle or new object of `source`.
     #[inline]
     fn bring_to(&mut self, cell: usize, index: usize, source: Source) {
         let from = match self.claims.cell_of(index) {

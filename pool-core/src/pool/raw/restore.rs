@@ -60,9 +60,8 @@ impl RawPool {
         self.part_that_fits(snapshot, mismatch).map(drop)
     }
 
-    /// Returns the snapshot if it fits this pool. If it does not, `mismatch` is `Adapt` and the
-    /// pool is not watched, this tries again with a copy that has no waiting objects, since the
-    /// restore would discard them anyway.
+    /// Returns the snapshot if it fits this pool. A pool that is not watched discards waiting
+    /// objects anyway, so with `Adapt` such a pool also tries a copy that leaves them out.
     fn part_that_fits<'a>(
         &self,
         snapshot: &'a RawSnapshot,

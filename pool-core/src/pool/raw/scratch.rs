@@ -23,8 +23,8 @@ pub(crate) struct Scratch {
     /// Used by `for_each_handle`. Those loops can nest, so there is one list for each level of
     /// nesting.
     pub(crate) handle_lists: Vec<Vec<Handle<()>>>,
-    /// Used while a prefab of this pool is spawned. It holds the children whose parents have not
-    /// been spawned yet.
+    /// Used to spawn a prefab of this pool that has children. Children are spawned before their
+    /// owner, and are listed here until the owner is spawned.
     pub(crate) children: Vec<Child>,
     /// Used by a host's `settle`, to list the pools that have orphans. `settle` borrows the list
     /// from one of those pools.

@@ -110,10 +110,9 @@ impl RawPool {
         vacancy
     }
 
-    /// Cleans up after a panic in building a filler for a spawn. A spawn may go one idle object
-    /// over `max_idle`, when it evicts or builds an object, because it is about to take one. After
-    /// the panic it takes none, so the pool may still be over the limit. If so, this drops one idle
-    /// object of `source`. `idle` is the number of objects that were idle before the spawn.
+    /// Cleans up after a spawn that panicked before it took its idle object. The spawn may have
+    /// evicted or built that object, and so pushed the pool over `max_idle`. If so, this drops one
+    /// idle object of `source`. `idle` is the number of objects that were idle before the spawn.
     #[cold]
     fn drop_unfetched(&mut self, source: Source, idle: usize) {
         if self.idle() > idle.max(self.settings.idle_limit()) {

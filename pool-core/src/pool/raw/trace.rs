@@ -107,11 +107,11 @@ impl RawPool {
         Some(Origin { site: record.site, age: self.ledger.columns.timers.since(record.born) })
     }
 
-    /// Prepares the records for a restore that sets the clock to `moment`. An object that the
-    /// restore brings back must have no origin, as `Pool::origin` says. Its old record would count
-    /// again once its handle was live, so the records of released objects are cleared. In the other
-    /// records, a spawn time after `moment` is lowered to `moment`, so that no spawn lies in the
-    /// future.
+    /// Prepares the records for a restore that sets the clock to `moment`.
+    ///
+    /// If tracing is on, this clears the records of released objects, because an object that the
+    /// restore brings back must have no origin. It also caps the spawn times in the other records
+    /// at `moment`, so that no spawn lies in the future.
     pub(super) fn rewind_trace(&mut self, moment: Moment) {
         for record in self.trace.active.iter_mut().flatten() {
             let live = record.filter(|it| self.ledger.slots.position(it.handle).is_some());

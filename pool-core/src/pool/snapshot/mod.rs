@@ -19,9 +19,9 @@ use crate::util::vec::{Reserved, reserve_total};
 ///
 /// It holds the live objects, their handles, timers, spawn order and prefabs, the handles that will
 /// be given out next, and the tag that marks a handle as this pool's. It also holds any objects
-/// that are waiting for a drain, and the handles of any *orphans*: children that are still to be
-/// released because their owner was. It holds no idle objects, templates, settings or stats. For
-/// all the pools of a game, see [`RegistrySnapshot`](crate::RegistrySnapshot).
+/// that are waiting for a drain, and the handles of any *orphans*: children of a released owner
+/// that have yet to be released themselves. It holds no idle objects, templates, settings or stats.
+/// For all the pools of a game, see [`RegistrySnapshot`](crate::RegistrySnapshot).
 ///
 /// With the `serde` feature it can be saved, in a versioned format that every later version of this
 /// crate can load. Loading checks all of the snapshot's bookkeeping, and allocates in proportion to
@@ -68,10 +68,11 @@ use crate::util::vec::{Reserved, reserve_total};
 /// strings and lists, but not those of a `BTreeMap`, or of a struct that only derives `Clone`.
 ///
 /// A release empties an object's lists, which drops their items. So a restore that brings the
-/// object back has to allocate again for items such as the strings of a `Vec<String>`. The release
-/// of a prefab's object instead copies the template's list over the object's own, and so keeps the
-/// memory of as many items as the template has. It does that if the items are strings, `rollback`
-/// parts, or lists of those or of numbers.
+/// object back has to allocate again for items such as the strings of a `Vec<String>`.
+///
+/// In a prefab's object, a list is not emptied if its items are strings, `rollback` parts, or lists
+/// of those or of numbers. The release copies the template's list into it instead, so as many items
+/// as the template has keep their memory.
 pub struct Snapshot<T> {
     pub(crate) raw: RawSnapshot,
     /// The live objects, then the waiting ones. After them may come spare copies, left from a time

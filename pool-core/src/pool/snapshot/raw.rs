@@ -34,8 +34,8 @@ impl RawSnapshot {
         Self { ledger, handles: Vec::new(), ranks: Vec::new(), prefabs: Vec::new() }
     }
 
-    /// Copies a pool's ledger and prefab labels. The caller copies the objects and the list of
-    /// handles, because those depend on the object type.
+    /// Copies a pool's ledger and prefab labels. The caller copies the objects and `handles`,
+    /// because the pool stores its handles as `Handle<T>`, and `T` is not known here.
     pub(crate) fn copy_from(&mut self, ledger: &Ledger, catalogue: &Catalogue) {
         self.ledger.copy_from(ledger);
         self.count_ranks();

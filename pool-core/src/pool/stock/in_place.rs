@@ -5,11 +5,10 @@
 //! A filler is a fresh object that only plugs a gap in the `Vec`. `Stock::cells` counts fillers,
 //! but `Stock::len` and the pool's statistics do not.
 //!
-//! The shelves stay closed while every object that is not live is sure to be idle and stored as
-//! plain, because there is then nothing to tell apart. They open when the pool is watched, gets a
-//! filler, or gets a prefab that needs its own shelf. A restore may open them too. While they are
-//! open, every object that is not live is on a shelf, unless the pool is in the middle of working
-//! on it, as in a spawn or a release.
+//! While the shelves are closed, every object is either live, or idle and stored as plain. The
+//! shelves open when the pool is watched, gets a filler, or gets a prefab that needs its own shelf.
+//! A restore may open them too. While they are open, every object that is not live is on a shelf,
+//! unless the pool is in the middle of working on it, as in a spawn or a release.
 
 use super::shelves::Shelf;
 use super::{Cells, Removal, Stock};
@@ -99,10 +98,10 @@ impl Stock {
     }
 
     /// Counts the object in `cell` as a filler from now on. The shelves must be open, and the
-    /// object must count as plain and idle, as one does whose life has just ended.
+    /// object must count as plain and idle. An object whose life has just ended counts that way.
     ///
-    /// Such an object is normally on no shelf. But if the caller has only just opened the shelves,
-    /// that put the object on the plain shelf, so this first takes it off.
+    /// The object is normally on no shelf. But opening the shelves may have just put it on the
+    /// plain shelf, so this method first takes it off.
     pub(crate) fn demote(&mut self, cell: usize) {
         self.shelves.take(cell);
         self.shelves.put(cell, Shelf::FILLERS);

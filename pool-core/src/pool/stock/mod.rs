@@ -23,9 +23,9 @@
 //! other layout, see [`in_place`].
 //!
 //! Many types need no shelves for their prefabs. If a reset leaves none of a prefab's values in an
-//! object, and the type has no buffers, then any idle object can serve any source. Such idle
-//! objects are *alike*. They are all stored as plain ones, and the stock only counts how many of
-//! them are *set aside* for each prefab.
+//! object, and the type needs no drop, then any idle object can serve any source. Such idle objects
+//! are *alike*. They are all stored as plain ones, and the stock only counts how many of them are
+//! *set aside* for each prefab.
 //!
 //! In both layouts, an object that is being initialised or reset is on no shelf, and counts as
 //! plain and idle. The stock does not know how many objects are live. The ledger (`pool/ledger`)
@@ -132,7 +132,7 @@ impl Stock {
         }
     }
 
-    /// Counts one idle object of `source` fewer, and returns the source that it is stored under.
+    /// Records that `source` loses an idle object. Returns the source that it is stored under.
     #[inline(always)]
     fn count_out(&mut self, source: Source) -> Source {
         let Source::Prefab(prefab) = source else { return source };
@@ -141,7 +141,7 @@ impl Stock {
         if self.are_alike { Source::Plain } else { source }
     }
 
-    /// Counts one idle object of `source` more, and returns the source to store it under.
+    /// Records that `source` gains an idle object. Returns the source to store it under.
     #[inline(always)]
     fn count_in(&mut self, source: Source) -> Source {
         self.note_gain(source);
@@ -211,10 +211,9 @@ impl Stock {
         }
     }
 
-    /// The most objects that have been needed at once since the last `trim_unused`: the live ones
-    /// and the plain idle ones, minus those that are `unneeded`. A plain spawn that keeps the live
-    /// count within this number cannot lower `unneeded`, so it can skip `note_need`. The number
-    /// means nothing in a pool that has prefabs.
+    /// The most objects that have been needed at once since the last `trim_unused`. While fewer
+    /// objects than this are live, a spawn cannot lower `unneeded`, so it can skip `note_need`. The
+    /// number means nothing in a pool that has prefabs.
     #[inline]
     pub(crate) fn recent_demand(&self) -> usize {
         self.unshelved - self.plain.unneeded
