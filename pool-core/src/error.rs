@@ -161,8 +161,8 @@ pub enum ConfigError {
         /// The name.
         name: String,
     },
-    /// A [`PoolConfig`](crate::PoolConfig) has a number above the 2²⁴ − 1 objects that a pool
-    /// holds.
+    /// A number in a [`PoolConfig`](crate::PoolConfig), or the total `prewarm` of a pool and its
+    /// prefabs, is above the 2²⁴ − 1 objects that a pool can hold.
     #[non_exhaustive]
     BeyondCapacity {
         /// The setting's name.
@@ -344,8 +344,8 @@ pub enum RegistryError {
         /// The name.
         pool: String,
     },
-    /// The snapshot holds a used pool of a `#[pool(factory)]` type, but the registry has no pool of
-    /// that type. The registry cannot create one, because only you can supply the factory.
+    /// The registry lacks the pool of a `#[pool(factory)]` type, and cannot create it without your
+    /// factory. The snapshot needs that pool, because objects had been spawned in the saved one.
     #[non_exhaustive]
     NoPool {
         /// The pool's name.
@@ -399,8 +399,8 @@ pub enum RegistryError {
     /// A prefab file has a mistake.
     #[non_exhaustive]
     PrefabFile {
-        /// The file's name, as set with `PrefabFile::named`. For a prefab that has been patched,
-        /// the text may name the patch files too.
+        /// The file's name, as set with `PrefabFile::named`. If the prefab has been patched, this
+        /// may list several files, as in `base.toml as patched by mod.toml`.
         file: String,
         /// The pool, prefab and key, as in `Ship.frigate.mounts[0].turret`.
         place: String,

@@ -30,7 +30,7 @@
 //! | Reset logic and settings from attributes | [`#[derive(Poolable)]`](macro@Poolable) |
 //! | Objects of one type, with handles, timers and iteration | [`Pool`] |
 //! | One pool for each type, ticked together | [`Registry`], [`LocalRegistry`] |
-//! | A registry's calls on your own struct of pools | [`#[derive(Host)]`](macro@Host) |
+//! | To use your own struct of pools like a registry | [`#[derive(Host)]`](macro@Host) |
 //! | The pools of a registry, from anywhere | [`Poolable::with_pool`], [`global`] |
 //! | Variants of one type | [`Prefab`], and `PrefabFile` for a designer |
 //! | To see what was released, and why | [`Pool::drain_released`] |
@@ -40,7 +40,7 @@
 //! | Rollback and saved games | [`RegistrySnapshot`], [`Snapshot`], [`Migration`] |
 //! | The line that spawned objects which are never released | [`Registry::leaks`](RegistryOf::leaks) |
 //! | Settings from a file | [`RegistryConfig`] |
-//! | A registry's calls on pools that an engine stores | [`host`] |
+//! | To use an engine's pools like a registry | [`host`] |
 //! | A scratch `Vec` or map for one scope | [`lease`], [`Recycler`] |
 //!
 //! # What it leaves out

@@ -17,8 +17,8 @@ pub(super) const NONE: &str = "none";
 pub(super) const POLICIES: [(&str, WhenFull); 2] =
     [("reject", WhenFull::Reject), ("recycle_oldest", WhenFull::RecycleOldest)];
 
-/// A setting's value. Reading one accepts any input, so that this crate writes the error for a
-/// wrong value and can name its key.
+/// A setting's value. Nearly any input can be read as a `Value`, so that this crate writes the
+/// error for a wrong value and can name its key.
 pub(crate) enum Value {
     None,
     Number(f64),

@@ -19,9 +19,9 @@ static SPARE: Mutex<Vec<&'static Instance>> = Mutex::new(Vec::new());
 /// Every active isolation, oldest first. Each thread uses the newest of its own.
 static IN_FORCE: Mutex<Vec<(ThreadId, &'static Instance)>> = Mutex::new(Vec::new());
 
-/// The most times that the end of an isolation tries to empty its instance. Once may not be enough,
-/// because an object's `Drop` can create another pool. An instance that still has a pool after the
-/// last try is never reused.
+/// Dropping an `Isolation` tries up to this many times to empty its instance. Once may not be
+/// enough, because an object's `Drop` can create another pool. An instance that still has a pool
+/// after the last try is never reused.
 const CLEARING_ROUNDS: usize = 8;
 
 /// Gives this thread empty pools of its own until the guard drops, so that tests of game code can

@@ -32,9 +32,9 @@
 //! Where a lock would hang, the call panics instead:
 //!
 //! - when this thread asks for a pool that it already holds. The message names both call sites. A
-//!   call over all pools checks for a held pool before it changes anything. The exceptions are
-//!   `for_each_dyn` and `for_each_dyn_mut`, which lock only the pools of types that have
-//!   `#[pool(implements(..))]`, and panic only on reaching one of those that is held.
+//!   call over all pools panics before it changes anything. But `for_each_dyn` and
+//!   `for_each_dyn_mut` panic only when they reach the held pool, and they skip the pools of types
+//!   that have no `#[pool(implements(..))]`.
 //! - when threads would wait for each other's pools in a cycle. To avoid that, lock all the pools
 //!   that you need with one call to [`pools`], while you hold no other pool.
 //!
@@ -159,7 +159,7 @@ pub fn settle() -> usize {
 }
 
 /// Like [`Pool::drain_released`], but the pool is not locked while `visit` runs, so `visit` can use
-/// any pool. A type with no pool has nothing waiting.
+/// any pool. If a `#[pool(watched)]` type has no pool yet, this returns 0.
 ///
 /// # Panics
 ///

@@ -62,8 +62,8 @@ impl PartialOrd for AnyHandle {
 }
 
 /// Compares the handles' [bits](Handle::to_bits), and then the hashes of their pools' names, so the
-/// order is the same in every run. Pools with the same name are ordered by their types' full names.
-/// A saved handle lacks those names, so loading keeps the order except between such pools.
+/// order is the same in every run. If two pools have the same name, their types' full names break
+/// the tie. A handle that was loaded from a save has no type name, so its ties are not broken.
 impl Ord for AnyHandle {
     fn cmp(&self, other: &Self) -> Ordering {
         let (own, others) = (self.pool, other.pool);

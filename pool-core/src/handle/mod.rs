@@ -147,8 +147,8 @@ impl<T> Handle<T> {
     }
 
     /// The handle's slot, which you can use to index a table of your own. No two live objects of a
-    /// pool share a slot. Slots count up from 0 and are reused. The dangling handle's slot is 2²⁴ −
-    /// 1.
+    /// pool share a slot. Slots count up from 0 and are reused. The dangling handle's slot is
+    /// 2²⁴ − 1.
     #[inline]
     #[must_use]
     pub const fn slot(self) -> u32 {

@@ -41,8 +41,8 @@ pub(super) fn configure<H: Host + ?Sized>(
         check(pool, &unchanged)?;
         plan.push((pool, &unchanged));
     }
-    // A config that passed its check can fail here only if the host is the singleton, and a hook or
-    // another thread has changed the pool since.
+    // A checked config can fail here only for the shared pools in `crate::global`, which a hook or
+    // another thread may have changed since the check.
     plan.into_iter().try_for_each(|(pool, config)| {
         name_pool(pool, write(host, pool.key, |it| it.raw_mut().configure(config, base)))
     })

@@ -29,8 +29,9 @@ pub(crate) struct CosmeticChildren {
 }
 
 impl CosmeticChildren {
-    /// Lists the cosmetic children. Returns `None` if there can be none to release: the host has no
-    /// transient pool within reach, and either no pool is out of reach or no type owns children.
+    /// Lists the cosmetic children. Returns `None` if there can be none, because the host has no
+    /// transient pool. A pool that is out of reach is assumed to be transient, provided that some
+    /// pool within reach can own children.
     #[track_caller]
     pub(crate) fn before_restore(host: &mut impl Host) -> Option<Self> {
         let (mut lender, mut keeper, has_pools_away) = (None, None, host.has_pools_away());

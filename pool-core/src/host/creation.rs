@@ -38,7 +38,7 @@ impl<T: Poolable + Fresh> Registrable for T {
     }
 }
 
-/// A registry, or the singleton, that can hold a pool of `T`.
+/// A registry, or the process-wide singleton in `global`, that can hold a pool of `T`.
 pub trait Creates<T> {
     /// Creates the pool of `T` and prewarms it. Does nothing if the pool exists, or if `T` cannot
     /// create its own pool, as a `#[pool(factory)]` type cannot.

@@ -30,7 +30,7 @@ pub struct Leak {
     pub site: &'static Location<'static>,
     /// The number of objects.
     pub count: usize,
-    /// The age of the oldest object: the sum of its pool's ticks since it was spawned.
+    /// The age of the oldest object: the time that the pool has ticked since that object's spawn.
     pub oldest: Duration,
 }
 

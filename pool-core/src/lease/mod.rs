@@ -1,8 +1,8 @@
 //! Leases: scratch objects that one scope borrows, and that go back for reuse when it ends.
 //!
 //! A `Lender` keeps the idle objects of one type. A lease looks for an object in three stores,
-//! fastest first: the thread's single newest object (`front.rs`), the thread's small cache
-//! (`thread_cache.rs`), and a stack that all threads share (`shared.rs`).
+//! fastest first: the object that this thread last gave back to the lender (`front.rs`), the
+//! thread's small cache (`thread_cache.rs`), and a stack that all threads share (`shared.rs`).
 
 mod front;
 pub(crate) mod guard;
@@ -55,7 +55,7 @@ pub fn lease<T: Reset + Fresh + Send + 'static>() -> Lease<'static, T> {
 /// Drops the idle objects that [`lease`] keeps, of every type. Call it after a spike, or between
 /// levels.
 ///
-/// Every other thread still keeps up to 8 objects of each type, until it also calls this or ends.
+/// Other threads each keep up to 8 objects of each type, until they also call this or end.
 pub fn trim_leases() {
     LENDERS.values().for_each(|lender| lender.trim_to(0));
 }

@@ -37,7 +37,7 @@ impl Drop for Cache {
 }
 
 /// A hash table of one thread's caches, keyed by lender. It uses open addressing with linear
-/// probing, so its size depends only on how many lenders this thread uses.
+/// probing. Its size depends only on how many lenders this thread uses.
 ///
 /// Invariant: the table's length is zero or a power of two, and at most half of it is used.
 struct Caches {

@@ -1,4 +1,4 @@
-//! The traits that `#[derive(Poolable)]` adds to `Reset` and `Fresh`.
+//! `Poolable` and `FromTemplate`, which the derive implements along with `Reset` and `Fresh`.
 
 use super::reset::Reset;
 use super::survey::Survey;

@@ -77,7 +77,7 @@ pub trait Fresh {
     /// Returns a value as it is at the start of its first life.
     fn fresh() -> Self;
 
-    /// Like `Box::new(Self::fresh())`, but an array is never on the stack as a whole.
+    /// Builds a fresh value in a box. Arrays override this method to avoid overflowing the stack.
     #[doc(hidden)]
     #[inline]
     fn __fresh_in_box() -> Box<Self>

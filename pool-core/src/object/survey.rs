@@ -14,10 +14,9 @@ use core::fmt;
 use crate::error::ConfigError;
 use crate::handle::name::ShortName;
 
-/// How many calls in a row to a type's `Default` must give a field an ignored value before that is
-/// an error. One call is not enough, because the `Default` of the field's own type may be random.
-/// The survey would then see the field differ from its starting value by chance, although the
-/// containing type chose no value for it.
+/// How many times the survey calls a type's `Default`. The survey reports a field only if its value
+/// is ignored every time. One call is not enough, because a field whose own type has a random
+/// `Default` can differ from its starting value by chance.
 const DEFAULTS_TO_SAMPLE: usize = 16;
 
 /// One question about a type's fields, and the answers so far. A derived type answers for its own

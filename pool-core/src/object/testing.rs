@@ -16,7 +16,7 @@ use crate::handle::name::ShortName;
 /// `on_spawn` hook, `dirty`, the `on_release` hook and the reset, in that order.
 ///
 /// It then compares what `Debug` prints for that object and for a fresh one. It ignores `keep`
-/// fields, and fields whose `#[reset(EXPR)]` may give a new value each time, as a call can.
+/// fields, and `#[reset(EXPR)]` fields whose expression may vary, such as a function call.
 ///
 /// ```should_panic
 /// use pool_core::{Poolable, assert_recycles};

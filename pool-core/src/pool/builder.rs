@@ -55,10 +55,9 @@ impl<T: Poolable> PoolBuilder<T> {
 
     /// How many idle objects are kept. A release beyond that drops the object.
     ///
-    /// In a pool with prefabs, each prefab's objects are one kind. If the pool has a factory, the
-    /// plain objects (made from no prefab) are another. A release beyond the limit drops an idle
-    /// object of another kind instead, if there is one. That object comes from the kind that has
-    /// gone longest without gaining an idle object.
+    /// If other prefabs have idle objects, the pool drops one of those instead. The pool picks the
+    /// prefab that has gone longest without gaining an idle object. If the pool has a factory, the
+    /// objects made from no prefab are treated as one more prefab.
     pub fn max_idle(mut self, objects: usize) -> Self {
         self.settings.max_idle = Some(objects);
         self

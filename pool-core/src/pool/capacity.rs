@@ -67,8 +67,8 @@ impl<T: Poolable> Pool<T> {
         self.erased_mut().trim_unused();
     }
 
-    /// Removes the free slots above the last slot of any live or waiting object, and frees their
-    /// memory. It stops early at a slot that has been reused more than about 2²⁷ times. O(slots).
+    /// Removes slots, from the highest down, and frees their memory. It stops at a slot that has a
+    /// live or waiting object, or that has been reused more than about 2²⁷ times. O(slots).
     ///
     /// Together with [`trim`](Self::trim), this undoes a spike in the number of objects: the pool,
     /// its snapshots and its saves become small again. A live or waiting object in a high slot
@@ -77,8 +77,8 @@ impl<T: Poolable> Pool<T> {
     /// Dead handles stay dead, because new slots start at a later generation than any handle that
     /// the removed slots gave out. That changes which handles later spawns get, so network peers
     /// must all call this method in the same frame. Do not call it on a pool that you fill with
-    /// [`insert_at`](Self::insert_at), because `insert_at` would then refuse a valid handle to a
-    /// new slot if the handle's generation is too low.
+    /// [`insert_at`](Self::insert_at), because a valid handle may have a lower generation than the
+    /// new slots start at, and `insert_at` would refuse it.
     ///
     /// ```
     /// # use pool_core::{Pool, Poolable};

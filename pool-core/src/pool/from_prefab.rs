@@ -70,8 +70,8 @@ impl<T: Poolable> Pool<T> {
     /// prefab must be below their `max_live`, the spawn must set no new `peak_live`, and a free
     /// slot and an idle object of `prefab` must be ready.
     ///
-    /// This moves the idle object into the returned cell. In an in-place pool it also occupies the
-    /// slot, and a panic in the spawn frees the slot again.
+    /// This function moves the idle object into the returned cell. In an in-place pool, the
+    /// function also marks the slot as occupied. A panic in the spawn frees the slot again.
     #[inline(always)]
     fn ready_vacancy_from(&mut self, prefab: PrefabId<()>, children: usize) -> Option<Vacancy> {
         let (live, raw, source) = (self.len(), &mut self.raw, Source::Prefab(prefab.index));
@@ -97,10 +97,9 @@ impl<T: Poolable> Pool<T> {
         Some(vacancy)
     }
 
-    /// Whether a spawn or a release only has to update the stock's counts of idle objects. That is
-    /// so if any idle object can serve any prefab, because no object then has to move to another
-    /// cell. The exception is an in-place pool whose stock is keeping *shelves*, which are linked
-    /// lists of the idle objects and have to be updated too.
+    /// Whether a spawn or a release only has to update the stock's counts of idle objects. Every
+    /// idle object must suit every prefab, so that none has to move to another cell. An in-place
+    /// pool must also have no *shelves* (linked lists of idle objects) to update.
     #[inline(always)]
     fn only_counts_idle(&self) -> bool {
         T::__ARE_IDLE_ALIKE && !(T::__IN_PLACE && self.raw.stock.has_open_shelves())

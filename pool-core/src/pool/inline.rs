@@ -59,8 +59,8 @@ impl<T: Poolable> Pool<T> {
         self.enter_generally(eviction, init)
     }
 
-    /// Spawns up to `most` plain objects in a packed pool, and stops where a spawn could not stay
-    /// inline. Returns how many it spawned.
+    /// Spawns up to `most` plain objects in a packed pool, and stops before the first spawn that
+    /// needs an eviction or the general path. Returns how many it spawned.
     #[inline]
     pub(super) fn enter_run(&mut self, most: usize, init: &mut impl FnMut(usize, &mut T)) -> usize {
         let (raw, first) = (&self.raw, self.len());

@@ -115,9 +115,8 @@ impl<T: Poolable> Pool<T> {
         }
     }
 
-    /// Does the work of `update` for an `in_place` pool. It skips marked slots: an `Entry` marks
-    /// the slot of each object that it spawns, and of each other object of this pool that it
-    /// releases, so that neither is visited.
+    /// Does the work of `update` for an `in_place` pool. When an `Entry` spawns an object or
+    /// releases a sibling, it marks that object's slot, and this loop skips the marked slots.
     #[inline]
     pub(super) fn update_in_place(&mut self, mut visit: impl FnMut(Entry<'_, T>)) {
         self.raw.ledger.slots.in_place.clear_marks();

@@ -74,7 +74,8 @@ impl<T: Poolable + Clone> Pool<T> {
 
 /// # Restoring
 impl<T: Poolable + Clone> Pool<T> {
-    /// Puts the pool back as it was at the snapshot. O(slots), and once warm it does not allocate.
+    /// Puts the pool back as it was at the snapshot. O(slots). The pool's memory is reused, so
+    /// repeated restores normally allocate only if your type's `clone_from` does.
     ///
     /// If the pool has the same settings and prefabs as when the snapshot was taken, repeating the
     /// calls that followed the snapshot gives the same handles, order, expiries and evictions
@@ -82,8 +83,9 @@ impl<T: Poolable + Clone> Pool<T> {
     /// that was given out after the snapshot is dead after the restore, but a later spawn may give
     /// it out again.
     ///
-    /// The pool's [`PrefabId`](crate::PrefabId)s stay valid. Its waiting objects and orphans are
-    /// replaced by the snapshot's. Its stats are not rolled back: the change in the number of live
+    /// The pool's [`PrefabId`](crate::PrefabId)s stay valid. Its waiting objects are replaced by
+    /// the snapshot's, and so is its queue of orphans (children of released owners, which have yet
+    /// to be released themselves). Its stats are not rolled back: the change in the number of live
     /// objects is counted as spawns or releases.
     ///
     /// No hooks run. The pool's objects are overwritten, with `clone_from` or as
@@ -128,8 +130,8 @@ impl<T: Poolable + Clone> Pool<T> {
     ///
     /// # Errors
     ///
-    /// If the snapshot does not fit the pool's limits, prefabs, `when_full` or `watched`, or if it
-    /// needs objects with `transient` fields that the pool cannot build.
+    /// If the snapshot does not fit the pool's limits, prefabs, `when_full` or `watched`. Also if
+    /// the type has a `transient` field, and the pool has too few objects and cannot build more.
     pub fn can_restore(&self, snapshot: &Snapshot<T>) -> Result<(), RestoreError> {
         self.erased().can_restore(&snapshot.raw, Mismatch::Refuse)
     }

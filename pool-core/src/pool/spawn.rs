@@ -210,8 +210,8 @@ impl<T: Poolable> Pool<T> {
     /// The server's messages must arrive in order, and none may be lost. The `pool-sync` crate
     /// copes with lost and reordered messages, and is the simpler way to keep a client in step.
     ///
-    /// If an older object is still live in the handle's slot, it is evicted, since the client may
-    /// have missed its release. Nothing else is evicted, even in a pool that recycles.
+    /// If an older object is still live in the handle's slot, it is evicted, since the server must
+    /// have released it. Nothing else is evicted, even in a pool that recycles.
     ///
     /// A handle cannot be inserted again once it has been released. So if an object only goes out
     /// of view, hide it instead of releasing it. Never call [`shrink_slots`](Self::shrink_slots) on
@@ -242,9 +242,9 @@ impl<T: Poolable> Pool<T> {
     /// - `Full` if the pool is at `max_live` and the slot has no older object to evict.
     /// - `Full` if the handle's slot number is too high. For this method, a pool with a `max_live`
     ///   grows to at most `2 * max_live + 64` slots. Any other pool grows to at most twice its
-    ///   [`capacity`](Self::capacity), plus as many slots as fit in 256 MiB. That is four million
-    ///   for a packed pool, and fewer for an `in_place` one, which needs an object in each slot. To
-    ///   mirror a larger pool, set `max_live` or call [`reserve`](Self::reserve) first.
+    ///   [`capacity`](Self::capacity), plus as many slots as fit in 256 MiB. Four million slots fit
+    ///   if the pool is packed, and fewer if it is `in_place`, since each slot then has an object.
+    ///   To mirror a larger pool, set `max_live` or call [`reserve`](Self::reserve) first.
     #[track_caller]
     pub fn insert_at(&mut self, handle: Handle<T>, object: T) -> Result<(), InsertError<T>> {
         let mut object = Some(object);

@@ -92,10 +92,9 @@ impl<T: Poolable> Pool<T> {
         })
     }
 
-    /// Resets `lent`, the object that the drain's closure has just seen, and makes it an idle
-    /// object of `source`. The object that has waited longest takes its place in `lent`, and this
-    /// returns the record of that object's release. One swap thus does the work of both
-    /// [`Self::take_back`] and `RawPool::lend_waiting`.
+    /// Does the work of [`Self::take_back`] and `RawPool::lend_waiting` in one swap. The object in
+    /// `lent` is reset and becomes an idle object of `source`. The oldest waiting object moves into
+    /// `lent`, and its release record is returned.
     #[inline]
     fn trade(&mut self, lent: &mut T, source: Source) -> Option<ReleasedEntry> {
         self.raw.objects.reset_lent(lent, source);

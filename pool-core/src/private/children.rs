@@ -83,13 +83,12 @@ impl<T> ElseRefuse<T> for NotOwns<'_, T> {
     }
 }
 
-/// A derived type, or a standard container of such types. Its children are found even if the field
-/// that holds it has no `#[pool(owns)]`. `Handle` does not implement this trait, because a handle
-/// in such a field refers to an object without owning it.
+/// Finds the children in a field that has no `#[pool(owns)]`. The `Reset` and `Poolable` derives
+/// implement this trait, and so do the standard containers. `Handle` does not, because a handle in
+/// such a field refers to an object without owning it.
 pub trait Parts {
-    /// Whether a value can have children. A box or list only estimates this, from its items'
-    /// [`Self::MAY_OWN`], so the answer is `true` even for a `Vec<Vec<u32>>`. A needless `true`
-    /// only costs a little time in each release.
+    /// Whether a value can have children. This is sometimes `true` for a type that can have none,
+    /// such as `Vec<Vec<u32>>`, which only costs a little time in each release.
     const OWNS: bool = false;
 
     /// A cautious guess at [`Self::OWNS`]: it is `true` for every box or list, whatever the items

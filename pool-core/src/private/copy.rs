@@ -63,8 +63,8 @@ impl<T: ?Sized> Field<alloc::sync::Arc<T>> {
 }
 
 /// The fallback for a type that is not `Refill`. Its `__reset_frees` is `false`, so a release
-/// resets the field as usual. The value may be a guard, such as a token that frees a resource when
-/// it is dropped, and that drop must not be put off.
+/// resets the field instead of copying the template's value. The value may be a guard that holds a
+/// resource until it is dropped, and a copy would leave the idle object holding one.
 pub trait ElseClone<T> {
     #[inline]
     fn __reset_frees() -> bool {
@@ -88,8 +88,8 @@ impl<T> ElseClone<T> for Field<T> {}
 /// fields of an enum's variants, which a reset drops when it switches to the starting variant.
 ///
 /// The answer is `true` only if `T` needs a drop, and is either `Refill` or plain data whose clones
-/// share nothing (see `Buffer` in `own_default.rs`). A value of any other type may be a guard,
-/// whose drop has an effect that must not be put off.
+/// share nothing (see `Buffer` in `own_default.rs`). A value of any other type may be a guard that
+/// holds a resource, so a release must drop it.
 #[inline]
 pub fn drop_frees<T>(is_refill: bool, shares_nothing: bool) -> bool {
     mem::needs_drop::<T>() && (is_refill || shares_nothing)

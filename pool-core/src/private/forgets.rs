@@ -1,8 +1,8 @@
 //! The probes that find out whether any of a field's value from one life survives a reset.
 //!
-//! If nothing survives in any field, a pool's prefabs can share their idle objects. A probe that
-//! wrongly said that nothing survives would let one prefab's values reach an object that is spawned
-//! from no prefab. So in every doubtful case, the probes assume that something survives.
+//! A pool's prefabs can share their idle objects only if nothing survives in any field. A probe
+//! that wrongly said that nothing survives would let one prefab's values reach an object that is
+//! spawned from no prefab. So in every doubtful case, the probes assume that something survives.
 
 use core::mem;
 
@@ -22,15 +22,15 @@ pub trait ElseSilent<T> {
     const __SAYS_IT_FORGETS: bool = false;
 
     /// Whether a reset is sure to overwrite the whole of a field that has no `#[reset]` attribute.
-    /// Here `T` is not `Reset`, so the field is overwritten unless it is a collection, which is
-    /// cleared in place. Any type that needs a drop might be a collection.
+    /// This fallback is used when `T` is not `Reset`. A reset always overwrites such a `T` if it
+    /// needs no drop. Otherwise `T` might be a collection, which a reset only clears.
     const __IS_ASSIGNED: bool = !mem::needs_drop::<T>();
 }
 
 impl<T> ElseSilent<T> for Field<T> {}
 
-/// Whether any idle `T` can be reused for any prefab. `forgets_all` says that no value survives a
-/// reset. A type that needs a drop may have buffers, which each prefab keeps for its own reuse.
+/// Whether prefabs can share their idle `T`s. `forgets_all` says that no value survives a reset. A
+/// `T` that needs a drop is never shared, because it may have buffers sized for its own prefab.
 pub const fn are_idle_alike<T>(forgets_all: bool) -> bool {
     forgets_all && !mem::needs_drop::<T>()
 }

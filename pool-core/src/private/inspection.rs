@@ -111,7 +111,7 @@ pub struct ObjectView<'a> {
     pub origin: Option<Origin>,
     /// The object itself, if its type lists `Debug` in `#[pool(implements(..))]`.
     pub fields: Option<&'a dyn Debug>,
-    /// The length of the longest collection among those `fields`.
+    /// The length of the object's longest collection field, or 0 if `fields` is `None`.
     pub longest_list: usize,
 }
 

@@ -1,4 +1,4 @@
-//! What the `pool-sync` crate needs of a pool: to give it exactly the objects that a server has.
+//! The `pool-sync` crate uses this file to give a client's pool exactly the server's objects.
 
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;

@@ -1,4 +1,4 @@
-//! `#[pool(from_default)]`: giving a field its value in the type's own `Default`.
+//! `#[pool(from_default)]`: resetting an object's fields to the values that its `Default` gives.
 //!
 //! Calling `Default` may allocate, so each thread keeps one default object to copy from. That is
 //! correct only if a clone of each field is as good as a new value. A clone of an `Rc` is not,
@@ -136,9 +136,9 @@ pub fn with_new_default<T>(build: fn() -> T, work: impl FnOnce(&mut T)) {
     work(&mut build());
 }
 
-/// Runs `work` on a default object. `can_be_cloned` says whether a clone of each field that `work`
-/// takes is as good as a new value. If so, and if `T` needs a drop, this uses the object that this
-/// thread keeps. Otherwise, or if the thread cannot keep one, it builds a new object.
+/// Runs `work` on a default object. That is the thread's kept object if `can_be_cloned` is true,
+/// `T` needs a drop, and the thread can keep one. Otherwise it is a new object. `can_be_cloned`
+/// means that `work` uses only fields whose clones are as good as new values.
 #[inline]
 pub fn with_default<T: 'static>(build: fn() -> T, can_be_cloned: bool, work: impl FnOnce(&mut T)) {
     match (can_be_cloned && mem::needs_drop::<T>()).then(|| kept_default(build)).flatten() {

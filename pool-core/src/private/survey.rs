@@ -32,10 +32,10 @@ pub trait ElseNotFresh<T> {
 impl<T> ElseNotFresh<T> for Field<T> {}
 
 impl<T: Default> Field<T> {
-    /// Records an error for the first field whose value in `T::default()` the pool would ignore:
-    /// for example, `Default` sets `health` to 100, but each life starts with 0. `fields` names the
+    /// Records an error if `T::default()` gives a field a value that the pool would ignore. For
+    /// example, `Default` sets `health` to 100, but each life starts with 0. `fields` names the
     /// fields that have no reset attribute, separated by spaces. `compare` returns one flag for
-    /// each of them, which is true if the field has such a value.
+    /// each of those fields, which is true if the field's value would be ignored.
     pub fn __check_default<const N: usize>(
         survey: &mut Survey,
         fields: &'static str,
@@ -67,10 +67,9 @@ impl<T> ElseNoDefault<T> for Field<T> {}
 type Builder<T> = fn() -> Option<T>;
 
 impl<T: PartialEq> Field<T> {
-    /// Whether the pool would ignore the `value` that the containing type's `Default` gives a
-    /// field. `start` builds the field's starting value, and `default` builds `T::default()`. The
-    /// answer is true if `value` differs from both results. A builder that returns `None` is
-    /// skipped, and the answer is false if both are skipped.
+    /// Whether the pool would ignore `value`, which the containing type's `Default` gave a field.
+    /// `start` builds the field's starting value, and `default` builds `T::default()`. The answer
+    /// is true if at least one of them builds a value, and `value` differs from each value built.
     pub fn __is_ignored(value: &T, start: Builder<T>, default: Builder<T>) -> bool {
         // A starting value that changes from one call to the next, such as a new id, proves
         // nothing. So a difference counts only if two calls agree.

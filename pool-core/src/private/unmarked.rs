@@ -154,7 +154,7 @@ impl<T: Collection + DerefMut<Target: Collection>, J: Job<T>> Pending<T, J> {
     #[inline]
     pub fn __or_clear<R>(mut self, clear: impl FnOnce(&mut ThroughDeref<'_, T>) -> R) -> Done {
         // The inner collection's `clear` would miss any other field of the wrapper. So `clear` is
-        // called only if the two types have the same size, which leaves no room for one.
+        // called only if the sizes are equal, which shows that the wrapper holds nothing else.
         let is_only_a_wrapper = size_of::<T>() == size_of::<T::Target>();
         self.0.clear_if(is_only_a_wrapper, |field| drop(clear(&mut ThroughDeref(field))));
         Done
@@ -394,7 +394,7 @@ impl<T> Job<T> for Assign<'_, T> {
         // A type that needs no drop, such as a set of flags, has no memory to keep.
         if can_clear && mem::needs_drop::<T>() {
             clear(self.0);
-            // Nearly every default is empty, but one that is not must get its items back.
+            // If the type's default is not empty, this puts the default's items back.
             self.0.extend(T::default());
         } else {
             *self.0 = T::default();

@@ -83,9 +83,9 @@ impl TakesText for String {
     }
 }
 
-/// The functions that build a `T` from a string literal, and that write the literal into an
-/// existing `T`. Generated code gets both from the one function `text`. A field of the wrong type
-/// then causes the same error in both places, and the compiler reports that error only once.
+/// `build` makes a `T` from a string literal, and `write` stores the literal in an existing `T`.
+/// Generated code gets both by calling `text`, so that a field of the wrong type causes two
+/// identical errors, which the compiler reports as one.
 pub struct Text<T> {
     pub build: fn(&'static str) -> T,
     pub write: fn(&mut T, &'static str),

@@ -187,9 +187,9 @@ impl<K: Kind> RegistryOf<K> {
     ///
     /// # Errors
     ///
-    /// As [`Host::restore`], except that a missing pool can be an error only if the registry cannot
-    /// create it. That is the case for a `#[pool(factory)]` type, whose pool you must
-    /// [`insert`](Self::insert) yourself.
+    /// As [`Host::restore`], except that a missing pool can be an error only for a
+    /// `#[pool(factory)]` type. The registry cannot create such a pool, so
+    /// [`insert`](Self::insert) it first.
     pub fn restore<S: RestoreSet<Self>>(
         &mut self,
         saved: &RegistrySnapshot<S>,

@@ -27,10 +27,9 @@ impl<K: Kind> RegistryOf<K> {
     #[inline(always)]
     #[track_caller]
     pub fn spawn<T: Registrable + FitsIn<K>>(&mut self, init: impl FnOnce(&mut T)) -> Handle<T> {
-        // `get_pool_mut` is faster than `self.pool()`, because it checks the type once instead of
-        // twice. `pool` cannot use this loop itself: the borrow checker does not let a function
-        // return a borrowed pool in one branch and create the pool in another. The loop runs at
-        // most twice.
+        // This loop runs at most twice. It is faster than `self.pool()`, because it checks the type
+        // once instead of twice. The borrow checker would reject the same loop in `Self::pool`,
+        // because that method returns the borrowed pool.
         loop {
             match self.get_pool_mut() {
                 Some(pool) => return pool.spawn(init),

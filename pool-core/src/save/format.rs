@@ -5,8 +5,8 @@
 //!
 //! 1. Add the new fields at the end, list them in `versions.rs`, and convert older saves there. The
 //!    fields of a registry's save are in `set.rs`.
-//! 2. Keep `version` first. Keep a field like `whole` last, so that a truncated save is noticed.
-//!    [`Whole`] explains what such a field needs.
+//! 2. Keep `version` first, and leave `whole` where it is. End the new fields with another marker
+//!    like `whole`, so that a truncated save is noticed. [`Whole`] explains what a marker needs.
 //! 3. Never change a field's type. Add a field with a new name instead, as `prefab_list` was added
 //!    to replace `prefabs`. The reason is that a format which sorts its keys puts most fields
 //!    before `version`. A release that predates your version skips a field that it does not know,

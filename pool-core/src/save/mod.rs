@@ -158,8 +158,8 @@ impl<T> Snapshot<T> {
 
 // The format has no field to say that a prefab is gone, so a save puts one of the two markers below
 // in the prefab's name. The marker lets a later run load the prefab's objects without the prefab.
-// The objects are not saved as having no prefab, because a spawn from no prefab could then reuse
-// one and find the prefab's values in its `keep` fields.
+// If the objects were saved as plain ones (made from no prefab), a plain spawn could reuse one and
+// find the prefab's values in its `keep` fields.
 
 /// The name of a made-up prefab, under which a save lists the objects of all removed prefabs.
 const REMOVED: &str = "(removed)";

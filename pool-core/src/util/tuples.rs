@@ -40,9 +40,9 @@ macro_rules! for_each_set {
     };
 }
 
-/// Makes the enclosing function return the `$found` of the `$set` that contains `$index`. The sets
-/// are laid end to end, and each covers `$set::LEN` indices. Inside `$found`, `$index` counts from
-/// the start of that set.
+/// Finds the `$set` that contains `$index`, and returns that set's `$found` expression from the
+/// enclosing function. The sets are laid end to end, and each covers `$set::LEN` indices. Inside
+/// `$found`, `$index` counts from the start of that set.
 macro_rules! in_member {
     ($index:ident, $($set:ident => $found:expr),*) => {{
         let mut $index = $index;

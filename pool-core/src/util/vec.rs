@@ -6,9 +6,9 @@ use alloc::vec::Vec;
 
 pub(crate) type Reserved = Result<(), TryReserveError>;
 
-/// Limits how far a pool or a `SecondaryMap` grows to fit a handle with a high slot: it may take
-/// this many bytes more than ordinary doubling would. The limit is needed because the handle may
-/// have come from a network, and its slot can be any of sixteen million.
+/// How many bytes a `SecondaryMap`, or a pool with no `max_live`, may spend on extra slots to fit a
+/// handle with a high slot. Extra slots are those beyond twice the map's length or twice the pool's
+/// capacity. Without a limit, a handle from a network could demand sixteen million slots.
 pub(crate) const REACH_IN_BYTES: usize = 256 << 20;
 
 /// Makes room in `items` for `total` items in all. `Vec`'s own methods take an increment instead.

@@ -82,8 +82,8 @@ pub(crate) struct ChildList {
     /// The index in the plan of the prefab for which this list was made. Any other prefab that has
     /// the list inherits it from that one. Errors in the list are reported on that prefab.
     owner: usize,
-    /// The keys that the `owner` sets or inherits. An inherited key may be missing if it names no
-    /// child.
+    /// The keys that the `owner` sets or inherits. Only the keys that name children are needed, so
+    /// other inherited keys may be left out.
     keys_set: KeysSet,
     /// How many children the `keys_set` names.
     len: usize,

@@ -195,8 +195,8 @@ fn patched_object<T: FromTemplate + Table>(prefab: &Patched<'_>, files: &[&dyn A
     object
 }
 
-/// Works out once which `#[reset(EXPR)]` fields the file left unset, and returns the function that
-/// evaluates them at each spawn. Most prefabs have no such field, and so pay nothing at a spawn.
+/// Finds the `#[reset(EXPR)]` fields that the file left unset. Returns a function that each spawn
+/// calls to set those fields to their `EXPR`, or `None` if there are no such fields.
 fn reset_unset_of<T: Table + 'static>(object: &mut T, keys_set: &KeysSet) -> Option<ResetUnset<T>> {
     let keys: Vec<_> =
         (0..T::KEYS.len()).filter(|&key| object.reset_unset_key(key, keys_set.key(key))).collect();

@@ -1,4 +1,4 @@
-//! Converting a snapshot of the types in an older version of a game into one of the current types.
+//! Converting a snapshot from an older version of a game so that it uses the current types.
 
 use alloc::boxed::Box;
 use alloc::format;
@@ -122,9 +122,9 @@ impl<S: SnapshotSet> Migration<S> {
     }
 
     /// Makes the new snapshot. It has the pools that were mapped, and each other pool whose type is
-    /// in both sets. If a type in `New` gets no pool in either way, a restore leaves that type with
-    /// no live objects, unless it is `transient`. O(pools²), and O(pools) for each child of a
-    /// discarded object.
+    /// in both sets. Restoring the snapshot leaves any other type in `New` with no live objects,
+    /// unless that type is `transient`. O(pools²), and O(pools) for each child of a discarded
+    /// object.
     ///
     /// # Errors
     ///
@@ -178,7 +178,7 @@ impl<S: SnapshotSet> Migration<S> {
         lost.map_or(Ok(()), |pooled| Err(mistake(pooled, problem.into())))
     }
 
-    /// Takes out the snapshot of the type's pool, which no later step can use.
+    /// Takes out the snapshot of `T`, so that no later step can use it.
     fn take<T: Poolable>(&mut self) -> Option<Snapshot<T>> {
         let snapshot = self.find::<T>()?.snapshot.take();
         self.mapped.retain(|part| !part.as_any().is::<Part<T>>());

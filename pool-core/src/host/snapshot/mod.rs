@@ -47,10 +47,9 @@ use crate::pool::snapshot::Snapshot;
 /// # Ok::<(), pool_core::RegistryError>(())
 /// ```
 ///
-/// A type in `S` that has no pool also counts as unused. Taking the snapshot decides which
-/// [tag](crate::PoolBuilder::tag) that pool will get when it is created. So in a networked game, a
-/// peer who joins late and restores the snapshot gives the pool the same tag, and gets the same
-/// handles from it.
+/// A type in `S` that has no pool yet also counts as unused. The snapshot records the
+/// [tag](crate::PoolBuilder::tag) that the registry will give to the type's pool. In a networked
+/// game, a peer who restores the snapshot uses that tag too, so both peers get the same handles.
 ///
 /// # Children that are only for show
 ///
@@ -60,7 +59,7 @@ use crate::pool::snapshot::Snapshot;
 /// of these children also differ from peer to peer, so a field that holds one must not be saved or
 /// reach a checksum: mark the field `#[serde(skip)]`.
 ///
-/// If the host has a transient pool, a restore visits every owner's children to find those in it.
+/// If the host has a transient pool, each restore takes extra time to check every owner's children.
 pub struct RegistrySnapshot<S: SnapshotSet> {
     pub(crate) parts: S::Parts,
     /// The index of a part that has the same name as an earlier part. If there is one, using the

@@ -95,8 +95,8 @@ impl Packed {
         handles.pop_handle();
     }
 
-    /// Removes the handles of `slot` and of all higher slots from the `future` range of `handles`.
-    /// The other handles keep their order.
+    /// Removes the handles of `slot` and of all higher slots, and keeps the rest in order. Only the
+    /// positions in `future`, which hold the handles to give out next, are searched.
     pub(super) fn drop_slots_from(
         &mut self,
         slot: usize,

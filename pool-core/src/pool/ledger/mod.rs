@@ -2,9 +2,8 @@
 //! expire, and in what order they were spawned.
 //!
 //! A *life* is the time from one spawn of an object to its release. A *slot* is the index in a
-//! handle, which one life after another reuses. A *column* stores one fact for each slot. An
-//! object's *provenance* says which template built it, and the object is *plain* if it comes from
-//! no prefab.
+//! handle. Later lives reuse the slot. A *column* stores one fact for each slot. An object's
+//! *provenance* says which template built it, and the object is *plain* if it comes from no prefab.
 //!
 //! The objects themselves are tracked by the *stock*, in `pool/stock`.
 //!
@@ -133,8 +132,8 @@ impl Ledger {
         self.columns.provenance_of(handle.index())
     }
 
-    /// Whether the pool has never had a prefab, and no live object comes from a removed prefab. A
-    /// restore can bring such an object into a pool that never had the prefab.
+    /// Whether the pool has never had a prefab, and no live object comes from one. The second check
+    /// finds objects of a removed prefab, which a restore can bring in from another pool.
     pub(crate) fn is_all_plain(&self) -> bool {
         self.columns.membership.prefab_count() == 0 && self.columns.editions.are_all_first()
     }

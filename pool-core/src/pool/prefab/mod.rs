@@ -34,7 +34,7 @@ pub(crate) struct SpawnRequest<'a> {
 /// The caller must then spawn those children and repeat the request.
 pub(crate) type SpawnOutcome = Result<Option<Handle<()>>, SpawnError>;
 
-/// [Spawns a member](super::Pool::spawn_member) in a pool of one type, with no initialiser.
+/// Downcasts a pool and calls its [`spawn_member`](super::Pool::spawn_member) to spawn a child.
 pub(crate) type Spawner = fn(&mut dyn Any, SpawnRequest<'_>) -> SpawnOutcome;
 
 /// The object that a prefab's spawns copy.

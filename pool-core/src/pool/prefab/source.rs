@@ -6,8 +6,8 @@
 //! a [`Provenance`]. When the life ends and its template is no longer the current one, the object
 //! is *outdated*, and is dropped.
 //!
-//! If the type has no `keep` or `transient` fields, a prefab's new template counts as the same one
-//! as its old template, so replacing it outdates no object.
+//! If the type has no `keep` or `transient` fields, replacing a template outdates no object. Some
+//! such types also share their idle objects among all prefabs: see `pool/stock`.
 
 use crate::util::counter::Counter;
 

@@ -39,10 +39,10 @@ pub(crate) enum Work {
     /// The spawn or release updates the slots, and also whichever of these are in use: the timers,
     /// the spawn order, and the shelves of an `in_place` pool. This work is still done inline.
     Columns,
-    /// The spawn or release has more to do than that. This is so for a spawn if the pool has
-    /// prefabs, traces, or got a spawn hook from its builder. It is so for a release if the pool
-    /// has prefabs or a `max_idle`, is watched, or got a release hook from its builder, or if the
-    /// type has children.
+    /// The spawn or release has more to do than `Columns` covers. Spawns are `General` if the pool
+    /// has prefabs, is tracing, or got a spawn hook from its builder. Releases are `General` if the
+    /// type has children, or if the pool has prefabs, has a `max_idle`, keeps released objects for
+    /// `drain_released`, or got a release hook from its builder.
     General,
 }
 
@@ -59,9 +59,9 @@ pub(crate) struct FastPath {
     /// Like `slots_spawn_below`, for a spawn from a prefab. The value is zero if the pool traces,
     /// got a spawn hook from its builder, or records which template version built each object.
     pub(crate) prefabs_spawn_below: usize,
-    /// Whether releases may take the short path. The flag is false if anything but prefabs makes a
-    /// release `General`. It is also false if the pool records which template version built each
-    /// object, because the short path does not check for outdated objects.
+    /// Whether releases may take the short path. Prefabs must be the only reason that releases are
+    /// `General`. The pool must also not be recording which template version built each object,
+    /// because the short path does not check for outdated objects.
     has_only_prefabs: bool,
     /// Whether a spawn or a release may have to update the timers, the spawn order, or the shelves
     /// of an `in_place` pool.

@@ -1,4 +1,4 @@
-//! Meeting the `prewarm` settings of a pool and its prefabs, at once or a few objects at a time.
+//! Prewarming a pool and its prefabs, either all at once or a few objects at a time.
 
 use alloc::vec::Vec;
 

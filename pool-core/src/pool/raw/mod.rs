@@ -4,7 +4,8 @@
 //! The files of this module share these terms:
 //!
 //! - A *life* is the time from one spawn of an object to its release.
-//! - A *slot* is the index in a handle, which one life after another reuses.
+//! - A *slot* is the index in a handle. When a life ends, a later life can reuse its slot.
+//! - A *waiting* object has been released from a `watched` pool, and has yet to be drained.
 //! - A *cell* is an element of the pool's `Vec` of objects. A live object's *position* is the index
 //!   of its cell.
 //! - The *ledger* records which handles are live, and all else that is known about each life.

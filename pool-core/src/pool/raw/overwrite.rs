@@ -10,13 +10,13 @@
 //! 4. The saved values are copied in.
 //!
 //! Step 1 compares handles, which is needed only if the type has `transient` fields, the pool has
-//! had prefabs, or the snapshot has the other layout. Otherwise one object is as good as another,
-//! and a faster path is taken. It leaves alone each cell that is live in both the pool and the
-//! snapshot, and does steps 2 and 3 only for the other lives.
+//! had prefabs or holds objects of a removed prefab, or the snapshot has the other layout.
+//! Otherwise any object can take any life, so a faster path leaves alone each cell that is live in
+//! both the pool and the snapshot, and does steps 2 and 3 only for the other lives.
 //!
-//! Steps 2 to 4 run user code, which may panic. The clean-up after a panic ends every life in the
-//! ledger's slots, so no step changes those slots. The caller copies the snapshot's ledger into the
-//! pool after the last step.
+//! Steps 2 to 4 run user code, which may panic. The clean-up after a panic needs the ledger's slots
+//! intact in order to end every life, so no step may change them. The caller copies the snapshot's
+//! ledger into the pool after the last step.
 
 use alloc::vec::Vec;
 use core::mem;

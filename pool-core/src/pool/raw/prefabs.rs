@@ -1,4 +1,4 @@
-//! The parts of adding, removing and spawning prefabs that need no type.
+//! The parts of adding, removing and spawning prefabs that do not depend on the pooled type.
 
 use super::RawPool;
 use super::spawn::{Eviction, Vacancy};

@@ -57,8 +57,7 @@ impl Scratch {
 }
 
 impl RawPool {
-    /// Takes an empty list from the scratch memory. It has room for one handle for each object of
-    /// the pool's capacity.
+    /// Takes an empty list from the scratch memory, with room for `stock.capacity` handles.
     pub(crate) fn take_handle_list(&mut self) -> Vec<Handle<()>> {
         let mut list = self.scratch.handle_lists.pop().unwrap_or_default();
         list.clear();

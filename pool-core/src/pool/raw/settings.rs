@@ -38,7 +38,7 @@ impl RawPool {
 
     /// Makes `tag` the tag in this pool's handles. A host calls this on a new pool, with the tag
     /// that it reserved earlier: see `SpareTag`. This does nothing if `tag` is `None`, if the pool
-    /// has ever given out a handle, or if its settings specify a tag.
+    /// has any slots, or if its settings specify a tag.
     pub(crate) fn take_spare_tag(&mut self, tag: Option<Tag>) {
         if let Some(tag) = tag.filter(|_| self.settings.tag.is_none()) {
             self.ledger.slots.retag_if_unused(tag);
@@ -46,8 +46,8 @@ impl RawPool {
     }
 
     /// Gives the pool this `tag`, as if its settings had specified it. This does nothing if the
-    /// settings already specify a tag, or if the pool has ever given out a handle. Returns whether
-    /// the settings now specify a tag, which need not be this one.
+    /// settings already specify a tag, or if the pool has any slots. Returns whether the settings
+    /// now specify a tag, which need not be this one.
     pub(crate) fn set_default_tag(&mut self, tag: u8) -> bool {
         if self.settings.tag.is_none() && self.ledger.slots.count() == 0 {
             self.take_spare_tag(Some(Tag::fixed(tag)));

@@ -110,9 +110,9 @@ impl RawPool {
         vacancy
     }
 
-    /// Cleans up after a spawn that panicked before it took its idle object. The spawn may have
-    /// evicted or built that object, and so pushed the pool over `max_idle`. If so, this drops one
-    /// idle object of `source`. `idle` is the number of objects that were idle before the spawn.
+    /// Cleans up after a panic in a spawn. The spawn may have added an idle object of `source`, by
+    /// evicting or building one, and not yet taken it. If that left the pool over `max_idle`, this
+    /// drops one such object. `idle` is the number of objects that were idle before the spawn.
     #[cold]
     fn drop_unfetched(&mut self, source: Source, idle: usize) {
         if self.idle() > idle.max(self.settings.idle_limit()) {

@@ -109,9 +109,9 @@ impl RawPool {
 
     /// Prepares the records for a restore that sets the clock to `moment`.
     ///
-    /// If tracing is on, this clears the records of released objects, because an object that the
-    /// restore brings back must have no origin. It also caps the spawn times in the other records
-    /// at `moment`, so that no spawn lies in the future.
+    /// `Pool::origin` promises that an object that a restore brings back has no origin. So if
+    /// tracing is on, this method clears the records of released objects. It also caps the other
+    /// records' spawn times at `moment`, so that no spawn lies in the future.
     pub(super) fn rewind_trace(&mut self, moment: Moment) {
         for record in self.trace.active.iter_mut().flatten() {
             let live = record.filter(|it| self.ledger.slots.position(it.handle).is_some());

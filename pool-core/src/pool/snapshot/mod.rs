@@ -47,10 +47,10 @@ use crate::util::vec::{Reserved, reserve_total};
 ///
 /// # Transient fields
 ///
-/// A restore never overwrites a `keep` field of the pooled type that is marked
-/// `#[pool(transient)]`. An object that is live both before and after the restore keeps its own
-/// value of the field. An object that the restore brings back takes over an idle object of the same
-/// prefab (or of none), or else a newly built one, and gets that object's value.
+/// A restore never overwrites a `#[pool(transient)]` field, which must also be `#[reset(keep)]`. An
+/// object that is live both before and after the restore keeps its own value of the field. To bring
+/// an object back, the restore takes an idle object of the same prefab (or of no prefab), or builds
+/// one. The field keeps whatever value it had in that idle or new object.
 ///
 /// A snapshot holds the field's `Default` instead of its value. If the field's type has no
 /// `Default`, the snapshot holds a clone that may be out of date, so keep the field out of
@@ -70,9 +70,9 @@ use crate::util::vec::{Reserved, reserve_total};
 /// A release empties an object's lists, which drops their items. So a restore that brings the
 /// object back has to allocate again for items such as the strings of a `Vec<String>`.
 ///
-/// In a prefab's object, a list is not emptied if its items are strings, `rollback` parts, or lists
-/// of those or of numbers. The release copies the template's list into it instead, so as many items
-/// as the template has keep their memory.
+/// When a prefab's object is released, some lists are overwritten with the template's list instead
+/// of being emptied, so that the next spawn can reuse the items' memory. This applies if the items
+/// are strings, `rollback` parts that own memory, or lists of strings, numbers or `rollback` parts.
 pub struct Snapshot<T> {
     pub(crate) raw: RawSnapshot,
     /// The live objects, then the waiting ones. After them may come spare copies, left from a time

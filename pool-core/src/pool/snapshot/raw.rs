@@ -14,7 +14,8 @@ use crate::util::vec::{Reserved, reserve_total};
 ///
 /// Whether the pool is packed or `in_place`, its `Snapshot` keeps the objects in one list with no
 /// gaps: first the live ones in the order of iteration, and then the waiting ones. An object's
-/// *index* is its position in that list.
+/// *index* is its position in that list. A *waiting* object has been released from a `watched` pool
+/// but not yet drained.
 #[derive(Clone)]
 pub(crate) struct RawSnapshot {
     pub(crate) ledger: Ledger,

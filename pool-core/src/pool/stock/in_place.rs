@@ -33,8 +33,8 @@ impl Stock {
         }
     }
 
-    /// Closes the shelves if there are no fillers. The pool must not be watched, and no prefab may
-    /// have a shelf of its own, because such a pool needs its shelves even without fillers.
+    /// Closes the shelves if there are no fillers. Do not call this if the pool is watched or a
+    /// prefab has its own shelf, because the pool then needs its shelves even without fillers.
     pub(crate) fn close_shelves_unless_filled(&mut self) {
         if self.fillers() == 0 {
             self.shelves.close();
@@ -54,7 +54,7 @@ impl Stock {
 
     /// Puts the object in `cell` on the plain shelf, if the shelves are open. The object must be on
     /// no shelf. Unlike [`Self::make_idle`], this does not record when the plain source last gained
-    /// an idle object, which only a pool with prefabs and a `max_idle` needs to know.
+    /// an idle object. Only a pool with prefabs and a `max_idle` needs that record.
     #[inline(always)]
     pub(crate) fn put_plain(&mut self, cell: usize) {
         if self.shelves.are_open() {

@@ -421,7 +421,7 @@ impl Stock {
     }
 
     /// How many cells it takes to own `capacity` objects. An in-place pool needs one more, because
-    /// lending an object out may leave a filler behind.
+    /// a filler may take the cell of an object that is moved out for a while, as in a drain.
     pub(crate) fn cells_for(&self, capacity: usize) -> usize {
         let cells = capacity.saturating_add(usize::from(self.is_in_place && capacity > 0));
         // After a trim, an in-place pool can have so many fillers that it already has more cells

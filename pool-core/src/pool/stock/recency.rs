@@ -42,7 +42,7 @@ impl Recency {
         self.stalest_first.push(&mut self.links, index);
     }
 
-    /// The source that `touch` was called for longest ago, among those that `is_wanted` accepts.
+    /// Returns the least recently touched source that `is_wanted` accepts.
     /// Rejected sources leave the list until their next `touch`, so this is amortised O(1).
     pub(super) fn stalest(&mut self, is_wanted: impl Fn(Source) -> bool) -> Option<Source> {
         loop {
