@@ -11,9 +11,7 @@ use bevy_ecs::prelude::*;
 use bevy_time::{Time, TimePlugin, TimeUpdateStrategy};
 use fastrand::Rng;
 use glam::Vec2;
-use pool_bevy::{PoolAppExt, PoolLoading, PoolPlugin, PoolSystems, Pooled, Pools};
-use pool_core::host::Host;
-use pool_core::{Cause, Poolable};
+use pool_bevy::prelude::*;
 
 const FRAME: Duration = Duration::from_millis(20);
 const FRAMES_PER_LEVEL: u32 = 500;
@@ -35,6 +33,13 @@ struct Ship {
     position: Vec2,
     #[reset = 2500]
     hull: usize,
+}
+
+/// The plugin writes this message at a ship's end, whatever caused it.
+#[derive(Message)]
+struct Lost {
+    entity: Entity,
+    cause: Cause,
 }
 
 /// What a renderer would draw.
@@ -95,16 +100,12 @@ fn change_level(world: &mut World) {
     }
 }
 
-/// The one place that deals with a ship's end, whatever caused it.
-fn despawn_the_lost(
-    mut ships: ResMut<Pooled<Ship>>,
-    mut battle: ResMut<Battle>,
-    mut commands: Commands,
-) {
-    ships.drain_released(|ship, _| {
-        commands.entity(ship.entity).despawn();
-        battle.losses.push(ship.cause());
-    });
+fn despawn_the_lost(mut lost: MessageReader<Lost>, mut commands: Commands) {
+    lost.read().for_each(|ship| commands.entity(ship.entity).despawn());
+}
+
+fn count_the_lost(mut lost: MessageReader<Lost>, mut battle: ResMut<Battle>) {
+    battle.losses.extend(lost.read().map(|ship| ship.cause));
 }
 
 fn new_game() -> App {
@@ -113,13 +114,17 @@ fn new_game() -> App {
     app.add_plugins((TimePlugin, PoolPlugin::default().with_loading_budget(10_000)))
         .init_pool::<Bullet>()
         .init_pool::<Ship>()
+        .add_release_messages_with(|ship: &ReleasedRef<Ship>| Lost {
+            entity: ship.entity,
+            cause: ship.cause(),
+        })
         .insert_resource(TimeUpdateStrategy::ManualDuration(FRAME))
         .insert_resource(Battle { frame: 0, random: Rng::with_seed(3), losses: Vec::new() })
         .add_systems(
             Update,
             (launch, fire, fly, take_hits, change_level).chain().run_if(has_loaded),
         )
-        .add_systems(PostUpdate, despawn_the_lost.after(PoolSystems::Settle));
+        .add_systems(PostUpdate, (despawn_the_lost, count_the_lost).after(PoolSystems::Settle));
     app
 }
 

@@ -9,8 +9,7 @@
 //! use bevy_app::{App, Update};
 //! use bevy_ecs::prelude::*;
 //! use bevy_time::TimePlugin;
-//! use pool_bevy::{PoolAppExt, PoolPlugin, Pooled};
-//! use pool_core::Poolable;
+//! use pool_bevy::prelude::*;
 //!
 //! #[derive(Poolable)]
 //! #[pool(prewarm = 4096, lifetime = 2.0)]
@@ -33,11 +32,22 @@
 //! | To add a pool | [`PoolAppExt`] |
 //! | A pool in a system | [`Pooled`] |
 //! | To run before or after the plugin | [`PoolSystems`] |
+//! | To hear of releases | [`PoolAppExt::add_release_messages`], [`PoolReleased`] |
 //! | A loading screen | [`PoolPlugin::with_loading_budget`], [`PoolLoading`] |
-//! | Settings from a file | [`PoolPlugin::with_config`], [`PoolSettings`] |
-//! | Snapshots, prefab files, `release_all`, or another call over all pools | [`Pools`] |
-//! | To draw a whole pool | `PoolSprites`, with the feature `sprites` |
-//! | To watch the pools in a browser | `PoolInspectorPlugin`, with the feature `inspect` |
+//! | Settings as data | [`PoolPlugin::with_config`], [`PoolSettings`] |
+//! | Snapshots, `release_all`, or another call over all pools | [`Pools`] |
+//! | The same handles and checksums in two apps | [`PoolPlugin::with_tag`] |
+//!
+//! # Features
+//!
+//! None is on by default.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `assets` | Prefab files and configs as assets: `PoolAppExt::load_prefab_file` and `load_config_file` |
+//! | `sprites` | `PoolSprites`, which draws a whole pool |
+//! | `reflect` | `Reflect` for `AnyHandle`, and for the handles of a type that is `TypePath` |
+//! | `inspect` | `PoolInspectorPlugin`, which shows the pools in a browser |
 //!
 //! # Diagnostics
 //!
@@ -46,28 +56,34 @@
 //! by `_`. If an earlier pool has the same name, `NAME` is the type's full name instead.
 
 #![warn(missing_debug_implementations)]
+#![cfg_attr(docsrs, feature(doc_cfg))]
 
+mod app_ext;
+#[cfg(feature = "assets")]
+mod assets;
 mod diagnostics;
 #[cfg(feature = "inspect")]
 mod inspector;
 mod loading;
+mod messages;
 mod plugin;
 mod pooled;
 mod pools;
+pub mod prelude;
 mod settings;
 #[cfg(feature = "sprites")]
 mod sprites;
 
+pub use crate::app_ext::PoolAppExt;
+#[cfg(feature = "assets")]
+pub use crate::assets::PrefabsLoaded;
 #[cfg(feature = "inspect")]
 pub use crate::inspector::PoolInspectorPlugin;
 pub use crate::loading::PoolLoading;
+pub use crate::messages::PoolReleased;
 pub use crate::plugin::{PoolPlugin, PoolSystems};
-pub use crate::pooled::{PoolAppExt, Pooled};
+pub use crate::pooled::Pooled;
 pub use crate::pools::Pools;
 pub use crate::settings::PoolSettings;
 #[cfg(feature = "sprites")]
-pub use crate::sprites::{PoolSprites, Quad};
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/bevy.md")]
-mod manual {}
+pub use crate::sprites::{PoolPainter, PoolSprites, Quad};

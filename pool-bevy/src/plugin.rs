@@ -8,7 +8,7 @@ use bevy_time::Time;
 use pool_core::RegistryConfig;
 use pool_core::host::Host;
 
-use crate::{PoolLoading, PoolSettings, Pools, loading, settings};
+use crate::{PoolLoading, PoolSettings, Pools, loading, messages, settings};
 
 /// Ticks, settles, prewarms, configures and measures the pools that
 /// [`PoolAppExt`](crate::PoolAppExt) adds. It needs Bevy's `TimePlugin`, which `DefaultPlugins` and
@@ -26,6 +26,7 @@ pub struct PoolPlugin {
     pace: Pace,
     loading_budget: Option<usize>,
     config: Option<RegistryConfig>,
+    tag: Option<u8>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -43,8 +44,9 @@ impl PoolPlugin {
         Self { pace: Pace::Fixed, ..Self::default() }
     }
 
-    /// Ticks and then settles in this schedule, and nowhere else. Use it with the schedule of a
-    /// rollback crate. The step is the delta that `Time` has while the schedule runs.
+    /// Ticks and then settles in this schedule, and nowhere else. Use it for a `SubApp`, or for a
+    /// schedule that you run again after a rollback. The step is the delta that `Time` has while
+    /// the schedule runs.
     ///
     /// Put your systems after [`PoolSystems::Tick`] and before [`PoolSystems::Settle`].
     #[must_use]
@@ -67,6 +69,24 @@ impl PoolPlugin {
     pub fn with_config(self, config: RegistryConfig) -> Self {
         Self { config: Some(config), ..self }
     }
+
+    /// Gives this tag to each pool that [`init_pool`](crate::PoolAppExt::init_pool) builds, unless
+    /// its type sets its own. Use it for apps that must agree on their handles and checksums.
+    ///
+    /// Every handle holds its pool's tag. By default the tags come from a counter that the whole
+    /// process shares, so two equal apps in one process have different checksums.
+    ///
+    /// A pool that you insert keeps its own tag, so set that with
+    /// [the builder](pool_core::PoolBuilder::tag). Two apps with the same tag cannot tell each
+    /// other's handles from their own.
+    ///
+    /// # Panics
+    ///
+    /// Adding the plugin panics if a pool that is to get the tag has already spawned an object.
+    #[must_use]
+    pub fn with_tag(self, tag: u8) -> Self {
+        Self { tag: Some(tag), ..self }
+    }
 }
 
 /// The plugin's systems. Each has exclusive access to the world, so they are exempt from ambiguity
@@ -75,7 +95,8 @@ impl PoolPlugin {
 #[non_exhaustive]
 pub enum PoolSystems {
     /// Applies a config from [`PoolSettings`]. It runs before the first `OnEnter`, and in
-    /// `PreStartup` and `PreUpdate`.
+    /// `PreStartup` and `PreUpdate`. In `PreUpdate` it also applies the asset files that have
+    /// arrived or changed.
     Configure,
     /// Prewarms the pools. It runs before the first `OnEnter`, and in `PreStartup` and `PreUpdate`.
     Load,
@@ -88,7 +109,7 @@ pub enum PoolSystems {
     Settle,
     /// Publishes the diagnostics. It runs in `Last`.
     Diagnostics,
-    /// Rewrites the mesh of each `PoolSprites`. It runs in `PostUpdate`, right after `Settle`.
+    /// Collects the quads of each `PoolSprites`. It runs in `PostUpdate`, after `Settle`.
     #[cfg(feature = "sprites")]
     Draw,
 }
@@ -110,6 +131,10 @@ impl Plugin for PoolPlugin {
             app.world_mut().resource_mut::<PoolSettings>().start_with(config);
         }
 
+        if let Some(tag) = self.tag {
+            Pools::new(app.world_mut()).set_tag(tag);
+        }
+
         if let Some(mut order) = app.world_mut().get_resource_mut::<MainScheduleOrder>() {
             order.startup_labels.insert(0, BeforeStartup.intern());
         }
@@ -128,7 +153,7 @@ impl Plugin for PoolPlugin {
         );
         app.configure_sets(PreUpdate, (Configure, Load, Tick).chain())
             .add_systems(PreUpdate, systems.ambiguous_with_all())
-            .add_systems(Last, publish.in_set(Diagnostics).ambiguous_with_all());
+            .add_systems(Last, end_frame.in_set(Diagnostics).ambiguous_with_all());
 
         let (ticks_in, settles_in) = match self.pace {
             Pace::Frames => (PreUpdate.intern(), vec![PostUpdate.intern()]),
@@ -141,8 +166,18 @@ impl Plugin for PoolPlugin {
         for schedule in settles_in {
             app.add_systems(schedule, settle.in_set(Settle).ambiguous_with_all());
         }
+        #[cfg(feature = "assets")]
+        crate::assets::build(app);
+    }
+
+    // This plugin may have been added before Bevy's own, so the parts that need those wait until
+    // now.
+    #[cfg(any(feature = "assets", feature = "sprites"))]
+    fn finish(&self, app: &mut App) {
+        #[cfg(feature = "assets")]
+        crate::assets::register_loader(app);
         #[cfg(feature = "sprites")]
-        crate::sprites::add_systems(app);
+        crate::sprites::finish(app);
     }
 }
 
@@ -169,17 +204,22 @@ fn tick(world: &mut World) -> Result {
     let time = world.get_resource::<Time>();
     let dt =
         time.ok_or("`PoolPlugin` ticks by `Time`, and there is none; add `TimePlugin`")?.delta();
-    let mut pools = Pools::new(world);
-    pools.tick(dt);
-    pools.check_children()
+    Pools::new(world).tick(dt);
+    report_releases(world)
 }
 
 fn settle(world: &mut World) -> Result {
-    let mut pools = Pools::new(world);
-    pools.settle();
-    pools.check_children()
+    Pools::new(world).settle();
+    report_releases(world)
 }
 
-fn publish(world: &mut World) {
-    Pools::new(world).publish_diagnostics();
+fn report_releases(world: &mut World) -> Result {
+    messages::write_all(world);
+    Pools::new(world).check_children()
+}
+
+fn end_frame(world: &mut World) -> Result {
+    let mut pools = Pools::new(world);
+    pools.publish_diagnostics();
+    pools.end_frame()
 }

@@ -13,30 +13,46 @@ use crate::{PoolLoading, Pools};
 #[derive(Resource, Debug, Default)]
 pub struct PoolSettings {
     pending: Option<RegistryConfig>,
-    /// Whether the config came from `PoolPlugin::with_config`. Only the entries of that config may
-    /// wait for pools that do not exist yet.
-    may_wait: bool,
+    source: Source,
     /// The entries that are waiting for their pools. Applying another config discards them.
     waiting: RegistryConfig,
+    /// The config that is in force, if it came from a file.
+    from_file: Option<RegistryConfig>,
     error: Option<RegistryError>,
     is_error_new: bool,
 }
 
+/// Where the latest config came from.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Source {
+    /// `PoolPlugin::with_config`. It is the first config, so it has no earlier one to undo.
+    Plugin,
+    /// `PoolSettings::apply`. It is the only source whose entries cannot wait for their pools.
+    #[default]
+    System,
+    /// `PoolLoading::load_config_file`.
+    File,
+}
+
 impl PoolSettings {
-    /// Queues `config` for the next [`PoolSystems::Configure`](crate::PoolSystems::Configure), and
-    /// replaces any config that is still queued. If the config is refused, no pool changes, and
-    /// Bevy's error handler logs why. That happens, for example, if it names a pool that does not
-    /// exist yet.
+    /// Queues `config` for the next [`PoolSystems::Configure`](crate::PoolSystems::Configure).
+    ///
+    /// It replaces every earlier config, as [`Host::reconfigure`] does: each setting that it leaves
+    /// out goes back to what its pool was built with. To change a few settings and keep the rest,
+    /// call [`Host::configure`] on [`Pools`] instead.
+    ///
+    /// If the config is refused, no pool changes, and Bevy's error handler logs why. That happens,
+    /// for example, if it names a pool that does not exist yet.
     pub fn apply(&mut self, config: RegistryConfig) {
-        (self.pending, self.may_wait) = (Some(config), false);
+        (self.pending, self.source) = (Some(config), Source::System);
     }
 
     pub(crate) fn start_with(&mut self, config: RegistryConfig) {
-        (self.pending, self.may_wait) = (Some(config), true);
+        (self.pending, self.source) = (Some(config), Source::Plugin);
     }
 
-    /// Why the last config was refused, if it was. It also reports an entry of the [plugin's
-    /// config](crate::PoolPlugin::with_config) that is still waiting for its pool.
+    /// Why the last config was refused, if it was. It also reports an entry that is still waiting
+    /// for its pool, in the [plugin's config](crate::PoolPlugin::with_config) or in a config asset.
     #[must_use]
     pub fn error(&self) -> Option<&RegistryError> {
         self.error.as_ref()
@@ -56,7 +72,7 @@ pub(crate) fn configure(world: &mut World) -> Result {
         let is_new = mem::take(&mut settings.is_error_new);
         match settings.error.clone().filter(|_| is_new) {
             None => Ok(()),
-            Some(error @ RegistryError::UnknownPool { .. }) if settings.may_wait => {
+            Some(error @ RegistryError::UnknownPool { .. }) if settings.may_wait() => {
                 Err(BevyError::warning(format!("an entry waits for its pool: {error}")))
             }
             Some(error) => Err(BevyError::error(error)),
@@ -80,12 +96,39 @@ pub(crate) fn configure_early(world: &mut World) {
     });
 }
 
+/// Applies the config from an asset at once. A refusal is left for the caller to report, because
+/// the caller knows the file's name.
+#[cfg(feature = "assets")]
+pub(crate) fn configure_from_file(
+    world: &mut World,
+    config: RegistryConfig,
+) -> Result<(), RegistryError> {
+    world.resource_scope(|world, mut settings: Mut<PoolSettings>| {
+        (settings.pending, settings.source) = (Some(config), Source::File);
+        let is_applied = settings.try_pending(world);
+        settings.pending = None;
+        settings.is_error_new &= is_applied;
+        settings.error.clone().filter(|_| !is_applied).map_or(Ok(()), Err)
+    })
+}
+
+/// Makes a file's entry wait again, for a pool that has been taken out to be replaced. Otherwise the
+/// new pool's settings would depend on whether the file had arrived before it.
+pub(crate) fn expect_replacement(world: &mut World) {
+    world.try_resource_scope(|world, mut settings: Mut<PoolSettings>| {
+        if let Some(config) = &settings.from_file {
+            settings.waiting = split(world, config).1;
+        }
+    });
+}
+
 /// Applies the waiting entry, if there is one, to a pool that has just been inserted.
 pub(crate) fn configure_newcomer(world: &mut World) {
     world.try_resource_scope(|world, mut settings: Mut<PoolSettings>| {
         let (known, unknown) = split(world, &settings.waiting);
         if !known.pools.is_empty() {
-            settings.try_config(world, &known, &unknown);
+            let outcome = Pools::new(world).configure(&known);
+            settings.record(world, outcome, &unknown);
             settings.waiting = unknown;
         }
     });
@@ -107,31 +150,44 @@ fn lacks(world: &mut World, pool: &str) -> Option<RegistryError> {
 }
 
 impl PoolSettings {
+    fn may_wait(&self) -> bool {
+        self.source != Source::System
+    }
+
     /// Tries to apply the pending config, and returns whether it was applied. Entries that are left
     /// waiting for their pools do not count as a failure.
     fn try_pending(&mut self, world: &mut World) -> bool {
         let Some(config) = self.pending.clone() else { return false };
-        let (known, unknown) =
-            if self.may_wait { split(world, &config) } else { (config, RegistryConfig::new()) };
-        let is_applied = self.try_config(world, &known, &unknown);
+        let (known, unknown) = if self.may_wait() {
+            split(world, &config)
+        } else {
+            (config.clone(), RegistryConfig::new())
+        };
+        let outcome = match self.source {
+            Source::Plugin => Pools::new(world).configure(&known),
+            _ => Pools::new(world).reconfigure(&known),
+        };
+        let is_applied = self.record(world, outcome, &unknown);
         if is_applied {
             self.waiting = unknown;
+            self.from_file = (self.source == Source::File).then_some(config);
         }
         is_applied
     }
 
-    fn try_config(
+    /// Records the `outcome` of applying a config whose `unknown` entries still wait for their
+    /// pools. Returns whether the config was applied.
+    fn record(
         &mut self,
         world: &mut World,
-        known: &RegistryConfig,
+        outcome: Result<(), RegistryError>,
         unknown: &RegistryConfig,
     ) -> bool {
-        let refusal = Pools::new(world).configure(known).err();
-        let is_applied = refusal.is_none();
+        let is_applied = outcome.is_ok();
         if is_applied {
             world.resource_mut::<PoolLoading>().restart();
         }
-        self.error = refusal.or_else(|| lacks(world, unknown.pools.keys().next()?));
+        self.error = outcome.err().or_else(|| lacks(world, unknown.pools.keys().next()?));
         self.is_error_new = self.error.is_some();
         is_applied
     }

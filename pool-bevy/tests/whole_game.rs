@@ -14,6 +14,7 @@ use bevy_time::{Time, TimePlugin, TimeUpdateStrategy};
 use pool_bevy::{PoolAppExt, PoolPlugin, PoolSettings, PoolSystems, Pooled, Pools};
 use pool_core::host::Host;
 use pool_core::{Pool, Poolable};
+use serde::Serialize;
 
 #[derive(Poolable, Clone)]
 #[pool(from_file, lifetime = 1)]
@@ -264,4 +265,64 @@ fn one_line_serves_the_inspector_or_logs_why_not() {
         app.update();
     }
     assert!(page.join().unwrap().unwrap().contains(r#""name":"Ship""#));
+}
+
+#[test]
+fn a_line_that_is_deleted_from_a_config_is_undone() {
+    let mut app = app(configured("Ship = { max_live = 1, lifetime = 5 }\nTurret.max_idle = 3"));
+    app.init_pool::<Turret>().update();
+    let config = toml::from_str("Ship.max_idle = 9").unwrap();
+    app.world_mut().resource_mut::<PoolSettings>().apply(config);
+    app.update();
+    let ships = pool::<Ship>(app.world_mut());
+    assert_eq!(
+        (ships.max_live(), ships.lifetime(), ships.max_idle()),
+        (None, Some(Duration::from_secs(1)), Some(9))
+    );
+    assert_eq!(pool::<Turret>(app.world_mut()).max_idle(), None);
+}
+
+#[test]
+fn equal_apps_with_one_tag_have_equal_checksums() {
+    #[derive(Poolable, Clone, Serialize)]
+    struct Early;
+    #[derive(Poolable, Clone, Serialize)]
+    struct Late;
+
+    let checksum = |plugin: PoolPlugin| {
+        let mut app = App::new();
+        app.init_pool::<Early>().add_plugins((TimePlugin, plugin)).init_pool::<Late>().update();
+        pool::<Early>(app.world_mut()).spawn(|_| {});
+        pool::<Late>(app.world_mut()).spawn(|_| {});
+        Pools::new(app.world_mut()).snapshot::<(Early, Late)>().unwrap().checksum()
+    };
+    let tagged = |tag| checksum(PoolPlugin::default().with_tag(tag));
+    assert_eq!(tagged(1), tagged(1));
+    assert_ne!(tagged(1), tagged(2));
+    assert_ne!(checksum(PoolPlugin::default()), checksum(PoolPlugin::default()));
+}
+
+#[test]
+fn the_plugins_tag_leaves_alone_a_types_own_tag_and_an_inserted_pool() {
+    #[derive(Poolable)]
+    #[pool(tag = 9)]
+    struct Flag;
+
+    let mut app = App::new();
+    app.init_pool::<Flag>().init_pool::<Ship>().insert_pool(Pool::<Ship>::new());
+    app.add_plugins(PoolPlugin::default().with_tag(1));
+    let world = app.world_mut();
+    assert_eq!(pool::<Flag>(world).spawn(|_| {}), Pool::new().spawn(|_| {}));
+    assert_ne!(
+        pool::<Ship>(world).spawn(|_| {}),
+        Pool::builder().tag(1).build().unwrap().spawn(|_| {})
+    );
+}
+
+#[test]
+#[should_panic = "add the plugin before you spawn anything"]
+fn a_tag_that_comes_too_late_is_refused() {
+    let mut app = App::new();
+    pool::<Ship>(app.init_pool::<Ship>().world_mut()).spawn(|_| {});
+    app.add_plugins(PoolPlugin::default().with_tag(1));
 }
