@@ -1,10 +1,11 @@
 //! The game with pooled bullets, against the same game with a `Sprite` entity for each. It needs
 //! Linux and a display, such as `xvfb-run`'s.
 //!
-//! Bevy is built here without `multi_threaded`, so all its work is on the main thread, and a software
-//! rasteriser's is on others. Each round is a process of its own.
+//! Bevy is built here without `multi_threaded`, so its systems all run on the main thread. The time
+//! of that thread and of Bevy's task pools is counted, and that of a software rasteriser's threads is
+//! not. Each round is a process of its own.
 
-use std::process::Command;
+use std::process::{self, Command};
 use std::time::Duration;
 use std::{env, fs};
 
@@ -59,11 +60,17 @@ fn fly(
     }
 }
 
-fn thread_cpu_time() -> Duration {
-    let counts = fs::read_to_string("/proc/thread-self/schedstat").expect("this is Linux");
-    Duration::from_nanos(
-        counts.split(' ').next().and_then(|it| it.parse().ok()).expect("a number is first"),
-    )
+/// The CPU time of the main thread and of Bevy's task pools.
+fn bevys_cpu_time() -> Duration {
+    let threads = fs::read_dir("/proc/self/task").expect("this is Linux").flatten();
+    let nanoseconds = threads.filter_map(|thread| {
+        let read = |file| fs::read_to_string(thread.path().join(file)).ok();
+        let name = read("comm")?;
+        let is_bevys = thread.file_name() == *process::id().to_string()
+            || ["Compute Task", "Async Compute", "IO Task"].iter().any(|it| name.starts_with(it));
+        read("schedstat").filter(|_| is_bevys)?.split(' ').next()?.parse::<u64>().ok()
+    });
+    Duration::from_nanos(nanoseconds.sum())
 }
 
 /// Prints the milliseconds for a frame, and then a checksum.
@@ -79,12 +86,12 @@ fn play(bullets: fn(&mut App)) {
             time.delta() * if steps + 40 < TIMED.start { 12 } else { 1 },
         );
         if steps == TIMED.start {
-            began = thread_cpu_time();
+            began = bevys_cpu_time();
         }
         if TIMED.contains(&steps) {
             sums = [sums[0] + census.bullets, sums[1] + census.touching];
         } else if steps == TIMED.end {
-            let frame = (thread_cpu_time() - began) / TIMED.len() as u32;
+            let frame = (bevys_cpu_time() - began) / TIMED.len() as u32;
             println!(
                 "{} {} bullets on average, {} touches",
                 frame.as_secs_f64() * 1e3,

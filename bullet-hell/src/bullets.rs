@@ -3,8 +3,7 @@
 use std::fmt::Debug;
 
 use bevy::prelude::*;
-use pool_bevy::{PoolAppExt, PoolSprites, Pooled, Quad};
-use pool_core::Poolable;
+use pool_bevy::prelude::*;
 
 use crate::{Art, Census, Player, Step};
 

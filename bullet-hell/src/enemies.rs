@@ -1,18 +1,13 @@
-//! Ships and their guns, from `enemies.toml`.
+//! Ships and their guns, from `assets/enemies.toml`.
 
 use std::f32::consts::TAU;
 use std::fmt::Debug;
-use std::fs;
 
 use bevy::prelude::*;
-use pool_bevy::{PoolAppExt, PoolSprites, Pooled, Pools, Quad};
-use pool_core::host::Host;
-use pool_core::{Poolable, PrefabFile};
+use pool_bevy::prelude::*;
 
 use crate::bullets::{Bullet, Fired};
-use crate::{Art, Phase, Step};
-
-const FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/enemies.toml");
+use crate::{Art, Step};
 
 /// The angle between two bullets that fly abreast.
 const SPREAD: f32 = 0.007;
@@ -56,19 +51,16 @@ impl Ship {
 pub(crate) fn plugin(app: &mut App) {
     app.init_pool::<Ship>()
         .init_pool::<Gun>()
+        .load_prefab_file::<(Ship, Gun)>("enemies.toml")
         .init_resource::<Fired>()
         .add_systems(Startup, show)
-        .add_systems(OnEnter(Phase::Loading), load)
+        .add_systems(Update, recall.run_if(on_message::<PrefabsLoaded>))
         .add_systems(FixedUpdate, (reinforce, fire).chain().in_set(Step::Enemies));
 }
 
-/// A file with a mistake is reported, and the game goes on with the ships that it had.
-fn load(world: &mut World) {
-    let mut load = || -> Result<(), Box<dyn std::error::Error>> {
-        let file: PrefabFile<(Ship, Gun)> = toml::from_str(&fs::read_to_string(FILE)?)?;
-        Ok(Pools::new(world).load_prefabs(&[file.named("enemies.toml")])?)
-    };
-    load().unwrap_or_else(|error| eprintln!("cannot load {FILE}: {error}"));
+/// Releases the ships after an edit to the file, so that `reinforce` brings them back changed.
+fn recall(mut ships: ResMut<Pooled<Ship>>) {
+    ships.release_all();
 }
 
 fn show(mut commands: Commands, art: Res<Art>) {
@@ -89,7 +81,8 @@ fn reinforce(world: &mut World) {
         let is_absent =
             |&prefab: &_| ships.handles().iter().all(|&it| ships.prefab_of(it) != Some(prefab));
         if let Some(prefab) = ships.find_prefab(name).filter(is_absent) {
-            Pools::new(world).spawn_from(prefab, |_| {});
+            // The file may set a `max_live` that leaves no room for this ship or its guns.
+            _ = Pools::new(world).try_spawn_from(prefab, |_| {});
         }
     }
 }

@@ -7,8 +7,7 @@ mod enemies;
 mod player;
 
 use bevy::prelude::*;
-use pool_bevy::{PoolLoading, PoolPlugin, Pools};
-use pool_core::host::Host;
+use pool_bevy::prelude::*;
 
 pub use crate::art::Art;
 pub use crate::player::Player;
@@ -18,7 +17,7 @@ const ARENA: Vec2 = Vec2::new(1280.0, 720.0);
 /// What the game is doing.
 #[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Phase {
-    /// The pools are being prewarmed, a frame's share at a time.
+    /// The enemies are being loaded, and the pools prewarmed a frame's share at a time.
     #[default]
     Loading,
     /// The player has some shield left.
@@ -98,7 +97,10 @@ fn show_title(
     player: Single<&Player>,
 ) {
     window.title = match phase.get() {
-        Phase::Loading => format!("Loading: {:.0}%", 100.0 * loading.progress().fraction()),
+        Phase::Loading => match loading.errors().flat_map(str::lines).next() {
+            Some(error) => format!("Cannot load {error}"),
+            None => format!("Loading: {:.0}%", 100.0 * loading.progress().fraction()),
+        },
         Phase::Playing => format!(
             "{} shot down, {},000 bullets. Arrows steer.",
             player.kills,
@@ -107,3 +109,12 @@ fn show_title(
         Phase::Over => format!("{} shot down. Space starts again.", player.kills),
     };
 }
+
+// The examples in these pages need the whole engine, which only this crate builds.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/bevy.md")]
+mod manual {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../pool-bevy/README.md")]
+mod readme {}

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured, save_to_disk};
 use bevy::time::TimeUpdateStrategy;
 use bullet_hell::{Census, bullets};
-use pool_bevy::PoolInspectorPlugin;
+use pool_bevy::{PoolInspectorPlugin, PoolLoading};
 
 fn main() -> AppExit {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
@@ -27,7 +27,7 @@ fn main() -> AppExit {
     app.run()
 }
 
-/// Every frame takes the same time, so the picture is the same on any machine.
+/// Every frame takes the same time, so a slow machine shows the same moment of the game.
 fn pose(app: &mut App, file: String) {
     let shoot = move |mut commands: Commands, census: Res<Census>, mut is_taken: Local<bool>| {
         if census.bullets >= 100_000 && !std::mem::replace(&mut *is_taken, true) {
@@ -40,6 +40,12 @@ fn pose(app: &mut App, file: String) {
                 .observe(quit);
         }
     };
+    // Nobody is there to put a file right, so a mistake in one ends the run.
+    let give_up = |loading: Res<PoolLoading>, mut exit: MessageWriter<AppExit>| {
+        if loading.errors().next().is_some() {
+            exit.write(AppExit::error());
+        }
+    };
     app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(200)))
-        .add_systems(Update, shoot);
+        .add_systems(Update, (shoot, give_up));
 }

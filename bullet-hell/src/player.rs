@@ -1,8 +1,7 @@
 //! The player, who is an entity like any other, and the pooled shots that it fires by itself.
 
 use bevy::prelude::*;
-use pool_bevy::{PoolAppExt, PoolSprites, Pooled, Quad};
-use pool_core::Poolable;
+use pool_bevy::prelude::*;
 
 use crate::enemies::Ship;
 use crate::{ARENA, Art, Census, Phase, Step};
@@ -47,14 +46,19 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 fn show(mut commands: Commands, art: Res<Art>) {
-    let quad = |shot: &Shot| Quad {
-        position: shot.0,
-        size: Vec2::new(3.0, 10.0),
-        color: COLOR,
-        uv: Art::ARROW,
-        ..default()
-    };
-    commands.spawn((PoolSprites::new(art.0.clone(), quad), Transform::from_xyz(0.0, 0.0, 0.5)));
+    let shots = PoolSprites::with_world(art.0.clone(), |world, mut painter| {
+        // Shots are fast enough to stutter, so each is drawn between its last two positions.
+        let time = world.resource::<Time<Fixed>>();
+        let behind = SHOT_SPEED * time.timestep().saturating_sub(time.overstep()).as_secs_f32();
+        painter.paint(|shot: &Shot| Quad {
+            position: shot.0 - behind * Vec2::Y,
+            size: Vec2::new(3.0, 10.0),
+            color: COLOR,
+            uv: Art::ARROW,
+            ..default()
+        });
+    });
+    commands.spawn((shots, Transform::from_xyz(0.0, 0.0, 0.5)));
     commands.spawn((Player::NEW, art.sprite(Art::ARROW, Vec2::splat(28.0), COLOR)));
     commands.spawn((
         ShieldBar,
