@@ -89,7 +89,7 @@ impl PoolPlugin {
     }
 }
 
-/// The plugin's systems. Each has exclusive access to the world, so they are exempt from ambiguity
+/// The plugin's systems. Each has access to the whole world, so they are exempt from ambiguity
 /// detection. Order your own systems against them where the order matters.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]

@@ -164,8 +164,9 @@ impl<'w> Pools<'w> {
             return Ok(());
         };
         let message = format!(
-            "a `{owner}` has been released, and its `{child}` cannot be released because that pool was never \
-             added, or has been removed; add it with `init_pool` or `insert_pool`, and spawn the child from its `Pooled` resource"
+            "a `{owner}` has been released, and its `{child}` cannot be released because that pool \
+             was never added, or has been removed; add it with `init_pool` or `insert_pool`, and \
+             spawn the child from its `Pooled` resource"
         );
         Err(message.into())
     }

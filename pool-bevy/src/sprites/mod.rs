@@ -34,6 +34,9 @@ use crate::{PoolSystems, Pooled};
 /// entity is `Hidden`. The GPU draws them with one instanced call, which needs nothing that WebGL2
 /// lacks. No object is culled. The buffers keep their largest size until the component is removed.
 ///
+/// The records must fit in one GPU buffer, which holds at least five million of them on most
+/// devices. If they do not, none is drawn, and Bevy's error handler logs a warning.
+///
 /// The entity's `Transform`, `Visibility` and `RenderLayers` apply to all the objects, and its `z`
 /// orders them among other sprites. Within the pool, later objects cover earlier ones. A release
 /// reorders a packed pool, so mark the type `in_place` if its objects overlap.

@@ -46,7 +46,7 @@ fn vertex(@builtin(vertex_index) index: u32, quad: Instance) -> Corner {
 fn fragment(corner: Corner) -> @location(0) vec4<f32> {
     var color = corner.color * textureSample(image, image_sampler, corner.uv);
 
-    // Bevy leaves these steps of a camera's to each 2D shader.
+    // Bevy leaves tone mapping and the camera's colour space to each 2D shader.
     @if(TONEMAP_IN_SHADER)
     color = tone_mapping(color, view.color_grading);
     @if(SRGB_OUTPUT)
