@@ -14,7 +14,7 @@ use bevy::time::TimeUpdateStrategy;
 use bullet_hell::bullets::{self, Fired};
 use bullet_hell::{Art, Census, Phase, Player, Step};
 
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 5;
 /// A bullet's `lifetime`, in steps.
 const STEPS_TO_LIVE: u32 = 600;
 /// The steps that are timed, one in each frame. By then as many bullets go as come.
@@ -106,10 +106,9 @@ fn play(bullets: fn(&mut App)) {
         .run();
 }
 
-fn round(contestant: &str, tunables: &str) -> (f64, String) {
+fn round(contestant: &str) -> (f64, String) {
     let output = Command::new(env::current_exe().expect("it has a path"))
         .arg(contestant)
-        .env("GLIBC_TUNABLES", tunables)
         .output()
         .expect("it runs");
     let text = String::from_utf8_lossy(&output.stdout);
@@ -125,20 +124,14 @@ fn main() {
         Some("entities") => return play(entities),
         _ => {}
     }
-    race("Bevy's CPU time to move and draw 100,000", "");
-    let keeps_memory = "glibc.malloc.trim_threshold=1000000000:glibc.malloc.mmap_max=0";
-    race("The same, if `malloc` keeps what is freed", keeps_memory);
-}
-
-fn race(work: &str, tunables: &str) {
     let mut rounds = [(); ROUNDS].map(|()| {
-        let [(pooled, checksum), (entities, theirs)] =
-            ["pooled", "entities"].map(|it| round(it, tunables));
+        let [(pooled, checksum), (entities, theirs)] = ["pooled", "entities"].map(round);
         assert_eq!(checksum, theirs, "they played different games");
         eprintln!("{pooled:.1} ms against {entities:.1} ms; {checksum}");
         (entities / pooled, pooled)
     });
     rounds.sort_by(|a, b| a.0.total_cmp(&b.0));
     let (ratio, pooled) = rounds[ROUNDS / 2];
+    let work = "Bevy's CPU time to move and draw 100,000";
     println!("| {work} | {pooled:.1} ms | {ratio:.2} | `Sprite` entities |");
 }
