@@ -35,7 +35,9 @@ impl Machine {
         let (folder, scratch) = (new_folder(name), new_folder(&format!("{name}-scratch")));
         fs::hard_link(env!("CARGO_BIN_EXE_bullet-hell"), folder.join("bullet-hell")).unwrap();
         let mut server = Command::new("Xvfb");
-        server.args(["-displayfd", "1", "-screen", "0", "1280x720x24", "-fbdir"]).arg(&scratch);
+        server
+            .args(["-noreset", "-displayfd", "1", "-screen", "0", "1280x720x24", "-fbdir"])
+            .arg(&scratch);
         let mut server =
             Running(server.stdout(Stdio::piped()).spawn().expect("`Xvfb` is installed"));
         let number = BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().unwrap();
