@@ -14,12 +14,7 @@ fn every_page_is_doctested_and_listed_in_the_readme() {
     let pages: Vec<_> = names.map(|name| format!("docs/{}", name.display())).collect();
     assert!(pages.contains(&"docs/guide.md".to_owned()));
     for page in pages.iter().filter(|page| page.ends_with(".md")) {
-        let doctests = [
-            include_str!("../manual.rs"),
-            include_str!("../../pool-bevy/src/lib.rs"),
-            include_str!("../../pool-inspect/src/lib.rs"),
-            include_str!("../../pool-sync/src/lib.rs"),
-        ];
+        let doctests = [include_str!("../manual.rs"), include_str!("../../bullet-hell/src/lib.rs")];
         assert!(doctests.iter().any(|source| source.contains(page)), "{page}");
         assert!(include_str!("../../README.md").contains(page), "{page}");
     }
