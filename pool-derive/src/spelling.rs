@@ -91,13 +91,6 @@ pub(crate) fn has_buffer(ty: &Type) -> bool {
     matches!(ungrouped_type(ty), Type::Path(path) if matches!(type_arguments(&path.path).0.as_str(), "String" | "Vec"))
 }
 
-/// The type in the box, if the type is spelled `Box<..>`.
-pub(crate) fn boxed(ty: &Type) -> Option<&Type> {
-    let Type::Path(path) = ungrouped_type(ty) else { return None };
-    let (name, arguments) = type_arguments(&path.path);
-    arguments.first().copied().filter(|_| name == "Box")
-}
-
 /// The literal that a number, a `bool`, a `char` or a tuple of those starts as.
 pub(crate) fn zero_of(ty: &Type) -> Option<TokenStream> {
     match ungrouped_type(ty) {

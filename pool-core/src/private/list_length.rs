@@ -5,12 +5,15 @@
 //! first asks for the lengths of the object's fields, and does not call `Debug` if one is very
 //! long.
 
+use alloc::boxed::Box;
 use core::marker::PhantomData;
 
-/// The probe for a field that can be iterated by reference.
-pub struct List<'a, T: ?Sized>(PhantomData<&'a T>);
+use super::probe::Field;
 
-impl<'a, T: HasLength<'a> + ?Sized> List<'a, T> {
+/// The probe for a field that can be iterated by reference.
+pub struct List<'a, T>(PhantomData<&'a T>);
+
+impl<'a, T: HasLength<'a>> List<'a, T> {
     #[inline]
     pub fn __length(field: &'a T) -> usize {
         field.length()
@@ -18,21 +21,21 @@ impl<'a, T: HasLength<'a> + ?Sized> List<'a, T> {
 }
 
 /// The fallback for a field that is not a collection.
-pub trait ElseNoList<T: ?Sized> {
+pub trait ElseNoList<T> {
     #[inline]
     fn __length(_: &T) -> usize {
         0
     }
 }
 
-impl<T: ?Sized> ElseNoList<T> for List<'_, T> {}
+impl<T> ElseNoList<T> for List<'_, T> {}
 
 /// A collection. This is a trait for the same reason as `YieldsParts` in `children.rs`.
 pub trait HasLength<'a> {
     fn length(&'a self) -> usize;
 }
 
-impl<'a, T: ?Sized + 'a> HasLength<'a> for T
+impl<'a, T: 'a> HasLength<'a> for T
 where
     &'a T: IntoIterator,
 {
@@ -41,3 +44,15 @@ where
         self.into_iter().size_hint().0
     }
 }
+
+impl<T, const N: usize> Field<Box<[T; N]>> {
+    /// A boxed array cannot be iterated by reference, so it needs a probe of its own.
+    pub const __BOXED_LENGTH: usize = N;
+}
+
+/// The fallback for a field that is not a boxed array.
+pub trait ElseNoBoxedArray {
+    const __BOXED_LENGTH: usize = 0;
+}
+
+impl<T> ElseNoBoxedArray for Field<T> {}

@@ -85,7 +85,7 @@ pub mod fallbacks {
     pub use super::copy::ElseClone as _;
     pub use super::forgets::ElseSilent as _;
     pub use super::host::{ElseNoPool as _, ElseNotSamePool as _};
-    pub use super::list_length::ElseNoList as _;
+    pub use super::list_length::{ElseNoBoxedArray as _, ElseNoList as _};
     pub use super::own_default::ElseMove as _;
     pub use super::survey::{
         ElseAsDefault as _, ElseNoDefault as _, ElseNoEquality as _, ElseNotFresh as _,

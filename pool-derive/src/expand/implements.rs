@@ -6,7 +6,7 @@ use syn::{Path, Type};
 
 use super::{Expander, FieldCode, local, receiver};
 use crate::model::value_of;
-use crate::spelling::{Spelling, boxed};
+use crate::spelling::Spelling;
 use crate::tokens::{generated_at, mentions_parameter};
 
 impl Expander<'_> {
@@ -31,12 +31,9 @@ impl Expander<'_> {
         };
         self.all_fields().find(|field| may_be_list(field))?;
         let body = self.in_any_variant(may_be_list, |field, place| {
-            // A boxed array cannot be iterated by reference, so the probe looks inside a box.
-            let (ty, place) = match boxed(field.field.ty) {
-                Some(inner) => (inner, quote!(*#place)),
-                None => (field.field.ty, place.clone()),
-            };
-            quote!(#longest = __pool::max(#longest, __pool::List::<'_, #ty>::__length(&#place));)
+            let ty = field.field.ty;
+            let as_list = quote!(__pool::List::<'_, #ty>::__length(&#place));
+            quote!(#longest = __pool::max(#longest, #as_list + __pool::Field::<#ty>::__BOXED_LENGTH);)
         });
         Some(quote! {
             fn __longest_list(&#this) -> __pool::usize { let mut #longest = 0; #body #longest }

@@ -128,16 +128,18 @@ fn only_the_start_of_a_crowd_of_children_is_read_whatever_holds_it() {
 fn the_debug_of_an_object_with_a_very_long_list_is_not_called() {
     #[derive(Poolable, Debug)]
     #[pool(implements(Debug))]
-    enum Chunk {
+    enum Chunk<T: Debug> {
         #[reset]
         Empty,
         Sparse(VecDeque<Option<bool>>),
         Dense(Box<[u8; 50_001]>),
+        Other(T, Box<dyn Debug + Send + Sync>, Option<Box<Self>>),
     }
 
     let (mut inspector, mut pools) = (serve(), Registry::new());
     for (chunk, is_shown) in [
         (Chunk::Empty, true),
+        (Chunk::Other(1u8, Box::new("no list"), None), true),
         (Chunk::Sparse(vec![None; 50_000].into()), true),
         (Chunk::Sparse(vec![None; 50_001].into()), false),
         (Chunk::Dense(Box::new([0; 50_001])), false),
