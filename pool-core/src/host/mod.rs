@@ -391,9 +391,9 @@ pub trait Host {
     /// Like [`prewarm`](Self::prewarm), but it builds at most `max_objects`, so that a loading
     /// screen can be drawn between calls.
     ///
-    /// Apart from building, each call takes O(pools + objects that wait for a drain). The first
-    /// call takes O(prefabs) more, to count the objects that are missing. A later call counts again
-    /// in any pool that has been configured, or has gained or lost objects, since the last call.
+    /// Apart from building, each call takes O(pools). The first call also counts the objects that
+    /// are missing, in O(prefabs + objects that wait for a drain). A later call counts again in a
+    /// pool that has been configured, drained or otherwise changed since the last call.
     ///
     /// ```
     /// # use pool_core::{Poolable, Registry};

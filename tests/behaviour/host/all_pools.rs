@@ -90,6 +90,22 @@ fn loading_counts_each_prefabs_waiting_objects_and_follows_changes_between_its_s
 }
 
 #[test]
+fn loading_builds_no_more_and_no_less_when_objects_are_released_or_drained_between_its_steps() {
+    let mut pools = Registry::new();
+    let mut pool = Pool::<Item>::builder().watched().lazy().build().unwrap();
+    let prefabs = [(); 2].map(|()| pool.add_prefab(Prefab::new(item(1)).prewarm(10)).unwrap());
+    (0..4).for_each(|_| _ = pool.spawn_from(prefabs[1], |_| {}));
+    pools.insert(pool);
+
+    assert_eq!(pools.prewarm_some(1).done, 5);
+    pools.release_all();
+    assert_eq!(pools.prewarm_some(11).done, 16);
+    pools.drain_released::<Item>(|_, _| {});
+    assert!(pools.prewarm_some(99).is_done());
+    assert_eq!(pools.pool::<Item>().stats().idle, 20);
+}
+
+#[test]
 fn loading_tries_again_for_the_objects_that_max_idle_held_back() {
     let mut pools = Registry::new();
     let mut pool = Pool::<Item>::builder().max_idle(4).lazy().build().unwrap();

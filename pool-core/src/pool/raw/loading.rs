@@ -28,20 +28,22 @@ pub(crate) struct Bookmark {
     /// The value of `RawPool::turnover` when the call stopped. The bookmark is out of date once
     /// that value has changed.
     turnover: (usize, u64),
+    /// The result of `RawPool::waiting_of_each_prefab`.
+    waiting: Vec<usize>,
+    /// The value of `RawPool::queue_ends` when `waiting` was counted.
+    queue_ends: (u64, u64),
 }
 
 impl RawPool {
     /// Builds what the `prewarm` settings still ask for, as far as the budget goes.
     pub(crate) fn load(&mut self, loading: &mut Loading) {
-        let waiting = self.waiting_of_each_prefab();
-        let (mut next, mut progress) = match self.scratch.bookmark.take() {
-            Some(it) if it.turnover == self.turnover() => (it.next, it.progress),
-            _ => (Source::Plain, self.count_progress(&waiting)),
-        };
+        let kept = self.scratch.bookmark.take().filter(|it| self.can_resume_from(it));
+        let mut bookmark = kept.unwrap_or_else(|| self.first_bookmark());
+        let Bookmark { next, progress, waiting, .. } = &mut bookmark;
         let mut has_given_up = false;
         while loading.budget > 0 && !progress.is_done() {
-            let missing = self.missing(next, &waiting);
-            let built = self.build_some(next, missing, loading.budget);
+            let missing = self.missing(*next, waiting);
+            let built = self.build_some(*next, missing, loading.budget);
             loading.budget -= built;
             progress.done += built;
             if loading.budget > 0 {
@@ -49,13 +51,24 @@ impl RawPool {
                 // They count as done, so that loading can finish. The next call tries them again.
                 has_given_up |= built < missing;
                 progress.done += missing - built;
-                next = Source::Prefab(next.prefab().map_or(0, |index| index + 1));
+                *next = Source::Prefab(next.prefab().map_or(0, |index| index + 1));
             }
         }
         loading.progress.total += progress.total;
         loading.progress.done += progress.done;
-        let turnover = self.turnover();
-        self.scratch.bookmark = (!has_given_up).then_some(Bookmark { next, progress, turnover });
+        bookmark.turnover = self.turnover();
+        self.scratch.bookmark = (!has_given_up).then_some(bookmark);
+    }
+
+    fn can_resume_from(&self, bookmark: &Bookmark) -> bool {
+        // The counts of waiting objects are only read while there is more to build.
+        bookmark.turnover == self.turnover()
+            && (bookmark.progress.is_done() || bookmark.queue_ends == self.queue_ends())
+    }
+
+    /// How many objects have ever left the queue for a drain, and how many have ever joined it.
+    fn queue_ends(&self) -> (u64, u64) {
+        (self.counts.done_waiting, self.end_of_drain())
     }
 
     /// Two counts, of which at least one changes whenever the pool gains or loses an object.
@@ -63,13 +76,15 @@ impl RawPool {
         (self.stock.len(), self.counts.dropped + self.counts.lent)
     }
 
-    fn count_progress(&self, waiting: &[usize]) -> Progress {
-        let mut progress = Progress::default();
+    /// Counts what the pool has and lacks, in O(prefabs + waiting).
+    fn first_bookmark(&self) -> Bookmark {
+        let (waiting, mut progress) = (self.waiting_of_each_prefab(), Progress::default());
         for source in self.catalogue.sources() {
             progress.total += self.planned_for(source);
-            progress.done += self.planned_for(source) - self.missing(source, waiting);
+            progress.done += self.planned_for(source) - self.missing(source, &waiting);
         }
-        progress
+        let (turnover, queue_ends) = (self.turnover(), self.queue_ends());
+        Bookmark { next: Source::Plain, progress, turnover, waiting, queue_ends }
     }
 
     /// How many objects of each prefab wait for a drain. The list is empty if none do.
