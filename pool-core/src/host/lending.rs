@@ -39,10 +39,14 @@ impl<T: Poolable> AnyPool for Pool<T> {
         self
     }
 
+    // These two are called through a vtable, so inlining would gain nothing. Without the
+    // attribute, rustc would copy them, and the vtable of the objects, into more codegen units.
+    #[inline(never)]
     fn raw(&self) -> &RawPool {
         self.erased()
     }
 
+    #[inline(never)]
     fn raw_mut(&mut self) -> &mut RawPool {
         self.erased_mut()
     }

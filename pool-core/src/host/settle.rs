@@ -63,7 +63,7 @@ impl Round {
     ) -> Option<SortKey> {
         let list = self.list(host, lender);
         host.__for_each_unsettled(usize::MAX, &mut |pool| list.push(pool));
-        list.sort_unstable_by(|a, b| b.cmp(a));
+        sort_backwards(list);
         list.pop()
     }
 
@@ -100,6 +100,11 @@ impl Round {
             write(host, lender, |pool| pool.raw_mut().scratch.unsettled = list);
         }
     }
+}
+
+/// This is a function of its own so that the sort is compiled once, and not for each kind of host.
+fn sort_backwards(pools: &mut [SortKey]) {
+    pools.sort_unstable_by(|a, b| b.cmp(a));
 }
 
 /// Gives the `owner` pool its turn: releases the orphans that are in its queue now, and returns how

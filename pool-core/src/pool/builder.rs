@@ -160,7 +160,7 @@ impl<T: Poolable> PoolBuilder<T> {
     fn assemble(self) -> Pool<T> {
         let raw = RawPool::new(&self.settings, self.recipe.facts(), PoolType::of::<T>);
         let mut pool = Pool { raw: raw.with(Objects::new(self.recipe)) };
-        pool.erased_mut().start();
+        pool.erased_out_of_line().start();
         pool
     }
 }

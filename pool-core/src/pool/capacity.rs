@@ -11,7 +11,7 @@ impl<T: Poolable> Pool<T> {
     /// It stops early at `max_idle`, at `max_live` unless the pool is watched, or when there is no
     /// memory for the pool to grow. A pool with no factory builds none.
     pub fn prewarm_to(&mut self, objects: usize) {
-        self.erased_mut().prewarm_to(objects);
+        self.erased_out_of_line().prewarm_to(objects);
     }
 
     /// Reserves memory for `objects` more objects, but builds none.
@@ -20,7 +20,7 @@ impl<T: Poolable> Pool<T> {
     /// not reported.
     pub fn reserve(&mut self, objects: usize) {
         let usable = self.raw.settings.stock_limit().saturating_sub(self.raw.stock.len());
-        let _ = self.erased_mut().make_room(objects.min(usable));
+        let _ = self.erased_out_of_line().make_room(objects.min(usable));
     }
 
     /// Resets `object` and keeps it for a later spawn, or drops it if the pool is at `max_idle`.
@@ -35,14 +35,14 @@ impl<T: Poolable> Pool<T> {
     /// (made from no prefab) go first, then each prefab's, in the order the prefabs were added.
     /// Dead handles stay dead.
     pub fn trim_to(&mut self, idle: usize) {
-        self.erased_mut().trim_to(idle);
+        self.erased_out_of_line().trim_to(idle);
     }
 
     /// Drops spare idle objects and frees their memory. The pool keeps up to its `prewarm` of plain
     /// idle objects (made from no prefab), and each prefab keeps idle objects up to its own
     /// `prewarm`.
     pub fn trim(&mut self) {
-        self.erased_mut().trim();
+        self.erased_out_of_line().trim();
     }
 
     /// Drops as many idle objects as have stayed unused since the last call, and frees their
@@ -64,7 +64,7 @@ impl<T: Poolable> Pool<T> {
     /// }
     /// ```
     pub fn trim_unused(&mut self) {
-        self.erased_mut().trim_unused();
+        self.erased_out_of_line().trim_unused();
     }
 
     /// Removes slots, from the highest down, and frees their memory. It stops at a slot that has a
@@ -92,7 +92,7 @@ impl<T: Poolable> Pool<T> {
     /// assert_eq!(sparks.spawn(|_| {}).generation(), 2);
     /// ```
     pub fn shrink_slots(&mut self) {
-        self.erased_mut().shrink_slots();
+        self.erased_out_of_line().shrink_slots();
     }
 
     /// How many objects the pool can own, live, idle or waiting, before it has to grow.

@@ -60,7 +60,7 @@ impl<T: Poolable> Pool<T> {
 
     #[inline(always)]
     fn initialise_from(&mut self, vacancy: Vacancy, prefab: usize, init: impl Initialiser<T>) {
-        let mut pool = OnUnwind::new(&mut *self, |pool| pool.erased_mut().abandon_spawn(vacancy));
+        let mut pool = OnUnwind::new(&mut *self, |pool| pool.erased_out_of_line().abandon_spawn(vacancy));
         pool.raw.objects.copy_template(vacancy.cell, prefab);
         pool.disarm();
         self.initialise(vacancy, Start::AsItIs, init);
@@ -138,7 +138,7 @@ impl<T: Poolable> Pool<T> {
         raw.counts.released += 1;
 
         let cell = if T::__IN_PLACE { position } else { raw.ledger.slots.live() - 1 };
-        let mut pool = OnUnwind::new(&mut *self, |pool| pool.erased_mut().drop_cell(cell));
+        let mut pool = OnUnwind::new(&mut *self, |pool| pool.erased_out_of_line().drop_cell(cell));
         let raw = &mut pool.raw;
         let object = raw.objects.end_life(&mut raw.ledger.slots, handle, position);
         object.__on_release();

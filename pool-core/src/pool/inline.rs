@@ -169,7 +169,7 @@ impl<T: Poolable> Pool<T> {
     /// hook. Every spawn goes through here.
     #[inline(always)]
     pub(super) fn initialise(&mut self, vacancy: Vacancy, start: Start, init: impl Initialiser<T>) {
-        let mut pool = OnUnwind::new(self, |pool| pool.erased_mut().abandon_spawn(vacancy));
+        let mut pool = OnUnwind::new(self, |pool| pool.erased_out_of_line().abandon_spawn(vacancy));
         let (cells, handle) = (&mut pool.raw.objects.cells[..], vacancy.handle.cast());
         let object = &mut cells[vacancy.cell];
         if let Start::AsNew = start {
@@ -243,7 +243,7 @@ impl<T: Poolable> Pool<T> {
         self.raw.counts.released += 1;
         let mut pool = OnUnwind::new(self, |pool| {
             let cell = if T::__IN_PLACE { position } else { pool.len() };
-            pool.erased_mut().drop_cell(cell);
+            pool.erased_out_of_line().drop_cell(cell);
         });
         let raw = &mut pool.raw;
         let object = raw.objects.end_life(&mut raw.ledger.slots, handle, position);

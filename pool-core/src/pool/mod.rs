@@ -166,6 +166,16 @@ impl<T: Poolable> Pool<T> {
     pub(crate) fn erased_mut(&mut self) -> &mut RawPool {
         &mut self.raw
     }
+
+    /// Like [`Self::erased_mut`], for work that is done seldom, such as a panic or a prewarm.
+    ///
+    /// Erasing the type needs a vtable. rustc compiles that vtable, and most of the functions in
+    /// it, again in each codegen unit that erases the type. This function is never inlined, so the
+    /// units that hold the game's own code need no such copy.
+    #[inline(never)]
+    fn erased_out_of_line(&mut self) -> &mut RawPool {
+        &mut self.raw
+    }
 }
 
 impl<T: Poolable + Fresh> Default for Pool<T> {

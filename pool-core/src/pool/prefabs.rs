@@ -178,7 +178,7 @@ impl<T: Poolable> Pool<T> {
         match self.try_spawn_from(prefab, init) {
             Ok(handle) => handle,
             Err(error) => {
-                self.erased().cannot_spawn(error, Source::Prefab(prefab.index), "try_spawn_from")
+                self.erased_out_of_line().cannot_spawn(error, Source::Prefab(prefab.index), "try_spawn_from")
             }
         }
     }

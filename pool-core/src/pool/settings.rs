@@ -39,7 +39,7 @@ impl<T: Poolable> Pool<T> {
     /// Sets the lifetime of later spawns. Live objects keep their deadlines.
     pub fn set_lifetime(&mut self, lifetime: Option<Duration>) {
         self.raw.settings.lifetime = lifetime;
-        self.erased_mut().apply_settings();
+        self.erased_out_of_line().apply_settings();
     }
 
     /// Changes the settings that `config` names. O(slots).
@@ -60,7 +60,7 @@ impl<T: Poolable> Pool<T> {
     /// rejects spawns when full and has more live objects than the new `max_live`. The pool is
     /// unchanged.
     pub fn configure(&mut self, config: &PoolConfig) -> Result<(), ConfigError> {
-        self.erased_mut().configure(config, Base::Current)
+        self.erased_out_of_line().configure(config, Base::Current)
     }
 }
 
@@ -74,7 +74,7 @@ impl<T: Poolable> Pool<T> {
     /// Tracing does not affect handles, order, saves or checksums. While it is on, it costs a
     /// function call for each spawn and 32 bytes for each slot. While it is off, it costs nothing.
     pub fn trace(&mut self, is_on: bool) {
-        self.erased_mut().set_tracing(is_on);
+        self.erased_out_of_line().set_tracing(is_on);
     }
 
     /// Where and when a live object was spawned. O(1).

@@ -27,7 +27,7 @@ impl<T: Poolable> Pool<T> {
     pub fn spawn(&mut self, init: impl FnOnce(&mut T)) -> Handle<T> {
         match self.try_spawn(init) {
             Ok(handle) => handle,
-            Err(error) => self.erased().cannot_spawn(error, Source::Plain, "try_spawn"),
+            Err(error) => self.erased_out_of_line().cannot_spawn(error, Source::Plain, "try_spawn"),
         }
     }
 
@@ -56,7 +56,7 @@ impl<T: Poolable> Pool<T> {
             init(handle, &mut cells[cell])
         }) {
             Ok(handle) => handle,
-            Err(error) => self.erased().cannot_spawn(error, Source::Plain, "try_spawn"),
+            Err(error) => self.erased_out_of_line().cannot_spawn(error, Source::Plain, "try_spawn"),
         }
     }
 
@@ -184,7 +184,7 @@ impl<T: Poolable> Pool<T> {
     pub fn insert(&mut self, object: T) -> Handle<T> {
         match self.enter_finished(None, &mut Some(object)) {
             Ok(handle) => handle,
-            Err(error) => self.erased().cannot_spawn(error, Source::Plain, "try_insert"),
+            Err(error) => self.erased_out_of_line().cannot_spawn(error, Source::Plain, "try_insert"),
         }
     }
 

@@ -29,7 +29,7 @@ impl<T: Poolable> Pool<T> {
         let is_live = is_newest || self.position(handle).is_some();
         if is_live {
             if !self.raw.ledger.columns.timers.are_in_use() {
-                self.erased_mut().use_timers();
+                self.erased_out_of_line().use_timers();
             }
             self.raw.ledger.columns.timers.start(handle.index(), delay);
         }

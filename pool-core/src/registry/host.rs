@@ -41,7 +41,7 @@ impl<K: Kind> Host for RegistryOf<K> {
 
     #[inline]
     fn settle(&mut self) -> usize {
-        if self.may_have_orphans { self.settle_owners() } else { 0 }
+        if self.may_have_orphans { K::settle(self) } else { 0 }
     }
 
     fn trace(&mut self, is_on: bool) {
@@ -103,8 +103,8 @@ impl<K: Kind> Host for RegistryOf<K> {
 }
 
 impl<K: Kind> RegistryOf<K> {
-    #[inline(never)]
-    fn settle_owners(&mut self) -> usize {
+    #[inline(always)]
+    pub(super) fn settle_owners(&mut self) -> usize {
         let released = settle::settle(self);
         self.may_have_orphans = false;
         released

@@ -186,6 +186,7 @@ impl<K: Kind> RegistryOf<K> {
     }
 
     /// Adds the pool of a type that has none, and returns its bucket in the map.
+    #[inline(never)]
     fn add(&mut self, pooled: fn() -> PoolType, mut pool: BoxedPool<K>) -> usize {
         pool.any_mut().raw_mut().take_spare_tag(self.spare_tag.chosen());
         pool.any_mut().raw_mut().trace_if(self.is_tracing);

@@ -30,6 +30,12 @@ pub trait Erasure: 'static {
     fn create_pool<T: Registrable + Send + Sync>(registry: &mut RegistryOf<Self>)
     where
         Self: Kind + Sized;
+
+    /// Releases the registry's orphans. Each kind implements this function for itself, so that it
+    /// is compiled once with this crate, and not again in every build of a game.
+    fn settle(registry: &mut RegistryOf<Self>) -> usize
+    where
+        Self: Kind + Sized;
 }
 
 /// A poolable type that a registry of kind `K` can hold. It is implemented automatically for every
@@ -71,6 +77,11 @@ macro_rules! kind {
 
             fn create_pool<T: Registrable + Send + Sync>(registry: &mut RegistryOf<Self>) {
                 Creates::<T>::create_if_possible(registry);
+            }
+
+            #[inline(never)]
+            fn settle(registry: &mut RegistryOf<Self>) -> usize {
+                registry.settle_owners()
             }
         }
 
