@@ -60,7 +60,8 @@ impl<T: Poolable> Pool<T> {
 
     #[inline(always)]
     fn initialise_from(&mut self, vacancy: Vacancy, prefab: usize, init: impl Initialiser<T>) {
-        let mut pool = OnUnwind::new(&mut *self, |pool| pool.erased_out_of_line().abandon_spawn(vacancy));
+        let mut pool =
+            OnUnwind::new(&mut *self, |pool| pool.erased_out_of_line().abandon_spawn(vacancy));
         pool.raw.objects.copy_template(vacancy.cell, prefab);
         pool.disarm();
         self.initialise(vacancy, Start::AsItIs, init);

@@ -177,9 +177,11 @@ impl<T: Poolable> Pool<T> {
     pub fn spawn_from(&mut self, prefab: PrefabId<T>, init: impl FnOnce(&mut T)) -> Handle<T> {
         match self.try_spawn_from(prefab, init) {
             Ok(handle) => handle,
-            Err(error) => {
-                self.erased_out_of_line().cannot_spawn(error, Source::Prefab(prefab.index), "try_spawn_from")
-            }
+            Err(error) => self.erased_out_of_line().cannot_spawn(
+                error,
+                Source::Prefab(prefab.index),
+                "try_spawn_from",
+            ),
         }
     }
 

@@ -184,7 +184,9 @@ impl<T: Poolable> Pool<T> {
     pub fn insert(&mut self, object: T) -> Handle<T> {
         match self.enter_finished(None, &mut Some(object)) {
             Ok(handle) => handle,
-            Err(error) => self.erased_out_of_line().cannot_spawn(error, Source::Plain, "try_insert"),
+            Err(error) => {
+                self.erased_out_of_line().cannot_spawn(error, Source::Plain, "try_insert")
+            }
         }
     }
 

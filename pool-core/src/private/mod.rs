@@ -25,6 +25,7 @@ mod list_length;
 pub mod mirror;
 mod own_default;
 mod probe;
+mod standard;
 mod survey;
 #[cfg(feature = "serde")]
 pub mod sync_set;
@@ -76,9 +77,9 @@ pub use crate::object::visit::{ChildVisitor, Visit};
 pub use crate::registry::discover::{Discovered, POOL_CORE_TYPES, Probe, Skip, discoverable};
 pub use crate::settings::{Settings, WhenFull};
 
-/// The fallback traits of the probes, except those for `from_file` and `discover`. Generated code
-/// imports this whole module. The traits are exported `as _`, so their names cannot clash with a
-/// user's.
+/// The traits that the probes need in scope, except those for `from_file` and `discover`. Nearly
+/// all are fallbacks. Generated code imports this whole module. The traits are exported `as _`, so
+/// their names cannot clash with a user's.
 pub mod fallbacks {
     pub use super::at_spawn::{ElseKeepValue as _, ElseNoReset as _};
     pub use super::children::{ElseNoParts as _, ElseNotOwns as _, ElseRefuse as _};
@@ -87,9 +88,11 @@ pub mod fallbacks {
     pub use super::host::{ElseNoPool as _, ElseNotSamePool as _};
     pub use super::list_length::{ElseNoBoxedArray as _, ElseNoList as _};
     pub use super::own_default::ElseMove as _;
-    pub use super::survey::{
-        ElseAsDefault as _, ElseNoDefault as _, ElseNoEquality as _, ElseNotFresh as _,
+    pub use super::standard::{
+        CompareStandard as _, ElseAsDefault as _, ElseAssignNamesake as _, ElseBuildNamesake as _,
+        ResetStandard as _,
     };
+    pub use super::survey::{ElseNoDefault as _, ElseNoEquality as _, ElseNotFresh as _};
     pub use super::unmarked::{
         ElseAssign as _, ElseDefault as _, ElseNoClear as _, ElseNoCollection as _,
         ElseOwnClear as _,

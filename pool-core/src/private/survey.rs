@@ -92,23 +92,6 @@ pub trait ElseNoEquality<T> {
 
 impl<T> ElseNoEquality<T> for Field<T> {}
 
-impl<T: PartialEq + Default> Field<T> {
-    /// The derive calls this instead of `__is_ignored` if a field's type has a standard name, such
-    /// as `Vec`. Such a field starts as its type's `Default`, so one comparison is enough.
-    pub fn __is_not_default(value: &T) -> bool {
-        *value != T::default()
-    }
-}
-
-/// The fallback for a type that cannot be compared with its `Default`.
-pub trait ElseAsDefault<T> {
-    fn __is_not_default(_: &T) -> bool {
-        false
-    }
-}
-
-impl<T> ElseAsDefault<T> for Field<T> {}
-
 /// Whether `value` differs from its fresh value, which is zero for a number. The derive calls this
 /// instead of `__is_ignored` for a primitive, and for each element of an array of primitives.
 pub fn is_not_zero<T: PartialEq + Fresh>(value: &T) -> bool {

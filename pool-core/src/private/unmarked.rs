@@ -51,20 +51,6 @@ impl<T: Reset> Field<T> {
     }
 }
 
-/// The derive calls one of these functions instead of the whole chain if the field's type is
-/// spelled like a standard one, such as `String`.
-impl<T: Reset + Fresh> Field<T> {
-    #[inline]
-    pub fn __standard() -> T {
-        T::fresh()
-    }
-
-    #[inline]
-    pub fn __reset_standard(field: &mut T) {
-        field.reset();
-    }
-}
-
 impl<T> Field<T> {
     /// Starts the chain that builds a `#[reset(keep)]` or `#[reset(with = ..)]` field. Unlike
     /// `__build`, it never calls `Reset` on the new value, because a release does not call it on
@@ -89,24 +75,6 @@ pub trait ElseAssign<T> {
 
     fn __note_if_rebuilt(survey: FieldSurvey<'_>) -> Pending<T, FieldSurvey<'_>> {
         Pending::new(survey)
-    }
-
-    /// Builds a value whose type only shares its name with a standard one, as `chrono::Duration`
-    /// does.
-    #[inline]
-    fn __standard() -> T
-    where
-        T: HasStartingValue,
-    {
-        T::starting_value()
-    }
-
-    #[inline]
-    fn __reset_standard(field: &mut T)
-    where
-        T: HasStartingValue,
-    {
-        *field = T::starting_value();
     }
 }
 

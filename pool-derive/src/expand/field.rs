@@ -163,7 +163,7 @@ impl<'a> FieldCode<'a> {
                 quote!(#place = #zero;)
             }
             Plan::ByTrait if self.is_standard() => {
-                quote!(__pool::Field::<#ty>::__reset_standard(#borrowed);)
+                quote_spanned!(span=> (#borrowed).__reset_standard();)
             }
             Plan::ByTrait if self.can_probe() => self.reset_by_trait(borrowed),
             Plan::ByTrait if self.spelling == Spelling::Unknown => {

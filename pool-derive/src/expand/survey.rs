@@ -107,7 +107,7 @@ impl FieldCode<'_> {
         let test = match self.spelling {
             Spelling::Primitive => quote!(__pool::is_not_zero(#innermost)),
             Spelling::Standard | Spelling::Container => {
-                quote!(__pool::Field::<#ty>::__is_not_default(#innermost))
+                quote!((#innermost).__is_not_default())
             }
             Spelling::Unknown => {
                 // The field of a `factory` type may have no way to be built.
