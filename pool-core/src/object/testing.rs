@@ -1,8 +1,10 @@
 //! A test of hand-written resets.
 
 use alloc::format;
+use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt::Debug;
+use core::mem;
 
 use super::poolable::Poolable;
 use super::reset::Fresh;
@@ -16,7 +18,8 @@ use crate::handle::name::ShortName;
 /// `on_spawn` hook, `dirty`, the `on_release` hook and the reset, in that order.
 ///
 /// It then compares what `Debug` prints for that object and for a fresh one. It ignores `keep`
-/// fields, and `#[reset(EXPR)]` fields whose expression may vary, such as a function call.
+/// fields, `#[reset(EXPR)]` fields whose expression may vary, such as a function call, and the
+/// order of the items in a map or a set.
 ///
 /// ```should_panic
 /// use pool_core::{Poolable, assert_recycles};
@@ -49,22 +52,43 @@ pub fn assert_recycles<T: Poolable + Fresh + Debug>(dirty: impl FnOnce(&mut T)) 
     let fresh = format!("{fresh:#?}");
 
     assert!(
-        recycled == fresh || (has_same_lines(&recycled, &fresh) && has_unordered_items(&fresh)),
+        with_sorted_maps(&recycled) == with_sorted_maps(&fresh),
         "a recycled `{}` does not start like a fresh one; reset the fields that differ, or mark \
          them `#[reset(keep)]`\nrecycled: {recycled}\nfresh: {fresh}",
         ShortName::of::<T>()
     );
 }
 
-fn has_same_lines(a: &str, b: &str) -> bool {
-    let [mut a, mut b] = [a, b].map(|text| text.lines().collect::<Vec<_>>());
-    a.sort_unstable();
-    b.sort_unstable();
-    a == b
+/// A pair of brackets in the output of `{:#?}`.
+#[derive(Default)]
+struct Block {
+    items: Vec<String>,
+    is_map_or_set: bool,
 }
 
-/// Whether this `Debug` output shows a map or a set that has items. Two equal hash tables may print
-/// their items in different orders. Unlike a struct, a map or set has no name before its brace.
-fn has_unordered_items(text: &str) -> bool {
-    text.lines().any(|line| line.ends_with(": {") || line.trim() == "{")
+/// Rewrites the output of `{:#?}` with the items of each map and set sorted, because two equal hash
+/// tables may print their items in different orders. Lists, tuples and structs keep their order.
+fn with_sorted_maps(text: &str) -> Vec<String> {
+    let (mut current, mut outer) = (Block::default(), Vec::new());
+    for line in text.lines().map(str::trim) {
+        let parent = if line.starts_with(['}', ']', ')']) { outer.pop() } else { None };
+        match parent {
+            Some(parent) => {
+                let Block { mut items, is_map_or_set } = mem::replace(&mut current, parent);
+                if is_map_or_set {
+                    items.sort_unstable();
+                }
+                let opening = current.items.pop().unwrap_or_default();
+                current.items.push([opening, items.join("\n"), line.into()].join("\n"));
+            }
+            None => current.items.push(line.into()),
+        }
+        if line.ends_with(['{', '[', '(']) {
+            // Unlike a struct, a map or a set has no name before its brace.
+            let is_map_or_set = line == "{" || line.ends_with(": {");
+            outer.push(mem::replace(&mut current, Block { items: Vec::new(), is_map_or_set }));
+        }
+    }
+    // A hand-written `Debug` may leave a bracket open.
+    outer.into_iter().chain([current]).flat_map(|block| block.items).collect()
 }

@@ -72,3 +72,29 @@ fn the_order_of_a_hash_table_does_not_count_and_that_of_a_list_does() {
     assert_recycles::<Stats>(|stats| _ = stats.0.insert(1, 99));
     assert_panics(&["`Deck`"], || assert_recycles::<Deck>(|deck| deck.0.reverse()));
 }
+
+#[test]
+fn the_order_of_a_list_counts_beside_a_hash_table_and_inside_one() {
+    type Hands = HashMap<(u8, u8), Vec<u8>>;
+
+    /// It forgets to put the cards back in order.
+    fn refill(cards: &mut Vec<u8>) {
+        cards.extend(cards.len() as u8..3);
+    }
+    fn deal(hands: &mut Hands) {
+        (0..30).for_each(|seat| refill(hands.entry((seat, 0)).or_default()));
+    }
+    #[derive(Poolable, Debug)]
+    struct Table {
+        #[reset(with = deal)]
+        hands: Hands,
+        #[reset(with = refill)]
+        deck: Vec<u8>,
+    }
+
+    assert_recycles::<Table>(|table| table.hands.clear());
+    assert_panics(&["`Table`"], || assert_recycles::<Table>(|table| table.deck.reverse()));
+    assert_panics(&["`Table`"], || {
+        assert_recycles::<Table>(|table| table.hands.get_mut(&(7, 0)).unwrap().reverse());
+    });
+}
