@@ -8,8 +8,8 @@
 use alloc::format;
 use alloc::string::{String, ToString};
 
+use super::RawPool;
 use super::trace::Site;
-use super::{Erase, RawPool};
 use crate::error::SpawnError;
 use crate::handle::{Handle, MAX_SLOTS};
 use crate::pool::ledger::ended::Cause;
@@ -41,7 +41,18 @@ pub(crate) struct Vacancy {
     pub(crate) cell: usize,
 }
 
-impl<O: Erase + ?Sized> RawPool<O> {
+impl<O: ?Sized> RawPool<O> {
+    /// Whether `source` is a prefab that has reached its own `max_live`.
+    #[inline]
+    pub(crate) fn is_exhausted(&self, source: Source) -> bool {
+        source.prefab().is_some_and(|index| {
+            let live = || self.ledger.columns.membership.live_of(index);
+            self.catalogue.entry(index).max_live.is_some_and(|max_live| live() >= max_live)
+        })
+    }
+}
+
+impl RawPool {
     /// Prepares a vacancy that holds an object of `source`, evicting another object if necessary.
     #[inline]
     pub(crate) fn prepare_spawn(
@@ -58,7 +69,7 @@ impl<O: Erase + ?Sized> RawPool<O> {
                 return Ok(Vacancy { handle, cell });
             }
         }
-        O::erase(self).make_vacancy(source, eviction)
+        self.make_vacancy(source, eviction)
     }
 
     #[inline]
@@ -66,18 +77,8 @@ impl<O: Erase + ?Sized> RawPool<O> {
         self.live() >= self.settings.live_limit()
     }
 
-    /// Whether `source` is a prefab that has reached its own `max_live`.
-    #[inline]
-    pub(crate) fn is_exhausted(&self, source: Source) -> bool {
-        source.prefab().is_some_and(|index| {
-            let live = || self.ledger.columns.membership.live_of(index);
-            self.catalogue.entry(index).max_live.is_some_and(|max_live| live() >= max_live)
-        })
-    }
-}
-
-impl RawPool {
-    /// Calls [`Self::prepare_spawn`] for a plain object. This version is compiled only once.
+    /// Calls [`Self::prepare_spawn`] for a plain object. The constant `source` lets the compiler
+    /// leave out the work for prefabs.
     #[inline(never)]
     pub(crate) fn prepare_plain_spawn(
         &mut self,
