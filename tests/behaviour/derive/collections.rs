@@ -103,6 +103,39 @@ fn a_type_that_is_only_named_like_a_standard_one_starts_as_its_default() {
 }
 
 #[test]
+fn a_type_named_like_the_standard_one_that_it_wraps_starts_as_its_own_default() {
+    struct String(std::string::String);
+
+    impl Default for String {
+        fn default() -> Self {
+            Self("nameless".into())
+        }
+    }
+
+    impl Deref for String {
+        type Target = std::string::String;
+
+        fn deref(&self) -> &Self::Target {
+            &self.0
+        }
+    }
+
+    impl DerefMut for String {
+        fn deref_mut(&mut self) -> &mut Self::Target {
+            &mut self.0
+        }
+    }
+
+    #[derive(Poolable, Default)]
+    struct Named(String);
+
+    let mut pool = Pool::<Named>::new();
+    let first = pool.spawn(|it| it.0.push('!'));
+    pool.release(first);
+    pool.spawn(|it| assert_eq!(*it.0, "nameless"));
+}
+
+#[test]
 fn a_collection_beside_a_type_parameter_is_cleared() {
     #[derive(Poolable, Debug, PartialEq)]
     struct Tagged<T>(T, SmallVec<[u8; 1]>);
