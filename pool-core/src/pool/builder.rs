@@ -138,7 +138,7 @@ impl<T: Poolable> PoolBuilder<T> {
         }
         settings.check()?;
         check_defaults(T::__SURVEYOR)?;
-        Ok(self.assemble())
+        Ok(Pool::assemble(&self.settings, self.recipe))
     }
 
     /// Sets `lazy` and `tag` for a pool that a registry or the `global` module creates. A tag in
@@ -154,12 +154,16 @@ impl<T: Poolable> PoolBuilder<T> {
     #[track_caller]
     pub(crate) fn build_or_panic(self) -> Pool<T> {
         require_honoured_defaults(T::__SURVEYOR);
-        self.assemble()
+        Pool::assemble(&self.settings, self.recipe)
     }
+}
 
-    fn assemble(self) -> Pool<T> {
-        let raw = RawPool::new(&self.settings, self.recipe.facts(), PoolType::of::<T>);
-        let mut pool = Pool { raw: raw.with(Objects::new(self.recipe)) };
+impl<T: Poolable> Pool<T> {
+    /// rustc groups methods into codegen units by their type. As a method of `Pool`, this one shares
+    /// the code that drops a pool with the others, where a method of the builder would need a copy.
+    fn assemble(settings: &Settings, recipe: Recipe<T>) -> Self {
+        let raw = RawPool::new(settings, recipe.facts(), PoolType::of::<T>);
+        let mut pool = Self { raw: raw.with(Objects::new(recipe)) };
         pool.erased_out_of_line().start();
         pool
     }
