@@ -30,23 +30,20 @@ fn main() -> ExitCode {
 }
 
 fn lines() -> bool {
-    println!("\n### Lines of LLVM IR for each more type\n");
+    const TYPES: usize = 10;
+    println!("\n### Lines of LLVM IR for each type, in a program of {TYPES}\n");
     println!("| Used through | Packed | In place | Limit |\n|---|--:|--:|--:|");
     let mut is_within_limits = true;
     for (usage, limit) in [
-        (Usage::Pool, Some(4170)),
-        (Usage::Registry, Some(5670)),
-        (Usage::Rollback, Some(8710)),
-        (Usage::Discover, Some(7250)),
+        (Usage::Pool, Some(9170)),
+        (Usage::Registry, Some(10_580)),
+        (Usage::Rollback, Some(18_060)),
+        (Usage::Discover, Some(14_360)),
         (Usage::Hecs, None),
         (Usage::SlotMap, None),
     ] {
         let package = Package::new(&format!("{usage:?}"), &usage.dependency());
-        let per_type = |is_in_place| {
-            let [one, three] =
-                [1, 3].map(|types| package.lines_of_ir(&game(usage, is_in_place, types)));
-            (three - one) / 2
-        };
+        let per_type = |is_in_place| package.lines_of_ir(&game(usage, is_in_place, TYPES)) / TYPES;
         let Some(limit) = limit else {
             println!("| {usage} | {} | | |", per_type(false));
             continue;

@@ -21,14 +21,19 @@ impl Package {
     }
 
     /// The instructions that rustc hands to LLVM for an optimised build of `source`.
+    ///
+    /// It counts all 16 codegen units of a default build, because rustc copies an inline function
+    /// into each unit that uses it, and LLVM then optimises every copy.
     pub(crate) fn lines_of_ir(&self, source: &str) -> usize {
-        let path = self.0.join("game.ll");
-        let emit = format!("--emit=llvm-ir={}", path.display());
-        let flags = ["-Ccodegen-units=1", "-Cno-prepopulate-passes", &emit];
+        take_ir(&self.0);
+        let flags =
+            ["-Ccodegen-units=16", "-Clto=off", "-Cno-prepopulate-passes", "--emit=llvm-ir"];
         self.cargo(&[&["rustc", "--release", "--"], &flags[..]].concat(), source);
         // Only instructions are indented so. Labels are not, and the rest of a long one is further.
         let is_instruction = |line: &&str| line.starts_with("  ") && !line.starts_with("   ");
-        fs::read_to_string(path).unwrap().lines().filter(is_instruction).count()
+        let lines = take_ir(&self.0).lines().filter(is_instruction).count();
+        assert!(lines > 0, "rustc wrote no LLVM IR where it was expected");
+        lines
     }
 
     /// The seconds, on all cores together, that this command takes on `source`.
@@ -49,4 +54,17 @@ impl Package {
         cargo.env("CARGO_TARGET_DIR", "../target").env("CARGO_INCREMENTAL", "0");
         assert!(cargo.status().unwrap().success());
     }
+}
+
+/// Reads and deletes the files of LLVM IR that builds of the package in `folder` have left.
+fn take_ir(folder: &Path) -> String {
+    let mut ir = String::new();
+    for entry in fs::read_dir(folder.join("../target/release/deps")).into_iter().flatten() {
+        let path = entry.unwrap().path();
+        if path.extension().is_some_and(|it| it == "ll") {
+            ir += &fs::read_to_string(&path).unwrap();
+            fs::remove_file(path).unwrap();
+        }
+    }
+    ir
 }
