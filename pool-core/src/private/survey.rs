@@ -68,8 +68,9 @@ type Builder<T> = fn() -> Option<T>;
 
 impl<T: PartialEq> Field<T> {
     /// Whether the pool would ignore `value`, which the containing type's `Default` gave a field.
-    /// `start` builds the field's starting value, and `default` builds `T::default()`. The answer
-    /// is true if at least one of them builds a value, and `value` differs from each value built.
+    /// It is true if `value` differs from both the field's starting value and `T::default()`, which
+    /// `start` and `default` build. A builder that returns `None` is skipped. If both are skipped,
+    /// the answer is false.
     pub fn __is_ignored(value: &T, start: Builder<T>, default: Builder<T>) -> bool {
         // A starting value that changes from one call to the next, such as a new id, proves
         // nothing. So a difference counts only if two calls agree.

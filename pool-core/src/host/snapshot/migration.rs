@@ -122,8 +122,8 @@ impl<S: SnapshotSet> Migration<S> {
     }
 
     /// Makes the new snapshot. It has the pools that were mapped, and each other pool whose type is
-    /// in both sets. Restoring the snapshot leaves any other type in `New` with no live objects,
-    /// unless that type is `transient`. O(pools²), and O(pools) for each child of a discarded
+    /// in both sets. A type in `New` that gets no pool this way has no live objects after a
+    /// restore, unless it is `transient`. O(pools²), and O(pools) for each child of a discarded
     /// object.
     ///
     /// # Errors
