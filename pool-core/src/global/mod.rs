@@ -32,9 +32,9 @@
 //! Where a lock would hang, the call panics instead:
 //!
 //! - when this thread asks for a pool that it already holds. The message names both call sites. A
-//!   call over all pools panics before it changes anything. But `for_each_dyn` and
-//!   `for_each_dyn_mut` panic only when they reach the held pool, and they skip the pools of types
-//!   that have no `#[pool(implements(..))]`.
+//!   call over all pools panics before it changes anything. The exceptions are `for_each_dyn` and
+//!   `for_each_dyn_mut`, which lock only the pools of `#[pool(implements(..))]` types, and panic
+//!   when they reach one that is held.
 //! - when threads would wait for each other's pools in a cycle. To avoid that, lock all the pools
 //!   that you need with one call to [`pools`], while you hold no other pool.
 //!

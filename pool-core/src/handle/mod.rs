@@ -155,7 +155,8 @@ impl<T> Handle<T> {
         self.index() as u32
     }
 
-    /// Which use of its slot the handle names, counted from 1.
+    /// The number that tells the lives of one slot apart. It goes up by one with each life. It
+    /// starts at 1, or higher in a slot that was added after `Pool::shrink_slots`.
     #[inline]
     #[must_use]
     pub const fn generation(self) -> u32 {

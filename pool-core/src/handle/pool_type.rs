@@ -36,7 +36,7 @@ const TRANSIENT: u64 = 1 << 48;
 impl PoolType {
     /// The two hashes of the pool's name by which a saved `AnyHandle` can refer to this type. The
     /// first is the one that is saved now. The second is the one that version 2 of the save format
-    /// used. They differ only if the name has a lifetime in it.
+    /// used. They differ only if the name contains a Rust lifetime, as `Cow<'_, str>` does.
     pub(crate) fn fingerprints(self) -> [u64; 2] {
         // The pool of a `#[pool(transient)]` type is never saved, so it may have the same name as a
         // pool that is. But an `AnyHandle` to one of its objects can still be saved. Without the

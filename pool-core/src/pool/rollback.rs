@@ -130,8 +130,11 @@ impl<T: Poolable + Clone> Pool<T> {
     ///
     /// # Errors
     ///
-    /// If the snapshot does not fit the pool's limits, prefabs, `when_full` or `watched`. Also if
-    /// the type has a `transient` field, and the pool has too few objects and cannot build more.
+    /// - The snapshot has more live objects than the pool or one of its prefabs allows.
+    /// - A saved object comes from a prefab that the pool lacks.
+    /// - The pool recycles its oldest object, but the snapshot's pool did not.
+    /// - The snapshot has waiting objects, but the pool is not `watched`.
+    /// - The type has a `transient` field, and the pool has too few objects and cannot build more.
     pub fn can_restore(&self, snapshot: &Snapshot<T>) -> Result<(), RestoreError> {
         self.erased().can_restore(&snapshot.raw, Mismatch::Refuse)
     }

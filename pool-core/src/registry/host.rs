@@ -1,6 +1,6 @@
 //! The [`Host`] impl of a registry. It overrides some of the trait's default methods, so that
-//! finding a pool takes O(1), and so that `settle` returns at once if no object with children can
-//! have been released.
+//! finding a pool takes O(1), and so that `settle` returns at once when the registry knows that
+//! there are no children to release.
 
 use super::RegistryOf;
 use super::storage::{BoxedPool, Kind};
