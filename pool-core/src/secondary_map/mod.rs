@@ -96,9 +96,9 @@ impl<T, V> SecondaryMap<T, V> {
     /// [`Stale`](HandleError::Stale) if the handle is `Handle::default()`, which never refers to an
     /// object, or if the map has a newer handle with the same slot.
     /// [`Foreign`](HandleError::Foreign) if the map's entries have another tag, and so come from
-    /// another pool. [`OutOfReach`](HandleError::OutOfReach) if the slot is beyond the map's
-    /// capacity, and memory runs out or the map would pass its size limit. The limit is 256 MiB
-    /// plus the size of two slots per entry. After any error the map is unchanged, and `value` is
+    /// another pool. [`OutOfReach`](HandleError::OutOfReach) if the map cannot grow to cover the
+    /// slot, because memory has run out or the map would pass its size limit. That limit is two
+    /// slots for each entry, plus 256 MiB. After any error the map is unchanged, and `value` is
     /// dropped.
     #[inline]
     pub fn insert(&mut self, handle: Handle<T>, value: V) -> Result<Option<V>, HandleError> {

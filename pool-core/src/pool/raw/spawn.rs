@@ -233,7 +233,7 @@ impl RawPool {
         self.stock.add_at(&mut self.objects, vacancy.cell);
     }
 
-    /// Calls [`Self::finish_spawn`] for a plain object. This version is compiled only once.
+    /// Calls [`Self::finish_spawn`] for a plain object, without inlining it into every spawn.
     #[inline(never)]
     pub(crate) fn finish_plain_spawn(&mut self, vacancy: Vacancy, site: Site) {
         self.finish_spawn(vacancy, Source::Plain, site);
