@@ -124,7 +124,7 @@ pub(crate) fn game(usage: Usage, is_in_place: bool, types: usize) -> String {
     format!("{modules} fn main() {{ let mut world: {world} = {new_world}; {plays} {rollback} }}")
 }
 
-/// So many `structs` of ten fields, with this derive on each.
+/// A program with this number of `structs`. Each has ten fields and the `derive`.
 pub(crate) fn derives(derive: &str, structs: usize) -> String {
     const FIELDS: &str = "a: f32, b: u32, c: bool, d: [f32; 3], e: String, f: Vec<u32>, \
                           g: Option<u64>, h: (i16, i16), i: Vec<String>, j: std::time::Duration";

@@ -11,7 +11,7 @@ use pool_core::__private::PoolView;
 use pool_core::ReportRow;
 use serde_json::{Value, json};
 
-use crate::task::{Frame, SLOTS_PER_STEP, Task, Walk};
+use crate::task::{Frame, Progress, SLOTS_PER_STEP, Task};
 
 const MOST_LINES: usize = 200;
 
@@ -29,18 +29,18 @@ type Groups = HashMap<(TypeId, usize), Group>;
 pub(crate) struct LeakSearch {
     older_than: Duration,
     groups: Groups,
-    walk: Walk,
+    progress: Progress,
 }
 
 impl LeakSearch {
     pub(crate) fn new(older_than: Duration) -> Self {
-        Self { older_than, groups: Groups::new(), walk: Walk::default() }
+        Self { older_than, groups: Groups::new(), progress: Progress::default() }
     }
 }
 
 impl Task for LeakSearch {
     fn advance(&mut self, frame: &mut Frame<'_>) -> bool {
-        self.walk.advance(frame, |pool, _, first_slot| {
+        self.progress.advance(frame, |pool, _, first_slot| {
             let end = pool.traced_slots().min(first_slot + SLOTS_PER_STEP);
             let origins = pool.live_in(first_slot..end).filter_map(|it| pool.origin_if_untimed(it));
             let mut old = origins.filter(|it| it.age >= self.older_than).peekable();

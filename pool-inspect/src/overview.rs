@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::history::Sample;
 use crate::json;
-use crate::task::{Frame, Task, Walk};
+use crate::task::{Frame, Progress, Task};
 
 const PREFABS_PER_STEP: usize = 64;
 
@@ -35,7 +35,7 @@ pub(crate) struct Overview {
     pub(crate) pools: Vec<PoolState>,
     /// How long ago a pool was last ticked, if any ever was.
     pub(crate) still_for: Option<Duration>,
-    walk: Walk,
+    progress: Progress,
 }
 
 impl Overview {
@@ -51,7 +51,7 @@ impl Overview {
 impl Task for Overview {
     fn advance(&mut self, frame: &mut Frame<'_>) -> bool {
         self.still_for = frame.observer.last_tick.map(|it| it.elapsed());
-        self.walk.advance(frame, |pool, observer, first_prefab| {
+        self.progress.advance(frame, |pool, observer, first_prefab| {
             let id = pool.id();
             if first_prefab == 0 {
                 let last_sample = observer.sample_number;

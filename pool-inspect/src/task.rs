@@ -58,12 +58,12 @@ impl Budget {
 /// How far a task has come in each pool. It knows the pools by type, so it stays right if they are
 /// added, removed or reordered between frames.
 #[derive(Default)]
-pub(crate) struct Walk {
+pub(crate) struct Progress {
     /// The cursor of the next step in each pool, or `None` for a pool that is finished.
     cursors: HashMap<TypeId, Option<usize>>,
 }
 
-impl Walk {
+impl Progress {
     /// Takes steps until every pool is finished or the budget is spent, and returns whether every
     /// pool is finished. `step` gets a cursor, which starts at 0 in each pool, and returns the next
     /// one, or `None` if it has finished the pool.

@@ -16,7 +16,7 @@ const MOST_WORDS: usize = 32;
 
 /// Some neighbouring live slots that a `retain` has yet to visit.
 enum Stretch {
-    /// Full words in a row. They are walked as one slice, because the processor tends to mispredict
+    /// Full words in a row. One loop visits them all, because the processor tends to mispredict
     /// the end of each loop, and a loop for each word would pay for that far more often.
     Gapless(Range<usize>),
     /// The slots of one word whose `bits` are set. `first` is the word's first slot.

@@ -87,7 +87,7 @@ impl<T> ElseClone<T> for Field<T> {}
 /// Whether dropping a `T` frees memory that a copy could reuse. The derive asks this about the
 /// fields of an enum's variants, which a reset drops when it switches to the starting variant.
 ///
-/// The answer is `true` only if `T` needs a drop, and is either `Refill` or plain data whose clones
+/// The answer is `true` only if `T` needs a drop, and is either `Refill` or a type whose clones
 /// share nothing (see `Buffer` in `own_default.rs`). A value of any other type may be a guard that
 /// holds a resource, so a release must drop it.
 #[inline]

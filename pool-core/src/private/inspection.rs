@@ -1,4 +1,4 @@
-//! Views of a host's pools, for the `pool-inspect` crate. No method here walks all of a pool's
+//! Views of a host's pools, for the `pool-inspect` crate. No method here visits all of a pool's
 //! objects. The inspector asks for a range of slots at a time, and so decides how much work to do
 //! in one frame.
 

@@ -40,7 +40,7 @@ impl<T: Poolable + Fresh + Send + Sync> Probe<T> {
 #[cfg(feature = "std")]
 impl<T: Poolable + Fresh + Send> Probe<T> {
     pub fn in_singleton() {
-        crate::PoolGuard::<T>::register();
+        crate::global::guard::PoolGuard::<T>::register();
     }
 }
 

@@ -220,7 +220,7 @@ impl Reference {
         Some(life)
     }
 
-    /// In place, objects are walked by slot, and the lowest free one is taken.
+    /// An in-place pool iterates in the order of its slots, and takes the lowest free slot.
     pub(super) fn keep_slot_order(&mut self) {
         if self.config.in_place {
             self.now.live.sort_by_key(|life| slot_of(life.handle));

@@ -41,7 +41,7 @@ pub(super) type Pick = usize;
 /// A handle for `insert_at`.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Wanted {
-    /// So many lives after a known one.
+    /// The life of the same slot that comes this number of lives after a known one.
     After(Pick, u64),
     /// The second life of this slot.
     InSlot(u64),

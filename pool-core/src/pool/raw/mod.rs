@@ -78,6 +78,7 @@ pub(crate) struct RawPool<O: ?Sized = dyn AnyObjects> {
 ///
 /// A method that is generic over this trait is compiled once for the erased pool, with virtual
 /// calls. It is compiled again, without virtual calls, for each type that has prefabs or children.
+/// With virtual calls, spawning and releasing an owner and its two children takes a tenth longer.
 pub(crate) trait Erase: AnyObjects {
     fn erase(pool: &mut RawPool<Self>) -> &mut RawPool;
 }

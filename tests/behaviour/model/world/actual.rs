@@ -46,7 +46,7 @@ fn ids<const OWN: usize>(node: &Node<OWN>) -> Vec<Id> {
         let bits = |kind| with_kind!(kind, child.downcast::<Node<KIND>>().map(Handle::to_bits));
         (0..KINDS).find_map(|kind| Some((kind, bits(kind)?))).unwrap()
     };
-    node.children.iter().map(id).chain(node.brood.iter().map(|it| (RECYCLING, it.to_bits()))).collect()
+    node.children.iter().map(id).chain(node.from_prefab.iter().map(|it| (RECYCLING, it.to_bits()))).collect()
 }
 
 /// The calls that every kind of host has.
@@ -263,8 +263,8 @@ fn apply<H: Holder>(holder: &mut H, saved: &mut Saved, op: &Op, seen: &mut Seen)
                 |node: &mut Node<KIND>| node.children.extend(children.iter().copied().map(untyped));
             holder.with(|pool| pool.spawn(init)).to_bits()
         })),
-        Op::Load(brood) => {
-            let text = brood.map(|it| format!("'Node<0>'.young = {{}}\n'Node<2>'.old.brood = {:?}", vec!["young"; it]));
+        Op::Load(count) => {
+            let text = count.map(|it| format!("'Node<0>'.young = {{}}\n'Node<2>'.old.from_prefab = {:?}", vec!["young"; it]));
             holder.load(toml::from_str(&text.unwrap_or_default()).unwrap());
         }
         Op::SpawnFamily => {

@@ -31,7 +31,7 @@ macro_rules! layout {
                 #[pool(owns)]
                 children: Vec<pool_core::AnyHandle>,
                 #[pool(owns)]
-                brood: Vec<pool_core::Handle<Node<{ super::reference::RECYCLING }>>>,
+                from_prefab: Vec<pool_core::Handle<Node<{ super::reference::RECYCLING }>>>,
             }
 
             #[allow(clippy::duplicate_mod, reason = "a layout belongs to a type")]

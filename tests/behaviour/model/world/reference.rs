@@ -25,8 +25,8 @@ const GENERATION: u64 = 1 << 36;
 struct Life {
     bits: u64,
     children: Vec<Id>,
-    /// How many of those, at the end, came with a prefab.
-    brood: usize,
+    /// How many of the `children`, at the end of the list, came with a prefab.
+    from_prefab: usize,
     born: u64,
     ticks: u64,
 }
@@ -36,7 +36,7 @@ struct Pool {
     live: Vec<Life>,
     free: Vec<u64>,
     slots: u64,
-    /// Each with the event that made it wait.
+    /// Each waiting object, with its cause and the number of the event that made it wait.
     waiting: VecDeque<(Life, Cause, u64)>,
     orphans: VecDeque<(Id, Cause)>,
 }
@@ -44,11 +44,11 @@ struct Pool {
 pub(super) struct Reference {
     pools: [Pool; KINDS],
     saved: [Pool; KINDS],
-    /// That of first use.
+    /// The pools, in the order of their first use.
     order: [usize; KINDS],
     is_in_place: bool,
     /// How many children the prefab has.
-    brood: Option<usize>,
+    prefab_children: Option<usize>,
     events: u64,
     pub(super) calls: Calls,
 }
@@ -60,7 +60,7 @@ impl Reference {
             saved: Default::default(),
             order,
             is_in_place,
-            brood: None,
+            prefab_children: None,
             events: 0,
             calls: Calls::default(),
         }
@@ -86,14 +86,14 @@ impl Reference {
     pub(super) fn apply(&mut self, op: &Op, seen: &mut Seen) -> Result<(), Blown> {
         match *op {
             Op::Spawn { kind, ref children } => seen.note(self.spawn(kind, children)?),
-            Op::Load(brood) => self.brood = brood,
+            Op::Load(count) => self.prefab_children = count,
             Op::SpawnFamily => {
-                seen.note(self.brood.map(|brood| self.spawn_family(brood)).transpose()?)
+                seen.note(self.prefab_children.map(|count| self.spawn_family(count)).transpose()?)
             }
             Op::Adopt { owner, child } => {
                 if let Some(position) = self.position(owner) {
                     let life = &mut self.pools[owner.0].live[position];
-                    life.children.insert(life.children.len() - life.brood, child);
+                    life.children.insert(life.children.len() - life.from_prefab, child);
                 }
             }
             Op::Release(id) | Op::ReleaseAny(id) => {
@@ -164,14 +164,14 @@ impl Reference {
             pool.slots += 1;
             GENERATION + (u64::from(TAG) << 24) + pool.slots - 1
         });
-        pool.live.push(Life { bits, children: children.to_vec(), brood: 0, born, ticks: 0 });
+        pool.live.push(Life { bits, children: children.to_vec(), from_prefab: 0, born, ticks: 0 });
         self.keep_slot_order(kind);
         Ok(bits)
     }
 
-    fn spawn_family(&mut self, brood: usize) -> Result<u64, Blown> {
+    fn spawn_family(&mut self, count: usize) -> Result<u64, Blown> {
         let mut children = Vec::new();
-        for _ in 0..brood {
+        for _ in 0..count {
             let spawned = self.spawn(RECYCLING, &[]).inspect_err(|_| {
                 self.pools[TIMED].orphans.extend(children.iter().map(|&it| (it, Cause::Orphaned)));
             });
@@ -179,7 +179,7 @@ impl Reference {
         }
         let parent = self.spawn(TIMED, &children)?;
         let position = self.position((TIMED, parent)).unwrap();
-        self.pools[TIMED].live[position].brood = brood;
+        self.pools[TIMED].live[position].from_prefab = count;
         Ok(parent)
     }
 
