@@ -137,7 +137,9 @@ impl<'a> FieldCode<'a> {
         let untouched = || self.start(quote_spanned!(span=> __build_untouched));
         match &self.field.plan {
             Plan::ByTrait if self.zero.is_some() => self.zero.to_token_stream(),
-            Plan::ByTrait if self.is_standard() => quote!(__pool::Field::<#ty>::__standard()),
+            Plan::ByTrait if self.is_standard() => {
+                quote_spanned!(span=> __pool::Field::<#ty>::__standard())
+            }
             Plan::ByTrait => self.start(quote_spanned!(span=> __build)),
             Plan::Keep(None) => untouched(),
             Plan::Keep(Some(value)) | Plan::Value(value) => self.value(value),
