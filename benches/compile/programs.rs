@@ -94,7 +94,8 @@ impl Usage {
     }
 }
 
-/// A program in which each of the `types` has one object, which lives one life. No two have the same size.
+/// A program in which each of the `types` has one object, which lives one life. No two types have
+/// the same size.
 pub(crate) fn game(usage: Usage, is_in_place: bool, types: usize) -> String {
     let (attributes, life, (world, new_world)) = (usage.attributes(), usage.life(), usage.world());
     let layout = if is_in_place { "#[pool(in_place)]" } else { "" };

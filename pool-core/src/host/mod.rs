@@ -152,8 +152,8 @@ pub trait Host {
 
     /// Whether one of the host's pools is out of its reach for a moment, as a Bevy resource is
     /// during `resource_scope`. While this is `true`, a child whose pool cannot be found is not
-    /// [reported](Self::on_missing_pool), and waits for a later [`settle`](Self::settle). By default
-    /// it is `false`.
+    /// [reported](Self::on_missing_pool), and waits for a later [`settle`](Self::settle). By
+    /// default it is `false`.
     #[must_use]
     fn has_pools_away(&self) -> bool {
         false

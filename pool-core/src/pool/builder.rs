@@ -159,8 +159,8 @@ impl<T: Poolable> PoolBuilder<T> {
 }
 
 impl<T: Poolable> Pool<T> {
-    /// rustc groups methods into codegen units by their type. As a method of `Pool`, this one shares
-    /// the code that drops a pool with the others, where a method of the builder would need a copy.
+    /// This is a method of `Pool`, and not of the builder, to shorten builds. rustc sorts methods
+    /// into codegen units by their type, and each unit that may drop a pool compiles that drop.
     fn assemble(settings: &Settings, recipe: Recipe<T>) -> Self {
         let raw = RawPool::new(settings, recipe.facts(), PoolType::of::<T>);
         let mut pool = Self { raw: raw.with(Objects::new(recipe)) };

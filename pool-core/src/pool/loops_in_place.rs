@@ -1,5 +1,5 @@
-//! The `in_place` versions of `retain`, `retain_ordered` and `update`. They all go in slot order, by
-//! reading the bitmap of live slots. Each *word* of that bitmap covers 64 slots.
+//! The `in_place` versions of `retain`, `retain_ordered` and `update`. They all go in slot order,
+//! by reading the bitmap of live slots. Each *word* of that bitmap covers 64 slots.
 
 use core::ops::Range;
 

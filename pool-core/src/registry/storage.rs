@@ -87,8 +87,8 @@ macro_rules! kind {
 
         #[diagnostic::do_not_recommend]
         impl<T: Poolable $($(+ $auto)*)?> FitsIn<$kind> for T {
-            // Otherwise this would go in the codegen unit of `T`, along with another copy of the code
-            // that drops a pool.
+            // Without the attribute, rustc would put this in the codegen unit of `T`, along with
+            // another copy of the code that drops a pool.
             #[inline]
             fn erase(pool: Pool<T>) -> Box<<$kind as Erasure>::Erased> {
                 Box::new(pool)
