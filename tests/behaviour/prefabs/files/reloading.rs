@@ -112,11 +112,15 @@ fn keep_fields_of_a_prefab_that_is_gone_never_reach_a_plain_spawn_through_any_sa
             saved.migrate().rename_prefab::<Ship>("frigate", None).finish().unwrap()
         },
     ];
-    for without_frigate in ways {
+    // Players' saves contain these names, so they must never change.
+    let markers = ["(away) frigate", "(removed)", "(removed)"];
+    for (without_frigate, marker) in ways.into_iter().zip(markers) {
         let mut pools = Registry::new();
         load_two(&mut pools, SHIPS);
         let ship = spawn::<Ship>(&mut pools, "frigate");
         let saved = without_frigate(&mut pools);
+        let text = serde_json::to_string(&saved).unwrap();
+        assert!(text.contains(marker), "{marker} is missing from {text}");
         let save: Saved = reloaded(&saved).unwrap();
         assert_eq!(save.checksum(), saved.checksum());
 
