@@ -171,7 +171,7 @@ pub(crate) fn in_handle_order<'a, I: 'a>(
     show: impl Fn(&I, Visit<'_>),
     visit: Visit<'_>,
 ) {
-    let mut children = crate::lease::<Vec<AnyHandle>>();
+    let mut children = crate::lease::lease::<Vec<AnyHandle>>();
     items.take(visit.most_items()).for_each(|item| show(item, &mut |child| children.push(child)));
     children.sort_unstable();
     children.iter().for_each(|&child| visit.child(child));
