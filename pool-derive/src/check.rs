@@ -4,11 +4,11 @@
 //! errors.
 
 use proc_macro2::TokenTree;
-use syn::{Expr, Lit, Member, Meta};
+use syn::{Member, Meta};
 
 use crate::errors::Errors;
 use crate::model::{Derive, Model, Plan, Setting, Shape, WhenFull, value_of};
-use crate::tokens::as_literal;
+use crate::tokens::literal_count;
 
 pub(crate) fn model(model: &mut Model<'_>, errors: &mut Errors) {
     pooled_types_borrow_nothing(model, errors);
@@ -68,13 +68,6 @@ fn prewarm_fits_the_limits(model: &Model<'_>, errors: &mut Errors) {
             ),
             _ => {}
         }
-    }
-}
-
-pub(crate) fn literal_count(expr: &Expr) -> Option<u64> {
-    match as_literal(expr)? {
-        Lit::Int(count) => count.base10_parse().ok(),
-        _ => None,
     }
 }
 

@@ -3,11 +3,11 @@
 //! Generated code asks the compiler which traits a field's type implements, and each question adds
 //! to the user's build time. A well-known spelling lets the derive leave some questions out.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 use syn::{Expr, Generics, Type, UnOp};
 
-use crate::tokens::{is_parameter, type_arguments, ungrouped, ungrouped_type};
+use crate::tokens::{is_parameter, literal_count, type_arguments, ungrouped, ungrouped_type};
 
 const PRIMITIVES: &[&str] = &[
     "f32", "f64", "bool", "char", "u8", "u16", "u32", "u64", "u128", "usize", "i8", "i16", "i32",
@@ -15,7 +15,11 @@ const PRIMITIVES: &[&str] = &[
 ];
 
 /// The standard library implements its traits for tuples up to this length.
-const LONGEST_TUPLE: usize = 12;
+pub(crate) const LONGEST_TUPLE: usize = 12;
+
+/// The longest array that is reset by assigning a literal. A longer one is reset element by element,
+/// because an unoptimised build may put the literal on the stack first.
+const LONGEST_ARRAY: u64 = 16;
 
 /// The kinds of type, from the best known to the least.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -91,7 +95,7 @@ pub(crate) fn has_buffer(ty: &Type) -> bool {
     matches!(ungrouped_type(ty), Type::Path(path) if matches!(type_arguments(&path.path).0.as_str(), "String" | "Vec"))
 }
 
-/// The literal that a number, a `bool`, a `char` or a tuple of those starts as.
+/// The literal that a number, a `bool` or a `char` starts as, or a tuple or short array of those.
 pub(crate) fn zero_of(ty: &Type) -> Option<TokenStream> {
     match ungrouped_type(ty) {
         Type::Path(path) => match path.path.get_ident()?.to_string().as_str() {
@@ -103,6 +107,11 @@ pub(crate) fn zero_of(ty: &Type) -> Option<TokenStream> {
         Type::Tuple(tuple) if (1..=LONGEST_TUPLE).contains(&tuple.elems.len()) => {
             let zeros: Vec<_> = tuple.elems.iter().map(zero_of).collect::<Option<_>>()?;
             Some(quote!((#(#zeros,)*)))
+        }
+        Type::Array(array) => {
+            let len = literal_count(&array.len).filter(|len| (1..=LONGEST_ARRAY).contains(len))?;
+            let (zero, len) = (zero_of(&array.elem)?, Literal::u64_unsuffixed(len));
+            Some(quote!([#zero; #len]))
         }
         _ => None,
     }

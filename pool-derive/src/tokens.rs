@@ -2,13 +2,16 @@
 
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use quote::ToTokens;
-use syn::{Expr, GenericArgument, Generics, Ident, Lit, Path, PathArguments, Type};
+use syn::{Expr, GenericArgument, Generics, Ident, Lit, Path, PathArguments, Type, TypePath};
 
 /// Puts real parentheses around each operation that came in as a `macro_rules!` fragment.
 ///
 /// rustc ignores a fragment's invisible parentheses in a derive's output. Without real ones,
 /// `$a * 2` with `$a` as `1 - 3` would mean `1 - 3 * 2`.
 pub(crate) fn keep_precedence(tokens: TokenStream) -> TokenStream {
+    if !has_fragment(tokens.clone()) {
+        return tokens;
+    }
     let tokens: Vec<_> = tokens.into_iter().collect();
     let is_one_of = |index: usize, marks: &str| matches!(tokens.get(index), Some(TokenTree::Punct(mark)) if marks.contains(mark.as_char()));
     let rewrite = |(index, token): (usize, &TokenTree)| {
@@ -28,6 +31,13 @@ pub(crate) fn keep_precedence(tokens: TokenStream) -> TokenStream {
         group.into()
     };
     tokens.iter().enumerate().map(rewrite).collect()
+}
+
+fn has_fragment(tokens: TokenStream) -> bool {
+    tokens.into_iter().any(|token| match token {
+        TokenTree::Group(it) => it.delimiter() == Delimiter::None || has_fragment(it.stream()),
+        _ => false,
+    })
 }
 
 fn is_operation(tokens: TokenStream) -> bool {
@@ -61,6 +71,13 @@ pub(crate) fn ungrouped_type(ty: &Type) -> &Type {
 pub(crate) fn as_literal(expr: &Expr) -> Option<&Lit> {
     match ungrouped(expr) {
         Expr::Lit(literal) => Some(&literal.lit),
+        _ => None,
+    }
+}
+
+pub(crate) fn literal_count(expr: &Expr) -> Option<u64> {
+    match as_literal(expr)? {
+        Lit::Int(count) => count.base10_parse().ok(),
         _ => None,
     }
 }
@@ -149,6 +166,20 @@ pub(crate) fn map_leaves(tokens: TokenStream, map: &dyn Fn(TokenTree) -> TokenTr
 pub(crate) fn generated_at(tokens: impl ToTokens) -> Span {
     let first = tokens.into_token_stream().into_iter().next();
     first.map_or_else(Span::call_site, |token| Span::call_site().located_at(token.span()))
+}
+
+/// Like [`generated_at`], but it does not turn the whole of a common type into tokens to find the
+/// first of them. That is slow, because a derive is compiled without optimisation.
+pub(crate) fn generated_at_type(ty: &Type) -> Span {
+    let first = match ty {
+        Type::Path(TypePath { qself: None, path, .. }) if path.leading_colon.is_none() => {
+            path.segments[0].ident.span()
+        }
+        Type::Array(array) => array.bracket_token.span.join(),
+        Type::Tuple(tuple) => tuple.paren_token.span.join(),
+        _ => return generated_at(ty),
+    };
+    Span::call_site().located_at(first)
 }
 
 /// Returns a copy of the user's identifier with the given `span`, for use in generated code.

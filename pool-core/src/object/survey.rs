@@ -6,7 +6,6 @@
 //! each release drops its value, and so any memory that it holds, and builds a new one.
 
 use alloc::string::ToString;
-use alloc::vec;
 use alloc::vec::Vec;
 use core::any::type_name;
 use core::fmt;
@@ -79,20 +78,21 @@ impl Survey {
 
     /// Records an error if one of the `fields`, whose names are separated by spaces, has an ignored
     /// value in every sampled default. Each call to `sample` builds one default of the type, and
-    /// sets a flag for each field whose value is ignored.
+    /// pushes a flag for each field, which is true if the field's value is ignored. It pushes none if
+    /// the default is another variant of an enum.
     pub(crate) fn check_default(
         &mut self,
         type_name: &'static str,
         fields: &'static str,
-        sample: &dyn Fn(&mut [bool]),
+        sample: &dyn Fn(&mut Vec<bool>),
     ) {
         let Question::IgnoredDefault(error @ None) = &mut self.0 else { return };
         let fields: Vec<_> = fields.split(' ').collect();
         let mut suspects: Vec<_> = (0..fields.len()).collect();
-        let mut is_ignored = vec![false; fields.len()];
         for _ in 0..DEFAULTS_TO_SAMPLE {
+            let mut is_ignored = Vec::new();
             sample(&mut is_ignored);
-            suspects.retain(|&index| is_ignored[index]);
+            suspects.retain(|&index| is_ignored.get(index) == Some(&true));
             if suspects.is_empty() {
                 return;
             }

@@ -1,8 +1,11 @@
 //! The probes behind a [`Survey`], and behind [`assert_recycles`](crate::assert_recycles).
 
+use alloc::vec::Vec;
+
 use super::probe::Field;
 use crate::object::reset::Fresh;
 use crate::object::survey::Survey;
+use crate::util::tuples::for_each_tuple;
 
 impl<T: Fresh> Field<T> {
     pub fn __survey_part(survey: &mut Survey) {
@@ -34,15 +37,15 @@ impl<T> ElseNotFresh<T> for Field<T> {}
 impl<T: Default> Field<T> {
     /// Records an error if `T::default()` gives a field a value that the pool would ignore. For
     /// example, `Default` sets `health` to 100, but each life starts with 0. `fields` names the
-    /// fields that have no reset attribute, separated by spaces. `compare` returns one flag for
-    /// each of those fields, which is true if the field's value would be ignored.
-    pub fn __check_default<const N: usize>(
+    /// fields that have no reset attribute, separated by spaces. `compare` records the [`Findings`]
+    /// for those fields, in the same order.
+    pub fn __check_default(
         survey: &mut Survey,
         fields: &'static str,
-        compare: fn(&T) -> [bool; N],
+        compare: fn(&T, &mut Vec<bool>),
     ) {
         survey.check_default(core::any::type_name::<T>(), fields, &|is_ignored| {
-            is_ignored.copy_from_slice(&compare(&T::default()));
+            compare(&T::default(), is_ignored);
         });
     }
 
@@ -54,7 +57,7 @@ impl<T: Default> Field<T> {
 /// The fallback for a type that is not `Default`.
 pub trait ElseNoDefault<T> {
     #[inline]
-    fn __check_default<const N: usize>(_: &mut Survey, _: &'static str, _: fn(&T) -> [bool; N]) {}
+    fn __check_default(_: &mut Survey, _: &'static str, _: fn(&T, &mut Vec<bool>)) {}
 
     fn __default() -> Option<T> {
         None
@@ -93,11 +96,39 @@ pub trait ElseNoEquality<T> {
 
 impl<T> ElseNoEquality<T> for Field<T> {}
 
-/// Whether `value` differs from its fresh value, which is zero for a number. The derive calls this
-/// instead of `__is_ignored` for a primitive, and for each element of an array of primitives.
-pub fn is_not_zero<T: PartialEq + Fresh>(value: &T) -> bool {
-    *value != T::fresh()
+/// Says, for one field of a default object or for a tuple of fields, whether the pool would ignore
+/// the field's value.
+pub trait Findings {
+    /// Pushes one flag for each field.
+    fn record(self, is_ignored: &mut Vec<bool>);
 }
+
+/// The answer of a probe.
+impl Findings for bool {
+    fn record(self, is_ignored: &mut Vec<bool>) {
+        is_ignored.push(self);
+    }
+}
+
+/// A primitive field needs no probe, so the derive only borrows it. A borrow is quicker to compile
+/// than a comparison.
+impl<T: PartialEq + Fresh> Findings for &T {
+    fn record(self, is_ignored: &mut Vec<bool>) {
+        is_ignored.push(*self != T::fresh());
+    }
+}
+
+macro_rules! tuple {
+    ($($param:ident $index:tt),*) => {
+        impl<$($param: Findings),*> Findings for ($($param,)*) {
+            fn record(self, is_ignored: &mut Vec<bool>) {
+                $(self.$index.record(is_ignored);)*
+            }
+        }
+    };
+}
+
+for_each_tuple!(tuple);
 
 pub fn any_element<E>(array: &[E], test: fn(&E) -> bool) -> bool {
     array.iter().any(test)

@@ -3,13 +3,12 @@
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
-use syn::{Expr, Lit, LitStr, Member, Type};
+use syn::{Expr, Index, Lit, LitStr, Member, Type};
 
 use super::{call, local, typed};
-use crate::check::literal_count;
 use crate::model::{Field, Model, Plan};
 use crate::spelling::{Spelling, is_plainly_constant, zero_of};
-use crate::tokens::{as_literal, generated_at, mentions_parameter, respanned};
+use crate::tokens::{as_literal, generated_at_type, literal_count, mentions_parameter, respanned};
 
 pub(super) struct FieldCode<'a> {
     pub(super) field: &'a Field<'a>,
@@ -27,6 +26,8 @@ pub(super) struct FieldCode<'a> {
     pub(super) follows_default: bool,
     /// The span that makes a type error point at the field's type.
     pub(super) span: Span,
+    /// The field's name or index, with that `span`.
+    pub(super) member: Member,
 }
 
 impl<'a> FieldCode<'a> {
@@ -40,6 +41,11 @@ impl<'a> FieldCode<'a> {
         };
         let follows_default =
             model.settings.from_default.is_some() && matches!(field.plan, Plan::ByTrait);
+        let span = generated_at_type(field.ty);
+        let member = match &field.member {
+            Member::Named(name) => Member::Named(respanned(name, span)),
+            Member::Unnamed(Index { index, .. }) => Member::Unnamed(Index { index: *index, span }),
+        };
         Self {
             field,
             is_generic,
@@ -48,7 +54,8 @@ impl<'a> FieldCode<'a> {
             follows_default,
             spelling,
             zero: zero_of(field.ty),
-            span: generated_at(field.ty),
+            span,
+            member,
         }
     }
 
@@ -77,17 +84,8 @@ impl<'a> FieldCode<'a> {
         }
     }
 
-    pub(super) fn member(&self) -> Member {
-        let mut member = self.field.member.clone();
-        match &mut member {
-            Member::Named(name) => *name = respanned(name, self.span),
-            Member::Unnamed(index) => index.span = self.span,
-        }
-        member
-    }
-
     pub(super) fn place_in(&self, owner: &Ident) -> TokenStream {
-        let (owner, member) = (self.located(owner.clone()), self.member());
+        let (owner, member) = (self.located(owner.clone()), &self.member);
         quote_spanned!(self.span=> #owner.#member)
     }
 

@@ -62,7 +62,7 @@ impl Variant<'_> {
     /// whose name starts with `role`.
     fn pattern(&self, fields: &[&FieldCode<'_>], role: &str) -> TokenStream {
         let name = self.name;
-        let members = fields.iter().map(|field| field.member());
+        let members = fields.iter().map(|field| &field.member);
         let bindings = fields.iter().map(|field| field.binding(role));
         quote!(Self::#name { #(#members: #bindings,)* .. })
     }

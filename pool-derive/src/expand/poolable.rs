@@ -6,9 +6,8 @@ use syn::Expr;
 use syn::ext::IdentExt;
 
 use super::{Expander, call, local, receiver, typed};
-use crate::check::literal_count;
 use crate::model::{Lifetime, Setting, WhenFull, value_of};
-use crate::tokens::{generated_at, map_leaves, mentions_parameter, ungrouped};
+use crate::tokens::{generated_at, literal_count, map_leaves, mentions_parameter, ungrouped};
 
 impl Expander<'_> {
     pub(super) fn poolable(&self) -> TokenStream {

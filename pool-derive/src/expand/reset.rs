@@ -101,7 +101,7 @@ impl Expander<'_> {
             Shape::Enum { fresh, .. } => quote!(Self::#fresh),
             Shape::Broken => return quote!(__pool::after_error()),
         };
-        let members = self.fresh.fields.iter().map(|field| field.member());
+        let members = self.fresh.fields.iter().map(|field| &field.member);
         let values = self.fresh.fields.iter().map(|field| field.fresh());
         quote!(#path { #(#members: #values,)* })
     }

@@ -9,7 +9,7 @@ use quote::{quote, quote_spanned};
 
 use super::{Expander, FieldCode, local, receiver};
 use crate::model::{Plan, Shape};
-use crate::spelling::Spelling;
+use crate::spelling::{LONGEST_TUPLE, Spelling};
 
 impl Expander<'_> {
     /// The parameter and the body of a function that answers a `Survey`, if there is anything to
@@ -25,23 +25,30 @@ impl Expander<'_> {
     /// field's starting value.
     fn check_default(&self, survey: &Ident) -> Option<TokenStream> {
         let fields: Vec<_> = self.fresh.fields.iter().filter(|it| it.is_reset_by_trait()).collect();
-        let (count, default) = (Some(fields.len()).filter(|&it| it > 0)?, local("default"));
+        fields.first()?;
+        let (default, is_ignored) = (local("default"), local("is_ignored"));
         let is_enum = matches!(self.model.shape, Shape::Enum { .. });
-        let tests = fields.iter().map(|field| {
+        let finding = |field: &&FieldCode<'_>| {
             let place = if is_enum { field.bound_place("field") } else { field.place_in(&default) };
-            field.is_ignored(&place, self.model.is_ever_built())
-        });
-        let mut compare = quote!([#(#tests),*]);
+            field.finding(&place, self.model.is_ever_built())
+        };
+        let record = |fields: &[&FieldCode<'_>]| {
+            let findings = fields.iter().map(finding);
+            quote!(__pool::Findings::record((#(#findings,)*), #is_ignored);)
+        };
+        let mut compare: TokenStream = fields.chunks(LONGEST_TUPLE).map(record).collect();
         if is_enum {
             let pattern = self.fresh.pattern(&fields, "field");
-            let others =
-                self.model.shape.can_change_variant().then(|| quote!(_ => [false; #count]));
-            compare = quote!(match #default { #pattern => #compare, #others });
+            compare = if self.model.shape.can_change_variant() {
+                quote!(if let #pattern = #default { #compare })
+            } else {
+                quote!(let #pattern = #default; #compare)
+            };
         }
         // One string compiles faster than a list of them.
         let names = fields.iter().map(|field| field.name()).collect::<Vec<_>>().join(" ");
         Some(quote! {
-            __pool::Field::<Self>::__check_default(#survey, #names, |#default| #compare);
+            __pool::Field::<Self>::__check_default(#survey, #names, |#default, #is_ignored| { #compare });
         })
     }
 
@@ -95,17 +102,14 @@ impl FieldCode<'_> {
         }
     }
 
-    /// An expression for whether the value in `place` is one that this unmarked field never starts
-    /// with.
-    fn is_ignored(&self, place: &TokenStream, is_ever_built: bool) -> TokenStream {
-        if let Some(zero) = &self.zero {
-            return quote!(#place != #zero);
-        }
+    /// An expression that implements `Findings`. It tells whether the value in `place` is one that
+    /// this unmarked field never starts with.
+    fn finding(&self, place: &TokenStream, is_ever_built: bool) -> TokenStream {
         let (ty, element) = (self.probed, local("element"));
         let value = |depth| if depth == 0 { quote!(&#place) } else { quote!(#element) };
         let innermost = value(self.depth);
         let test = match self.spelling {
-            Spelling::Primitive => quote!(__pool::is_not_zero(#innermost)),
+            Spelling::Primitive => return innermost,
             Spelling::Standard | Spelling::Container => {
                 quote!((#innermost).__is_not_default())
             }

@@ -129,6 +129,35 @@ fn it_is_found_in_any_field_that_can_be_compared() {
 }
 
 #[test]
+fn it_is_found_in_a_short_array_and_after_many_other_fields() {
+    #[derive(Poolable)]
+    struct Size([f32; 2]);
+    #[derive(Poolable)]
+    struct Wide(u8, u8, u8, u8, u8, u8, u8, u8, u8, u8, u8, String, u8, u8, u8);
+    defaults! {
+        Size = Self([0.0, 1.0]);
+        Wide = Self { 13: 1, ..Self::fresh() };
+    }
+
+    assert_eq!(culprit::<Size>().as_deref(), Some("Size.0"));
+    assert_eq!(culprit::<Wide>().as_deref(), Some("Wide.13"));
+}
+
+#[test]
+fn a_default_in_another_variant_has_no_field_to_compare() {
+    #[derive(Poolable)]
+    enum Door {
+        #[reset]
+        Shut(u8),
+        Open(u8),
+    }
+    defaults!(Door = Self::Open(90););
+
+    assert!(matches!(Door::default(), Door::Open(90)));
+    assert_eq!(culprit::<Door>(), None);
+}
+
+#[test]
 fn each_fix_works() {
     #[derive(Poolable)]
     #[pool(from_default)]
