@@ -15,7 +15,7 @@ use super::raw::spawn::{Eviction, Vacancy};
 use crate::error::SpawnError;
 use crate::handle::Handle;
 use crate::object::poolable::Poolable;
-use crate::util::guard::{OnUnwind, ScopeGuard};
+use crate::util::guard::OnUnwind;
 
 /// A function that sets up a new object. It gets the object's handle, all the pool's objects, and
 /// the index of the new one.
@@ -57,48 +57,6 @@ impl<T: Poolable> Pool<T> {
             }
         }
         self.enter_generally(eviction, init)
-    }
-
-    /// Spawns up to `most` plain objects in a packed pool, and stops before the first spawn that
-    /// needs an eviction or the general path. Returns how many it spawned.
-    #[inline]
-    pub(super) fn enter_run(&mut self, most: usize, init: &mut impl FnMut(usize, &mut T)) -> usize {
-        let (raw, first) = (&self.raw, self.len());
-        let end = (raw.fast_path.slots_spawn_below.max(raw.fast_path.columns_spawn_below))
-            .min(raw.objects.handles.len())
-            .min(raw.stock.recent_demand());
-        let count = end.saturating_sub(first).min(most);
-
-        // The guard records the new lives in the columns after the loop below, even if `init`
-        // panics. Filling one column at a time is faster than updating every column at each spawn.
-        let mut pool = ScopeGuard::new(self, |Self { raw }| {
-            let begun = &raw.objects.handles[first..raw.ledger.slots.live()];
-            raw.ledger
-                .columns
-                .record_run(begun.iter().map(|it| it.index()), raw.fast_path.deadline);
-        });
-        for index in 0..count {
-            let cell = pool.len();
-            let vacancy = Vacancy { handle: pool.raw.objects.handles[cell].cast(), cell };
-            pool.enter_inline(vacancy, |_, cells: &mut [T], cell| init(index, &mut cells[cell]));
-        }
-        count
-    }
-
-    /// Like [`Self::enter_run`], for an in-place pool. This method updates only the slots, so it
-    /// spawns nothing in a pool whose spawns must also update the columns or the stock.
-    #[inline(never)]
-    pub(super) fn enter_run_in_place(
-        &mut self,
-        most: usize,
-        init: &mut impl FnMut(usize, &mut T),
-    ) -> usize {
-        let count = self.raw.fast_path.slots_spawn_below.saturating_sub(self.len()).min(most);
-        for index in 0..count {
-            let Some(vacancy) = self.ready_vacancy(Work::Slots) else { return index };
-            self.enter_inline(vacancy, |_, cells: &mut [T], cell| init(index, &mut cells[cell]));
-        }
-        count
     }
 
     /// The handle and cell for the next spawn, if a free slot and a plain idle object are ready. In
@@ -145,7 +103,7 @@ impl<T: Poolable> Pool<T> {
     }
 
     #[inline(always)]
-    fn enter_inline(&mut self, vacancy: Vacancy, init: impl Initialiser<T>) {
+    pub(super) fn enter_inline(&mut self, vacancy: Vacancy, init: impl Initialiser<T>) {
         let live = self.len();
         self.initialise(vacancy, Start::AsNew, init);
         self.raw.ledger.slots.count_one_more(live);
@@ -164,21 +122,31 @@ impl<T: Poolable> Pool<T> {
         Ok(vacancy.handle.cast())
     }
 
+    /// Calls [`Self::set_up`], and abandons the spawn if that panics.
+    #[inline(always)]
+    pub(super) fn initialise(&mut self, vacancy: Vacancy, start: Start, init: impl Initialiser<T>) {
+        let mut pool = OnUnwind::new(self, |pool| pool.erased_out_of_line().abandon_spawn(vacancy));
+        Self::set_up(&mut pool.raw.objects.cells, vacancy, start, init);
+        pool.disarm();
+    }
+
     /// Sets up the object in the vacancy's cell. It evaluates the `#[reset(EXPR)]` fields if
     /// `start` is `AsNew`, gives the object its handle, and runs `init` and then the type's spawn
     /// hook. Every spawn goes through here.
     #[inline(always)]
-    pub(super) fn initialise(&mut self, vacancy: Vacancy, start: Start, init: impl Initialiser<T>) {
-        let mut pool = OnUnwind::new(self, |pool| pool.erased_out_of_line().abandon_spawn(vacancy));
-        let (cells, handle) = (&mut pool.raw.objects.cells[..], vacancy.handle.cast());
-        let object = &mut cells[vacancy.cell];
+    pub(super) fn set_up(
+        cells: &mut [T],
+        vacancy: Vacancy,
+        start: Start,
+        init: impl Initialiser<T>,
+    ) {
+        let (object, handle) = (&mut cells[vacancy.cell], vacancy.handle.cast());
         if let Start::AsNew = start {
             object.__reset_at_spawn();
         }
         object.__set_handle(handle);
         init(handle, cells, vacancy.cell);
         cells[vacancy.cell].__on_spawn();
-        pool.disarm();
     }
 
     /// Releases the live `handle`, which is at `position`.
@@ -204,28 +172,6 @@ impl<T: Poolable> Pool<T> {
                 (self.raw.objects.leave)(self, untyped, position, cause);
             }
         }
-    }
-
-    /// Releases the `handles` for as long as each release only has to update the slots. Returns the
-    /// first handle that needs more work than that, which the caller must release, or `None` when
-    /// there are no handles left.
-    ///
-    /// This is a function of its own, with no call in its loop, so that the compiler can keep the
-    /// pool's fields in registers.
-    #[inline(never)]
-    pub(super) fn leave_run(
-        &mut self,
-        handles: &mut impl Iterator<Item = Handle<T>>,
-    ) -> Option<Handle<T>> {
-        for handle in handles {
-            if self.raw.fast_path.work_to_release(handle.cast()) != Work::Slots {
-                return Some(handle);
-            }
-            if let Some(position) = self.position(handle) {
-                self.leave_inline(handle.cast(), position, Work::Slots);
-            }
-        }
-        None
     }
 
     pub(super) fn leave_erased(&mut self, handle: Handle<()>, position: usize, cause: Cause) {

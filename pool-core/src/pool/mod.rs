@@ -29,6 +29,7 @@ mod prefabs;
 pub(crate) mod raw;
 pub(crate) mod release;
 pub(crate) mod rollback;
+mod runs;
 mod settings;
 pub(crate) mod snapshot;
 mod spawn;

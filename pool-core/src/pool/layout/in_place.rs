@@ -190,6 +190,27 @@ impl InPlace {
         *handle
     }
 
+    /// Finds the first word that has a free slot before `end`, and returns an iterator over such
+    /// slots in that word. Each step of the iterator occupies one slot, and yields the slot with its
+    /// handle.
+    #[inline(always)]
+    pub(crate) fn occupy_lowest_word(
+        &mut self,
+        end: usize,
+    ) -> Option<impl Iterator<Item = (usize, Handle<()>)>> {
+        self.lowest_free().filter(|&slot| slot < end)?;
+        let (index, end) = (self.lowest_word, end.min(self.handles.len()));
+        let (word, handles) = (&mut self.words[index], &mut self.handles[..end]);
+        let mut free = word.free;
+        Some(iter::from_fn(move || {
+            let slot = slots_of(index, free).next()?;
+            let handle = handles.get_mut(slot)?;
+            free &= free - 1;
+            (word.free, *handle) = (free, handle.unparked());
+            Some((slot, *handle))
+        }))
+    }
+
     /// Makes `handle` live. Its slot must be free.
     #[inline(always)]
     pub(super) fn occupy(&mut self, handle: Handle<()>) {

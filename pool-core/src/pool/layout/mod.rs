@@ -315,6 +315,12 @@ impl Slots {
         self.live = live + 1;
     }
 
+    /// Counts the objects whose slots [`InPlace::occupy_lowest_word`] has occupied.
+    #[inline]
+    pub(crate) fn count_more(&mut self, spawned: usize) {
+        self.live += spawned;
+    }
+
     /// Kills a live handle of an in-place pool. If the handle has its slot's last generation, the
     /// caller must then [skip](Self::skip) it.
     ///

@@ -1,5 +1,5 @@
 //! The general path of a spawn or an insert, which works in any pool. This file has every step but
-//! `Pool::initialise`, which needs the object type and is in `pool/inline.rs`.
+//! `Pool::set_up`, which needs the object type and is in `pool/inline.rs`.
 //!
 //! A spawn first prepares a *vacancy*: a handle, and a cell with an object in it. In a full pool
 //! that recycles, this evicts the oldest object, the *victim*. The caller then initialises the
