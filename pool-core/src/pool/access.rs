@@ -9,6 +9,7 @@ use super::stats::Stats;
 use crate::error::HandleError;
 use crate::handle::Handle;
 use crate::handle::name::ShortName;
+use crate::object::poolable::Poolable;
 use crate::util::vec::get_disjoint_mut;
 
 /// # Reaching objects
@@ -191,6 +192,19 @@ impl<T> IndexMut<Handle<T>> for Pool<T> {
     #[track_caller]
     fn index_mut(&mut self, handle: Handle<T>) -> &mut T {
         match self.raw.ledger.slots.position(handle.cast()) {
+            Some(position) => &mut self.raw.objects.cells[position],
+            None => not_live(handle.cast(), ShortName::of::<T>(), self.fault_of(handle)),
+        }
+    }
+}
+
+impl<T: Poolable> Pool<T> {
+    /// A faster `&mut pool[handle]`, which chooses the layout at compile time. `IndexMut` cannot do
+    /// that, because it does not require `T: Poolable`.
+    #[inline]
+    #[track_caller]
+    pub(crate) fn index_mut_for_known_layout(&mut self, handle: Handle<T>) -> &mut T {
+        match self.position(handle) {
             Some(position) => &mut self.raw.objects.cells[position],
             None => not_live(handle.cast(), ShortName::of::<T>(), self.fault_of(handle)),
         }

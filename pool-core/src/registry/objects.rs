@@ -206,7 +206,7 @@ impl<K: Kind, T: Poolable> IndexMut<Handle<T>> for RegistryOf<K> {
         let Some(pool) = self.objects_of() else {
             no_pool_for(handle.cast(), ShortName::of::<T>())
         };
-        &mut pool[handle]
+        pool.index_mut_for_known_layout(handle)
     }
 }
 
