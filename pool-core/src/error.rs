@@ -46,7 +46,10 @@ impl fmt::Display for SpawnError {
                 "the prefab belongs to another pool, has been removed, or is no longer in the prefab \
                  files; use an id from this pool's `add_prefab` or `find_prefab`"
             }
-            Self::HasChildren => "the prefab has children, in other pools; call the registry's `spawn_from`",
+            Self::HasChildren => {
+                "the prefab has children, in other pools; call `spawn_from` on the registry or other \
+                 host that holds the pools"
+            }
             Self::StaleHandle => {
                 "the handle dangles, or this pool has already used it or a newer handle of the same slot; \
                  if the server's message came late, ignore it; to change a live object, use `get_mut`; \

@@ -343,8 +343,9 @@ pub fn snapshot_into<S: SnapshotSet>(saved: &mut RegistrySnapshot<S>) -> Result<
 ///
 /// # Errors
 ///
-/// As [`Host::restore`], except that a missing pool is an error only for a `#[pool(factory)]` type
-/// whose saved pool had been used. The singleton cannot create such a pool, so [`insert`] it first.
+/// As [`Host::restore`], except that most missing pools are created. The singleton cannot create
+/// the pool of a `#[pool(factory)]` type, so [`insert`] that pool first. If it is missing, the
+/// restore fails, unless the snapshot shows that the pool had never been used.
 #[track_caller]
 pub fn restore<S: RestoreSet<Singleton>>(saved: &RegistrySnapshot<S>) -> Result<(), RegistryError> {
     rollback::restore(&mut Singleton::current(), saved, Mismatch::Refuse, Some(S::create_pools))

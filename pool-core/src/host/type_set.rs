@@ -1,4 +1,4 @@
-//! Tuples of types, which name several pools at once.
+//! Tuples of types, which name several pools at once in calls such as `tick_except` and `pools`.
 
 use core::any::{TypeId, type_name};
 
@@ -32,11 +32,14 @@ macro_rules! type_set {
 
 for_each_set!(type_set, up to 8);
 
+/// Describes one type of a tuple, for [`forbid_repeats`].
 #[inline]
 pub(crate) fn member<T: 'static>() -> (TypeId, &'static str) {
     (TypeId::of::<T>(), type_name::<T>())
 }
 
+/// Panics if the tuple that was given to `pools` has a type twice, since one pool cannot be
+/// borrowed mutably twice.
 #[inline]
 #[track_caller]
 pub(crate) fn forbid_repeats(members: &[(TypeId, &'static str)]) {

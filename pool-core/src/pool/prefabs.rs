@@ -69,8 +69,8 @@ impl<T: Poolable> Pool<T> {
     ///
     /// Later spawns get the new values. Live objects keep their old values, and stay live even if
     /// they exceed a lower `max_live`. If the type has `keep` or `transient` fields, objects made
-    /// from the old template are dropped instead of reused. If the prefab came from a file, it has
-    /// no children until the file is loaded again.
+    /// from the old template are dropped instead of reused. Replacing a prefab that came from a
+    /// file clears its list of children. Loading the file again restores that list.
     ///
     /// # Errors
     ///
@@ -189,9 +189,12 @@ impl<T: Poolable> Pool<T> {
     ///
     /// # Errors
     ///
-    /// If the prefab is not this pool's, has children (which only a registry can spawn), or is at
-    /// its own `max_live`. Also if the pool is at `max_live` and does not recycle. In each case
-    /// `init` does not run, and nothing is evicted.
+    /// In each of these cases `init` does not run, and nothing is evicted:
+    ///
+    /// - The prefab is not this pool's, has been removed, or is no longer in the prefab files.
+    /// - The prefab has children. Spawn it through a [`Host`](crate::Host), such as a registry.
+    /// - The prefab is at its own `max_live`.
+    /// - The pool is at `max_live` and does not recycle.
     #[inline(always)]
     #[track_caller]
     pub fn try_spawn_from(

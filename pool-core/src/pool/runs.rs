@@ -1,8 +1,7 @@
 //! The loops behind `spawn_many` and `release_many`.
 //!
-//! A *run* is the part of a batch that needs only the inline paths of `inline.rs`. A run stops at
-//! the first object that needs more work, and its caller spawns or releases that object in the
-//! ordinary way.
+//! A *run* is the part of a batch that one tight loop can handle. Each method says what ends its
+//! run. The caller then spawns or releases the next object in the ordinary way.
 
 use super::Pool;
 use super::inline::Start;

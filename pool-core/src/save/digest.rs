@@ -129,8 +129,8 @@ macro_rules! compounds {
 /// a list, so only the type's name tells the two apart. Bevy's `HashSet` wraps `hashbrown`'s, so
 /// the check covers it too.
 ///
-/// A `hashbrown` set of fewer than two items has only one order, and is hashed as a list. That must
-/// not change, because games may have stored the checksums of such sets.
+/// A `hashbrown` set of fewer than two items is hashed as a list, although a `std` set of that size
+/// is not. Games may have stored checksums that depend on this difference, so it must stay.
 #[inline]
 fn is_hash_set<I>(len: usize) -> bool {
     type_name::<I>().starts_with("&std::collections::hash::set::HashSet<")

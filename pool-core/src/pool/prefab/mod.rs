@@ -66,15 +66,18 @@ pub(crate) struct Child {
 /// A variant of a pooled type: a template, and settings of its own.
 ///
 /// A pool stores the live objects of all its prefabs together, and their handles have the same
-/// type. Each prefab has its own idle objects. Each object is cloned from the template once, `keep`
-/// fields included. At every spawn its other fields take the template's values again, reusing the
-/// buffers that those fields already have.
+/// type. Each prefab has its own count of idle objects. Each object is cloned from the template
+/// once, `keep` fields included. At every spawn its other fields take the template's values again,
+/// reusing the buffers that those fields already have.
 ///
-/// Resetting some fields would free memory that the next spawn needs: clearing a `Vec<String>`
-/// frees its strings, for example. A release gives such a field the template's value instead of
-/// resetting it, so that the next spawn need not allocate.
+/// A release does not clear a `Vec`, `VecDeque` or `Option` of strings, or of other items that own
+/// memory. It copies the template's value into the field, so that the next spawn need not allocate
+/// those items again. The same goes for a `Box<str>`, an `Rc` and an `Arc`. The derive finds such
+/// fields by itself.
 ///
-/// If you build the template in code, even a `#[reset(EXPR)]` field takes the template's value.
+/// A prefab that you build in code never evaluates a `#[reset(EXPR)]`: the field takes the
+/// template's value. A prefab from a file evaluates it at each spawn, unless the file sets that
+/// field.
 ///
 /// If a field is a struct of your own, a spawn copies it from the template with `clone_from`. The
 /// `clone_from` of a derived `Clone` replaces the whole value, and so reuses no buffer. To have the
@@ -137,7 +140,7 @@ impl<T> Prefab<T> {
 ///
 /// An id stays valid when you reload the prefab files. It means nothing in another pool, in another
 /// run, or after its prefab is removed, so save [the prefab's name](crate::Pool::prefab_name) and
-/// not its id. It has no default, so a pooled type holds an `Option` of one.
+/// not its id. It has no `Default`, so store it in a pooled type as an `Option<PrefabId<T>>`.
 pub struct PrefabId<T> {
     pub(crate) serial: usize,
     pub(crate) index: usize,

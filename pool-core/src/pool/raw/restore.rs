@@ -17,8 +17,9 @@ use crate::util::guard::ScopeGuard;
 pub(crate) enum Mismatch {
     Refuse,
     Adapt,
-    /// Like `Adapt`, except that a snapshot with more live objects than `max_live` is always
-    /// refused. `Adapt` accepts such a snapshot in a pool that recycles, and evicts the surplus.
+    /// Like `Adapt`, but it never leaves objects out to make a snapshot fit. So it refuses a
+    /// snapshot with more live objects than `max_live`, where `Adapt` would let a pool that
+    /// recycles evict the surplus.
     #[cfg_attr(not(feature = "serde"), expect(dead_code, reason = "only `pool-sync` asks for it"))]
     Mirror,
 }
@@ -60,8 +61,9 @@ impl RawPool {
         self.part_that_fits(snapshot, mismatch).map(drop)
     }
 
-    /// Returns the snapshot if it fits this pool. A pool that is not watched discards waiting
-    /// objects anyway, so with `Adapt` such a pool also tries a copy that leaves them out.
+    /// Returns the snapshot if it fits this pool. If it does not fit, `Adapt` tries again without
+    /// the snapshot's waiting objects, provided that the pool is not watched and so would discard
+    /// them anyway.
     fn part_that_fits<'a>(
         &self,
         snapshot: &'a RawSnapshot,
@@ -106,8 +108,8 @@ impl RawPool {
         for (prefab, label) in snapshot.prefabs.iter().enumerate() {
             let live = snapshot.ledger.columns.membership.live_of(prefab);
             match self.catalogue.entry_for_saved(&snapshot.prefabs, prefab) {
-                // The prefab's `max_live` may have changed since the snapshot. A changed limit
-                // applies only to later spawns, so it is not checked.
+                // A revised prefab may have had a higher `max_live` when the snapshot was taken. A
+                // new limit applies only to later spawns, so this arm skips the check.
                 Some(own) if self.catalogue.entry(own).is_revised => {}
                 Some(own) => check_limit(live, self.catalogue.entry(own).max_live, Some(own))?,
                 None if label.is_away || snapshot.ledger.in_use_of(prefab) == 0 => {}
