@@ -35,10 +35,10 @@ fn lines() -> bool {
     println!("| Used through | Packed | In place | Limit |\n|---|--:|--:|--:|");
     let mut is_within_limits = true;
     for (usage, limit) in [
-        (Usage::Pool, Some(9170)),
-        (Usage::Registry, Some(10_580)),
-        (Usage::Rollback, Some(18_060)),
-        (Usage::Discover, Some(14_360)),
+        (Usage::Pool, Some(8520)),
+        (Usage::Registry, Some(9960)),
+        (Usage::Rollback, Some(17_250)),
+        (Usage::Discover, Some(13_720)),
         (Usage::Hecs, None),
         (Usage::SlotMap, None),
     ] {
