@@ -56,7 +56,7 @@ pub use self::own_default::{
     HasOwnDefault, all, keep_default, own_default, with_default, with_new_default,
 };
 pub use self::probe::Field;
-pub use self::survey::{Findings, any_element};
+pub use self::survey::{Findings, any_element, is_not_zero};
 pub use self::values::*;
 pub use crate::__pool_core_from_file as from_file;
 #[cfg(not(feature = "discover"))]

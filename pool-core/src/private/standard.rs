@@ -5,9 +5,11 @@
 //! as `chrono::Duration` does.
 //!
 //! Two of the probes are methods, which spares the compiler from resolving the field's type again.
-//! The derive calls them on a reference, as in `(&mut self.name).__reset_standard()`. The compiler
-//! first looks for a method that takes that reference as it is. Only then does it add a second
-//! reference, which is what the fallback takes.
+//! Each relies on the order in which the compiler tries ways to borrow a receiver:
+//!
+//! - For `(&mut self.name).__reset_standard()`, it first looks for a method that takes that
+//!   reference as it is. Only then does it add a second reference, which the fallback takes.
+//! - For `default.name.__is_not_default()`, it tries `&` before `&mut`, which the fallback takes.
 
 use super::probe::Field;
 use super::unmarked::HasStartingValue;
@@ -71,9 +73,9 @@ impl<T: PartialEq + Default> CompareStandard for T {}
 
 /// The fallback for a type that cannot be compared with its `Default`.
 pub trait ElseAsDefault {
-    fn __is_not_default(&self) -> bool {
+    fn __is_not_default(&mut self) -> bool {
         false
     }
 }
 
-impl<T> ElseAsDefault for &T {}
+impl<T> ElseAsDefault for T {}

@@ -38,14 +38,15 @@ impl<T: Default> Field<T> {
     /// Records an error if `T::default()` gives a field a value that the pool would ignore. For
     /// example, `Default` sets `health` to 100, but each life starts with 0. `fields` names the
     /// fields that have no reset attribute, separated by spaces. `compare` records the [`Findings`]
-    /// for those fields, in the same order.
+    /// for those fields, in the same order. It changes nothing, but the fallback of one probe in
+    /// `standard.rs` needs a mutable borrow.
     pub fn __check_default(
         survey: &mut Survey,
         fields: &'static str,
-        compare: fn(&T, &mut Vec<bool>),
+        compare: fn(&mut T, &mut Vec<bool>),
     ) {
         survey.check_default(core::any::type_name::<T>(), fields, &|is_ignored| {
-            compare(&T::default(), is_ignored);
+            compare(&mut T::default(), is_ignored);
         });
     }
 
@@ -57,7 +58,7 @@ impl<T: Default> Field<T> {
 /// The fallback for a type that is not `Default`.
 pub trait ElseNoDefault<T> {
     #[inline]
-    fn __check_default(_: &mut Survey, _: &'static str, _: fn(&T, &mut Vec<bool>)) {}
+    fn __check_default(_: &mut Survey, _: &'static str, _: fn(&mut T, &mut Vec<bool>)) {}
 
     fn __default() -> Option<T> {
         None
@@ -96,33 +97,21 @@ pub trait ElseNoEquality<T> {
 
 impl<T> ElseNoEquality<T> for Field<T> {}
 
-/// Says, for one field of a default object or for a tuple of fields, whether the pool would ignore
-/// the field's value.
+/// A tuple with one element for each of several fields of a default object. The pool would ignore
+/// a field's value if its element is not zero or `false`.
+///
+/// For a small primitive field, the element is a copy of the field, which is quicker to compile
+/// than a comparison. For any other field, it is the `bool` that a probe returned.
 pub trait Findings {
     /// Pushes one flag for each field.
     fn record(self, is_ignored: &mut Vec<bool>);
 }
 
-/// The answer of a probe.
-impl Findings for bool {
-    fn record(self, is_ignored: &mut Vec<bool>) {
-        is_ignored.push(self);
-    }
-}
-
-/// A primitive field needs no probe, so the derive only borrows it. A borrow is quicker to compile
-/// than a comparison.
-impl<T: PartialEq + Fresh> Findings for &T {
-    fn record(self, is_ignored: &mut Vec<bool>) {
-        is_ignored.push(*self != T::fresh());
-    }
-}
-
 macro_rules! tuple {
     ($($param:ident $index:tt),*) => {
-        impl<$($param: Findings),*> Findings for ($($param,)*) {
+        impl<$($param: PartialEq + Fresh),*> Findings for ($($param,)*) {
             fn record(self, is_ignored: &mut Vec<bool>) {
-                $(self.$index.record(is_ignored);)*
+                $(is_ignored.push(is_not_zero(&self.$index));)*
             }
         }
     };
@@ -130,6 +119,11 @@ macro_rules! tuple {
 
 for_each_tuple!(tuple);
 
-pub fn any_element<E>(array: &[E], test: fn(&E) -> bool) -> bool {
-    array.iter().any(test)
+/// Whether a primitive, or an array or tuple of them, differs from its starting value.
+pub fn is_not_zero<T: PartialEq + Fresh>(value: &T) -> bool {
+    *value != T::fresh()
+}
+
+pub fn any_element<E>(array: &mut [E], test: fn(&mut E) -> bool) -> bool {
+    array.iter_mut().any(test)
 }

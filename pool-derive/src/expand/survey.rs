@@ -102,17 +102,17 @@ impl FieldCode<'_> {
         }
     }
 
-    /// An expression that implements `Findings`. It tells whether the value in `place` is one that
-    /// this unmarked field never starts with.
+    /// This field's element of the `Findings` tuple. It tells whether the value in `place` is one
+    /// that this unmarked field never starts with.
     fn finding(&self, place: &TokenStream, is_ever_built: bool) -> TokenStream {
         let (ty, element) = (self.probed, local("element"));
-        let value = |depth| if depth == 0 { quote!(&#place) } else { quote!(#element) };
+        let value = |depth| if depth == 0 { place.clone() } else { quote!((*#element)) };
         let innermost = value(self.depth);
         let test = match self.spelling {
-            Spelling::Primitive => return innermost,
-            Spelling::Standard | Spelling::Container => {
-                quote!((#innermost).__is_not_default())
-            }
+            Spelling::Primitive if self.zero.is_some() => innermost,
+            // A long array is borrowed, because a copy of it could overflow the stack.
+            Spelling::Primitive => quote!(__pool::is_not_zero(&#innermost)),
+            Spelling::Standard | Spelling::Container => quote!(#innermost.__is_not_default()),
             Spelling::Unknown => {
                 // The field of a `factory` type may have no way to be built.
                 let start = if is_ever_built {
@@ -121,10 +121,10 @@ impl FieldCode<'_> {
                 } else {
                     quote!(__pool::Field::<#ty>::__fresh)
                 };
-                quote!(__pool::Field::<#ty>::__is_ignored(#innermost, #start, __pool::Field::<#ty>::__default))
+                quote!(__pool::Field::<#ty>::__is_ignored(&#innermost, #start, __pool::Field::<#ty>::__default))
             }
         };
         let arrays = (0..self.depth).map(value);
-        arrays.rfold(test, |test, array| quote!(__pool::any_element(#array, |#element| #test)))
+        arrays.rfold(test, |test, array| quote!(__pool::any_element(&mut #array, |#element| #test)))
     }
 }

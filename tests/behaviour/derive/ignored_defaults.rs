@@ -144,6 +144,20 @@ fn it_is_found_in_a_short_array_and_after_many_other_fields() {
 }
 
 #[test]
+fn it_is_found_in_a_long_array_and_in_an_array_of_strings() {
+    #[derive(Poolable)]
+    struct Heights([u8; 100], [u8; 100]);
+    #[derive(Poolable)]
+    struct Names([String; 2], [String; 2]);
+    defaults! {
+        Heights = Self([0; 100], [1; 100]);
+        Names = Self(Default::default(), [String::new(), "Ace".into()]);
+    }
+    assert_eq!(culprit::<Heights>().as_deref(), Some("Heights.1"));
+    assert_eq!(culprit::<Names>().as_deref(), Some("Names.1"));
+}
+
+#[test]
 fn a_default_in_another_variant_has_no_field_to_compare() {
     #[derive(Poolable)]
     enum Door {
