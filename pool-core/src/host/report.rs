@@ -18,7 +18,7 @@ use crate::pool::stats::Stats;
 /// ```
 ///
 /// If any pool is watched, a column `waiting` follows `idle`. Lines after the table name each pool
-/// that is not being drained, and each [field that loses its memory](Self::rebuilt_fields).
+/// that is not being drained, and each [field that every release rebuilds](Self::rebuilt_fields).
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Report {
     rows: Vec<ReportRow>,
@@ -34,8 +34,8 @@ pub struct ReportRow {
     /// The pool's counts.
     pub stats: Stats,
     /// The `prewarm` that would have covered the peak so far, as far as the pool's limits allow. It
-    /// counts the objects that wait to be drained. It leaves out the objects of prefabs, which have
-    /// a `prewarm` of their own.
+    /// includes the objects that wait to be drained, but is capped if the pool `is_undrained`. It
+    /// leaves out the objects of prefabs, which have a `prewarm` of their own.
     pub suggested_prewarm: usize,
     /// Whether the pool is watched and the game seems never to drain it, judging by how many
     /// objects are waiting. The suggested `prewarm` then leaves out that backlog.
@@ -100,9 +100,9 @@ impl Report {
         }
     }
 
-    /// The fields that have no `#[reset(..)]` attribute and lose their memory, because each release
-    /// replaces their value. They may be in a pooled type, or in a type nested in one. If you
-    /// intend the loss, mark the field `#[reset(default)]` to take it off the list.
+    /// The fields that have no `#[reset(..)]` attribute and that each release replaces, which frees
+    /// their buffers instead of reusing them. They may be in a pooled type, or in a type nested in
+    /// one. If you intend that, mark the field `#[reset(default)]` to take it off the list.
     #[must_use]
     pub fn rebuilt_fields(&self) -> &[RebuiltField] {
         &self.rebuilt_fields

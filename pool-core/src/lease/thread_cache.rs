@@ -1,4 +1,6 @@
-//! Per-thread caches, which keep a few idle objects for each lender and need no lock.
+//! Per-thread caches, which keep a few idle objects for each lender and need no lock. A *lender*
+//! is a `Recycler`, or the store that `lease` keeps for a type. A unique number, its *serial*,
+//! identifies it. `front.rs` explains the faster table that sits in front of these caches.
 //!
 //! No user code runs while the caches are borrowed. Once a thread's caches have been destroyed,
 //! every function here behaves as if there were no cache, and leases use the shared stack.
@@ -11,7 +13,7 @@ use core::{iter, mem};
 use super::front;
 use super::shared::{Idle, SharedStack};
 
-/// How many idle objects a thread keeps for one lender, including the one in `front`.
+/// The most idle objects that a thread keeps for one lender, including the one in `front`.
 const CACHE_SIZE: usize = 8;
 
 std::thread_local! {
@@ -122,8 +124,8 @@ pub(super) fn take_all(lender: usize) -> impl Iterator<Item = Idle> {
 }
 
 /// Drops the objects that this thread keeps under the serial `lender`, and closes its `front`
-/// entry. It is called when a lender is dropped or takes a new serial. The empty cache stays in the
-/// table.
+/// entry. It is called when a lender is dropped, and when a lender changes its serial so that every
+/// thread starts a new cache for it. The empty cache stays in the table.
 pub(super) fn close(lender: usize) {
     let newest = front::close(lender);
     drop((with_cache(lender, |cache| mem::take(&mut cache.objects)), newest));
@@ -147,7 +149,7 @@ fn open_new(lender: usize, shared: &Arc<SharedStack>) -> bool {
     // Drop the caches that `insert` removed before calling `front::open`, because dropping one may
     // free the `front` entry that this lender needs.
     drop(CACHES.try_with(|caches| caches.borrow_mut().insert(cache)));
-    // If the lender gets its `front` entry, that entry holds one of the `size` objects.
+    // The `front` entry counts towards `size`. If the lender gets one, the cache holds one fewer.
     with_cache(lender, |cache| cache.limit = size - usize::from(size > 0 && front::open(lender)))
         .is_some()
 }

@@ -8,8 +8,8 @@ use crate::object::poolable::Poolable;
 impl<T: Poolable> Pool<T> {
     /// Builds idle objects until the pool has `objects` in all: live, idle and waiting.
     ///
-    /// It stops early at `max_idle`, at `max_live` unless the pool is watched, or when there is no
-    /// memory for the pool to grow. A pool with no factory builds none.
+    /// It stops early if it reaches `max_idle` or runs out of memory. A pool that is not watched
+    /// also stops at `max_live`. A pool with no factory builds none.
     pub fn prewarm_to(&mut self, objects: usize) {
         self.erased_out_of_line().prewarm_to(objects);
     }
@@ -45,9 +45,10 @@ impl<T: Poolable> Pool<T> {
         self.erased_out_of_line().trim();
     }
 
-    /// Drops as many idle objects as have stayed unused since the last call, and frees their
-    /// memory. It keeps at least as many as [`trim`](Self::trim) would. O(prefabs) if it drops
-    /// nothing, and O(prefabs + objects) otherwise.
+    /// Drops the idle objects that have not been needed since the last call, and frees their
+    /// memory. For example, if at least 30 objects were idle the whole time, it drops up to 30. It
+    /// keeps at least as many as [`trim`](Self::trim) would. O(prefabs) if it drops nothing, and
+    /// O(prefabs + objects) otherwise.
     ///
     /// Call it periodically to make the pool's size follow its recent peak.
     ///
@@ -95,7 +96,7 @@ impl<T: Poolable> Pool<T> {
         self.erased_out_of_line().shrink_slots();
     }
 
-    /// How many objects the pool can own, live, idle or waiting, before it has to grow.
+    /// How many objects (live, idle and waiting) fit in the pool before it has to grow.
     #[must_use]
     pub fn capacity(&self) -> usize {
         self.raw.stock.capacity

@@ -1,6 +1,7 @@
 //! The two halves of a reset: one runs at the release, and the other at the next spawn. The second
 //! half evaluates each `#[reset(EXPR)]` whose value may differ from life to life, such as
-//! `#[reset(next_id())]`. It does so for the object's own fields, and for those of its parts.
+//! `#[reset(next_id())]`. It does so for the object's own fields, and for those of any nested
+//! value whose type derives `Reset` (a *part*).
 
 use core::mem;
 
@@ -20,9 +21,9 @@ impl<T: Reset> Field<T> {
         part.__reset_at_spawn()
     }
 
-    /// Resets a `#[reset(EXPR)]` field at the release, if its type needs a drop. The next spawn
-    /// will overwrite the field anyway, but the idle object should not hold on to the old value
-    /// until then. Only the fallback uses the second argument.
+    /// At the release, clears the old value of a `#[reset(EXPR)]` field, if its type needs a drop.
+    /// The next spawn will evaluate `EXPR` and overwrite the field, but the idle object should not
+    /// hold on to the old value until then. Only the fallback uses the second argument.
     #[inline]
     pub fn __let_go(field: &mut T, _assign_default: fn(&mut T)) {
         if mem::needs_drop::<T>() {

@@ -87,7 +87,7 @@ impl InPlace {
     /// Reads the handles of the slots in `words`, to bring them into the CPU cache before a loop
     /// gets there. A `retain` often reads a handle only when it releases the object, and would
     /// otherwise wait for memory at that point. This does nothing in a pool with few slots, whose
-    /// handles stay in the cache anyway.
+    /// handles stay in the cache anyway. It also skips a range that runs past the last slot.
     #[inline]
     pub(crate) fn fetch_handles(&self, words: Range<usize>) {
         const PER_CACHE_LINE: usize = 8;
@@ -190,9 +190,8 @@ impl InPlace {
         *handle
     }
 
-    /// Finds the first word that has a free slot before `end`, and returns an iterator over such
-    /// slots in that word. Each step of the iterator occupies one slot, and yields the slot with its
-    /// handle.
+    /// Iterates over the free slots below `end` in the first word that has any. Each step of the
+    /// iterator occupies one slot, and yields the slot with its handle.
     #[inline(always)]
     pub(crate) fn occupy_lowest_word(
         &mut self,

@@ -23,7 +23,7 @@ pub(super) struct Shelf(u32);
 impl Shelf {
     /// The released objects that are waiting to be drained.
     pub(super) const WAITING: Self = Self(0);
-    /// The plain idle objects. Only an in-place pool uses this shelf.
+    /// The idle objects that come from no prefab. Only an in-place pool uses this shelf.
     pub(super) const PLAIN: Self = Self(1);
     /// The fillers: placeholder objects in the cells that have no live, idle or waiting object.
     /// Only an in-place pool uses this shelf.
@@ -80,10 +80,11 @@ const CELLS: usize = 0;
 const HEADS: usize = 1;
 
 /// Each shelf is a cycle through its head, so that adding or removing a cell never has to test for
-/// the end of a list. Games use their prefabs in an unpredictable order, so the processor would
-/// often mispredict such tests, and they would cost as much as all the other work.
+/// the end of a list. Each prefab has its own shelf and games mix their prefabs, so the processor
+/// would often mispredict such a test, which would cost as much as all the other work.
 ///
-/// Open shelves have a label for every cell. Until they are first opened, they take no memory.
+/// The shelves start *closed*: they list nothing and take no memory. A pool *opens* them, which
+/// gives every cell a label, once it has prefabs, waiting objects or fillers to keep track of.
 #[derive(Default)]
 pub(super) struct Shelves {
     labels: [Vec<Label>; 2],
