@@ -19,9 +19,10 @@ pub(crate) struct CosmeticChildren {
     /// The pool from which the `children` buffer was borrowed. That pool keeps the buffer between
     /// restores, so that each restore need not allocate a new one.
     lender: PoolKey,
-    /// A pool whose type can own children. It is set only while [`Host::has_pools_away`] is `true`.
-    /// If a child is to be released and its pool is out of reach, the child is put in this pool's
-    /// queue of orphans, so that a later `settle` releases it.
+    /// A pool whose type can own children. It is set only while [`Host::has_pools_away`] is `true`,
+    /// which means that some pool is out of the host's reach for a moment. If a child is to be
+    /// released and its pool is out of reach, the child is put in the keeper's queue of orphans, so
+    /// that a later `settle` releases it.
     keeper: Option<PoolKey>,
     /// Each child, and whether an owner still lists it after the restore. The entries are sorted by
     /// handle, for a binary search.

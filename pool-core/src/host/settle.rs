@@ -82,7 +82,7 @@ impl Round {
         }
     }
 
-    /// The list, which is borrowed from the `lender` if this is its first use.
+    /// Returns the list of pools. The first call borrows the list's memory from the `lender` pool.
     #[track_caller]
     fn list<H: Host + ?Sized>(&mut self, host: &mut H, lender: SortKey) -> &mut Vec<SortKey> {
         let borrow = || {

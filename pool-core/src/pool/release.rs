@@ -157,7 +157,8 @@ impl Rest {
         Self { slots: 0..pool.raw.ledger.slots.count(), is_reversed: false }
     }
 
-    /// The position of the first remaining object if `is_first`, or else of the last.
+    /// The position of the first remaining object if `is_first`, or else of the last. If necessary,
+    /// this reverses a packed pool, so that the wanted object is at the end.
     fn end<T: Poolable>(&mut self, pool: &mut Pool<T>, is_first: bool) -> Option<usize> {
         let in_place = &pool.raw.ledger.slots.in_place;
         if T::__IN_PLACE && is_first {

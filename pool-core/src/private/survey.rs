@@ -38,8 +38,8 @@ impl<T: Default> Field<T> {
     /// Records an error if `T::default()` gives a field a value that the pool would ignore. For
     /// example, `Default` sets `health` to 100, but each life starts with 0. `fields` names the
     /// fields that have no reset attribute, separated by spaces. `compare` records the [`Findings`]
-    /// for those fields, in the same order. It changes nothing, but the fallback of one probe in
-    /// `standard.rs` needs a mutable borrow.
+    /// for those fields, in the same order. `compare` does not change the object, and takes `&mut
+    /// T` only because the fallback `ElseAsDefault` in `standard.rs` needs a mutable borrow.
     pub fn __check_default(
         survey: &mut Survey,
         fields: &'static str,
@@ -72,9 +72,9 @@ type Builder<T> = fn() -> Option<T>;
 
 impl<T: PartialEq> Field<T> {
     /// Whether the pool would ignore `value`, which the containing type's `Default` gave a field.
-    /// It is true if `value` differs from both the field's starting value and `T::default()`, which
-    /// `start` and `default` build. A builder that returns `None` is skipped. If both are skipped,
-    /// the answer is false.
+    /// The answer is true if `value` differs both from the field's starting value, which `start`
+    /// builds, and from `T::default()`, which `default` builds. A builder that returns `None` is
+    /// skipped. If both are skipped, the answer is false.
     pub fn __is_ignored(value: &T, start: Builder<T>, default: Builder<T>) -> bool {
         // A starting value that changes from one call to the next, such as a new id, proves
         // nothing. So a difference counts only if two calls agree.
@@ -97,8 +97,8 @@ pub trait ElseNoEquality<T> {
 
 impl<T> ElseNoEquality<T> for Field<T> {}
 
-/// A tuple with one element for each of several fields of a default object. The pool would ignore
-/// a field's value if its element is not zero or `false`.
+/// A tuple with one element for each of several fields of an object that `Default` built. An
+/// element that is neither zero nor `false` means that the pool would ignore that field's value.
 ///
 /// For a small primitive field, the element is a copy of the field, which is quicker to compile
 /// than a comparison. For any other field, it is the `bool` that a probe returned.

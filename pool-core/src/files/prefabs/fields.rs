@@ -55,9 +55,10 @@ pub trait FromFile: Sized {
         path: &KeyPath<'_>,
     ) -> Result<KeysSet, D::Error>;
 
-    /// Overwrites pieces of `self`, which holds a parent prefab's values, with the values that its
-    /// `variant` sets in the file. The `KeysSet` says which those are. By default, the whole value
-    /// is taken. `variant` may be left with the old values of `self`.
+    /// Merges the values of a `variant` into `self`, which holds the values of the prefab that the
+    /// variant extends. Only the pieces that the `KeysSet` lists as set in the file are taken, but
+    /// the default method takes the whole value. `variant` may be left with the old values of
+    /// `self`.
     fn merge(&mut self, variant: &mut Self, _keys_set: &KeysSet) {
         mem::swap(self, variant);
     }
@@ -86,8 +87,8 @@ impl<'de, T: Table> DeserializeSeed<'de> for Seed<'_, T> {
 
 pub(super) const GIVEN_TWICE: &str = "this is given twice; remove one";
 
-/// Reads a table into the fields of `object`, and returns which of them it set. The keys in `extra`
-/// are not fields, and `read_extra` reads their values.
+/// Reads a table (a map of keys to values) into the fields of `object`, and returns which fields it
+/// set. The keys in `extra` are not fields, and `read_extra` reads their values.
 pub(super) fn read_keys<'de, T: Table, A: MapAccess<'de>>(
     object: &mut T,
     mut entries: A,

@@ -167,8 +167,8 @@ impl Ledger {
         self.columns.storages().for_each(|column| column.cover(slots));
     }
 
-    /// Removes slots from the end until it reaches one that belongs to a live or waiting object, is
-    /// retired, or has a generation above `LATEST_FIRST_GENERATION`.
+    /// Removes slots from the end. It stops at a slot that belongs to a live or waiting object, is
+    /// retired (has run out of generations), or has a generation above `LATEST_FIRST_GENERATION`.
     pub(crate) fn shrink_slots(&mut self, handles: &mut (impl HandleList + ?Sized)) {
         let least = self.waiting.iter().map(|it| it.handle.index() + 1).max().unwrap_or(0);
         self.slots.forget_last_free(handles, least);

@@ -9,10 +9,10 @@
 //!    the cell that the layout gives its life.
 //! 4. The saved values are copied in.
 //!
-//! Step 1 compares handles, which is needed only if the type has `transient` fields, the pool has
-//! had prefabs or holds objects of a removed prefab, or the snapshot has the other layout.
-//! Otherwise any object can take any life, so a faster path leaves alone each cell that is live in
-//! both the pool and the snapshot, and does steps 2 and 3 only for the other lives.
+//! Step 1 has to compare handles in only three cases: the type has `transient` fields; the pool has
+//! had prefabs, or holds objects of a removed prefab; or the snapshot and the pool have different
+//! layouts. Otherwise any object can take any life. A faster path then leaves alone each cell that
+//! is live in both the pool and the snapshot, and does steps 2 and 3 only for the other lives.
 //!
 //! Steps 2 to 4 run user code, which may panic. The clean-up after a panic needs the ledger's slots
 //! intact in order to end every life, so no step may change them. The caller copies the snapshot's
@@ -55,8 +55,9 @@ pub(super) fn overwrite(target: &mut dyn Restoring, saved: &RawSnapshot, prefabs
     let is_all_plain = pool.ledger.is_all_plain();
     let are_interchangeable = is_same_layout && is_all_plain && !pool.pooled().has_transient;
 
-    // Open the shelves now if they may be needed later. Opening them asks the ledger which cells
-    // are live, and its answer will be wrong once the steps below have begun.
+    // If the stock's shelves (the lists of cells that `pool/stock` explains) may be needed later,
+    // open them now. Opening them asks the ledger which cells are live, and the ledger's answer
+    // will be wrong once the steps below have begun.
     let may_need_fillers = own_slots.is_in_place()
         && (!is_same_layout
             || !is_all_plain
@@ -168,8 +169,8 @@ impl Overwrite<'_> {
         saved.renumbered(self.prefabs).source
     }
 
-    /// Takes the object that has waited longest, and counts it as in use. Returns its cell, handle
-    /// and provenance.
+    /// Takes the object that has waited longest, and counts it as in use. Returns its cell, its
+    /// handle and its provenance, which says which template built it.
     fn recall_waiting(&mut self) -> Option<(usize, Handle<()>, Provenance)> {
         let (cell, entry) = self.target.pool().recall_waiting(self.in_use)?;
         self.in_use += 1;
@@ -187,7 +188,8 @@ impl Overwrite<'_> {
         }
     }
 
-    /// Makes the object in `cell` idle, or drops it if it is outdated.
+    /// Makes the object in `cell` idle. The object is dropped instead if it is outdated, which
+    /// means that the template that built it is no longer current.
     fn put_away(&mut self, cell: usize, provenance: Provenance) {
         let (cell, pool) = (self.stop_using(cell), self.target.pool());
         if !pool.catalogue.is_outdated(provenance) {

@@ -4,7 +4,7 @@
 //!
 //! All the objects are in one `Vec`, whose elements are called *cells*. An object's *source* is the
 //! prefab that it comes from, and the object is *plain* if it comes from none. An idle object is
-//! only reused for its own source, so the stock must be able to find one of each quickly.
+//! only reused for its own source, so the stock must quickly find an idle object of any source.
 //!
 //! For that it has *shelves*. A shelf is a linked list of cells, so its objects need not be next to
 //! each other. There is one shelf for the waiting objects, and one for each prefab's idle objects.
@@ -113,8 +113,9 @@ impl Stock {
         }
     }
 
-    /// Starts or stops keeping the order that [`Self::stalest_beside`] needs. Keeping it takes time
-    /// in every release, and only a pool with a `max_idle` uses it.
+    /// Starts or stops recording the order in which the sources last gained an idle object, which
+    /// [`Self::stalest_beside`] needs. Recording that order takes time in every release, and only a
+    /// pool with a `max_idle` uses it.
     pub(crate) fn keep_recency(&mut self, is_wanted: bool) {
         let gained_at = self.prefabs.iter().map(|tally| tally.gained_at);
         if is_wanted && !self.prefabs.is_empty() {
@@ -132,7 +133,8 @@ impl Stock {
         }
     }
 
-    /// Records that `source` loses an idle object. Returns the source that it is stored under.
+    /// Records that `source` loses an idle object. Returns the source that the object is stored
+    /// under, which is the plain source if the idle objects are alike.
     #[inline(always)]
     fn count_out(&mut self, source: Source) -> Source {
         let Source::Prefab(prefab) = source else { return source };
