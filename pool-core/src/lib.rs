@@ -34,7 +34,7 @@
 //! | The pools of a registry, from anywhere | [`Poolable::with_pool`], [`global`] |
 //! | Variants of one type | [`Prefab`], and `PrefabFile` for a designer |
 //! | To see what was released, and why | [`Pool::drain_released`] |
-//! | Children that go with their owner | [`Owns`] |
+//! | Children that are released with their owner | [`Owns`] |
 //! | One trait over many types | [`Registry::for_each_dyn`](RegistryOf::for_each_dyn) |
 //! | Your own data for each object | [`SecondaryMap`] |
 //! | Rollback and saved games | [`RegistrySnapshot`], [`Snapshot`], [`Migration`] |

@@ -39,8 +39,9 @@ impl<T: Poolable> AnyPool for Pool<T> {
         self
     }
 
-    // These two are called through a vtable, so inlining would gain nothing. Without the
-    // attribute, rustc would copy them, and the vtable of the objects, into more codegen units.
+    // `raw` and `raw_mut` are called through a vtable, so inlining would gain nothing. Without the
+    // attribute, rustc would copy them into more codegen units, along with the `AnyObjects` vtable
+    // that they use to erase the pool's type.
     #[inline(never)]
     fn raw(&self) -> &RawPool {
         self.erased()

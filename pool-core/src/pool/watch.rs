@@ -92,9 +92,10 @@ impl<T: Poolable> Pool<T> {
         })
     }
 
-    /// Does the work of [`Self::take_back`] and `RawPool::lend_waiting` in one swap. The object in
-    /// `lent` is reset and becomes an idle object of `source`. The oldest waiting object moves into
-    /// `lent`, and its release record is returned.
+    /// Does the work of [`Self::take_back`] and `RawPool::lend_waiting` in one swap. `lent` holds
+    /// the object that a drain has just shown to the user's closure. That object is reset and
+    /// becomes an idle object of `source`. The oldest waiting object moves into `lent`, and its
+    /// release record is returned.
     #[inline]
     fn trade(&mut self, lent: &mut T, source: Source) -> Option<ReleasedEntry> {
         self.raw.objects.reset_lent(lent, source);
@@ -125,8 +126,8 @@ impl<T: Poolable> Pool<T> {
 /// may change the pool or replace it.
 pub(crate) struct Drain<T> {
     pool_serial: Option<usize>,
-    /// The value that the pool's `done_waiting` will have once every object that was waiting at the
-    /// start has been handled.
+    /// The pool's `done_waiting` counts the objects that have stopped waiting. When it reaches this
+    /// value, every object that was waiting at the start of the drain has been handled.
     end: u64,
     lent: Option<T>,
     lent_from: Provenance,

@@ -1,5 +1,5 @@
 //! Planning a load: finding each prefab's parent and children, and running every check before any
-//! pool changes.
+//! pool changes. A prefab that `extends` another is a *variant*, and the other is its *parent*.
 
 use alloc::boxed::Box;
 use alloc::string::{String, ToString};
@@ -82,8 +82,8 @@ pub(crate) struct ChildList {
     /// The index in the plan of the prefab for which this list was made. Any other prefab that has
     /// the list inherits it from that one. Errors in the list are reported on that prefab.
     owner: usize,
-    /// The keys that the `owner` sets or inherits. Only the keys that name children are needed, so
-    /// other inherited keys may be left out.
+    /// The fields that the files set in the prefab at `owner`, or that it inherits. Only the fields
+    /// that name children are needed, so other inherited fields may be left out.
     keys_set: KeysSet,
     /// How many children the `keys_set` names.
     len: usize,
@@ -241,8 +241,8 @@ impl<'a> Plan<'a> {
         })
     }
 
-    /// Describes a cycle for an error message. The cycle is the end of `path`, which has led back
-    /// to the prefab at `index`.
+    /// Describes a cycle for an error message. `path` lists the prefabs visited so far. The cycle
+    /// runs from the prefab at `index` to the end of `path`, and then back to that prefab.
     pub(super) fn cycle(&self, path: &[usize], index: usize, link: &str) -> String {
         let cycle = path.iter().skip_while(|&&it| it != index).chain([&index]);
         let mut names: Vec<_> = cycle

@@ -32,7 +32,8 @@ pub trait SnapshotSet: 'static {
     #[doc(hidden)]
     fn part_mut(parts: &mut Self::Parts, index: usize) -> &mut dyn AnyPart;
 
-    /// Moves the snapshot of each type in the set out of the `source`, if the source has one.
+    /// Moves the snapshot of each type in the set from `source` into `parts`. A type for which
+    /// `source` has no snapshot is left with none.
     #[doc(hidden)]
     fn fill(parts: &mut Self::Parts, source: &mut dyn PartSource);
 }

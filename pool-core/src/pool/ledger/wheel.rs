@@ -25,8 +25,8 @@
 //!
 //! Any other bucket is *cascaded* when the clock reaches it: the cursor moves to the start of the
 //! bucket, and its timers are inserted again, which spreads them over lower levels. A timer only
-//! ever moves down, and a bucket of the lowest level spans one nanosecond. So the wheel never has
-//! to sort.
+//! ever moves down, and a bucket of the lowest level spans one nanosecond, so its deadlines are all
+//! equal. The wheel therefore never has to sort.
 
 use alloc::vec::Vec;
 use core::mem;
