@@ -12,11 +12,11 @@ use super::instance::{ISOLATED, Instance};
 use crate::util::guard::OnUnwind;
 use crate::util::sync::lock;
 
-/// Empty instances, ready for reuse. An instance has to be leaked, because a `PoolGuard` borrows it
-/// for `'static`. Reusing them limits the leak.
+/// Empty instances, ready for reuse. An instance is one set of pools: see `instance.rs`. It has to
+/// be leaked, because a `PoolGuard` borrows it for `'static`. Reusing instances limits the leak.
 static SPARE: Mutex<Vec<&'static Instance>> = Mutex::new(Vec::new());
 
-/// Every active isolation, oldest first. Each thread uses the newest of its own.
+/// Every active isolation, oldest first. Each thread uses the newest one that it started.
 static IN_FORCE: Mutex<Vec<(ThreadId, &'static Instance)>> = Mutex::new(Vec::new());
 
 /// Dropping an `Isolation` tries up to this many times to empty its instance. Once may not be

@@ -1,4 +1,4 @@
-//! Bevy's `Reflect` for handles. The orphan rule keeps these impls out of `pool-bevy`.
+//! Bevy's `Reflect` for handles. Rust's orphan rule forbids these impls in `pool-bevy`.
 //!
 //! A handle is reflected as one opaque value, so that an editor cannot change its bits. A scene
 //! saves it through `serde`.

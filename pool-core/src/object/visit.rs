@@ -7,7 +7,7 @@ pub trait ChildVisitor {
     /// Receives one child.
     fn child(&mut self, child: AnyHandle);
 
-    /// Returns the most items to visit in one collection. An object asks as it reaches each of its
+    /// Returns the most items to visit in one collection. An object calls this once for each of its
     /// collections. The inspector sets a limit, so that a million children cannot hold up a frame.
     #[inline]
     fn most_items(&self) -> usize {

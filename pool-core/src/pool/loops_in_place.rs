@@ -16,8 +16,9 @@ const MOST_WORDS: usize = 32;
 
 /// Some neighbouring live slots that a `retain` has yet to visit.
 enum Stretch {
-    /// Full words in a row. One loop visits them all, because the processor tends to mispredict
-    /// the end of each loop, and a loop for each word would pay for that far more often.
+    /// The slots of consecutive words in which every slot is live. One loop visits them all,
+    /// because the processor tends to mispredict the end of each loop, and a loop for each word
+    /// would pay for that far more often.
     Gapless(Range<usize>),
     /// The slots of one word whose `bits` are set. `first` is the word's first slot.
     Scattered { first: usize, bits: u64 },
@@ -116,7 +117,7 @@ impl<T: Poolable> Pool<T> {
     }
 
     /// Does the work of `update` for an `in_place` pool. When an `Entry` spawns an object or
-    /// releases a sibling, it marks that object's slot, and this loop skips the marked slots.
+    /// releases another one, it marks that object's slot, and this loop skips the marked slots.
     #[inline]
     pub(super) fn update_in_place(&mut self, mut visit: impl FnMut(Entry<'_, T>)) {
         self.raw.ledger.slots.in_place.clear_marks();

@@ -12,7 +12,8 @@ use crate::object::poolable::Poolable;
 use crate::object::reset::Fresh;
 use crate::util::guard::OnUnwind;
 
-/// The smallest `count` that `spawn_many` spawns as a batch. Fewer are faster to spawn one by one.
+/// The smallest `count` that `spawn_many` spawns as a batch. With fewer objects, it is faster to
+/// spawn them one by one.
 const SHORTEST_RUN: usize = 8;
 
 /// # Spawning
@@ -31,7 +32,7 @@ impl<T: Poolable> Pool<T> {
         }
     }
 
-    /// Like [`spawn`](Self::spawn), for a pool that may be full or empty.
+    /// Like [`spawn`](Self::spawn), for a pool that may be full or may have no object to give.
     ///
     /// # Errors
     ///
@@ -149,8 +150,8 @@ impl<T: Poolable> Pool<T> {
 
     /// The object that a spawn would evict right now: the oldest, in a full pool that recycles.
     ///
-    /// A spawn evicts nothing if it is rejected, whether by a prefab's own limit or because no
-    /// object is available.
+    /// The next spawn may still leave this object live. A spawn evicts nothing if it is rejected,
+    /// whether by a prefab's own limit or because no object is available.
     #[must_use]
     pub fn would_recycle(&self) -> Option<Handle<T>> {
         self.erased().would_recycle().map(Handle::cast)

@@ -83,9 +83,10 @@ impl<T> ElseRefuse<T> for NotOwns<'_, T> {
     }
 }
 
-/// Finds the children in a field that has no `#[pool(owns)]`. The `Reset` and `Poolable` derives
-/// implement this trait, and so do the standard containers. `Handle` does not, because a handle in
-/// such a field refers to an object without owning it.
+/// Finds the children in a field that has no `#[pool(owns)]`, but may hold a part with `owns`
+/// fields of its own. The `Reset` and `Poolable` derives implement this trait, and so do the
+/// standard containers. `Handle` does not, because a handle in an unmarked field refers to an
+/// object without owning it.
 pub trait Parts {
     /// Whether a value can have children. This is sometimes `true` for a type that can have none,
     /// such as `Vec<Vec<u32>>`, which only costs a little time in each release.
@@ -104,7 +105,7 @@ pub trait Parts {
     fn for_each_child(&self, _visit: Visit<'_>) {}
 }
 
-/// The constants that a field's type has through [`Parts`].
+/// The values of `OWNS` and `HAS_TRANSIENT` that a field's type has through [`Parts`].
 #[derive(Clone, Copy)]
 pub struct Contents {
     owns: bool,

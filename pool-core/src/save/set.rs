@@ -107,7 +107,8 @@ impl<S: SnapshotSet> RegistrySnapshot<S> {
     /// Returns a hash of every pool's name and [checksum](Snapshot::checksum), for peers to
     /// compare. The order of the types in `S` does not affect it. Needs the `serde` feature.
     ///
-    /// A handle includes its pool's tag, so peers must create their registries with
+    /// The checksum covers the handles, and a handle includes its pool's tag. So to get the same
+    /// tags, peers must create their registries with
     /// [`Registry::with_tag`](crate::RegistryOf::with_tag).
     #[must_use]
     pub fn checksum(&self) -> u64

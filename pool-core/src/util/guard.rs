@@ -10,8 +10,8 @@ pub(crate) struct ScopeGuard<'a, S: ?Sized, F: FnMut(&mut S)> {
     clean_up: F,
 }
 
-/// A [`ScopeGuard`] that is [disarmed](ScopeGuard::disarm) on success, so only a panic runs its
-/// clean-up.
+/// A [`ScopeGuard`] that the caller must [disarm](ScopeGuard::disarm) on success. Its clean-up then
+/// runs only on failure, which is usually a panic.
 pub(crate) type OnUnwind<'a, S, F> = ScopeGuard<'a, S, F>;
 
 impl<'a, S: ?Sized, F: FnMut(&mut S)> ScopeGuard<'a, S, F> {

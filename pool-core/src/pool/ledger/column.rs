@@ -6,7 +6,7 @@ use core::ops::{Deref, DerefMut};
 use crate::util::vec::{Reserved, reserve_total};
 
 /// One kind of fact that the ledger records for each slot. A column is indexed by slot and not by
-/// position, so moving an object never touches it.
+/// cell, so moving an object to another cell never touches the column.
 ///
 /// To add a column:
 ///

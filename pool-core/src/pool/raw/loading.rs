@@ -61,12 +61,14 @@ impl RawPool {
     }
 
     fn can_resume_from(&self, bookmark: &Bookmark) -> bool {
-        // The counts of waiting objects are only read while there is more to build.
+        // `bookmark.waiting` is out of date once the queue of waiting objects has changed. That
+        // only matters while there is more to build, because it is not read after that.
         bookmark.turnover == self.turnover()
             && (bookmark.progress.is_done() || bookmark.queue_ends == self.queue_ends())
     }
 
-    /// How many objects have ever left the queue for a drain, and how many have ever joined it.
+    /// How many objects have ever left the queue of waiting objects, and how many have ever joined
+    /// it.
     fn queue_ends(&self) -> (u64, u64) {
         (self.counts.done_waiting, self.end_of_drain())
     }
