@@ -166,7 +166,7 @@ pub trait FromTemplate: Poolable + Clone {
     #[doc(hidden)]
     const __KEEPS: bool = false;
 
-    /// Copies the template's value into every field except the `keep` fields.
+    /// Copies the template's value into every field except the `keep` and `#[pool(handle)]` fields.
     #[doc(hidden)]
     fn __copy_template(&mut self, template: &Self);
 
