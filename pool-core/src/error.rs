@@ -138,7 +138,7 @@ impl Error for HandleError {}
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ConfigError {
-    /// More objects would be built than can ever be in use.
+    /// `prewarm` is above `max_live`, so more objects would be built than can ever be live.
     #[non_exhaustive]
     PrewarmAboveMaxLive {
         /// The objects asked for.
@@ -146,7 +146,7 @@ pub enum ConfigError {
         /// The limit, of the pool or the prefab.
         max_live: usize,
     },
-    /// More objects would be built than the pool keeps.
+    /// `prewarm` is above `max_idle`, so more objects would be built than the pool keeps.
     #[non_exhaustive]
     PrewarmAboveMaxIdle {
         /// The objects asked for, by the pool and its prefabs together.
@@ -156,7 +156,7 @@ pub enum ConfigError {
     },
     /// `prewarm` was set on a pool that cannot build objects.
     PrewarmWithoutFactory,
-    /// `RecycleOldest` was set on a pool that is never full.
+    /// `RecycleOldest` was set on a pool that has no `max_live`, and so is never full.
     RecycleWithoutMaxLive,
     /// The pool already has a prefab of this name.
     #[non_exhaustive]
@@ -348,7 +348,7 @@ pub enum RegistryError {
         pool: String,
     },
     /// The registry lacks the pool of a `#[pool(factory)]` type, and cannot create it without your
-    /// factory. The snapshot needs that pool, because objects had been spawned in the saved one.
+    /// factory. The snapshot needs that pool, because it was taken after a spawn of that type.
     #[non_exhaustive]
     NoPool {
         /// The pool's name.

@@ -182,7 +182,7 @@ impl<T> Handle<T> {
         Self::new(ONE_GENERATION | (u64::from(tag.0) << SLOT_BITS) | slot as u64)
     }
 
-    /// Builds a handle. Returns `None` if a part is out of range.
+    /// Builds a handle. Returns `None` if the slot, the generation or the tag is out of range.
     pub(crate) fn from_parts(slot: usize, generation: u32, tag: Tag) -> Option<Self> {
         let first = (slot < MAX_SLOTS && tag.is_valid()).then(|| Self::first_life(slot, tag))?;
         let later = ONE_GENERATION.get().checked_mul(u64::from(generation).checked_sub(1)?)?;

@@ -64,7 +64,8 @@ fn swap_if_empty<T: Poolable>(root: &mut Pool<T>, stack: &mut Vec<Child>) {
     }
 }
 
-/// Queues the children on the `stack` as orphans, because their parent will never be spawned.
+/// Queues the children that were already spawned as orphans, because their parent will never be
+/// spawned. A child on the `stack` has a dangling handle until it is spawned.
 #[cold]
 fn abandon(host: &mut impl Host, root: PoolKey, stack: &mut Vec<Child>) {
     for child in stack.drain(..).filter(|child| !child.handle.dangles()) {

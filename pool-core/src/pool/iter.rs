@@ -34,7 +34,8 @@ struct LiveSlots<'a> {
     handles: &'a [Handle<()>],
     /// The slot of the cell that comes next.
     front: usize,
-    /// The first slot of the word in `words` that the cursor is reading.
+    /// The first slot of the word that the cursor is reading. Each word in `words` records which of
+    /// 64 consecutive slots are live.
     base: usize,
     /// A bit for each live slot of the word at `base` that the cursor has not reached yet.
     bits: u64,

@@ -12,7 +12,7 @@
 //! | `Vec<u8>`, which is `Reset` | resets it | | |
 //! | `SmallVec<[u8; 4]>`, a [`Collection`] | passes | calls its own `clear` | |
 //! | `Vec3`, which is only `Default` | passes | passes | assigns the default |
-//! | `[Vec3; 64]`, which is not even that | passes | passes | assigns each element |
+//! | `[Vec3; 64]`, which is not even `Default` | passes | passes | assigns each element |
 //!
 //! Similar chains do two other [`Job`]s, and the first call picks the job. A chain that starts with
 //! `__note_if_rebuilt` tells a survey (see `object/survey.rs`) whether each release drops the field
@@ -90,7 +90,7 @@ impl Done {
     }
 
     /// This method is never called. It lets the closure `|it| it.clear()` compile when the field is
-    /// not a collection.
+    /// `Reset` or is not a collection. In both cases the closure's argument is a `Done`.
     pub fn clear(self) {}
 
     #[inline]
@@ -230,7 +230,7 @@ macro_rules! defaults_in_place {
     )*};
 }
 
-// An array's own `Default` stops at 32 elements.
+// Arrays are listed here because an array of more than 32 elements does not implement `Default`.
 defaults_in_place! {
     [const N: usize] [E; N] = array_of(E::default), |array| array.fill_with(E::default);
     [const N: usize] Box<[E; N]> = boxed_array_of(E::default), |array| array.fill_with(E::default);
@@ -282,8 +282,8 @@ pub trait Job<T> {
     }
 
     /// Does the job for an array or pointer that holds values of type `E`. `build` makes a whole
-    /// new `T`. `assign` gives each `E` in an existing `T` its default, and reuses the memory
-    /// around it where it can.
+    /// new `T`. `assign` gives each `E` in an existing `T` its default, and keeps the `T`'s
+    /// allocation unless that is shared.
     #[inline]
     fn with_default_inside<E>(
         &mut self,
@@ -370,7 +370,8 @@ impl<T> Job<T> for Assign<'_, T> {
     }
 }
 
-/// The job of recording the field as rebuilt if [`Assign`] would drop a value that may own memory.
+/// The job of telling a survey whether each release rebuilds the field. The field counts as rebuilt
+/// if [`Assign`] would drop a value that may own memory.
 impl<T> Job<T> for FieldSurvey<'_> {
     type Output = ();
 

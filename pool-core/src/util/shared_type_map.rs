@@ -1,4 +1,4 @@
-//! A map keyed by type that only grows, and is read without a lock.
+//! A map whose keys are types. Entries are never removed, and reading one takes no lock.
 
 use alloc::boxed::Box;
 use core::any::TypeId;
@@ -43,7 +43,7 @@ impl<V> SharedTypeMap<V> {
     #[cold]
     fn search<'a>(mut link: &'a Link<V>, id: TypeId, make: &dyn Fn() -> V) -> &'a V {
         loop {
-            // `make` runs outside the link's lock, because it may use this map too.
+            // `make` may use this map too, so it runs before `get_or_init`, which locks the link.
             let node = link.get().unwrap_or_else(|| {
                 let new = Box::new(Node { id, value: make(), next: Link::new() });
                 link.get_or_init(|| new)

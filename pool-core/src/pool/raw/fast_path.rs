@@ -10,16 +10,16 @@
 //! spawn     live < slots_spawn_below     inline: update the slots
 //!           live < columns_spawn_below   inline: update the slots and the columns
 //!           live == evicts_at            inline: evict the oldest, then as above
-//!           otherwise                    call the general path in spawn.rs
+//!           otherwise                    call the general path in raw/spawn.rs
 //!
 //! spawn from a prefab
 //!           live < prefabs_spawn_below   update the slots, the columns and the stock
-//!           otherwise                    call the general path in spawn.rs
+//!           otherwise                    call the general path in raw/spawn.rs
 //!
 //! release   Work::Slots                  inline: update the slots
 //!           Work::Columns                inline: update the slots and the columns
 //!           Work::General                take the short path in pool/from_prefab.rs if possible,
-//!                                        or else call the general path in release.rs
+//!                                        or else call the general path in raw/release.rs
 //! ```
 //!
 //! A spawn path is closed by setting its threshold so that the comparison is never true. An inline
@@ -37,7 +37,8 @@ use crate::pool::ledger::timers::Deadline;
 pub(crate) enum Work {
     Slots,
     /// The spawn or release updates the slots, and also whichever of these are in use: the timers,
-    /// the spawn order, and the shelves of an `in_place` pool. This work is still done inline.
+    /// the spawn order, and the *shelves* of an `in_place` pool, which list the cells whose objects
+    /// are not live (see `pool/stock/shelves.rs`). This work is still done inline.
     Columns,
     /// The spawn or release has more to do than `Columns` covers. Spawns are `General` if the pool
     /// has prefabs, is tracing, or got a spawn hook from its builder. Releases are `General` if the
