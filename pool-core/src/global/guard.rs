@@ -127,8 +127,9 @@ macro_rules! guard_set {
 
 for_each_set!(guard_set, up to 8);
 
-/// Takes all the locks. It waits for one, and only tries the rest. If one of those is busy, it
-/// unlocks them all and starts again by waiting for the busy one.
+/// Takes all the locks. It blocks on one lock, and then tries the others without blocking. If one
+/// of those is busy, it unlocks every lock that it holds, and starts again by blocking on the busy
+/// one.
 ///
 /// Taking the locks in a fixed order would not prevent a deadlock, because a hook on another thread
 /// cannot keep to that order. It runs with its own pool already locked, and may then lock any other

@@ -271,7 +271,8 @@ impl<T: Poolable> Entry<'_, T> {
         Ok(self.skip(child))
     }
 
-    /// Keeps the update from visiting a new object.
+    /// Keeps the update from visiting a new object. In an `in_place` pool, the update skips marked
+    /// slots. A packed pool needs no mark, because a new object comes after the unvisited range.
     #[inline]
     fn skip(&mut self, child: Handle<T>) -> Handle<T> {
         if T::__IN_PLACE {
@@ -281,8 +282,8 @@ impl<T: Poolable> Entry<'_, T> {
     }
 }
 
-/// Adapts `init` into an initialiser that passes it the object in cell `parent`, then the new
-/// object.
+/// Wraps `init` in an initialiser. The initialiser calls `init` with the object in cell `parent`
+/// and the new object, in that order.
 #[inline]
 fn beside<T>(parent: usize, init: impl FnOnce(&T, &mut T)) -> impl Initialiser<T> {
     move |_, cells: &mut [T], cell| {

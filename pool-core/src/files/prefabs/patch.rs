@@ -1,5 +1,6 @@
 //! Gathering the definitions of each prefab from all the files, and applying the patches among
-//! them.
+//! them. A *patch* is a file marked with `PrefabFile::as_patch`, or a definition in such a file. It
+//! may change a prefab that another file defines.
 
 use alloc::borrow::Cow;
 use alloc::format;
@@ -12,7 +13,7 @@ use super::{Draft, Outline};
 pub(crate) struct Patched<'a> {
     /// The keys and settings of `base`, with those of the `patches` laid over them.
     pub(crate) draft: Cow<'a, Draft>,
-    /// The definition that is not a patch, or the first patch if they all are.
+    /// The definition that is not a patch. If every definition is a patch, this is the first one.
     pub(super) base: Definition<'a>,
     /// The later definitions, in the order that they apply.
     pub(super) patches: Vec<Definition<'a>>,

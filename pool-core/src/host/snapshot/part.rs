@@ -20,9 +20,9 @@ const OWN_POOL: &str = "a part is given only the pool of its own type";
 #[derive(Clone, Debug)]
 pub struct Part<T> {
     pub(crate) name: String,
-    /// `None` if nothing was saved for this type, as when it had no pool. A restore then leaves its
-    /// pool with no live objects. It is always `None` for a transient type, whose pool a restore
-    /// leaves alone.
+    /// `None` if nothing was saved for this type, as when the type had no pool. A restore then
+    /// leaves the type's pool with no live objects. The exception is a `#[pool(transient)]` type:
+    /// this field is always `None` for it, and a restore leaves its pool alone.
     pub(crate) snapshot: Option<Snapshot<T>>,
 }
 
@@ -42,7 +42,7 @@ pub trait AnyPart {
     /// Takes a snapshot of `pool` into this part. Pass `None` if the type has no pool.
     fn take(&mut self, pool: Option<&dyn AnyPool>);
     /// Builds a temporary pool like the one that a restore would create, and runs `visit` on it.
-    /// Does nothing if the type cannot create its own pool, as a `#[pool(factory)]` type cannot.
+    /// Does nothing for a type that cannot create its own pool, such as a `#[pool(factory)]` type.
     fn with_new_pool(&self, visit: &mut dyn FnMut(&RawPool));
     /// Restores `pool` from `saved`. That must be this part's own snapshot or, if the part has
     /// none, the snapshot of a pool that has never been used.

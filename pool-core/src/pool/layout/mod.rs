@@ -41,9 +41,9 @@ use self::packed::{HandleList, Packed};
 use crate::handle::{Handle, Tag};
 use crate::util::vec::{Reserved, reserve_total};
 
-/// The highest generation that a new slot may start at. `shrink_slots` never removes a slot that is
-/// past this generation, because new slots start where the removed ones left off, and they must
-/// have plenty of generations left.
+/// The highest generation that a new slot may start at. After `Pool::shrink_slots` has removed some
+/// slots, new slots start at the highest generation that the removed ones had reached. It never
+/// removes a slot that is past this limit, so that new slots have plenty of generations left.
 pub(crate) const LATEST_FIRST_GENERATION: u32 = 1 << 27;
 
 /// The slots of a pool, in either layout. The field of the unused layout stays empty, so looking a
@@ -286,8 +286,9 @@ impl Slots {
         if self.is_in_place { self.in_place.cover(slots) } else { self.packed.cover(slots) }
     }
 
-    /// Frees a slot that `cover` has just added, so that it gives out `handle`. In a packed pool,
-    /// the handle goes behind the other future handles.
+    /// Frees a slot that `cover` has just added, so that the slot gives out `handle` next. The
+    /// caller must have counted the new slot in `retired`. In a packed pool, the handle goes behind
+    /// those of the other free slots.
     fn open(&mut self, handles: &mut (impl HandleList + ?Sized), handle: Handle<()>) {
         if self.is_in_place {
             self.in_place.open(handle);

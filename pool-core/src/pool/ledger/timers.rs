@@ -158,9 +158,10 @@ impl Timers {
 
     /// Calls `visit` with the slot and remaining time of every timer, in firing order.
     ///
-    /// A load starts the saved timers again in this order, so timers with equal deadlines still
-    /// fire in their original order. The order does not depend on which buckets the timers are in,
-    /// so saves, checksums and comparisons of snapshots do not either.
+    /// Loading a save starts its timers again in this order, so timers with equal deadlines still
+    /// fire in their original order. The order does not depend on which of the wheel's buckets the
+    /// timers are in. So the buckets have no effect on saves, checksums or comparisons of
+    /// snapshots.
     pub(crate) fn in_firing_order(
         &self,
         buffer: &mut SortBuffer,

@@ -34,8 +34,9 @@ impl RawPool {
     }
 
     /// Closes the shelves of an `in_place` pool if it has no fillers, is not watched, and has no
-    /// prefab with a shelf of its own. Spawns and releases are then faster, because they need not
-    /// update the shelves.
+    /// prefab with a shelf of its own. The *shelves* are the stock's lists of cells that are not
+    /// live (see `pool/stock/mod.rs`). Closed shelves need no updating, so spawns and releases are
+    /// faster.
     pub(super) fn close_unneeded_shelves(&mut self) {
         if self.is_in_place() && !self.settings.watched && self.stock.shelved_prefabs() == 0 {
             self.stock.close_shelves_unless_filled();

@@ -1,5 +1,9 @@
 //! The general path of a release, which works in any pool: it ends the life, and then makes the
-//! object idle, makes it wait, or drops it. This file also lends waiting objects to a drain.
+//! object idle, makes it wait, or drops it.
+//!
+//! This file also *lends* waiting objects to a drain. A lent object is moved out of the pool's
+//! `Vec` while the drain's closure has it. `pool/stock/mod.rs` explains the *shelves*, which are
+//! the lists of idle and waiting objects.
 
 use super::{Erase, RawPool};
 use crate::handle::Handle;
@@ -11,9 +15,9 @@ use crate::util::guard::OnUnwind;
 
 impl<O: Erase + ?Sized> RawPool<O> {
     /// Releases the live `handle`, which is at `position`. In a watched pool, the object then waits
-    /// for a drain. In any other pool, an outdated object is dropped, and the rest become idle as
-    /// far as `max_idle` allows: see `keep_or_drop`. `max_idle` is an argument so that a spawn can
-    /// lift the limit for the object that it evicts.
+    /// for a drain. In any other pool, the object is dropped if the template that it came from is
+    /// no longer current. Otherwise it becomes idle if `max_idle` allows: see `keep_or_drop`.
+    /// `max_idle` is an argument so that a spawn can lift the limit for the object that it evicts.
     #[inline]
     pub(crate) fn leave_within(
         &mut self,
@@ -124,8 +128,8 @@ impl RawPool {
         }
     }
 
-    /// Ends a life without running hooks or a reset, and gives up its object for the caller to
-    /// take.
+    /// Ends a life without running hooks or a reset. The caller must then take the object out of
+    /// the `Vec`, from the cell that the returned `Removal` names.
     pub(crate) fn detach(&mut self, handle: Handle<()>, position: usize) -> Removal {
         if position + 1 < self.stock.cells() {
             self.prepare_removal();
