@@ -47,8 +47,9 @@ pub(crate) fn restore<H: Host, S: SnapshotSet>(
     check_all_are_listed(host, saved)?;
     let parts = || saved.parts().filter(|part| !part.is_transient());
     if create_pools.is_none() {
-        // A host that has a spare tag creates pools at their first use, so it needs only the pools
-        // that the snapshot has data for.
+        // Only a host that creates pools at their first use has a `SpareTag` (see `creation.rs`).
+        // Such a host needs only the pools that the snapshot has data for. Any other host needs
+        // them all.
         let needed = parts().filter(|part| part.saved().is_some() || host.__spare_tag().is_none());
         require_pools(host, needed.map(|part| part.key()))?;
     }

@@ -159,8 +159,9 @@ impl<T: Poolable> PoolBuilder<T> {
 }
 
 impl<T: Poolable> Pool<T> {
-    /// This is a method of `Pool`, and not of the builder, to shorten builds. rustc sorts methods
-    /// into codegen units by their type, and each unit that may drop a pool compiles that drop.
+    /// This is a method of `Pool`, and not of the builder, to shorten compile times. rustc assigns
+    /// methods to codegen units by their `Self` type. This method drops the pool on a panic, so on
+    /// the builder it would make one more unit compile the code that drops a pool.
     fn assemble(settings: &Settings, recipe: Recipe<T>) -> Self {
         let raw = RawPool::new(settings, recipe.facts(), PoolType::of::<T>);
         let mut pool = Self { raw: raw.with(Objects::new(recipe)) };

@@ -1,5 +1,6 @@
-//! Short [probes](super::probe) for an unmarked field whose type is spelled like a standard one,
-//! such as `String` or `Vec<u8>`. They compile faster than the chains in `unmarked.rs`.
+//! Short [probes](super::probe) for a field that has no `#[reset]` attribute and whose type is
+//! spelled like a standard one, such as `String` or `Vec<u8>`. They compile faster than the chains
+//! of probes in `unmarked.rs`.
 //!
 //! Each probe still has a fallback, because the type may only share its name with a standard one,
 //! as `chrono::Duration` does.
@@ -7,9 +8,10 @@
 //! Two of the probes are methods, which spares the compiler from resolving the field's type again.
 //! Each relies on the order in which the compiler tries ways to borrow a receiver:
 //!
-//! - For `(&mut self.name).__reset_standard()`, it first looks for a method that takes that
-//!   reference as it is. Only then does it add a second reference, which the fallback takes.
-//! - For `default.name.__is_not_default()`, it tries `&` before `&mut`, which the fallback takes.
+//! - For `(&mut self.name).__reset_standard()`, the compiler first tries `ResetStandard`, which
+//!   takes that reference as it is. Only then does it add a second `&mut` for the fallback.
+//! - For `default.name.__is_not_default()`, the compiler tries `CompareStandard`, which takes
+//!   `&self`, before the fallback, which takes `&mut self`.
 
 use super::probe::Field;
 use super::unmarked::HasStartingValue;
@@ -61,8 +63,9 @@ impl<T> ElseAssignNamesake<T> for &mut T {
     }
 }
 
-/// A survey calls this instead of `__is_ignored`. A standard field starts as its type's `Default`,
-/// so one comparison is enough.
+/// A survey (see `object/survey.rs`) uses this trait instead of `__is_ignored` to check the value
+/// that the containing type's `Default` gives a field. A field of a standard type starts each life
+/// as its own type's `Default`, so comparing with that one value is enough.
 pub trait CompareStandard: PartialEq + Default {
     fn __is_not_default(&self) -> bool {
         *self != Self::default()

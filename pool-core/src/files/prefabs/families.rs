@@ -1,5 +1,6 @@
 //! Checking that each prefab's family can be spawned: that it has no cycle, is not too large, and
-//! fits within the `max_live` of each prefab and pool that it uses.
+//! fits within the `max_live` of each prefab and pool that it uses. A *family* is the prefab's own
+//! object and all its descendants.
 
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
@@ -55,8 +56,9 @@ impl Plan<'_> {
 
     /// Measures a prefab's family, and fails if the family has a cycle or is too deep or too large.
     ///
-    /// `sizes` remembers each result, so each prefab is measured once. A family that doubles at
-    /// each level therefore costs no more to check than a simple chain.
+    /// `path` lists the prefabs whose children led to this one. `sizes` remembers each result, so
+    /// each prefab is measured once. A family that doubles at each level therefore costs no more to
+    /// check than a simple chain.
     fn measure(
         &self,
         index: usize,

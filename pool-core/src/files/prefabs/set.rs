@@ -140,8 +140,9 @@ macro_rules! prefab_set {
 
 for_each_set!(prefab_set, up to 12);
 
-/// Builds the templates of type `T`, merging each variant into a copy of its parent's template.
-/// Returns the function that installs them, so that no pool changes until every template is built.
+/// Builds the templates of type `T`. A *variant*, which is a prefab that `extends` a parent prefab,
+/// is merged into a copy of its parent's template. Returns the function that installs the
+/// templates, so that no pool changes until every template is built.
 fn build<T: FromTemplate + Table>(plan: &Plan<'_>, files: &[&dyn Any]) -> Install {
     let range = plan.range_of(TypeId::of::<T>());
     let (first, own) = (range.start, &plan.prefabs[range]);
@@ -181,8 +182,9 @@ fn build<T: FromTemplate + Table>(plan: &Plan<'_>, files: &[&dyn Any]) -> Instal
     })
 }
 
-/// Returns a copy of the object from the prefab's first definition, with each patch applied to it.
-/// The object has not yet inherited anything from the prefab's parent.
+/// Returns a copy of the object from the prefab's base definition, with each patch applied to it. A
+/// *patch* is a further definition of the prefab, from a file that was marked with `as_patch`. The
+/// object has not yet inherited anything from the prefab's parent.
 fn patched_object<T: FromTemplate + Table>(prefab: &Patched<'_>, files: &[&dyn Any]) -> Box<T> {
     let object_of = |definition: &Definition<'_>| {
         let objects: &Vec<T> = files[definition.file].downcast_ref().expect("it lists this type");

@@ -99,8 +99,8 @@ impl Editions {
         self.later == 0
     }
 
-    /// Whether editions are being recorded. If not, every live object has the first edition, and
-    /// none is outdated.
+    /// Whether editions are being recorded. If not, every live object has the first edition, and no
+    /// live object comes from a template that has been replaced or removed.
     pub(crate) fn are_in_use(&self) -> bool {
         self.of_slot.is_in_use()
     }

@@ -42,8 +42,8 @@ pub(crate) struct Objects<T> {
     /// Gives a new parent the handles of its children. Only prefabs from files have children, so
     /// this is `None` until a prefab file is loaded.
     pub(crate) adopter: Option<Adopter<T>>,
-    /// These functions are stored along with the first template, so that the rest of the pool needs
-    /// no `FromTemplate` bound.
+    /// Pointers to the type's `FromTemplate` methods, so that the rest of the pool can call them
+    /// without that bound. This is `None` until the first template is set.
     template_functions: Option<TemplateFunctions<T>>,
     recipe: Recipe<T>,
     /// The function that releases an object when the inlined fast path cannot. It is

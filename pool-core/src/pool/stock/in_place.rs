@@ -5,10 +5,12 @@
 //! A filler is a fresh object that only plugs a gap in the `Vec`. `Stock::cells` counts fillers,
 //! but `Stock::len` and the pool's statistics do not.
 //!
-//! While the shelves are closed, every object is either live, or idle and stored as plain. The
-//! shelves open when the pool is watched, gets a filler, or gets a prefab that needs its own shelf.
-//! A restore may open them too. While they are open, every object that is not live is on a shelf,
-//! unless the pool is in the middle of working on it, as in a spawn or a release.
+//! The *shelves* are linked lists of the cells whose objects are not live (see `shelves.rs`). They
+//! are *closed*, and take no memory, until the pool needs them. While they are closed, every object
+//! is either live, or idle and stored as plain. The shelves open when the pool is watched, gets a
+//! filler, or gets a prefab that needs its own shelf. A restore may open them too. While they are
+//! open, every object that is not live is on a shelf, unless the pool is in the middle of working
+//! on it, as in a spawn or a release.
 
 use super::shelves::Shelf;
 use super::{Cells, Removal, Stock};
@@ -119,15 +121,16 @@ impl Stock {
         is_filler
     }
 
-    /// Gives up a filler, if there is one. The last cell must not be live.
+    /// Stops counting a filler, if there is one, and returns the cell that the caller must remove
+    /// from the `Vec`. The last cell must not be live.
     pub(crate) fn remove_filler(&mut self) -> Option<Removal> {
         let cell = self.shelves.newest(Shelf::FILLERS)?;
         self.shelves.take(cell);
         Some(self.remove_cell(cell))
     }
 
-    /// Gives up every object. The removals start from the last cell, so that none of them moves an
-    /// object.
+    /// Stops counting every object, and returns the cells that the caller must remove from the
+    /// `Vec`. The last cell comes first, so that no removal moves an object.
     pub(crate) fn remove_all(&mut self) -> impl Iterator<Item = Removal> + use<> {
         let (cells, was_open) = (core::mem::take(&mut self.cells), self.shelves.are_open());
         (self.unshelved, self.set_aside) = (0, 0);
