@@ -1,5 +1,5 @@
-//! Settings as data, for a file that a designer can tune, and matching the names in such a file to
-//! pools.
+//! Pool settings as data, which a designer can tune in a file. This module also finds the pool that
+//! a name in such a file refers to.
 
 use alloc::collections::BTreeMap;
 use alloc::string::{String, ToString};

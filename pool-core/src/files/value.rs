@@ -17,8 +17,8 @@ pub(super) const NONE: &str = "none";
 pub(super) const POLICIES: [(&str, WhenFull); 2] =
     [("reject", WhenFull::Reject), ("recycle_oldest", WhenFull::RecycleOldest)];
 
-/// A setting's value. Nearly any input can be read as a `Value`, so that this crate writes the
-/// error for a wrong value and can name its key.
+/// A setting's value. Deserializing one accepts nearly any input, even a wrong value. The error for
+/// a wrong value is then written by this crate, which can name the key, and not by the parser.
 pub(crate) enum Value {
     None,
     Number(f64),

@@ -76,10 +76,10 @@ pub(crate) fn needs_inserting(pooled: ShortName, insert: &str) -> ! {
 
 /// The tag for the pools that a snapshot lists and that do not exist yet.
 ///
-/// In a networked game, one host may take a snapshot and another restore it. Both must give such a
-/// pool the same tag when they create it, or they will hand out different handles. Taking a
-/// snapshot has only `&self`, so it cannot create the pools. Instead it chooses one tag for them
-/// all, and stores that tag in both the host and the snapshot.
+/// In a networked game, one machine may take a snapshot and another restore it. Both must give such
+/// a pool the same tag when they create it, or they will hand out different handles. The call that
+/// takes a snapshot has only `&self`, so it cannot create the pools. Instead it chooses one tag for
+/// them all, the *spare tag*, and stores that tag in both the host and the snapshot.
 #[derive(Debug)]
 pub struct SpareTag {
     /// The tag of a registry that was made by `with_tag`. If it is set, no tag needs to be chosen.

@@ -95,7 +95,8 @@ pub trait Fresh {
     fn __survey(_survey: &mut Survey) {}
 
     /// Swaps the fields in which two fresh objects may differ: the `keep` fields, and the
-    /// `#[reset(EXPR)]` fields that are evaluated for each life.
+    /// `#[reset(EXPR)]` fields that are evaluated for each life. `assert_recycles` calls this to
+    /// leave those fields out of its comparison.
     #[doc(hidden)]
     fn __swap_kept(&mut self, _other: &mut Self) {}
 

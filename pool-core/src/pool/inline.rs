@@ -1,9 +1,9 @@
 //! The typed entry points for spawning a plain object, and for releasing any object.
 //!
-//! The common cases run inline here, with no function call. All others are passed on to the
-//! [`RawPool`](super::RawPool). `raw/fast_path.rs` explains how the path is chosen. `pool/mod.rs`
-//! defines most of the terms, and `ledger/mod.rs` defines a *column*. In the names here, to *enter*
-//! is to begin a life, and to *leave* is to end one.
+//! The common cases run inline here, with no function call. All others take the *general path*,
+//! which calls the [`RawPool`](super::RawPool). `raw/fast_path.rs` explains how the path is chosen.
+//! `pool/mod.rs` defines most of the terms, and `ledger/mod.rs` defines a *column*. In the names
+//! here, to *enter* is to begin a life, and to *leave* is to end one.
 
 use core::panic::Location;
 
@@ -27,7 +27,8 @@ impl<T, F: FnOnce(Handle<T>, &mut [T], usize)> Initialiser<T> for F {}
 #[derive(Clone, Copy)]
 pub(super) enum Start {
     AsNew,
-    /// The object already has its values, because it was inserted or copied from a template.
+    /// The object already has its values. It was inserted, copied from a template, or set up by
+    /// `try_spawn_with`.
     AsItIs,
 }
 

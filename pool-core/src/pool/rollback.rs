@@ -116,9 +116,9 @@ impl<T: Poolable + Clone> Pool<T> {
     ///
     /// # Errors
     ///
-    /// If the snapshot has too many objects for a prefab, or for a pool that rejects spawns when
-    /// full. Also if a prefab is missing, or if the pool cannot build the objects that it lacks.
-    /// The pool is unchanged.
+    /// If the snapshot has more live objects than a prefab's `max_live`, or more than the pool's
+    /// when the pool does not recycle. It also fails if the pool lacks a saved object's prefab, or
+    /// cannot build the objects that it needs. The pool is unchanged.
     pub fn restore_lenient(&mut self, snapshot: &Snapshot<T>) -> Result<(), RestoreError> {
         self.restore_or(Mismatch::Adapt, &snapshot.raw, snapshot.objects())
     }
@@ -130,7 +130,8 @@ impl<T: Poolable + Clone> Pool<T> {
     ///
     /// # Errors
     ///
-    /// - The snapshot has more live objects than the pool or one of its prefabs allows.
+    /// - The snapshot has more live objects than the pool or one of its prefabs allows. A prefab's
+    ///   limit is not checked if the prefab has ever been replaced or loaded from a file.
     /// - A saved object comes from a prefab that the pool lacks.
     /// - The pool recycles its oldest object, but the snapshot's pool did not.
     /// - The snapshot has waiting objects, but the pool is not `watched`.
@@ -217,9 +218,10 @@ impl<T> Pool<T> {
     /// prefab in each, for example if a frame was replayed with other input. Such a handle is
     /// listed in both groups. An object that differs only in its values is not listed.
     ///
-    /// For a registry, pass [`saved.pool::<T>()`](crate::RegistrySnapshot::pool) directly. That
-    /// call returns `None` if the snapshot has no pool of `T`, for example because the registry had
-    /// not created that pool yet, and then every live object is listed as ending.
+    /// If `saved` is a registry's snapshot, pass
+    /// [`saved.pool::<T>()`](crate::RegistrySnapshot::pool) directly. That call returns `None` if
+    /// the snapshot has no pool of `T`, for example because the registry had not created that pool
+    /// yet, and then every live object is listed as ending.
     ///
     /// ```
     /// # use pool_core::{Change, Pool, Poolable};

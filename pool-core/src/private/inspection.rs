@@ -95,8 +95,8 @@ pub struct PrefabFacts {
     pub misses: u64,
     /// Spawns that failed because the prefab was at its own `max_live`.
     pub rejected: u64,
-    /// The most objects that the prefab had in use at any miss. A *miss* is a spawn that found no
-    /// idle object and had to build one.
+    /// The most objects that the prefab had in use at any miss, which is only an estimate in a
+    /// watched pool. A *miss* is a spawn that found no idle object and had to build one.
     pub most_needed: usize,
 }
 

@@ -17,7 +17,8 @@ use crate::util::tuples::for_each_set;
     note = "write a tuple of up to twelve types, or of such tuples, as in `Server::<(Ship, Bullet)>`"
 )]
 pub trait SyncSet: 'static {
-    /// Visits the types from left to right. `next` is the index of the first one.
+    /// Visits the types from left to right. `next` is the index to give the first type, and it goes
+    /// up by one for each type visited.
     #[doc(hidden)]
     fn for_each<V: Visitor>(next: &mut usize, visitor: &mut V) -> Result<(), V::Error>;
 }
@@ -30,7 +31,8 @@ pub trait Member:
 
 impl<T: Poolable + Registrable + Clone + Serialize + DeserializeOwned + Send + Sync> Member for T {}
 
-/// Work that is done for each type of a set. A closure cannot be generic over the type.
+/// Work that is done for each type of a set. This is a trait because a closure cannot be generic
+/// over the type.
 pub trait Visitor {
     type Error;
 

@@ -87,8 +87,8 @@ macro_rules! kind {
 
         #[diagnostic::do_not_recommend]
         impl<T: Poolable $($(+ $auto)*)?> FitsIn<$kind> for T {
-            // Without the attribute, rustc would put this in the codegen unit of `T`, along with
-            // another copy of the code that drops a pool.
+            // Without `#[inline]`, rustc would put this function in the codegen unit of `T`, and
+            // would compile another copy of the code that drops a pool there.
             #[inline]
             fn erase(pool: Pool<T>) -> Box<<$kind as Erasure>::Erased> {
                 Box::new(pool)

@@ -1,4 +1,5 @@
-//! The record of which keys a prefab file sets in an object.
+//! The record of which keys a prefab file sets in an object. `mod.rs` defines *variant* and
+//! *child*.
 
 use alloc::boxed::Box;
 use alloc::string::String;

@@ -76,7 +76,7 @@ impl Ledger {
     }
 
     /// Builds the ledger and the list of handles for a pool that is not `in_place`. The outline
-    /// must be consistent. `prefabs` is the number of prefabs in the pool.
+    /// must obey the rules in `save/validate.rs`. `prefabs` is the number of prefabs in the pool.
     #[cfg(feature = "serde")]
     pub(crate) fn from_outline(outline: &Outline, prefabs: usize) -> (Self, Vec<Handle<()>>) {
         let Outline { tag, live, retired_slots, timers, recycles, spawn_order, .. } = outline;

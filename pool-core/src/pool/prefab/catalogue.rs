@@ -1,5 +1,6 @@
 //! A pool's list of prefabs. It holds everything about them but their templates, which depend on
-//! the pooled type and so are kept in `raw/objects.rs`.
+//! the pooled type and so are kept in `raw/objects.rs`. `source.rs` explains *edition*,
+//! *provenance* and *outdated*.
 
 use alloc::collections::BTreeMap;
 use alloc::string::String;

@@ -41,10 +41,11 @@ impl RawPool {
     #[cold]
     pub(super) fn note_prefab_miss(&mut self, index: usize) {
         let live = self.ledger.columns.membership.live_of(index) + 1;
-        // A spawn cannot take an object that is waiting for a drain or is lent out, so the prefab
-        // needs those objects as well as its live ones. If the game seems never to drain the pool,
-        // the waiting objects pile up without limit and no `prewarm` could cover them. In that case
-        // the size of the largest drain so far is counted instead.
+        // A spawn cannot take an object that is waiting for a drain, or one that is lent to user
+        // code such as a drain's closure. So the prefab needs those objects as well as its live
+        // ones. If the game seems never to drain the pool, the waiting objects pile up without
+        // limit and no `prewarm` could cover them. In that case the size of the largest drain so
+        // far is counted instead.
         let waiting = if self.is_undrained() {
             self.counts.most_drained
         } else {

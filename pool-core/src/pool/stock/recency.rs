@@ -42,8 +42,9 @@ impl Recency {
         self.stalest_first.push(&mut self.links, index);
     }
 
-    /// Returns the least recently touched source that `is_wanted` accepts.
-    /// Rejected sources leave the list until their next `touch`, so this is amortised O(1).
+    /// Of the sources that `is_wanted` accepts, returns the one that has gone longest without
+    /// gaining an idle object. Rejected sources leave the list until their next `touch`, so this is
+    /// amortised O(1).
     pub(super) fn stalest(&mut self, is_wanted: impl Fn(Source) -> bool) -> Option<Source> {
         loop {
             let index = self.stalest_first.first()?;
