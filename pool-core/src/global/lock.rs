@@ -66,7 +66,8 @@ pub(super) trait AnyLock: Sync {
     fn occupancy(&self) -> &Occupancy;
     #[track_caller]
     fn visit(&'static self, visit: &mut dyn FnMut(&mut dyn AnyPool));
-    /// Takes the pool out, and runs `delist` while the lock is still held.
+    /// Locks the pool, runs `delist`, and takes the pool out. `delist` removes this lock from the
+    /// singleton's list of the locks that have a pool (see `instance.rs`).
     fn take_pool(&'static self, delist: &dyn Fn()) -> Box<dyn Any>;
 }
 

@@ -64,8 +64,8 @@ impl<'de> Visitor<'de> for Bits {
     }
 }
 
-/// Saves as its pool's fingerprint and its bits. In a text format the two form one string, so that
-/// the handle can be a map's key.
+/// Saves as two numbers: a hash of its pool's name, and the handle's bits. In a text format the two
+/// form one string, so that the handle can be a map's key.
 impl Serialize for AnyHandle {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (pool, bits) = (self.pool.fingerprint(), self.untyped.to_bits());

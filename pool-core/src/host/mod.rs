@@ -536,7 +536,8 @@ pub trait Host {
     /// If the host has a pool that is neither in `S` nor transient, if a type in `S` that is not
     /// transient has no pool, if two types in `S` have the same name, or if a pool [cannot
     /// restore](Pool::can_restore) its snapshot. Then no pool is changed. When this trait method is
-    /// called on a registry, a pool may be missing if it was also missing at the snapshot.
+    /// called on a registry, a missing pool is not an error if it was also missing when the
+    /// snapshot was taken.
     #[track_caller]
     fn restore<S: SnapshotSet>(&mut self, saved: &RegistrySnapshot<S>) -> Result<(), RegistryError>
     where

@@ -66,9 +66,9 @@ pub(crate) struct PrefabCounts {
     pub(crate) misses: u64,
     /// Spawns that failed because the prefab was at its own `max_live`.
     pub(crate) rejected: u64,
-    /// The most objects of the prefab that were live or waiting just after a miss. A new peak above
-    /// `prewarm` always takes a miss, so other spawns need not be measured. In a watched pool the
-    /// number is an estimate: see `RawPool::note_prefab_miss`.
+    /// The most objects of the prefab that were live or waiting just after a miss. Only a spawn
+    /// that misses can set a new peak above `prewarm`, so other spawns need not be measured. In a
+    /// watched pool the number is an estimate: see `RawPool::note_prefab_miss`.
     pub(crate) most_needed: usize,
 }
 

@@ -1,4 +1,4 @@
-//! Copying a value into the buffers that another already has, for snapshots and prefabs.
+//! Copying one value over another while reusing the target's buffers, for snapshots and prefabs.
 //!
 //! `clone_from` is meant for this, and the standard collections do it well. But a derived
 //! `clone_from` replaces the whole value, and so does a tuple's. [`Refill`] goes field by field and
@@ -17,7 +17,8 @@ use crate::handle::Handle;
 use crate::handle::any::AnyHandle;
 use crate::util::tuples::for_each_tuple;
 
-/// A type that can be copied into its own buffers. `#[pool(rollback)]` implements it.
+/// A type whose values can become a copy of another value while keeping their own buffers.
+/// `#[pool(rollback)]` implements it.
 pub trait Refill {
     /// Whether a reset frees memory that a refill could reuse, such as the strings in a
     /// `Vec<String>`. When a prefab's object is released, such a field takes the template's value

@@ -136,9 +136,10 @@ pub fn with_new_default<T>(build: fn() -> T, work: impl FnOnce(&mut T)) {
     work(&mut build());
 }
 
-/// Runs `work` on a default object. That is the thread's kept object if `can_be_cloned` is true,
-/// `T` needs a drop, and the thread can keep one. Otherwise it is a new object. `can_be_cloned`
-/// means that `work` uses only fields whose clones are as good as new values.
+/// Runs `work` on the default object that this thread keeps. It builds a new object instead if
+/// `can_be_cloned` is false, if `T` needs no drop (and so owns no memory), or if the thread cannot
+/// keep one. `can_be_cloned` means that `work` uses only fields whose clones are as good as new
+/// values.
 #[inline]
 pub fn with_default<T: 'static>(build: fn() -> T, can_be_cloned: bool, work: impl FnOnce(&mut T)) {
     match (can_be_cloned && mem::needs_drop::<T>()).then(|| kept_default(build)).flatten() {

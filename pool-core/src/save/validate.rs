@@ -111,8 +111,9 @@ impl<T> Saved<T> {
     }
 
     fn waiting_objects_are_dead(&self) -> Result<(), String> {
-        // This lists each slot's current generation. A retired slot has no handle in the save, so
-        // its entry stays at `u32::MAX`, which makes every handle to that slot count as dead.
+        // This lists each slot's current generation. A retired slot, whose generations have run
+        // out, has no handle in the save. Its entry therefore stays at `u32::MAX`, which makes
+        // every handle to that slot count as dead.
         let mut generations = vec![u32::MAX; self.slot_count()];
         self.handles().for_each(|handle| generations[handle.index()] = handle.generation());
         let is_dead = |handle: &Handle<()>| {

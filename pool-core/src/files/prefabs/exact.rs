@@ -44,9 +44,9 @@ macro_rules! forward_requests {
     )*};
 }
 
-/// Defines the `Deserializer` methods for numbers. A format that is asked for a specific type may
-/// convert the number before `Checked` can see what was written. So these methods call
-/// `deserialize_any` instead.
+/// Defines the `Deserializer` methods for `f32` and for integers of up to 64 bits. A format that is
+/// asked for a specific type may convert the number before `Checked` can see what was written. So
+/// these methods call `deserialize_any` instead.
 macro_rules! number_requests {
     ($wanted:ident: $($method:ident)*) => {$(
         fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Self::Error> {
@@ -145,7 +145,8 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for Checked<V> {
         if self.1 == Wanted::Other {
             return self.0.visit_map(Exact(entries));
         }
-        // `serde_json` can present a number as a map, which `AnyValue` recognises.
+        // With its `arbitrary_precision` feature, `serde_json` can present a number as a map.
+        // `AnyValue` recognises such a map.
         match AnyValue.visit_map(entries)? {
             Value::Number(number) => self.visit_f64(number),
             _ => Err(Error::invalid_type(Unexpected::Map, &self)),

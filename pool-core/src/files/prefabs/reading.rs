@@ -15,8 +15,8 @@ use super::problem::{KeyPath, suggest};
 use crate::config::is_same_word;
 use crate::files::value::{COUNT_FIX, LIMIT_FIX, Value};
 
-/// Reads one kind of table. `AnyTable` turns it into a `serde` visitor that also accepts a missing
-/// value as an empty table.
+/// A reader for one kind of table (a map, in `serde`'s terms). `AnyTable` turns the reader into a
+/// `serde` visitor, which also accepts a null or unit value as an empty table.
 pub(super) trait ReadTable {
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result;
     fn read<'de, A: MapAccess<'de>>(self, entries: A) -> Result<(), A::Error>;
@@ -59,8 +59,8 @@ impl<'de, R: ReadTable> Visitor<'de> for AnyTable<R> {
     }
 }
 
-/// One pool's section of a file: the position of its type in the `PrefabSet`, the list that its
-/// prefabs are added to, and its path.
+/// One pool's section of a file. `member` is the position of the pool's type in the `PrefabSet`.
+/// The section's prefabs are added to `drafts`, and `path` says where the section is in the file.
 pub struct Section<'a> {
     pub(super) member: usize,
     pub(super) drafts: &'a mut Vec<Draft>,

@@ -27,7 +27,7 @@ pub enum Cause {
     Evicted,
     /// `release_all` ended its life, or its owner's.
     Cleared,
-    /// Its owner's life ended, in any way but `release_all`.
+    /// Its owner's life ended, in any way but `release_all`, or its owner's spawn failed.
     Orphaned,
 }
 

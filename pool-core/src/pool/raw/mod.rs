@@ -10,8 +10,9 @@
 //!   of its cell.
 //! - The *ledger* records which handles are live, and all else that is known about each life.
 //! - The *stock* records which cells hold idle or waiting objects. A *shelf* is a list of such
-//!   cells: one for the waiting objects, and one for each prefab's idle objects. The shelves are
-//!   *closed*, and cost nothing, until the pool needs them and *opens* them.
+//!   cells: one for the waiting objects, and one for each prefab's idle objects. An `in_place` pool
+//!   also has one for its plain idle objects and one for its fillers. The shelves are *closed*, and
+//!   cost nothing, until the pool needs them and *opens* them.
 //! - An object's *source* is the prefab that it comes from. A *plain* object comes from none.
 //! - An object's *provenance* is its source, and which version of that source's template built it.
 //!   The object is *outdated* if that version is no longer current, and is then never reused.

@@ -24,7 +24,7 @@ use crate::util::vec::REACH_IN_BYTES;
 /// generations ran out.
 const SPARE_SLOTS: usize = 64;
 
-/// About the most bookkeeping that a slot needs, with every feature in use.
+/// Roughly how many bytes of bookkeeping a slot needs when every feature is in use.
 const BYTES_PER_SLOT: usize = 64;
 
 /// Whether a spawn may recycle the oldest object.
@@ -185,9 +185,10 @@ impl RawPool {
         2 * self.stock.capacity + REACH_IN_BYTES / (BYTES_PER_SLOT + filler)
     }
 
-    /// Lends out a plain object for `try_spawn_with`. The initialiser may still fail and cancel
-    /// that spawn, so this evicts nothing yet. If `needs_handle` is set, this also returns the
-    /// *promised* handle, which the object will have if the spawn succeeds.
+    /// Lends out a plain object, which `try_spawn_with` then moves out of the `Vec` to initialise.
+    /// The initialiser may still fail and cancel that spawn, so this evicts nothing yet. If
+    /// `needs_handle` is set, this also returns the *promised* handle, which the object will have
+    /// if the spawn succeeds.
     pub(crate) fn lend_idle(
         &mut self,
         needs_handle: bool,
