@@ -38,8 +38,8 @@ impl<T: Default> Field<T> {
     /// Records an error if `T::default()` gives a field a value that the pool would ignore. For
     /// example, `Default` sets `health` to 100, but each life starts with 0. `fields` names the
     /// fields that have no reset attribute, separated by spaces. `compare` records the [`Findings`]
-    /// for those fields, in the same order. `compare` does not change the object, and takes `&mut
-    /// T` only because the fallback `ElseAsDefault` in `standard.rs` needs a mutable borrow.
+    /// for those fields, in the same order. `compare` does not change the object, and borrows it
+    /// mutably only because the fallback `ElseAsDefault` in `standard.rs` needs that.
     pub fn __check_default(
         survey: &mut Survey,
         fields: &'static str,
