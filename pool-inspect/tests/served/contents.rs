@@ -127,6 +127,17 @@ fn a_leak_stays_when_the_page_switches_tracing_off_and_on() {
 }
 
 #[test]
+fn a_game_that_stops_tracing_discards_the_records_that_the_page_has_paused() {
+    let (mut inspector, mut pools) = (serve(), Registry::new());
+    pools.trace(true);
+    pools.spawn::<Ship>(|_| {});
+    switch_tracing(&mut inspector, &mut pools, "off");
+    pools.trace(false);
+    pools.trace(true);
+    assert!(pools.leaks(Duration::ZERO).is_empty());
+}
+
+#[test]
 fn an_origin_that_is_rolled_back_while_tracing_is_off_does_not_pass_to_another_object() {
     #[derive(Poolable, Clone)]
     #[pool(rollback)]

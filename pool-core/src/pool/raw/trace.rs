@@ -57,8 +57,9 @@ impl RawPool {
     }
 
     pub(crate) fn set_tracing(&mut self, is_on: bool) {
+        let paused = self.trace.paused.take();
         if is_on != self.is_tracing() {
-            self.trace.active = is_on.then(|| self.trace.paused.take().unwrap_or_default());
+            self.trace.active = is_on.then(|| paused.unwrap_or_default());
             self.apply_settings();
         }
     }
