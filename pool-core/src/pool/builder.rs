@@ -55,9 +55,10 @@ impl<T: Poolable> PoolBuilder<T> {
 
     /// How many idle objects are kept. A release beyond that drops the object.
     ///
-    /// If other prefabs have idle objects, the pool drops one of those instead. The pool picks the
-    /// prefab that has gone longest without gaining an idle object. If the pool has a factory, the
-    /// objects made from no prefab are treated as one more prefab.
+    /// In a pool with prefabs, the released object is kept if another prefab has an idle object to
+    /// drop instead. The pool picks the prefab that has gone longest without gaining an idle
+    /// object. If the pool has a factory, the objects made from no prefab are treated as one more
+    /// prefab.
     pub fn max_idle(mut self, objects: usize) -> Self {
         self.settings.max_idle = Some(objects);
         self
@@ -115,8 +116,8 @@ impl<T: Poolable> PoolBuilder<T> {
         self
     }
 
-    /// Puts off all prewarming, including that of prefabs, until a registry's `prewarm` or
-    /// `prewarm_some` is called.
+    /// Stops the pool from prewarming by itself when it is built or given a prefab. To prewarm it,
+    /// call a host's `prewarm` or `prewarm_some`.
     pub fn lazy(mut self) -> Self {
         self.settings.lazy = true;
         self
@@ -160,8 +161,8 @@ impl<T: Poolable> PoolBuilder<T> {
 
 impl<T: Poolable> Pool<T> {
     /// This is a method of `Pool`, and not of the builder, to shorten compile times. rustc assigns
-    /// methods to codegen units by their `Self` type. This method drops the pool on a panic, so on
-    /// the builder it would make one more unit compile the code that drops a pool.
+    /// methods to codegen units by their `Self` type. A panic in this method drops the pool. If the
+    /// method were the builder's, one more unit would have to compile the code for that drop.
     fn assemble(settings: &Settings, recipe: Recipe<T>) -> Self {
         let raw = RawPool::new(settings, recipe.facts(), PoolType::of::<T>);
         let mut pool = Self { raw: raw.with(Objects::new(recipe)) };

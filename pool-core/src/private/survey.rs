@@ -1,4 +1,5 @@
-//! The probes behind a [`Survey`], and behind [`assert_recycles`](crate::assert_recycles).
+//! The probes with which a [`Survey`] finds the `Default` values that a pool would ignore, and
+//! those that help [`assert_recycles`](crate::assert_recycles) to compare two objects.
 
 use alloc::vec::Vec;
 
@@ -37,9 +38,9 @@ impl<T> ElseNotFresh<T> for Field<T> {}
 impl<T: Default> Field<T> {
     /// Records an error if `T::default()` gives a field a value that the pool would ignore. For
     /// example, `Default` sets `health` to 100, but each life starts with 0. `fields` names the
-    /// fields that have no reset attribute, separated by spaces. `compare` records the [`Findings`]
-    /// for those fields, in the same order. `compare` does not change the object, and borrows it
-    /// mutably only because the fallback `ElseAsDefault` in `standard.rs` needs that.
+    /// fields that have no reset attribute, separated by spaces. `compare` gets a `T::default()`,
+    /// and pushes a flag for each of those fields, which is true if its value would be ignored. It
+    /// changes nothing: the `&mut` is only for the fallback `ElseAsDefault` in `standard.rs`.
     pub fn __check_default(
         survey: &mut Survey,
         fields: &'static str,
@@ -72,9 +73,9 @@ type Builder<T> = fn() -> Option<T>;
 
 impl<T: PartialEq> Field<T> {
     /// Whether the pool would ignore `value`, which the containing type's `Default` gave a field.
-    /// The answer is true if `value` differs both from the field's starting value, which `start`
-    /// builds, and from `T::default()`, which `default` builds. A builder that returns `None` is
-    /// skipped. If both are skipped, the answer is false.
+    /// `start` builds the field's starting value, and `default` builds the default of the field's
+    /// own type. The answer is true if `value` differs from both. If one of them returns `None`,
+    /// only the other is compared. If both do, the answer is false.
     pub fn __is_ignored(value: &T, start: Builder<T>, default: Builder<T>) -> bool {
         // A starting value that changes from one call to the next, such as a new id, proves
         // nothing. So a difference counts only if two calls agree.
@@ -97,11 +98,10 @@ pub trait ElseNoEquality<T> {
 
 impl<T> ElseNoEquality<T> for Field<T> {}
 
-/// A tuple with one element for each of several fields of an object that `Default` built. An
-/// element that is neither zero nor `false` means that the pool would ignore that field's value.
-///
-/// For a small primitive field, the element is a copy of the field, which is quicker to compile
-/// than a comparison. For any other field, it is the `bool` that a probe returned.
+/// A tuple with one element for each of several fields of an object that `Default` built. For a
+/// small primitive field, the element is a copy of the field, which is quicker to compile than a
+/// comparison. For any other field, it is the `bool` that a probe returned. Either way, the pool
+/// would ignore the field's value unless the element is zero or `false`.
 pub trait Findings {
     /// Pushes one flag for each field.
     fn record(self, is_ignored: &mut Vec<bool>);

@@ -26,8 +26,8 @@ pub(crate) trait HandleList {
 /// [`HandleList`], and every other entry of `table` is `RETIRED`.
 ///
 /// So `table[h.index()] ^ h.to_bits()` is the position of `h` if its tag and generation match, and
-/// is far out of range if they do not. One comparison with the live count then checks the whole
-/// handle.
+/// is far out of range if they do not, because those two are in the handle's high bits. One
+/// comparison with the live count then checks the whole handle.
 #[derive(Default)]
 pub(crate) struct Packed {
     pub(super) table: Vec<u64>,
