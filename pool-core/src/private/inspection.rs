@@ -41,7 +41,8 @@ pub fn for_each_pool<H: Host + ?Sized>(host: &H, visit: &mut dyn FnMut(PoolView<
 /// *origin* says where it was spawned.
 #[track_caller]
 pub fn pause_tracing<H: Host + ?Sized>(host: &mut H) {
-    host.__for_each_mut(SKIP_NONE, &mut |pool| pool.raw_mut().pause_tracing());
+    host.__for_each_mut(SKIP_NONE, &mut |pool| pool.raw_mut().make_next_stop_a_pause());
+    // The stop goes through the host, because the host must not trace the pools that join it later.
     host.trace(false);
 }
 

@@ -1,6 +1,7 @@
 //! Tracing: recording which line of code spawned each object, and when.
 
 use alloc::vec::Vec;
+use core::mem;
 use core::panic::Location;
 use core::time::Duration;
 
@@ -39,6 +40,7 @@ pub(super) struct Trace {
     /// Holds the records while tracing is paused. The inspector (the `pool-inspect` crate) pauses
     /// tracing instead of turning it off, so that it can still show where objects came from.
     paused: Option<Vec<Option<Record>>>,
+    next_stop_is_a_pause: bool,
 }
 
 impl Trace {
@@ -57,20 +59,23 @@ impl RawPool {
     }
 
     pub(crate) fn set_tracing(&mut self, is_on: bool) {
-        let paused = self.trace.paused.take();
-        if is_on != self.is_tracing() {
-            self.trace.active = is_on.then(|| paused.unwrap_or_default());
+        let was_on = self.is_tracing();
+        let records = self.trace.active.take().or(self.trace.paused.take());
+        let keeps_records = mem::take(&mut self.trace.next_stop_is_a_pause);
+        if is_on {
+            self.trace.active = Some(records.unwrap_or_default());
+        } else if keeps_records {
+            self.trace.paused = records;
+        }
+        if is_on != was_on {
             self.apply_settings();
         }
     }
 
-    /// Turns tracing off, but keeps the records for the inspector and for when it is next turned
-    /// on.
-    pub(crate) fn pause_tracing(&mut self) {
-        if self.is_tracing() {
-            self.trace.paused = self.trace.active.take();
-            self.apply_settings();
-        }
+    /// Makes the next `set_tracing(false)` keep the records, for the inspector and for when tracing
+    /// is next turned on.
+    pub(crate) fn make_next_stop_a_pause(&mut self) {
+        self.trace.next_stop_is_a_pause = true;
     }
 
     /// How many slots may have a record, whether tracing is on or paused.
@@ -81,7 +86,9 @@ impl RawPool {
     /// Turns tracing on if the host that this pool joins is tracing. A pool that is already tracing
     /// keeps doing so.
     pub(crate) fn trace_if(&mut self, host_traces: bool) {
-        self.set_tracing(host_traces || self.is_tracing());
+        if host_traces {
+            self.set_tracing(true);
+        }
     }
 
     #[inline]
