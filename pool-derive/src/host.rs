@@ -124,7 +124,8 @@ fn host_impl(input: &DeriveInput, fields: &[Candidate<'_>]) -> TokenStream {
     }
 }
 
-/// Constants that fail the build if the struct has no pool, or two of one type.
+/// Constants that fail the build if the struct has no pool, has two of one type, or lacks the pool
+/// of an owner's children.
 fn checks_at_compile_time(input: &DeriveInput, fields: &[Candidate<'_>]) -> TokenStream {
     let mut checks = TokenStream::new();
     if !fields.iter().any(|field| field.is_generic) {
@@ -137,6 +138,7 @@ fn checks_at_compile_time(input: &DeriveInput, fields: &[Candidate<'_>]) -> Toke
         checks.extend(quote_spanned! {name.span()=>
             const _: () = __pool::assert!(__pool::count_pools(&[#(#probes::__IS_POOL),*]) > 0, #message);
         });
+        checks.extend(child_pool_checks(fields));
     }
     for later in fields.iter().filter(|field| !field.is_generic) {
         let earlier =
@@ -150,6 +152,21 @@ fn checks_at_compile_time(input: &DeriveInput, fields: &[Candidate<'_>]) -> Toke
         checks.extend(quote!(const _: () = { #(#asserts)* };));
     }
     checks
+}
+
+/// Each check is a constant of its own, so that the errors of all the owners are shown together.
+fn child_pool_checks(fields: &[Candidate<'_>]) -> TokenStream {
+    let probes = fields.iter().map(Candidate::probe);
+    let checks = fields.iter().map(|field| {
+        let probe = field.probe();
+        quote_spanned! {generated_at(field.ty)=>
+            const _: () = #probe::__POOLED.require_child_pools(__FIELDS);
+        }
+    });
+    quote! {
+        const __FIELDS: &[__pool::Pooled] = &[#(#probes::__POOLED),*];
+        #(#checks)*
+    }
 }
 
 fn same_pool_message(earlier: &Candidate<'_>, later: &Candidate<'_>) -> String {

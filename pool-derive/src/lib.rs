@@ -166,9 +166,11 @@ pub fn derive_reset(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
 /// - An enum, a union, or a struct that has no pool.
 /// - Two pools of one type. If a type parameter is what makes them the same, the host's calls panic
 ///   instead.
-/// - An owner whose child has no pool in the struct. A field can hold children of any type, so this
-///   cannot be checked at compile time. The host panics when such an owner is released, and names
-///   the pool to add.
+/// - An owner whose child has no pool in the struct. The compiler reports this for a `Handle`, or a
+///   list, set or map of them, in the owner's own `#[pool(owns)]` field. It cannot check an
+///   `AnyHandle`, a handle in any other type or in a nested struct, or a generic host, and it cannot
+///   tell apart two types of the same name. In those cases the host panics when the owner is
+///   released, and names the pool to add.
 #[proc_macro_derive(Host, attributes(pool))]
 pub fn derive_host(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     let input = syn::parse_macro_input!(input as syn::DeriveInput);

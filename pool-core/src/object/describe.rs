@@ -23,7 +23,7 @@ impl PoolType {
             is_in_place: T::__IN_PLACE,
             has_transient: T::__HAS_TRANSIENT,
             casters: T::__CASTERS,
-            surveyor: T::__SURVEYOR,
+            surveyor: T::__DERIVED.surveyor,
         }
     }
 }

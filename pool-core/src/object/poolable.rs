@@ -1,11 +1,20 @@
 //! `Poolable` and `FromTemplate`, which the derive implements along with `Reset` and `Fresh`.
 
 use super::reset::Reset;
-use super::survey::Survey;
+use super::survey::Surveyor;
 use super::visit::Visit;
 use crate::handle::Handle;
 use crate::handle::pool_type::Casters;
 use crate::settings::Settings;
+
+/// What the derive says about every type. These facts share one constant, because each constant
+/// that the derive writes adds to the time of `cargo check`.
+#[allow(missing_docs, missing_debug_implementations, reason = "hidden from users")]
+pub struct Derived {
+    /// The type's name, without its path or parameters, for checks and errors at compile time.
+    pub name: &'static str,
+    pub surveyor: Surveyor,
+}
 
 /// A type that a [`Pool`](crate::Pool) can hold.
 ///
@@ -83,9 +92,13 @@ pub trait Poolable: Reset + Sized + 'static {
     #[doc(hidden)]
     const __ARE_IDLE_ALIKE: bool = false;
 
-    /// The name of an `in_place` type, for compile errors.
     #[doc(hidden)]
-    const __IN_PLACE_NAME: &'static str = "";
+    const __DERIVED: Derived = Derived { name: "", surveyor: |_| {} };
+
+    /// For each `#[pool(owns)]` field, the [`Derived::name`] of its children's type. The name is
+    /// empty if the field's type does not say what they are.
+    #[doc(hidden)]
+    const __CHILD_TYPE_NAMES: &'static [&'static str] = &[];
 
     /// Builds the object with which an `in_place` pool fills a gap between live objects.
     #[doc(hidden)]
@@ -132,9 +145,6 @@ pub trait Poolable: Reset + Sized + 'static {
     #[doc(hidden)]
     #[inline]
     fn __blank_transient(&mut self) {}
-
-    #[doc(hidden)]
-    const __SURVEYOR: fn(&mut Survey) = |_| {};
 
     #[doc(hidden)]
     fn __settings(_settings: &mut Settings) {}

@@ -138,7 +138,7 @@ impl<T: Poolable> PoolBuilder<T> {
             return Err(ConfigError::PrewarmWithoutFactory);
         }
         settings.check()?;
-        check_defaults(T::__SURVEYOR)?;
+        check_defaults(T::__DERIVED.surveyor)?;
         Ok(Pool::assemble(&self.settings, self.recipe))
     }
 
@@ -154,7 +154,7 @@ impl<T: Poolable> PoolBuilder<T> {
     /// compiler has checked them already. Panics if the type has a `Default` that would be ignored.
     #[track_caller]
     pub(crate) fn build_or_panic(self) -> Pool<T> {
-        require_honoured_defaults(T::__SURVEYOR);
+        require_honoured_defaults(T::__DERIVED.surveyor);
         Pool::assemble(&self.settings, self.recipe)
     }
 }

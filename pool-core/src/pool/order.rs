@@ -7,6 +7,7 @@ use super::layout::Slots;
 use super::ledger::ended::Cause;
 use crate::handle::Handle;
 use crate::object::poolable::Poolable;
+use crate::util::const_panic::panic_with;
 use crate::util::guard::OnUnwind;
 
 const INSTEAD_OF_SORTING: &str = "`iter` to fill a list of your own, and sort that";
@@ -17,27 +18,15 @@ const fn require_packed<T: Poolable>(call: &str, instead: &str) {
     if !T::__IN_PLACE {
         return;
     }
-    let pieces = [
+    panic_with(&[
         "`",
         call,
         "` needs a packed pool, but `",
-        T::__IN_PLACE_NAME,
+        T::__DERIVED.name,
         "` is `#[pool(in_place)]`, so its objects have gaps between them and never move; remove the \
          attribute, or use ",
         instead,
-    ];
-    // A constant cannot use `format!`, so the pieces are joined byte by byte.
-    let (mut message, mut len, mut piece) = ([0; 512], 0, 0);
-    while piece < pieces.len() {
-        let mut rest = pieces[piece].as_bytes();
-        while let [byte, later @ ..] = rest {
-            (message[len], len, rest) = (*byte, len + 1, later);
-        }
-        piece += 1;
-    }
-    if let Ok(message) = core::str::from_utf8(message.split_at(len).0) {
-        panic!("{}", message);
-    }
+    ]);
 }
 
 /// # Slices and order

@@ -12,6 +12,7 @@
 #![allow(missing_docs, missing_debug_implementations, reason = "hidden from users")]
 
 mod at_spawn;
+mod child_pools;
 mod children;
 mod copy;
 mod forgets;
@@ -46,6 +47,7 @@ pub use core::time::Duration;
 pub use linkme;
 
 pub use self::at_spawn::reset_in_halves;
+pub use self::child_pools::Pooled;
 pub use self::children::{Items, Parameter, ParameterItems, Parts};
 pub use self::copy::{Refill, drop_frees, must_be_clone};
 pub use self::forgets::are_idle_alike;
@@ -68,7 +70,7 @@ pub use crate::host::creation::Registrable;
 pub use crate::host::trait_objects::{Upcast, caster};
 pub use crate::host::{Host, PoolMut, PoolRef};
 pub use crate::object::owns::Owns;
-pub use crate::object::poolable::{FromTemplate, Poolable};
+pub use crate::object::poolable::{Derived, FromTemplate, Poolable};
 pub use crate::object::reset::{Fresh, Reset};
 pub use crate::object::std_types::array_of;
 pub use crate::object::survey::Survey;
@@ -82,6 +84,7 @@ pub use crate::settings::{Settings, WhenFull};
 /// their names cannot clash with a user's.
 pub mod fallbacks {
     pub use super::at_spawn::{ElseKeepValue as _, ElseNoReset as _};
+    pub use super::child_pools::{ElseNothingPooled as _, ElseUnknownChild as _};
     pub use super::children::{ElseNoParts as _, ElseNotOwns as _, ElseRefuse as _};
     pub use super::copy::ElseClone as _;
     pub use super::forgets::ElseSilent as _;

@@ -96,7 +96,7 @@ macro_rules! __pool_core_list_type {
         static __POOL_CORE_TYPE: $crate::__private::Discovered = {
             use $crate::__private::Skip as _;
             $crate::__private::Discovered {
-                surveyor: <$type as $crate::Poolable>::__SURVEYOR,
+                surveyor: <$type as $crate::Poolable>::__DERIVED.surveyor,
                 name: ::core::any::type_name::<$type>,
                 in_local_registry: $crate::LocalRegistry::register::<$type>,
                 in_registry: $crate::__private::Probe::<$type>::in_registry,

@@ -1,5 +1,6 @@
 //! Small tools that know nothing of pools.
 
+pub(crate) mod const_panic;
 pub(crate) mod counter;
 pub(crate) mod guard;
 pub(crate) mod list;

@@ -62,6 +62,17 @@ impl Expander<'_> {
         self.forwarding(quote!(__OWNS), quote!(OWNS), quote!(__for_each_child))
     }
 
+    /// The constant from which `#[derive(Host)]` learns which pools an owner needs.
+    pub(super) fn child_type_names(&self) -> Option<TokenStream> {
+        let names = self.all_fields().filter(|field| field.owns()).map(|field| {
+            let [probe, _] = field.parts_probes(self);
+            quote!(#probe::__CHILD)
+        });
+        self.has_marked_children().then(
+            || quote!(const __CHILD_TYPE_NAMES: &'static [&'static __pool::str] = &[#(#names),*];),
+        )
+    }
+
     /// The items of `Fresh` that list the children. A generic owner reaches its part's children
     /// through these.
     pub(super) fn children_as_part(&self) -> Option<TokenStream> {

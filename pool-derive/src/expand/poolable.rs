@@ -19,7 +19,8 @@ impl Expander<'_> {
             self.layout(),
             self.are_idle_alike(),
             self.children(),
-            self.surveyor(),
+            self.child_type_names(),
+            Some(self.derived()),
             self.casters(),
             self.longest_list(),
             self.rollback_methods(),
@@ -53,16 +54,17 @@ impl Expander<'_> {
         [quote!(Self: 'static)].into_iter().chain(rollback).chain(traits).collect()
     }
 
-    /// The constant that names the function with which the type answers a survey (see `survey.rs`).
-    /// That is normally `Fresh::__survey`, but a `factory` type is not `Fresh`, so its survey is
-    /// written out here.
-    fn surveyor(&self) -> Option<TokenStream> {
+    /// The constant that holds the type's name, and the function with which the type answers a
+    /// survey (see `survey.rs`). That is normally `Fresh::__survey`, but a `factory` type is not
+    /// `Fresh`, so its survey is written out here.
+    fn derived(&self) -> TokenStream {
+        let name = self.model.input.ident.unraw().to_string();
         let surveyor = if self.model.settings.factory.is_some() {
-            self.survey().map(|(survey, body)| quote!(|#survey| { #body }))?
+            self.survey().map_or(quote!(|_| {}), |(survey, body)| quote!(|#survey| { #body }))
         } else {
             quote!(<Self as __pool::Fresh>::__survey)
         };
-        Some(quote!(const __SURVEYOR: fn(&mut __pool::Survey) = #surveyor;))
+        quote!(const __DERIVED: __pool::Derived = __pool::Derived { name: #name, surveyor: #surveyor };)
     }
 
     fn constants(&self) -> TokenStream {
@@ -78,10 +80,8 @@ impl Expander<'_> {
 
     fn layout(&self) -> Option<TokenStream> {
         value_of(&self.model.settings.in_place)?;
-        let name = self.model.input.ident.unraw().to_string();
         Some(quote! {
             const __IN_PLACE: __pool::bool = true;
-            const __IN_PLACE_NAME: &'static __pool::str = #name;
             const __FILLER: __pool::Option<fn() -> Self> = __pool::Some(<Self as __pool::Fresh>::fresh);
         })
     }

@@ -4,8 +4,8 @@ use std::fmt::Debug;
 use std::time::Duration;
 
 use pool_core::{
-    Host, Pool, PoolConfig, Poolable, PrefabFile, Registry, RegistryConfig, RegistryError,
-    ReportRow,
+    AnyHandle, Host, Pool, PoolConfig, Poolable, PrefabFile, Registry, RegistryConfig,
+    RegistryError, ReportRow,
 };
 
 use crate::support::{Item, assert_panics, assert_says};
@@ -160,11 +160,17 @@ fn a_config_reaches_its_pools_and_prewarming_builds_them() {
 
 #[test]
 fn an_owner_whose_child_has_no_pool_panics_once_and_names_both() {
+    // With typed handles, the missing pool would be a compile error.
+    #[derive(Poolable)]
+    struct Ship {
+        #[pool(owns)]
+        turrets: Vec<AnyHandle>,
+    }
     #[derive(Default, Host)]
     struct Hangar(Pool<Ship>);
 
     let (mut hangar, mut turrets) = (Hangar::default(), Pool::<Turret>::new());
-    let ship = hangar.0.spawn(|ship| ship.turrets.push(turrets.spawn(|_| {})));
+    let ship = hangar.0.spawn(|ship| ship.turrets.push(turrets.spawn(|_| {}).into()));
     assert_panics(&["a `Ship`", "no pool of `Turret`", "add that pool"], || hangar.release(ship));
     assert_eq!(hangar.settle(), 0);
 }
